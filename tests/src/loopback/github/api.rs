@@ -1,0 +1,115 @@
+//! The front of the API: it records each request and decides whose it is.
+
+use std::sync::{Arc, Mutex};
+
+use axum::body::to_bytes;
+use axum::http::request::Parts;
+use axum::http::{HeaderName, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router, extract};
+use serde_json::{Value, json};
+
+use super::data::{GITHUB_COM, Host};
+use super::rest::{self, error};
+use super::{Request, Token};
+use crate::loopback::server::{path_and_query, path_segments, query_parameters};
+
+#[derive(Default)]
+pub struct Api {
+    pub accounts: Mutex<Vec<Account>>,
+    pub requests: Mutex<Vec<Request>>,
+}
+
+#[derive(Clone)]
+pub struct Account {
+    pub host: &'static Host,
+    pub login: &'static str,
+    pub kind: Token,
+    pub token: String,
+}
+
+impl Api {
+    pub fn router(self: &Arc<Self>) -> Router {
+        let api = Arc::clone(self);
+        Router::new().fallback(move |request: extract::Request| async move {
+            let (parts, body) = request.into_parts();
+            let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
+            api.answer(&parts, &serde_json::from_slice(&body).unwrap_or_default())
+        })
+    }
+
+    fn answer(&self, request: &Parts, body: &Value) -> Response {
+        let (host, graphql_path, rest_prefix) = match header_text(request, header::HOST) {
+            "api.github.com" => (GITHUB_COM, "/graphql", ""),
+            other => (other, "/api/graphql", "/api/v3"),
+        };
+        let is_graphql = request.uri.path() == graphql_path;
+        let state_changing = if is_graphql {
+            has_mutation(body["query"].as_str().unwrap_or_default())
+        } else {
+            request.method != Method::GET
+        };
+        self.requests.lock().unwrap().push(Request {
+            host: host.to_owned(),
+            method: request.method.to_string(),
+            path: path_and_query(&request.uri),
+            state_changing,
+        });
+        if state_changing {
+            return error(StatusCode::METHOD_NOT_ALLOWED, "This server only reads.");
+        }
+        let Some(account) = self.authenticate(host, request) else {
+            return error(StatusCode::UNAUTHORIZED, "Bad credentials");
+        };
+        let response = if account.kind == Token::RateLimited {
+            error(
+                StatusCode::FORBIDDEN,
+                "API rate limit exceeded for user ID 1001.",
+            )
+        } else if is_graphql {
+            // gh itself asks only for the login.
+            Json(json!({ "data": { "viewer": { "login": account.login } } })).into_response()
+        } else if let Some(route) = request.uri.path().strip_prefix(rest_prefix) {
+            let query = query_parameters(&request.uri);
+            rest::answer(&account, &path_segments(route), &query)
+        } else {
+            rest::not_found()
+        };
+        with_token_headers(account.kind, response)
+    }
+
+    fn authenticate(&self, host: &str, request: &Parts) -> Option<Account> {
+        let (_scheme, token) = header_text(request, header::AUTHORIZATION).split_once(' ')?;
+        let accounts = self.accounts.lock().unwrap();
+        let account = accounts.iter().find(|account| account.token == token)?;
+        (account.host.name == host && account.kind != Token::Bad).then(|| account.clone())
+    }
+}
+
+fn header_text(request: &Parts, name: HeaderName) -> &str {
+    let value = request.headers.get(name);
+    value.and_then(|value| value.to_str().ok()).unwrap_or("")
+}
+
+/// Any use of the word counts, since a false alarm is better than a missed write.
+fn has_mutation(query: &str) -> bool {
+    query
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| word == "mutation")
+}
+
+fn with_token_headers(kind: Token, response: Response) -> Response {
+    let remaining = match kind {
+        Token::RateLimited => "0",
+        _ => "4999",
+    };
+    let limits = [
+        ("x-ratelimit-limit", "5000"),
+        ("x-ratelimit-remaining", remaining),
+        ("x-ratelimit-reset", "4070908800"),
+    ];
+    let scopes = kind
+        .scope_header()
+        .map(|scopes| [("x-oauth-scopes", scopes)]);
+    (limits, scopes, response).into_response()
+}

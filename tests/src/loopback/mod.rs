@@ -1,0 +1,13 @@
+//! Stand-ins for Azure and GitHub that the real `az` and `gh` sign in to.
+//!
+//! They show what the CLIs send and print. The answers are invented, not captured.
+
+pub mod azure;
+pub mod github;
+mod isolation;
+mod secret;
+mod server;
+
+pub use azure::Azure;
+pub use github::GitHub;
+pub use isolation::require_isolation;
