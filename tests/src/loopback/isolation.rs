@@ -13,10 +13,8 @@ const DEADLINE: Duration = Duration::from_secs(120);
 pub fn require_isolation() {
     // Unlike /sys/class/net, this follows the namespace without a new mount.
     let table = fs::read_to_string("/proc/thread-self/net/dev").expect("list network interfaces");
-    let interfaces: Vec<&str> = table
-        .lines()
-        .filter_map(|line| Some(line.split_once(':')?.0.trim()))
-        .collect();
+    let interfaces: Vec<&str> =
+        table.lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
     assert_eq!(
         interfaces,
         ["lo"],
@@ -26,17 +24,12 @@ pub fn require_isolation() {
 
 /// A path under the folder that `scripts/lib/real-clis.sh` fills.
 pub(super) fn installed_tool(relative: &str) -> PathBuf {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .parent()
-        .expect("workspace root");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("workspace root");
     root.join("target/tools").join(relative)
 }
 
 pub(super) fn owned_env(variables: &[(&str, &str)]) -> Vec<(String, String)> {
-    variables
-        .iter()
-        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
-        .collect()
+    variables.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
 /// Runs a CLI with no inherited variables.

@@ -80,8 +80,7 @@ pub(super) fn query_parameters(uri: &Uri) -> Parameters {
 }
 
 pub(super) fn path_and_query(uri: &Uri) -> String {
-    uri.path_and_query()
-        .map_or_else(String::new, ToString::to_string)
+    uri.path_and_query().map_or_else(String::new, ToString::to_string)
 }
 
 /// Skips empty segments, because az sometimes doubles the leading slash.

@@ -55,10 +55,7 @@ async fn three_az_logins_coexist_and_a_fault_can_hit_one_tenant() {
     };
     assert_eq!(login_of(azure::CONTOSO_TEST), USER_UPN);
     assert_eq!(login_of(azure::EMPTY_TENANT), USER_UPN);
-    assert_eq!(
-        login_of(azure::FAB_BUILD_DEV),
-        azure::SERVICE_PRINCIPAL_APP_ID
-    );
+    assert_eq!(login_of(azure::FAB_BUILD_DEV), azure::SERVICE_PRINCIPAL_APP_ID);
     assert_eq!(login_of(azure::FAB_AGENTS_DEV), "systemAssignedIdentity");
 
     azure.set_fault(Fault::MfaInGuestTenant);
@@ -69,12 +66,7 @@ async fn three_az_logins_coexist_and_a_fault_can_hit_one_tenant() {
     };
     assert!(stderr(&token_for(azure::CONTOSO_TEST).await).contains("AADSTS50076"));
     let home = String::from_utf8(token_for(FAB_DEV).await.stdout).unwrap();
-    assert!(
-        azure
-            .issued_tokens()
-            .iter()
-            .any(|token| home.contains(token))
-    );
+    assert!(azure.issued_tokens().iter().any(|token| home.contains(token)));
 }
 
 #[tokio::test]

@@ -21,11 +21,7 @@ pub async fn answer(cloud: &Cloud, call: &Call) -> Response {
     };
     if !call.query.contains_key("api-version") {
         let message = "The api-version query parameter is required for all requests.";
-        return error(
-            StatusCode::BAD_REQUEST,
-            "MissingApiVersionParameter",
-            message,
-        );
+        return error(StatusCode::BAD_REQUEST, "MissingApiVersionParameter", message);
     }
     if cloud.fault() == Fault::Forbidden {
         return forbidden(caller, call);
@@ -55,11 +51,7 @@ async fn in_subscription(
     };
     if subscription.tenant != caller.tenant {
         let message = "The access token is from the wrong issuer.";
-        return error(
-            StatusCode::UNAUTHORIZED,
-            "InvalidAuthenticationTokenTenant",
-            message,
-        );
+        return error(StatusCode::UNAUTHORIZED, "InvalidAuthenticationTokenTenant", message);
     }
     if !can_see(caller.oid, subscription) {
         return forbidden(caller, call);
@@ -72,11 +64,7 @@ async fn in_subscription(
     let ["providers", "microsoft.authorization", route @ ..] = route else {
         return not_found();
     };
-    let target = Target {
-        caller,
-        subscription,
-        resource_group,
-    };
+    let target = Target { caller, subscription, resource_group };
     authorization::answer(cloud, call, &target, route).await
 }
 

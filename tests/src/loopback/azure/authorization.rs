@@ -29,13 +29,11 @@ pub async fn answer(cloud: &Cloud, call: &Call, target: &Target<'_>, route: &[&s
             return forbidden(target.caller, call);
         }
         (["roleeligibilityscheduleinstances"], Fault::NoPimLicence) => return no_pim_licence(),
-        (["roleassignments"], _) => select(ASSIGNMENTS, target, filter, |grant| {
-            grant.as_assignment(subscription)
-        }),
+        (["roleassignments"], _) => {
+            select(ASSIGNMENTS, target, filter, |grant| grant.as_assignment(subscription))
+        }
         (["roleeligibilityscheduleinstances"], _) => {
-            select(ELIGIBILITIES, target, filter, |grant| {
-                grant.as_eligibility(subscription)
-            })
+            select(ELIGIBILITIES, target, filter, |grant| grant.as_eligibility(subscription))
         }
         (["permissions"], _) => select(ASSIGNMENTS, target, "atScope() and asTarget()", |grant| {
             role(grant.role).permissions()
@@ -84,11 +82,7 @@ fn satisfies(grant: &Grant, target: &Target, clause: &str) -> Option<bool> {
         return Some(grant.principal == oid);
     }
     match clause {
-        "atScope()" => Some(
-            grant
-                .scope
-                .covers(target.subscription, target.resource_group),
-        ),
+        "atScope()" => Some(grant.scope.covers(target.subscription, target.resource_group)),
         "asTarget()" => Some(includes(grant.principal, target.caller.oid)),
         _ => {
             let oid = clause.strip_prefix("assignedTo('")?.strip_suffix("')")?;
@@ -117,11 +111,7 @@ fn definition(subscription: &str, id: &str) -> Response {
         Some(role) => Json(role.to_json(subscription)).into_response(),
         None => {
             let message = format!("The role definition with ID '{id}' does not exist.");
-            error(
-                StatusCode::NOT_FOUND,
-                "RoleDefinitionDoesNotExist",
-                &message,
-            )
+            error(StatusCode::NOT_FOUND, "RoleDefinitionDoesNotExist", &message)
         }
     }
 }
@@ -144,9 +134,5 @@ fn throttled() -> Response {
 
 fn no_pim_licence() -> Response {
     let message = "The tenant needs a Microsoft Entra ID P2 or Governance license.";
-    error(
-        StatusCode::BAD_REQUEST,
-        "AadPremiumLicenseRequired",
-        message,
-    )
+    error(StatusCode::BAD_REQUEST, "AadPremiumLicenseRequired", message)
 }

@@ -127,11 +127,7 @@ pub fn error(status: StatusCode, code: &str, message: &str) -> Response {
 
 pub fn unauthenticated() -> Response {
     let message = "The access token is invalid.";
-    error(
-        StatusCode::UNAUTHORIZED,
-        "InvalidAuthenticationToken",
-        message,
-    )
+    error(StatusCode::UNAUTHORIZED, "InvalidAuthenticationToken", message)
 }
 
 pub fn read_only() -> Response {

@@ -22,9 +22,7 @@ pub fn tenant(name: &str) -> Option<&'static Tenant> {
         "organizations" | "common" => HOME_TENANT,
         other => other,
     };
-    TENANTS
-        .iter()
-        .find(|tenant| tenant.id == name || tenant.domain == name)
+    TENANTS.iter().find(|tenant| tenant.id == name || tenant.domain == name)
 }
 
 pub struct Subscription {
@@ -48,25 +46,15 @@ const fn workload(id: &'static str, name: &'static str) -> Subscription {
 }
 
 const fn standalone(id: &'static str, name: &'static str, tenant: &'static str) -> Subscription {
-    Subscription {
-        tenant,
-        in_management_group: false,
-        ..workload(id, name)
-    }
+    Subscription { tenant, in_management_group: false, ..workload(id, name) }
 }
 
 pub const SUBSCRIPTIONS: &[Subscription] = &[
     workload(FAB_DEV, "fab-dev"),
     workload(FAB_PROD, "fab-prod"),
-    Subscription {
-        environment_tag: Some("production"),
-        ..workload(ZURICH, "Zürich 本番")
-    },
+    Subscription { environment_tag: Some("production"), ..workload(ZURICH, "Zürich 本番") },
     workload(FAB_UAT, "fab-uat"),
-    Subscription {
-        state: "Disabled",
-        ..workload(FAB_OLD_SANDBOX, "fab-old-sandbox")
-    },
+    Subscription { state: "Disabled", ..workload(FAB_OLD_SANDBOX, "fab-old-sandbox") },
     standalone(CONTOSO_TEST, "contoso-test", GUEST_TENANT),
     standalone(FAB_BUILD_DEV, "fab-build-dev", HOME_TENANT),
     standalone(FAB_AGENTS_DEV, "fab-agents-dev", HOME_TENANT),

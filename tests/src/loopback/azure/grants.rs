@@ -51,13 +51,7 @@ pub struct Grant {
 }
 
 const fn grant(number: u32, principal: &'static str, role: &'static str, scope: Scope) -> Grant {
-    Grant {
-        number,
-        principal,
-        role,
-        scope,
-        condition: None,
-    }
+    Grant { number, principal, role, scope, condition: None }
 }
 
 const REPORTS_CONTAINER_ONLY: &str = "@Resource[Microsoft.Storage/storageAccounts/blobServices/containers:name] StringEquals 'reports'";

@@ -34,11 +34,7 @@ pub fn answer(call: &Call) -> Response {
         }
         _ if caller.who != Who::User => {
             let message = "Insufficient privileges to complete the operation.";
-            error(
-                StatusCode::FORBIDDEN,
-                "Authorization_RequestDenied",
-                message,
-            )
+            error(StatusCode::FORBIDDEN, "Authorization_RequestDenied", message)
         }
         ["v1.0", "me"] => {
             Json(principals.find(|p| p.id == caller.oid).map(to_json)).into_response()

@@ -39,11 +39,8 @@ pub fn answer_managed_identity(cloud: &Cloud, call: &Call) -> Response {
     if header.is_none_or(|value| *value != cloud.identity_header) {
         return StatusCode::UNAUTHORIZED.into_response();
     }
-    let caller = Caller {
-        who: Who::ManagedIdentity,
-        tenant: HOME_TENANT,
-        oid: MANAGED_IDENTITY_OID,
-    };
+    let caller =
+        Caller { who: Who::ManagedIdentity, tenant: HOME_TENANT, oid: MANAGED_IDENTITY_OID };
     let resource = field(&call.query, "resource");
     Json(json!({
         "access_token": tokens::access_token(cloud, caller, resource, MANAGED_IDENTITY_APP_ID),
@@ -89,11 +86,7 @@ fn user_tokens(cloud: &Cloud, tenant: &Tenant, form: &Parameters) -> Response {
         let reason = "You must use multi-factor authentication to access this resource.";
         return refuse("invalid_grant", MFA_REQUIRED, reason);
     }
-    let caller = Caller {
-        who: Who::User,
-        tenant: tenant.id,
-        oid: tenant.user_oid,
-    };
+    let caller = Caller { who: Who::User, tenant: tenant.id, oid: tenant.user_oid };
     let client_id = field(form, "client_id");
     // The device code poll names no scope; az asked for ARM when it got the code.
     let audience = audience(form).unwrap_or(&cloud.arm_url);
@@ -121,11 +114,8 @@ fn app_tokens(cloud: &Cloud, tenant: &Tenant, form: &Parameters) -> Response {
         let reason = "The provided client secret keys are expired.";
         return refuse("invalid_client", 7000222, reason);
     }
-    let caller = Caller {
-        who: Who::ServicePrincipal,
-        tenant: HOME_TENANT,
-        oid: SERVICE_PRINCIPAL_OID,
-    };
+    let caller =
+        Caller { who: Who::ServicePrincipal, tenant: HOME_TENANT, oid: SERVICE_PRINCIPAL_OID };
     let audience = audience(form).unwrap_or_default();
     Json(json!({
         "token_type": "Bearer",
@@ -140,9 +130,7 @@ fn field<'a>(form: &'a Parameters, name: &str) -> &'a str {
 }
 
 fn audience(form: &Parameters) -> Option<&str> {
-    field(form, "scope")
-        .split(' ')
-        .find_map(|scope| scope.strip_suffix("/.default"))
+    field(form, "scope").split(' ').find_map(|scope| scope.strip_suffix("/.default"))
 }
 
 const MFA_REQUIRED: u32 = 50076;

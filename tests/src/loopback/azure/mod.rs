@@ -131,10 +131,7 @@ impl Azure {
         let identity_endpoint = format!("http://{}/msi", self.identity_address);
         owned_env(&[
             ("AZURE_CONFIG_DIR", &self.config_dir().to_string_lossy()),
-            (
-                "REQUESTS_CA_BUNDLE",
-                &self.authority_file().to_string_lossy(),
-            ),
+            ("REQUESTS_CA_BUNDLE", &self.authority_file().to_string_lossy()),
             ("AZURE_CORE_COLLECT_TELEMETRY", "false"),
             ("AZURE_CORE_INSTANCE_DISCOVERY", "false"),
             ("AZURE_CORE_SURVEY_MESSAGE", "false"),

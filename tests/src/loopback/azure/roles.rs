@@ -91,11 +91,7 @@ pub const ROLES: &[Role] = &[
         name: "Reader Plus",
         description: "Reader, with a few extras for support.",
         custom_in: Some(ZURICH),
-        actions: &[
-            "*/read",
-            "Microsoft.Web/sites/write",
-            "Microsoft.Web/sites/restart/action",
-        ],
+        actions: &["*/read", "Microsoft.Web/sites/write", "Microsoft.Web/sites/restart/action"],
         not_actions: &[],
         data_actions: &[],
     },

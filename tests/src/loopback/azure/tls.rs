@@ -18,9 +18,7 @@ pub struct Tls {
 pub fn for_loopback() -> Result<Tls, Box<dyn Error>> {
     // From 3.13, Python insists on the key usage and the authority key identifier.
     let mut authority = CertificateParams::default();
-    authority
-        .distinguished_name
-        .push(DnType::CommonName, "Remit test authority");
+    authority.distinguished_name.push(DnType::CommonName, "Remit test authority");
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
@@ -40,8 +38,5 @@ pub fn for_loopback() -> Result<Tls, Box<dyn Error>> {
             vec![leaf.der().clone()],
             PrivatePkcs8KeyDer::from(key.serialize_der()).into(),
         )?;
-    Ok(Tls {
-        authority_pem: authority.pem(),
-        server: Arc::new(server),
-    })
+    Ok(Tls { authority_pem: authority.pem(), server: Arc::new(server) })
 }

@@ -62,10 +62,7 @@ impl Api {
             return error(StatusCode::UNAUTHORIZED, "Bad credentials");
         };
         let response = if account.kind == Token::RateLimited {
-            error(
-                StatusCode::FORBIDDEN,
-                "API rate limit exceeded for user ID 1001.",
-            )
+            error(StatusCode::FORBIDDEN, "API rate limit exceeded for user ID 1001.")
         } else if is_graphql {
             // gh itself asks only for the login.
             Json(json!({ "data": { "viewer": { "login": account.login } } })).into_response()
@@ -93,9 +90,7 @@ fn header_text(request: &Parts, name: HeaderName) -> &str {
 
 /// Any use of the word counts, since a false alarm is better than a missed write.
 fn has_mutation(query: &str) -> bool {
-    query
-        .split(|c: char| !c.is_alphanumeric())
-        .any(|word| word == "mutation")
+    query.split(|c: char| !c.is_alphanumeric()).any(|word| word == "mutation")
 }
 
 fn with_token_headers(kind: Token, response: Response) -> Response {
@@ -108,8 +103,6 @@ fn with_token_headers(kind: Token, response: Response) -> Response {
         ("x-ratelimit-remaining", remaining),
         ("x-ratelimit-reset", "4070908800"),
     ];
-    let scopes = kind
-        .scope_header()
-        .map(|scopes| [("x-oauth-scopes", scopes)]);
+    let scopes = kind.scope_header().map(|scopes| [("x-oauth-scopes", scopes)]);
     (limits, scopes, response).into_response()
 }

@@ -44,20 +44,11 @@ pub(super) struct Repo {
 }
 
 const fn private(full_name: &'static str, access: Access) -> Repo {
-    Repo {
-        full_name,
-        access,
-        private: true,
-        listed: true,
-        environments: &[],
-    }
+    Repo { full_name, access, private: true, listed: true, environments: &[] }
 }
 
 const fn public(full_name: &'static str, access: Access) -> Repo {
-    Repo {
-        private: false,
-        ..private(full_name, access)
-    }
+    Repo { private: false, ..private(full_name, access) }
 }
 
 pub(super) struct Host {
@@ -78,19 +69,13 @@ pub(super) const HOSTS: &[Host] = &[
         memberships: &[("fabrikam", "admin"), ("northwind", "member")],
         repos: &[
             private(OWN_REPO, Access::Admin),
-            Repo {
-                environments: &["staging", "production"],
-                ..private(ADMIN_REPO, Access::Admin)
-            },
+            Repo { environments: &["staging", "production"], ..private(ADMIN_REPO, Access::Admin) },
             public(PUBLIC_ADMIN_REPO, Access::Admin),
             private(WRITE_REPO, Access::Write),
             private(READ_REPO, Access::Read),
             private(MAINTAIN_REPO, Access::Maintain),
             private(TRIAGE_REPO, Access::Triage),
-            Repo {
-                listed: false,
-                ..public(UNLISTED_REPO, Access::Read)
-            },
+            Repo { listed: false, ..public(UNLISTED_REPO, Access::Read) },
         ],
     },
     Host {

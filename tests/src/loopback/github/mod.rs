@@ -72,10 +72,7 @@ impl GitHub {
     pub fn programs() -> Vec<PathBuf> {
         let current = installed_tool("gh-current/bin/gh");
         let distribution = installed_tool("gh-distro/usr/bin/gh");
-        assert!(
-            distribution.exists(),
-            "gh is missing: run scripts/test --all"
-        );
+        assert!(distribution.exists(), "gh is missing: run scripts/test --all");
         let programs = [current, distribution].into_iter();
         programs.filter(|program| program.exists()).collect()
     }
@@ -140,20 +137,12 @@ impl GitHub {
     /// Every token so far, none of which may show up in the product's output.
     pub fn issued_tokens(&self) -> Vec<String> {
         let accounts = self.api.accounts.lock().unwrap();
-        accounts
-            .iter()
-            .map(|account| account.token.clone())
-            .collect()
+        accounts.iter().map(|account| account.token.clone()).collect()
     }
 
     fn add_account(&self, host: &'static Host, login: &'static str, kind: Token) -> String {
         let token = kind.generate();
-        self.api.accounts.lock().unwrap().push(Account {
-            host,
-            login,
-            kind,
-            token: token.clone(),
-        });
+        self.api.accounts.lock().unwrap().push(Account { host, login, kind, token: token.clone() });
         self.write_hosts();
         token
     }

@@ -15,10 +15,9 @@ const LARGEST_PAGE: usize = 3;
 pub fn answer(account: &Account, route: &[&str], query: &Parameters) -> Response {
     match route {
         [] => ok(json!({ "current_user_url": format!("{}/user", account.host.api_url) })),
-        ["user", ..] if account.kind == Token::App => error(
-            StatusCode::FORBIDDEN,
-            "Resource not accessible by integration",
-        ),
+        ["user", ..] if account.kind == Token::App => {
+            error(StatusCode::FORBIDDEN, "Resource not accessible by integration")
+        }
         ["user"] => ok(json!({
             "login": account.login,
             "id": 1001,
@@ -102,11 +101,7 @@ fn page(account: &Account, route: &[&str], query: &Parameters, items: &[Value]) 
     let per_page = number("per_page").unwrap_or(30);
     let mut pages = items.chunks(per_page.min(LARGEST_PAGE));
     let last = pages.len();
-    let url = format!(
-        "{}/{}?per_page={per_page}",
-        account.host.api_url,
-        route.join("/")
-    );
+    let url = format!("{}/{}?per_page={per_page}", account.host.api_url, route.join("/"));
     let links = (last > 1).then(|| [(header::LINK, link_header(&url, current, last))]);
     let partial = (account.kind == Token::Saml)
         .then_some([("x-github-sso", "partial-results; organizations=2002")]);

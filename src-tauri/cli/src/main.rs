@@ -1,0 +1,72 @@
+//! `remit`: the window's core, for scripts and hooks. Data goes to stdout, progress to stderr.
+
+mod check;
+mod discover;
+mod print;
+mod show;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use remit_core::process::Machine;
+
+use print::Printer;
+
+#[derive(Parser)]
+#[command(
+    version,
+    about = "See what your cloud logins can do, and record what an AI coding agent may do with them"
+)]
+#[command(after_help = "Exit codes: 0 success, 1 a finding or refusal, 2 an error.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run read-only commands of the cloud CLIs and print a draft
+    Discover(discover::Options),
+    /// Print a project's saved file as a table
+    Show {
+        /// The project's folder
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Look for secrets in a file
+    Check {
+        /// A text file of up to 16 MiB
+        file: PathBuf,
+    },
+}
+
+/// How a command that did not fail ended.
+enum Outcome {
+    Success,
+    FindingOrRefusal,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let machine = Machine::default();
+    let printer = Printer { scrubber: machine.scrubber(), json };
+    let outcome = match command {
+        Command::Discover(options) => discover::run(&options, &machine, &printer).await,
+        Command::Show { dir } => show::run(&dir, &printer),
+        Command::Check { file } => check::run(&file, &printer),
+    };
+    machine.shut_down().await;
+    match outcome {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::FindingOrRefusal) => ExitCode::from(1),
+        Err(error) => {
+            printer.problem(&error);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `remit show`
+
+use std::path::Path;
+
+use comfy_table::Table;
+use remit_core::context::{self, Parsed};
+use remit_core::posture::{Action, Certainty, Entry};
+use remit_core::scrub::Scrubber;
+use remit_core::store::Project;
+use remit_core::{Error, Result, probes, today};
+use serde_json::{Value, json};
+
+use crate::Outcome;
+use crate::print::Printer;
+
+pub fn run(folder: &Path, printer: &Printer) -> Result<Outcome> {
+    let project = Project::open(folder)?;
+    let stored = project.read()?.ok_or_else(|| {
+        Error::bad_input(format!("There is no {}.", project.context_file().display()))
+            .hint("Create it in the Remit window, or with `remit discover --save`.")
+    })?;
+    let text = stored.text()?;
+    let mut parsed = context::parse(&text)?;
+    parsed.warnings.extend(printer.scrubber.warnings(&text));
+
+    if printer.json {
+        printer.data(&as_json(&parsed))?;
+    } else {
+        printer.text(&as_table(&parsed, &printer.scrubber))?;
+        parsed.warnings.iter().for_each(|warning| printer.progress(warning));
+    }
+    Ok(Outcome::Success)
+}
+
+fn as_json(Parsed { engagement, warnings, .. }: &Parsed) -> Value {
+    json!({
+        "engagement": engagement.name,
+        "owner": engagement.owner,
+        "last_reviewed": engagement.last_reviewed.map(|date| date.to_string()),
+        "stale": engagement.is_stale(today()),
+        "environments": engagement.entries.iter().map(environment).collect::<Vec<_>>(),
+        "warnings": warnings,
+    })
+}
+
+fn environment(entry: &Entry) -> Value {
+    let roles = context::roles_in(entry.role.as_deref().unwrap_or_default());
+    json!({
+        "cli": probes::platform(entry.platform.as_deref()).cli,
+        "platform": entry.platform,
+        "id": entry.id,
+        "url": entry.url,
+        "name": entry.name,
+        "login": entry.login.as_ref().map(|login| login.name.as_ref().unwrap_or(&login.kind)),
+        "identity": entry.auth.as_ref().map(ToString::to_string),
+        "stage": entry.stage,
+        "access": entry.reach.access,
+        "access_certainty": entry.reach.certainty,
+        "can_grant_access": entry.reach.can_grant_access,
+        "can_read_secrets": entry.reach.can_read_secrets,
+        "role": entry.role,
+        "roles": roles.into_iter().filter(|(_, remarks)| !remarks.is_some_and(|it| it.starts_with("eligible"))).map(role).collect::<Vec<_>>(),
+        "pre_authorized": entry.pre_authorized,
+        "forbidden": entry.forbidden,
+    })
+}
+
+/// The file keeps only what sets a role apart, so the rest is null.
+fn role((name, remarks): (&str, Option<&str>)) -> Value {
+    let remarks: Vec<&str> = remarks.unwrap_or_default().split(", ").collect();
+    let routes =
+        [("inherited", "inherited"), ("through a group", "group"), ("through a team", "team")];
+    json!({
+        "name": name,
+        "scope": remarks.iter().find_map(|remark| remark.strip_prefix("on ")),
+        "via": routes.into_iter().find(|(words, _)| remarks.iter().any(|remark| remark.starts_with(words))).map(|(_, via)| via),
+        "certainty": Certainty::ALL.into_iter().find(|certainty| remarks.contains(&certainty.word())),
+    })
+}
+
+fn as_table(Parsed { engagement, .. }: &Parsed, scrubber: &Scrubber) -> String {
+    let lines = |actions: &[Action]| {
+        actions.iter().map(|action| format!("{}\n", action.label)).collect::<String>()
+    };
+    let mut table = Table::new();
+    table.set_header(["Environment", "Stage", "Role", "Access", "Pre-authorized", "Forbidden"]);
+    for entry in &engagement.entries {
+        let cells = [
+            format!(
+                "{}\n{}",
+                entry.name,
+                entry.id.as_ref().or(entry.url.as_ref()).map_or("", String::as_str)
+            ),
+            entry.stage.label().to_owned(),
+            entry.role.as_deref().unwrap_or_default().replace("), ", ")\n"),
+            entry.reach.describe().replace(", ", "\n"),
+            lines(&entry.pre_authorized),
+            lines(&entry.forbidden),
+        ];
+        // Masked before the columns are measured.
+        table.add_row(cells.map(|cell| scrubber.mask(cell.trim_end())));
+    }
+    let reviewed = engagement
+        .last_reviewed
+        .map_or("no review date".to_owned(), |date| format!("last reviewed {date}"));
+    let stale = if engagement.is_stale(today()) { " (stale)" } else { "" };
+    format!(
+        "{}, {reviewed}{stale}\n{table}",
+        engagement.name.as_deref().unwrap_or("Unnamed engagement")
+    )
+}

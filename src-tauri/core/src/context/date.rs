@@ -1,0 +1,37 @@
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use regex::Regex;
+
+use super::pattern;
+
+static ORDINAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d)(?:st|nd|rd|th)\b"));
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\.?[ -]\p{L}+[.,]?[ -]\d{4}|\p{L}+\.? \d\d?,? \d{4}",
+    )
+});
+const ORDERS: &[&str] =
+    &["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
+
+/// The first date in the text, or a sentence on why there is none.
+pub(super) fn parse(text: &str) -> Result<Date, String> {
+    let text = ORDINAL.replace_all(text, "$1");
+    let written = DATE.find(&text).map_or("", |found| found.as_str());
+    let parts: Vec<&str> =
+        written.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    let spaced = parts.join(" ");
+    let mut readings: Vec<Date> = ORDERS
+        .iter()
+        .filter_map(|order| Date::strptime(order, &spaced).ok())
+        .filter(|date| date.year() > 1900)
+        .collect();
+    readings.dedup();
+    match readings[..] {
+        [date] => Ok(date),
+        [] => Err(format!("“{text}” is not a date. Write it as YYYY-MM-DD.")),
+        _ => Err(format!(
+            "“{written}” is ambiguous: the day and the month could be either way round. Write it as YYYY-MM-DD."
+        )),
+    }
+}

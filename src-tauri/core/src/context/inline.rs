@@ -1,0 +1,115 @@
+//! Text inside one line of Markdown, in both directions.
+
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Parser};
+use regex::Regex;
+
+use super::pattern;
+use crate::posture::plain;
+use crate::scrub::REDACTED;
+
+/// The plugin takes the latest of these anywhere in the file for the review date.
+static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(20\d\d)-(\d\d)-(\d\d)"));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[*_`]*<[^<>]*>[*_`]*(?:\s.*)?$"));
+
+/// Markdown that reads back as exactly `text`, and does nothing else.
+pub(super) fn escape(text: &str) -> String {
+    let text = plain(text);
+    text.split(REDACTED).map(escape_part).collect::<Vec<_>>().join(REDACTED)
+}
+
+fn escape_part(text: &str) -> String {
+    let chars: Vec<char> = text.chars().collect();
+    let mut out = String::with_capacity(text.len());
+    for (at, &c) in chars.iter().enumerate() {
+        let before = at.checked_sub(1).map(|at| chars[at]);
+        let after = chars.get(at + 1).copied();
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '|' | '~' | '#' => true,
+            '_' => {
+                !(before.is_some_and(char::is_alphanumeric)
+                    && after.is_some_and(char::is_alphanumeric))
+            }
+            '&' => after != Some(' '),
+            '!' => before == Some('<'),
+            // `@path` imports a file into an agent's instructions.
+            '@' => !before.is_some_and(char::is_alphanumeric),
+            _ => false,
+        };
+        out.extend(is_markup.then_some('\\'));
+        out.push(c);
+    }
+    DATE.replace_all(&out, r"$1\-$2\-$3").into_owned()
+}
+
+/// For text that starts a bullet, where it could pass for a list marker, a label or a `check:`.
+pub(super) fn escape_item(text: &str) -> String {
+    let escaped = escape(text).replace(':', r"\:");
+    let digits = escaped.find(|c: char| !c.is_ascii_digit()).unwrap_or(escaped.len());
+    let markers: &[char] = if digits == 0 { &['-', '+', '='] } else { &['.', ')'] };
+    let (number, rest) = escaped.split_at(digits);
+    if rest.starts_with(markers) { format!("{number}\\{rest}") } else { escaped }
+}
+
+/// A code span, unless the text holds something that only escaping can disarm.
+pub(super) fn code(text: &str) -> String {
+    let harmless = text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if harmless && !text.is_empty() && !DATE.is_match(text) && plain(text) == text {
+        format!("`{text}`")
+    } else {
+        escape(text)
+    }
+}
+
+/// What a reader sees of a piece of Markdown.
+pub(super) fn text_of(markdown: &str) -> String {
+    // The leading word keeps "1." or "#" from opening a block.
+    let line = format!("x {markdown}");
+    let mut text = String::new();
+    for event in Parser::new(&line) {
+        match event {
+            Event::InlineHtml(html) if html.starts_with("<!--") => {}
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text.push_str(&part),
+            _ => {}
+        }
+    }
+    plain(text.strip_prefix('x').unwrap_or(&text))
+}
+
+/// One of the template's `<fill this in>` values. A link in angle brackets is not.
+pub(super) fn is_placeholder(markdown: &str) -> bool {
+    PLACEHOLDER.is_match(markdown) && !markdown.contains("://") && !markdown.contains(REDACTED)
+}
+
+/// Splits at commas and semicolons that are not in brackets or code.
+pub(super) fn split_list(markdown: &str) -> Vec<&str> {
+    let (mut depth, mut in_code, mut escaped, mut start) = (0_usize, false, false, 0);
+    let mut items = Vec::new();
+    for (at, c) in markdown.char_indices() {
+        match c {
+            _ if escaped => escaped = false,
+            '`' => in_code = !in_code,
+            _ if in_code => {}
+            '\\' => escaped = true,
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            ',' | ';' if depth == 0 => {
+                items.push(markdown[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    items.push(markdown[start..].trim());
+    items.retain(|item| !item.is_empty());
+    items
+}
+
+/// `Live (nordlicht)` gives `Live` and `nordlicht`.
+pub(super) fn split_brackets(text: &str) -> (&str, Option<&str>) {
+    match text.strip_suffix(')').and_then(|open| open.rsplit_once('(')) {
+        Some((before, inside)) if !before.trim().is_empty() => (before.trim(), Some(inside.trim())),
+        _ => (text, None),
+    }
+}

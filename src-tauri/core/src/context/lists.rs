@@ -1,0 +1,141 @@
+//! Reading the two lists of actions, including `none` and `same as DEV`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Field, inline, pattern};
+use crate::posture::{Action, Entry, Platform, common};
+use crate::{Error, ErrorKind, Result, probes};
+
+pub(crate) const MOST_ACTIONS: usize = 200;
+const LONGEST_CHAIN: usize = 64;
+
+static NONE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:none|nothing|n/a|[-–—])\.?(?:\s*\(.*\)| [-–—] .*)?$"));
+static SAME_AS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^same as (.+?)\.?$"));
+static EXCEPTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:except|but|without|minus|excluding|not|no)\b"));
+static ANY_WRITE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:any|all|every) writes?(?:$| \(| [-–—] )"));
+
+/// Words that mean something else than an action when they stand in a list.
+pub(crate) fn is_list_keyword(action: &Action) -> bool {
+    let words = super::write::words_for(action);
+    NONE.is_match(&words)
+        || SAME_AS.is_match(&words)
+        || (Field::starting(&words).is_some() && !words.contains(':'))
+}
+
+/// One entry's list, as typed.
+#[derive(Default)]
+pub(super) struct TypedList {
+    pub line: usize,
+    pub items: Vec<String>,
+}
+
+/// `typed[n]` belongs to `entries[n]`, and so does the n-th list returned.
+pub(super) fn resolve(
+    entries: &[Entry],
+    typed: &[TypedList],
+    field: Field,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Vec<Action>>> {
+    let mut resolver = Resolver {
+        entries,
+        typed,
+        field,
+        warnings,
+        done: vec![None; entries.len()],
+        open: Vec::new(),
+    };
+    (0..entries.len()).map(|index| resolver.list(index)).collect()
+}
+
+struct Resolver<'a> {
+    entries: &'a [Entry],
+    typed: &'a [TypedList],
+    field: Field,
+    warnings: &'a mut Vec<String>,
+    done: Vec<Option<Vec<Action>>>,
+    /// Lists being resolved, to notice a circle.
+    open: Vec<usize>,
+}
+
+impl Resolver<'_> {
+    fn list(&mut self, index: usize) -> Result<Vec<Action>> {
+        if let Some(actions) = &self.done[index] {
+            return Ok(actions.clone());
+        }
+        let TypedList { line, items } = &self.typed[index];
+        let too_many = || {
+            Error::new(
+                ErrorKind::TooLarge,
+                format!(
+                    "The list on line {line} has more than the limit of {MOST_ACTIONS} actions."
+                ),
+            )
+        };
+        let platform = probes::platform(self.entries[index].platform.as_deref());
+        // Copying DEV's list would authorize the very thing that the exception takes away.
+        let has_exception =
+            self.field == Field::PreAuthorized && items.iter().any(|item| EXCEPTION.is_match(item));
+        let mut actions: Vec<Action> = Vec::new();
+        self.open.push(index);
+        for item in items.iter().filter(|item| !NONE.is_match(item)) {
+            let more = match SAME_AS.captures(item).map(|found| self.named(&found[1])) {
+                None => vec![self.action(platform, item)],
+                Some(Some(other)) if !has_exception => self.list(other)?,
+                Some(_) => {
+                    self.warnings.push(format!("Line {line}: it is not clear what “{item}” covers, so it is left out. List the actions instead."));
+                    Vec::new()
+                }
+            };
+            for action in more {
+                if !actions.iter().any(|listed| listed.same_as(&action)) {
+                    actions.push(action);
+                }
+            }
+            if actions.len() > MOST_ACTIONS {
+                return Err(too_many());
+            }
+        }
+        self.open.pop();
+        self.done[index] = Some(actions.clone());
+        Ok(actions)
+    }
+
+    fn action(&self, platform: &Platform, words: &str) -> Action {
+        let without_stop = platform.action_from_words(words.trim_end_matches('.'), false);
+        if without_stop.id.is_some() {
+            return without_stop;
+        }
+        let action = platform.action_from_words(words, false);
+        let is_any_write =
+            self.field == Field::Forbidden && action.writes && ANY_WRITE.is_match(words);
+        Action { id: is_any_write.then_some(common::ANY_WRITE.id), ..action }
+    }
+
+    /// The one other entry with this name or id or, failing that, of this stage.
+    fn named(&self, name: &str) -> Option<usize> {
+        let matching = |test: &dyn Fn(&Entry) -> bool| -> Vec<usize> {
+            let others = (0..self.entries.len()).filter(|index| self.open.last() != Some(index));
+            others.filter(|&index| test(&self.entries[index])).take(2).collect()
+        };
+        let is_name = |text: &str| text.eq_ignore_ascii_case(name);
+        let mut found =
+            matching(&|entry| is_name(&entry.name) || entry.id.as_deref().is_some_and(is_name));
+        if found.is_empty() {
+            found = matching(&|entry| is_name(entry.stage.label()));
+        }
+        let usable = |index: &usize| {
+            found.len() == 1 && !self.open.contains(index) && self.open.len() < LONGEST_CHAIN
+        };
+        found.first().copied().filter(usable)
+    }
+}
+
+/// The items of a list's own line.
+pub(super) fn items_in(markdown: &str) -> impl Iterator<Item = String> {
+    inline::split_list(markdown).into_iter().map(inline::text_of)
+}

@@ -1,0 +1,31 @@
+//! The context file's parser and writer. No I/O.
+
+mod date;
+mod field;
+mod inline;
+mod lists;
+mod outline;
+mod read;
+mod write;
+
+pub use field::Field;
+pub(crate) use lists::{MOST_ACTIONS, is_list_keyword};
+pub use read::{Parsed, parse};
+pub use write::{Place, Written, posture_sentence, write};
+
+/// The number in `<!-- remit format N -->`.
+pub const FORMAT: u32 = 1;
+
+/// Splits a Role field into its roles, each with the remarks in its brackets.
+pub fn roles_in(text: &str) -> Vec<(&str, Option<&str>)> {
+    let roles =
+        inline::split_list(text).into_iter().filter(|role| !role.eq_ignore_ascii_case("unknown"));
+    roles.map(inline::split_brackets).collect()
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the parser's patterns are valid")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,120 @@
+//! The file as headings and indented items.
+//!
+//! People indent by eye, and strict Markdown would read their four-space bullet as code or their
+//! unbulleted `Role:` line as part of the paragraph above. So blocks are found line by line, and
+//! only the text within a line goes to the Markdown parser.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Field, pattern};
+use crate::{Error, Result};
+
+static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6})\s*(.*?)(?:\s+#+)?$"));
+static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•]|\d{1,9}[.)])(?:\s+(.*))?$"));
+static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:-{3,}|={3,}|\*{3,})$"));
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Heading(usize),
+    Bullet,
+    Text,
+}
+
+#[derive(Debug)]
+pub(super) struct Item {
+    pub line: usize,
+    pub kind: Kind,
+    pub indent: usize,
+    /// Without its marker, and with any wrapped lines joined on.
+    pub markdown: String,
+}
+
+/// Code fences and comments hold no policy, so they are left out.
+pub(super) fn items(text: &str) -> Result<Vec<Item>> {
+    let mut items: Vec<Item> = Vec::new();
+    let mut skip_until: Option<&str> = None;
+    let mut follows_item = false;
+    for (index, raw) in text.lines().enumerate() {
+        let line = raw.trim();
+        if ["<<<<<<<", ">>>>>>>"].iter().any(|marker| raw.split(' ').next() == Some(marker)) {
+            return Err(Error::bad_input(format!(
+                "Line {} is a conflict marker left by git.",
+                index + 1
+            ))
+            .hint("Settle the merge conflict in a text editor, then open the folder again."));
+        }
+        let may_continue = std::mem::take(&mut follows_item);
+        if let Some(end) = skip_until {
+            skip_until = (!line.contains(end)).then_some(end);
+            continue;
+        }
+        if let Some((start, end)) = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")]
+            .into_iter()
+            .find(|(start, _)| line.starts_with(start))
+        {
+            skip_until = (!line.trim_start_matches(start).contains(end)).then_some(end);
+            continue;
+        }
+        if line.is_empty() {
+            continue;
+        }
+
+        let previous = items.last_mut().filter(|_| may_continue);
+        if RULE.is_match(line) {
+            if let Some(underlined) = previous
+                .filter(|item| item.kind == Kind::Text && Field::starting(&item.markdown).is_none())
+            {
+                underlined.kind = Kind::Heading(if line.starts_with('=') { 1 } else { 2 });
+            }
+            continue;
+        }
+        let (kind, markdown) = kind_of(line);
+        follows_item = !matches!(kind, Kind::Heading(_));
+        let indent = indent_of(raw);
+        let starts_afresh = |previous: &Item| {
+            Field::starting(line).is_some()
+                || line.starts_with('|')
+                || (line.starts_with("**") && indent <= previous.indent)
+        };
+        match previous {
+            Some(wrapped)
+                if kind == Kind::Text
+                    && (wrapped.kind == Kind::Bullet || indent > wrapped.indent)
+                    && !starts_afresh(wrapped) =>
+            {
+                wrapped.markdown.push(' ');
+                wrapped.markdown.push_str(line);
+            }
+            _ => items.push(Item { line: index + 1, kind, indent, markdown: markdown.to_owned() }),
+        }
+    }
+    Ok(items)
+}
+
+fn kind_of(line: &str) -> (Kind, &str) {
+    if let Some(heading) = HEADING.captures(line) {
+        let (_, [hashes, title]) = heading.extract();
+        return (Kind::Heading(hashes.len()), title);
+    }
+    match BULLET.captures(line) {
+        Some(bullet) => (Kind::Bullet, bullet.get(1).map_or("", |text| text.as_str())),
+        None => (Kind::Text, line),
+    }
+}
+
+fn indent_of(line: &str) -> usize {
+    let blanks = line.chars().take_while(|c| c.is_whitespace());
+    blanks.fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
+}
+
+/// The items nested under `parent`, which `following` comes after.
+pub(super) fn children<'a>(parent: &Item, following: &'a [Item]) -> &'a [Item] {
+    let is_nested = |item: &&Item| match (parent.kind, item.kind) {
+        (_, Kind::Heading(_)) => false,
+        (Kind::Text, Kind::Bullet) => item.indent >= parent.indent,
+        _ => item.indent > parent.indent,
+    };
+    &following[..following.iter().take_while(is_nested).count()]
+}

@@ -1,0 +1,208 @@
+use jiff::civil::date;
+use proptest::prelude::*;
+
+use super::*;
+use crate::posture::{Access, Action, Engagement, Entry, Platform, Stage, plain};
+
+/// A file as format 1 was released. It must open whole for good, so it is never regenerated.
+const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
+const TYPED: &str = include_str!("../../fixtures/typed.md");
+
+fn labels(actions: &[Action]) -> Vec<&str> {
+    actions.iter().map(|action| action.label.as_str()).collect()
+}
+
+fn environments(body: &str) -> Parsed {
+    parse(&format!("## Active environments\n{body}")).unwrap()
+}
+
+#[test]
+fn a_saved_file_reads_and_writes_back_byte_for_byte() {
+    let parsed = parse(FORMAT_1).unwrap();
+    assert_eq!(parsed.warnings, [""; 0]);
+    assert_eq!(write(&parsed.engagement).text, FORMAT_1);
+
+    let dev = &parsed.engagement.entries[0];
+    assert_eq!(
+        (dev.stage, dev.reach.access, dev.reach.can_read_secrets),
+        (Stage::Dev, Access::Write, true)
+    );
+    let actions: Vec<_> =
+        dev.pre_authorized.iter().map(|action| (action.id, action.writes)).collect();
+    assert_eq!(
+        actions,
+        [(Some("read-configuration"), false), (Some("deploy-code"), true), (None, false)]
+    );
+    assert_eq!(
+        roles_in(dev.role.as_ref().unwrap()),
+        [("Contributor", Some("through a group")), ("Owner", Some("on resource group rg-app"))]
+    );
+}
+
+#[test]
+fn a_typed_file() {
+    let Parsed { engagement, warnings, .. } = parse(TYPED).unwrap();
+    assert_eq!(warnings, [""; 0]);
+    assert_eq!(
+        (engagement.name.as_deref(), engagement.owner.as_deref()),
+        (Some("suedhafen"), Some("integration team"))
+    );
+    assert_eq!(engagement.last_reviewed, Some(date(2026, 6, 9)));
+    let [dev, qa, live] = &engagement.entries[..] else { panic!("{:#?}", engagement.entries) };
+
+    assert_eq!(
+        (dev.stage, dev.id.as_deref(), dev.role.as_deref()),
+        (Stage::Dev, Some("suedhafen-dev"), Some("sysadmin"))
+    );
+    assert_eq!(dev.reach.access, Access::Unknown, "never guessed from the role");
+    assert_eq!(
+        labels(&dev.pre_authorized),
+        ["read configuration", "API calls (orders, berths)", "load sample cargo"]
+    );
+    assert_eq!(dev.forbidden, []);
+
+    assert_eq!((qa.name.as_str(), qa.stage, &qa.id), ("QA Düsseldorf", Stage::Test, &None));
+    assert_eq!(qa.pre_authorized, dev.pre_authorized);
+    assert_eq!(labels(&qa.forbidden), ["wipe the database", "text real skippers"]);
+
+    assert_eq!(
+        (live.stage, live.url.as_deref(), live.reach.access),
+        (Stage::Prod, Some("https://suedhafen.example"), Access::Read)
+    );
+    assert_eq!(
+        live.pre_authorized,
+        [Action { id: None, label: "dashboards, reports and exports".into(), writes: false }]
+    );
+    assert_eq!(
+        live.forbidden.iter().map(|action| action.id).collect::<Vec<_>>(),
+        [Some("any-write")]
+    );
+}
+
+#[test]
+fn other_ways_of_typing_mean_the_same() {
+    let changes = [
+        ("\n", "\r\n"),
+        ("\n", "  \n"),
+        ("+ ", "- "),
+        ("+ ", "* "),
+        ("    ", "  "),
+        ("    ", "\t"),
+        ("\n\n", "\n"),
+        ("**:", ":**"),
+        (":**", "**:"),
+        ("**", ""),
+        ("**", "__"),
+        ("\n- ", "\n    - "),
+        ("; ", ", "),
+        ("+ **DEV** (suedhafen-dev)", "### DEV (`suedhafen-dev`)"),
+        ("+ **DEV** (", "**DEV** ("),
+        ("Düsseldorf**", "Düsseldorf:**"),
+        ("## Active Environments", "Active environments\n---"),
+        ("Preauthorised", "Pre-authorised action categories"),
+        ("9 June 2026", "2026-06-09"),
+        ("9 June 2026", "June 9, 2026"),
+        ("9 June 2026", "2026/06/09"),
+        ("9 June 2026", "9th Jun 2026"),
+    ];
+    let expected = parse(TYPED).unwrap().engagement;
+    for (from, to) in changes {
+        let mut text = TYPED.replace(from, to);
+        if to == "\n    - " {
+            text = text.replace("\n  - dash", "\n      - dash");
+        }
+        assert_ne!(text, TYPED);
+        assert_eq!(parse(text.trim_end()).unwrap().engagement, expected, "{from:?} → {to:?}");
+    }
+}
+
+#[test]
+fn an_ambiguous_date_is_said_and_not_guessed() {
+    let with = |text| parse(&TYPED.replace("9 June 2026", text)).unwrap();
+    assert_eq!(with("03/04/2026").engagement.last_reviewed, None);
+    assert!(with("03/04/2026").warnings[0].starts_with("Line 8: “03/04/2026” is ambiguous"));
+    assert_eq!(with("14/03/2026").engagement.last_reviewed, Some(date(2026, 3, 14)));
+    assert!(with("2026-02-30").warnings[0].contains("is not a date"));
+}
+
+#[test]
+fn stale_after_ninety_days_or_without_a_date() {
+    let reviewed = Engagement { last_reviewed: Some(date(2026, 1, 1)), ..Engagement::default() };
+    assert!(!reviewed.is_stale(date(2026, 4, 1)));
+    assert!(reviewed.is_stale(date(2026, 4, 2)));
+    assert!(Engagement::default().is_stale(date(2026, 1, 1)));
+}
+
+#[test]
+fn template_leftovers_comments_and_fences_are_no_environments() {
+    let parsed = environments(
+        "- **`<name>`** (`<id>`)\n  - **Role:** `<role>`\n\n<!--\n- **Old** (x)\n-->\n```\n- **Quoted** (y)\n```\n\
+         - **Real** (z)\n  - Pre-authorized: `<list>`\n\n### Example posture (delete me)\n- **DEV** (d)\n  - Role: admin\n",
+    );
+    let [real] = &parsed.engagement.entries[..] else { panic!("{parsed:?}") };
+    assert_eq!((real.name.as_str(), &real.role, &real.pre_authorized), ("Real", &None, &vec![]));
+    assert!(
+        parsed.warnings[0].contains("example section")
+            && parsed.warnings[1].contains("<placeholders>")
+    );
+}
+
+#[test]
+fn an_unclear_same_as_authorizes_nothing() {
+    for unclear in
+        ["same as PROD", "same as DEV except deploys", "same as DEV, except deploys", "same as B"]
+    {
+        let parsed = environments(&format!(
+            "- **DEV**\n  - Pre-authorized: deploys\n- **B**\n  - Pre-authorized: {unclear}\n"
+        ));
+        assert!(
+            !labels(&parsed.engagement.entries[1].pre_authorized).contains(&"deploys"),
+            "{unclear}"
+        );
+        assert!(parsed.warnings[0].starts_with("Line 5: it is not clear"), "{unclear}");
+    }
+    let circle =
+        environments("- **A**\n  - Forbidden: same as B\n- **B**\n  - Forbidden: same as A\n");
+    assert_eq!(circle.warnings.len(), 1);
+}
+
+#[test]
+fn conflicts_newer_formats_and_contradictions_are_named() {
+    let conflicted = FORMAT_1.replace("- **Owner", &format!("{} HEAD\n- **Owner", "<".repeat(7)));
+    assert!(parse(&conflicted).unwrap_err().message.starts_with("Line 9 is a conflict marker"));
+    assert!(parse(&FORMAT_1.replace("format 1", "format 2")).unwrap().is_newer_format);
+    let contradicted = FORMAT_1.replace("| tail-dev | Go ahead", "| tail-dev | Read-only! Go");
+    assert!(parse(&contradicted).unwrap().warnings[0].contains("does not agree"));
+}
+
+fn hostile_text() -> impl Strategy<Value = String> {
+    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|&amp;|1\. |https://|```| \(read-only\)"#;
+    proptest::string::string_regex(&format!("({piece}){{1,8}}"))
+        .unwrap()
+        .prop_map(|text| plain(&text))
+        .prop_filter("not empty", |text| !text.is_empty())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, ..crate::seeded() })]
+
+    #[test]
+    fn any_name_stays_text_and_reads_back(name in hostile_text(), id in hostile_text(), words in hostile_text(), read_only: bool) {
+        let action = Platform::OTHER.action_from_words(&words, read_only);
+        prop_assume!(!is_list_keyword(&action));
+        let id = id.replace("://", ":/.");
+        let entry = Entry { role: Some(name.clone()), pre_authorized: vec![action, Platform::OTHER.action_from_words("delete", false)], ..Entry::named(&name) };
+        let entries = vec![Entry::named("first one"), Entry { id: Some(id), ..entry.clone() }, Entry { name: format!("{name}{name}"), ..entry.clone() }, entry];
+        let engagement = Engagement { name: Some(name.clone()), owner: Some(name), last_reviewed: None, entries };
+        let text = write(&engagement).text;
+
+        prop_assert!(parse(&text).unwrap().engagement == engagement, "{}", text);
+        prop_assert!(!text.contains("2031-01-02") && !text.contains(" @") && !text.contains("  - check:"), "{}", text);
+        prop_assert_eq!(text.matches("<!--").count(), 1);
+        let html = pulldown_cmark::Parser::new(&text).filter(|event| {
+            use pulldown_cmark::{Event, Tag};
+            matches!(event, Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis | Tag::CodeBlock(_) | Tag::BlockQuote(_)))
+        });
+        prop_assert_eq!(html.count(), 0, "{}", text);
+    }
+}

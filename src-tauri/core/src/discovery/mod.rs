@@ -1,0 +1,106 @@
+//! Leads each CLI through its three steps: logins, environments, roles.
+
+mod advice;
+mod offer;
+mod report;
+mod survey;
+
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::watch;
+
+pub use advice::{Instruction, Status, Trouble};
+pub use offer::{Offer, offers};
+pub use report::{Choice, Environment, LoginReport, Report, Step};
+pub use survey::Survey;
+
+use crate::process::{Consent, Machine};
+use crate::store::Project;
+use crate::{Error, ErrorKind, Result, lock, probes};
+
+/// The surveys of one project, side by side. None waits for another.
+pub struct Discovery {
+    machine: Machine,
+    project: Project,
+    consent: Consent,
+    surveys: Mutex<Vec<Arc<Survey>>>,
+    changed: watch::Sender<()>,
+}
+
+impl Discovery {
+    /// One survey per CLI that the consent covers. Starts nothing yet.
+    pub fn new(machine: &Machine, project: &Project, consent: Consent) -> Result<Self> {
+        let changed = watch::Sender::new(());
+        let agreed = probes::CLIS.iter().filter(|cli| consent.covers(cli.program.name));
+        let surveys = agreed
+            .map(|cli| Survey::installed(cli, &consent, machine, project, &changed))
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            machine: machine.clone(),
+            project: project.clone(),
+            consent,
+            surveys: Mutex::new(surveys),
+            changed,
+        })
+    }
+
+    pub fn surveys(&self) -> Vec<Arc<Survey>> {
+        lock(&self.surveys).clone()
+    }
+
+    pub fn survey(&self, cli: &str) -> Result<Arc<Survey>> {
+        let survey = self.surveys().into_iter().find(|survey| survey.cli().program.name == cli);
+        survey.ok_or_else(|| {
+            Error::new(ErrorKind::NoConsent, "You have not agreed to Remit running that program.")
+        })
+    }
+
+    /// Cancels a CLI's survey and puts a fresh one in its place, with nothing remembered.
+    pub fn restart(&self, cli: &str) -> Result<Arc<Survey>> {
+        let old = self.survey(cli)?;
+        old.cancel();
+        let fresh = Survey::installed(
+            old.cli(),
+            &self.consent,
+            &self.machine,
+            &self.project,
+            &self.changed,
+        )?;
+        lock(&self.surveys)
+            .iter_mut()
+            .filter(|survey| survey.cli().program.name == cli)
+            .for_each(|survey| *survey = fresh.clone());
+        self.changed.send_replace(());
+        Ok(fresh)
+    }
+
+    pub fn reports(&self) -> Vec<Report> {
+        self.surveys().iter().map(|survey| survey.report()).collect()
+    }
+
+    /// Every environment whose roles have been read.
+    pub fn findings(&self) -> Vec<Environment> {
+        self.reports().into_iter().flat_map(|report| report.environments).collect()
+    }
+
+    /// Fires whenever a report changes.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
+    }
+
+    /// Stops the surveys that are at work. What they had finished stays.
+    pub fn cancel(&self) {
+        self.surveys()
+            .iter()
+            .filter(|survey| survey.is_working())
+            .for_each(|survey| survey.cancel());
+    }
+
+    /// Stops every survey for good.
+    pub fn close(&self) {
+        self.surveys().iter().for_each(|survey| survey.cancel());
+    }
+}
+
+#[cfg(test)]
+mod tests;

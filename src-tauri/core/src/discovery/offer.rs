@@ -1,0 +1,42 @@
+//! What the consent dialog shows. Nothing here starts a CLI.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Trouble;
+use crate::probes;
+use crate::process::Machine;
+use crate::store::Project;
+
+#[derive(Debug, Serialize, TS)]
+#[ts(export)]
+pub struct Offer {
+    pub cli: &'static str,
+    pub platform: &'static str,
+    /// The program that would run.
+    pub path: Option<String>,
+    /// Why there is none.
+    pub trouble: Option<Trouble>,
+    /// The allow-list that the runner enforces, as purpose and command.
+    pub commands: Vec<(&'static str, String)>,
+}
+
+pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for cli in probes::CLIS {
+        let program = cli.program;
+        let found = machine.locate(program, project.folder()).await;
+        offers.push(Offer {
+            cli: program.name,
+            platform: cli.platform.name,
+            path: found.as_ref().ok().map(|path| path.display().to_string()),
+            trouble: found.err().map(|failure| Trouble::new(&failure, cli, cli.sign_in)),
+            commands: program
+                .shapes
+                .iter()
+                .map(|shape| (shape.purpose, format!("{} {}", program.name, shape.template)))
+                .collect(),
+        });
+    }
+    offers
+}

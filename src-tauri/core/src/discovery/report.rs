@@ -1,0 +1,127 @@
+//! What a survey has found so far, as the window and the command line get it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Status, Trouble};
+use crate::posture::{Named, Reach, Role, StageVerdict};
+use crate::probes::Claims;
+use crate::process::Activity;
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Report {
+    pub cli: &'static str,
+    pub status: Status,
+    pub step: Step,
+    /// Trouble with the CLI as a whole. Each login has its own.
+    pub trouble: Option<Trouble>,
+    pub logins: Vec<LoginReport>,
+    pub choices: Vec<Choice>,
+    pub environments: Vec<Environment>,
+    pub notes: Vec<String>,
+    pub commands: Vec<Activity>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Step {
+    /// `total` is 0 while it is not known.
+    Working {
+        doing: String,
+        done: usize,
+        total: usize,
+    },
+    ChooseLogins,
+    ChooseEnvironments,
+    Done,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct LoginReport {
+    pub name: String,
+    #[serde(skip)]
+    pub aliases: Vec<String>,
+    pub label: String,
+    pub identity: String,
+    /// `skipped` until it is picked and answers.
+    pub status: Status,
+    pub can_pick: bool,
+    pub picked: bool,
+    pub trouble: Option<Trouble>,
+    pub claims: Option<Claims>,
+    pub notes: Vec<String>,
+}
+
+impl LoginReport {
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
+/// An environment on offer, before its roles are read.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Choice {
+    /// Names the environment and login together.
+    pub key: String,
+    pub id: String,
+    pub name: String,
+    pub login: String,
+    pub remark: Option<String>,
+    pub starts_ticked: bool,
+}
+
+/// One environment, as one login reaches it.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Environment {
+    pub key: String,
+    pub cli: &'static str,
+    pub id: String,
+    pub url: Option<String>,
+    pub name: String,
+    pub login: String,
+    pub identity: String,
+    #[serde(flatten)]
+    pub stage: StageVerdict,
+    #[serde(flatten)]
+    pub reach: Reach,
+    pub roles: Vec<Role>,
+    /// Could be activated, and give nothing until then.
+    pub eligible_roles: Vec<Role>,
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub saved_login: Named,
+    #[serde(skip)]
+    pub auth: Named,
+}
+
+#[cfg(test)]
+impl Environment {
+    pub(crate) fn example(name: &str, access: crate::posture::Access) -> Self {
+        use crate::posture::{Access, Certainty, Sign};
+        Self {
+            key: name.into(),
+            cli: "az",
+            id: format!("id-{name}"),
+            url: None,
+            name: name.into(),
+            login: "t".into(),
+            identity: "ann@fabrikam.example".into(),
+            stage: crate::policy::classify(&[Sign::name(name)]),
+            reach: Reach {
+                access,
+                certainty: (access != Access::Unknown).then_some(Certainty::Confirmed),
+                ..Reach::default()
+            },
+            roles: Vec::new(),
+            eligible_roles: Vec::new(),
+            notes: Vec::new(),
+            saved_login: Named::new("tenant", "t"),
+            auth: Named::unnamed("user account"),
+        }
+    }
+}

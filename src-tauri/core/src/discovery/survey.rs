@@ -1,0 +1,345 @@
+//! One CLI's way through the three steps.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+
+use futures_util::StreamExt;
+use tokio::sync::watch;
+
+use super::{Choice, Environment, LoginReport, Report, Status, Step, Trouble};
+use crate::policy::classify;
+use crate::posture::{Named, Sign};
+use crate::probes::{Cli, Grants, Listed, Listing, Login, MOST_ENVIRONMENTS, Probe};
+use crate::process::{Consent, Failure, Launch, Machine, Runner};
+use crate::store::Project;
+use crate::{Error, Result, lock};
+
+pub struct Survey {
+    cli: &'static Cli,
+    runner: Arc<Runner>,
+    probe: Box<dyn Probe>,
+    board: Arc<Board>,
+    logins: Mutex<Vec<Login>>,
+    reachable: Mutex<Vec<Arc<Reachable>>>,
+}
+
+/// The report, and the bell that rings when it changes.
+struct Board {
+    report: Mutex<Report>,
+    changed: watch::Sender<()>,
+}
+
+impl Board {
+    fn update<T>(&self, change: impl FnOnce(&mut Report) -> T) -> T {
+        let mut report = lock(&self.report);
+        let outcome = change(&mut report);
+        let best_login = report.logins.iter().map(|login| login.status).min();
+        report.status = best_login
+            .or(report.trouble.as_ref().map(|trouble| trouble.status))
+            .unwrap_or(Status::Skipped);
+        self.changed.send_replace(());
+        outcome
+    }
+}
+
+/// An environment and the login that reaches it.
+struct Reachable {
+    login: Login,
+    identity: String,
+    auth: Named,
+    listed: Listed,
+}
+
+impl Reachable {
+    fn key(&self) -> String {
+        format!("{} {}", self.login.name, self.listed.id)
+    }
+}
+
+fn working(doing: &str, total: usize) -> Step {
+    Step::Working { doing: doing.to_owned(), done: 0, total }
+}
+
+impl Survey {
+    pub(super) fn installed(
+        cli: &'static Cli,
+        consent: &Consent,
+        machine: &Machine,
+        project: &Project,
+        changed: &watch::Sender<()>,
+    ) -> Result<Arc<Self>> {
+        Self::new(
+            cli,
+            consent,
+            machine,
+            project,
+            changed,
+            machine.launcher(cli.program, project.folder()),
+        )
+    }
+
+    pub(super) fn new(
+        cli: &'static Cli,
+        consent: &Consent,
+        machine: &Machine,
+        project: &Project,
+        changed: &watch::Sender<()>,
+        launcher: impl Launch + 'static,
+    ) -> Result<Arc<Self>> {
+        let report = Report {
+            cli: cli.program.name,
+            status: Status::Skipped,
+            step: working("Looking for logins", 0),
+            trouble: None,
+            logins: Vec::new(),
+            choices: Vec::new(),
+            environments: Vec::new(),
+            notes: Vec::new(),
+            commands: Vec::new(),
+        };
+        let board = Arc::new(Board { report: Mutex::new(report), changed: changed.clone() });
+        let log = Arc::clone(&board);
+        let record = move |activity| log.update(|report| report.commands.push(activity));
+        let runner = Arc::new(Runner::new(consent, cli.program, machine, launcher, record)?);
+        let probe = (cli.open)(Arc::clone(&runner), project.folder());
+        Ok(Arc::new(Self {
+            cli,
+            runner,
+            probe,
+            board,
+            logins: Mutex::default(),
+            reachable: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn cli(&self) -> &'static Cli {
+        self.cli
+    }
+
+    pub fn report(&self) -> Report {
+        lock(&self.board.report).clone()
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        matches!(lock(&self.board.report).step, Step::Working { .. })
+    }
+
+    pub(super) fn cancel(&self) {
+        self.runner.cancel();
+    }
+
+    /// Step one, and step two as well if there is only one login. Of several, none is picked.
+    pub async fn begin(&self) -> Result<()> {
+        self.find_logins().await;
+        let report = self.report();
+        match &report.logins[..] {
+            [only] if report.step == Step::ChooseLogins => {
+                self.pick_logins(std::slice::from_ref(&only.name)).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Step one. Contacts nobody.
+    pub async fn find_logins(&self) {
+        let found = match self.runner.ensure_installed().await {
+            Ok(()) => self.probe.logins().await,
+            Err(failure) => Err(failure),
+        };
+        let logins = found.unwrap_or_else(|failure| {
+            self.board.update(|report| {
+                report.trouble = Some(Trouble::new(&failure, self.cli, self.cli.sign_in))
+            });
+            Vec::new()
+        });
+        let any_usable = logins.iter().any(|login| login.unusable.is_none());
+        self.board.update(|report| report.logins = logins.iter().map(login_report).collect());
+        *lock(&self.logins) = logins;
+        self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
+    }
+
+    /// Step two. Only these logins' owners see a call.
+    pub async fn pick_logins(&self, names: &[String]) -> Result<()> {
+        let usable = lock(&self.logins)
+            .iter()
+            .filter(|login| login.unusable.is_none())
+            .cloned()
+            .collect::<Vec<_>>();
+        let picked: Vec<Login> =
+            usable.into_iter().filter(|login| names.contains(&login.name)).collect();
+        self.start_step(&Step::ChooseLogins, working("Checking logins", picked.len()))?;
+
+        let mut reachable = Vec::new();
+        for login in picked {
+            let listing = self.probe.environments(&login).await;
+            if self.runner.is_cancelled() {
+                break;
+            }
+            self.board.update(|report| self.record_login(report, &login, &listing));
+            if let Ok(Listing { identity, auth, environments, .. }) = listing {
+                let reach = |listed| {
+                    Arc::new(Reachable {
+                        login: login.clone(),
+                        identity: identity.clone(),
+                        auth: auth.clone(),
+                        listed,
+                    })
+                };
+                reachable.extend(environments.into_iter().map(reach));
+            }
+        }
+        reachable.sort_by_cached_key(|it| (!it.listed.active, it.listed.name.to_lowercase()));
+        let over_limit = reachable.len() > MOST_ENVIRONMENTS;
+        reachable.truncate(MOST_ENVIRONMENTS);
+        self.board.update(|report| {
+            report.choices = choices(&reachable, self.cli.tick_all_up_to);
+            report.notes.extend(over_limit.then(|| {
+                format!(
+                    "Only the first 5,000 {} are listed: that is Remit’s limit.",
+                    self.cli.platform.nouns
+                )
+            }));
+        });
+        let next = if reachable.is_empty() { Step::Done } else { Step::ChooseEnvironments };
+        *lock(&self.reachable) = reachable;
+        self.finish_step(next);
+        Ok(())
+    }
+
+    /// Step three, for the choices with these keys.
+    pub async fn read_roles(&self, keys: &[String]) -> Result<()> {
+        let keys: HashSet<&String> = keys.iter().collect();
+        let ticked: Vec<Arc<Reachable>> =
+            lock(&self.reachable).iter().filter(|it| keys.contains(&it.key())).cloned().collect();
+        self.start_step(&Step::ChooseEnvironments, working("Reading roles", ticked.len()))?;
+
+        let inspect = |it: Arc<Reachable>| async move {
+            let grants = self.probe.roles(&it.login, &it.listed).await;
+            // What a cancelled probe returns is incomplete, and must not pass for a result.
+            if !self.runner.is_cancelled() {
+                self.board.update(|report| {
+                    report.environments.push(self.environment(&it, grants));
+                    report.environments.sort_by(|a, b| {
+                        (a.stage.stage, &a.name, &a.key).cmp(&(b.stage.stage, &b.name, &b.key))
+                    });
+                    advance(report);
+                });
+            }
+        };
+        futures_util::stream::iter(ticked)
+            .for_each_concurrent(self.cli.program.parallel, inspect)
+            .await;
+        self.finish_step(Step::Done);
+        Ok(())
+    }
+
+    /// The listed environments whose roles were not read, with their access unknown.
+    pub fn unread(&self) -> Vec<Environment> {
+        let read: HashSet<String> =
+            self.report().environments.into_iter().map(|found| found.key).collect();
+        let grants = || Grants {
+            signs: vec![Sign::Unread("the environment itself")],
+            notes: vec!["Its roles were not read.".to_owned()],
+            ..Grants::default()
+        };
+        lock(&self.reachable)
+            .iter()
+            .filter(|it| !read.contains(&it.key()))
+            .map(|it| self.environment(it, grants()))
+            .collect()
+    }
+
+    fn start_step(&self, from: &Step, to: Step) -> Result<()> {
+        self.board.update(|report| {
+            if report.step != *from {
+                return Err(Error::bad_input("That choice is no longer open.")
+                    .hint("Choose “Check again” to start over."));
+            }
+            report.step = to;
+            Ok(())
+        })
+    }
+
+    fn finish_step(&self, next: Step) {
+        self.board.update(|report| {
+            report.step = next;
+            if self.runner.is_cancelled() {
+                report.step = Step::Done;
+                report.trouble =
+                    Some(Trouble::new(&Failure::Cancelled, self.cli, self.cli.sign_in));
+            }
+        });
+    }
+
+    fn record_login(&self, report: &mut Report, login: &Login, listing: &Result<Listing, Failure>) {
+        advance(report);
+        let Some(shown) = report.logins.iter_mut().find(|shown| shown.name == login.name) else {
+            return;
+        };
+        let failure = listing.as_ref().map_or_else(Some, |listing| listing.unproven.as_ref());
+        shown.picked = true;
+        shown.trouble = failure.map(|failure| Trouble::new(failure, self.cli, &login.sign_in));
+        shown.status = shown.trouble.as_ref().map_or(Status::Ready, |trouble| trouble.status);
+        if let Ok(listing) = listing {
+            shown.identity = listing.identity.clone();
+            shown.claims = listing.claims.clone();
+            shown.notes = listing.notes.clone();
+        }
+    }
+
+    fn environment(&self, it: &Reachable, grants: Grants) -> Environment {
+        Environment {
+            key: it.key(),
+            cli: self.cli.program.name,
+            id: it.listed.id.clone(),
+            url: it.listed.url.clone(),
+            name: it.listed.name.clone(),
+            login: it.login.name.clone(),
+            identity: it.identity.clone(),
+            stage: classify(&[it.listed.signs.clone(), grants.signs].concat()),
+            reach: grants.reach,
+            roles: grants.roles,
+            eligible_roles: grants.eligible,
+            notes: grants.notes,
+            saved_login: it.login.saved_as.clone(),
+            auth: it.auth.clone(),
+        }
+    }
+}
+
+fn advance(report: &mut Report) {
+    if let Step::Working { done, .. } = &mut report.step {
+        *done += 1;
+    }
+}
+
+fn login_report(login: &Login) -> LoginReport {
+    LoginReport {
+        name: login.name.clone(),
+        aliases: login.aliases.clone(),
+        label: login.label.clone(),
+        identity: login.detail.clone(),
+        status: Status::Skipped,
+        can_pick: login.unusable.is_none(),
+        picked: false,
+        trouble: login.unusable.as_deref().map(Trouble::skipped),
+        claims: None,
+        notes: Vec::new(),
+    }
+}
+
+/// Where two logins reach one environment neither starts ticked: the user says which the agent uses.
+fn choices(reachable: &[Arc<Reachable>], tick_all_up_to: usize) -> Vec<Choice> {
+    let mut routes: HashMap<String, usize> = HashMap::new();
+    reachable.iter().for_each(|it| *routes.entry(it.listed.id.to_lowercase()).or_default() += 1);
+    let choice = |it: &Arc<Reachable>| Choice {
+        key: it.key(),
+        id: it.listed.id.clone(),
+        name: it.listed.name.clone(),
+        login: it.login.name.clone(),
+        remark: it.listed.remark.clone(),
+        starts_ticked: routes[&it.listed.id.to_lowercase()] == 1
+            && (it.listed.active || routes.len() <= tick_all_up_to),
+    };
+    reachable.iter().map(choice).collect()
+}

@@ -1,0 +1,43 @@
+//! Everything Remit does, without a window. Data flows one way:
+//!
+//! ```text
+//! consent → probes → findings → draft → (user edits) → Markdown → scrubber → disk
+//! ```
+
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
+pub mod context;
+pub mod discovery;
+mod error;
+mod git;
+pub mod policy;
+pub mod posture;
+pub mod probes;
+pub mod process;
+pub mod review;
+pub mod scrub;
+
+pub mod store;
+mod token;
+
+pub use error::{Error, ErrorKind, Result};
+
+/// The local date, for "Last reviewed" and staleness.
+pub fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
+}
+
+/// A panic elsewhere must not cost the user their draft, so a poisoned lock is still used.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// The same cases on every run.
+#[cfg(test)]
+pub(crate) fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

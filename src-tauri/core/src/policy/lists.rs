@@ -1,0 +1,64 @@
+//! The cautious first draft of an environment's two lists.
+
+use crate::discovery::Environment;
+use crate::posture::{Access, Action, Entry, Platform, Role, StageVerdict, Tier, common};
+use crate::probes;
+
+/// The entry that Remit proposes for a discovered environment.
+pub fn drafted_entry(found: &Environment) -> Entry {
+    let platform = probes::platform(Some(found.cli));
+    let (pre_authorized, forbidden) = drafted_lists(platform, &found.stage, found.reach.access);
+    let eligible =
+        found.eligible_roles.iter().map(|role| format!("{} (eligible, not active)", role.name));
+    let mut roles: Vec<String> = Vec::new();
+    for role in found.roles.iter().map(Role::summary).chain(eligible) {
+        if !roles.contains(&role) {
+            roles.push(role);
+        }
+    }
+    Entry {
+        id: Some(found.id.clone()),
+        url: found.url.clone(),
+        platform: Some(platform.name.to_owned()),
+        login: Some(found.saved_login.clone()),
+        stage: found.stage.stage,
+        role: Some(if roles.is_empty() { "unknown".to_owned() } else { roles.join(", ") }),
+        reach: found.reach,
+        auth: Some(found.auth.clone()),
+        pre_authorized,
+        forbidden,
+        ..Entry::named(&found.name)
+    }
+}
+
+/// Pre-authorized, then forbidden.
+pub(super) fn drafted_lists(
+    platform: &Platform,
+    stage: &StageVerdict,
+    access: Access,
+) -> (Vec<Action>, Vec<Action>) {
+    let settled_non_production = !stage.stage.is_guarded() && !stage.check;
+    let widest = match access {
+        Access::None => None,
+        Access::Admin if settled_non_production => Some(Tier::Broad),
+        Access::Write if settled_non_production => Some(Tier::Scoped),
+        _ => Some(Tier::Configuration),
+    };
+    let of_tier = |wanted: &dyn Fn(Tier) -> bool| {
+        platform
+            .catalogue
+            .iter()
+            .filter(|known| wanted(known.tier))
+            .map(|known| known.action())
+            .collect::<Vec<_>>()
+    };
+    let pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    let forbidden = if widest > Some(Tier::Configuration) {
+        let mut guarded = of_tier(&|tier| tier == Tier::Guarded);
+        guarded.retain(|action| !action.is(&common::ANY_WRITE));
+        guarded
+    } else {
+        vec![common::ANY_WRITE.action(), common::READ_SECRETS.action()]
+    };
+    (pre_authorized, forbidden)
+}

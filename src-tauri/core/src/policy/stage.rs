@@ -1,0 +1,244 @@
+//! From names, tags and types to a stage. Any hint of production wins.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::posture::{Sign, Stage, StageVerdict, plain};
+
+const PROD_WORDS: &[&str] = &["prod", "production", "prd", "live"];
+const TEST_WORDS: &[&str] = &["test", "tst", "qa", "uat", "staging", "stage"];
+const DEV_WORDS: &[&str] = &["dev", "development", "sandbox", "sbx"];
+const NEGATIONS: &[&str] = &["non", "not", "no", "pre"];
+const STAGE_KEYS: &[&str] = &["env", "environment", "stage"];
+
+/// Splits `FabProd01` as well as `fab-prod`.
+static HUMP: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\p{Lu}?\p{Ll}+|\p{Lu}+").expect("valid pattern"));
+
+pub fn classify(signs: &[Sign]) -> StageVerdict {
+    let verdicts: Vec<StageVerdict> = signs.iter().filter_map(verdict_of).collect();
+    // Of the verdicts for one stage, the first that needs no second look.
+    let best = |stage| {
+        verdicts
+            .iter()
+            .filter(|found| found.stage == stage)
+            .min_by_key(|found| found.check)
+            .cloned()
+    };
+    if let Some(prod) = best(Stage::Prod).or_else(|| best(Stage::Unclassified)) {
+        return prod;
+    }
+    let Some(mut lower) = best(Stage::Test).or_else(|| best(Stage::Dev)) else {
+        return verdict(Stage::Unclassified, "Nothing says which stage this is.".into(), false);
+    };
+    for sign in signs {
+        if let Sign::Unread(what) = sign {
+            lower.reason = format!("{} But {what} could not be read.", lower.reason);
+            lower.check = true;
+        }
+    }
+    lower
+}
+
+fn verdict(stage: Stage, reason: String, check: bool) -> StageVerdict {
+    StageVerdict { stage, reason, check }
+}
+
+fn verdict_of(sign: &Sign) -> Option<StageVerdict> {
+    match sign {
+        Sign::Name { what, text } => read(&format!("{what} “{}”", plain(text)), text),
+        Sign::ProfileName(text) => {
+            read(&format!("Only the local profile’s name “{}”", plain(text)), text).map(|found| {
+                StageVerdict { check: found.check || found.stage != Stage::Prod, ..found }
+            })
+        }
+        Sign::Tag { key, value } => read_tag(key, value),
+        Sign::Type { name, stage } => Some(verdict(*stage, format!("Its type is {name}."), false)),
+        Sign::ProdOrNothing(reason) => {
+            Some(verdict(Stage::Unclassified, (*reason).to_owned(), false))
+        }
+        Sign::Unread(_) => None,
+    }
+}
+
+fn read_tag(key: &str, value: &str) -> Option<StageVerdict> {
+    let source = format!("The tag “{}: {}”", plain(key), plain(value));
+    let key_words = humps(key);
+    if key_words.iter().any(|word| STAGE_KEYS.contains(&word.as_str()))
+        || key.eq_ignore_ascii_case("environmenttype")
+    {
+        return read(&source, value);
+    }
+    // Under any other key only a plain "production" counts: `team: dev` proves nothing.
+    let value = value.trim().to_lowercase();
+    let switched_on = ["", "true", "yes"].contains(&value.as_str());
+    let says_prod = PROD_WORDS.contains(&value.as_str())
+        || (switched_on && prod_in("", key).is_some_and(|found| !found.check));
+    says_prod.then(|| verdict(Stage::Prod, format!("{source} says production."), true))
+}
+
+fn read(source: &str, text: &str) -> Option<StageVerdict> {
+    let text = plain(text);
+    prod_in(source, &text)
+        .or_else(|| word_in(source, &text, Stage::Test, TEST_WORDS))
+        .or_else(|| word_in(source, &text, Stage::Dev, DEV_WORDS))
+}
+
+fn prod_in(source: &str, text: &str) -> Option<StageVerdict> {
+    let words = humps(text);
+    if let Some(word) = first_affirmed(&words, PROD_WORDS) {
+        return Some(verdict(Stage::Prod, format!("{source} contains “{word}”."), false));
+    }
+    let lower = text.to_lowercase();
+    let has_prd = words.iter().any(|word| word == "prd")
+        || lower.split(|c: char| !c.is_alphabetic()).any(|word| word == "prd");
+    let part = ["prod", "live"]
+        .into_iter()
+        .find(|part| lower.contains(part))
+        .or(has_prd.then_some("prd"))?;
+    let reason = format!("{source} contains “{part}”, though negated or inside another word.");
+    Some(verdict(Stage::Prod, reason, true))
+}
+
+/// Whole words only, with a number allowed after them. Humps are not split: `DevOps` is not dev.
+fn word_in(
+    source: &str,
+    text: &str,
+    stage: Stage,
+    wanted: &[&'static str],
+) -> Option<StageVerdict> {
+    let words: Vec<String> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let word = first_affirmed(&words, wanted)?;
+    let is_devops = word == "dev" && words.windows(2).any(|pair| pair == ["dev", "ops"]);
+    Some(verdict(stage, format!("{source} contains “{word}”."), is_devops))
+}
+
+fn first_affirmed(words: &[String], wanted: &[&'static str]) -> Option<&'static str> {
+    words.iter().enumerate().find_map(|(at, word)| {
+        let negated = at > 0 && NEGATIONS.contains(&words[at - 1].as_str());
+        wanted.iter().copied().find(|wanted| wanted == word && !negated)
+    })
+}
+
+fn humps(text: &str) -> Vec<String> {
+    HUMP.find_iter(text).map(|hump| hump.as_str().to_lowercase()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use Stage::{Dev, Prod, Test, Unclassified};
+
+    use super::*;
+
+    #[track_caller]
+    fn check(signs: &[Sign], stage: Stage, needs_a_look: bool) {
+        let found = classify(signs);
+        assert_eq!(
+            (found.stage, found.check),
+            (stage, needs_a_look),
+            "{signs:?}: {}",
+            found.reason
+        );
+    }
+
+    fn tag(key: &str, value: &str) -> Sign {
+        Sign::Tag { key: key.into(), value: value.into() }
+    }
+
+    #[test]
+    fn names() {
+        let cases: &[(Stage, bool, &[&str])] = &[
+            (
+                Prod,
+                false,
+                &[
+                    "fab-prod",
+                    "PRODUCTION",
+                    "Go Live",
+                    "app_prd_01",
+                    "FabProd",
+                    "prd01",
+                    "dev-prod",
+                    "pr\u{200b}od",
+                ],
+            ),
+            (
+                Prod,
+                true,
+                &[
+                    "product-dev",
+                    "delivery",
+                    "nonprod",
+                    "NonProd",
+                    "pre-prod",
+                    "non-prd",
+                    "fabprod",
+                    "pRoD",
+                    "pRd",
+                ],
+            ),
+            (Test, false, &["fab-uat", "QA2", "Staging", "Dev/Test", "UAT Köln"]),
+            (Dev, false, &["fab-dev", "Sandbox", "dev01", "sbx_ann"]),
+            (Dev, true, &["dev-ops"]),
+            (
+                Unclassified,
+                false,
+                &[
+                    "",
+                    "DevOps",
+                    "devices",
+                    "latest",
+                    "contest",
+                    "backstage",
+                    "non-dev",
+                    "leopardprdx",
+                    "本番",
+                    "dévtest",
+                ],
+            ),
+        ];
+        for (stage, needs_a_look, names) in cases {
+            names.iter().for_each(|name| check(&[Sign::name(*name)], *stage, *needs_a_look));
+        }
+    }
+
+    #[test]
+    fn tags_and_types() {
+        check(&[Sign::name("fab-dev"), tag("Environment", "Production")], Prod, false);
+        check(&[Sign::name("fab-prod"), tag("env", "dev")], Prod, false);
+        check(&[Sign::name("delivery"), tag("env", "prod")], Prod, false);
+        check(&[Sign::name("fab-dev"), tag("DeploymentStage", "uat")], Test, false);
+        check(&[Sign::name("fab-dev"), tag("tier", "prod")], Prod, true);
+        check(&[Sign::name("fab-dev"), tag("isProduction", "true")], Prod, true);
+        check(
+            &[Sign::name("fab-dev"), tag("production", "false"), tag("product", "crm")],
+            Dev,
+            false,
+        );
+        check(&[tag("team", "dev")], Unclassified, false);
+        check(
+            &[Sign::name("fab-uat"), Sign::Type { name: "Sandbox".into(), stage: Dev }],
+            Test,
+            false,
+        );
+        check(
+            &[Sign::name("fab-dev"), Sign::Type { name: "Default".into(), stage: Prod }],
+            Prod,
+            false,
+        );
+    }
+
+    #[test]
+    fn weak_evidence_never_settles_dev_or_test() {
+        check(&[Sign::ProfileName("dev".into())], Dev, true);
+        check(&[Sign::ProfileName("dev".into()), Sign::name("fab-dev")], Dev, false);
+        check(&[Sign::name("fab-dev"), Sign::Unread("its tags")], Dev, true);
+        check(&[Sign::name("fab-dev"), Sign::ProdOrNothing("")], Unclassified, false);
+        check(&[Sign::name("fab-prod"), Sign::ProdOrNothing("")], Prod, false);
+    }
+}

@@ -1,0 +1,158 @@
+use jiff::civil::{Date, date};
+
+use super::*;
+use crate::discovery::Environment;
+use crate::posture::Access::{self, Admin, Read, Unknown, Write};
+use crate::posture::{Action, Stage};
+
+const TODAY: Date = date(2026, 3, 14);
+const READS: &str = "read configuration";
+const NO_WRITES: &str = "any write, read secrets";
+const GUARDED: &str = "delete, manage access, read secrets";
+const SCOPED: &str =
+    "read configuration, read data, deploy code, change app settings, start and stop resources";
+
+fn draft(name: &str, access: Access) -> Draft {
+    let mut draft = Draft::new("test".into(), TODAY);
+    draft.adopt(&[Environment::example(name, access)], TODAY).unwrap();
+    draft
+}
+
+fn lists(draft: &Draft) -> (String, String) {
+    let labels = |actions: &[Action]| {
+        actions.iter().map(|a| a.label.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    (labels(&draft.rows[0].entry.pre_authorized), labels(&draft.rows[0].entry.forbidden))
+}
+
+fn edit(draft: &Draft, edit: RowEdit) -> crate::Result<Draft> {
+    draft.edited(Edit::Row { key: draft.rows[0].key, edit }, TODAY)
+}
+
+fn add(draft: &Draft, list: List, words: &str) -> Draft {
+    edit(draft, RowEdit::Add { list, words: words.into(), read_only: false }).unwrap()
+}
+
+#[test]
+fn the_draft_follows_stage_and_access() {
+    let broad = format!("{SCOPED}, create and change resources, write data");
+    let cases = [
+        ("dev", Admin, broad.as_str(), GUARDED),
+        ("uat", Write, SCOPED, GUARDED),
+        ("dev", Read, READS, NO_WRITES),
+        ("dev", Unknown, READS, NO_WRITES),
+        ("dev-ops", Admin, READS, NO_WRITES),
+        ("prod", Admin, READS, NO_WRITES),
+        ("anything", Admin, READS, NO_WRITES),
+        ("dev", Access::None, "", NO_WRITES),
+        ("prod", Access::None, "", NO_WRITES),
+    ];
+    for (name, access, allowed, forbidden) in cases {
+        let draft = draft(name, access);
+        assert_eq!(lists(&draft), (allowed.into(), forbidden.into()), "{name} {access:?}");
+        assert!(warnings(&draft.rows[0]).is_empty(), "{name} {access:?}");
+    }
+}
+
+#[test]
+fn pre_authorizing_a_write_spells_out_the_remaining_writes() {
+    let widened = add(&draft("prod", Admin), List::PreAuthorized, "Deploy Code");
+    let remaining =
+        "change app settings, start and stop resources, create and change resources, write data";
+    assert_eq!(
+        lists(&widened),
+        (format!("{READS}, deploy code"), format!("{remaining}, {GUARDED}"))
+    );
+    assert_eq!(
+        warnings(&widened.rows[0]),
+        ["In production, the agent will do this without asking — deploy code"]
+    );
+}
+
+#[test]
+fn writes_that_any_write_overruled_do_not_come_alive() {
+    let frozen = add(
+        &add(&draft("dev", Write), List::PreAuthorized, "seed data"),
+        List::Forbidden,
+        "any write",
+    );
+    assert!(warnings(&frozen.rows[0])[0].starts_with("Forbidden wins"));
+    let thawed = add(&frozen, List::PreAuthorized, "deploy code");
+    assert_eq!(lists(&thawed).0, "read configuration, read data, deploy code");
+    assert!(lists(&thawed).1.contains("seed data"));
+}
+
+#[test]
+fn own_words_are_writes_unless_marked() {
+    let prod = draft("prod", Read);
+    let marked = edit(
+        &prod,
+        RowEdit::Add { list: List::PreAuthorized, words: "run reports".into(), read_only: true },
+    );
+    assert_eq!(lists(&marked.unwrap()), (format!("{READS}, run reports"), NO_WRITES.into()));
+    let unmarked = add(&prod, List::PreAuthorized, "run reports");
+    assert!(warnings(&unmarked.rows[0])[1].starts_with("This goes beyond"));
+}
+
+#[test]
+fn moving_and_removing() {
+    let moved =
+        edit(&draft("prod", Read), RowEdit::Move { list: List::PreAuthorized, index: 0 }).unwrap();
+    assert_eq!(lists(&moved), (String::new(), format!("{NO_WRITES}, {READS}")));
+    let removed = edit(&moved, RowEdit::Remove { list: List::Forbidden, index: 2 }).unwrap();
+    assert_eq!(lists(&removed).1, NO_WRITES);
+    assert!(edit(&moved, RowEdit::Move { list: List::Forbidden, index: 0 }).is_err(), "any write");
+    assert!(edit(&moved, RowEdit::Remove { list: List::Forbidden, index: 9 }).is_err());
+    for words in [" ", "None", "same as DEV"] {
+        assert!(
+            edit(
+                &moved,
+                RowEdit::Add { list: List::Forbidden, words: words.into(), read_only: false }
+            )
+            .is_err()
+        );
+    }
+}
+
+#[test]
+fn a_new_stage_redrafts_only_untouched_lists() {
+    let to = |draft: &Draft, stage| edit(draft, RowEdit::SetStage { stage }).unwrap();
+    assert_eq!(lists(&to(&draft("dev", Write), Stage::Prod)), (READS.into(), NO_WRITES.into()));
+    assert_eq!(lists(&to(&draft("dev-ops", Write), Stage::Dev)).0, SCOPED);
+
+    let own = add(&draft("dev", Write), List::Forbidden, "e-mail customers");
+    assert_eq!(lists(&to(&own, Stage::Prod)), lists(&own));
+    assert!(warnings(&to(&own, Stage::Prod).rows[0])[0].starts_with("In production"));
+    assert!(
+        warnings(&to(&draft("prod", Write), Stage::Dev).rows[0])[0]
+            .starts_with("This looks like production")
+    );
+}
+
+#[test]
+fn discovering_again_keeps_edits_and_drops_untouched_rows() {
+    let mut draft = add(&draft("dev", Read), List::Forbidden, "e-mail customers");
+    let before = lists(&draft);
+    draft
+        .adopt(
+            &[Environment::example("dev", Admin), Environment::example("other-client", Read)],
+            TODAY,
+        )
+        .unwrap();
+    assert_eq!(
+        (lists(&draft), draft.rows[0].entry.reach.access, draft.rows.len()),
+        (before, Admin, 2)
+    );
+
+    draft.adopt(&[Environment::example("dev", Unknown)], date(2026, 9, 1)).unwrap();
+    assert_eq!((draft.rows[0].entry.reach.access, draft.rows.len()), (Admin, 1));
+    assert_eq!(draft.last_reviewed, Some(TODAY), "nothing was really checked");
+}
+
+#[test]
+fn one_environment_through_two_logins_needs_a_choice() {
+    let twice = [Environment::example("dev", Read), Environment::example("dev", Admin)];
+    assert!(
+        Draft::default().adopt(&twice, TODAY).unwrap_err().message.contains("more than one login")
+    );
+}

@@ -1,0 +1,57 @@
+//! Where the user's choices go further than the cautious draft. It is their right; they are told.
+
+use super::Row;
+use crate::posture::{Access, Action, Stage, common};
+
+pub(crate) fn warnings(row: &Row) -> Vec<String> {
+    let entry = &row.entry;
+    let widened = || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION));
+    let mut warnings = Vec::new();
+    let mut warn = |text: &str, actions: Vec<&Action>| {
+        if !actions.is_empty() {
+            let labels: Vec<&str> = actions.iter().map(|action| action.label.as_str()).collect();
+            warnings.push(format!("{text} — {}", labels.join(", ")));
+        }
+    };
+
+    match entry.stage {
+        Stage::Prod => {
+            warn("In production, the agent will do this without asking", widened().collect())
+        }
+        Stage::Unclassified => warn(
+            "This may be production, and the agent will do this without asking",
+            widened().collect(),
+        ),
+        Stage::Dev | Stage::Test => {}
+    }
+    if entry.reach.access == Access::Unknown {
+        warn("It is not known whether this login can do this", widened().collect());
+    } else {
+        let beyond = entry.allowed().filter(|action| !role_permits(row, action));
+        warn("This goes beyond what the login was shown to be able to do", beyond.collect());
+    }
+    let overruled = entry.pre_authorized.iter().filter(|action| entry.forbids(action));
+    warn("Forbidden wins, so the agent must still ask about this", overruled.collect());
+
+    if let Some(found) = &row.evidence
+        && found.stage.stage == Stage::Prod
+        && !found.stage.check
+        && !entry.stage.is_guarded()
+    {
+        warnings.push(format!("This looks like production. {}", found.stage.reason));
+    }
+    warnings
+}
+
+fn role_permits(row: &Row, action: &Action) -> bool {
+    let reach = row.entry.reach;
+    if action.is(&common::MANAGE_ACCESS) {
+        return reach.can_grant_access;
+    }
+    if action.is(&common::READ_SECRETS) {
+        return reach.can_read_secrets;
+    }
+    let known = action.id.and_then(|id| row.platform().by_id(id));
+    let own_words_need = if action.writes { Access::Write } else { Access::Read };
+    reach.access >= known.map_or(own_words_need, |known| known.needs)
+}

@@ -1,0 +1,81 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+/// The environment-wide level that the readable grants prove: a lower bound.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export)]
+pub enum Access {
+    #[default]
+    Unknown,
+    None,
+    Read,
+    Write,
+    Admin,
+}
+
+impl Access {
+    pub const ALL: [Self; 5] = [Self::Unknown, Self::None, Self::Read, Self::Write, Self::Admin];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::None => "none",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Admin => "admin",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export)]
+pub enum Certainty {
+    /// The platform said so.
+    Confirmed,
+    /// From a name, or from an incomplete reading.
+    Inferred,
+    /// A grant that may or may not reach this identity.
+    Possible,
+}
+
+impl Certainty {
+    pub const ALL: [Self; 3] = [Self::Confirmed, Self::Inferred, Self::Possible];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::Inferred => "inferred",
+            Self::Possible => "possible",
+        }
+    }
+}
+
+/// What a login can do across a whole environment. The default is "unknown".
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+pub struct Reach {
+    pub access: Access,
+    #[serde(rename = "access_certainty")]
+    pub certainty: Option<Certainty>,
+    pub can_grant_access: bool,
+    pub can_read_secrets: bool,
+}
+
+impl Reach {
+    pub(crate) const GRANTS: &str = "can grant access";
+    pub(crate) const READS_SECRETS: &str = "can read secrets";
+
+    /// As in `admin (confirmed), can grant access`.
+    pub fn describe(&self) -> String {
+        let level = match self.certainty {
+            Some(certainty) => format!("{} ({})", self.access.word(), certainty.word()),
+            None => self.access.word().to_owned(),
+        };
+        let mut parts = vec![level.as_str()];
+        parts.extend(self.can_grant_access.then_some(Self::GRANTS));
+        parts.extend(self.can_read_secrets.then_some(Self::READS_SECRETS));
+        parts.join(", ")
+    }
+}

@@ -1,0 +1,111 @@
+use std::fmt;
+
+use jiff::civil::Date;
+
+use super::{Action, Reach, Stage, common};
+
+/// What the context file holds.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Engagement {
+    pub name: Option<String>,
+    pub last_reviewed: Option<Date>,
+    pub owner: Option<String>,
+    pub entries: Vec<Entry>,
+}
+
+impl Engagement {
+    const FRESH_FOR_DAYS: i32 = 90;
+
+    pub fn age_in_days(&self, today: Date) -> Option<i32> {
+        self.last_reviewed.map(|reviewed| (today - reviewed).get_days())
+    }
+
+    pub fn fresh_until(&self) -> Option<Date> {
+        Some(self.last_reviewed?.saturating_add(jiff::Span::new().days(Self::FRESH_FOR_DAYS)))
+    }
+
+    pub fn is_stale(&self, today: Date) -> bool {
+        self.fresh_until().is_none_or(|last_day| today > last_day)
+    }
+}
+
+/// One environment in the file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub id: Option<String>,
+    pub url: Option<String>,
+    pub platform: Option<String>,
+    pub login: Option<Named>,
+    pub stage: Stage,
+    pub role: Option<String>,
+    pub reach: Reach,
+    pub auth: Option<Named>,
+    pub token_acquisition: Option<String>,
+    pub pre_authorized: Vec<Action>,
+    pub forbidden: Vec<Action>,
+}
+
+impl Entry {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            id: None,
+            url: None,
+            platform: None,
+            login: None,
+            stage: Stage::Unclassified,
+            role: None,
+            reach: Reach::default(),
+            auth: None,
+            token_acquisition: None,
+            pre_authorized: Vec::new(),
+            forbidden: Vec::new(),
+        }
+    }
+
+    /// Forbidden wins where the lists overlap.
+    pub fn forbids(&self, action: &Action) -> bool {
+        self.forbidden
+            .iter()
+            .any(|rule| rule.same_as(action) || (action.writes && rule.is(&common::ANY_WRITE)))
+    }
+
+    /// What the agent may really do without asking.
+    pub fn allowed(&self) -> impl Iterator<Item = &Action> {
+        self.pre_authorized.iter().filter(|action| !self.forbids(action))
+    }
+
+    pub fn is_same_environment(&self, other: &Self) -> bool {
+        let same = |a: &Option<String>, b: &Option<String>| {
+            a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        same(&self.id, &other.id) || same(&self.url, &other.url)
+    }
+}
+
+/// A kind of thing with an optional name: "service principal `fab-deploy`", or "user account".
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Named {
+    pub kind: String,
+    pub name: Option<String>,
+}
+
+impl Named {
+    pub fn new(kind: &str, name: &str) -> Self {
+        Self { kind: kind.to_owned(), name: Some(super::plain(name)) }
+    }
+
+    pub fn unnamed(kind: &str) -> Self {
+        Self { kind: kind.to_owned(), name: None }
+    }
+}
+
+impl fmt::Display for Named {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(out, "{} {name}", self.kind),
+            None => out.write_str(&self.kind),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! az's local list of subscriptions, grouped into logins: one per tenant and identity.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+
+use crate::posture::{Named, Sign, plain};
+use crate::probes::{Listed, Login};
+use crate::process::is_guid;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Account {
+    pub id: String,
+    name: Option<String>,
+    state: Option<String>,
+    tenant_id: String,
+    home_tenant_id: Option<String>,
+    #[serde(default)]
+    pub is_default: bool,
+    pub cloud_name: Option<String>,
+    tenant_display_name: Option<String>,
+    tenant_default_domain: Option<String>,
+    user: User,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct User {
+    name: String,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+impl Account {
+    /// az lists a tenant without subscriptions as if it were one.
+    fn is_subscription(&self) -> bool {
+        !self.id.eq_ignore_ascii_case(&self.tenant_id)
+    }
+
+    pub(super) fn is_enabled(&self) -> bool {
+        self.state.as_deref().is_none_or(|state| state == "Enabled")
+    }
+
+    /// Reached through Azure Lighthouse, whose grants no listing shows.
+    pub(super) fn is_delegated(&self) -> bool {
+        self.home_tenant_id.as_ref().is_some_and(|home| !home.eq_ignore_ascii_case(&self.tenant_id))
+    }
+
+    pub(super) fn listed(&self) -> Listed {
+        let name = self
+            .name
+            .as_deref()
+            .map(plain)
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| plain(&self.id));
+        let remark = match &self.state {
+            Some(state) if !self.is_enabled() => Some(plain(state).to_lowercase()),
+            _ => self.is_default.then(|| "az’s default".to_owned()),
+        };
+        Listed {
+            id: plain(&self.id),
+            signs: vec![Sign::name(&name)],
+            name,
+            url: None,
+            active: self.is_default,
+            remark,
+        }
+    }
+}
+
+/// One identity in one tenant.
+#[derive(Debug)]
+pub(super) struct Tenancy {
+    pub login: Login,
+    pub identity: String,
+    pub auth: Named,
+    /// Graph answers only for a user, and only in the default tenant.
+    pub is_default_user: bool,
+    pub subscriptions: Vec<Account>,
+    /// Ids that another login lists too. az cannot be told which login to use for these.
+    pub contested: HashSet<String>,
+}
+
+/// `cloud` is the one that az is set to, where the list spans several.
+pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tenancy> {
+    let in_cloud = |account: &Account| cloud.is_none() || account.cloud_name.as_deref() == cloud;
+    let mut listings: HashMap<String, usize> = HashMap::new();
+    let mut groups: Vec<Vec<Account>> = Vec::new();
+    let mut group_of = HashMap::new();
+    for account in accounts {
+        *listings.entry(account.id.to_lowercase()).or_default() += usize::from(in_cloud(&account));
+        let key = (
+            account.tenant_id.to_lowercase(),
+            account.user.name.to_lowercase(),
+            account.cloud_name.clone(),
+        );
+        let index = *group_of.entry(key).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(account);
+    }
+
+    let tenants: Vec<String> =
+        groups.iter().map(|group| group[0].tenant_id.to_lowercase()).collect();
+    let tenancy = |(mut group, tenant): (Vec<Account>, &String)| {
+        let first = group[0].clone();
+        let is_default_user =
+            first.user.kind == "user" && group.iter().any(|account| account.is_default);
+        group.retain(Account::is_subscription);
+        let unusable = if !is_guid(tenant) {
+            Some("az lists this login with a tenant id that is not valid.".to_owned())
+        } else if !in_cloud(&first) {
+            let other = plain(first.cloud_name.as_deref().unwrap_or_default());
+            Some(format!(
+                "It belongs to {other}, and az is set to another cloud. Remit does not switch clouds."
+            ))
+        } else {
+            group.is_empty().then(|| "This login has no subscriptions in this tenant.".to_owned())
+        };
+        let shares_tenant = tenants.iter().filter(|other| *other == tenant).count() > 1;
+        let (identity, auth) = identity(&first.user);
+        Tenancy {
+            login: Login { unusable, ..login(&first, &identity, shares_tenant) },
+            identity,
+            auth,
+            is_default_user,
+            contested: group
+                .iter()
+                .filter(|account| listings[&account.id.to_lowercase()] > 1)
+                .map(|account| account.id.clone())
+                .collect(),
+            subscriptions: group,
+        }
+    };
+    groups.into_iter().zip(&tenants).map(tenancy).collect()
+}
+
+fn login(account: &Account, identity: &str, shares_tenant: bool) -> Login {
+    let (tenant, user) = (plain(&account.tenant_id), plain(&account.user.name));
+    let names: Vec<String> = [&account.tenant_display_name, &account.tenant_default_domain]
+        .into_iter()
+        .flatten()
+        .map(|name| plain(name))
+        .collect();
+    Login {
+        name: if shares_tenant { format!("{tenant}/{user}") } else { tenant.clone() },
+        label: names.first().cloned().unwrap_or_else(|| format!("Tenant {tenant}")),
+        detail: identity.to_owned(),
+        saved_as: Named::new("tenant", &tenant),
+        sign_in: format!("az login --tenant {tenant}"),
+        aliases: names.into_iter().chain([tenant, user]).collect(),
+        unusable: None,
+    }
+}
+
+/// To show, and to save. The file records the kind of a person's account, never the person.
+fn identity(user: &User) -> (String, Named) {
+    let auth = match user.name.as_str() {
+        "systemAssignedIdentity" | "userAssignedIdentity" => Named::unnamed("managed identity"),
+        app_id if user.kind == "servicePrincipal" => Named::new("service principal", app_id),
+        person => return (plain(person), Named::unnamed("user account")),
+    };
+    (auth.to_string(), auth)
+}

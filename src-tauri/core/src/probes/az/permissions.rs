@@ -1,0 +1,253 @@
+//! What a set of Azure permissions allows, judged by its actions and never by a role's name.
+
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use crate::posture::Access;
+
+/// Stands for "some name that no rule mentions". If a rule covers an operation spelled with it,
+/// the rule covers that whole family of operations.
+const ANY: &str = "\u{1}";
+const GRANT: &str = "microsoft.authorization/roleassignments/write";
+const SECRET_ACTIONS: &[&str] = &[
+    "microsoft.storage/storageaccounts/listkeys/action",
+    "microsoft.web/sites/config/list/action",
+    "microsoft.web/sites/publishxml/action",
+    "microsoft.web/sites/host/listkeys/action",
+    "microsoft.app/containerapps/listsecrets/action",
+    "microsoft.appconfiguration/configurationstores/listkeys/action",
+    "microsoft.cache/redis/listkeys/action",
+    "microsoft.cognitiveservices/accounts/listkeys/action",
+    "microsoft.containerregistry/registries/listcredentials/action",
+    "microsoft.containerservice/managedclusters/listclusteradmincredential/action",
+    "microsoft.documentdb/databaseaccounts/listkeys/action",
+    "microsoft.eventhub/namespaces/authorizationrules/listkeys/action",
+    "microsoft.servicebus/namespaces/authorizationrules/listkeys/action",
+];
+const SECRET_DATA_ACTIONS: &[&str] = &[
+    "microsoft.keyvault/vaults/secrets/getsecret/action",
+    "microsoft.containerservice/managedclusters/secrets/read",
+];
+/// Many built-in reader roles can write these, and none of them changes a workload.
+const INCIDENTAL: &[&str] = &[
+    "microsoft.authorization/",
+    "microsoft.support/",
+    "microsoft.insights/alertrules/",
+    "microsoft.resources/deployments/",
+];
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Permission {
+    actions: Option<Vec<String>>,
+    not_actions: Option<Vec<String>>,
+    data_actions: Option<Vec<String>>,
+    not_data_actions: Option<Vec<String>>,
+    condition: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Plane {
+    Control,
+    Data,
+}
+
+impl Permission {
+    pub(super) fn new(actions: &[&str], not_actions: &[&str]) -> Self {
+        let owned =
+            |patterns: &[&str]| Some(patterns.iter().map(|&pattern| pattern.to_owned()).collect());
+        Self { actions: owned(actions), not_actions: owned(not_actions), ..Self::default() }
+    }
+
+    pub(super) fn condition(&self) -> Option<&str> {
+        self.condition.as_deref().filter(|condition| !condition.trim().is_empty())
+    }
+
+    /// What it names, and what it takes back out of that.
+    fn patterns(&self, plane: Plane) -> (&[String], &[String]) {
+        let (named, excepted) = match plane {
+            Plane::Control => (&self.actions, &self.not_actions),
+            Plane::Data => (&self.data_actions, &self.not_data_actions),
+        };
+        (named.as_deref().unwrap_or_default(), excepted.as_deref().unwrap_or_default())
+    }
+
+    fn covers(&self, plane: Plane, operation: &str) -> bool {
+        let (named, excepted) = self.patterns(plane);
+        let any = |patterns: &[String]| {
+            patterns
+                .iter()
+                .any(|pattern| WildMatch::new_case_insensitive(pattern).matches(operation))
+        };
+        any(named) && !any(excepted)
+    }
+
+    /// For each pattern, the most general operation ending in `verb` that it could stand for.
+    fn families(&self, plane: Plane, verb: &str) -> impl Iterator<Item = String> {
+        let ending = format!("/{verb}");
+        self.patterns(plane).0.iter().filter_map(move |pattern| {
+            let pattern = pattern.to_lowercase();
+            let operation = match pattern.strip_suffix('*') {
+                Some(start) => format!("{start}*{ending}"),
+                None => pattern,
+            };
+            operation.ends_with(&ending).then(|| operation.replace('*', ANY))
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Abilities {
+    pub reads: bool,
+    pub writes: bool,
+    /// Not only in the services that a role names.
+    pub writes_anything: bool,
+    pub grants: bool,
+    pub reads_secrets: bool,
+    pub reads_data: bool,
+    pub writes_data: bool,
+}
+
+impl Abilities {
+    /// Each permission stands alone: its `notActions` take nothing from another. A denial beats all.
+    pub(super) fn of(allowed: &[&Permission], denied: &[&Permission]) -> Self {
+        let undenied =
+            |plane, operation: &str| !denied.iter().any(|denial| denial.covers(plane, operation));
+        let can = |plane, operation: &str| {
+            allowed.iter().any(|permission| permission.covers(plane, operation))
+                && undenied(plane, operation)
+        };
+        let can_some = |plane, verb: &str, counts: &dyn Fn(&str) -> bool| {
+            allowed.iter().any(|permission| {
+                let mut families = permission.families(plane, verb);
+                families.any(|operation| {
+                    counts(&operation)
+                        && permission.covers(plane, &operation)
+                        && undenied(plane, &operation)
+                })
+            })
+        };
+        let is_workload =
+            |operation: &str| !INCIDENTAL.iter().any(|start| operation.starts_with(start));
+        Self {
+            reads: can_some(Plane::Control, "read", &|_| true),
+            writes: can_some(Plane::Control, "write", &is_workload),
+            writes_anything: can(Plane::Control, &format!("{ANY}/write")),
+            grants: can(Plane::Control, GRANT),
+            reads_secrets: SECRET_ACTIONS.iter().any(|action| can(Plane::Control, action))
+                || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
+            reads_data: can_some(Plane::Data, "read", &|_| true),
+            writes_data: can_some(Plane::Data, "write", &|_| true),
+        }
+    }
+
+    pub(super) fn access(&self) -> Access {
+        match self {
+            Self { writes: true, grants: true, .. } => Access::Admin,
+            Self { writes: true, .. } => Access::Write,
+            Self { reads: true, .. } => Access::Read,
+            _ => Access::Unknown,
+        }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let abilities = [
+            (self.reads, "read configuration"),
+            (self.writes_anything, "change any resource"),
+            (self.writes && !self.writes_anything, "change some kinds of resource"),
+            (self.reads_data, "read data"),
+            (self.writes_data, "write data"),
+            (self.reads_secrets, "read secrets"),
+            (self.grants, "grant access"),
+        ];
+        let held: Vec<&str> =
+            abilities.into_iter().filter_map(|(held, words)| held.then_some(words)).collect();
+        match held[..] {
+            [] => "Permits only a few specific operations.".to_owned(),
+            [only] => format!("Can {only}."),
+            [ref most @ .., last] => format!("Can {} and {last}.", most.join(", ")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Access::{Admin, Read, Unknown, Write};
+
+    use super::*;
+
+    const NO_GRANTS: &[&str] =
+        &["Microsoft.Authorization/*/Delete", "Microsoft.Authorization/*/Write"];
+
+    fn judge(allowed: &[Permission], denied: &[Permission]) -> (Access, bool, bool) {
+        let abilities =
+            Abilities::of(&allowed.iter().collect::<Vec<_>>(), &denied.iter().collect::<Vec<_>>());
+        (abilities.access(), abilities.grants, abilities.reads_secrets)
+    }
+
+    fn allow(actions: &[&str]) -> Permission {
+        Permission::new(actions, &[])
+    }
+
+    #[test]
+    fn single_roles() {
+        let cases = [
+            (allow(&["*"]), (Admin, true, true)),
+            (Permission::new(&["*"], NO_GRANTS), (Write, false, true)),
+            (allow(&["*/read"]), (Read, false, false)),
+            (
+                allow(&["*/read", "Microsoft.Authorization/*", "Microsoft.Support/*"]),
+                (Read, true, false),
+            ),
+            (
+                allow(&[
+                    "*/read",
+                    "Microsoft.Resources/deployments/*",
+                    "Microsoft.Insights/alertRules/*",
+                ]),
+                (Read, false, false),
+            ),
+            (
+                allow(&["*/read", "Microsoft.Storage/storageAccounts/listKeys/action"]),
+                (Read, false, true),
+            ),
+            (allow(&["*/read", "microsoft.compute/virtualMachines/WRITE"]), (Write, false, false)),
+            (allow(&["Microsoft.Web/*"]), (Write, false, true)),
+            (Permission::new(&["*"], &["*/write", "*/delete", "*/action"]), (Read, false, false)),
+            (
+                Permission::new(&["Microsoft.Compute/*"], &["Microsoft.Compute/*"]),
+                (Unknown, false, false),
+            ),
+            (allow(&["Microsoft.Web/sites/restart/action"]), (Unknown, false, false)),
+        ];
+        for (permission, expected) in cases {
+            assert_eq!(judge(std::slice::from_ref(&permission), &[]), expected, "{permission:?}");
+        }
+    }
+
+    #[test]
+    fn another_role_gives_back_what_not_actions_took() {
+        let both = [Permission::new(&["*"], NO_GRANTS), allow(&["Microsoft.Authorization/*"])];
+        assert_eq!(judge(&both, &[]), (Admin, true, true));
+    }
+
+    #[test]
+    fn a_denial_beats_every_role() {
+        let owner = [allow(&["*"])];
+        assert_eq!(judge(&owner, &[Permission::new(&["*"], &["*/read"])]), (Read, false, false));
+        assert_eq!(
+            judge(&owner, &[allow(&["Microsoft.Authorization/*/write"])]),
+            (Write, false, true)
+        );
+        assert_eq!(judge(&owner, &[allow(&["*/delete"])]), (Admin, true, true));
+    }
+
+    #[test]
+    fn data_actions_set_the_flag_but_not_the_level() {
+        let vault = Permission {
+            data_actions: Some(vec!["Microsoft.KeyVault/vaults/*".into()]),
+            ..allow(&["*/read"])
+        };
+        assert_eq!(judge(&[vault], &[]), (Read, false, true));
+    }
+}

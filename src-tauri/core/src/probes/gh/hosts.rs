@@ -1,0 +1,112 @@
+//! The hosts that gh is signed in to, learned without contacting any.
+//!
+//! `gh auth status` sends a request to every host, and another client's server should see none.
+//! So the names come from gh's settings file. Nothing else in it is kept, and a host is never
+//! taken from a repository's remote, because gh would send it a token.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{calls, commands};
+use crate::process::{Failure, Runner};
+use crate::store;
+
+const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
+
+/// Each host, with its active user if that is known.
+pub(super) type Hosts = BTreeMap<String, Option<String>>;
+
+pub(super) fn from_settings() -> Result<Hosts, Failure> {
+    let unreadable =
+        || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());
+    let bytes = match settings_folder() {
+        Some(folder) => store::read_bytes(&folder.join("hosts.yml"), LARGEST_SETTINGS)
+            .map_err(|_| unreadable())?,
+        None => None,
+    };
+    let mut hosts = parse(&bytes.unwrap_or_default()).ok_or_else(unreadable)?;
+    if token_variable("github.com").is_some() {
+        hosts.insert("github.com".to_owned(), None);
+    }
+    if let Some(host) = variable("GH_HOST").filter(|host| token_variable(host).is_some()) {
+        hosts.insert(host.to_lowercase(), None);
+    }
+    Ok(hosts)
+}
+
+fn parse(yaml: &[u8]) -> Option<Hosts> {
+    #[derive(Deserialize)]
+    struct Host {
+        user: Option<String>,
+    }
+    let hosts: Option<BTreeMap<String, Option<Host>>> = serde_saphyr::from_slice(yaml).ok()?;
+    Some(
+        hosts
+            .into_iter()
+            .flatten()
+            .map(|(name, host)| (name.to_lowercase(), host.and_then(|host| host.user)))
+            .collect(),
+    )
+}
+
+/// For a gh that keeps its settings elsewhere, as a snap does.
+pub(super) async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
+    #[derive(Deserialize)]
+    struct Status {
+        hosts: BTreeMap<String, IgnoredAny>,
+    }
+    let output = runner.run(&commands::STATUS, &[]).await?;
+    if output.succeeded() {
+        Ok(output.json::<Status>()?.hosts.into_keys().map(|host| (host, None)).collect())
+    } else if output.stderr.contains("unknown flag: --json") {
+        // Before 2.81, the settings file has the last word.
+        Ok(Hosts::new())
+    } else {
+        Err(calls::failure(runner, &output))
+    }
+}
+
+/// The variable whose token gh uses for this host in place of the stored login.
+pub(super) fn token_variable(host: &str) -> Option<&'static str> {
+    let is_cloud = host == "github.com" || host.ends_with(".ghe.com");
+    let names = if is_cloud {
+        ["GH_TOKEN", "GITHUB_TOKEN"]
+    } else {
+        ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
+    };
+    names.into_iter().find(|name| variable(name).is_some())
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn settings_folder() -> Option<PathBuf> {
+    let below =
+        |name: &str, folder: &str| variable(name).map(|path| PathBuf::from(path).join(folder));
+    below("GH_CONFIG_DIR", "")
+        .or_else(|| below("XDG_CONFIG_HOME", "gh"))
+        .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
+        .or_else(|| Some(env::home_dir()?.join(".config").join("gh")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_names_and_users_only() {
+        let yaml = b"GitHub.com:\n  users:\n    ann:\n    old: {}\n  user: ann\nghe.example:\n7.example:\n  user: 1234\n";
+        let expected =
+            [("7.example", Some("1234")), ("ghe.example", None), ("github.com", Some("ann"))];
+        let hosts = parse(yaml).unwrap();
+        assert!(hosts.iter().map(|(host, user)| (host.as_str(), user.as_deref())).eq(expected));
+        assert_eq!(parse(b""), Some(Hosts::new()));
+        assert_eq!(parse(b"{}\n"), Some(Hosts::new()));
+        assert_eq!(parse(b"- a list"), None);
+    }
+}

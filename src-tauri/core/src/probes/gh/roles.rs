@@ -1,0 +1,176 @@
+//! From a repository's permissions and the token's scopes to roles and an access level.
+
+use serde::Deserialize;
+
+use crate::posture::{Access, Certainty, Reach, Role, Via, plain};
+use crate::probes::Grants;
+
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Repository {
+    pub full_name: String,
+    private: Option<bool>,
+    #[serde(default)]
+    pub archived: bool,
+    owner: Option<Owner>,
+    /// The user's, not the token's.
+    permissions: Option<Permissions>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct Owner {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+struct Permissions {
+    admin: bool,
+    maintain: bool,
+    push: bool,
+    triage: bool,
+    pull: bool,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Membership {
+    state: String,
+    role: String,
+    organization: Organization,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct Organization {
+    login: String,
+}
+
+/// Who is asking.
+#[derive(Debug, Default)]
+pub(super) struct Viewer {
+    /// `None` for a fine-grained or app token, which does not say what it may do.
+    pub scopes: Option<Vec<String>>,
+    pub memberships: Vec<Membership>,
+    pub memberships_evidence: String,
+}
+
+impl Repository {
+    fn role(&self) -> Option<(&'static str, Access, &'static str)> {
+        let held = self.permissions.as_ref()?;
+        let roles = [
+            (
+                held.admin,
+                (
+                    "admin",
+                    Access::Admin,
+                    "Can do everything, including changing settings and granting access.",
+                ),
+            ),
+            (
+                held.maintain,
+                (
+                    "maintain",
+                    Access::Write,
+                    "Can push, and manage the repository short of sensitive settings.",
+                ),
+            ),
+            (held.push, ("write", Access::Write, "Can push, merge and run workflows.")),
+            (
+                held.triage,
+                ("triage", Access::Read, "Can read, and manage issues and pull requests."),
+            ),
+            (held.pull, ("read", Access::Read, "Can read, and open issues.")),
+        ];
+        roles.into_iter().find_map(|(is_held, role)| is_held.then_some(role))
+    }
+
+    /// The most that can be done here with these scopes, and why, if that is less than everything.
+    fn cap(&self, scopes: Option<&[String]>) -> Option<(Access, &'static str)> {
+        let has =
+            |wanted: &str| scopes.is_some_and(|scopes| scopes.iter().any(|scope| scope == wanted));
+        if scopes.is_none() {
+            Some((
+                Access::Unknown,
+                "The role is the user’s. The token does not say what it may do and may allow less, so the access is unknown.",
+            ))
+        } else if self.archived {
+            Some((Access::Read, "The repository is archived, so it can only be read."))
+        } else if has("repo") || (has("public_repo") && self.private == Some(false)) {
+            None
+        } else {
+            Some((
+                Access::Read,
+                "The token lacks the “repo” scope, so it cannot write here whatever the role.",
+            ))
+        }
+    }
+
+    pub(super) fn grants(&self, viewer: &Viewer, evidence: String) -> Grants {
+        let mut grants = Grants::default();
+        let owner = self.full_name.split('/').next().unwrap_or_default();
+        let membership = viewer.memberships.iter().find(|membership| {
+            membership.state == "active"
+                && membership.organization.login.eq_ignore_ascii_case(owner)
+        });
+        let owns_organization = membership.is_some_and(|membership| membership.role == "admin");
+
+        if let Some((name, access, permits)) = self.role() {
+            let is_personal =
+                self.owner.as_ref().is_some_and(|owner| owner.kind.as_deref() == Some("User"));
+            // In an organization, GitHub does not tell a direct grant from a team's.
+            let (via, route) = match access {
+                Access::Admin if owns_organization => {
+                    (Via::Inherited, "inherited from the organization")
+                }
+                Access::Admin | Access::Write if is_personal => (Via::Direct, "direct"),
+                _ => (Via::Unknown, "GitHub does not say"),
+            };
+            grants.roles.push(role(name, "repository".to_owned(), via, route, permits, evidence));
+
+            let cap = self.cap(viewer.scopes.as_deref()).filter(|(most, _)| *most < access);
+            grants.notes.extend(cap.map(|(_, why)| why.to_owned()));
+            let access = cap.map_or(access, |(most, _)| most);
+            grants.reach = Reach {
+                access,
+                certainty: (access != Access::Unknown).then_some(Certainty::Confirmed),
+                can_grant_access: access == Access::Admin,
+                // GitHub never shows a stored secret's value.
+                can_read_secrets: false,
+            };
+        } else {
+            grants.notes.push("GitHub gave no role for this login here.".to_owned());
+        }
+
+        if let Some(membership) = membership {
+            let (name, permits) = match membership.role.as_str() {
+                "admin" => ("owner", "Is an admin of every repository in the organization."),
+                other => (other, "Gives nothing here beyond the repository role."),
+            };
+            let (name, scope) =
+                (format!("organization {}", plain(name)), format!("organization {}", plain(owner)));
+            grants.roles.push(role(
+                &name,
+                scope,
+                Via::Direct,
+                "direct",
+                permits,
+                viewer.memberships_evidence.clone(),
+            ));
+        }
+        grants
+    }
+}
+
+fn role(name: &str, scope: String, via: Via, route: &str, permits: &str, evidence: String) -> Role {
+    Role {
+        name: name.to_owned(),
+        scope,
+        scope_id: None,
+        environment_wide: true,
+        via,
+        route: route.to_owned(),
+        certainty: Certainty::Confirmed,
+        condition: None,
+        permits: permits.to_owned(),
+        evidence,
+    }
+}

@@ -1,0 +1,161 @@
+//! One folder per CLI, all alike: its commands, its catalogue, its parsing and its roles.
+
+mod az;
+mod claims;
+mod gh;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+pub use claims::{Claim, Claims};
+
+use crate::posture::{Named, Platform, Reach, Role, Sign};
+use crate::process::{Failure, Program, Runner};
+
+/// In the order that the window shows them.
+pub(crate) static CLIS: &[&Cli] = &[&az::CLI, &gh::CLI];
+
+/// Environments listed per CLI.
+pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;
+
+pub fn platforms() -> impl Iterator<Item = &'static Platform> {
+    CLIS.iter().map(|cli| &cli.platform)
+}
+
+/// The platform with this name or CLI, or else [`Platform::OTHER`].
+pub fn platform(name: Option<&str>) -> &'static Platform {
+    let is_named = |platform: &&Platform| {
+        name.is_some_and(|name| {
+            platform.name.eq_ignore_ascii_case(name) || platform.cli == Some(name)
+        })
+    };
+    platforms().find(is_named).unwrap_or(&Platform::OTHER)
+}
+
+pub(crate) struct Cli {
+    pub platform: Platform,
+    pub program: &'static Program,
+    /// The product's name and where to get it.
+    pub product: &'static str,
+    pub install_url: &'static str,
+    /// What the user would type to sign in. Remit never runs it.
+    pub sign_in: &'static str,
+    /// With this many environments or fewer all start ticked; with more, only the active ones.
+    pub tick_all_up_to: usize,
+    pub open: fn(Arc<Runner>, project: &Path) -> Box<dyn Probe>,
+}
+
+/// The three steps of discovery. Each narrows what the next may touch.
+#[async_trait]
+pub(crate) trait Probe: Send + Sync {
+    /// From local state only: the user has not yet said which client this engagement is for.
+    async fn logins(&self) -> Result<Vec<Login>, Failure>;
+
+    /// Proves a picked login with a live call and lists what it reaches.
+    async fn environments(&self, login: &Login) -> Result<Listing, Failure>;
+
+    /// Cannot fail: what is unreadable becomes a note, and the access unknown.
+    async fn roles(&self, login: &Login, environment: &Listed) -> Grants;
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Login {
+    /// Unique within its CLI.
+    pub name: String,
+    /// Further names that `--login` accepts.
+    pub aliases: Vec<String>,
+    pub label: String,
+    pub detail: String,
+    /// As the file records it.
+    pub saved_as: Named,
+    /// What the user would type to renew it. Built only from validated values.
+    pub sign_in: String,
+    /// Why it cannot be probed.
+    pub unusable: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// Names the user or principal. Shown, never saved.
+    pub identity: String,
+    /// The kind of identity, as the file records it.
+    pub auth: Named,
+    pub environments: Vec<Listed>,
+    pub claims: Option<Claims>,
+    pub notes: Vec<String>,
+    /// Set when environments are known although no live call succeeded.
+    pub unproven: Option<Failure>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Listed {
+    pub id: String,
+    pub name: String,
+    pub url: Option<String>,
+    /// The CLI's default, or a remote of the project.
+    pub active: bool,
+    /// A word or two beside it in the list.
+    pub remark: Option<String>,
+    pub signs: Vec<Sign>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Grants {
+    pub reach: Reach,
+    pub roles: Vec<Role>,
+    pub eligible: Vec<Role>,
+    /// Beyond those of the listing.
+    pub signs: Vec<Sign>,
+    pub notes: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A change here is a change to what Remit may do on a user's machine. Review it as such.
+    #[test]
+    fn the_allow_list() {
+        let commands = CLIS.iter().flat_map(|cli| {
+            cli.program
+                .shapes
+                .iter()
+                .map(|shape| format!("{} {}", cli.program.name, shape.template))
+        });
+        insta::assert_snapshot!(commands.collect::<Vec<_>>().join("\n"));
+    }
+
+    /// Users' files hold these labels. Lines may be added to the snapshot, never changed.
+    #[test]
+    fn the_catalogue() {
+        let lines = platforms().flat_map(|platform| {
+            platform.catalogue.iter().map(|known| {
+                format!(
+                    "{} | {} | {} | writes: {}",
+                    platform.name, known.id, known.label, known.writes
+                )
+            })
+        });
+        insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
+    }
+
+    #[test]
+    fn every_catalogue_has_the_common_actions_and_examples() {
+        for platform in platforms() {
+            for shared in Platform::OTHER.catalogue {
+                assert_eq!(
+                    platform.by_id(shared.id).map(|known| known.action()),
+                    Some(shared.action())
+                );
+            }
+            assert!(
+                platform
+                    .catalogue
+                    .iter()
+                    .all(|known| !known.example.is_empty() && !known.label.contains(','))
+            );
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Running one child to its end, and leaving nothing of it behind.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio_util::sync::CancellationToken;
+
+use super::Failure;
+
+const MIB: usize = 1024 * 1024;
+
+pub(super) struct Job {
+    /// A full path.
+    pub file: PathBuf,
+    pub args: Vec<String>,
+    /// Changes to the inherited environment; `None` removes a variable.
+    pub env: Vec<(&'static str, Option<OsString>)>,
+    pub deadline: Duration,
+    pub output_cap_mib: usize,
+}
+
+/// Has no `Debug`: stdout may hold a token.
+pub(crate) struct Output {
+    /// `None` if a signal ended it.
+    pub exit: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub(crate) fn succeeded(&self) -> bool {
+        self.exit == Some(0)
+    }
+
+    /// The parser's message is dropped because it can quote the input.
+    pub(crate) fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, Failure> {
+        serde_json::from_str(&self.stdout).map_err(|_| Failure::Garbled)
+    }
+}
+
+/// A child and all that it starts.
+struct Tree {
+    child: Box<dyn ChildWrapper>,
+    /// Kept apart because the child forgets its id on exit, while its group may live on.
+    #[cfg(unix)]
+    leader: Option<u32>,
+}
+
+pub(super) async fn run(job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
+    if cancel.is_cancelled() {
+        return Err(Failure::Cancelled);
+    }
+    let child = spawn(&job).map_err(|error| Failure::Other(format!("Could not start: {error}")))?;
+    let mut tree = Tree {
+        #[cfg(unix)]
+        leader: child.id(),
+        child,
+    };
+    let outcome = tokio::select! {
+        output = collect(&mut tree, job.output_cap_mib) => output,
+        () = tokio::time::sleep(job.deadline) => Err(Failure::TimedOut(job.deadline.as_secs())),
+        () = cancel.cancelled() => Err(Failure::Cancelled),
+    };
+    if outcome.is_err() {
+        end_tree(&mut tree).await;
+    }
+    outcome
+}
+
+#[expect(clippy::disallowed_methods, reason = "this is the one place")]
+fn spawn(job: &Job) -> std::io::Result<Box<dyn ChildWrapper>> {
+    let mut command = CommandWrap::with_new(&job.file, |command| {
+        command.args(&job.args).current_dir(neutral_folder());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        for (name, value) in &job.env {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    });
+    spawn_detached(&mut command)
+}
+
+/// A session of its own: no terminal to prompt on, and one process group to end.
+#[cfg(unix)]
+fn spawn_detached(command: &mut CommandWrap) -> std::io::Result<Box<dyn ChildWrapper>> {
+    command.wrap(process_wrap::tokio::ProcessSession).spawn()
+}
+
+#[cfg(windows)]
+fn spawn_detached(command: &mut CommandWrap) -> std::io::Result<Box<dyn ChildWrapper>> {
+    const CREATE_SUSPENDED: u32 = 0x0000_0004;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    // The job object replaces flags set before it, and resumes the child once it holds it.
+    command
+        .wrap(process_wrap::tokio::JobObject)
+        .spawn_with(|command| command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW).spawn())
+}
+
+/// CLIs read settings from their working directory and its parents. Only an administrator can
+/// plant any here, unlike in the temporary folder.
+fn neutral_folder() -> PathBuf {
+    let system = std::env::var_os("SystemRoot").filter(|_| cfg!(windows));
+    system.map_or_else(|| PathBuf::from("/"), PathBuf::from)
+}
+
+async fn collect(tree: &mut Tree, cap_mib: usize) -> Result<Output, Failure> {
+    let (stdout, stderr) = (tree.child.stdout().take(), tree.child.stderr().take());
+    let exited = async {
+        let status = tree.child.inner_mut().wait().await.map_err(io_failure)?;
+        // Something that it left running would hold the pipes open.
+        end_tree(tree).await;
+        Ok(status)
+    };
+    let (status, stdout, stderr) =
+        tokio::try_join!(exited, read_capped(stdout, cap_mib), read_capped(stderr, cap_mib))?;
+    Ok(Output { exit: status.code(), stdout, stderr })
+}
+
+async fn read_capped(
+    pipe: Option<impl AsyncRead + Unpin>,
+    cap_mib: usize,
+) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    if let Some(pipe) = pipe {
+        let one_too_many = (cap_mib * MIB + 1) as u64;
+        pipe.take(one_too_many).read_to_end(&mut bytes).await.map_err(io_failure)?;
+    }
+    if bytes.len() > cap_mib * MIB {
+        return Err(Failure::TooLarge(cap_mib));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn io_failure(error: std::io::Error) -> Failure {
+    Failure::Other(error.to_string())
+}
+
+/// Gently first: az can corrupt its token cache if it is killed while writing it.
+#[cfg(unix)]
+async fn end_tree(Tree { child, leader }: &mut Tree) {
+    use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
+
+    const POLL: Duration = Duration::from_millis(20);
+    const POLLS_OF_GRACE: u32 = 100;
+
+    let Some(group) = leader.and_then(|id| Pid::from_raw(id.cast_signed())) else { return };
+    if kill_process_group(group, Signal::TERM).is_err() {
+        return;
+    }
+    for _ in 0..POLLS_OF_GRACE {
+        tokio::time::sleep(POLL).await;
+        let _ = child.inner_mut().try_wait();
+        if test_kill_process_group(group).is_err() {
+            return;
+        }
+    }
+    let _ = child.start_kill();
+    let _ = child.inner_mut().wait().await;
+}
+
+/// A program without a console cannot be asked to stop, so it gets a moment to finish.
+#[cfg(windows)]
+async fn end_tree(Tree { child, .. }: &mut Tree) {
+    let _ = tokio::time::timeout(Duration::from_secs(2), child.inner_mut().wait()).await;
+    let _ = child.start_kill();
+    let _ = child.inner_mut().wait().await;
+}
+
+#[cfg(all(test, unix))]
+#[path = "child_tests.rs"]
+mod tests;

@@ -1,0 +1,143 @@
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::child::{self, Job, Output};
+use super::search::{self, SearchPath};
+use super::{Failure, Launch, Program, Shape};
+use crate::scrub::Scrubber;
+use crate::token::SeenTokens;
+
+const DEADLINE: Duration = Duration::from_secs(60);
+const OUTPUT_CAP_MIB: usize = 64;
+
+/// This computer: where its CLIs are, and every child that Remit has running on it.
+#[derive(Clone, Default)]
+pub struct Machine {
+    search: Arc<OnceCell<SearchPath>>,
+    children: TaskTracker,
+    quitting: CancellationToken,
+    tokens: SeenTokens,
+}
+
+impl Machine {
+    /// A scrubber that knows every token seen during this run.
+    pub fn scrubber(&self) -> Scrubber {
+        Scrubber::knowing(self.tokens.clone())
+    }
+
+    /// Ends every child and waits until they are gone. Nothing starts afterwards.
+    pub async fn shut_down(&self) {
+        self.quitting.cancel();
+        self.children.close();
+        self.children.wait().await;
+    }
+
+    /// Resolves when the system asks Remit to stop. Children have sessions of their own and get
+    /// no such signal, so the caller must then [`shut_down`](Self::shut_down).
+    pub fn stop_requested() -> std::io::Result<impl Future<Output = ()>> {
+        #[cfg(unix)]
+        {
+            use tokio::signal::unix::{SignalKind, signal};
+            let mut interrupt = signal(SignalKind::interrupt())?;
+            let mut terminate = signal(SignalKind::terminate())?;
+            let mut hangup = signal(SignalKind::hangup())?;
+            Ok(async move {
+                tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
+            })
+        }
+        #[cfg(windows)]
+        {
+            let mut interrupt = tokio::signal::windows::ctrl_c()?;
+            Ok(async move { drop(interrupt.recv().await) })
+        }
+    }
+
+    pub(crate) fn tokens(&self) -> &SeenTokens {
+        &self.tokens
+    }
+
+    /// Cancelled by its holder, or by quitting.
+    pub(crate) fn cancellation(&self) -> CancellationToken {
+        self.quitting.child_token()
+    }
+
+    /// Starts no CLI, so it needs no consent.
+    pub(crate) async fn locate(
+        &self,
+        program: &Program,
+        project: &Path,
+    ) -> Result<PathBuf, Failure> {
+        self.search_path().await.find(program, project)
+    }
+
+    pub(crate) fn launcher(
+        &self,
+        program: &'static Program,
+        project: &Path,
+    ) -> impl Launch + use<> {
+        Installed { machine: self.clone(), program, project: project.to_owned() }
+    }
+
+    async fn search_path(&self) -> &SearchPath {
+        let ask = || async {
+            let Some(job) = search::login_shell_job() else { return SearchPath::new(None) };
+            let answer = self.supervise(job, self.cancellation()).await;
+            if let Err(failure) = &answer {
+                tracing::warn!(%failure, "the login shell gave no PATH");
+            }
+            SearchPath::new(answer.ok())
+        };
+        self.search.get_or_init(ask).await
+    }
+
+    /// In a task of its own, so that the child is ended properly even if the caller goes away.
+    async fn supervise(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
+        let _end_if_dropped = cancel.clone().drop_guard();
+        self.children.spawn(child::run(job, cancel)).await.unwrap_or(Err(Failure::Cancelled))
+    }
+}
+
+struct Installed {
+    machine: Machine,
+    program: &'static Program,
+    project: PathBuf,
+}
+
+#[async_trait]
+impl Launch for Installed {
+    async fn ensure_installed(&self) -> Result<(), Failure> {
+        self.machine.locate(self.program, &self.project).await.map(drop)
+    }
+
+    async fn launch(
+        &self,
+        shape: &Shape,
+        args: &[String],
+        cancel: &CancellationToken,
+    ) -> Result<Output, Failure> {
+        let search = self.machine.search_path().await;
+        let invocation = (self.program.invocation)(&search.find(self.program, &self.project)?);
+        let leading = invocation.leading_args.iter().map(|&arg| arg.to_owned());
+
+        let mut env = vec![("PATH", Some(search.for_child(&self.project)))];
+        env.extend(self.program.remove_env.iter().map(|&name| (name, None)));
+        let set = self.program.set_env.iter().chain(shape.env);
+        env.extend(set.map(|&(name, value)| (name, Some(OsString::from(value)))));
+
+        let job = Job {
+            file: invocation.file,
+            args: leading.chain(args.iter().cloned()).collect(),
+            env,
+            deadline: DEADLINE,
+            output_cap_mib: OUTPUT_CAP_MIB,
+        };
+        self.machine.supervise(job, cancel.child_token()).await
+    }
+}

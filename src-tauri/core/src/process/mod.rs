@@ -1,0 +1,20 @@
+//! The one place that finds and starts other programs.
+
+mod child;
+mod consent;
+mod failure;
+mod machine;
+mod program;
+mod runner;
+mod search;
+
+pub use consent::Consent;
+pub use machine::Machine;
+pub use runner::Activity;
+
+pub(crate) use child::Output;
+pub(crate) use failure::Failure;
+pub(crate) use program::{Invocation, Program, Shape, Slot, is_guid};
+#[cfg(test)]
+pub(crate) use runner::scripted;
+pub(crate) use runner::{Launch, Runner};

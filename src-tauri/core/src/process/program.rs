@@ -1,0 +1,136 @@
+//! What Remit may ask of a CLI: the allow-list and the child's environment.
+
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+
+pub(crate) struct Program {
+    pub name: &'static str,
+    /// The allow-list. The consent dialog shows this same list.
+    pub shapes: &'static [&'static Shape],
+    pub set_env: &'static [(&'static str, &'static str)],
+    pub remove_env: &'static [&'static str],
+    /// Most calls in flight at once.
+    pub parallel: usize,
+    /// Where Windows installers put it, as a variable and a path below it.
+    pub windows_folders: &'static [(&'static str, &'static str)],
+    /// How to start the file that the search found.
+    pub invocation: fn(&Path) -> Invocation,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Invocation {
+    pub file: PathBuf,
+    pub leading_args: &'static [&'static str],
+}
+
+impl Invocation {
+    pub(crate) fn direct(file: &Path) -> Self {
+        Self { file: file.to_owned(), leading_args: &[] }
+    }
+}
+
+/// One whole command. Arguments are split at spaces before any `{slot}` is filled, so a value
+/// can never become a second argument. A final `{slot}...` takes any number of values.
+pub(crate) struct Shape {
+    pub purpose: &'static str,
+    pub template: &'static str,
+    pub slots: &'static [Slot],
+    /// Set for this command only, over the program's.
+    pub env: &'static [(&'static str, &'static str)],
+}
+
+pub(crate) struct Slot {
+    pub name: &'static str,
+    pub accepts: fn(&str) -> bool,
+}
+
+impl Slot {
+    pub(crate) const fn guid(name: &'static str) -> Self {
+        Self { name, accepts: is_guid }
+    }
+
+    fn checked<'a>(&self, value: &'a str) -> Result<&'a str, Failure> {
+        let safe = is_inert(value) && (self.accepts)(value);
+        safe.then_some(value).ok_or(Failure::UnsafeValue(self.name))
+    }
+}
+
+pub(crate) fn is_guid(value: &str) -> bool {
+    value.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && value.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+}
+
+/// A floor under every slot's own check: not a flag, not a file reference (`@file`, `key=@file`,
+/// `file://`), and nothing that cmd.exe would act on.
+fn is_inert(value: &str) -> bool {
+    !value.is_empty()
+        && !value.starts_with('-')
+        && !value.contains("://")
+        && value.chars().all(|c| c.is_ascii_alphanumeric() || "$+,-./:=_~".contains(c))
+}
+
+impl Shape {
+    pub(crate) const fn new(
+        purpose: &'static str,
+        template: &'static str,
+        slots: &'static [Slot],
+    ) -> Self {
+        Self { purpose, template, slots, env: &[] }
+    }
+
+    /// The arguments, with one value per slot in the order of `slots`.
+    pub(crate) fn fill(&self, values: &[&str]) -> Result<Vec<String>, Failure> {
+        let mut args: Vec<String> = self.template.split(' ').map(str::to_owned).collect();
+        let mut values = values.iter();
+        for slot in self.slots {
+            let marker = format!("{{{}}}", slot.name);
+            if args.pop_if(|last| *last == format!("{marker}...")).is_some() {
+                for value in values.by_ref() {
+                    args.push(slot.checked(value)?.to_owned());
+                }
+            } else {
+                let value = slot.checked(values.next().ok_or(Failure::NotAllowed)?)?;
+                args.iter_mut().for_each(|arg| *arg = arg.replace(&marker, value));
+            }
+        }
+        match values.next() {
+            Some(_) => Err(Failure::NotAllowed),
+            None => Ok(args),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ANYTHING: Slot = Slot { name: "name", accepts: |_| true };
+    const ID: &str = "0b1f6471-1bf0-4dda-aec3-111122223333";
+    static SHOW: Shape = Shape::new("", "show /x/{id} {name}...", &[Slot::guid("id"), ANYTHING]);
+    static ONE: Shape = Shape::new("", "show {name}", &[ANYTHING]);
+
+    #[test]
+    fn fills_slots_and_a_repeated_tail() {
+        assert_eq!(SHOW.fill(&[ID]).unwrap(), ["show", &format!("/x/{ID}")]);
+        assert_eq!(SHOW.fill(&[ID, "a=1", "b"]).unwrap()[2..], ["a=1", "b"]);
+    }
+
+    #[test]
+    fn refuses_too_few_and_too_many_values() {
+        assert_eq!(ONE.fill(&[]), Err(Failure::NotAllowed));
+        assert_eq!(ONE.fill(&["a", "b"]), Err(Failure::NotAllowed));
+    }
+
+    #[test]
+    fn refuses_unsafe_values_whatever_the_slot_accepts() {
+        let unsafe_values = [
+            "", "-x", "@file", "k=@file", "file://x", "a b", "a&b", "a|b", "%PATH%", "a\nb",
+            "a\"b", "a'b", "(a)", "a^b", "a>b", "a!b", "{id}", "本番",
+        ];
+        for value in unsafe_values {
+            assert_eq!(ONE.fill(&[value]), Err(Failure::UnsafeValue("name")), "{value:?}");
+        }
+        assert_eq!(SHOW.fill(&["../tenants"]), Err(Failure::UnsafeValue("id")));
+    }
+}

@@ -1,0 +1,227 @@
+//! A probe's only way to its CLI.
+
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use serde::Serialize;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::{Consent, Failure, Machine, Output, Program, Shape};
+use crate::posture::plain;
+use crate::token::Token;
+use crate::{Error, ErrorKind};
+
+/// Turns checked arguments into output: by starting the CLI or, in tests, from a script.
+#[async_trait]
+pub(crate) trait Launch: Send + Sync {
+    async fn ensure_installed(&self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    async fn launch(
+        &self,
+        shape: &Shape,
+        args: &[String],
+        cancel: &CancellationToken,
+    ) -> Result<Output, Failure>;
+}
+
+/// A command that ran. Never its output.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Activity {
+    pub argv: Vec<String>,
+    pub purpose: &'static str,
+    pub ms: u64,
+    pub exit: Option<i32>,
+    /// Why there is no exit code, if Remit ended it.
+    pub stopped: Option<String>,
+}
+
+pub(crate) struct Runner {
+    program: &'static Program,
+    machine: Machine,
+    launcher: Box<dyn Launch>,
+    in_flight: Semaphore,
+    cancel: CancellationToken,
+    record: Box<dyn Fn(Activity) + Send + Sync>,
+}
+
+impl Runner {
+    pub(crate) fn new(
+        consent: &Consent,
+        program: &'static Program,
+        machine: &Machine,
+        launcher: impl Launch + 'static,
+        record: impl Fn(Activity) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        if !consent.covers(program.name) {
+            let message = format!("You have not agreed to Remit running {}.", program.name);
+            return Err(Error::new(ErrorKind::NoConsent, message));
+        }
+        Ok(Self {
+            program,
+            machine: machine.clone(),
+            launcher: Box::new(launcher),
+            in_flight: Semaphore::new(program.parallel),
+            cancel: machine.cancellation(),
+            record: Box::new(record),
+        })
+    }
+
+    /// Starts nothing.
+    pub(crate) async fn ensure_installed(&self) -> Result<(), Failure> {
+        self.launcher.ensure_installed().await
+    }
+
+    /// Any exit code is `Ok`; what it means is the probe's business.
+    pub(crate) async fn run(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+    ) -> Result<Output, Failure> {
+        if !self.program.shapes.iter().any(|&allowed| std::ptr::eq(allowed, shape)) {
+            return Err(Failure::NotAllowed);
+        }
+        let args = shape.fill(values)?;
+        let _turn = self.in_flight.acquire().await;
+        if self.is_cancelled() {
+            return Err(Failure::Cancelled);
+        }
+
+        let started = Instant::now();
+        let outcome = self.launcher.launch(shape, &args, &self.cancel).await;
+        let activity = Activity {
+            argv: std::iter::once(self.program.name.to_owned()).chain(args).collect(),
+            purpose: shape.purpose,
+            ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            exit: outcome.as_ref().ok().and_then(|output| output.exit),
+            stopped: outcome.as_ref().err().map(Failure::to_string),
+        };
+        // No arguments: the log outlives an engagement, and they name the client's environments.
+        let Activity { purpose, ms, exit, stopped, .. } = &activity;
+        tracing::info!(cli = self.program.name, purpose, ms, exit, stopped, "ran");
+        (self.record)(activity);
+        outcome
+    }
+
+    /// The command as a person would read it, for a role's evidence.
+    pub(crate) fn evidence(&self, shape: &Shape, values: &[&str]) -> String {
+        format!("{} {}", self.program.name, shape.fill(values).unwrap_or_default().join(" "))
+    }
+
+    /// A line of a CLI's stderr, made fit to show. Masked before it is cut, so that no half of a
+    /// secret slips through.
+    pub(crate) fn quote(&self, line: &str) -> String {
+        const LONGEST: usize = 300;
+        self.machine.scrubber().mask(&plain(line)).chars().take(LONGEST).collect()
+    }
+
+    pub(crate) fn keep_token(&self, text: String) -> Token {
+        self.machine.tokens().admit(text)
+    }
+
+    /// Waits before a retry, unless cancelled.
+    pub(crate) async fn pause(&self, duration: Duration) {
+        self.cancel.run_until_cancelled(tokio::time::sleep(duration)).await;
+    }
+
+    pub(crate) fn cancel(&self) {
+        self.cancel.cancel();
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+/// Runners whose CLI is a function from the command line to its output.
+#[cfg(test)]
+pub(crate) mod scripted {
+    use std::sync::Arc;
+
+    use super::*;
+
+    struct Script<F>(F);
+
+    #[async_trait]
+    impl<F: Fn(&str) -> Output + Send + Sync> Launch for Script<F> {
+        async fn launch(
+            &self,
+            _: &Shape,
+            args: &[String],
+            _: &CancellationToken,
+        ) -> Result<Output, Failure> {
+            Ok(self.0(&args.join(" ")))
+        }
+    }
+
+    pub(crate) fn launcher(script: impl Fn(&str) -> Output + Send + Sync) -> impl Launch {
+        Script(script)
+    }
+
+    pub(crate) fn runner(
+        program: &'static Program,
+        script: impl Fn(&str) -> Output + Send + Sync + 'static,
+    ) -> Arc<Runner> {
+        let consent = Consent::given_for([program.name]);
+        Arc::new(
+            Runner::new(&consent, program, &Machine::default(), launcher(script), |_| ()).unwrap(),
+        )
+    }
+
+    pub(crate) fn prints(stdout: impl ToString) -> Output {
+        Output { exit: Some(0), stdout: stdout.to_string(), stderr: String::new() }
+    }
+
+    pub(crate) fn fails(exit: i32, stderr: &str) -> Output {
+        Output { exit: Some(exit), stdout: String::new(), stderr: stderr.to_owned() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::scripted::{launcher, prints, runner};
+    use super::*;
+    use crate::process::Invocation;
+
+    static LIST: Shape = Shape::new("List", "list", &[]);
+    static DESTROY: Shape = Shape::new("Destroy", "destroy", &[]);
+    static TOOL: Program = Program {
+        name: "tool",
+        shapes: &[&LIST],
+        set_env: &[],
+        remove_env: &[],
+        parallel: 1,
+        windows_folders: &[],
+        invocation: Invocation::direct,
+    };
+
+    #[test]
+    fn needs_consent_for_its_own_cli() {
+        let other = Consent::given_for(["other"]);
+        let made =
+            Runner::new(&other, &TOOL, &Machine::default(), launcher(|_| prints("")), |_| ());
+        assert_eq!(made.err().map(|error| error.kind), Some(ErrorKind::NoConsent));
+    }
+
+    #[tokio::test]
+    async fn runs_only_what_is_on_the_allow_list() {
+        let runner = runner(&TOOL, |command| {
+            assert_eq!(command, "list");
+            prints("listed")
+        });
+        assert_eq!(runner.run(&LIST, &[]).await.unwrap().stdout, "listed");
+        assert_eq!(runner.run(&DESTROY, &[]).await.err(), Some(Failure::NotAllowed));
+        assert_eq!(runner.run(&LIST, &["--force"]).await.err(), Some(Failure::NotAllowed));
+    }
+
+    #[tokio::test]
+    async fn starts_nothing_once_cancelled() {
+        let runner = runner(&TOOL, |_| panic!("started"));
+        runner.cancel();
+        assert_eq!(runner.run(&LIST, &[]).await.err(), Some(Failure::Cancelled));
+    }
+}

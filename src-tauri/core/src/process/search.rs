@@ -1,0 +1,117 @@
+//! Finding a CLI from an app that was started without the user's shell.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::child::{Job, Output};
+use super::{Failure, Program};
+
+/// Replaces the whole search, for people who want to pin which programs Remit may start.
+const ONLY_HERE: &str = "REMIT_CLI_PATH";
+const MARKER: &str = "REMIT-PATH";
+
+const UNIX_FOLDERS: &[&str] = &[
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/opt/local/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+    "/snap/bin",
+    "/run/current-system/sw/bin",
+    "/usr/bin",
+    "/bin",
+];
+const HOME_FOLDERS: &[&str] =
+    &[".local/bin", "bin", ".nix-profile/bin", ".local/share/mise/shims", ".asdf/shims"];
+const WINDOWS_FOLDERS: &[(&str, &str)] = &[
+    ("LOCALAPPDATA", r"Microsoft\WinGet\Links"),
+    ("USERPROFILE", r"scoop\shims"),
+    ("ProgramData", r"chocolatey\bin"),
+];
+
+/// The folders to search, in order.
+pub(super) struct SearchPath {
+    folders: Vec<PathBuf>,
+    pinned: Option<Vec<PathBuf>>,
+}
+
+/// Asks the login shell for its PATH. `None` where there is no shell to ask, or no need.
+pub(super) fn login_shell_job() -> Option<Job> {
+    let shell = PathBuf::from(env::var_os("SHELL")?);
+    // `printenv` rather than `$PATH`, which fish expands to a list. The markers fence off
+    // whatever the user's start-up files print.
+    let script = format!("echo {MARKER}; /usr/bin/env printenv PATH; echo {MARKER}");
+    (cfg!(unix) && shell.is_absolute() && env::var_os(ONLY_HERE).is_none()).then(|| Job {
+        file: shell,
+        args: vec!["-i".into(), "-l".into(), "-c".into(), script],
+        env: Vec::new(),
+        deadline: Duration::from_secs(5),
+        output_cap_mib: 1,
+    })
+}
+
+impl SearchPath {
+    pub(super) fn new(login_shell: Option<Output>) -> Self {
+        let split = |list: OsString| env::split_paths(&list).collect::<Vec<_>>();
+        let shell_path = login_shell.and_then(|output| {
+            output.stdout.split(MARKER).nth(1).map(|path| OsString::from(path.trim()))
+        });
+        let mut folders: Vec<PathBuf> =
+            env::var_os("PATH").into_iter().chain(shell_path).flat_map(split).collect();
+        if cfg!(windows) {
+            folders.extend(below_variables(WINDOWS_FOLDERS));
+        } else {
+            if let Some(home) = env::home_dir() {
+                folders.extend(HOME_FOLDERS.iter().map(|folder| home.join(folder)));
+            }
+            folders.extend(UNIX_FOLDERS.iter().map(PathBuf::from));
+        }
+        Self { folders, pinned: env::var_os(ONLY_HERE).map(split) }
+    }
+
+    /// The first match outside the project, whose files are not to be trusted.
+    pub(super) fn find(&self, program: &Program, project: &Path) -> Result<PathBuf, Failure> {
+        let folders = self.pinned.clone().unwrap_or_else(|| {
+            let own = below_variables(program.windows_folders).filter(|_| cfg!(windows));
+            self.folders.iter().cloned().chain(own).collect()
+        });
+        let (outside, inside): (Vec<_>, Vec<_>) = folders
+            .iter()
+            .filter(|folder| folder.is_absolute())
+            // `which` applies PATHEXT, and so finds `az.cmd`.
+            .filter_map(|folder| which::which(folder.join(program.name)).ok())
+            .partition(|file| {
+                !is_inside(file, project)
+                    && !file.parent().is_some_and(|folder| is_inside(folder, project))
+            });
+        outside.into_iter().next().ok_or(match inside.is_empty() {
+            true => Failure::NotInstalled,
+            false => Failure::InsideProject,
+        })
+    }
+
+    /// A CLI needs the wider PATH too, to find its own interpreter.
+    pub(super) fn for_child(&self, project: &Path) -> OsString {
+        let mut folders: Vec<&PathBuf> = Vec::new();
+        for folder in self.pinned.iter().flatten().chain(&self.folders) {
+            let usable = folder.is_absolute() && env::join_paths([folder]).is_ok();
+            if usable && !folders.contains(&folder) && !is_inside(folder, project) {
+                folders.push(folder);
+            }
+        }
+        env::join_paths(folders).unwrap_or_default()
+    }
+}
+
+fn below_variables(places: &[(&str, &str)]) -> impl Iterator<Item = PathBuf> {
+    places
+        .iter()
+        .filter_map(|(variable, below)| Some(PathBuf::from(env::var_os(variable)?).join(below)))
+}
+
+/// By its own path or by where it leads.
+fn is_inside(path: &Path, project: &Path) -> bool {
+    path.starts_with(project)
+        || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(project))
+}

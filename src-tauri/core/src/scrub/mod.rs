@@ -1,0 +1,263 @@
+//! Finds secrets in text. No I/O.
+//!
+//! The layers run from certain to likely: tokens seen during this run, known formats, labelled
+//! values, then random-looking runs.
+
+mod formats;
+mod labelled;
+mod random;
+mod unescaped;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::token::SeenTokens;
+use crate::{Error, ErrorKind, Result};
+use unescaped::Unescaped;
+
+/// Stands in the saved file for a random-looking run.
+pub const REDACTED: &str = "<rotate-and-set-as-env-var>";
+/// Stands for a secret in anything that is shown or printed.
+pub const HIDDEN: &str = "[secret hidden]";
+pub const LARGEST_TEXT: usize = 16 * 1024 * 1024;
+pub(crate) const ROTATE_ADVICE: &str =
+    "Remove it. If it is real, have it rotated: it may have been seen.";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export, rename = "SecretKind")]
+#[non_exhaustive]
+pub enum Kind {
+    SeenToken,
+    Jwt,
+    PrivateKey,
+    GithubToken,
+    BearerToken,
+    BasicCredentials,
+    UrlCredentials,
+    Password,
+    LabelledSecret,
+    RandomRun,
+}
+
+impl Kind {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::SeenToken => "a token from one of your logins",
+            Self::Jwt => "an access token (JWT)",
+            Self::PrivateKey => "a private key",
+            Self::GithubToken => "a GitHub token",
+            Self::BearerToken => "a bearer token",
+            Self::BasicCredentials => "a user name and password in a Basic header",
+            Self::UrlCredentials => "a password inside a URL",
+            Self::Password => "a password",
+            Self::LabelledSecret => "a key or token",
+            Self::RandomRun => "a long random-looking value",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Nothing at all is written.
+    Refuse,
+    /// The run is replaced by [`REDACTED`].
+    Redact,
+}
+
+/// What was found and where. Never the value.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// Counted from 1.
+    pub line: usize,
+    /// Byte offsets into the whole text.
+    pub start: usize,
+    pub end: usize,
+    pub kind: Kind,
+    pub action: Verdict,
+}
+
+impl Finding {
+    pub fn describe(&self) -> String {
+        let advice = match self.action {
+            Verdict::Refuse => ROTATE_ADVICE,
+            Verdict::Redact => "Remit would redact it.",
+        };
+        format!("Line {} holds {}. {advice}", self.line, self.kind.description())
+    }
+}
+
+/// Text that has passed the scrubber. Only [`Scrubber::scrub`] makes one, and the store writes
+/// nothing else.
+#[derive(Debug)]
+pub struct Scrubbed(String);
+
+impl Scrubbed {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+type Hit = (Range<usize>, Kind);
+
+#[derive(Clone, Default)]
+pub struct Scrubber {
+    tokens: SeenTokens,
+    not_secret: HashSet<String>,
+}
+
+impl Scrubber {
+    pub(crate) fn knowing(tokens: SeenTokens) -> Self {
+        Self { tokens, not_secret: HashSet::new() }
+    }
+
+    /// Lets one random-looking run through. A refusal has no such override.
+    pub fn mark_not_secret(&mut self, run: &str) {
+        self.not_secret.insert(run.to_owned());
+    }
+
+    /// In order of position, never overlapping.
+    pub fn findings(&self, text: &str) -> Vec<Finding> {
+        let unescaped = Unescaped::new(text);
+        let plain = unescaped.text();
+        let mut hits = self.seen_tokens(plain);
+        hits.extend(formats::find(plain));
+        hits.extend(labelled::find(plain));
+        hits.extend(random::find(plain));
+
+        let (mut line, mut counted) = (1, 0);
+        let located = merge(hits).into_iter().map(|(range, kind)| {
+            let Range { start, end } = unescaped.original(range);
+            line += text[counted..start].matches('\n').count();
+            counted = start;
+            let action = if kind == Kind::RandomRun { Verdict::Redact } else { Verdict::Refuse };
+            Finding { line, start, end, kind, action }
+        });
+        located
+            .filter(|found| {
+                found.action == Verdict::Refuse
+                    || !self.not_secret.contains(&text[found.start..found.end])
+            })
+            .collect()
+    }
+
+    /// The text with random-looking runs redacted, unless it holds something to refuse.
+    pub fn scrub(&self, text: &str) -> Result<Scrubbed> {
+        let findings = self.findings(text);
+        match findings.iter().find(|found| found.action == Verdict::Refuse) {
+            Some(found) => {
+                let message = format!(
+                    "Nothing was saved: line {} holds {}.",
+                    found.line,
+                    found.kind.description()
+                );
+                Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE))
+            }
+            None => Ok(Scrubbed(replace(text, &findings))),
+        }
+    }
+
+    /// A sentence for each secret in a file that is already on disk.
+    pub fn warnings(&self, text: &str) -> Vec<String> {
+        let refused =
+            self.findings(text).into_iter().filter(|found| found.action == Verdict::Refuse);
+        refused.map(|found| found.describe()).collect()
+    }
+
+    /// The text with every finding replaced, for showing or printing.
+    pub fn mask(&self, text: &str) -> String {
+        replace(text, &self.findings(text))
+    }
+
+    /// Any value as JSON, with every finding in its strings replaced.
+    pub fn mask_json(&self, value: &impl Serialize) -> serde_json::Value {
+        rewrite_strings(value, &|text| self.mask(text))
+    }
+
+    /// As [`mask_json`](Self::mask_json), but random-looking runs stay: in the window, the user
+    /// needs to see one to judge it.
+    pub fn hide_secrets(&self, value: &impl Serialize) -> serde_json::Value {
+        rewrite_strings(value, &|text| {
+            let mut findings = self.findings(text);
+            findings.retain(|found| found.action == Verdict::Refuse);
+            replace(text, &findings)
+        })
+    }
+
+    fn seen_tokens(&self, text: &str) -> Vec<Hit> {
+        // Anything shorter is no credential, and would match ordinary words.
+        const SHORTEST: usize = 16;
+        let mut hits = Vec::new();
+        for token in self.tokens.all() {
+            for part in token.expose().split('.').chain([token.expose()]) {
+                if part.len() >= SHORTEST {
+                    hits.extend(
+                        text.match_indices(part)
+                            .map(|(at, _)| (at..at + part.len(), Kind::SeenToken)),
+                    );
+                }
+            }
+        }
+        hits
+    }
+}
+
+/// Overlapping hits become one that covers them all, named after the most certain layer.
+fn merge(mut hits: Vec<Hit>) -> Vec<Hit> {
+    hits.sort_by_key(|(range, _)| range.start);
+    let mut merged: Vec<Hit> = Vec::new();
+    for (range, kind) in hits {
+        match merged.last_mut() {
+            Some((last, last_kind)) if range.start < last.end => {
+                last.end = last.end.max(range.end);
+                *last_kind = std::cmp::min_by_key(*last_kind, kind, |&kind| kind as u8);
+            }
+            _ => merged.push((range, kind)),
+        }
+    }
+    merged
+}
+
+fn replace(text: &str, findings: &[Finding]) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut copied = 0;
+    for found in findings {
+        out.push_str(&text[copied..found.start]);
+        out.push_str(if found.action == Verdict::Redact { REDACTED } else { HIDDEN });
+        copied = found.end;
+    }
+    out + &text[copied..]
+}
+
+fn rewrite_strings(value: &impl Serialize, rewrite: &dyn Fn(&str) -> String) -> serde_json::Value {
+    use serde_json::Value;
+    let mut json = serde_json::to_value(value).unwrap_or_default();
+    let mut pending = vec![&mut json];
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => *text = rewrite(text),
+            Value::Array(items) => pending.extend(items),
+            Value::Object(fields) => pending.extend(fields.values_mut()),
+            _ => {}
+        }
+    }
+    json
+}
+
+/// Rules look back only this far, which keeps the cost linear in the text.
+fn shortly_before(text: &str, at: usize) -> &str {
+    &text[text.floor_char_boundary(at.saturating_sub(32))..at]
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the scrubber's patterns are valid")
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

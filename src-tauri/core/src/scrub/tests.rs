@@ -1,0 +1,212 @@
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use serde_json::json;
+
+use super::*;
+
+const BASE62: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+const HEX: &str = "0123456789abcdef";
+
+fn drawn(alphabet: &str, length: usize, seed: u64) -> String {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..length).map(|_| char::from(alphabet.as_bytes()[rng.usize(..alphabet.len())])).collect()
+}
+
+pub(crate) fn random_run(length: usize) -> String {
+    drawn(BASE62, length, 7)
+}
+
+pub(crate) fn jwt(claims: &serde_json::Value) -> String {
+    let part = |json: &serde_json::Value| URL_SAFE_NO_PAD.encode(json.to_string());
+    format!(
+        "{}.{}._{}-",
+        part(&json!({"typ": "JWT", "alg": "RS256"})),
+        part(claims),
+        random_run(40)
+    )
+}
+
+#[track_caller]
+fn check_refused(template: &str, secret: &str, kind: Kind) {
+    let text = format!("# Title\n\n{}\nafter\n", template.replace("@@", secret));
+    let findings = Scrubber::default().findings(&text);
+    let found: Vec<_> =
+        findings.iter().map(|f| (f.line, &text[f.start..f.end], f.kind, f.action)).collect();
+    assert_eq!(found, [(3, secret, kind, Verdict::Refuse)], "{template}");
+    let error = Scrubber::default().scrub(&text).unwrap_err();
+    assert!(!format!("{error:?}").contains(secret));
+}
+
+#[test]
+fn refuses_tokens_wherever_they_stand() {
+    let token = jwt(&json!({"aud": "x"}));
+    for place in [
+        "@@",
+        "- use `@@` here",
+        "| a | @@ |",
+        "TOKEN=@@",
+        r#"{"accessToken": "@@"}"#,
+        "Authorization: Bearer @@",
+    ] {
+        check_refused(place, &token, Kind::Jwt);
+    }
+    check_refused("- @@", &token.replace('_', r"\_"), Kind::Jwt);
+    check_refused("see @@.", &format!("ghp{}{}", '_', random_run(36)), Kind::GithubToken);
+    check_refused("curl -H \"Authorization: Bearer @@\"", &random_run(20), Kind::BearerToken);
+    check_refused("bearer @@", &drawn(HEX, 12, 1), Kind::BearerToken);
+    check_refused(
+        "Authorization: Basic @@",
+        &STANDARD.encode("ann:opensesame"),
+        Kind::BasicCredentials,
+    );
+    check_refused("AZURE_CLIENT_SECRET=@@", &random_run(24), Kind::LabelledSecret);
+    check_refused("- **API key:** `@@`", &drawn(HEX, 32, 2), Kind::LabelledSecret);
+}
+
+#[test]
+fn refuses_a_private_key_whole() {
+    let (dashes, body) = ("-".repeat(5), random_run(64));
+    for name in ["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "PGP PRIVATE KEY BLOCK"] {
+        for gap in ["\n", " ", r"\n"] {
+            let open = format!("{dashes}BEGIN {name}{dashes}{gap}{body}{gap}{body}");
+            check_refused(
+                "@@",
+                &format!("{open}{gap}{dashes}END {name}{dashes}"),
+                Kind::PrivateKey,
+            );
+            check_refused("@@", &open, Kind::PrivateKey);
+        }
+    }
+}
+
+#[test]
+fn refuses_passwords() {
+    let chosen = format!("Tr{}!x9", drawn(BASE62, 4, 3));
+    let places = [
+        "password: @@",
+        "- **Password:** @@",
+        "- **Password**: `@@`",
+        "pwd=@@;",
+        "pass: @@",
+        "DB_PASS=@@",
+        "PGPASSWORD=@@ psql",
+        "adminPassword = \"@@\"",
+        r#"{"password": "@@"}"#,
+        "az login --password @@ -u x",
+        "| Password | @@ |",
+        "The password is @@.",
+        "Passphrase: @@ (for the vault)",
+    ];
+    for place in places {
+        check_refused(place, &chosen, Kind::Password);
+    }
+    check_refused("password: @@", &["let", "me", "in"].concat(), Kind::Password);
+    check_refused("password: \"@@\"", &["correct", "horse", "battery"].join(" "), Kind::Password);
+    check_refused("postgres://app:@@@db.example/x", &chosen, Kind::UrlCredentials);
+}
+
+#[test]
+fn passes_ordinary_content_untouched() {
+    let (sha1, id) = (drawn(HEX, 40, 4), drawn(HEX, 32, 5));
+    let lines = [
+        "Password: kept in the vault",
+        "MFA bypass: forbidden",
+        "Password: rotated every quarter",
+        "password: none",
+        "password: $DB_PASSWORD",
+        "password: <your password>",
+        "pwd=${PW}",
+        "Password: ********",
+        "password: AZURE_CLIENT_SECRET",
+        "Password: 1Password, item Fabrikam",
+        "Reset a password for users",
+        "Labels such as `pwd:`, `pass:` and more",
+        "Tests must pass 100% of the time",
+        "Use a Bearer token from the CLI",
+        "Authorization: Bearer $TOKEN",
+        "Bearer authentication only",
+        "Basic User, basic reporting",
+        "- **Token acquisition:** cloud CLI logged in; see `power-platform/knowledge/dataverse-token-acquisition.md`",
+        "- **Forbidden (always require explicit user OK):** delete, manage access, read secrets",
+        "secret: fab-deploy-client-secret",
+        "token: read-only",
+        "| password-reset-dev | Reads only. |",
+        "AmazonEC2ContainerRegistryPowerUser and AWSElasticBeanstalkManagedUpdatesCustomerRolePolicy",
+        "arn:aws:iam::123456789012:role/aws-service-role/AWSServiceRoleForAmazonEKSNodegroup",
+        "Microsoft.Storage/storageAccounts/blobServices/containers/blobs/read",
+        "/subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333/resourceGroups/rg-app",
+        "5c2e9d10-77aa-4e03-9b61-444455556666",
+        "sub-fab-lz-corp-prd-weu-001-sap-hr-mgmt",
+        "MC_rg-aks-prd-01_aks-prd-01_westeurope",
+        "github.com/fabrikam/crm-dataverse-plugins-2024",
+        "AZURE_EXTENSION_USE_DYNAMIC_INSTALL",
+        "surveyJuneResults.csv",
+        "https://fab-dev.crm4.dynamics.com:443/api/data/v9.2/WhoAmI",
+        "|--------------------------------------|---|",
+        &format!("commit {sha1}"),
+        &format!("sha256:{sha1}"),
+        &format!("Tenant id: `{id}`"),
+        &format!("- **Fab** (`{id}`)"),
+        &format!("https://github.com/fabrikam/crm/commit/{sha1}"),
+        &format!("ghp{}{}", '_', "x".repeat(36)),
+        REDACTED,
+        HIDDEN,
+    ];
+    for line in lines {
+        assert_eq!(Scrubber::default().findings(line), [], "{line}");
+    }
+}
+
+#[test]
+fn redacts_nearly_every_random_run_whole() {
+    let base64 = format!("{BASE62}+/");
+    let base64url = format!("{BASE62}-_");
+    for alphabet in [BASE62, &base64, &base64url, HEX, &BASE62[..26], &BASE62[26..]] {
+        let redacted = (0..500).filter(|&seed| {
+            let text = format!("- uses {} daily", drawn(alphabet, 32 + seed as usize % 40, seed));
+            Scrubber::default()
+                .scrub(&text)
+                .map_or(true, |out| out.as_str() == format!("- uses {REDACTED} daily"))
+        });
+        let count = redacted.count();
+        assert!(count >= 495, "{count} of 500 from {alphabet}");
+    }
+}
+
+#[test]
+fn a_mark_lets_a_random_run_through_but_never_a_refusal() {
+    let (run, token) = (random_run(40), jwt(&json!({})));
+    let mut scrubber = Scrubber::default();
+    scrubber.mark_not_secret(&run);
+    scrubber.mark_not_secret(&token);
+    assert_eq!(scrubber.scrub(&run).unwrap().as_str(), run);
+    assert!(scrubber.scrub(&token).is_err());
+    assert!(scrubber.scrub(&format!("password: {run}")).is_err());
+}
+
+#[test]
+fn refuses_a_token_of_this_run_whatever_it_looks_like() {
+    let tokens = SeenTokens::default();
+    let scrubber = Scrubber::knowing(tokens.clone());
+    let text = "an-opaque-token-of-plain-words";
+    assert!(scrubber.scrub(text).is_ok());
+    tokens.admit(text.to_owned());
+    assert_eq!(scrubber.scrub(text).unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(
+        scrubber.hide_secrets(&json!({"a": [format!("x {text}")]})),
+        json!({"a": ["x [secret hidden]"]})
+    );
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn findings_are_ordered_slices_of_any_text(text in r#"(password|pass|token|Bearer|eyJhbGciOi|://|[:=|@.`"'\\*_ \né本]|[a-zA-Z0-9]{1,40}){0,30}"#) {
+        let mut end = 0;
+        for found in Scrubber::default().findings(&text) {
+            assert!(found.start >= end && text.get(found.start..found.end).is_some_and(|s| !s.is_empty()));
+            end = found.end;
+        }
+    }
+}
