@@ -1,1 +1,5 @@
+pub mod fake;
 pub mod loopback;
+pub mod sandbox;
+
+pub use sandbox::{Sandbox, built};

@@ -5,7 +5,7 @@
 pub mod azure;
 pub mod github;
 mod isolation;
-mod secret;
+pub(crate) mod secret;
 mod server;
 
 pub use azure::Azure;

@@ -2,6 +2,20 @@
 
 use std::iter::repeat_with;
 
-pub(super) fn random_secret(length: usize) -> String {
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::{Value, json};
+
+pub fn random_secret(length: usize) -> String {
     repeat_with(fastrand::alphanumeric).take(length).collect()
+}
+
+/// With a random signature.
+pub fn jwt(claims: &Value) -> String {
+    let header = encode(&json!({ "typ": "JWT", "alg": "RS256" }));
+    format!("{header}.{}.{}", encode(claims), random_secret(344))
+}
+
+pub(super) fn encode(value: &Value) -> String {
+    URL_SAFE_NO_PAD.encode(value.to_string())
 }

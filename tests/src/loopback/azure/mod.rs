@@ -8,7 +8,7 @@ mod grants;
 mod graph;
 mod ids;
 mod login;
-mod roles;
+pub(crate) mod roles;
 mod tls;
 mod tokens;
 

@@ -2,14 +2,12 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::{Value, json};
 
 use super::Who;
 use super::cloud::{Caller, Cloud};
 use super::ids::*;
-use crate::loopback::secret::random_secret;
+use crate::loopback::secret::{encode, jwt, random_secret};
 
 pub const LIFETIME_SECONDS: u64 = 3600;
 
@@ -80,13 +78,4 @@ fn common_claims(cloud: &Cloud, caller: Caller, audience: &str) -> Value {
         "oid": caller.oid,
         "sub": caller.oid,
     })
-}
-
-fn jwt(claims: &Value) -> String {
-    let header = encode(&json!({ "typ": "JWT", "alg": "RS256" }));
-    format!("{header}.{}.{}", encode(claims), random_secret(344))
-}
-
-fn encode(value: &Value) -> String {
-    URL_SAFE_NO_PAD.encode(value.to_string())
 }

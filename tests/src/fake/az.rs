@@ -1,0 +1,170 @@
+//! A fake az. Its ids are those of the loopback cloud.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+
+use super::{Reply, Script, jwt};
+use crate::loopback::azure::roles::ROLES;
+use crate::loopback::azure::*;
+use crate::sandbox::Sandbox;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Az {
+    /// Fabrikam, with fab-dev (write), fab-uat (read) and fab-prod (admin).
+    OneTenant,
+    /// Adds Contoso, with contoso-test (write).
+    TwoTenants,
+    SignedOut,
+    Expired,
+    Offline,
+    /// On every command.
+    Hanging,
+    /// Gets as far as the choice of subscriptions.
+    HangingOnRoles,
+    Garbage,
+}
+
+struct Tenant {
+    id: &'static str,
+    name: &'static str,
+    user: &'static str,
+    subscriptions: &'static [(&'static str, &'static str)],
+}
+
+const FABRIKAM: Tenant = Tenant {
+    id: HOME_TENANT,
+    name: "Fabrikam",
+    user: USER_OID,
+    subscriptions: &[(FAB_DEV, "fab-dev"), (FAB_UAT, "fab-uat"), (FAB_PROD, "fab-prod")],
+};
+const CONTOSO: Tenant = Tenant {
+    id: GUEST_TENANT,
+    name: "Contoso",
+    user: USER_GUEST_OID,
+    subscriptions: &[(CONTOSO_TEST, "contoso-test")],
+};
+
+const EXPIRED: &str = "ERROR: AADSTS700082: The refresh token has expired due to inactivity.\n\
+    Run the command below to authenticate interactively:\naz logout\naz login";
+const OFFLINE: &str = "ERROR: HTTPSConnectionPool(host='management.azure.com', port=443): \
+    Max retries exceeded (Failed to establish a new connection: Network is unreachable)";
+
+/// Installs az, in place of any earlier one, and returns the token that it issues for Fabrikam.
+pub fn az(sandbox: &Sandbox, scenario: Az) -> String {
+    let (script, token) = az_script(scenario);
+    script.install(sandbox, &sandbox.bin().join("az"));
+    token
+}
+
+/// The same, for a test to add rules to.
+pub fn az_script(scenario: Az) -> (Script, String) {
+    let token = token(&FABRIKAM);
+    let mut script = serve(Script::default(), &FABRIKAM, &token);
+    let mut listed = accounts(&FABRIKAM);
+    if scenario == Az::TwoTenants {
+        script = serve(script, &CONTOSO, &self::token(&CONTOSO));
+        listed.extend(accounts(&CONTOSO));
+    }
+    let script = script.on("account list *", Reply::print(json!(listed)));
+    let script = match scenario {
+        Az::OneTenant | Az::TwoTenants => script,
+        Az::SignedOut => script
+            .on("*", Reply::fail(1, "ERROR: Please run 'az login' to setup account."))
+            .on("account list *", Reply::print("[]")),
+        Az::Expired => script
+            .on("account get-access-token *", Reply::fail(1, EXPIRED))
+            .on("rest *", Reply::fail(1, EXPIRED)),
+        Az::Offline => script.on("rest *", Reply::fail(1, OFFLINE)),
+        Az::Hanging => script.on("*", Reply::hang()),
+        Az::HangingOnRoles => script.on("*/roleAssignments *", Reply::hang()),
+        Az::Garbage => script.on("*", Reply::garbage()),
+    };
+    (script, token)
+}
+
+fn accounts(tenant: &Tenant) -> Vec<Value> {
+    let account = |&(id, name): &(&str, &str)| {
+        json!({
+            "cloudName": "AzureCloud",
+            "id": id,
+            "name": name,
+            "state": "Enabled",
+            "isDefault": id == FAB_DEV,
+            "tenantId": tenant.id,
+            "homeTenantId": tenant.id,
+            "tenantDisplayName": tenant.name,
+            "tenantDefaultDomain": format!("{}.example", tenant.name.to_lowercase()),
+            "user": { "name": USER_UPN, "type": "user" },
+        })
+    };
+    tenant.subscriptions.iter().map(account).collect()
+}
+
+fn token(tenant: &Tenant) -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).expect("a clock after 1970").as_secs();
+    jwt(&json!({
+        "aud": "https://management.core.windows.net/",
+        "iss": format!("https://sts.windows.net/{}/", tenant.id),
+        "iat": now,
+        "nbf": now,
+        "exp": now + 3600,
+        "amr": ["pwd", "mfa"],
+        "appid": "04b07795-8ddb-461a-bbee-02f9e1bf7b46",
+        "idtyp": "user",
+        "oid": tenant.user,
+        "scp": "user_impersonation",
+        "tid": tenant.id,
+        "upn": USER_UPN,
+        "wids": [EVERY_MEMBER_WID],
+    }))
+}
+
+fn serve(mut script: Script, tenant: &Tenant, token: &str) -> Script {
+    let list = |items: Vec<Value>| Reply::print(json!({ "value": items }));
+    for &(id, name) in tenant.subscriptions {
+        let issued = json!({ "accessToken": token, "subscription": id, "tenant": tenant.id });
+        let live = json!({ "subscriptionId": id, "displayName": name, "state": "Enabled" });
+        let route = |end: &str| format!("rest */subscriptions/{id}/providers/*/{end} *");
+        let eligible = (id == FAB_DEV).then(|| grant(USER_OID, OWNER, &scope_of(id)));
+        script = script
+            .on(&format!("account get-access-token --subscription {id} *"), Reply::print(issued))
+            .on(&format!("rest */subscriptions/{id} *"), Reply::print(live))
+            .on(&route("roleAssignments"), list(assignments(id)))
+            .on(&route("denyAssignments"), list(Vec::new()))
+            .on(&route("roleEligibilityScheduleInstances"), list(Vec::from_iter(eligible)));
+        for role in ROLES {
+            script = script.on(&route(role.id), Reply::print(role.to_json(id)));
+        }
+    }
+    script
+}
+
+fn assignments(subscription: &str) -> Vec<Value> {
+    let whole = scope_of(subscription);
+    let above = format!("/providers/Microsoft.Management/managementGroups/{MANAGEMENT_GROUP}");
+    match subscription {
+        FAB_DEV => vec![
+            grant(DEVELOPERS_GROUP, CONTRIBUTOR, &whole),
+            grant(USER_OID, READER, &above),
+            grant(USER_OID, OWNER, &format!("{whole}/resourceGroups/{OWNED_RESOURCE_GROUP}")),
+        ],
+        FAB_UAT => vec![grant(USER_OID, READER, &whole)],
+        FAB_PROD => vec![grant(OPERATORS_GROUP, OWNER, &whole)],
+        _ => vec![grant(USER_GUEST_OID, CONTRIBUTOR, &whole)],
+    }
+}
+
+fn scope_of(subscription: &str) -> String {
+    format!("/subscriptions/{subscription}")
+}
+
+fn grant(principal: &str, role: &str, scope: &str) -> Value {
+    let is_group = [DEVELOPERS_GROUP, OPERATORS_GROUP].contains(&principal);
+    json!({ "properties": {
+        "principalId": principal,
+        "principalType": if is_group { "Group" } else { "User" },
+        "roleDefinitionId": format!("/providers/Microsoft.Authorization/roleDefinitions/{role}"),
+        "scope": scope,
+    }})
+}

@@ -1,0 +1,85 @@
+//! A fake gh, and its settings file.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+
+use super::{Reply, Script, random_secret};
+use crate::sandbox::{Sandbox, write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gh {
+    /// As ann-dev, with fabrikam/crm (admin; deploys to staging and production), fabrikam/docs
+    /// (write) and northwind/site (read).
+    SignedIn,
+    SignedOut,
+    Expired,
+    Offline,
+    Hanging,
+    Garbage,
+}
+
+const OFFLINE: &str = "error connecting to api.github.com\n\
+    check your internet connection or https://githubstatus.com";
+
+/// Installs gh, in place of any earlier one, and returns the token in its settings file.
+pub fn gh(sandbox: &Sandbox, scenario: Gh) -> String {
+    let token = format!("gho_{}", random_secret(36));
+    let hosts = format!("github.com:\n  user: ann-dev\n  oauth_token: {token}\n");
+    write_hosts(sandbox, if scenario == Gh::SignedOut { "" } else { &hosts });
+
+    let always = |reply| Script::default().on("*", reply);
+    let script = match scenario {
+        Gh::SignedIn => signed_in(),
+        Gh::SignedOut => always(Reply::fail(4, "To get started, please run:  gh auth login"))
+            .on("auth status *", Reply::print(json!({ "hosts": {} }))),
+        Gh::Expired => always(Reply::fail(1, "gh: Bad credentials (HTTP 401)")),
+        Gh::Offline => always(Reply::fail(1, OFFLINE)),
+        Gh::Hanging => always(Reply::hang()),
+        Gh::Garbage => always(Reply::garbage()),
+    };
+    script.install(sandbox, &sandbox.bin().join("gh"));
+    token
+}
+
+/// Behind a link, so that a search of the home for the token finds only leaks.
+fn write_hosts(sandbox: &Sandbox, yaml: &str) {
+    let (settings, link) = (sandbox.root().join("gh-settings"), sandbox.home().join(".config/gh"));
+    write(&settings.join("hosts.yml"), yaml);
+    if !link.exists() {
+        fs::create_dir_all(sandbox.home().join(".config")).expect("create a folder");
+        symlink(settings, link).expect("link gh's settings");
+    }
+}
+
+fn signed_in() -> Script {
+    let repositories = json!([
+        repository("fabrikam/crm", true, true),
+        repository("fabrikam/docs", false, true),
+        repository("northwind/site", false, false),
+    ]);
+    let memberships =
+        json!([{ "state": "active", "role": "member", "organization": { "login": "fabrikam" } }]);
+    let deployments = json!({ "environments": [{ "name": "staging" }, { "name": "production" }] });
+    Script::default()
+        .on("api *", Reply::fail(1, "gh: Not Found (HTTP 404)"))
+        .on("api * user", ok(&json!({ "login": "ann-dev" })))
+        .on("api * user/repos?*", ok(&repositories))
+        .on("api * user/memberships/orgs?*", ok(&memberships))
+        .on("api * repos/*/environments?*", ok(&json!({ "environments": [] })))
+        .on("api * repos/fabrikam/crm/environments?*", ok(&deployments))
+}
+
+fn repository(full_name: &str, admin: bool, push: bool) -> Value {
+    json!({
+        "full_name": full_name,
+        "private": true,
+        "owner": { "type": "Organization" },
+        "permissions": { "admin": admin, "maintain": admin, "push": push, "triage": push, "pull": true },
+    })
+}
+
+fn ok(body: &Value) -> Reply {
+    Reply::print(format!("HTTP/2.0 200 OK\nX-Oauth-Scopes: gist, read:org, repo\r\n\r\n{body}"))
+}

@@ -1,0 +1,61 @@
+//! Fake CLIs: generated scripts that answer a command line with a canned reply.
+
+mod az;
+mod gh;
+
+use std::path::Path;
+
+pub use az::{Az, az, az_script};
+pub use gh::{Gh, gh};
+
+pub use crate::loopback::secret::{jwt, random_secret};
+use crate::sandbox::{Sandbox, quoted};
+
+#[derive(Clone)]
+pub struct Reply(String);
+
+impl Reply {
+    pub fn print(stdout: impl ToString) -> Self {
+        Self(format!("printf '%s\\n' {}", quoted(stdout)))
+    }
+
+    pub fn fail(exit: u8, stderr: &str) -> Self {
+        Self(format!("printf '%s\\n' {} >&2; exit {exit}", quoted(stderr)))
+    }
+
+    /// Never answers, and has a child of its own.
+    pub fn hang() -> Self {
+        Self::shell("sleep 600 & started $!; wait")
+    }
+
+    /// Exits 0 with bytes that are neither JSON nor UTF-8.
+    pub fn garbage() -> Self {
+        Self::shell(r"printf '<html>\377\376 Sign in to the guest network\033[0m\n'")
+    }
+
+    pub fn shell(commands: impl Into<String>) -> Self {
+        Self(commands.into())
+    }
+}
+
+/// Replies by command line. A later rule beats an earlier one.
+#[derive(Clone, Default)]
+pub struct Script(Vec<(String, Reply)>);
+
+impl Script {
+    /// `pattern` must match all the arguments, joined by spaces. Only `*` is special in it.
+    #[must_use]
+    pub fn on(mut self, pattern: &str, reply: Reply) -> Self {
+        let literals: Vec<String> = pattern.split('*').map(quoted).collect();
+        self.0.push((literals.join("*"), reply));
+        self
+    }
+
+    pub fn install(&self, sandbox: &Sandbox, program: &Path) {
+        let rules = self.0.iter().rev();
+        let arms: String =
+            rules.map(|(pattern, Reply(reply))| format!("{pattern})\n{reply}\n;;\n")).collect();
+        let unknown = "*) echo \"the fake has no reply to: $*\" >&2; exit 2;;";
+        sandbox.install(program, &format!("case \"$*\" in\n{arms}{unknown}\nesac"));
+    }
+}
