@@ -13,7 +13,7 @@ use crate::process::is_guid;
 pub(super) struct Account {
     pub id: String,
     name: Option<String>,
-    state: Option<String>,
+    pub state: Option<String>,
     tenant_id: String,
     home_tenant_id: Option<String>,
     #[serde(default)]
@@ -25,10 +25,23 @@ pub(super) struct Account {
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct User {
     name: String,
     #[serde(rename = "type")]
     kind: String,
+    assigned_identity_info: Option<String>,
+}
+
+impl User {
+    /// Every user-assigned managed identity has the same name. This tells them apart.
+    fn assigned_identity(&self) -> Option<&str> {
+        self.assigned_identity_info.as_deref().filter(|_| self.name == "userAssignedIdentity")
+    }
+
+    fn unique_name(&self) -> &str {
+        self.assigned_identity().unwrap_or(&self.name)
+    }
 }
 
 impl Account {
@@ -81,6 +94,30 @@ pub(super) struct Tenancy {
     pub contested: HashSet<String>,
 }
 
+impl Tenancy {
+    /// The subscriptions that a command can name, and that az would ask about as this login.
+    pub(super) fn callable(&self) -> impl Iterator<Item = &Account> {
+        let all = self.subscriptions.iter();
+        all.filter(|account| is_guid(&account.id) && !self.contested.contains(&account.id))
+    }
+
+    fn obstacle(&self, tenant: &str) -> Option<&'static str> {
+        if !is_guid(tenant) {
+            Some("az lists this login with a tenant id that is not valid.")
+        } else if self.subscriptions.is_empty() {
+            Some("This login has no subscriptions in this tenant.")
+        } else if self.callable().next().is_some() {
+            None
+        } else if self.contested.is_empty() {
+            Some("az lists this login with a subscription id that is not valid.")
+        } else {
+            Some(
+                "az lists its subscriptions under more than one login and cannot be told which to use.",
+            )
+        }
+    }
+}
+
 /// `cloud` is the one that az is set to, where the list spans several.
 pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tenancy> {
     let in_cloud = |account: &Account| cloud.is_none() || account.cloud_name.as_deref() == cloud;
@@ -91,7 +128,7 @@ pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tena
         *listings.entry(account.id.to_lowercase()).or_default() += usize::from(in_cloud(&account));
         let key = (
             account.tenant_id.to_lowercase(),
-            account.user.name.to_lowercase(),
+            account.user.unique_name().to_lowercase(),
             account.cloud_name.clone(),
         );
         let index = *group_of.entry(key).or_insert(groups.len());
@@ -99,43 +136,37 @@ pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tena
         groups[index].push(account);
     }
 
-    let tenants: Vec<String> =
-        groups.iter().map(|group| group[0].tenant_id.to_lowercase()).collect();
-    let tenancy = |(mut group, tenant): (Vec<Account>, &String)| {
+    let place = |account: &Account| (account.tenant_id.to_lowercase(), account.cloud_name.clone());
+    let places: Vec<_> = groups.iter().map(|group| place(&group[0])).collect();
+    let tenancy = |mut group: Vec<Account>| {
         let first = group[0].clone();
         let is_default_user =
             first.user.kind == "user" && group.iter().any(|account| account.is_default);
         group.retain(Account::is_subscription);
-        let unusable = if !is_guid(tenant) {
-            Some("az lists this login with a tenant id that is not valid.".to_owned())
-        } else if !in_cloud(&first) {
-            let other = plain(first.cloud_name.as_deref().unwrap_or_default());
-            Some(format!(
-                "It belongs to {other}, and az is set to another cloud. Remit does not switch clouds."
-            ))
-        } else {
-            group.is_empty().then(|| "This login has no subscriptions in this tenant.".to_owned())
-        };
-        let shares_tenant = tenants.iter().filter(|other| *other == tenant).count() > 1;
+        let ids = group.iter().map(|account| account.id.clone());
+        let contested = ids.filter(|id| listings[&id.to_lowercase()] > 1).collect();
+        let shares_tenant = places.iter().filter(|other| **other == place(&first)).count() > 1;
         let (identity, auth) = identity(&first.user);
-        Tenancy {
-            login: Login { unusable, ..login(&first, &identity, shares_tenant) },
-            identity,
-            auth,
-            is_default_user,
-            contested: group
-                .iter()
-                .filter(|account| listings[&account.id.to_lowercase()] > 1)
-                .map(|account| account.id.clone())
-                .collect(),
-            subscriptions: group,
+        let login = login(&first, &identity, shares_tenant);
+        let mut tenancy =
+            Tenancy { login, identity, auth, is_default_user, contested, subscriptions: group };
+        if in_cloud(&first) {
+            tenancy.login.unusable = tenancy.obstacle(&first.tenant_id).map(str::to_owned);
+        } else {
+            let other = plain(first.cloud_name.as_deref().unwrap_or_default());
+            // Azure Stack shares its tenant and users with the public cloud.
+            tenancy.login.name += &format!("/{other}");
+            tenancy.login.unusable = Some(format!(
+                "It belongs to {other}, and az is set to another cloud. Remit does not switch clouds."
+            ));
         }
+        tenancy
     };
-    groups.into_iter().zip(&tenants).map(tenancy).collect()
+    groups.into_iter().map(tenancy).collect()
 }
 
 fn login(account: &Account, identity: &str, shares_tenant: bool) -> Login {
-    let (tenant, user) = (plain(&account.tenant_id), plain(&account.user.name));
+    let (tenant, user) = (plain(&account.tenant_id), plain(account.user.unique_name()));
     let names: Vec<String> = [&account.tenant_display_name, &account.tenant_default_domain]
         .into_iter()
         .flatten()
@@ -159,5 +190,6 @@ fn identity(user: &User) -> (String, Named) {
         app_id if user.kind == "servicePrincipal" => Named::new("service principal", app_id),
         person => return (plain(person), Named::unnamed("user account")),
     };
-    (auth.to_string(), auth)
+    let which = user.assigned_identity().map(|info| format!(" {}", plain(info)));
+    (format!("{auth}{}", which.unwrap_or_default()), auth)
 }

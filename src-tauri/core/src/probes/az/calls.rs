@@ -1,5 +1,6 @@
 //! Calling az: what its errors mean, throttling, and pages.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -51,6 +52,7 @@ pub(super) async fn list<T: DeserializeOwned>(
 ) -> Pages<T> {
     let mut items = Vec::new();
     let mut continuation: Vec<String> = Vec::new();
+    let mut followed = HashSet::new();
     for _ in 0..MOST_PAGES {
         let values: Vec<&str> =
             values.iter().copied().chain(continuation.iter().map(String::as_str)).collect();
@@ -63,7 +65,7 @@ pub(super) async fn list<T: DeserializeOwned>(
             return Pages { items, cut_short: None };
         };
         let next = added_parameters(&link);
-        if next.is_empty() || next == continuation {
+        if next.is_empty() || !followed.insert(next.clone()) {
             return Pages { items, cut_short: Some(Failure::Garbled) };
         }
         continuation = next;

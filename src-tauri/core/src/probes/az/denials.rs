@@ -17,6 +17,7 @@ pub(super) struct Denial {
     principals: Vec<Principal>,
     exclude_principals: Option<Vec<Principal>>,
     do_not_apply_to_child_scopes: Option<bool>,
+    condition: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -29,7 +30,8 @@ struct Principal {
 /// How a denial bears on one identity in one subscription.
 pub(super) struct Effect {
     pub lowers_access: bool,
-    /// False where it turns on a group whose members cannot be seen.
+    /// False where it turns on a condition, on the scope of an action, or on a group whose
+    /// members cannot be seen.
     pub is_certain: bool,
     pub note: String,
 }
@@ -52,10 +54,14 @@ impl Denial {
             return None;
         }
         let scope = Scope::of(&self.scope, subscription)?;
-        if matches!(scope, Scope::Above(_)) && self.do_not_apply_to_child_scopes == Some(true) {
+        let spares_children = self.do_not_apply_to_child_scopes == Some(true);
+        if matches!(scope, Scope::Above(_)) && spares_children {
             return None;
         }
-        let is_certain = is_named && !excluded.iter().any(might_be_us);
+        let is_conditional = self.condition.as_ref().is_some_and(|it| !it.trim().is_empty())
+            || self.permissions.iter().any(|permission| permission.condition().is_some());
+        let is_certain =
+            is_named && !excluded.iter().any(might_be_us) && !is_conditional && !spares_children;
         let name = plain(self.deny_assignment_name.as_deref().unwrap_or("unnamed"));
         let verb = if is_certain { "blocks" } else { "may block" };
         Some(Effect {

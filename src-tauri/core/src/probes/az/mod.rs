@@ -132,13 +132,9 @@ impl Probe for Azure {
     async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
         let known = self.known(login)?;
         let tenancy = &known.tenancy;
-        let mut callable: Vec<&Account> = tenancy
-            .subscriptions
-            .iter()
-            .filter(|account| is_guid(&account.id) && !tenancy.contested.contains(&account.id))
-            .collect();
+        let mut callable: Vec<&Account> = tenancy.callable().collect();
         callable.sort_by_key(|account| (!account.is_enabled(), !account.is_default));
-        let first = callable.first().ok_or_else(|| Failure::Other(CONTESTED.to_owned()))?;
+        let first = callable.first().ok_or(Failure::SignedOut)?;
 
         // Alone and first: it may refresh the token cache, which parallel calls can corrupt.
         let claims = self.claims(&first.id).await?;
@@ -191,12 +187,8 @@ impl Probe for Azure {
             identity: known.object_id.get().map(String::as_str),
         };
         let mut grants = inspection.grants().await;
-        if known
-            .tenancy
-            .subscriptions
-            .iter()
-            .any(|account| account.id == environment.id && account.is_delegated())
-        {
+        let local = known.tenancy.subscriptions.iter().find(|it| it.id == environment.id);
+        if local.is_some_and(Account::is_delegated) {
             grants.notes.push(
                 "It is delegated through Azure Lighthouse, whose roles Azure does not list."
                     .to_owned(),
@@ -207,6 +199,9 @@ impl Probe for Azure {
             Err(failure) => {
                 grants.notes.push(failure.note("The subscription’s state and tags"));
                 grants.signs.push(Sign::Unread("its tags"));
+                if let Some(state) = local.and_then(|account| account.state.as_deref()) {
+                    cap_by_state(state, &mut grants);
+                }
             }
         }
         grants
@@ -222,17 +217,24 @@ impl Subscription {
         grants
             .signs
             .extend(tags.map(|(key, value)| Sign::Tag { key, value: value.unwrap_or_default() }));
-        // In every other state Azure refuses to create, change or run anything.
-        if !["Enabled", "PastDue"].contains(&self.state.as_str()) {
-            let state = plain(&self.state).to_lowercase();
-            grants.notes.push(format!("The subscription is {state}, so nothing can be created or changed, whatever the roles say."));
-            grants.reach = Reach {
-                access: grants.reach.access.min(Access::Read),
-                certainty: grants.reach.certainty,
-                ..Reach::default()
-            };
-        }
+        cap_by_state(&self.state, grants);
     }
+}
+
+fn cap_by_state(state: &str, grants: &mut Grants) {
+    // In every other state Azure refuses to create, change or run anything.
+    if ["Enabled", "PastDue"].contains(&state) {
+        return;
+    }
+    let state = plain(state).to_lowercase();
+    grants.notes.push(format!(
+        "The subscription is {state}, so nothing can be created or changed, whatever the roles say."
+    ));
+    grants.reach = Reach {
+        access: grants.reach.access.min(Access::Read),
+        certainty: grants.reach.certainty,
+        ..Reach::default()
+    };
 }
 
 #[cfg(test)]

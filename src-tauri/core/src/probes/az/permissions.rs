@@ -63,6 +63,11 @@ impl Permission {
         self.condition.as_deref().filter(|condition| !condition.trim().is_empty())
     }
 
+    pub(super) fn covers_everything(&self) -> bool {
+        let (named, excepted) = self.patterns(Plane::Control);
+        named.iter().any(|pattern| pattern == "*") && excepted.is_empty()
+    }
+
     /// What it names, and what it takes back out of that.
     fn patterns(&self, plane: Plane) -> (&[String], &[String]) {
         let (named, excepted) = match plane {

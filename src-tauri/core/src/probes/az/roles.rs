@@ -176,7 +176,7 @@ impl Inspection<'_> {
         }
 
         let abilities = Abilities::of(allowed, &denied);
-        let all_denied = abilities.access() == Access::Unknown
+        let all_denied = denied.iter().any(|denial| denial.covers_everything())
             && Abilities::of(allowed, &[]).access() != Access::Unknown;
         let access = if all_denied && is_certain { Access::None } else { abilities.access() };
         if abilities.writes && !abilities.writes_anything {

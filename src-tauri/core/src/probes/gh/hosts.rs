@@ -20,22 +20,58 @@ const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
 /// Each host, with its active user if that is known.
 pub(super) type Hosts = BTreeMap<String, Option<String>>;
 
-pub(super) fn from_settings() -> Result<Hosts, Failure> {
-    let unreadable =
-        || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());
-    let bytes = match settings_folder() {
-        Some(folder) => store::read_bytes(&folder.join("hosts.yml"), LARGEST_SETTINGS)
-            .map_err(|_| unreadable())?,
-        None => None,
-    };
-    let mut hosts = parse(&bytes.unwrap_or_default()).ok_or_else(unreadable)?;
-    if token_variable("github.com").is_some() {
-        hosts.insert("github.com".to_owned(), None);
+/// gh's settings, as found through a lookup of environment variables.
+pub(super) struct Settings(pub Box<Lookup>);
+
+type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
+
+impl Settings {
+    pub(super) fn inherited() -> Self {
+        Self(Box::new(|name| env::var(name).ok()))
     }
-    if let Some(host) = variable("GH_HOST").filter(|host| token_variable(host).is_some()) {
-        hosts.insert(host.to_lowercase(), None);
+
+    pub(super) fn hosts(&self) -> Result<Hosts, Failure> {
+        let unreadable =
+            || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());
+        let bytes = match self.folder() {
+            Some(folder) => store::read_bytes(&folder.join("hosts.yml"), LARGEST_SETTINGS)
+                .map_err(|_| unreadable())?,
+            None => None,
+        };
+        let mut hosts = parse(&bytes.unwrap_or_default()).ok_or_else(unreadable)?;
+        let named = self.variable("GH_HOST").map(|host| host.to_lowercase());
+        for host in named.into_iter().chain(["github.com".to_owned()]) {
+            if self.token_variable(&host).is_some() {
+                hosts.insert(host, None);
+            }
+        }
+        Ok(hosts)
     }
-    Ok(hosts)
+
+    /// The variable whose token gh uses for this host in place of the stored login.
+    pub(super) fn token_variable(&self, host: &str) -> Option<&'static str> {
+        let is_cloud = host == "github.com" || host.ends_with(".ghe.com");
+        let names = if is_cloud {
+            ["GH_TOKEN", "GITHUB_TOKEN"]
+        } else {
+            ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
+        };
+        names.into_iter().find(|name| self.variable(name).is_some())
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.0(name).filter(|value| !value.is_empty())
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        let below = |name: &str, folder: &str| {
+            self.variable(name).map(|path| PathBuf::from(path).join(folder))
+        };
+        below("GH_CONFIG_DIR", "")
+            .or_else(|| below("XDG_CONFIG_HOME", "gh"))
+            .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
+            .or_else(|| below(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, ".config/gh"))
+    }
 }
 
 fn parse(yaml: &[u8]) -> Option<Hosts> {
@@ -68,30 +104,6 @@ pub(super) async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
     } else {
         Err(calls::failure(runner, &output))
     }
-}
-
-/// The variable whose token gh uses for this host in place of the stored login.
-pub(super) fn token_variable(host: &str) -> Option<&'static str> {
-    let is_cloud = host == "github.com" || host.ends_with(".ghe.com");
-    let names = if is_cloud {
-        ["GH_TOKEN", "GITHUB_TOKEN"]
-    } else {
-        ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
-    };
-    names.into_iter().find(|name| variable(name).is_some())
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-fn settings_folder() -> Option<PathBuf> {
-    let below =
-        |name: &str, folder: &str| variable(name).map(|path| PathBuf::from(path).join(folder));
-    below("GH_CONFIG_DIR", "")
-        .or_else(|| below("XDG_CONFIG_HOME", "gh"))
-        .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
-        .or_else(|| Some(env::home_dir()?.join(".config").join("gh")))
 }
 
 #[cfg(test)]

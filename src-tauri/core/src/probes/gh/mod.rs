@@ -18,6 +18,7 @@ use crate::lock;
 use crate::posture::{Named, Sign, plain};
 use crate::process::{Failure, Runner};
 use calls::{call, list};
+use hosts::Settings;
 use roles::{Membership, Repository, Viewer};
 
 pub(super) static CLI: Cli = Cli {
@@ -30,7 +31,12 @@ pub(super) static CLI: Cli = Cli {
     tick_all_up_to: 0,
     open: |runner, project| {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());
-        Box::new(GitHub { runner, remotes: remotes.unwrap_or_default(), known: Mutex::default() })
+        Box::new(GitHub {
+            runner,
+            settings: Settings::inherited(),
+            remotes: remotes.unwrap_or_default(),
+            known: Mutex::default(),
+        })
     },
 };
 
@@ -38,6 +44,7 @@ const MOST_REMOTES: usize = 10;
 
 struct GitHub {
     runner: Arc<Runner>,
+    settings: Settings,
     remotes: Vec<Remote>,
     known: Mutex<HashMap<String, Arc<Known>>>,
 }
@@ -104,7 +111,7 @@ impl GitHub {
 #[async_trait]
 impl Probe for GitHub {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        let mut hosts = hosts::from_settings()?;
+        let mut hosts = self.settings.hosts()?;
         if hosts.is_empty() {
             hosts = hosts::from_gh(&self.runner).await?;
         }
@@ -135,7 +142,7 @@ impl Probe for GitHub {
                 false => format!("The token’s scopes are {}.", scopes.join(", ")),
             })
             .collect();
-        notes.extend(hosts::token_variable(host).map(|name| format!("gh is using the token in {name}, not a stored login. An agent started elsewhere may not have it.")));
+        notes.extend(self.settings.token_variable(host).map(|name| format!("gh is using the token in {name}, not a stored login. An agent started elsewhere may not have it.")));
         if own.hidden_by_saml || organizations.hidden_by_saml {
             notes.push("The list is incomplete: an organization uses SAML single sign-on, and this token is not authorized for it.".to_owned());
         }
@@ -178,6 +185,12 @@ impl Probe for GitHub {
                 }
             }
             active.push(key);
+        }
+        // The name becomes an id, an address and a route, so a doubtful one cannot be tidied up.
+        let found = repositories.len();
+        repositories.retain(|name, _| commands::is_repository(name));
+        if repositories.len() < found {
+            notes.push("Repositories whose names are not valid were left out.".to_owned());
         }
         unproven.take_if(|_| !repositories.is_empty());
 

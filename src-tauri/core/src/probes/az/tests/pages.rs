@@ -1,0 +1,73 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::*;
+
+const THROTTLED: &str = r#"ERROR: Too Many Requests({"error":{"code":"TooManyRequests"}})"#;
+
+fn leading_to(link: &str, items: impl IntoIterator<Item = Value>) -> Value {
+    with(page(items), json!({ "nextLink": link }))
+}
+
+/// Reader, on a first page that ends with this link.
+fn first_page(link: &str) -> Az {
+    Az::new().prints("/roleAssignments", leading_to(link, [grant(ANN, READER, WHOLE)]))
+}
+
+#[tokio::test]
+async fn a_link_gives_only_its_continuation() {
+    let link = "https://elsewhere.example/x?API-Version=1&%24filter=atScope()&$skipToken=a+b%3D";
+    let az = first_page(link).lists("$skipToken", [grant(ANN, OWNER, WHOLE)]).open();
+    assert_eq!(az.grants(0).await.reach.describe(), ADMIN);
+    let calls = az.calls_with("/roleAssignments");
+    assert_eq!(calls[1], format!("{} $skipToken=a+b=", calls[0]));
+}
+
+#[tokio::test]
+async fn a_bad_link_or_page_keeps_what_came_before() {
+    let cases = [
+        ("not a link", "not understood"),
+        ("https://arm.example/x?api-version=1", "not understood"),
+        ("https://arm.example/x?--method=delete", "not safe"),
+        ("https://arm.example/x?$skipToken=@/etc/passwd", "not safe"),
+        ("https://arm.example/x?$skipToken=a%26calc", "not safe"),
+        ("https://arm.example/x?$skipToken=refused", "refused"),
+    ];
+    for (link, note) in cases {
+        let az = first_page(link).fails("=refused", FORBIDDEN);
+        check(az, "read (confirmed)", &["Reader"], &[note]).await;
+    }
+}
+
+#[tokio::test]
+async fn links_in_a_circle_are_followed_once() {
+    let link = |token| format!("https://arm.example/x?$skipToken={token}");
+    let az = first_page(&link("a"))
+        .prints("$skipToken=a", leading_to(&link("b"), [grant(ANN, OWNER, WHOLE)]))
+        .prints("$skipToken=b", leading_to(&link("a"), []));
+    check(az, ADMIN, &["Owner", "Reader"], &["not understood"]).await;
+}
+
+#[tokio::test]
+async fn an_endless_list_stops_at_a_limit() {
+    let count = AtomicUsize::new(0);
+    let az = Az::new().on("/roleAssignments", move || {
+        let next = count.fetch_add(1, Ordering::Relaxed);
+        prints(leading_to(&format!("https://arm.example/x?$skipToken={next}"), []))
+    });
+    check(az, "unknown", &[], &["limit of 100 pages"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn throttling_is_retried_three_times() {
+    let throttled = |times| {
+        let count = AtomicUsize::new(0);
+        Az::new().on("/roleAssignments", move || {
+            if count.fetch_add(1, Ordering::Relaxed) < times {
+                return fails(1, THROTTLED);
+            }
+            prints(page([grant(ANN, OWNER, WHOLE)]))
+        })
+    };
+    check(throttled(3), ADMIN, &["Owner"], &[]).await;
+    check(throttled(4), "unknown", &[], &["limiting requests"]).await;
+}
