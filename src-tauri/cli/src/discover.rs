@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
 use remit_core::discovery::{Discovery, Environment, Report, Status, Step, Survey, offers};
+use remit_core::posture::Access;
 use remit_core::process::{Consent, Machine};
 use remit_core::review::Review;
 use remit_core::store::Project;
@@ -195,6 +196,14 @@ fn summarize(report: &Report, printer: &Printer) {
         printer.progress(
             format!("{who}: {} {}", trouble.message, next.unwrap_or_default()).trim_end(),
         );
+        // For any other status the sentence says it all.
+        if let (Status::Failed, Some(detail)) = (trouble.status, &trouble.detail) {
+            printer.progress(&format!("  {detail}"));
+        }
+    }
+    for found in report.environments.iter().filter(|found| found.reach.access == Access::Unknown) {
+        let name = &found.name;
+        found.notes.iter().for_each(|note| printer.progress(&format!("{cli}, {name}: {note}")));
     }
     report.notes.iter().for_each(|note| printer.progress(&format!("{cli}: {note}")));
     let (listed, ticked) =

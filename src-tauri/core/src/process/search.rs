@@ -39,9 +39,9 @@ pub(super) struct SearchPath {
 /// Asks the login shell for its PATH. `None` where there is no shell to ask, or no need.
 pub(super) fn login_shell_job() -> Option<Job> {
     let shell = PathBuf::from(env::var_os("SHELL")?);
-    // `printenv` rather than `$PATH`, which fish expands to a list. The markers fence off
-    // whatever the user's start-up files print.
-    let script = format!("echo {MARKER}; /usr/bin/env printenv PATH; echo {MARKER}");
+    // Through sh, because fish expands `$PATH` to a list, and by its full path, because the PATH
+    // may lead into a project. The markers fence off whatever the user's start-up files print.
+    let script = format!(r#"/bin/sh -c 'printf "{MARKER}%s{MARKER}" "$PATH"'"#);
     (cfg!(unix) && shell.is_absolute() && env::var_os(ONLY_HERE).is_none()).then(|| Job {
         file: shell,
         args: vec!["-i".into(), "-l".into(), "-c".into(), script],

@@ -1,0 +1,102 @@
+//! What a CLI is started with, and that none outlives Remit.
+
+use std::collections::HashMap;
+use std::fs;
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use remit_tests::Sandbox;
+use remit_tests::fake::{self, Az, Gh};
+use remit_tests::sandbox::quoted;
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::discover::signed_in;
+use crate::support::{Ran, remit};
+
+/// The environment and working directory of the one command that a failing CLI gets.
+fn surroundings(sandbox: &Sandbox, cli: &str) -> (HashMap<String, String>, String) {
+    let at = quoted(sandbox.root().display());
+    let record = format!("cat /proc/$$/environ > {at}/env; pwd -P > {at}/cwd; exit 1");
+    sandbox.install(&sandbox.bin().join(cli), &record);
+    remit(sandbox, &format!("discover --yes --only {cli}")).exits(0);
+    let read = |name| fs::read_to_string(sandbox.root().join(name)).unwrap();
+    let env = read("env");
+    let pairs = env.split('\0').filter_map(|pair| pair.split_once('='));
+    (pairs.map(|(name, value)| (name.into(), value.into())).collect(), read("cwd"))
+}
+
+/// Every variable starts out as `inherited`. `None` means that it is removed.
+#[track_caller]
+fn check_environment(sandbox: &Sandbox, cli: &str, expected: &[(&str, Option<&str>)]) {
+    sandbox.add_env(expected.iter().map(|&(name, _)| (name, "inherited")));
+    let (env, folder) = surroundings(sandbox, cli);
+    for &(name, value) in expected {
+        assert_eq!(env.get(name).map(String::as_str), value, "{name}");
+    }
+    assert_eq!(folder, "/\n");
+}
+
+#[test]
+fn az_gets_its_environment_and_a_neutral_folder() {
+    let expected = [
+        ("AZURE_DEFAULTS_GROUP", Some("")),
+        ("AZURE_EXTENSION_USE_DYNAMIC_INSTALL", Some("no")),
+        ("AZURE_AUTO-UPGRADE_ENABLE", Some("false")),
+        ("AZURE_CORE_COLLECT_TELEMETRY", Some("false")),
+        ("AZURE_LOGGING_ENABLE_LOG_FILE", Some("false")),
+        ("COPILOT_AGENT_SESSION_ID", None),
+        ("AZURE_CONFIG_DIR", Some("inherited")),
+        ("HTTPS_PROXY", Some("inherited")),
+    ];
+    check_environment(&Sandbox::new(), "az", &expected);
+}
+
+#[test]
+fn gh_gets_its_environment_and_a_neutral_folder() {
+    let expected = [
+        ("GH_PROMPT_DISABLED", Some("1")),
+        ("GH_NO_UPDATE_NOTIFIER", Some("1")),
+        ("GH_TELEMETRY", Some("0")),
+        ("NO_COLOR", Some("1")),
+        ("CLICOLOR_FORCE", None),
+        ("GH_FORCE_TTY", None),
+        ("GH_DEBUG", None),
+        ("GH_TOKEN", Some("inherited")),
+        ("HTTPS_PROXY", Some("inherited")),
+    ];
+    check_environment(&Sandbox::new(), "gh", &expected);
+}
+
+#[test]
+fn a_clis_path_holds_nothing_relative_and_nothing_from_the_project() {
+    let sandbox = Sandbox::new();
+    let in_project = sandbox.project().join("node_modules/.bin");
+    sandbox.add_env([("PATH", format!("{}:.:tools::/usr/bin:/bin", in_project.display()))]);
+    let (env, _) = surroundings(&sandbox, "az");
+    let folders = Vec::from_iter(std::env::split_paths(&env["PATH"]));
+    assert!(folders.contains(&"/usr/bin".into()));
+    assert!(folders.iter().all(|it| it.is_absolute() && *it != in_project), "{folders:?}");
+}
+
+#[test]
+fn a_signal_leaves_no_child_and_no_file() {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let sandbox = signed_in(Az::Hanging);
+        fake::gh(&sandbox, Gh::Hanging);
+        let mut command = sandbox.command(&["discover", "--yes", "--save"]);
+        let mut remit = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // Two CLIs, each with a child.
+        while sandbox.running_children().len() < 4 {
+            assert_eq!(remit.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(10));
+        }
+
+        kill_process(Pid::from_child(&remit), signal).unwrap();
+
+        let ran = Ran::from(remit.wait_with_output().unwrap());
+        assert_eq!(sandbox.running_children(), [0; 0]);
+        assert_eq!(ran.exits(2).says("Stopped").stdout, "");
+        assert!(!sandbox.project().join(".ravenclaude").exists());
+    }
+}

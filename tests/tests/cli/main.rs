@@ -1,0 +1,10 @@
+//! The `remit` command line, with fake CLIs.
+
+mod check;
+mod children;
+mod discover;
+mod save;
+mod search;
+mod show;
+mod support;
+mod trouble;
