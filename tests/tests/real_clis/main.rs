@@ -1,1 +1,7 @@
+//! The real az and gh, signed in to loopback servers.
+
+mod azure;
+mod github;
 mod servers;
+#[path = "../cli/support.rs"]
+mod support;
