@@ -11,7 +11,8 @@ mod write;
 pub use field::Field;
 pub(crate) use lists::{MOST_ACTIONS, is_list_keyword};
 pub use read::{Parsed, parse};
-pub use write::{Place, Written, posture_sentence, write};
+use write::posture_sentence;
+pub use write::{Place, Written, write};
 
 /// The number in `<!-- remit format N -->`.
 pub const FORMAT: u32 = 1;

@@ -130,7 +130,7 @@ pub fn write(engagement: &Engagement) -> Written {
 }
 
 /// An entry's row of the summary table.
-pub fn posture_sentence(entry: &Entry) -> &'static str {
+pub(super) fn posture_sentence(entry: &Entry) -> &'static str {
     match entry.allowed().map(|action| action.writes).max() {
         Some(true) => GO_AHEAD,
         Some(false) => READS_ONLY,

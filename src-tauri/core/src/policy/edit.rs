@@ -104,11 +104,15 @@ impl Draft {
     fn add_by_hand(&mut self, name: &str, id: &str, cli: Option<&str>) -> Result<()> {
         let platform = probes::platform(cli);
         let mut entry = Entry::named(required(name, "An environment needs a name.")?);
-        entry.id = optional(id)?;
+        match optional(id)? {
+            Some(url) if url.contains("://") => entry.url = Some(url),
+            id => entry.id = id,
+        }
         if let Some(twin) = self.rows.iter().find(|row| row.entry.is_same_environment(&entry)) {
             return Err(Error::bad_input(format!("“{}” already has this id.", twin.entry.name)));
         }
-        let signs: Vec<Sign> = [&entry.name].into_iter().chain(&entry.id).map(Sign::name).collect();
+        let signs: Vec<Sign> =
+            [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
         let verdict = classify(&signs);
         entry.platform = platform.cli.map(|_| platform.name.to_owned());
         entry.stage = verdict.stage;

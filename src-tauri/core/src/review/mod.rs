@@ -4,16 +4,19 @@ mod view;
 
 use jiff::civil::Date;
 
-pub use view::{ActionView, FindingView, GitFate, ReviewView, RowView, SavedView};
+pub use view::{ActionView, Addable, FindingView, GitFate, ReviewView, RowView, SavedView};
 
-use crate::context::{self, Parsed};
+use crate::context::{self, Field, Parsed};
 use crate::discovery::Environment;
-use crate::policy::{Draft, Edit};
+use crate::policy::{Draft, Edit, RowEdit};
 use crate::scrub::Scrubber;
 use crate::store::{self, Project, Stored};
 use crate::{Error, ErrorKind, Result, today};
 
 const UNDO_DEPTH: usize = 100;
+
+/// A field of the engagement, or of the row with this key.
+type TextField = (Option<u32>, Field);
 
 pub struct Review {
     project: Project,
@@ -23,7 +26,7 @@ pub struct Review {
     draft: Draft,
     history: Vec<Draft>,
     /// The text field being typed in, whose keystrokes make one step to undo.
-    typing_in: Option<context::Field>,
+    typing_in: Option<TextField>,
 }
 
 struct Saved {
@@ -87,8 +90,10 @@ impl Review {
 
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         let typing_in = match edit {
-            Edit::SetName { .. } => Some(context::Field::EngagementName),
-            Edit::SetOwner { .. } => Some(context::Field::Owner),
+            Edit::SetName { .. } => Some((None, Field::EngagementName)),
+            Edit::SetOwner { .. } => Some((None, Field::Owner)),
+            Edit::Row { key, edit: RowEdit::Rename { .. } } => Some((Some(key), Field::Name)),
+            Edit::Row { key, edit: RowEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
             _ => None,
         };
         self.change(typing_in, |draft, today| draft.edited(edit, today))
@@ -109,7 +114,7 @@ impl Review {
     pub fn has_unsaved_changes(&self) -> bool {
         match &self.saved {
             Ok(Some(saved)) => self.draft.engagement() != saved.parsed.engagement,
-            _ => !self.history.is_empty(),
+            _ => self.draft.engagement() != Draft::new(self.project.name(), today()).engagement(),
         }
     }
 
@@ -166,7 +171,7 @@ impl Review {
 
     fn change(
         &mut self,
-        typing_in: Option<context::Field>,
+        typing_in: Option<TextField>,
         change: impl FnOnce(&Draft, Date) -> Result<Draft>,
     ) -> Result<()> {
         self.ensure_editable()?;

@@ -1,1 +1,155 @@
+use std::fs;
 
+use serde_json::json;
+
+use super::*;
+use crate::policy::List;
+use crate::posture::Access;
+use crate::scrub::tests::{jwt, random_run};
+use crate::scrub::{HIDDEN, REDACTED};
+
+const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
+
+fn opened(file: Option<&str>) -> (tempfile::TempDir, Review) {
+    let folder = tempfile::tempdir().unwrap();
+    let project = Project::open(folder.path()).unwrap();
+    if let Some(text) = file {
+        fs::create_dir(folder.path().join(store::FOLDER)).unwrap();
+        fs::write(project.context_file(), text).unwrap();
+    }
+    (folder, Review::open(project, Scrubber::default()))
+}
+
+fn drafted() -> (tempfile::TempDir, Review) {
+    let (folder, mut review) = opened(None);
+    review.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
+    (folder, review)
+}
+
+fn on_disk(review: &Review) -> String {
+    fs::read_to_string(review.project.context_file()).unwrap()
+}
+
+fn is_empty(folder: &tempfile::TempDir) -> bool {
+    fs::read_dir(folder.path()).unwrap().next().is_none()
+}
+
+fn in_row(edit: RowEdit) -> Edit {
+    Edit::Row { key: 1, edit }
+}
+
+#[test]
+fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
+    let token = jwt(&json!({"aud": "x"}));
+    let text = || format!("see {token}");
+    let add =
+        |list| in_row(RowEdit::Add { list, words: format!("a, {}", text()), read_only: false });
+    let edits = [
+        (Edit::SetName { text: text() }, Field::EngagementName),
+        (Edit::SetOwner { text: text().replace('.', ".\u{200b}") }, Field::Owner),
+        (Edit::AddEnvironment { name: "x".into(), id: text(), cli: None }, Field::Name),
+        (in_row(RowEdit::Rename { text: text() }), Field::Name),
+        (in_row(RowEdit::SetRole { text: text() }), Field::Role),
+        (add(List::PreAuthorized), Field::PreAuthorized),
+        (add(List::Forbidden), Field::Forbidden),
+    ];
+    for (edit, field) in edits {
+        let (folder, mut review) = drafted();
+        review.edit(edit).unwrap();
+
+        let view = review.view();
+        assert_eq!(
+            view.findings.iter().map(|found| found.field).collect::<Vec<_>>(),
+            [Some(field)]
+        );
+        assert!(view.blocker.as_ref().unwrap().contains("JWT"));
+        assert!(review.preview().contains(HIDDEN) && !review.preview().contains(&token[..20]));
+        assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
+        assert!(is_empty(&folder));
+
+        review.undo();
+        review.save().unwrap();
+    }
+}
+
+#[test]
+fn a_random_run_is_redacted_unless_marked() {
+    let run = random_run(40);
+    let (_folder, mut review) = drafted();
+    review.edit(in_row(RowEdit::Rename { text: run.clone() })).unwrap();
+    assert_eq!((review.view().blocker, review.view().findings[0].run.as_ref()), (None, Some(&run)));
+    review.save().unwrap();
+    assert!(
+        on_disk(&review).contains(&format!("- **{REDACTED}**")) && !on_disk(&review).contains(&run)
+    );
+    assert!(!review.has_unsaved_changes());
+
+    review.edit(Edit::SetOwner { text: run.clone() }).unwrap();
+    review.mark_not_secret(&run);
+    review.save().unwrap();
+    assert!(on_disk(&review).contains(&run));
+}
+
+#[test]
+fn the_preview_is_what_gets_saved_and_names_no_person() {
+    let (_folder, mut review) = drafted();
+    let preview = review.preview();
+    review.save().unwrap();
+    assert_eq!(on_disk(&review), preview);
+    assert!(preview.contains("user account") && !preview.contains("ann@"));
+}
+
+#[test]
+fn discarding_leaves_nothing_behind() {
+    let (folder, mut review) = drafted();
+    assert!(review.has_unsaved_changes());
+    review.discard();
+    assert!(!review.has_unsaved_changes() && review.view().rows.is_empty() && is_empty(&folder));
+}
+
+#[test]
+fn a_failed_save_keeps_the_edits() {
+    let (folder, mut review) = drafted();
+    review.edit(Edit::SetOwner { text: "delivery team".into() }).unwrap();
+    let obstacle = folder.path().join(store::FOLDER);
+    fs::write(&obstacle, "").unwrap();
+    assert!(review.save().unwrap_err().message.starts_with("Could not write in"));
+
+    fs::remove_file(obstacle).unwrap();
+    review.save().unwrap();
+    assert!(on_disk(&review).contains("delivery team"));
+}
+
+#[test]
+fn editing_a_saved_file_changes_one_line_and_not_the_date() {
+    for ending in ["\n", "\r\n"] {
+        let (_folder, mut review) = opened(Some(&FORMAT_1.replace('\n', ending)));
+        for text in ["o", "op", "ops"] {
+            review.edit(Edit::SetOwner { text: text.into() }).unwrap();
+        }
+        assert_eq!(review.history.len(), 1, "typing is one step to undo");
+        review.save().unwrap();
+        assert_eq!(
+            on_disk(&review),
+            FORMAT_1.replace("billing squad", "ops").replace('\n', ending)
+        );
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_rewritten_whole_is_never_replaced() {
+    let conflicted = format!("{} HEAD\n{FORMAT_1}", "<".repeat(7));
+    let cases = [
+        (format!("{FORMAT_1}\nA note.\n"), "by hand"),
+        (FORMAT_1.replace("format 1", "format 2"), "newer version"),
+        (conflicted, "conflict marker"),
+        ("\0".to_owned(), "not UTF-8 text"),
+        (" ".repeat(store::LARGEST_CONTEXT_FILE + 1), "256 KiB"),
+    ];
+    for (text, cause) in cases {
+        let (_folder, mut review) = opened(Some(&text));
+        assert!(review.view().locked.unwrap().message.contains(cause));
+        assert!(review.edit(Edit::ConfirmReview).is_err() && review.save().is_err());
+        assert_eq!(on_disk(&review), text);
+    }
+}

@@ -23,6 +23,7 @@ pub struct ReviewView {
     pub name: String,
     pub owner: String,
     pub last_reviewed: Option<String>,
+    pub is_reviewed_today: bool,
     pub rows: Vec<RowView>,
     pub findings: Vec<FindingView>,
     /// Why Save is disabled.
@@ -70,7 +71,7 @@ pub struct RowView {
     pub auth: Option<String>,
     pub pre_authorized: Vec<ActionView>,
     pub forbidden: Vec<ActionView>,
-    pub posture: &'static str,
+    pub addable: Addable,
     pub warnings: Vec<String>,
     pub evidence: Option<Environment>,
 }
@@ -83,6 +84,14 @@ pub struct ActionView {
     /// Pre-authorized, but beaten by the forbidden list.
     pub overruled: bool,
     pub can_move: bool,
+}
+
+/// The catalogue's ids that each list could still take.
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct Addable {
+    pub pre_authorized: Vec<&'static str>,
+    pub forbidden: Vec<&'static str>,
 }
 
 #[derive(PartialEq, Serialize, TS)]
@@ -119,6 +128,7 @@ impl Review {
             name: self.draft.name.clone().unwrap_or_default(),
             owner: self.draft.owner.clone().unwrap_or_default(),
             last_reviewed: self.draft.last_reviewed.map(in_words),
+            is_reviewed_today: self.draft.last_reviewed == Some(today()),
             rows: self.draft.rows.iter().map(row_view).collect(),
             blocker: refusal.or_else(|| self.savable_text().err().map(|error| error.message)),
             findings,
@@ -205,6 +215,14 @@ fn row_view(row: &Row) -> RowView {
         };
         actions.iter().map(view).collect()
     };
+    let missing_from = |actions: &[Action]| {
+        let known = row.platform().catalogue.iter();
+        known
+            .filter(|known| !actions.iter().any(|action| action.is(known)))
+            .map(|known| known.id)
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
     RowView {
         key: row.key,
         name: entry.name.clone(),
@@ -217,7 +235,12 @@ fn row_view(row: &Row) -> RowView {
         auth: entry.auth.as_ref().map(ToString::to_string),
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),
-        posture: context::posture_sentence(entry),
+        addable: Addable {
+            pre_authorized: missing_from(&entry.pre_authorized)
+                .filter(|&id| id != common::ANY_WRITE.id)
+                .collect(),
+            forbidden: missing_from(&entry.forbidden).collect(),
+        },
         warnings: policy::warnings(row),
         evidence: row.evidence.clone(),
     }

@@ -26,9 +26,8 @@ pub const LARGEST_TEXT: usize = 16 * 1024 * 1024;
 pub(crate) const ROTATE_ADVICE: &str =
     "Remove it. If it is real, have it rotated: it may have been seen.";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[ts(export, rename = "SecretKind")]
 #[non_exhaustive]
 pub enum Kind {
     SeenToken,

@@ -8,7 +8,7 @@ export type ReviewView = { folder_name: string, folder: string, file: string, sa
 /**
  * Why the draft cannot be changed: the saved file is unreadable, or must stay as it is.
  */
-locked: Problem | null, name: string, owner: string, last_reviewed: string | null, rows: Array<RowView>, findings: Array<FindingView>, 
+locked: Problem | null, name: string, owner: string, last_reviewed: string | null, is_reviewed_today: boolean, rows: Array<RowView>, findings: Array<FindingView>, 
 /**
  * Why Save is disabled.
  */

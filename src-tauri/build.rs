@@ -1,0 +1,59 @@
+//! Builds the UI, so that plain `cargo run` and `cargo install` give a whole app.
+
+use std::path::Path;
+use std::process::Command;
+
+/// Listing them puts the app's own commands under the capability in `capabilities/`.
+const COMMANDS: &[&str] = &[
+    "launch",
+    "choose_folder",
+    "quit",
+    "offers",
+    "start_discovery",
+    "pick_logins",
+    "read_roles",
+    "check_again",
+    "cancel_discovery",
+    "adopt_findings",
+    "edit",
+    "undo",
+    "mark_not_secret",
+    "preview",
+    "save",
+    "discard",
+];
+const UI: &str = "../ui";
+
+fn main() {
+    for input in [
+        "src",
+        "index.html",
+        "package-lock.json",
+        "tsconfig.json",
+        "vite.config.ts",
+        "../icons/icon.svg",
+    ] {
+        println!("cargo::rerun-if-changed={UI}/{input}");
+    }
+    let modified =
+        |file: &str| Path::new(UI).join(file).metadata().and_then(|it| it.modified()).ok();
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        npm(&["ci", "--include=dev", "--ignore-scripts"]);
+    }
+    npm(&["run", "build"]);
+
+    let manifest = tauri_build::AppManifest::new().commands(COMMANDS);
+    tauri_build::try_build(tauri_build::Attributes::new().app_manifest(manifest))
+        .expect("Tauri's configuration is valid");
+}
+
+#[expect(clippy::disallowed_methods, reason = "this runs at build time")]
+fn npm(args: &[&str]) {
+    let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    let status = Command::new(program)
+        .args(args)
+        .current_dir(UI)
+        .status()
+        .expect("building Remit's window needs Node.js and npm");
+    assert!(status.success(), "npm {} failed", args.join(" "));
+}

@@ -1,0 +1,78 @@
+//! Discovery. The commands say what to do; results arrive over the channel.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+use remit_core::discovery::{self, Discovery};
+use remit_core::process::{Consent, Machine};
+use serde_json::Value;
+use tauri::ipc::Channel;
+
+use super::State;
+use crate::state::Reply;
+
+/// Changes within this time go out as one message.
+const BATCH: Duration = Duration::from_millis(60);
+
+#[tauri::command]
+pub async fn offers(state: State<'_>) -> Reply {
+    state.reply(async { Ok(discovery::offers(&state.machine, &state.project()?).await) }.await)
+}
+
+/// `clis` is the user's answer to the consent dialog.
+#[tauri::command]
+pub async fn start_discovery(
+    state: State<'_>,
+    clis: Vec<String>,
+    reports: Channel<Value>,
+) -> Reply {
+    let begun = async {
+        let discovery =
+            Arc::new(Discovery::new(&state.machine, &state.project()?, Consent::given_for(clis))?);
+        state.replace_discovery(Some(Arc::clone(&discovery)));
+        tauri::async_runtime::spawn(forward(
+            Arc::downgrade(&discovery),
+            state.machine.clone(),
+            reports,
+        ));
+        try_join_all(discovery.surveys().iter().map(|survey| survey.begin())).await.map(drop)
+    };
+    state.reply(begun.await)
+}
+
+#[tauri::command]
+pub async fn pick_logins(state: State<'_>, cli: String, names: Vec<String>) -> Reply {
+    state.reply(async { state.discovery()?.survey(&cli)?.pick_logins(&names).await }.await)
+}
+
+#[tauri::command]
+pub async fn read_roles(state: State<'_>, cli: String, keys: Vec<String>) -> Reply {
+    state.reply(async { state.discovery()?.survey(&cli)?.read_roles(&keys).await }.await)
+}
+
+#[tauri::command]
+pub async fn check_again(state: State<'_>, cli: String) -> Reply {
+    state.reply(async { state.discovery()?.restart(&cli)?.begin().await }.await)
+}
+
+#[tauri::command]
+pub async fn cancel_discovery(state: State<'_>) -> Reply {
+    state.reply(state.discovery().map(|discovery| discovery.cancel()))
+}
+
+/// Sends the reports whenever they change, until the discovery is dropped.
+async fn forward(discovery: Weak<Discovery>, machine: Machine, channel: Channel<Value>) {
+    let Some(mut changes) = discovery.upgrade().map(|discovery| discovery.changes()) else {
+        return;
+    };
+    while let Some(reports) = discovery.upgrade().map(|discovery| discovery.reports()) {
+        if channel.send(machine.scrubber().hide_secrets(&reports)).is_err() {
+            return;
+        }
+        tokio::time::sleep(BATCH).await;
+        if changes.changed().await.is_err() {
+            return;
+        }
+    }
+}

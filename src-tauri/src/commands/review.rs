@@ -1,0 +1,56 @@
+//! The draft. It lives here, not in the window: the window sends edits and gets back what to show.
+
+use remit_core::Result;
+use remit_core::policy::Edit;
+use remit_core::review::Review;
+
+use super::State;
+use crate::state::Reply;
+
+fn change(state: &State<'_>, change: impl FnOnce(&mut Review) -> Result<()>) -> Reply {
+    state.reply(state.with_review(|review| change(review).map(|()| review.view())))
+}
+
+fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
+    change(state, |review| {
+        step(review);
+        Ok(())
+    })
+}
+
+#[tauri::command]
+pub async fn adopt_findings(state: State<'_>) -> Reply {
+    let findings = state.discovery().map(|discovery| discovery.findings());
+    change(&state, |review| review.adopt(&findings?))
+}
+
+#[tauri::command]
+pub async fn edit(state: State<'_>, edit: Edit) -> Reply {
+    change(&state, |review| review.edit(edit))
+}
+
+#[tauri::command]
+pub async fn undo(state: State<'_>) -> Reply {
+    always(&state, Review::undo)
+}
+
+#[tauri::command]
+pub async fn mark_not_secret(state: State<'_>, run: String) -> Reply {
+    always(&state, |review| review.mark_not_secret(&run))
+}
+
+#[tauri::command]
+pub async fn preview(state: State<'_>) -> Reply {
+    state.reply(state.with_review(|review| Ok(review.preview())))
+}
+
+/// Takes no text: what is saved is the draft, through the scrubber.
+#[tauri::command]
+pub async fn save(state: State<'_>) -> Reply {
+    change(&state, Review::save)
+}
+
+#[tauri::command]
+pub async fn discard(state: State<'_>) -> Reply {
+    always(&state, Review::discard)
+}

@@ -1,0 +1,40 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { closeDialog } from "../state/app";
+import { LastProblem } from "./Notice";
+
+type Props = {
+  title: string;
+  size?: "small" | "large";
+  actions: ComponentChildren;
+  children: ComponentChildren;
+};
+
+export function Modal({ title, size, actions, children }: Props) {
+  const element = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => {
+      dialog?.close();
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog
+      ref={element}
+      class={`modal ${size ?? ""}`}
+      aria-labelledby={titleId}
+      onCancel={closeDialog}
+    >
+      <h2 id={titleId}>{title}</h2>
+      <div class="modal-body stack">
+        {children}
+        <LastProblem />
+      </div>
+      <div class="modal-actions row">{actions}</div>
+    </dialog>
+  );
+}

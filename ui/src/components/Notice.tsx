@@ -1,0 +1,48 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import type { Problem } from "../backend/types/Problem";
+import { problem } from "../state/app";
+
+const ICONS = { accent: Info, good: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
+export type Tone = keyof typeof ICONS;
+
+type Props = { tone: Tone; action?: ComponentChildren; children: ComponentChildren };
+
+export function Notice({ tone, action, children }: Props) {
+  const Icon = ICONS[tone];
+  return (
+    <div class={`notice tone-${tone}`} role={tone === "danger" ? "alert" : undefined}>
+      <Icon />
+      <div class="notice-body">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+export function ProblemNotice({ tone, of }: { tone: Tone; of: Problem }) {
+  return (
+    <Notice tone={tone}>
+      <strong>{of.message}</strong>
+      {of.hint && <p>{of.hint}</p>}
+    </Notice>
+  );
+}
+
+/** The last request's failure, if it failed. */
+export function LastProblem() {
+  return problem.value && <ProblemNotice tone="danger" of={problem.value} />;
+}
+
+export function Notes({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="notes">
+      {notes.map((note) => (
+        <li key={note}>
+          <Info />
+          {note}
+        </li>
+      ))}
+    </ul>
+  );
+}

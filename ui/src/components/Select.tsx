@@ -1,0 +1,30 @@
+import { ChevronDown } from "lucide-preact";
+
+type Props<T extends string> = {
+  id?: string;
+  label: string;
+  look?: string;
+  value: T;
+  options: readonly (readonly [value: T, text: string])[];
+  onPick: (value: T) => void;
+};
+
+export function Select<T extends string>({ id, label, look, value, options, onPick }: Props<T>) {
+  return (
+    <span class={`select ${look ?? ""}`}>
+      <select
+        id={id}
+        aria-label={label}
+        value={value}
+        onChange={(event) => onPick(event.currentTarget.value as T)}
+      >
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+      <ChevronDown />
+    </span>
+  );
+}

@@ -1,0 +1,37 @@
+import type { Activity } from "../backend/types/Activity";
+import { Disclosure } from "../components/Disclosure";
+import { count } from "../components/words";
+
+function outcome({ exit, stopped }: Activity): string {
+  if (stopped) return `Stopped: ${stopped}`;
+  return exit === 0 ? "Succeeded" : `Failed (exit ${exit ?? "by a signal"})`;
+}
+
+export function ActivityLog({ commands }: { commands: Activity[] }) {
+  if (commands.length === 0) return null;
+  return (
+    <Disclosure label={`Activity: ${count(commands.length, "command")}`}>
+      <table class="activity" aria-label="Commands that ran">
+        <thead>
+          <tr>
+            <th scope="col">Command</th>
+            <th scope="col">Time</th>
+            <th scope="col">Outcome</th>
+          </tr>
+        </thead>
+        <tbody>
+          {commands.map((command, index) => (
+            <tr key={index}>
+              <td>
+                <div>{command.purpose}</div>
+                <code class="muted">{command.argv.join(" ")}</code>
+              </td>
+              <td>{(command.ms / 1000).toFixed(1)} s</td>
+              <td>{outcome(command)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Disclosure>
+  );
+}

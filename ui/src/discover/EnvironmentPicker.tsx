@@ -1,0 +1,80 @@
+import { useState } from "preact/hooks";
+import type { Report } from "../backend/types/Report";
+import { Button } from "../components/Button";
+import { count } from "../components/words";
+import { platformOf } from "../state/app";
+import { tick, ticked } from "../state/discovery";
+import { TickRow } from "./TickRow";
+
+const SEARCH_FROM = 6;
+const MOST_SHOWN = 100;
+
+export function EnvironmentPicker({ report }: { report: Report }) {
+  const [search, setSearch] = useState("");
+  const { noun, nouns } = platformOf(report.cli);
+  const picked = ticked(report);
+  const wanted = search.trim().toLowerCase();
+  const matching = report.choices.filter((it) =>
+    `${it.name} ${it.id}`.toLowerCase().includes(wanted),
+  );
+  const shown = matching.slice(0, MOST_SHOWN);
+  const logins = report.logins.filter((login) => login.picked);
+  const loginLabel = (name: string) => logins.find((login) => login.name === name)?.label ?? name;
+  const allShownTicked = shown.every((choice) => picked.has(choice.key));
+  return (
+    <div class="stack">
+      <div class="row">
+        <h3>Which {nouns} will the agent work with?</h3>
+        <span class="muted push">
+          {picked.size} of {count(report.choices.length, noun, nouns)}
+        </span>
+        {shown.length > 1 && (
+          <Button
+            look="quiet"
+            onClick={() =>
+              tick(
+                report,
+                shown.map((choice) => choice.key),
+                !allShownTicked,
+              )
+            }
+          >
+            {allShownTicked ? "Untick all" : "Tick all"}
+          </Button>
+        )}
+      </div>
+      {report.choices.length >= SEARCH_FROM && (
+        <input
+          type="search"
+          aria-label={`Search ${nouns}`}
+          placeholder={`Search ${nouns}`}
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      )}
+      <fieldset class="ticks" aria-label={nouns}>
+        {shown.map((choice) => (
+          <TickRow
+            key={choice.key}
+            report={report}
+            value={choice.key}
+            checked={picked.has(choice.key)}
+            name={choice.name}
+            remark={choice.remark}
+            aside={
+              logins.length > 1
+                ? loginLabel(choice.login)
+                : choice.id.endsWith(choice.name)
+                  ? ""
+                  : choice.id
+            }
+          />
+        ))}
+        {matching.length === 0 && <p class="tick-row muted">Nothing matches “{search}”.</p>}
+      </fieldset>
+      {matching.length > shown.length && (
+        <small class="muted">Search to find the other {matching.length - shown.length}.</small>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { backend } from "../backend";
+import type { Report } from "../backend/types/Report";
+import { Button } from "../components/Button";
+import { attempt } from "../state/app";
+import { ticked } from "../state/discovery";
+import { TickRow } from "./TickRow";
+
+export function LoginPicker({ report }: { report: Report }) {
+  const picked = ticked(report);
+  return (
+    <div class="stack">
+      <div>
+        <h3>Which login belongs to this engagement?</h3>
+        <p class="muted">The others are not contacted, and nothing of theirs goes into the file.</p>
+      </div>
+      <fieldset class="ticks" aria-label="Logins">
+        {report.logins.map((login) => (
+          <TickRow
+            key={login.name}
+            report={report}
+            value={login.name}
+            checked={picked.has(login.name)}
+            disabled={!login.can_pick}
+            name={login.label}
+            remark={login.identity}
+            aside={login.trouble?.message ?? (login.name === login.label ? "" : login.name)}
+          />
+        ))}
+      </fieldset>
+      <div>
+        <Button
+          look="primary"
+          disabled={picked.size === 0}
+          onClick={() => attempt(backend.pickLogins(report.cli, [...picked]))}
+        >
+          {picked.size > 1 ? "Use these logins" : "Use this login"}
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Report } from "../backend/types/Report";
+import { tick } from "../state/discovery";
+
+type Props = {
+  report: Report;
+  value: string;
+  checked: boolean;
+  disabled?: boolean;
+  name: string;
+  remark: string | null;
+  aside: string;
+};
+
+export function TickRow({ report, value, checked, disabled, name, remark, aside }: Props) {
+  return (
+    <label class="row tick-row">
+      <input
+        type="checkbox"
+        checked={checked}
+        disabled={disabled}
+        onChange={(event) => tick(report, [value], event.currentTarget.checked)}
+      />
+      <strong>{name}</strong>
+      <span class="muted">{remark}</span>
+      <small class="muted push">{aside}</small>
+    </label>
+  );
+}

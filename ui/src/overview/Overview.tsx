@@ -1,0 +1,114 @@
+import "./overview.css";
+import { Compass, Pencil, Radar } from "lucide-preact";
+import type { GitFate } from "../backend/types/GitFate";
+import type { ReviewView } from "../backend/types/ReviewView";
+import type { SavedView } from "../backend/types/SavedView";
+import { Button } from "../components/Button";
+import { Notice, ProblemNotice } from "../components/Notice";
+import { Empty, Page } from "../components/Page";
+import { count } from "../components/words";
+import { justSaved, openDialog, show } from "../state/app";
+import { SavedTable } from "./SavedTable";
+
+const discover = () => openDialog({ kind: "consent" });
+
+export function Overview({ view }: { view: ReviewView }) {
+  if (view.saved) return <SavedFile view={view} saved={view.saved} />;
+  return (
+    <Page title={view.folder_name} lead={view.folder}>
+      {view.locked ? (
+        <>
+          <p>This project has a context file, but Remit cannot use it and has left it as it is.</p>
+          <ProblemNotice tone="danger" of={view.locked} />
+        </>
+      ) : (
+        <Empty
+          icon={Compass}
+          title="Agents have no remit here yet"
+          text="Remit can look at what your logins can do and draft cautious rules from that. It asks before it runs anything."
+        >
+          <Button look="primary" onClick={discover}>
+            Discover my access
+          </Button>
+          <Button onClick={() => show("review")}>Fill in by hand</Button>
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+const GIT: Record<GitFate, string> = {
+  included: "Git does not ignore it, so it can be committed and shared with your team.",
+  ignored: "Git ignores it, so a new file stays on this computer.",
+  "no-repository": "The folder is not in a git repository, so it will not be committed.",
+};
+
+function age({ last_reviewed, age_in_days }: SavedView): string {
+  if (age_in_days === null) return "No review date";
+  if (age_in_days === 0) return "Reviewed today";
+  return `Reviewed ${last_reviewed}${age_in_days > 0 ? `, ${count(age_in_days, "day")} ago` : ""}`;
+}
+
+function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
+  const facts = [
+    count(saved.rows.length, "environment"),
+    age(saved),
+    saved.owner && `Owner: ${saved.owner}`,
+  ];
+  const actions = (
+    <>
+      <Button onClick={discover}>
+        <Radar />
+        Discover again
+      </Button>
+      {!view.locked && (
+        <Button onClick={() => show("review")}>
+          <Pencil />
+          Edit
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={saved.name ?? view.folder_name}
+      lead={facts.filter(Boolean).join(" · ")}
+      actions={actions}
+    >
+      {justSaved.value && (
+        <Notice tone="good">
+          <strong role="status">Saved. Agents that work in this folder can now read it.</strong>
+          <code>{view.file}</code>
+          <p>
+            {GIT[saved.git]}{" "}
+            {!saved.stale && `Refresh it by ${saved.refresh_by}, or when your access changes.`}
+          </p>
+          <p>
+            The file is advice: it tells an agent what to do, and does not stop one that ignores it.
+          </p>
+        </Notice>
+      )}
+      {saved.stale && (
+        <Notice
+          tone="warn"
+          action={
+            <button type="button" class="link" onClick={discover}>
+              Discover again
+            </button>
+          }
+        >
+          <strong>This file is due for review. Your access may have changed.</strong>
+        </Notice>
+      )}
+      {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
+      {saved.warnings.length > 0 && (
+        <Notice tone="warn">
+          {saved.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      )}
+      {saved.rows.length > 0 && <SavedTable rows={saved.rows} />}
+    </Page>
+  );
+}

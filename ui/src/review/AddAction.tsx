@@ -1,0 +1,85 @@
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { List } from "../backend/types/List";
+import type { RowView } from "../backend/types/RowView";
+import { Button } from "../components/Button";
+import { editRow, platformOf } from "../state/app";
+
+type Props = { row: RowView; list: List; onDone: () => void };
+
+/** Pick from the catalogue, or type an action in one's own words. */
+export function AddAction({ row, list, onDone }: Props) {
+  const [words, setWords] = useState("");
+  const [readOnly, setReadOnly] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  const formId = useId();
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.form?.scrollIntoView({ block: "nearest" });
+  }, []);
+
+  const wanted = words.trim().toLowerCase();
+  const offered = platformOf(row.cli).catalogue.filter(
+    (known) =>
+      row.addable[list].includes(known.id) &&
+      `${known.label} ${known.example}`.toLowerCase().includes(wanted),
+  );
+  const add = async (words: string, read_only: boolean) => {
+    if (await editRow(row.key, { kind: "add", list, words, read_only })) onDone();
+  };
+  return (
+    <form
+      id={formId}
+      class="add-action stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void add(words, readOnly);
+      }}
+      onKeyDown={(event) => event.key === "Escape" && onDone()}
+    >
+      <input
+        type="text"
+        ref={input}
+        aria-label="Action"
+        placeholder="Search, or use your own words"
+        autocomplete="off"
+        value={words}
+        onInput={(event) => setWords(event.currentTarget.value)}
+      />
+      {offered.length > 0 && (
+        <ul class="catalogue">
+          {offered.map((known) => (
+            <li key={known.id}>
+              <button type="button" onClick={() => add(known.label, false)}>
+                <strong>{known.label}</strong>
+                <small class="muted">{known.example}</small>
+                <span class={`badge ${known.writes ? "tone-warn" : ""}`}>
+                  {known.writes ? "Writes" : "Reads"}
+                </span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div class="row">
+        {wanted !== "" && (
+          <label class="row">
+            <input
+              type="checkbox"
+              checked={readOnly}
+              onChange={(event) => setReadOnly(event.currentTarget.checked)}
+            />
+            It only reads
+          </label>
+        )}
+        <span class="row push">
+          <Button look="quiet" onClick={onDone}>
+            Cancel
+          </Button>
+          <Button form={formId} disabled={wanted === ""}>
+            Add my words
+          </Button>
+        </span>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,59 @@
+import { useState } from "preact/hooks";
+import { Button } from "../components/Button";
+import { Modal } from "../components/Modal";
+import { Select } from "../components/Select";
+import { closeDialog, edit, platforms } from "../state/app";
+
+const FORM = "add-environment";
+
+export function AddEnvironmentDialog() {
+  const [name, setName] = useState("");
+  const [id, setId] = useState("");
+  const [cli, setCli] = useState(platforms.value[0]?.cli ?? "");
+  const add = async (event: Event) => {
+    event.preventDefault();
+    if (await edit({ kind: "add-environment", name, id, cli: cli || null })) closeDialog();
+  };
+  const actions = (
+    <>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button look="primary" form={FORM} disabled={name.trim() === ""}>
+        Add
+      </Button>
+    </>
+  );
+  return (
+    <Modal title="Add an environment" size="small" actions={actions}>
+      <p class="muted">The agent starts with leave only to read its configuration.</p>
+      <form id={FORM} class="stack" onSubmit={add}>
+        <label class="field">
+          <span>Name</span>
+          <input
+            type="text"
+            autocomplete="off"
+            value={name}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+        </label>
+        <div class="field">
+          <span>Platform</span>
+          <Select
+            label="Platform"
+            value={cli}
+            options={platforms.value.map((it) => [it.cli ?? "", it.name])}
+            onPick={setCli}
+          />
+        </div>
+        <label class="field">
+          <span>Id or URL (optional)</span>
+          <input
+            type="text"
+            autocomplete="off"
+            value={id}
+            onInput={(event) => setId(event.currentTarget.value)}
+          />
+        </label>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,34 @@
+import { useState } from "preact/hooks";
+import { holdsSecret } from "./places";
+
+type Props = {
+  id: string;
+  label: string;
+  value: string;
+  placeholder?: string;
+  look?: string;
+  onType: (text: string) => void;
+};
+
+/** Sends every keystroke to the draft, but shows what was typed until the user leaves it. */
+export function LiveInput({ id, label, value, placeholder, look, onType }: Props) {
+  const [typed, setTyped] = useState<string | null>(null);
+  return (
+    <input
+      type="text"
+      id={id}
+      class={look}
+      aria-label={label}
+      aria-invalid={holdsSecret(id)}
+      placeholder={placeholder}
+      spellcheck={false}
+      autocomplete="off"
+      value={typed ?? value}
+      onInput={({ currentTarget }) => {
+        setTyped(currentTarget.value);
+        onType(currentTarget.value);
+      }}
+      onBlur={() => setTyped(null)}
+    />
+  );
+}

@@ -1,0 +1,94 @@
+import "./review.css";
+import { ListChecks, Plus, Undo2 } from "lucide-preact";
+import { backend } from "../backend";
+import type { ReviewView } from "../backend/types/ReviewView";
+import { Button } from "../components/Button";
+import { ProblemNotice } from "../components/Notice";
+import { Empty, Page } from "../components/Page";
+import { changeDraft, edit, openDialog } from "../state/app";
+import { EnvironmentCard } from "./EnvironmentCard";
+import { LiveInput } from "./LiveInput";
+import { placeId } from "./places";
+import { SaveBar } from "./SaveBar";
+
+const LEAD = "Decide what the agent may do without asking. Anything not listed is not authorized.";
+const addEnvironment = () => openDialog({ kind: "add-environment" });
+
+export function Review({ view }: { view: ReviewView }) {
+  if (view.locked) {
+    return (
+      <Page title="Review" lead={LEAD}>
+        <ProblemNotice tone="accent" of={view.locked} />
+      </Page>
+    );
+  }
+  const actions = (
+    <>
+      <Button look="quiet" disabled={!view.can_undo} onClick={() => changeDraft(backend.undo)}>
+        <Undo2 />
+        Undo
+      </Button>
+      <Button onClick={addEnvironment}>
+        <Plus />
+        Add environment
+      </Button>
+    </>
+  );
+  return (
+    <Page title="Review" lead={LEAD} actions={actions} bar={<SaveBar view={view} />}>
+      <Engagement view={view} />
+      {view.rows.map((row) => (
+        <EnvironmentCard key={row.key} row={row} />
+      ))}
+      {view.rows.length === 0 && (
+        <Empty
+          icon={ListChecks}
+          title="No environments yet"
+          text="Add each environment that the agent will work with, or let Remit find them from your logins."
+        >
+          <Button look="primary" onClick={addEnvironment}>
+            Add one by hand
+          </Button>
+          <Button onClick={() => openDialog({ kind: "consent" })}>Discover my access</Button>
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+function Engagement({ view }: { view: ReviewView }) {
+  return (
+    <div class="engagement">
+      <div class="field">
+        <span>Engagement</span>
+        <LiveInput
+          id={placeId(null, "engagement_name")}
+          label="Engagement"
+          value={view.name}
+          onType={(text) => edit({ kind: "set-name", text })}
+        />
+      </div>
+      <div class="field">
+        <span>Owner</span>
+        <LiveInput
+          id={placeId(null, "owner")}
+          label="Owner"
+          placeholder="Who keeps this file up to date"
+          value={view.owner}
+          onType={(text) => edit({ kind: "set-owner", text })}
+        />
+      </div>
+      <div class="field">
+        <span>Last reviewed</span>
+        <span class="row">
+          {view.last_reviewed ?? "Never"}
+          {!view.is_reviewed_today && (
+            <button type="button" class="link" onClick={() => edit({ kind: "confirm-review" })}>
+              I reviewed it today
+            </button>
+          )}
+        </span>
+      </div>
+    </div>
+  );
+}

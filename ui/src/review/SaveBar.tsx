@@ -1,0 +1,89 @@
+import { ShieldAlert, ShieldCheck } from "lucide-preact";
+import { backend } from "../backend";
+import type { FindingView } from "../backend/types/FindingView";
+import type { ReviewView } from "../backend/types/ReviewView";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { count } from "../components/words";
+import { changeDraft, openDialog, save, unlessUnsaved } from "../state/app";
+import { discardDraft } from "../state/discovery";
+import { goTo } from "./places";
+
+export function SaveBar({ view }: { view: ReviewView }) {
+  return (
+    <>
+      {view.findings.length > 0 && (
+        <div class="findings stack">
+          {view.findings.map((found) => (
+            <Finding key={`${found.row} ${found.message} ${found.run}`} found={found} />
+          ))}
+        </div>
+      )}
+      <span id="save-status" class="save-status" role="status">
+        <Status view={view} />
+      </span>
+      <span class="row push">
+        <Button look="quiet" onClick={() => openDialog({ kind: "preview" })}>
+          Preview
+        </Button>
+        <Button onClick={() => unlessUnsaved("Leave", discardDraft)}>Don’t save</Button>
+        <Button
+          look="primary"
+          disabled={view.blocker !== null}
+          describedBy="save-status"
+          onClick={save}
+        >
+          Save
+        </Button>
+      </span>
+    </>
+  );
+}
+
+function Status({ view }: { view: ReviewView }) {
+  const secrets = view.findings.filter((found) => found.action === "refuse").length;
+  if (secrets > 0) {
+    return (
+      <span class="badge tone-danger">
+        <ShieldAlert />
+        Remove {count(secrets, "secret")} to save
+      </span>
+    );
+  }
+  if (view.blocker) return <span class="muted">{view.blocker}</span>;
+  const redacted = view.findings.length;
+  return (
+    <span class={`badge ${redacted > 0 ? "tone-warn" : "tone-good"}`}>
+      <ShieldCheck />
+      {redacted > 0 ? `${count(redacted, "value")} will be redacted` : "No secrets found"}
+    </span>
+  );
+}
+
+function Finding({ found }: { found: FindingView }) {
+  const { run } = found;
+  const actions = (
+    <span class="row finding-actions">
+      {run !== null && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => changeDraft(() => backend.markNotSecret(run))}
+        >
+          Not a secret
+        </button>
+      )}
+      <button type="button" class="link" onClick={() => goTo(found)}>
+        Show me
+      </button>
+    </span>
+  );
+  return (
+    <Notice tone={found.action === "refuse" ? "danger" : "warn"} action={actions}>
+      <p>
+        <strong>{found.message}</strong> {found.advice}
+      </p>
+      {run !== null && <code>{run}</code>}
+    </Notice>
+  );
+}

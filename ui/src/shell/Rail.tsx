@@ -1,0 +1,48 @@
+import { Folder, LayoutList, ListChecks, Radar } from "lucide-preact";
+import logo from "../../../icons/icon.svg";
+import type { ReviewView } from "../backend/types/ReviewView";
+import { screen, show } from "../state/app";
+import { openReview } from "../state/discovery";
+import { chooseFolder } from "../state/folder";
+
+export function Rail({ view }: { view: ReviewView }) {
+  const places = [
+    { id: "overview", label: "Overview", Icon: LayoutList, go: () => show("overview") },
+    { id: "discover", label: "Discover", Icon: Radar, go: () => show("discover") },
+    {
+      id: "review",
+      label: "Review",
+      Icon: ListChecks,
+      go: view.locked ? () => show("review") : openReview,
+    },
+  ];
+  return (
+    <header class="rail">
+      <p class="rail-brand">
+        <img src={logo} alt="" />
+        Remit
+      </p>
+      <button type="button" class="rail-folder" title={view.folder} onClick={chooseFolder}>
+        <Folder />
+        <span>
+          <strong>{view.folder_name}</strong>
+          <small>Change folder</small>
+        </span>
+      </button>
+      <nav aria-label="Screens">
+        {places.map(({ id, label, Icon, go }) => (
+          <button
+            type="button"
+            key={id}
+            aria-current={screen.value === id ? "page" : undefined}
+            onClick={go}
+          >
+            <Icon />
+            <span>{label}</span>
+            {id === "review" && view.has_unsaved_changes && <small>Unsaved</small>}
+          </button>
+        ))}
+      </nav>
+    </header>
+  );
+}

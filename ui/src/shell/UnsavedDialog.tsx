@@ -1,0 +1,28 @@
+import { Button } from "../components/Button";
+import { Modal } from "../components/Modal";
+import { closeDialog } from "../state/app";
+
+export function UnsavedDialog({ loses, proceed }: { loses: string; proceed: () => void }) {
+  const lose = () => {
+    closeDialog();
+    proceed();
+  };
+  return (
+    <Modal
+      title="Lose your unsaved edits?"
+      size="small"
+      actions={
+        <>
+          <Button onClick={closeDialog}>Keep editing</Button>
+          <Button look="danger" onClick={lose}>
+            {loses} without saving
+          </Button>
+        </>
+      }
+    >
+      <p class="muted">
+        The draft has not been saved. Nothing in the project’s folder will change.
+      </p>
+    </Modal>
+  );
+}

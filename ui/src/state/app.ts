@@ -1,0 +1,90 @@
+// What is on screen, and the open folder's draft as the backend last described it.
+
+import { signal } from "@preact/signals";
+import { asProblem, backend } from "../backend";
+import type { Edit } from "../backend/types/Edit";
+import type { Platform } from "../backend/types/Platform";
+import type { Problem } from "../backend/types/Problem";
+import type { ReviewView } from "../backend/types/ReviewView";
+import type { RowEdit } from "../backend/types/RowEdit";
+
+export type Screen = "overview" | "discover" | "review";
+export type Dialog =
+  | { kind: "consent" }
+  | { kind: "preview" }
+  | { kind: "add-environment" }
+  | { kind: "unsaved"; loses: string; proceed: () => void };
+
+export const platforms = signal<Platform[]>([]);
+export const review = signal<ReviewView | null>(null);
+export const screen = signal<Screen>("overview");
+export const dialog = signal<Dialog | null>(null);
+export const problem = signal<Problem | null>(null);
+export const justSaved = signal(false);
+
+export function platformOf(cli: string | null): Platform {
+  const platform = platforms.value.find((known) => known.cli === cli);
+  if (!platform) throw new Error(`The backend named no platform for ${cli}`);
+  return platform;
+}
+
+export function show(next: Screen): void {
+  screen.value = next;
+  problem.value = null;
+  justSaved.value = false;
+}
+
+export function openDialog(next: Dialog | null): void {
+  dialog.value = next;
+  problem.value = null;
+}
+
+export function closeDialog(): void {
+  openDialog(null);
+}
+
+/** Shows the failure, if there is one, and resolves to undefined. */
+export async function attempt<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    problem.value = asProblem(error);
+    return undefined;
+  }
+}
+
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** One at a time, so that keystrokes land in order and Save comes after them. */
+export function changeDraft(request: () => Promise<ReviewView>): Promise<boolean> {
+  const change = lastChange.then(async () => {
+    const view = await attempt(request());
+    if (view) {
+      review.value = view;
+      problem.value = null;
+    }
+    return view !== undefined;
+  });
+  lastChange = change;
+  return change;
+}
+
+export function edit(change: Edit): Promise<boolean> {
+  return changeDraft(() => backend.edit(change));
+}
+
+export function editRow(key: number, change: RowEdit): Promise<boolean> {
+  return edit({ kind: "row", key, edit: change });
+}
+
+export async function save(): Promise<void> {
+  if (!(await changeDraft(backend.save))) return;
+  show("overview");
+  justSaved.value = true;
+}
+
+/** Asks first if that would lose edits. */
+export function unlessUnsaved(loses: string, proceed: () => void): void {
+  if (review.value?.has_unsaved_changes) openDialog({ kind: "unsaved", loses, proceed });
+  else proceed();
+}

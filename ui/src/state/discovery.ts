@@ -1,0 +1,85 @@
+// Each CLI's report, and the ticks that the user has not yet confirmed.
+
+import { computed, signal } from "@preact/signals";
+import { backend } from "../backend";
+import type { Report } from "../backend/types/Report";
+import { attempt, changeDraft, closeDialog, show } from "./app";
+
+export const reports = signal<Report[] | null>(null);
+const ticks = signal<Record<string, ReadonlySet<string>>>({});
+/** Reports of an earlier run may still be on their way. */
+let run = 0;
+let adopted = "";
+
+export const findings = computed(() => (reports.value ?? []).flatMap((it) => it.environments));
+export const atStep = (kind: Report["step"]["kind"]): Report[] =>
+  (reports.value ?? []).filter((report) => report.step.kind === kind);
+
+export function forgetDiscovery(): void {
+  run += 1;
+  reports.value = null;
+  ticks.value = {};
+  adopted = "";
+}
+
+export function startDiscovery(clis: string[]): void {
+  forgetDiscovery();
+  const thisRun = run;
+  reports.value = [];
+  closeDialog();
+  show("discover");
+  void attempt(
+    backend.startDiscovery(clis, (latest) => {
+      if (thisRun === run) reports.value = latest;
+    }),
+  );
+}
+
+export function checkAgain(cli: string): void {
+  ticks.value = Object.fromEntries(
+    Object.entries(ticks.value).filter(([key]) => !key.startsWith(`${cli} `)),
+  );
+  adopted = "";
+  void attempt(backend.checkAgain(cli));
+}
+
+/** The logins or environments ticked at the step that the report is at. */
+export function ticked(report: Report): ReadonlySet<string> {
+  const initial = () =>
+    new Set(report.choices.filter((it) => it.starts_ticked).map((it) => it.key));
+  return ticks.value[`${report.cli} ${report.step.kind}`] ?? initial();
+}
+
+export function tick(report: Report, keys: string[], on: boolean): void {
+  const next = new Set(ticked(report));
+  for (const key of keys) {
+    if (on) next.add(key);
+    else next.delete(key);
+  }
+  ticks.value = { ...ticks.value, [`${report.cli} ${report.step.kind}`]: next };
+}
+
+export function readRoles(): void {
+  for (const report of atStep("choose-environments")) {
+    const keys = [...ticked(report)];
+    if (keys.length > 0) void attempt(backend.readRoles(report.cli, keys));
+  }
+}
+
+const fingerprint = () => findings.value.map((found) => found.key).join("\n");
+
+/** Takes in findings that the draft has not seen. Those it has seen may have been removed since. */
+export async function openReview(): Promise<void> {
+  const current = fingerprint();
+  if (current !== adopted && current !== "") {
+    if (!(await changeDraft(backend.adoptFindings))) return;
+    adopted = current;
+  }
+  show("review");
+}
+
+export async function discardDraft(): Promise<void> {
+  if (!(await changeDraft(backend.discard))) return;
+  adopted = "";
+  show("overview");
+}
