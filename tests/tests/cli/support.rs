@@ -60,14 +60,19 @@ pub fn environment<'a>(printed: &'a Value, name: &str) -> &'a Value {
     all.find(|found| found["name"] == name).unwrap_or_else(|| panic!("no {name} in {printed:#}"))
 }
 
-/// Any long part of a token counts, since a JWT can leak in pieces.
 #[track_caller]
 pub fn assert_no_leak(tokens: &[String], ran: &Ran, sandbox: &Sandbox) {
     let files = sandbox.all_files_text();
+    assert_absent(tokens, &[("stdout", &ran.stdout), ("stderr", &ran.stderr), ("a file", &files)]);
+}
+
+/// Any long part of a token counts, since a JWT can leak in pieces.
+#[track_caller]
+pub fn assert_absent(tokens: &[String], places: &[(&str, &str)]) {
     let parts = tokens.iter().flat_map(|token| token.split('.')).filter(|part| part.len() >= 16);
     let parts = Vec::from_iter(parts);
     assert!(!parts.is_empty(), "there is no token to look for");
-    for (place, text) in [("stdout", &ran.stdout), ("stderr", &ran.stderr), ("a file", &files)] {
+    for (place, text) in places {
         assert!(!parts.iter().any(|part| text.contains(part)), "a token is in {place}");
     }
 }

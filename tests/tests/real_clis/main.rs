@@ -5,3 +5,4 @@ mod github;
 mod servers;
 #[path = "../cli/support.rs"]
 mod support;
+mod window;

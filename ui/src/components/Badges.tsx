@@ -30,7 +30,10 @@ export function accessInWords({ access, access_certainty: certainty }: Reach): s
 export function ReachBadges({ reach }: { reach: Reach }) {
   return (
     <span class="row">
-      <strong>{accessInWords(reach)}</strong>
+      <span>
+        <span class="muted">Login: </span>
+        <strong>{accessInWords(reach)}</strong>
+      </span>
       {reach.can_grant_access && (
         <span class="badge">
           <UserPlus />

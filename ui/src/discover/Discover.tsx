@@ -73,7 +73,11 @@ function NextStep({ canDraft }: { canDraft: boolean }) {
   const next = () => {
     if (toRead > 0 || (found === 0 && choosing.length > 0)) {
       return (
-        <Button look="primary" disabled={toRead === 0} onClick={readRoles}>
+        <Button
+          look={needsLogin ? undefined : "primary"}
+          disabled={toRead === 0}
+          onClick={readRoles}
+        >
           Read roles
         </Button>
       );

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Choice } from "../backend/types/Choice";
 import type { Report } from "../backend/types/Report";
 import { Button } from "../components/Button";
 import { count } from "../components/words";
@@ -20,6 +21,13 @@ export function EnvironmentPicker({ report }: { report: Report }) {
   const shown = matching.slice(0, MOST_SHOWN);
   const logins = report.logins.filter((login) => login.picked);
   const loginLabel = (name: string) => logins.find((login) => login.name === name)?.label ?? name;
+  // An id is noise, until two rows have the same name.
+  const aside = (choice: Choice) => {
+    const isNamesake = shown.some((other) => other.id !== choice.id && other.name === choice.name);
+    return [logins.length > 1 && loginLabel(choice.login), isNamesake && choice.id]
+      .filter(Boolean)
+      .join(" · ");
+  };
   const allShownTicked = shown.every((choice) => picked.has(choice.key));
   return (
     <div class="stack">
@@ -61,13 +69,8 @@ export function EnvironmentPicker({ report }: { report: Report }) {
             checked={picked.has(choice.key)}
             name={choice.name}
             remark={choice.remark}
-            aside={
-              logins.length > 1
-                ? loginLabel(choice.login)
-                : choice.id.endsWith(choice.name)
-                  ? ""
-                  : choice.id
-            }
+            id={choice.id}
+            aside={aside(choice)}
           />
         ))}
         {matching.length === 0 && <p class="tick-row muted">Nothing matches “{search}”.</p>}

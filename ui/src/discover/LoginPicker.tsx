@@ -1,12 +1,16 @@
-import { backend } from "../backend";
+import type { LoginReport } from "../backend/types/LoginReport";
 import type { Report } from "../backend/types/Report";
 import { Button } from "../components/Button";
-import { attempt } from "../state/app";
-import { ticked } from "../state/discovery";
+import { pickLogins, ticked } from "../state/discovery";
 import { TickRow } from "./TickRow";
 
 export function LoginPicker({ report }: { report: Report }) {
   const picked = ticked(report);
+  const isNamesake = (login: LoginReport) =>
+    report.logins.some(
+      (other) =>
+        other !== login && other.label === login.label && other.identity === login.identity,
+    );
   return (
     <div class="stack">
       <div>
@@ -23,16 +27,13 @@ export function LoginPicker({ report }: { report: Report }) {
             disabled={!login.can_pick}
             name={login.label}
             remark={login.identity}
-            aside={login.trouble?.message ?? (login.name === login.label ? "" : login.name)}
+            id={login.name}
+            aside={login.trouble?.message ?? (isNamesake(login) ? login.name : "")}
           />
         ))}
       </fieldset>
       <div>
-        <Button
-          look="primary"
-          disabled={picked.size === 0}
-          onClick={() => attempt(backend.pickLogins(report.cli, [...picked]))}
-        >
+        <Button look="primary" disabled={picked.size === 0} onClick={() => pickLogins(report)}>
           {picked.size > 1 ? "Use these logins" : "Use this login"}
         </Button>
       </div>

@@ -8,12 +8,13 @@ type Props = {
   disabled?: boolean;
   name: string;
   remark: string | null;
+  id: string;
   aside: string;
 };
 
-export function TickRow({ report, value, checked, disabled, name, remark, aside }: Props) {
+export function TickRow({ report, value, checked, disabled, name, remark, id, aside }: Props) {
   return (
-    <label class="row tick-row">
+    <label class="row tick-row" title={id}>
       <input
         type="checkbox"
         checked={checked}

@@ -4,7 +4,7 @@ import type { List } from "../backend/types/List";
 import type { RowView } from "../backend/types/RowView";
 import { editRow, platformOf } from "../state/app";
 import { AddAction } from "./AddAction";
-import { holdsSecret, placeId } from "./places";
+import { placeId } from "./places";
 
 const LISTS = {
   pre_authorized: {
@@ -40,11 +40,7 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
     addButton.current?.focus();
   };
   return (
-    <fieldset
-      id={id}
-      class={`actions ${list} ${holdsSecret(id) ? "holds-secret" : ""}`}
-      tabIndex={-1}
-    >
+    <fieldset id={id} class={`actions ${list}`} tabIndex={-1}>
       <legend>
         <Icon />
         <strong>{title}</strong>
@@ -54,7 +50,7 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
         {row[list].map((action, index) => (
           <li
             key={`${index} ${action.label}`}
-            class={`chip ${action.overruled ? "overruled" : ""}`}
+            class={`chip ${action.overruled ? "overruled" : ""} ${action.holds_secret ? "secret" : ""}`}
           >
             <span title={catalogue.find((known) => known.id === action.id)?.example}>
               {action.label}

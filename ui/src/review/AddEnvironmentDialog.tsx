@@ -24,7 +24,7 @@ export function AddEnvironmentDialog() {
   );
   return (
     <Modal title="Add an environment" size="small" actions={actions}>
-      <p class="muted">The agent starts with leave only to read its configuration.</p>
+      <p class="muted">At first the agent may only read its configuration.</p>
       <form id={FORM} class="stack" onSubmit={add}>
         <label class="field">
           <span>Name</span>

@@ -43,11 +43,13 @@ export function checkAgain(cli: string): void {
   void attempt(backend.checkAgain(cli));
 }
 
+const stepOf = (report: Report) => `${report.cli} ${report.step.kind}`;
+
 /** The logins or environments ticked at the step that the report is at. */
 export function ticked(report: Report): ReadonlySet<string> {
   const initial = () =>
     new Set(report.choices.filter((it) => it.starts_ticked).map((it) => it.key));
-  return ticks.value[`${report.cli} ${report.step.kind}`] ?? initial();
+  return ticks.value[stepOf(report)] ?? initial();
 }
 
 export function tick(report: Report, keys: string[], on: boolean): void {
@@ -56,13 +58,27 @@ export function tick(report: Report, keys: string[], on: boolean): void {
     if (on) next.add(key);
     else next.delete(key);
   }
-  ticks.value = { ...ticks.value, [`${report.cli} ${report.step.kind}`]: next };
+  ticks.value = { ...ticks.value, [stepOf(report)]: next };
+}
+
+const stepsUnderWay = new Set<string>();
+
+/** A second click can arrive before the report that takes the button away. */
+function takeStep(report: Report, request: () => Promise<null>): void {
+  const step = `${run} ${stepOf(report)}`;
+  if (stepsUnderWay.has(step)) return;
+  stepsUnderWay.add(step);
+  void attempt(request()).then(() => stepsUnderWay.delete(step));
+}
+
+export function pickLogins(report: Report): void {
+  takeStep(report, () => backend.pickLogins(report.cli, [...ticked(report)]));
 }
 
 export function readRoles(): void {
   for (const report of atStep("choose-environments")) {
     const keys = [...ticked(report)];
-    if (keys.length > 0) void attempt(backend.readRoles(report.cli, keys));
+    if (keys.length > 0) takeStep(report, () => backend.readRoles(report.cli, keys));
   }
 }
 

@@ -8,8 +8,7 @@ use crate::probes;
 pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
     let (pre_authorized, forbidden) = drafted_lists(platform, &found.stage, found.reach.access);
-    let eligible =
-        found.eligible_roles.iter().map(|role| format!("{} (eligible, not active)", role.name));
+    let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
     let mut roles: Vec<String> = Vec::new();
     for role in found.roles.iter().map(Role::summary).chain(eligible) {
         if !roles.contains(&role) {

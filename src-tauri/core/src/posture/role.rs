@@ -41,7 +41,15 @@ pub struct Role {
 impl Role {
     /// As the file records it: `Owner (through a group, on resource group rg-app)`.
     pub fn summary(&self) -> String {
-        let mut remarks = Vec::new();
+        self.with_remarks(Vec::new())
+    }
+
+    /// The same for a role that could be activated.
+    pub fn eligible_summary(&self) -> String {
+        self.with_remarks(vec!["eligible, not active".to_owned()])
+    }
+
+    fn with_remarks(&self, mut remarks: Vec<String>) -> String {
         if !matches!(self.via, Via::Direct | Via::Unknown) {
             remarks.push(self.route.clone());
         }

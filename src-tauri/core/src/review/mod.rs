@@ -2,8 +2,6 @@
 
 mod view;
 
-use jiff::civil::Date;
-
 pub use view::{ActionView, Addable, FindingView, GitFate, ReviewView, RowView, SavedView};
 
 use crate::context::{self, Field, Parsed};
@@ -81,11 +79,12 @@ impl Review {
         *self = Self::open(self.project.clone(), self.scrubber.clone());
     }
 
+    /// Undo stops here: going further would take the findings away with no way back.
     pub fn adopt(&mut self, findings: &[Environment]) -> Result<()> {
-        self.change(None, |draft, today| {
-            let mut draft = draft.clone();
-            draft.adopt(findings, today).map(|()| draft)
-        })
+        self.ensure_editable()?;
+        self.draft.adopt(findings, today())?;
+        self.forget_history();
+        Ok(())
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
@@ -96,7 +95,15 @@ impl Review {
             Edit::Row { key, edit: RowEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
             _ => None,
         };
-        self.change(typing_in, |draft, today| draft.edited(edit, today))
+        self.ensure_editable()?;
+        let edited = self.draft.edited(edit, today())?;
+        let earlier = std::mem::replace(&mut self.draft, edited);
+        if typing_in.is_none() || typing_in != self.typing_in {
+            self.history.push(earlier);
+            self.history.drain(..self.history.len().saturating_sub(UNDO_DEPTH));
+        }
+        self.typing_in = typing_in;
+        Ok(())
     }
 
     pub fn undo(&mut self) {
@@ -133,8 +140,7 @@ impl Review {
         // The draft keeps its evidence, and takes over what redaction changed.
         self.draft.settle(saved.parsed.engagement.clone());
         self.saved = Ok(Some(saved));
-        self.history.clear();
-        self.typing_in = None;
+        self.forget_history();
         Ok(())
     }
 
@@ -169,20 +175,9 @@ impl Review {
         }
     }
 
-    fn change(
-        &mut self,
-        typing_in: Option<TextField>,
-        change: impl FnOnce(&Draft, Date) -> Result<Draft>,
-    ) -> Result<()> {
-        self.ensure_editable()?;
-        let changed = change(&self.draft, today())?;
-        let earlier = std::mem::replace(&mut self.draft, changed);
-        if typing_in.is_none() || typing_in != self.typing_in {
-            self.history.push(earlier);
-            self.history.drain(..self.history.len().saturating_sub(UNDO_DEPTH));
-        }
-        self.typing_in = typing_in;
-        Ok(())
+    fn forget_history(&mut self) {
+        self.history.clear();
+        self.typing_in = None;
     }
 }
 

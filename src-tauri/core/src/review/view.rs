@@ -8,7 +8,7 @@ use crate::context::{self, Field};
 use crate::discovery::Environment;
 use crate::policy::{self, Draft, Row};
 use crate::posture::{Action, Entry, Reach, StageVerdict, common};
-use crate::scrub::{ROTATE_ADVICE, Verdict};
+use crate::scrub::{ROTATE_ADVICE, Scrubber, Verdict};
 use crate::{Error, git, today};
 
 #[derive(Serialize, TS)]
@@ -84,6 +84,7 @@ pub struct ActionView {
     /// Pre-authorized, but beaten by the forbidden list.
     pub overruled: bool,
     pub can_move: bool,
+    pub holds_secret: bool,
 }
 
 /// The catalogue's ids that each list could still take.
@@ -129,7 +130,7 @@ impl Review {
             owner: self.draft.owner.clone().unwrap_or_default(),
             last_reviewed: self.draft.last_reviewed.map(in_words),
             is_reviewed_today: self.draft.last_reviewed == Some(today()),
-            rows: self.draft.rows.iter().map(row_view).collect(),
+            rows: self.draft.rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
             blocker: refusal.or_else(|| self.savable_text().err().map(|error| error.message)),
             findings,
             has_unsaved_changes: self.has_unsaved_changes(),
@@ -195,7 +196,11 @@ impl Review {
             refresh_by: engagement.fresh_until().map(in_words),
             stale: engagement.is_stale(today()),
             git,
-            rows: Draft::from_saved(engagement.clone()).rows.iter().map(row_view).collect(),
+            rows: Draft::from_saved(engagement.clone())
+                .rows
+                .iter()
+                .map(|row| row_view(row, &self.scrubber))
+                .collect(),
             warnings: [&saved.secrets[..], &saved.parsed.warnings].concat(),
         }
     }
@@ -205,12 +210,13 @@ fn in_words(date: jiff::civil::Date) -> String {
     date.strftime("%-d %B %Y").to_string()
 }
 
-fn row_view(row: &Row) -> RowView {
+fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
     let entry: &Entry = &row.entry;
     let list = |actions: &[Action], can_be_overruled: bool| {
         let view = |action: &Action| ActionView {
             action: action.clone(),
             overruled: can_be_overruled && entry.forbids(action),
+            holds_secret: action.id.is_none() && !scrubber.warnings(&action.label).is_empty(),
             can_move: !action.is(&common::ANY_WRITE),
         };
         actions.iter().map(view).collect()

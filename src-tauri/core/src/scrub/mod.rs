@@ -194,7 +194,8 @@ impl Scrubber {
         const SHORTEST: usize = 16;
         let mut hits = Vec::new();
         for token in self.tokens.all() {
-            for part in token.expose().split('.').chain([token.expose()]) {
+            // A JWT's first part is a header that many tokens share.
+            for part in token.expose().split('.').skip(1).chain([token.expose()]) {
                 if part.len() >= SHORTEST {
                     hits.extend(
                         text.match_indices(part)

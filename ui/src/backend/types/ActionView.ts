@@ -4,7 +4,7 @@ export type ActionView = {
 /**
  * Pre-authorized, but beaten by the forbidden list.
  */
-overruled: boolean, can_move: boolean, 
+overruled: boolean, can_move: boolean, holds_secret: boolean, 
 /**
  * The catalogue's id; `None` for an action in the user's own words.
  */

@@ -34,6 +34,7 @@ const INCIDENTAL: &[&str] = &[
     "microsoft.support/",
     "microsoft.insights/alertrules/",
     "microsoft.resources/deployments/",
+    "microsoft.resources/tags/",
 ];
 
 #[derive(Debug, Clone, Default, Deserialize)]
