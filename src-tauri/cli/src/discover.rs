@@ -161,7 +161,8 @@ async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<(
     let report = survey.report();
     if report.step == Step::ChooseLogins {
         let named = report.logins.iter().filter(|login| {
-            options.login.is_empty() || options.login.iter().any(|name| login.answers_to(name))
+            let is_implied = options.login.is_empty() && login.caution.is_none();
+            is_implied || options.login.iter().any(|name| login.answers_to(name))
         });
         survey.pick_logins(&named.map(|login| login.name.clone()).collect::<Vec<_>>()).await?;
     }

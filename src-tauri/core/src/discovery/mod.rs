@@ -1,6 +1,7 @@
 //! Leads each CLI through its three steps: logins, environments, roles.
 
 mod advice;
+mod diagnostics;
 mod offer;
 mod report;
 mod survey;

@@ -17,6 +17,9 @@ pub struct Offer {
     pub path: Option<String>,
     /// Why there is none.
     pub trouble: Option<Trouble>,
+    pub caution: Option<&'static str>,
+    /// A further tick, as its id and its label.
+    pub extra: Option<(&'static str, &'static str)>,
     /// The allow-list that the runner enforces, as purpose and command.
     pub commands: Vec<(&'static str, String)>,
 }
@@ -31,10 +34,16 @@ pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {
             platform: cli.platform.name,
             path: found.as_ref().ok().map(|path| path.display().to_string()),
             trouble: found.err().map(|failure| Trouble::new(&failure, cli, cli.sign_in)),
+            caution: cli.caution,
+            extra: cli
+                .extra
+                .as_ref()
+                .filter(|extra| (extra.is_possible)())
+                .map(|extra| (extra.id, extra.label)),
             commands: program
                 .shapes
                 .iter()
-                .map(|shape| (shape.purpose, format!("{} {}", program.name, shape.template)))
+                .map(|shape| (shape.purpose, program.describe(shape)))
                 .collect(),
         });
     }

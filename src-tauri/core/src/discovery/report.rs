@@ -49,6 +49,8 @@ pub struct LoginReport {
     /// `skipped` until it is picked and answers.
     pub status: Status,
     pub can_pick: bool,
+    /// What picking it would set off. Such a login is never picked for the user.
+    pub caution: Option<String>,
     pub picked: bool,
     pub trouble: Option<Trouble>,
     pub claims: Option<Claims>,
@@ -72,6 +74,8 @@ pub struct Choice {
     pub login: String,
     pub remark: Option<String>,
     pub starts_ticked: bool,
+    /// The keys of the same environment through other logins. Only one can be the agent's.
+    pub rivals: Vec<String>,
 }
 
 /// One environment, as one login reaches it.
@@ -93,6 +97,8 @@ pub struct Environment {
     /// Could be activated, and give nothing until then.
     pub eligible_roles: Vec<Role>,
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub earns_broad_set: bool,
     #[serde(skip)]
     pub saved_login: Named,
     #[serde(skip)]
@@ -120,6 +126,7 @@ impl Environment {
             roles: Vec::new(),
             eligible_roles: Vec::new(),
             notes: Vec::new(),
+            earns_broad_set: false,
             saved_login: Named::new("tenant", "t"),
             auth: Named::unnamed("user account"),
         }

@@ -120,6 +120,10 @@ impl Survey {
         lock(&self.board.report).clone()
     }
 
+    pub(super) fn surprises(&self) -> Vec<String> {
+        self.runner.surprises()
+    }
+
     pub(super) fn is_working(&self) -> bool {
         matches!(lock(&self.board.report).step, Step::Working { .. })
     }
@@ -133,7 +137,7 @@ impl Survey {
         self.find_logins().await;
         let report = self.report();
         match &report.logins[..] {
-            [only] if report.step == Step::ChooseLogins => {
+            [only] if report.step == Step::ChooseLogins && only.caution.is_none() => {
                 self.pick_logins(std::slice::from_ref(&only.name)).await
             }
             _ => Ok(()),
@@ -170,10 +174,13 @@ impl Survey {
         self.start_step(&Step::ChooseLogins, working("Checking logins", picked.len()))?;
 
         let mut reachable = Vec::new();
-        for login in picked {
-            let listing = self.probe.environments(&login).await;
+        let list = |login: Login| async move { (self.probe.environments(&login).await, login) };
+        let mut listings = futures_util::stream::iter(picked)
+            .map(list)
+            .buffer_unordered(self.cli.program.parallel);
+        while let Some((listing, login)) = listings.next().await {
             if self.runner.is_cancelled() {
-                break;
+                continue;
             }
             self.board.update(|report| self.record_login(report, &login, &listing));
             if let Ok(Listing { identity, auth, environments, .. }) = listing {
@@ -188,7 +195,8 @@ impl Survey {
                 reachable.extend(environments.into_iter().map(reach));
             }
         }
-        reachable.sort_by_cached_key(|it| (!it.listed.active, it.listed.name.to_lowercase()));
+        reachable
+            .sort_by_cached_key(|it| (!it.listed.active, it.listed.name.to_lowercase(), it.key()));
         let over_limit = reachable.len() > MOST_ENVIRONMENTS;
         reachable.truncate(MOST_ENVIRONMENTS);
         self.board.update(|report| {
@@ -301,6 +309,7 @@ impl Survey {
             roles: grants.roles,
             eligible_roles: grants.eligible,
             notes: grants.notes,
+            earns_broad_set: grants.earns_broad_set,
             saved_login: it.login.saved_as.clone(),
             auth: it.auth.clone(),
         }
@@ -321,6 +330,7 @@ fn login_report(login: &Login) -> LoginReport {
         identity: login.detail.clone(),
         status: Status::Skipped,
         can_pick: login.unusable.is_none(),
+        caution: login.caution.clone(),
         picked: false,
         trouble: login.unusable.as_deref().map(Trouble::skipped),
         claims: None,
@@ -330,15 +340,22 @@ fn login_report(login: &Login) -> LoginReport {
 
 /// Where two logins reach one environment neither starts ticked: the user says which the agent uses.
 fn choices(reachable: &[Arc<Reachable>], tick_all_up_to: usize) -> Vec<Choice> {
-    let mut routes: HashMap<String, usize> = HashMap::new();
-    reachable.iter().for_each(|it| *routes.entry(it.listed.id.to_lowercase()).or_default() += 1);
+    let mut routes: HashMap<String, Vec<String>> = HashMap::new();
+    reachable
+        .iter()
+        .for_each(|it| routes.entry(it.listed.id.to_lowercase()).or_default().push(it.key()));
     let choice = |it: &Arc<Reachable>| Choice {
         key: it.key(),
         id: it.listed.id.clone(),
         name: it.listed.name.clone(),
         login: it.login.name.clone(),
         remark: it.listed.remark.clone(),
-        starts_ticked: routes[&it.listed.id.to_lowercase()] == 1
+        rivals: routes[&it.listed.id.to_lowercase()]
+            .iter()
+            .filter(|key| **key != it.key())
+            .cloned()
+            .collect(),
+        starts_ticked: routes[&it.listed.id.to_lowercase()].len() == 1
             && (it.listed.active || routes.len() <= tick_all_up_to),
     };
     reachable.iter().map(choice).collect()

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::lists::drafted_lists;
+use super::lists::{drafted_as, drafted_lists};
 use super::{Draft, Row, classify};
 use crate::context::{self, MOST_ACTIONS};
 use crate::posture::{Access, Action, Entry, Sign, Stage, common, plain};
@@ -151,8 +151,13 @@ impl Row {
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
     fn set_stage(&mut self, stage: Stage) {
-        let drafted =
-            |row: &Self| drafted_lists(row.platform(), &row.verdict(), row.entry.reach.access);
+        let drafted = |row: &Self| {
+            drafted_lists(
+                row.platform(),
+                &row.verdict(),
+                drafted_as(row.entry.reach.access, row.evidence.as_ref()),
+            )
+        };
         let untouched =
             drafted(self) == (self.entry.pre_authorized.clone(), self.entry.forbidden.clone());
         self.entry.stage = stage;

@@ -7,7 +7,8 @@ use crate::probes;
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
-    let (pre_authorized, forbidden) = drafted_lists(platform, &found.stage, found.reach.access);
+    let (pre_authorized, forbidden) =
+        drafted_lists(platform, &found.stage, drafted_as(found.reach.access, Some(found)));
     let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
     let mut roles: Vec<String> = Vec::new();
     for role in found.roles.iter().map(Role::summary).chain(eligible) {
@@ -28,6 +29,12 @@ pub fn drafted_entry(found: &Environment) -> Entry {
         forbidden,
         ..Entry::named(&found.name)
     }
+}
+
+/// The level whose lists an environment gets.
+pub(super) fn drafted_as(access: Access, found: Option<&Environment>) -> Access {
+    let is_broad = access == Access::Write && found.is_some_and(|found| found.earns_broad_set);
+    if is_broad { Access::Admin } else { access }
 }
 
 /// Pre-authorized, then forbidden.

@@ -44,7 +44,18 @@ pub(crate) struct Cli {
     pub sign_in: &'static str,
     /// With this many environments or fewer all start ticked; with more, only the active ones.
     pub tick_all_up_to: usize,
+    /// Something that the user should know before agreeing.
+    pub caution: Option<&'static str>,
+    pub extra: Option<Extra>,
     pub open: fn(Arc<Runner>, project: &Path) -> Box<dyn Probe>,
+}
+
+/// Something beyond the CLI's commands, which needs a tick of its own in the consent dialog.
+pub(crate) struct Extra {
+    /// As [`Runner::may`] asks for it.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub is_possible: fn() -> bool,
 }
 
 /// The three steps of discovery. Each narrows what the next may touch.
@@ -74,6 +85,8 @@ pub(crate) struct Login {
     pub sign_in: String,
     /// Why it cannot be probed.
     pub unusable: Option<String>,
+    /// Why it is probed only when picked by name, even if it is the only one.
+    pub caution: Option<String>,
 }
 
 #[derive(Debug)]
@@ -104,6 +117,8 @@ pub(crate) struct Listed {
 #[derive(Debug, Default)]
 pub(crate) struct Grants {
     pub reach: Reach,
+    /// A role short of admin that is still meant for everything in the broad set.
+    pub earns_broad_set: bool,
     pub roles: Vec<Role>,
     pub eligible: Vec<Role>,
     /// Beyond those of the listing.
@@ -114,31 +129,38 @@ pub(crate) struct Grants {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::posture::CatalogueAction;
+
+    /// Kept in the CLI's own folder.
+    fn snapshot(cli: &str, name: &str, lines: &[String]) {
+        insta::with_settings!({ snapshot_path => cli, prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name, lines.join("\n"));
+        });
+    }
 
     /// A change here is a change to what Remit may do on a user's machine. Review it as such.
     #[test]
     fn the_allow_list() {
-        let commands = CLIS.iter().flat_map(|cli| {
-            cli.program
-                .shapes
-                .iter()
-                .map(|shape| format!("{} {}", cli.program.name, shape.template))
-        });
-        insta::assert_snapshot!(commands.collect::<Vec<_>>().join("\n"));
+        for Cli { program, .. } in CLIS {
+            let commands: Vec<String> =
+                program.shapes.iter().map(|shape| program.describe(shape)).collect();
+            snapshot(program.name, "allow-list", &commands);
+        }
     }
 
     /// Users' files hold these labels. Lines may be added to the snapshot, never changed.
     #[test]
     fn the_catalogue() {
-        let lines = platforms().flat_map(|platform| {
-            platform.catalogue.iter().map(|known| {
-                format!(
-                    "{} | {} | {} | writes: {}",
-                    platform.name, known.id, known.label, known.writes
-                )
-            })
-        });
-        insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
+        for Cli { program, platform, .. } in CLIS {
+            let line = |known: &CatalogueAction| {
+                format!("{} | {} | writes: {}", known.id, known.label, known.writes)
+            };
+            snapshot(
+                program.name,
+                "catalogue",
+                &platform.catalogue.iter().map(line).collect::<Vec<_>>(),
+            );
+        }
     }
 
     #[test]

@@ -36,6 +36,27 @@ impl Output {
         self.exit == Some(0)
     }
 
+    /// The shape of the first lines, with every letter an `x` and every digit a `9`. It shows
+    /// columns and punctuation, and no name or token.
+    pub(super) fn layout(&self) -> String {
+        let blank = |c: char| match c {
+            _ if c.is_numeric() => '9',
+            _ if c.is_ascii_punctuation() || c == ' ' => c,
+            _ => 'x',
+        };
+        let lines = [("out", &self.stdout), ("err", &self.stderr)].into_iter().flat_map(
+            |(stream, text)| {
+                text.lines().take(12).map(move |line| {
+                    format!(
+                        "  {stream}| {}\n",
+                        line.chars().take(160).map(blank).collect::<String>()
+                    )
+                })
+            },
+        );
+        lines.collect()
+    }
+
     /// The parser's message is dropped because it can quote the input.
     pub(crate) fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, Failure> {
         serde_json::from_str(&self.stdout).map_err(|_| Failure::Garbled)

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-/// The CLIs that the user agreed to run. No runner can be made without one that covers its CLI.
+/// The CLIs that the user agreed to run, and any extras that have a tick of their own.
+/// No runner can be made without one that covers its CLI.
 #[derive(Debug, Clone, Default)]
 pub struct Consent(BTreeSet<String>);
 

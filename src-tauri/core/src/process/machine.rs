@@ -1,4 +1,5 @@
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -131,13 +132,27 @@ impl Launch for Installed {
         let set = self.program.set_env.iter().chain(shape.env);
         env.extend(set.map(|&(name, value)| (name, Some(OsString::from(value)))));
 
+        // Removed when this call returns.
+        let file = shape.file.map(temporary_file).transpose()?;
+        let with_path = |arg: &String| match &file {
+            Some(path) if arg == "{file}" => path.to_string_lossy().into_owned(),
+            _ => arg.clone(),
+        };
         let job = Job {
             file: invocation.file,
-            args: leading.chain(args.iter().cloned()).collect(),
+            args: leading.chain(args.iter().map(with_path)).collect(),
             env,
             deadline: DEADLINE,
             output_cap_mib: OUTPUT_CAP_MIB,
         };
         self.machine.supervise(job, cancel.child_token()).await
     }
+}
+
+fn temporary_file(text: &str) -> Result<tempfile::TempPath, Failure> {
+    let write = || {
+        let mut file = tempfile::NamedTempFile::with_prefix("remit-")?;
+        file.write_all(text.as_bytes()).map(|()| file.into_temp_path())
+    };
+    write().map_err(|error| Failure::Other(format!("Could not write a temporary file: {error}")))
 }

@@ -12,10 +12,18 @@ pub(crate) struct Program {
     pub remove_env: &'static [&'static str],
     /// Most calls in flight at once.
     pub parallel: usize,
-    /// Where Windows installers put it, as a variable and a path below it.
-    pub windows_folders: &'static [(&'static str, &'static str)],
+    /// Where its own installers put it, each as a variable and a path below it.
+    pub install_folders: &'static [(&'static str, &'static str)],
     /// How to start the file that the search found.
     pub invocation: fn(&Path) -> Invocation,
+}
+
+impl Program {
+    /// One entry of the allow-list, whole.
+    pub(crate) fn describe(&self, shape: &Shape) -> String {
+        let file = shape.file.map(|text| format!("\n{{file}} holds: {text}"));
+        format!("{} {}{}", self.name, shape.template, file.unwrap_or_default())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,6 +46,8 @@ pub(crate) struct Shape {
     pub slots: &'static [Slot],
     /// Set for this command only, over the program's.
     pub env: &'static [(&'static str, &'static str)],
+    /// Written to a private temporary file, whose path takes the place of `{file}`.
+    pub file: Option<&'static str>,
 }
 
 pub(crate) struct Slot {
@@ -64,10 +74,13 @@ pub(crate) fn is_guid(value: &str) -> bool {
 /// A floor under every slot's own check: not a flag, not a file reference (`@file`, `key=@file`,
 /// `file://`), and nothing that cmd.exe would act on.
 fn is_inert(value: &str) -> bool {
+    let value = value.strip_prefix("https://").unwrap_or(value);
     !value.is_empty()
-        && !value.starts_with('-')
+        && !value.starts_with(['-', '@', ' '])
+        && !value.ends_with(' ')
+        && !value.contains("=@")
         && !value.contains("://")
-        && value.chars().all(|c| c.is_ascii_alphanumeric() || "$+,-./:=_~".contains(c))
+        && value.chars().all(|c| c.is_alphanumeric() || " $+,-./:=@_~".contains(c))
 }
 
 impl Shape {
@@ -76,7 +89,7 @@ impl Shape {
         template: &'static str,
         slots: &'static [Slot],
     ) -> Self {
-        Self { purpose, template, slots, env: &[] }
+        Self { purpose, template, slots, env: &[], file: None }
     }
 
     /// The arguments, with one value per slot in the order of `slots`.
@@ -117,6 +130,13 @@ mod tests {
     }
 
     #[test]
+    fn a_name_stays_one_argument() {
+        for value in ["my profile", "本番", "ann@fabrikam.example", "https://fab.example/"] {
+            assert_eq!(ONE.fill(&[value]).unwrap(), ["show", value]);
+        }
+    }
+
+    #[test]
     fn refuses_too_few_and_too_many_values() {
         assert_eq!(ONE.fill(&[]), Err(Failure::NotAllowed));
         assert_eq!(ONE.fill(&["a", "b"]), Err(Failure::NotAllowed));
@@ -125,8 +145,25 @@ mod tests {
     #[test]
     fn refuses_unsafe_values_whatever_the_slot_accepts() {
         let unsafe_values = [
-            "", "-x", "@file", "k=@file", "file://x", "a b", "a&b", "a|b", "%PATH%", "a\nb",
-            "a\"b", "a'b", "(a)", "a^b", "a>b", "a!b", "{id}", "本番",
+            "",
+            "-x",
+            "@file",
+            "k=@file",
+            "file://x",
+            " -x",
+            "https://-x",
+            "http://x",
+            "a&b",
+            "a|b",
+            "%PATH%",
+            "a\nb",
+            "a\"b",
+            "a'b",
+            "(a)",
+            "a^b",
+            "a>b",
+            "a!b",
+            "{id}",
         ];
         for value in unsafe_values {
             assert_eq!(ONE.fill(&[value]), Err(Failure::UnsafeValue("name")), "{value:?}");

@@ -1,5 +1,6 @@
 //! A probe's only way to its CLI.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -11,7 +12,7 @@ use ts_rs::TS;
 use super::{Consent, Failure, Machine, Output, Program, Shape};
 use crate::posture::plain;
 use crate::token::Token;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, lock};
 
 /// Turns checked arguments into output: by starting the CLI or, in tests, from a script.
 #[async_trait]
@@ -42,11 +43,13 @@ pub struct Activity {
 
 pub(crate) struct Runner {
     program: &'static Program,
+    consent: Consent,
     machine: Machine,
     launcher: Box<dyn Launch>,
     in_flight: Semaphore,
     cancel: CancellationToken,
     record: Box<dyn Fn(Activity) + Send + Sync>,
+    surprises: Mutex<Vec<String>>,
 }
 
 impl Runner {
@@ -63,6 +66,8 @@ impl Runner {
         }
         Ok(Self {
             program,
+            consent: consent.clone(),
+            surprises: Mutex::default(),
             machine: machine.clone(),
             launcher: Box::new(launcher),
             in_flight: Semaphore::new(program.parallel),
@@ -119,6 +124,25 @@ impl Runner {
         self.machine.scrubber().mask(&plain(line)).chars().take(LONGEST).collect()
     }
 
+    /// Whether the user ticked one of the CLI's extras.
+    pub(crate) fn may(&self, extra: &str) -> bool {
+        self.consent.covers(extra)
+    }
+
+    /// For output that a probe cannot make sense of. Its layout is kept for the diagnostics.
+    pub(crate) fn not_understood(&self, shape: &Shape, output: &Output) -> Failure {
+        const MOST_KEPT: usize = 5;
+        let mut surprises = lock(&self.surprises);
+        if surprises.len() < MOST_KEPT {
+            surprises.push(format!("{}\n{}", shape.purpose, output.layout()));
+        }
+        Failure::Garbled
+    }
+
+    pub(crate) fn surprises(&self) -> Vec<String> {
+        lock(&self.surprises).clone()
+    }
+
     pub(crate) fn keep_token(&self, text: String) -> Token {
         self.machine.tokens().admit(text)
     }
@@ -166,7 +190,15 @@ pub(crate) mod scripted {
         program: &'static Program,
         script: impl Fn(&str) -> Output + Send + Sync + 'static,
     ) -> Arc<Runner> {
-        let consent = Consent::given_for([program.name]);
+        runner_with_extras(program, &[], script)
+    }
+
+    pub(crate) fn runner_with_extras(
+        program: &'static Program,
+        extras: &[&str],
+        script: impl Fn(&str) -> Output + Send + Sync + 'static,
+    ) -> Arc<Runner> {
+        let consent = Consent::given_for(extras.iter().copied().chain([program.name]));
         Arc::new(
             Runner::new(&consent, program, &Machine::default(), launcher(script), |_| ()).unwrap(),
         )
@@ -195,7 +227,7 @@ mod tests {
         set_env: &[],
         remove_env: &[],
         parallel: 1,
-        windows_folders: &[],
+        install_folders: &[],
         invocation: Invocation::direct,
     };
 

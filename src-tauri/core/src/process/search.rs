@@ -73,7 +73,7 @@ impl SearchPath {
     /// The first match outside the project, whose files are not to be trusted.
     pub(super) fn find(&self, program: &Program, project: &Path) -> Result<PathBuf, Failure> {
         let folders = self.pinned.clone().unwrap_or_else(|| {
-            let own = below_variables(program.windows_folders).filter(|_| cfg!(windows));
+            let own = below_variables(program.install_folders);
             self.folders.iter().cloned().chain(own).collect()
         });
         let (outside, inside): (Vec<_>, Vec<_>) = folders

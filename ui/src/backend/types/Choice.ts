@@ -7,4 +7,8 @@ export type Choice = {
 /**
  * Names the environment and login together.
  */
-key: string, id: string, name: string, login: string, remark: string | null, starts_ticked: boolean, };
+key: string, id: string, name: string, login: string, remark: string | null, starts_ticked: boolean, 
+/**
+ * The keys of the same environment through other logins. Only one can be the agent's.
+ */
+rivals: Array<string>, };

@@ -7,4 +7,8 @@ export type LoginReport = { name: string, label: string, identity: string,
 /**
  * `skipped` until it is picked and answers.
  */
-status: Status, can_pick: boolean, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };
+status: Status, can_pick: boolean, 
+/**
+ * What picking it would set off. Such a login is never picked for the user.
+ */
+caution: string | null, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };

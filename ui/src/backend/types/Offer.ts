@@ -9,7 +9,11 @@ path: string | null,
 /**
  * Why there is none.
  */
-trouble: Trouble | null, 
+trouble: Trouble | null, caution: string | null, 
+/**
+ * A further tick, as its id and its label.
+ */
+extra: [string, string] | null, 
 /**
  * The allow-list that the runner enforces, as purpose and command.
  */

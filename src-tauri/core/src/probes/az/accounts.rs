@@ -180,6 +180,7 @@ fn login(account: &Account, identity: &str, shares_tenant: bool) -> Login {
         sign_in: format!("az login --tenant {tenant}"),
         aliases: names.into_iter().chain([tenant, user]).collect(),
         unusable: None,
+        caution: None,
     }
 }
 

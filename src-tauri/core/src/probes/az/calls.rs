@@ -21,7 +21,7 @@ pub(super) async fn call<T: DeserializeOwned>(
     loop {
         let output = runner.run(shape, values).await?;
         if output.succeeded() {
-            return output.json();
+            return output.json().map_err(|_| runner.not_understood(shape, &output));
         }
         match (failure(runner, &output), pauses.next()) {
             (Failure::Throttled(_), Some(seconds)) => {

@@ -12,7 +12,10 @@ const SUBSCRIPTION_ID: Slot = Slot::guid("subscription");
 /// The parameters that a `nextLink` adds. The link itself is never called.
 const NEXT_PAGE: Slot = Slot {
     name: "next-page",
-    accepts: |pair| pair.split_once('=').is_some_and(|(name, _)| !name.is_empty()),
+    accepts: |pair| {
+        let is_plain = pair.chars().all(|c| c.is_ascii_graphic() && c != '@');
+        is_plain && pair.split_once('=').is_some_and(|(name, _)| !name.is_empty())
+    },
 };
 
 macro_rules! get {
@@ -107,7 +110,7 @@ pub(super) static PROGRAM: Program = Program {
     // With this set, az answers an expired login by opening a browser and waiting.
     remove_env: &["COPILOT_AGENT_SESSION_ID"],
     parallel: 3,
-    windows_folders: &[
+    install_folders: &[
         ("ProgramFiles", r"Microsoft SDKs\Azure\CLI2\wbin"),
         ("ProgramFiles(x86)", r"Microsoft SDKs\Azure\CLI2\wbin"),
     ],

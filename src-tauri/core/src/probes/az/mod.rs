@@ -31,13 +31,19 @@ pub(super) static CLI: Cli = Cli {
     install_url: "https://learn.microsoft.com/cli/azure/install-azure-cli",
     sign_in: "az login",
     tick_all_up_to: 10,
-    open: |runner, _| Box::new(Azure { runner, logins: Mutex::default() }),
+    caution: None,
+    extra: None,
+    open: |runner, _| {
+        Box::new(Azure { runner, logins: Mutex::default(), token_cache: Default::default() })
+    },
 };
 
 /// A subscription may have been withdrawn since the login, so a refusal tries the next.
 const SUBSCRIPTIONS_TO_TRY: usize = 3;
 
 struct Azure {
+    /// Held while az may rewrite its token cache, which parallel calls can corrupt.
+    token_cache: tokio::sync::Mutex<()>,
     runner: Arc<Runner>,
     logins: Mutex<HashMap<String, Arc<Known>>>,
 }
@@ -136,7 +142,7 @@ impl Probe for Azure {
         callable.sort_by_key(|account| (!account.is_enabled(), !account.is_default));
         let first = callable.first().ok_or(Failure::SignedOut)?;
 
-        // Alone and first: it may refresh the token cache, which parallel calls can corrupt.
+        let _alone = self.token_cache.lock().await;
         let claims = self.claims(&first.id).await?;
         // az answers the above from its cache. Only ARM can say that the login is alive.
         let mut unproven = None;

@@ -34,7 +34,7 @@ pub(super) async fn call<T: DeserializeOwned>(
     let headers = head.iter().skip(1).filter_map(|line| line.split_once(':'));
     let body = &output.stdout[head.iter().map(|line| line.len()).sum()..];
     Ok(Answer {
-        body: serde_json::from_str(body).map_err(|_| Failure::Garbled)?,
+        body: serde_json::from_str(body).map_err(|_| runner.not_understood(shape, &output))?,
         headers: headers
             .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
             .collect(),

@@ -85,6 +85,6 @@ pub(super) static PROGRAM: Program = Program {
     ],
     remove_env: &["CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG"],
     parallel: 3,
-    windows_folders: &[("ProgramFiles", "GitHub CLI"), ("LOCALAPPDATA", r"Programs\GitHub CLI")],
+    install_folders: &[("ProgramFiles", "GitHub CLI"), ("LOCALAPPDATA", r"Programs\GitHub CLI")],
     invocation: Invocation::direct,
 };

@@ -29,6 +29,8 @@ pub(super) static CLI: Cli = Cli {
     sign_in: "gh auth login",
     // One account sees every client's repositories, so only the folder's own start ticked.
     tick_all_up_to: 0,
+    caution: None,
+    extra: None,
     open: |runner, project| {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());
         Box::new(GitHub {
@@ -235,6 +237,7 @@ fn login(host: &str, user: Option<&str>) -> Login {
         detail: user.map(plain).unwrap_or_default(),
         saved_as: Named::new("host", host),
         sign_in: format!("gh auth login --hostname {host}"),
+        caution: None,
         unusable: (!commands::is_host(host)).then(|| "This is not a valid host name.".to_owned()),
     }
 }
