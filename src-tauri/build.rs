@@ -14,6 +14,7 @@ const COMMANDS: &[&str] = &[
     "read_roles",
     "check_again",
     "cancel_discovery",
+    "diagnostics",
     "adopt_findings",
     "edit",
     "undo",

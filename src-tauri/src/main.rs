@@ -25,6 +25,7 @@ fn main() {
             discover::read_roles,
             discover::check_again,
             discover::cancel_discovery,
+            discover::diagnostics,
             review::adopt_findings,
             review::edit,
             review::undo,

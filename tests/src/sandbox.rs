@@ -112,7 +112,8 @@ impl Sandbox {
         // Bash, because dash drops variables such as AZURE_AUTO-UPGRADE_ENABLE.
         let script = format!(
             "#!/bin/bash\nstarted() {{ echo \"$1\" >> {pids}; }}\nstarted $$\n\
-             printf '%s\\n' \"{name} $*\" >> {calls}\n{body}\n"
+             printf '%s\\n' \"{name} $*\" >> {calls}\n\
+             [[ -z ${{FAKE_SECONDS_PER_CALL-}} ]] || sleep $FAKE_SECONDS_PER_CALL\n{body}\n"
         );
         let source = self.root.join("next-script");
         write(&source, script);

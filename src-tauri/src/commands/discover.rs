@@ -61,6 +61,12 @@ pub async fn cancel_discovery(state: State<'_>) -> Reply {
     state.reply(state.discovery().map(|discovery| discovery.cancel()))
 }
 
+#[tauri::command]
+pub async fn diagnostics(state: State<'_>) -> Reply {
+    let report = state.discovery().and_then(|discovery| discovery.diagnostics());
+    state.reply(report.map(|text| text.as_str().to_owned()))
+}
+
 /// Sends the reports whenever they change, until the discovery is dropped.
 async fn forward(discovery: Weak<Discovery>, machine: Machine, channel: Channel<Value>) {
     let Some(mut changes) = discovery.upgrade().map(|discovery| discovery.changes()) else {

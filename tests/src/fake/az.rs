@@ -15,6 +15,8 @@ pub enum Az {
     OneTenant,
     /// Adds Contoso, with contoso-test (write).
     TwoTenants,
+    /// Fabrikam, with this many subscriptions.
+    Many(usize),
     SignedOut,
     Expired,
     Offline,
@@ -25,25 +27,17 @@ pub enum Az {
     Garbage,
 }
 
+/// Its id and name.
+type Subscription = (String, String);
+
 struct Tenant {
     id: &'static str,
     name: &'static str,
     user: &'static str,
-    subscriptions: &'static [(&'static str, &'static str)],
 }
 
-const FABRIKAM: Tenant = Tenant {
-    id: HOME_TENANT,
-    name: "Fabrikam",
-    user: USER_OID,
-    subscriptions: &[(FAB_DEV, "fab-dev"), (FAB_UAT, "fab-uat"), (FAB_PROD, "fab-prod")],
-};
-const CONTOSO: Tenant = Tenant {
-    id: GUEST_TENANT,
-    name: "Contoso",
-    user: USER_GUEST_OID,
-    subscriptions: &[(CONTOSO_TEST, "contoso-test")],
-};
+const FABRIKAM: Tenant = Tenant { id: HOME_TENANT, name: "Fabrikam", user: USER_OID };
+const CONTOSO: Tenant = Tenant { id: GUEST_TENANT, name: "Contoso", user: USER_GUEST_OID };
 
 const EXPIRED: &str = "ERROR: AADSTS700082: The refresh token has expired due to inactivity.\n\
     Run the command below to authenticate interactively:\naz logout\naz login";
@@ -60,15 +54,23 @@ pub fn az(sandbox: &Sandbox, scenario: Az) -> String {
 /// The same, for a test to add rules to.
 pub fn az_script(scenario: Az) -> (Script, String) {
     let token = token(&FABRIKAM);
-    let mut script = serve(Script::default(), &FABRIKAM, &token);
-    let mut listed = accounts(&FABRIKAM);
+    let numbered =
+        |count| (0..count).map(|n| (format!("{}{n:012}", &FAB_DEV[..24]), format!("fab-app-{n}")));
+    let named = |(id, name): (&str, &str)| (id.to_owned(), name.to_owned());
+    let own: Vec<Subscription> = match scenario {
+        Az::Many(count) => numbered(count).collect(),
+        _ => [(FAB_DEV, "fab-dev"), (FAB_UAT, "fab-uat"), (FAB_PROD, "fab-prod")].map(named).into(),
+    };
+    let mut script = serve(Script::default(), &FABRIKAM, &own, &token);
+    let mut listed = accounts(&FABRIKAM, &own);
     if scenario == Az::TwoTenants {
-        script = serve(script, &CONTOSO, &self::token(&CONTOSO));
-        listed.extend(accounts(&CONTOSO));
+        let theirs = [named((CONTOSO_TEST, "contoso-test"))];
+        script = serve(script, &CONTOSO, &theirs, &self::token(&CONTOSO));
+        listed.extend(accounts(&CONTOSO, &theirs));
     }
     let script = script.on("account list *", Reply::print(json!(listed)));
     let script = match scenario {
-        Az::OneTenant | Az::TwoTenants => script,
+        Az::OneTenant | Az::TwoTenants | Az::Many(_) => script,
         Az::SignedOut => script
             .on("*", Reply::fail(1, "ERROR: Please run 'az login' to setup account."))
             .on("account list *", Reply::print("[]")),
@@ -83,8 +85,8 @@ pub fn az_script(scenario: Az) -> (Script, String) {
     (script, token)
 }
 
-fn accounts(tenant: &Tenant) -> Vec<Value> {
-    let account = |&(id, name): &(&str, &str)| {
+fn accounts(tenant: &Tenant, subscriptions: &[Subscription]) -> Vec<Value> {
+    let account = |(id, name): &Subscription| {
         json!({
             "cloudName": "AzureCloud",
             "id": id,
@@ -98,7 +100,7 @@ fn accounts(tenant: &Tenant) -> Vec<Value> {
             "user": { "name": USER_UPN, "type": "user" },
         })
     };
-    tenant.subscriptions.iter().map(account).collect()
+    subscriptions.iter().map(account).collect()
 }
 
 fn token(tenant: &Tenant) -> String {
@@ -120,9 +122,14 @@ fn token(tenant: &Tenant) -> String {
     }))
 }
 
-fn serve(mut script: Script, tenant: &Tenant, token: &str) -> Script {
+fn serve(
+    mut script: Script,
+    tenant: &Tenant,
+    subscriptions: &[Subscription],
+    token: &str,
+) -> Script {
     let list = |items: Vec<Value>| Reply::print(json!({ "value": items }));
-    for &(id, name) in tenant.subscriptions {
+    for (id, name) in subscriptions {
         let issued = json!({ "accessToken": token, "subscription": id, "tenant": tenant.id });
         let live = json!({ "subscriptionId": id, "displayName": name, "state": "Enabled" });
         let route = |end: &str| format!("rest */subscriptions/{id}/providers/*/{end} *");
@@ -151,7 +158,8 @@ fn assignments(subscription: &str) -> Vec<Value> {
         ],
         FAB_UAT => vec![grant(USER_OID, READER, &whole)],
         FAB_PROD => vec![grant(OPERATORS_GROUP, OWNER, &whole)],
-        _ => vec![grant(USER_GUEST_OID, CONTRIBUTOR, &whole)],
+        CONTOSO_TEST => vec![grant(USER_GUEST_OID, CONTRIBUTOR, &whole)],
+        _ => vec![grant(USER_OID, CONTRIBUTOR, &whole)],
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Gh {
     /// As ann-dev, with fabrikam/crm (admin; deploys to staging and production), fabrikam/docs
     /// (write) and northwind/site (read).
     SignedIn,
+    /// As ann-dev, with this many repositories.
+    Many(usize),
     SignedOut,
     Expired,
     Offline,
@@ -32,6 +34,10 @@ pub fn gh(sandbox: &Sandbox, scenario: Gh) -> String {
     let always = |reply| Script::default().on("*", reply);
     let script = match scenario {
         Gh::SignedIn => signed_in(),
+        Gh::Many(count) => {
+            let listed = (0..count).map(|n| repository(&format!("fabrikam/app-{n}"), false, true));
+            signed_in().on("api * user/repos?*", ok(&listed.collect()))
+        }
         Gh::SignedOut => always(Reply::fail(4, "To get started, please run:  gh auth login"))
             .on("auth status *", Reply::print(json!({ "hosts": {} }))),
         Gh::Expired => always(Reply::fail(1, "gh: Bad credentials (HTTP 401)")),

@@ -7,7 +7,7 @@ use remit_tests::fake::{self, Az, Gh, Reply};
 use remit_tests::loopback::azure::{CONTOSO_TEST, FAB_DEV, GUEST_TENANT, HOME_TENANT, USER_UPN};
 use serde_json::{Value, json};
 
-use crate::support::{Ran, assert_no_leak, environment, remit, rows};
+use crate::support::{Ran, assert_no_leak, az_and_gh, cli, environment, remit, rows};
 
 pub fn signed_in(az: Az) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -44,8 +44,8 @@ fn a_yes_that_is_piped_in_is_not_consent() {
 #[test]
 fn json_has_the_documented_names() {
     let found = discover(&signed_in(Az::OneTenant), "");
-    assert_eq!(rows(&found["clis"], &["cli", "status"]), ["az | ready", "gh | ready"]);
-    assert_eq!(rows(&found["clis"][1]["logins"], &["name", "status"]), ["github.com | ready"]);
+    assert_eq!(az_and_gh(&found), ["ready"; 2]);
+    assert_eq!(rows(&cli(&found, "gh")["logins"], &["name", "status"]), ["github.com | ready"]);
     assert_eq!(
         rows(&found["environments"], &["cli", "name", "stage", "access", "in_draft"]),
         [
@@ -110,9 +110,9 @@ fn the_draft_goes_to_stdout_and_holds_only_this_folders_repository() {
 fn only_leaves_the_other_cli_unstarted() {
     let sandbox = signed_in(Az::OneTenant);
     let found = discover(&sandbox, "--only gh");
-    assert_eq!(rows(&found["clis"], &["cli", "status"]), ["az | skipped", "gh | ready"]);
+    assert_eq!(az_and_gh(&found), ["skipped", "ready"]);
     assert!(sandbox.calls().iter().all(|call| call.starts_with("gh ")));
-    assert_eq!(rows(&discover(&sandbox, "--only az,gh")["clis"], &["status"]), ["ready"; 2]);
+    assert_eq!(az_and_gh(&discover(&sandbox, "--only az,gh")), ["ready"; 2]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn login_narrows_by_a_tenants_id_name_or_domain() {
         let mut others = sandbox.calls();
         others.retain(|call| !call.contains(CONTOSO_TEST));
         assert_eq!(others, ["az account list --all --output json"]);
-        assert_eq!(rows(&found["clis"][0]["logins"], &["status"]), ["skipped", "ready"]);
+        assert_eq!(rows(&cli(&found, "az")["logins"], &["status"]), ["skipped", "ready"]);
         assert_eq!(rows(&found["environments"], &["name"]), ["contoso-test"]);
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use remit_tests::Sandbox;
 use remit_tests::sandbox::quoted;
 
-use crate::support::{remit, rows};
+use crate::support::{az_and_gh, remit, rows};
 
 /// A signed-out az that records which one it is.
 fn plant(sandbox: &Sandbox, folder: &Path, label: &str) -> PathBuf {
@@ -95,6 +95,6 @@ fn a_pinned_search_looks_nowhere_else_and_says_why_it_refuses_the_project() {
     let tools = plant(&sandbox, &sandbox.project().join("tools"), "project");
     sandbox.add_env([("REMIT_CLI_PATH", tools.display().to_string())]);
     let ran = remit(&sandbox, "discover --yes --json").exits(0).says("inside the project folder");
-    assert_eq!(rows(&ran.json()["clis"], &["status"]), ["not-installed"; 2]);
+    assert_eq!(az_and_gh(&ran.json()), ["not-installed"; 2]);
     assert_eq!(sandbox.calls(), [""; 0]);
 }

@@ -54,6 +54,18 @@ pub fn rows(list: &Value, fields: &[&str]) -> Vec<String> {
     list.as_array().expect("a list").iter().map(row).collect()
 }
 
+/// One CLI's entry in `discover`'s JSON.
+#[track_caller]
+pub fn cli<'a>(printed: &'a Value, name: &str) -> &'a Value {
+    let mut all = printed["clis"].as_array().expect("a list").iter();
+    all.find(|entry| entry["cli"] == name).unwrap_or_else(|| panic!("no {name} in {printed:#}"))
+}
+
+#[track_caller]
+pub fn az_and_gh(printed: &Value) -> [&Value; 2] {
+    ["az", "gh"].map(|name| &cli(printed, name)["status"])
+}
+
 #[track_caller]
 pub fn environment<'a>(printed: &'a Value, name: &str) -> &'a Value {
     let mut all = printed["environments"].as_array().expect("a list").iter();

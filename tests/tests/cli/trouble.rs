@@ -6,7 +6,7 @@ use remit_tests::fake::{self, Az, Gh, Reply};
 use remit_tests::{Sandbox, sandbox};
 
 use crate::discover::signed_in;
-use crate::support::{environment, remit, rows};
+use crate::support::{az_and_gh, environment, remit, rows};
 
 #[track_caller]
 fn check(sandbox: &Sandbox, cli: &str, status: &str, sentence: &str) {
@@ -16,7 +16,7 @@ fn check(sandbox: &Sandbox, cli: &str, status: &str, sentence: &str) {
         "az" => ([status, "ready"], "fabrikam/crm"),
         _ => (["ready", status], "fab-prod"),
     };
-    assert_eq!(rows(&found["clis"], &["status"]), statuses);
+    assert_eq!(az_and_gh(&found), statuses);
     assert_eq!(environment(&found, unharmed)["access"], "admin");
     assert!(!rows(&found["environments"], &["cli"]).contains(&cli.to_owned()));
 }

@@ -6,7 +6,7 @@ use remit_tests::loopback::Azure;
 use remit_tests::loopback::azure::*;
 use serde_json::Value;
 
-use crate::support::{assert_no_leak, environment, remit, rows};
+use crate::support::{assert_no_leak, az_and_gh, cli, environment, remit, rows};
 
 const SUMMARY: &[&str] = &["name", "stage", "access", "access_certainty"];
 const ROLE: &[&str] = &["name", "scope", "via", "route", "certainty"];
@@ -36,7 +36,7 @@ fn discover(azure: &Azure, options: &str) -> Value {
 }
 
 fn status(found: &Value) -> &Value {
-    &found["clis"][0]["status"]
+    &cli(found, "az")["status"]
 }
 
 #[track_caller]
@@ -89,7 +89,7 @@ async fn a_users_roles_access_and_stages_in_the_picked_tenant_only() {
     assert_noted(environment(&found, "fab-uat"), "Release freeze");
     assert_noted(environment(&found, "fab-old-sandbox"), "disabled");
 
-    let logins = found["clis"][0]["logins"].as_array().unwrap();
+    let logins = cli(&found, "az")["logins"].as_array().unwrap();
     let home = logins.iter().find(|login| login["name"] == HOME_TENANT).unwrap();
     let claims = rows(&home["claims"]["rows"], &["claim", "values"]);
     assert!(claims.contains(&format!("oid | [\"{USER_OID}\"]")), "{claims:#?}");
@@ -136,7 +136,7 @@ async fn a_demand_for_mfa_in_one_tenant_costs_no_other_login() {
     azure.set_fault(Fault::MfaInGuestTenant);
     azure.forget_access_tokens();
     let found = discover(&azure, &format!("--login Contoso --login {SERVICE_PRINCIPAL_APP_ID}"));
-    let logins = rows(&found["clis"][0]["logins"], &["name", "status"]);
+    let logins = rows(&cli(&found, "az")["logins"], &["name", "status"]);
     assert!(logins.contains(&format!("{GUEST_TENANT} | expired")), "{logins:#?}");
     assert_eq!(status(&found), "ready");
     assert_eq!(rows(&found["environments"], SUMMARY), ["fab-build-dev | dev | write | confirmed"]);
@@ -198,7 +198,7 @@ async fn a_hanging_az_and_a_stalled_server_are_given_up_on() {
         fake::gh(&sandbox, Gh::SignedIn);
         let ran = remit(&sandbox, "discover --yes --json").exits(0);
         let ran = ran.says("gave no answer within 60 seconds");
-        assert_eq!(rows(&ran.json()["clis"], &["status"]), ["failed", "ready"]);
+        assert_eq!(az_and_gh(&ran.json()), ["failed", "ready"]);
         assert!(ran.stderr.starts_with("gh: reading roles"), "gh waited for az: {}", ran.stderr);
         assert_eq!(sandbox.running_children(), [0; 0]);
     });

@@ -9,7 +9,7 @@ use remit_tests::loopback::github::*;
 use remit_tests::sandbox::quoted;
 use serde_json::Value;
 
-use crate::support::{assert_no_leak, environment, remit, rows};
+use crate::support::{assert_no_leak, cli, environment, remit, rows};
 
 const SUMMARY: &[&str] = &["name", "stage", "access"];
 
@@ -49,7 +49,7 @@ fn with_each_gh(github: &GitHub, options: &str) -> impl Iterator<Item = Value> {
 }
 
 fn report(found: &Value) -> &Value {
-    &found["clis"][1]
+    cli(found, "gh")
 }
 
 #[tokio::test]

@@ -22,6 +22,7 @@ export const backend = {
   pickLogins: (cli: string, names: string[]) => invoke<null>("pick_logins", { cli, names }),
   readRoles: (cli: string, keys: string[]) => invoke<null>("read_roles", { cli, keys }),
   checkAgain: (cli: string) => invoke<null>("check_again", { cli }),
+  diagnostics: () => invoke<string>("diagnostics"),
   cancelDiscovery: () => invoke<null>("cancel_discovery"),
 
   adoptFindings: () => invoke<ReviewView>("adopt_findings"),

@@ -1,7 +1,5 @@
-import { Check, Copy } from "lucide-preact";
-import { useState } from "preact/hooks";
 import type { Trouble } from "../backend/types/Trouble";
-import { Button } from "./Button";
+import { CopyButton } from "./CopyButton";
 import { Disclosure } from "./Disclosure";
 import { Notice } from "./Notice";
 
@@ -15,7 +13,12 @@ export function Advice({ trouble }: { trouble: Trouble }) {
           {trouble.steps.map((step) => (
             <li key={step.text}>
               {step.text}
-              {step.copy && <Copyable text={step.copy} />}
+              {step.copy && (
+                <div class="copyable">
+                  <code>{step.copy}</code>
+                  <CopyButton look="quiet" text={step.copy} />
+                </div>
+              )}
             </li>
           ))}
           <li>Come back here and choose “Check again”.</li>
@@ -27,19 +30,5 @@ export function Advice({ trouble }: { trouble: Trouble }) {
         </Disclosure>
       )}
     </Notice>
-  );
-}
-
-function Copyable({ text }: { text: string }) {
-  const [copied, setCopied] = useState(false);
-  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
-  return (
-    <div class="copyable">
-      <code>{text}</code>
-      <Button look="quiet" onClick={copy}>
-        {copied ? <Check /> : <Copy />}
-        {copied ? "Copied" : "Copy"}
-      </Button>
-    </div>
   );
 }

@@ -2,25 +2,23 @@ import "./consent.css";
 import { useEffect, useState } from "preact/hooks";
 import { backend } from "../backend";
 import type { Offer } from "../backend/types/Offer";
-import { Advice } from "../components/Advice";
 import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
-import { Disclosure } from "../components/Disclosure";
 import { Modal } from "../components/Modal";
 import { attempt, closeDialog, review, show } from "../state/app";
 import { startDiscovery } from "../state/discovery";
+import { OfferRow } from "./OfferRow";
 
 export function ConsentDialog() {
   const [offers, setOffers] = useState<Offer[] | null>(null);
-  const [declined, setDeclined] = useState<string[]>([]);
+  const [answers, setAnswers] = useState<Record<string, boolean>>({});
   const look = () => void attempt(backend.offers()).then((found) => setOffers(found ?? []));
   useEffect(look, []);
 
+  // An installed CLI starts ticked. An extra never does, and counts only with its CLI.
   const agreed = (offers ?? [])
-    .filter((offer) => offer.path && !declined.includes(offer.cli))
-    .map((offer) => offer.cli);
-  const agree = (cli: string, yes: boolean) =>
-    setDeclined(yes ? declined.filter((other) => other !== cli) : [...declined, cli]);
+    .filter((offer) => offer.path && answers[offer.cli] !== false)
+    .flatMap(({ cli, extra }) => (extra && answers[extra[0]] ? [cli, extra[0]] : [cli]));
   const byHand = () => {
     closeDialog();
     show("review");
@@ -52,63 +50,13 @@ export function ConsentDialog() {
             <OfferRow
               key={offer.cli}
               offer={offer}
-              agreed={agreed.includes(offer.cli)}
-              onAgree={(yes) => agree(offer.cli, yes)}
+              agreed={agreed}
+              onAgree={(id, yes) => setAnswers({ ...answers, [id]: yes })}
               onLookAgain={look}
             />
           ))}
         </ul>
       )}
     </Modal>
-  );
-}
-
-type RowProps = {
-  offer: Offer;
-  agreed: boolean;
-  onAgree: (yes: boolean) => void;
-  onLookAgain: () => void;
-};
-
-function OfferRow({ offer, agreed, onAgree, onLookAgain }: RowProps) {
-  return (
-    <li class="offer">
-      <label class="row">
-        <input
-          type="checkbox"
-          checked={agreed}
-          disabled={!offer.path}
-          onChange={(event) => onAgree(event.currentTarget.checked)}
-        />
-        <strong>{offer.platform}</strong>
-        <span class={`badge push ${offer.path ? "tone-good" : ""}`}>
-          {offer.cli} {offer.path ? "found" : "not installed"}
-        </span>
-      </label>
-      {offer.trouble ? (
-        <Disclosure label="How to install it">
-          <Advice trouble={offer.trouble} />
-          <div>
-            <Button onClick={onLookAgain}>Check again</Button>
-          </div>
-        </Disclosure>
-      ) : (
-        <Disclosure label={`The ${offer.commands.length} commands it may run`}>
-          <p class="muted">
-            With <code>{offer.path}</code>
-          </p>
-          <dl class="offer-commands">
-            {offer.commands.map(([purpose, command]) => (
-              <div key={command}>
-                <dt>{purpose}</dt>
-                <dd class="muted">
-                  <code>{command}</code>
-                </dd>
-              </div>
-            ))}
-          </dl>
-        </Disclosure>
-      )}
-    </li>
   );
 }

@@ -32,16 +32,21 @@ export function Discover({ view }: { view: ReviewView }) {
       </Page>
     );
   }
-  const startOver = (
-    <Button look="quiet" onClick={askConsent}>
-      Start over
-    </Button>
+  const actions = (
+    <>
+      <Button look="quiet" onClick={() => openDialog({ kind: "diagnostics" })}>
+        Copy diagnostics
+      </Button>
+      <Button look="quiet" onClick={askConsent}>
+        Start over
+      </Button>
+    </>
   );
   return (
     <Page
       title="Discover"
       lead={LEAD}
-      actions={startOver}
+      actions={actions}
       bar={all.length > 0 && <NextStep canDraft={!view.locked} />}
     >
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}

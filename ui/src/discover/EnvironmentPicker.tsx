@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Choice } from "../backend/types/Choice";
 import type { Report } from "../backend/types/Report";
 import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
 import { count } from "../components/words";
 import { platformOf } from "../state/app";
 import { tick, ticked } from "../state/discovery";
@@ -28,7 +29,9 @@ export function EnvironmentPicker({ report }: { report: Report }) {
       .filter(Boolean)
       .join(" · ");
   };
-  const allShownTicked = shown.every((choice) => picked.has(choice.key));
+  // Between two logins to one environment the user chooses, so "Tick all" leaves those alone.
+  const sole = shown.filter((choice) => choice.rivals.length === 0);
+  const allShownTicked = sole.every((choice) => picked.has(choice.key));
   return (
     <div class="stack">
       <div class="row">
@@ -36,13 +39,13 @@ export function EnvironmentPicker({ report }: { report: Report }) {
         <span class="muted push">
           {picked.size} of {count(report.choices.length, noun, nouns)}
         </span>
-        {shown.length > 1 && (
+        {sole.length > 1 && (
           <Button
             look="quiet"
             onClick={() =>
               tick(
                 report,
-                shown.map((choice) => choice.key),
+                sole.map((choice) => choice.key),
                 !allShownTicked,
               )
             }
@@ -59,6 +62,11 @@ export function EnvironmentPicker({ report }: { report: Report }) {
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
+      )}
+      {report.choices.some((choice) => choice.rivals.length > 0) && (
+        <Notice tone="accent">
+          <p>Where several logins reach the same {noun}, tick the one that the agent will use.</p>
+        </Notice>
       )}
       <fieldset class="ticks" aria-label={nouns}>
         {shown.map((choice) => (

@@ -28,7 +28,8 @@ export function LoginPicker({ report }: { report: Report }) {
             name={login.label}
             remark={login.identity}
             id={login.name}
-            aside={login.trouble?.message ?? (isNamesake(login) ? login.name : "")}
+            aside={isNamesake(login) ? login.name : ""}
+            note={login.trouble?.message ?? login.caution}
           />
         ))}
       </fieldset>

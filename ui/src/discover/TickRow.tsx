@@ -10,9 +10,21 @@ type Props = {
   remark: string | null;
   id: string;
   aside: string;
+  /** A line of its own, under the name. */
+  note?: string | null;
 };
 
-export function TickRow({ report, value, checked, disabled, name, remark, id, aside }: Props) {
+export function TickRow({
+  report,
+  value,
+  checked,
+  disabled,
+  name,
+  remark,
+  id,
+  aside,
+  note,
+}: Props) {
   return (
     <label class="row tick-row" title={id}>
       <input
@@ -24,6 +36,7 @@ export function TickRow({ report, value, checked, disabled, name, remark, id, as
       <strong>{name}</strong>
       <span class="muted">{remark}</span>
       <small class="muted push">{aside}</small>
+      {note && <small class="muted tick-note">{note}</small>}
     </label>
   );
 }

@@ -1,5 +1,6 @@
 import "./shell.css";
 import { ConsentDialog } from "../consent/ConsentDialog";
+import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
 import { Discover } from "../discover/Discover";
 import { Overview } from "../overview/Overview";
 import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
@@ -21,6 +22,7 @@ export function App() {
       {screen.value === "discover" && <Discover view={view} />}
       {screen.value === "review" && <Review view={view} />}
       {open?.kind === "consent" && <ConsentDialog />}
+      {open?.kind === "diagnostics" && <DiagnosticsDialog />}
       {open?.kind === "preview" && <PreviewDialog file={view.file} />}
       {open?.kind === "add-environment" && <AddEnvironmentDialog />}
       {open?.kind === "unsaved" && <UnsavedDialog loses={open.loses} proceed={open.proceed} />}

@@ -11,6 +11,7 @@ import type { RowEdit } from "../backend/types/RowEdit";
 export type Screen = "overview" | "discover" | "review";
 export type Dialog =
   | { kind: "consent" }
+  | { kind: "diagnostics" }
   | { kind: "preview" }
   | { kind: "add-environment" }
   | { kind: "unsaved"; loses: string; proceed: () => void };

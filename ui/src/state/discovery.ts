@@ -54,9 +54,11 @@ export function ticked(report: Report): ReadonlySet<string> {
 
 export function tick(report: Report, keys: string[], on: boolean): void {
   const next = new Set(ticked(report));
+  const rivalsOf = new Map(report.choices.map((choice) => [choice.key, choice.rivals]));
   for (const key of keys) {
     if (on) next.add(key);
     else next.delete(key);
+    if (on) for (const rival of rivalsOf.get(key) ?? []) next.delete(rival);
   }
   ticks.value = { ...ticks.value, [stepOf(report)]: next };
 }
