@@ -58,9 +58,8 @@ function RoleRow({ role, eligible }: { role: Role; eligible: boolean }) {
     <>
       <tr class={eligible ? "muted" : undefined}>
         <th scope="row">
-          {role.name}
-          {eligible && <span class="badge">Eligible, not active</span>}
-          {role.condition && <span class="badge">Conditional</span>}
+          {role.name} {eligible && <span class="badge">Eligible, not active</span>}{" "}
+          {role.condition && <span class="badge">Conditional</span>}{" "}
           {role.certainty !== "confirmed" && <span class="badge tone-warn">{role.certainty}</span>}
         </th>
         <td>{role.scope}</td>
