@@ -28,7 +28,7 @@ pub enum Field {
 /// `label:`, with the colon inside or outside any bold, and perhaps a remark in brackets.
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     super::pattern(
-        r"^(?<open>\*\*|__)?(?<label>[\p{L} ‐‑–-]+?)\s*(?:\([^)]*\))?\s*(?<close>\*\*|__)?\s*(?:[*_]?\([^)]*\))?[*_]?\s*:",
+        r"^(?<open>\*\*|__)?(?<label>[\p{L}\s‐‑–-]+?)\s*(?:\([^)]*\))?\s*(?<close>\*\*|__)?\s*(?:[*_]?\([^)]*\))?[*_]?\s*:",
     )
 });
 
@@ -65,7 +65,7 @@ impl Field {
             let is_bare = line
                 .trim_matches(['*', '_'])
                 .chars()
-                .all(|c| c.is_alphabetic() || " -".contains(c));
+                .all(|c| c.is_alphabetic() || c.is_whitespace() || c == '-');
             return Self::from_label(line)
                 .filter(|field| is_bare && is_list(field))
                 .map(|field| (field, ""));

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::outline::Item;
 use super::{Field, inline, pattern};
 use crate::posture::{Action, Entry, Platform, common};
 use crate::{Error, ErrorKind, Result, probes};
@@ -14,8 +15,19 @@ const LONGEST_CHAIN: usize = 64;
 static NONE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:none|nothing|n/a|[-–—])\.?(?:\s*\(.*\)| [-–—] .*)?$"));
 static SAME_AS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^same as (.+?)\.?$"));
-static EXCEPTION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?:except|but|without|minus|excluding|not|no)\b"));
+/// Wording that takes something back, or ties it to a condition.
+static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:but|without|not?|never|only)\b|\b(?:except|excluding|minus|unless|but not|apart from|other than|approval|sign-?off)\b",
+    )
+});
+static BRACKETS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\([^()]*\)"));
+/// In the label's own brackets: `Pre-authorized (only after the freeze):`.
+static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^[^:(]*(\([^)]*\b(?:only|if|when|after|until|during|except|unless|with|once)\b[^)]*\))",
+    )
+});
 static ANY_WRITE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:any|all|every) writes?(?:$| \(| [-–—] )"));
 
@@ -32,6 +44,56 @@ pub(crate) fn is_list_keyword(action: &Action) -> bool {
 pub(super) struct TypedList {
     pub line: usize,
     pub items: Vec<String>,
+}
+
+impl TypedList {
+    /// `value` is the rest of the label's line, and `nested` the bullets under it.
+    pub(super) fn read(&mut self, label: &Item, value: &str, nested: &[Item]) {
+        self.line = label.line;
+        let on_the_line =
+            inline::split_list(value).into_iter().filter(|_| !inline::is_placeholder(value));
+        self.items.extend(on_the_line.map(inline::text_of));
+        for child in nested.iter().filter(|child| !inline::is_placeholder(&child.markdown)) {
+            let text = inline::text_of(&child.markdown);
+            match self.items.last_mut() {
+                // A deeper bullet qualifies the action above it.
+                Some(action) if child.indent > nested[0].indent + 1 => {
+                    *action += &format!(" ({text})")
+                }
+                _ => self.items.push(text),
+            }
+        }
+        self.items.retain(|item| !item.is_empty());
+    }
+
+    /// The same for what is pre-authorized, where a line cut into pieces could authorize the
+    /// very thing that it takes back. Such a line stays whole, and gets a warning.
+    pub(super) fn read_permissions(
+        &mut self,
+        label: &Item,
+        value: &str,
+        nested: &[Item],
+    ) -> Option<String> {
+        self.read(label, value, nested);
+        let on_the_line = inline::split_list(value).len().min(self.items.len());
+        let is_whole =
+            on_the_line > 1 && self.items[..on_the_line].iter().any(|item| takes_back(item));
+        if is_whole {
+            self.items.splice(..on_the_line, [inline::text_of(value)]);
+        }
+        let condition = CONDITION.captures(&label.markdown).map(|found| inline::text_of(&found[1]));
+        if let Some(condition) = &condition {
+            self.items.iter_mut().for_each(|item| *item += &format!(" {condition}"));
+        }
+        (is_whole || condition.is_some()).then(|| {
+            format!("Line {}: this list has an exception or a condition, so it is kept as plain words. List only what is allowed.", label.line)
+        })
+    }
+}
+
+/// True for an item that may change the meaning of its neighbours on the line.
+pub(super) fn takes_back(item: &str) -> bool {
+    NONE.is_match(item) || EXCEPTION.is_match(&BRACKETS.replace_all(item, ""))
 }
 
 /// `typed[n]` belongs to `entries[n]`, and so does the n-th list returned.
@@ -133,9 +195,4 @@ impl Resolver<'_> {
         };
         found.first().copied().filter(usable)
     }
-}
-
-/// The items of a list's own line.
-pub(super) fn items_in(markdown: &str) -> impl Iterator<Item = String> {
-    inline::split_list(markdown).into_iter().map(inline::text_of)
 }

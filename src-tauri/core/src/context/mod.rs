@@ -1,5 +1,6 @@
 //! The context file's parser and writer. No I/O.
 
+mod blocks;
 mod date;
 mod field;
 mod inline;

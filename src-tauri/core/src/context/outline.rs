@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6})\s*(.*?)(?:\s+#+)?$"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•]|\d{1,9}[.)])(?:\s+(.*))?$"));
+static UNCLOSED_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^((?:[^`]|`[^`]*`)*)<!--(.*)$"));
 static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:-{3,}|={3,}|\*{3,})$"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,6 +59,12 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
             skip_until = (!line.trim_start_matches(start).contains(end)).then_some(end);
             continue;
         }
+        let unclosed_comment =
+            UNCLOSED_COMMENT.captures(line).filter(|found| !found[2].contains("-->"));
+        skip_until = unclosed_comment.as_ref().map(|_| "-->");
+        let line = unclosed_comment
+            .and_then(|found| found.get(1))
+            .map_or(line, |kept| kept.as_str().trim_end());
         if line.is_empty() {
             continue;
         }
@@ -113,6 +121,7 @@ fn indent_of(line: &str) -> usize {
 pub(super) fn children<'a>(parent: &Item, following: &'a [Item]) -> &'a [Item] {
     let is_nested = |item: &&Item| match (parent.kind, item.kind) {
         (_, Kind::Heading(_)) => false,
+        (Kind::Heading(_), kind) => kind == Kind::Bullet,
         (Kind::Text, Kind::Bullet) => item.indent >= parent.indent,
         _ => item.indent > parent.indent,
     };

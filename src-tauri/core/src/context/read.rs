@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::blocks::{Block, Blocks};
 use super::inline::{self, text_of};
-use super::lists::{self, TypedList};
+use super::lists;
 use super::outline::{self, Item, Kind};
 use super::{FORMAT, Field, date, pattern, posture_sentence, write};
 use crate::Result;
@@ -15,12 +16,7 @@ use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign};
 
 static FORMAT_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<!--\s*remit format ([0-9]+)\s*-->"));
-static BOLD_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:\*\*((?:\\.|[^\\])+?)\*\*|__(.+?)__)(?:\s*\((.*?)\)(?::|\s+[-–—]\s.*)?$|(.*)$)")
-});
 static NAME_IN_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^`]+) `([^`]+)`$"));
-static SELF_SERVE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^[*_]*self.serve checks[*_]*(?:\s*[*_]?\(optional.*|:.*)$"));
 static SAYS_NO_WRITES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(?:reads?[ -]only|no writes)"));
 
@@ -33,103 +29,35 @@ pub struct Parsed {
     pub is_newer_format: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Section {
-    Top,
-    Environments,
-    Example,
-    Summary,
-    Other,
-}
-
-/// An environment's first line and its fields, before any value is interpreted.
-struct Block<'a> {
-    head: &'a Item,
-    fields: HashMap<Field, (usize, &'a str)>,
-    pre_authorized: TypedList,
-    forbidden: TypedList,
-}
-
 pub fn parse(text: &str) -> Result<Parsed> {
     let items = outline::items(text)?;
+    let mut blocks = Blocks::of(&items);
     let mut reader = Reader::default();
-    let mut section = Section::Top;
-    let mut rest = &items[..];
-    while let [item, following @ ..] = rest {
-        let mut consumed = 0;
-        match (item.kind, section) {
-            (Kind::Heading(level), _) => section = reader.heading(item, level, section),
-            (_, Section::Top) => reader.metadata(item),
-            (_, Section::Environments) => consumed = reader.environment_item(item, following),
-            (_, Section::Summary) => reader.summary_rows.push(item),
-            (_, Section::Example | Section::Other) => {}
-        }
-        rest = &following[consumed..];
-    }
-
+    blocks.metadata.iter().for_each(|item| reader.metadata(item));
+    reader.parsed.warnings.append(&mut blocks.warnings);
     let format = FORMAT_COMMENT.captures(text).map(|found| found[1].parse().unwrap_or(u32::MAX));
-    reader.finish(format > Some(FORMAT))
+    reader.finish(blocks, format > Some(FORMAT))
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct Reader {
     parsed: Parsed,
-    blocks: Vec<Block<'a>>,
-    summary_rows: Vec<&'a Item>,
-    /// The heading level of "Active environments", once seen.
-    environments_level: Option<usize>,
     saw_placeholder: bool,
 }
 
-impl<'a> Reader<'a> {
+impl Reader {
     fn warn(&mut self, line: usize, text: &str) {
         self.parsed.warnings.push(format!("Line {line}: {text}"));
     }
 
-    fn heading(&mut self, item: &'a Item, level: usize, section: Section) -> Section {
-        let title = text_of(&item.markdown).to_lowercase();
-        let title = title.trim_matches(|c: char| !c.is_alphabetic());
-        let within_environments = matches!(section, Section::Environments | Section::Example)
-            && Some(level) > self.environments_level;
-        if title.starts_with("example posture") {
-            self.warn(
-                item.line,
-                "the template’s example section is still there. Its environments are left out.",
-            );
-            Section::Example
-        } else if title.starts_with("active environments") || title == "environments" {
-            self.environments_level = Some(level);
-            Section::Environments
-        } else if title.starts_with("default") && title.contains("assumption") {
-            Section::Summary
-        } else if title.starts_with("engagement")
-            || title == "metadata"
-            || title.starts_with("environment context")
-        {
-            Section::Top
-        } else if within_environments {
-            self.open_block(item);
-            Section::Environments
-        } else if level == 1 && section == Section::Top {
-            Section::Top
-        } else {
-            Section::Other
-        }
-    }
-
-    fn open_block(&mut self, head: &'a Item) {
-        let (pre_authorized, forbidden) = Default::default();
-        self.blocks.push(Block { head, fields: HashMap::new(), pre_authorized, forbidden });
-    }
-
     /// `None` for an empty value, or one that is still the template's.
-    fn filled_in(&mut self, markdown: &'a str) -> Option<&'a str> {
+    fn filled_in<'a>(&mut self, markdown: &'a str) -> Option<&'a str> {
         let is_placeholder = inline::is_placeholder(markdown);
         self.saw_placeholder |= is_placeholder;
         Some(markdown).filter(|_| !is_placeholder && !markdown.is_empty())
     }
 
-    fn metadata(&mut self, item: &'a Item) {
+    fn metadata(&mut self, item: &Item) {
         let Some((field, value)) = Field::starting(&item.markdown) else { return };
         let Some(text) = self.filled_in(value).map(text_of) else { return };
         match field {
@@ -143,87 +71,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Returns how many of the following items it has dealt with.
-    fn environment_item(&mut self, item: &'a Item, following: &'a [Item]) -> usize {
-        if let Some((field, value)) = Field::starting(&item.markdown) {
-            return self.field(item, field, value, following);
-        }
-        let is_nested = self.blocks.last().is_some_and(|block| {
-            block.head.kind == Kind::Bullet && item.indent > block.head.indent + 1
-        });
-        let children = outline::children(item, following);
-        if SELF_SERVE.is_match(&item.markdown) {
-            return children.len();
-        }
-        let is_field = |child: &Item| {
-            Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
-        };
-        let first_level = children.first().map(|child| child.indent);
-        let has_fields =
-            children.iter().any(|child| Some(child.indent) == first_level && is_field(child));
-        let bold = BOLD_NAME.captures(&item.markdown);
-        let is_bare_name = bold.as_ref().is_some_and(|found| {
-            found.get(3).is_some() || (found[4].is_empty() && !item.markdown.contains(':'))
-        });
-        let is_head = match item.kind {
-            Kind::Bullet => has_fields || is_bare_name,
-            _ => is_bare_name,
-        };
-        if is_head && !is_nested {
-            self.open_block(item);
-            return 0;
-        }
-        // Whatever stands under a note is not this entry's policy.
-        if item.kind == Kind::Bullet && is_nested { children.len() } else { 0 }
-    }
-
-    fn field(
-        &mut self,
-        item: &'a Item,
-        field: Field,
-        value: &'a str,
-        following: &'a [Item],
-    ) -> usize {
-        let value = self.filled_in(value);
-        let Some(block) = self.blocks.last_mut().filter(|_| !field.is_metadata()) else { return 0 };
-        let is_repeat = block.fields.contains_key(&field);
-        block.fields.entry(field).or_insert((item.line, value.unwrap_or_default()));
-        let list = match field {
-            // A second list may belong to an entry whose name was missed: it may narrow, not widen.
-            Field::PreAuthorized if !is_repeat => Some(&mut block.pre_authorized),
-            Field::Forbidden => Some(&mut block.forbidden),
-            _ => None,
-        };
-        let Some(list) = list else {
-            if is_repeat {
-                self.warn(
-                    item.line,
-                    &format!(
-                        "“{}” is given twice for one environment. The first is used.",
-                        field.label()
-                    ),
-                );
-            }
-            return 0;
-        };
-        let nested = outline::children(item, following)
-            .iter()
-            .take_while(|child| Field::starting(&child.markdown).is_none());
-        let nested: Vec<&Item> = nested.collect();
-        // Anything deeper remarks on an action, and is no action itself.
-        let is_action = |child: &&&Item| {
-            child.indent <= nested[0].indent + 1 && !inline::is_placeholder(&child.markdown)
-        };
-        list.line = item.line;
-        list.items.extend(lists::items_in(value.unwrap_or_default()));
-        list.items.extend(nested.iter().filter(is_action).map(|child| text_of(&child.markdown)));
-        list.items.retain(|item| !item.is_empty());
-        nested.len()
-    }
-
-    fn finish(mut self, is_newer_format: bool) -> Result<Parsed> {
+    fn finish(mut self, blocks: Blocks, is_newer_format: bool) -> Result<Parsed> {
         let (mut entries, mut pre_authorized, mut forbidden) = (Vec::new(), Vec::new(), Vec::new());
-        for block in std::mem::take(&mut self.blocks) {
+        for block in blocks.environments {
             if let Some(entry) = self.entry(&block) {
                 entries.push(entry);
                 pre_authorized.push(block.pre_authorized);
@@ -237,11 +87,11 @@ impl<'a> Reader<'a> {
         for (entry, lists) in entries.iter_mut().zip(pre_authorized.into_iter().zip(forbidden)) {
             (entry.pre_authorized, entry.forbidden) = lists;
         }
-        self.check_summary(&entries);
+        self.check_summary(&blocks.summary, &entries);
 
         let whole_file = [
             (
-                self.environments_level.is_none(),
+                blocks.environments_level.is_none(),
                 "There is no “Active environments” heading, so no environments were read.",
             ),
             (
@@ -260,15 +110,16 @@ impl<'a> Reader<'a> {
         Ok(Parsed { is_newer_format, ..self.parsed })
     }
 
-    fn entry(&mut self, block: &Block<'a>) -> Option<Entry> {
-        let (name, bracketed) = name_and_id(&block.head.markdown);
+    fn entry(&mut self, block: &Block) -> Option<Entry> {
+        let (name, bracketed) = block.name_and_id();
         // A heading or a bold line with nothing under it is a title or a note.
         if block.fields.is_empty() && (bracketed.is_none() || block.head.kind != Kind::Bullet) {
             return None;
         }
         let mut entry = Entry::named(text_of(self.filled_in(name)?));
-        let value =
-            |field| block.fields.get(&field).copied().filter(|(_, markdown)| !markdown.is_empty());
+        let mut fields = block.fields.clone();
+        fields.retain(|_, (_, markdown)| self.filled_in(markdown).is_some());
+        let value = |field| fields.get(&field).copied();
         let text = |field| value(field).map(|(_, markdown)| text_of(markdown));
 
         entry.url = text(Field::Url);
@@ -300,17 +151,17 @@ impl<'a> Reader<'a> {
                 Some(reach) => entry.reach = reach,
                 None => self.warn(
                     line,
-                    "Access is not one of admin, write, read or none, so it is taken as unknown.",
+                    "Access is not plainly admin, write, read or none, so it is taken as unknown.",
                 ),
             }
         }
         Some(entry)
     }
 
-    fn check_summary(&mut self, entries: &[Entry]) {
+    fn check_summary(&mut self, rows: &[&Item], entries: &[Entry]) {
         let by_name: HashMap<String, &Entry> =
             entries.iter().map(|entry| (entry.name.to_lowercase(), entry)).collect();
-        for row in std::mem::take(&mut self.summary_rows) {
+        for row in rows {
             let cells: Vec<String> =
                 row.markdown.replace(r"\|", "&#124;").split('|').map(text_of).collect();
             let [_, name, says, ..] = &cells[..] else { continue };
@@ -329,19 +180,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn name_and_id(head: &str) -> (&str, Option<&str>) {
-    let Some(bold) = BOLD_NAME.captures(head) else {
-        return inline::split_brackets(head.trim_end_matches(':'));
-    };
-    let name = bold.get(1).or(bold.get(2)).map_or(head, |name| name.as_str());
-    let name = if bold.get(4).is_some_and(|rest| rest.is_empty()) && !name.ends_with(r"\:") {
-        name.trim_end_matches(':')
-    } else {
-        name
-    };
-    (name, bold.get(3).map(|id| id.as_str()))
-}
-
 fn named(markdown: &str) -> Named {
     match NAME_IN_CODE.captures(markdown) {
         Some(parts) => Named::new(&text_of(&parts[1]), &parts[2]),
@@ -354,9 +192,11 @@ fn reach(text: &str) -> Option<Reach> {
     let parts = inline::split_list(text.trim_end_matches('.'));
     let (level, remark) = inline::split_brackets(parts.first()?);
     let level = if ["read-only", "read only"].contains(&level) { "read" } else { level };
-    Some(Reach {
+    let certainty = Certainty::ALL.into_iter().find(|certainty| Some(certainty.word()) == remark);
+    // Any other remark, such as "eligible only", may take the level back.
+    (remark.is_none() || certainty.is_some()).then_some(Reach {
         access: Access::ALL.into_iter().find(|access| access.word() == level)?,
-        certainty: Certainty::ALL.into_iter().find(|certainty| Some(certainty.word()) == remark),
+        certainty,
         can_grant_access: parts.contains(&Reach::GRANTS),
         can_read_secrets: parts.contains(&Reach::READS_SECRETS),
     })

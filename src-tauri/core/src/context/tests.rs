@@ -95,6 +95,7 @@ fn other_ways_of_typing_mean_the_same() {
         ("**", "__"),
         ("\n- ", "\n    - "),
         ("; ", ", "),
+        ("Auth mechanism", "Auth\u{a0}mechanism"),
         ("+ **DEV** (suedhafen-dev)", "### DEV (`suedhafen-dev`)"),
         ("+ **DEV** (", "**DEV** ("),
         ("Düsseldorf**", "Düsseldorf:**"),
@@ -159,7 +160,10 @@ fn an_unclear_same_as_authorizes_nothing() {
             !labels(&parsed.engagement.entries[1].pre_authorized).contains(&"deploys"),
             "{unclear}"
         );
-        assert!(parsed.warnings[0].starts_with("Line 5: it is not clear"), "{unclear}");
+        assert!(
+            parsed.warnings.last().unwrap().starts_with("Line 5: it is not clear"),
+            "{unclear}"
+        );
     }
     let circle =
         environments("- **A**\n  - Forbidden: same as B\n- **B**\n  - Forbidden: same as A\n");
@@ -175,8 +179,69 @@ fn conflicts_newer_formats_and_contradictions_are_named() {
     assert!(parse(&contradicted).unwrap().warnings[0].contains("does not agree"));
 }
 
+#[test]
+fn an_exception_or_condition_never_becomes_a_permission() {
+    let cases = [
+        ("Pre-authorized: everything except deploy, delete", "everything except deploy, delete"),
+        (
+            "Pre-authorized: none; delete, deploy need approval",
+            "none; delete, deploy need approval",
+        ),
+        ("**Pre-authorized (only after the freeze):** delete", "delete (only after the freeze)"),
+    ];
+    for (line, kept) in cases {
+        let parsed = environments(&format!("- **PROD**\n  - {line}\n"));
+        assert_eq!(
+            parsed.engagement.entries[0].pre_authorized,
+            [Action { id: None, label: kept.into(), writes: true }]
+        );
+        assert!(parsed.warnings[0].contains("exception or a condition"), "{line}");
+    }
+    let allowed = |body: &str| {
+        labels(&environments(&format!("- **PROD**\n{body}")).engagement.entries[0].pre_authorized)
+            .join("|")
+    };
+    assert_eq!(
+        allowed("  - Pre-authorized:\n    - portal work\n      - except deletes\n"),
+        "portal work (except deletes)"
+    );
+    assert_eq!(
+        allowed("  - Pre-authorized: deploy (except on Fridays), seed data\n"),
+        "deploy (except on Fridays)|seed data"
+    );
+    assert_eq!(allowed("  - Role: x <!--\n  - Pre-authorized: deploy -->\n"), "");
+    assert_eq!(
+        allowed("  - Role: x\n- **Sandbox:** scratch space\n- Pre-authorized: wipe tables\n"),
+        ""
+    );
+    assert_eq!(
+        environments("- **A**\n  - Access: admin (eligible only)\n").engagement.entries[0]
+            .reach
+            .access,
+        Access::Unknown
+    );
+}
+
+#[test]
+fn subheadings_belong_to_their_entry_and_titles_group_entries() {
+    let parsed = environments(
+        "### Engagement Hub (h)\n- Role: x\n#### Limits\n- Forbidden: delete\n\
+         ### Azure\n#### PROD\n- Role: y\n##### Forbidden\n- any write\n- read secrets\n",
+    );
+    let lists: Vec<_> = parsed
+        .engagement
+        .entries
+        .iter()
+        .map(|entry| (entry.name.as_str(), labels(&entry.forbidden)))
+        .collect();
+    assert_eq!(
+        lists,
+        [("Engagement Hub", vec!["delete"]), ("PROD", vec!["any write", "read secrets"])]
+    );
+}
+
 fn hostile_text() -> impl Strategy<Value = String> {
-    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|&amp;|1\. |https://|```| \(read-only\)"#;
+    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|except |&amp;|1\. |https://|```| \(read-only\)"#;
     proptest::string::string_regex(&format!("({piece}){{1,8}}"))
         .unwrap()
         .prop_map(|text| plain(&text))

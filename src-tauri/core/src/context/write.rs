@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::inline::{code, escape, escape_item, split_list};
+use super::lists::takes_back;
 use super::{FORMAT, Field};
 use crate::posture::{Action, Engagement, Entry, Named};
 
@@ -76,7 +77,7 @@ impl Written {
         let on_one_line = items.join(", ");
         if items.is_empty() {
             self.field(entry, field, Some("none".to_owned()));
-        } else if !words.iter().any(|words| words.contains(','))
+        } else if !words.iter().any(|words| words.contains(',') || takes_back(words))
             && split_list(&on_one_line) == items
         {
             self.field(entry, field, Some(on_one_line));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Status, Trouble};
-use crate::posture::{Named, Reach, Role, StageVerdict};
+use crate::posture::{Action, Named, Reach, Role, StageVerdict};
 use crate::probes::Claims;
 use crate::process::Activity;
 
@@ -97,6 +97,15 @@ pub struct Environment {
     pub saved_login: Named,
     #[serde(skip)]
     pub auth: Named,
+    #[serde(skip)]
+    pub uncovered: Vec<&'static str>,
+}
+
+impl Environment {
+    /// The roles are known not to cover this action.
+    pub(crate) fn cannot(&self, action: &Action) -> bool {
+        action.id.is_some_and(|id| self.uncovered.contains(&id))
+    }
 }
 
 #[cfg(test)]
@@ -122,6 +131,7 @@ impl Environment {
             notes: Vec::new(),
             saved_login: Named::new("tenant", "t"),
             auth: Named::unnamed("user account"),
+            uncovered: Vec::new(),
         }
     }
 }

@@ -301,6 +301,7 @@ impl Survey {
             roles: grants.roles,
             eligible_roles: grants.eligible,
             notes: grants.notes,
+            uncovered: grants.uncovered,
             saved_login: it.login.saved_as.clone(),
             auth: it.auth.clone(),
         }

@@ -117,7 +117,7 @@ impl Draft {
         entry.platform = platform.cli.map(|_| platform.name.to_owned());
         entry.stage = verdict.stage;
         (entry.pre_authorized, entry.forbidden) =
-            drafted_lists(platform, &verdict, Access::Unknown);
+            drafted_lists(platform, &verdict, Access::Unknown, None);
         self.push(entry, &verdict.reason).check_stage = verdict.check;
         Ok(())
     }
@@ -151,8 +151,14 @@ impl Row {
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
     fn set_stage(&mut self, stage: Stage) {
-        let drafted =
-            |row: &Self| drafted_lists(row.platform(), &row.verdict(), row.entry.reach.access);
+        let drafted = |row: &Self| {
+            drafted_lists(
+                row.platform(),
+                &row.verdict(),
+                row.entry.reach.access,
+                row.evidence.as_ref(),
+            )
+        };
         let untouched =
             drafted(self) == (self.entry.pre_authorized.clone(), self.entry.forbidden.clone());
         self.entry.stage = stage;

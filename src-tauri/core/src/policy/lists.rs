@@ -7,7 +7,8 @@ use crate::probes;
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
-    let (pre_authorized, forbidden) = drafted_lists(platform, &found.stage, found.reach.access);
+    let (pre_authorized, forbidden) =
+        drafted_lists(platform, &found.stage, found.reach.access, Some(found));
     let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
     let mut roles: Vec<String> = Vec::new();
     for role in found.roles.iter().map(Role::summary).chain(eligible) {
@@ -35,6 +36,7 @@ pub(super) fn drafted_lists(
     platform: &Platform,
     stage: &StageVerdict,
     access: Access,
+    found: Option<&Environment>,
 ) -> (Vec<Action>, Vec<Action>) {
     let settled_non_production = !stage.stage.is_guarded() && !stage.check;
     let widest = match access {
@@ -51,7 +53,8 @@ pub(super) fn drafted_lists(
             .map(|known| known.action())
             .collect::<Vec<_>>()
     };
-    let pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    let mut pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    pre_authorized.retain(|action| !found.is_some_and(|found| found.cannot(action)));
     let forbidden = if widest > Some(Tier::Configuration) {
         let mut guarded = of_tier(&|tier| tier == Tier::Guarded);
         guarded.retain(|action| !action.is(&common::ANY_WRITE));

@@ -10,7 +10,18 @@ const PROD_WORDS: &[&str] = &["prod", "production", "prd", "live"];
 const TEST_WORDS: &[&str] = &["test", "tst", "qa", "uat", "staging", "stage"];
 const DEV_WORDS: &[&str] = &["dev", "development", "sandbox", "sbx"];
 const NEGATIONS: &[&str] = &["non", "not", "no", "pre"];
-const STAGE_KEYS: &[&str] = &["env", "environment", "stage"];
+/// Tag keys that name the environment's own stage, in lower case and without punctuation.
+const STAGE_KEYS: &[&str] = &[
+    "env",
+    "environment",
+    "stage",
+    "envname",
+    "envtype",
+    "environmentname",
+    "environmenttype",
+    "deploymentenvironment",
+    "deploymentstage",
+];
 
 /// Splits `FabProd01` as well as `fab-prod`.
 static HUMP: LazyLock<Regex> =
@@ -64,18 +75,23 @@ fn verdict_of(sign: &Sign) -> Option<StageVerdict> {
 
 fn read_tag(key: &str, value: &str) -> Option<StageVerdict> {
     let source = format!("The tag “{}: {}”", plain(key), plain(value));
-    let key_words = humps(key);
-    if key_words.iter().any(|word| STAGE_KEYS.contains(&word.as_str()))
-        || key.eq_ignore_ascii_case("environmenttype")
-    {
+    let own_key = key
+        .rsplit(['/', ':'])
+        .next()
+        .unwrap_or(key)
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "");
+    if STAGE_KEYS.contains(&own_key.as_str()) {
         return read(&source, value);
     }
-    // Under any other key only a plain "production" counts: `team: dev` proves nothing.
-    let value = value.trim().to_lowercase();
-    let switched_on = ["", "true", "yes"].contains(&value.as_str());
-    let says_prod = PROD_WORDS.contains(&value.as_str())
-        || (switched_on && prod_in("", key).is_some_and(|found| !found.check));
-    says_prod.then(|| verdict(Stage::Prod, format!("{source} says production."), true))
+    // `MigrationStage: test` may be about something else, and `team: dev` surely is.
+    let found = if own_key.contains("env") || own_key.contains("stage") {
+        read(&source, value)
+    } else {
+        let switched_on = ["", "true", "yes"].contains(&value.trim().to_lowercase().as_str());
+        prod_in(&source, if switched_on { key } else { value }).filter(|found| !found.check)
+    };
+    found.map(|found| StageVerdict { check: true, ..found })
 }
 
 fn read(source: &str, text: &str) -> Option<StageVerdict> {
@@ -220,6 +236,11 @@ mod tests {
             Dev,
             false,
         );
+        check(&[Sign::name("fab-dev"), tag("environments", "dev, prod")], Prod, true);
+        check(&[Sign::name("fab-dev"), tag("ENVNAME", "prod01")], Prod, false);
+        check(&[tag("env", "dev"), tag("Criticality", "Production workload")], Prod, true);
+        check(&[Sign::name("Payments"), tag("MigrationStage", "test")], Test, true);
+        check(&[tag("123/environment", "Development"), tag("budget", "non-prod")], Dev, false);
         check(&[tag("team", "dev")], Unclassified, false);
         check(
             &[Sign::name("fab-uat"), Sign::Type { name: "Sandbox".into(), stage: Dev }],

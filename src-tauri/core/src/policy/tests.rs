@@ -55,6 +55,24 @@ fn the_draft_follows_stage_and_access() {
 }
 
 #[test]
+fn what_the_roles_do_not_cover_is_not_drafted() {
+    let mut draft = Draft::default();
+    let narrow = Environment {
+        uncovered: vec!["deploy-code", "read-data"],
+        ..Environment::example("dev", Write)
+    };
+    draft.adopt(&[narrow], TODAY).unwrap();
+    assert_eq!(
+        lists(&draft).0,
+        "read configuration, change app settings, start and stop resources"
+    );
+    assert!(
+        warnings(&add(&draft, List::PreAuthorized, "deploy code").rows[0])[0]
+            .starts_with("This goes beyond")
+    );
+}
+
+#[test]
 fn pre_authorizing_a_write_spells_out_the_remaining_writes() {
     let widened = add(&draft("prod", Admin), List::PreAuthorized, "Deploy Code");
     let remaining =

@@ -51,6 +51,9 @@ fn role_permits(row: &Row, action: &Action) -> bool {
     if action.is(&common::READ_SECRETS) {
         return reach.can_read_secrets;
     }
+    if row.evidence.as_ref().is_some_and(|found| found.cannot(action)) {
+        return false;
+    }
     let known = action.id.and_then(|id| row.platform().by_id(id));
     let own_words_need = if action.writes { Access::Write } else { Access::Read };
     reach.access >= known.map_or(own_words_need, |known| known.needs)

@@ -105,6 +105,8 @@ pub(crate) struct Listed {
 pub(crate) struct Grants {
     pub reach: Reach,
     pub roles: Vec<Role>,
+    /// Ids in the catalogue that the roles do not cover, whatever the level. None is drafted.
+    pub uncovered: Vec<&'static str>,
     pub eligible: Vec<Role>,
     /// Beyond those of the listing.
     pub signs: Vec<Sign>,

@@ -39,7 +39,7 @@ static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
         ),
         format(
             Kind::BearerToken,
-            r#"(?i-u:\b(?:bearer|oauth)|authorization: token)[*:]*[ \t]+[`"']?([A-Za-z0-9._~+/-]{7,}[A-Za-z0-9_~+/-]=*)"#,
+            r#"(?i-u:\b(?:bearer|oauth)(?: token)?|authorization: token)[*:]*[ \t]+[`"']?([A-Za-z0-9._~+/-]{7,}[A-Za-z0-9_~+/-]=*)"#,
             looks_issued,
         ),
         format(

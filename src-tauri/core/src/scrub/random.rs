@@ -7,9 +7,12 @@ use regex::Regex;
 use super::{Hit, Kind, pattern, shortly_before};
 
 const SHORTEST: usize = 32;
+/// A dot may stand inside a run too.
+const RUN_CHARS: &str = r"A-Za-z0-9+/_~\-";
 
-static RUN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!("[A-Za-z0-9+/_~-]{{{SHORTEST},}}=*")));
+static RUN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!("[{RUN_CHARS}][{RUN_CHARS}.]{{{},}}[{RUN_CHARS}]=*", SHORTEST - 2))
+});
 static GUID: LazyLock<Regex> =
     LazyLock::new(|| pattern("[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"));
 /// A piece of a naming scheme: `weu`, `PRD`, `app01`, `001`.
@@ -57,7 +60,7 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Hit> {
     RUN.find_iter(text).filter_map(|run| {
         let mut at = run.start();
         // A path or a name can carry a secret as one of its parts.
-        let mut long_parts = run.as_str().split(['/', '-', '_']).filter_map(|part| {
+        let mut long_parts = run.as_str().split(['/', '-', '_', '.']).filter_map(|part| {
             let start = at;
             at += part.len() + 1;
             (part.len() >= SHORTEST).then_some((start, part))

@@ -53,6 +53,11 @@ fn refuses_tokens_wherever_they_stand() {
     check_refused("- @@", &token.replace('_', r"\_"), Kind::Jwt);
     check_refused("see @@.", &format!("ghp{}{}", '_', random_run(36)), Kind::GithubToken);
     check_refused("curl -H \"Authorization: Bearer @@\"", &random_run(20), Kind::BearerToken);
+    check_refused(
+        "Bearer token @@",
+        &format!("{}.{}", random_run(9), drawn(HEX, 9, 8)),
+        Kind::BearerToken,
+    );
     check_refused("bearer @@", &drawn(HEX, 12, 1), Kind::BearerToken);
     check_refused(
         "Authorization: Basic @@",
@@ -95,6 +100,17 @@ fn refuses_passwords() {
         "az login --password @@ -u x",
         "| Password | @@ |",
         "The password is @@.",
+        "DB_PASSWORD_PROD=@@",
+        "admin password (dev): @@",
+        "Password for the admin account: @@",
+        "passwords: @@",
+        "password1: @@",
+        "password - @@",
+        "*Password:* @@",
+        "`password:` @@",
+        "password:\u{a0}@@",
+        "password: set to @@",
+        "Password: sent, it is @@ now",
         "Passphrase: @@ (for the vault)",
     ];
     for place in places {
@@ -102,6 +118,19 @@ fn refuses_passwords() {
     }
     check_refused("password: @@", &["let", "me", "in"].concat(), Kind::Password);
     check_refused("password: \"@@\"", &["correct", "horse", "battery"].join(" "), Kind::Password);
+    for odd in [
+        "ADMIN_2024",
+        "$UPER5ECRET",
+        "Hello...123",
+        "<Hx9!kq",
+        "Morning",
+        "butterflies",
+        "purple monkey dishwasher",
+    ] {
+        check_refused("password: @@", odd, Kind::Password);
+    }
+    check_refused("passphrase: \"@@\"", "the quick brown fox 42", Kind::Password);
+    assert_eq!(Scrubber::default().findings(&format!("Password:\n  - {chosen}"))[0].line, 2);
     check_refused("postgres://app:@@@db.example/x", &chosen, Kind::UrlCredentials);
 }
 
@@ -111,6 +140,18 @@ fn passes_ordinary_content_untouched() {
     let lines = [
         "Password: kept in the vault",
         "MFA bypass: forbidden",
+        "first pass: review the solution",
+        "Second pass: deploy",
+        "Password: rotate every 90 days",
+        "Password: Entra ID only",
+        "reset password: always ask",
+        "password: \"kept in the vault\"",
+        "PASSWORD_SECRET_NAME=fab-dev01",
+        "Password policy: 14 characters",
+        "password: abc...",
+        "orgb8e4f1a2.api.crm11.dynamics.com",
+        "d111111abcdef8.execute-api.eu-west-1.amazonaws.com",
+        "Password:\n- **Role:** Tier2",
         "Password: rotated every quarter",
         "password: none",
         "password: $DB_PASSWORD",
@@ -160,10 +201,12 @@ fn passes_ordinary_content_untouched() {
 #[test]
 fn redacts_nearly_every_random_run_whole() {
     let base64 = format!("{BASE62}+/");
+    let dotted = format!("{BASE62}_~.-");
     let base64url = format!("{BASE62}-_");
-    for alphabet in [BASE62, &base64, &base64url, HEX, &BASE62[..26], &BASE62[26..]] {
+    for alphabet in [BASE62, &base64, &base64url, HEX, &BASE62[..26], &BASE62[26..], &dotted] {
         let redacted = (0..500).filter(|&seed| {
-            let text = format!("- uses {} daily", drawn(alphabet, 32 + seed as usize % 40, seed));
+            let run = drawn(alphabet, 34 + seed as usize % 40, seed);
+            let text = format!("- uses {} daily", run.trim_matches('.'));
             Scrubber::default()
                 .scrub(&text)
                 .map_or(true, |out| out.as_str() == format!("- uses {REDACTED} daily"))

@@ -10,7 +10,7 @@ use crate::posture::Access;
 const ANY: &str = "\u{1}";
 const GRANT: &str = "microsoft.authorization/roleassignments/write";
 const SECRET_ACTIONS: &[&str] = &[
-    "microsoft.storage/storageaccounts/listkeys/action",
+    LIST_STORAGE_KEYS,
     "microsoft.web/sites/config/list/action",
     "microsoft.web/sites/publishxml/action",
     "microsoft.web/sites/host/listkeys/action",
@@ -28,14 +28,32 @@ const SECRET_DATA_ACTIONS: &[&str] = &[
     "microsoft.keyvault/vaults/secrets/getsecret/action",
     "microsoft.containerservice/managedclusters/secrets/read",
 ];
-/// Many built-in reader roles can write these, and none of them changes a workload.
+/// Reader and governance roles can write these, and none of them changes a workload.
 const INCIDENTAL: &[&str] = &[
+    "microsoft.advisor/",
+    "microsoft.alertsmanagement/",
     "microsoft.authorization/",
-    "microsoft.support/",
-    "microsoft.insights/alertrules/",
+    "microsoft.billing/",
+    "microsoft.consumption/",
+    "microsoft.costmanagement/",
+    "microsoft.insights/",
+    "microsoft.management/",
+    "microsoft.policyinsights/",
+    "microsoft.resourcehealth/",
     "microsoft.resources/deployments/",
     "microsoft.resources/tags/",
+    "microsoft.security/",
+    "microsoft.support/",
 ];
+/// "Any resource" must hold for these too, which a `notAction` or a denial could single out.
+const CORE_WRITES: &[&str] = &[
+    "microsoft.compute/virtualmachines/write",
+    "microsoft.network/virtualnetworks/write",
+    "microsoft.sql/servers/write",
+    "microsoft.storage/storageaccounts/write",
+    "microsoft.web/sites/write",
+];
+const LIST_STORAGE_KEYS: &str = "microsoft.storage/storageaccounts/listkeys/action";
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -102,7 +120,7 @@ impl Permission {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Abilities {
     pub reads: bool,
     pub writes: bool,
@@ -112,6 +130,8 @@ pub(super) struct Abilities {
     pub reads_secrets: bool,
     pub reads_data: bool,
     pub writes_data: bool,
+    /// The catalogue's actions that these permissions do not cover.
+    pub uncovered: Vec<&'static str>,
 }
 
 impl Abilities {
@@ -135,21 +155,55 @@ impl Abilities {
         };
         let is_workload =
             |operation: &str| !INCIDENTAL.iter().any(|start| operation.starts_with(start));
+        let can_any =
+            |operations: &[&str]| operations.iter().any(|operation| can(Plane::Control, operation));
+        let writes_anything = can(Plane::Control, &format!("{ANY}/write"))
+            && CORE_WRITES.iter().all(|write| can(Plane::Control, write));
+        let [reads_data, writes_data] =
+            ["read", "write"].map(|verb| can_some(Plane::Data, verb, &|_| true));
+        let covered = [
+            ("read-data", reads_data || can_any(&[LIST_STORAGE_KEYS])),
+            ("write-data", writes_data || can_any(&[LIST_STORAGE_KEYS])),
+            (
+                "deploy-code",
+                can_any(&[
+                    "microsoft.web/sites/publish/action",
+                    "microsoft.app/containerapps/write",
+                ]),
+            ),
+            (
+                "change-app-settings",
+                can_any(&["microsoft.web/sites/config/write", "microsoft.app/containerapps/write"]),
+            ),
+            (
+                "start-stop",
+                can_any(&[
+                    "microsoft.compute/virtualmachines/start/action",
+                    "microsoft.web/sites/restart/action",
+                ]),
+            ),
+            ("change-resources", writes_anything),
+        ];
         Self {
+            uncovered: covered
+                .into_iter()
+                .filter(|(_, is_covered)| !is_covered)
+                .map(|(id, _)| id)
+                .collect(),
             reads: can_some(Plane::Control, "read", &|_| true),
             writes: can_some(Plane::Control, "write", &is_workload),
-            writes_anything: can(Plane::Control, &format!("{ANY}/write")),
+            writes_anything,
             grants: can(Plane::Control, GRANT),
-            reads_secrets: SECRET_ACTIONS.iter().any(|action| can(Plane::Control, action))
+            reads_secrets: can_any(SECRET_ACTIONS)
                 || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
-            reads_data: can_some(Plane::Data, "read", &|_| true),
-            writes_data: can_some(Plane::Data, "write", &|_| true),
+            reads_data,
+            writes_data,
         }
     }
 
     pub(super) fn access(&self) -> Access {
         match self {
-            Self { writes: true, grants: true, .. } => Access::Admin,
+            Self { writes_anything: true, grants: true, .. } => Access::Admin,
             Self { writes: true, .. } => Access::Write,
             Self { reads: true, .. } => Access::Read,
             _ => Access::Unknown,
@@ -235,6 +289,35 @@ mod tests {
     fn another_role_gives_back_what_not_actions_took() {
         let both = [Permission::new(&["*"], NO_GRANTS), allow(&["Microsoft.Authorization/*"])];
         assert_eq!(judge(&both, &[]), (Admin, true, true));
+    }
+
+    #[test]
+    fn narrow_writes_are_never_admin_and_cover_only_their_own_actions() {
+        let grant = allow(&["*/read", "Microsoft.Authorization/*"]);
+        assert_eq!(
+            judge(&[allow(&["Microsoft.CostManagement/*"]), grant.clone()], &[]),
+            (Read, true, false)
+        );
+        let machines = allow(&["Microsoft.Compute/*"]);
+        assert_eq!(judge(&[machines.clone(), grant], &[]), (Write, true, false));
+        assert_eq!(
+            Abilities::of(&[&machines], &[]).uncovered,
+            ["read-data", "write-data", "deploy-code", "change-app-settings", "change-resources"]
+        );
+
+        let frozen = allow(&["Microsoft.Web/*", "Microsoft.App/*", "Microsoft.Compute/*"]);
+        let owner = Abilities::of(&[&allow(&["*"])], &[&frozen]);
+        assert_eq!(owner.access(), Write);
+        assert_eq!(
+            owner.uncovered,
+            ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
+        );
+        assert!(
+            Abilities::of(&[], &[])
+                .uncovered
+                .iter()
+                .all(|id| super::super::CLI.platform.by_id(id).is_some())
+        );
     }
 
     #[test]

@@ -192,6 +192,7 @@ impl Inspection<'_> {
             can_grant_access: abilities.grants,
             can_read_secrets: abilities.reads_secrets,
         };
+        grants.uncovered = abilities.uncovered;
     }
 
     /// Strongest first.
