@@ -39,7 +39,7 @@ static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
         ),
         format(
             Kind::BearerToken,
-            r#"(?i-u:\b(?:bearer|oauth)(?: token)?|authorization: token)[*:]*[ \t]+[`"']?([A-Za-z0-9._~+/-]{7,}[A-Za-z0-9_~+/-]=*)"#,
+            r#"(?i-u:\b(?:bearer|oauth)(?: token)?|authorization: token)[*: \t]+[`"']?([A-Za-z0-9._~+/-]{7,}[A-Za-z0-9_~+/-]=*)"#,
             looks_issued,
         ),
         format(
@@ -48,8 +48,18 @@ static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
             is_name_and_password,
         ),
         format(Kind::UrlCredentials, r"://[^\s/:@]*:([^\s/]+)@[A-Za-z0-9\[]", |password| {
-            !is_stand_in(password)
+            let is_port = password
+                .split_once(['?', '#'])
+                .is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+            !is_port && !is_stand_in(password)
         }),
+        format(Kind::Password, r"(?i-u:<password>)([^<\n]+)</", is_filled_in),
+        format(Kind::Password, r#"(?-u:\b)login [^\n]{0,200}?-p ["']?([^\s"'`]+)"#, is_filled_in),
+        format(
+            Kind::Password,
+            r#"(?-u:\b)curl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]+:([^\s"'`]+)"#,
+            is_filled_in,
+        ),
     ]
 });
 
@@ -74,4 +84,8 @@ fn is_name_and_password(encoded: &str) -> bool {
     let decoded = STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).unwrap_or_default();
     str::from_utf8(&decoded)
         .is_ok_and(|text| text.contains(':') && !text.contains(char::is_control))
+}
+
+fn is_filled_in(value: &str) -> bool {
+    !is_stand_in(value) && !value.starts_with('<')
 }

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use super::{Hit, Kind, pattern, random, shortly_before};
 
-const PASSWORD: &str = "pass(?:word|wd|phrase|code)?|pwd|psw";
+const PASSWORD: &str = "pass(?:word|wd|phrase|code)?|pwd|psw|\\bpw";
 const KEY: &str =
     "secret|token|credential|(?:api|access|account|secret|private|shared|client)[ _-]?key";
 /// `passwords`, `PASSWORD_PROD`, `password (dev)`, `password for the admin`.
@@ -20,7 +20,7 @@ const WORDS_READ: usize = 8;
 /// The label and what joins it to its value. Markup and quotes may close the label.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r#"(?i-u)(?<word>(?<password>{PASSWORD})|{KEY})(?:(?<qualifier>{QUALIFIER})??[*_`"']*{SPACE}*(?<sign>:=|=>|[:=])(?:\*\*|__|[*_`]{SPACE})?{SPACE}*(?<next_line>\r?\n{SPACE}+(?:[-*+] )?)?|[*`]*{SPACE}*\|{SPACE}*|{SPACE}+(?:(?:is:?|-){SPACE}+)?)"#
+        r#"(?i-u)(?<word>(?<password>{PASSWORD})|{KEY})(?:(?<qualifier>{QUALIFIER})??[*_`"']*{SPACE}*(?<sign>:=|=>|[:=](?: ->| \|)?)(?:\*\*|__|[*_`]{SPACE})?{SPACE}*(?<next_line>\r?\n{SPACE}+(?:[-*+] )?)?|[*`]*{SPACE}*\|{SPACE}*|{SPACE}+(?:(?:is:?|-|(?u:[–—])){SPACE}+)?)"#
     ))
 });
 /// `SECRET_NAME` and `TOKEN_URL` are about the secret, and do not hold it.
@@ -30,14 +30,14 @@ static ABOUT_IT: LazyLock<Regex> = LazyLock::new(|| {
 
 static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x)^(?: \$\{.* | \$\(.* | \$(?:env:)?(?:[A-Z_]+[0-9]*(?:_[A-Z0-9]+)*|[a-z][A-Za-z_]*) | %\w+% | <[^>]*> | \{\{.* | \{\w+\} | \[[a-z\ ]+\]?
+        r"(?x)^(?: \$\{.* | \$\(.* | \$(?:env:)?(?:[A-Z_]+[0-9]*(?:_[A-Z0-9]+)*|[a-z][A-Za-z_]*) | %\w+% | <[^>]*> | \{\{.* | \{[A-Za-z_]+\} | \[[a-z\ ]+\]?
         | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*_[A-Z][A-Z0-9]*(?:_[0-9]{1,2})? | \w{0,8}(?:\*{3,}|•{3,}|[xX]{4,})\w{0,4} | \w{0,8}(?:\.{3}|…)
         | (?:op|vault|https?)://.* | @Microsoft\.KeyVault.* | (?:process\.env|os\.environ|secrets|env|var)[.\[].* )$",
     )
 });
 
 /// Words of a remark about a password, as in "Password: kept in the vault".
-const REMARK_WORDS: &str = "a always an all and any ask at by do empty every false for forbidden from held in is it kept may must n/a na \
+const REMARK_WORDS: &str = "a after always an all and any ask at by do empty every expires false for forbidden from held in is it kept may must n/a na \
     never no none not null of on only optional or our passwordless per read same see sent set string tbd the their this to todo true under \
     unknown unset use via we with yes your";
 const PLACES: &[&str] =
@@ -78,14 +78,20 @@ fn secret_in(value: &Value, label: &Captures, before: &str, text: &str) -> Optio
     let is_bare_pass = label["word"].eq_ignore_ascii_case("pass");
     let is_ordinal_pass = is_bare_pass
         && before.strip_suffix(' ').is_some_and(|words| words.ends_with(char::is_alphabetic));
+    let is_count = is_bare_pass && value.text.len() < 4 && value.text.parse::<u16>().is_ok();
     let is_plain_label =
-        qualifier.is_none() && label.name("next_line").is_none() && !is_ordinal_pass;
+        !is_count && qualifier.is_none() && label.name("next_line").is_none() && !is_ordinal_pass;
     let is_secret = match (label.name("password").is_some(), is_assigned) {
         (true, true) if is_plain_label => return password_in(value, text),
         (true, true) => looks_chosen(value.text),
         // In a sentence or a table, the next word is usually just the next word.
         (true, false) => !is_bare_pass && looks_chosen(value.text),
-        (false, true) => looks_issued(value.text),
+        (false, true) => {
+            looks_issued(value.text)
+                || (looks_chosen(value.text)
+                    && value.text.starts_with(char::is_uppercase)
+                    && !value.text.contains('-'))
+        }
         (false, false) => value.text.len() >= 16 && looks_issued(value.text),
     };
     is_secret.then(|| value.range.clone())
@@ -128,7 +134,10 @@ impl<'a> Value<'a> {
             word.trim_end_matches([',', ';', '.', '`', '"', '\'', ')', '|'])
         };
         let word = word.strip_suffix("**").filter(|bare| !bare.ends_with('*')).unwrap_or(word);
-        found(start..start + word.len(), None).filter(|_| word.contains(char::is_alphanumeric))
+        found(start..start + word.len(), None).filter(|_| {
+            word.contains(char::is_alphanumeric)
+                || word.matches(['!', '@', '#', '$', '%', '^', '&']).count() > 3
+        })
     }
 }
 
@@ -191,7 +200,8 @@ fn looks_chosen(value: &str) -> bool {
         && value.contains(char::is_alphabetic)
         && value.contains(|c: char| c.is_ascii_digit() || "!#$%^&+=?".contains(c))
         && !value.contains(['/', ' '])
-        && !value.starts_with(|c: char| c.is_ascii_digit() || c == '(')
+        && !value.starts_with('(')
+        && (value.contains(char::is_uppercase) || !value.contains('-'))
 }
 
 /// Made by a machine rather than a word or a name.
