@@ -310,6 +310,7 @@ impl Survey {
             eligible_roles: grants.eligible,
             notes: grants.notes,
             earns_broad_set: grants.earns_broad_set,
+            uncovered: grants.uncovered,
             saved_login: it.login.saved_as.clone(),
             auth: it.auth.clone(),
         }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::lists::{drafted_as, drafted_lists};
+use super::lists::drafted_lists;
 use super::{Draft, Row, classify};
 use crate::context::{self, MOST_ACTIONS};
 use crate::posture::{Access, Action, Entry, Sign, Stage, common, plain};
@@ -117,7 +117,7 @@ impl Draft {
         entry.platform = platform.cli.map(|_| platform.name.to_owned());
         entry.stage = verdict.stage;
         (entry.pre_authorized, entry.forbidden) =
-            drafted_lists(platform, &verdict, Access::Unknown);
+            drafted_lists(platform, &verdict, Access::Unknown, None);
         self.push(entry, &verdict.reason).check_stage = verdict.check;
         Ok(())
     }
@@ -155,7 +155,8 @@ impl Row {
             drafted_lists(
                 row.platform(),
                 &row.verdict(),
-                drafted_as(row.entry.reach.access, row.evidence.as_ref()),
+                row.entry.reach.access,
+                row.evidence.as_ref(),
             )
         };
         let untouched =

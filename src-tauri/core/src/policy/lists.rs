@@ -8,7 +8,7 @@ use crate::probes;
 pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
     let (pre_authorized, forbidden) =
-        drafted_lists(platform, &found.stage, drafted_as(found.reach.access, Some(found)));
+        drafted_lists(platform, &found.stage, found.reach.access, Some(found));
     let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
     let mut roles: Vec<String> = Vec::new();
     for role in found.roles.iter().map(Role::summary).chain(eligible) {
@@ -31,22 +31,22 @@ pub fn drafted_entry(found: &Environment) -> Entry {
     }
 }
 
-/// The level whose lists an environment gets.
-pub(super) fn drafted_as(access: Access, found: Option<&Environment>) -> Access {
-    let is_broad = access == Access::Write && found.is_some_and(|found| found.earns_broad_set);
-    if is_broad { Access::Admin } else { access }
-}
-
 /// Pre-authorized, then forbidden.
 pub(super) fn drafted_lists(
     platform: &Platform,
     stage: &StageVerdict,
     access: Access,
+    found: Option<&Environment>,
 ) -> (Vec<Action>, Vec<Action>) {
     let settled_non_production = !stage.stage.is_guarded() && !stage.check;
     let widest = match access {
         Access::None => None,
         Access::Admin if settled_non_production => Some(Tier::Broad),
+        Access::Write
+            if settled_non_production && found.is_some_and(|found| found.earns_broad_set) =>
+        {
+            Some(Tier::Broad)
+        }
         Access::Write if settled_non_production => Some(Tier::Scoped),
         _ => Some(Tier::Configuration),
     };
@@ -58,7 +58,8 @@ pub(super) fn drafted_lists(
             .map(|known| known.action())
             .collect::<Vec<_>>()
     };
-    let pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    let mut pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    pre_authorized.retain(|action| !found.is_some_and(|found| found.cannot(action)));
     let forbidden = if widest > Some(Tier::Configuration) {
         let mut guarded = of_tier(&|tier| tier == Tier::Guarded);
         guarded.retain(|action| !action.is(&common::ANY_WRITE));

@@ -120,6 +120,8 @@ pub(crate) struct Grants {
     /// A role short of admin that is still meant for everything in the broad set.
     pub earns_broad_set: bool,
     pub roles: Vec<Role>,
+    /// Ids in the catalogue that the roles do not cover, whatever the level. None is drafted.
+    pub uncovered: Vec<&'static str>,
     pub eligible: Vec<Role>,
     /// Beyond those of the listing.
     pub signs: Vec<Sign>,
