@@ -1,0 +1,125 @@
+//! Everything that Remit may ask of pac.
+//!
+//! Only the four queries connect to an environment, and each names it. `env who` is left out
+//! because it would connect to the profile's default one, which the user may not have ticked.
+
+use super::install;
+use crate::process::{Program, Shape, Slot};
+
+/// The commercial and national clouds.
+const DATAVERSE_DOMAINS: &[&str] = &[
+    ".dynamics.com",
+    ".microsoftdynamics.us",
+    ".appsplatform.us",
+    ".microsoftdynamics.de",
+    ".dynamics.cn",
+];
+
+/// `org` is what old versions call `env`.
+const GROUP: Slot = Slot { name: "env-or-org", accepts: |group| ["env", "org"].contains(&group) };
+/// An address rather than an id, which a service principal cannot look up.
+const ADDRESS: Slot = Slot {
+    name: "environment-url",
+    accepts: |url| {
+        super::text::address(url).is_some_and(|clean| clean == url)
+            && DATAVERSE_DOMAINS.iter().any(|domain| url.ends_with(domain))
+    },
+};
+
+pub(super) static PROFILES: Shape =
+    Shape::new("List the profiles stored on this computer", "auth list", &[]);
+pub(super) static ACTIVE_PROFILE: Shape =
+    Shape::new("See the active profile’s tenant", "auth who", &[]);
+pub(super) static TOKEN: Shape = Shape::new("Get a token, to read its claims", "auth token", &[]);
+pub(super) static ENVIRONMENTS: Shape = Shape::new("List environments", "env list --json", &[]);
+pub(super) static ENVIRONMENTS_AS_TEXT: Shape =
+    Shape::new("List environments, with an older pac", "{env-or-org} list", &[GROUP]);
+pub(super) static TYPES: Shape = Shape::new("Read environments’ types", "admin list --json", &[]);
+pub(super) static TYPES_AS_TEXT: Shape =
+    Shape::new("Read environments’ types, with an older pac", "admin list", &[]);
+
+/// Selects only columns that are never null, because pac moves later cells into an empty one's
+/// place. There is no `top`, which clashes with the paging that pac adds.
+macro_rules! roles {
+    ($($part:expr),+) => {
+        concat!(
+            r#"<fetch distinct="true"><entity name="role">"#,
+            r#"<attribute name="roleid"/><attribute name="name"/>"#,
+            $($part,)+
+            "</entity></fetch>"
+        )
+    };
+}
+
+/// The caller's roles, however held, that were made from one built-in template.
+macro_rules! held_with_template {
+    ($template:literal) => {
+        roles!(
+            r#"<link-entity name="systemuserroles" from="roleid" to="roleid" link-type="outer" alias="own"/>"#,
+            r#"<link-entity name="teamroles" from="roleid" to="roleid" link-type="outer">"#,
+            r#"<link-entity name="teammembership" from="teamid" to="teamid" link-type="outer" alias="member"/>"#,
+            "</link-entity>",
+            r#"<filter><condition attribute="roletemplateid" operator="eq" value=""#,
+            $template,
+            r#""/><filter type="or">"#,
+            r#"<condition entityname="own" attribute="systemuserid" operator="eq-userid"/>"#,
+            r#"<condition entityname="member" attribute="systemuserid" operator="eq-userid"/>"#,
+            "</filter></filter>"
+        )
+    };
+}
+
+/// `--environment` is always given: the default is shared with every other pac on the computer.
+const fn fetch(purpose: &'static str, query: &'static str) -> Shape {
+    let template = "{env-or-org} fetch --environment {environment-url} --xmlFile {file}";
+    Shape { file: Some(query), ..Shape::new(purpose, template, &[GROUP, ADDRESS]) }
+}
+
+pub(super) static DIRECT_ROLES: Shape = fetch(
+    "Read the security roles held directly",
+    roles!(
+        r#"<link-entity name="systemuserroles" from="roleid" to="roleid" intersect="true">"#,
+        r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
+        "</link-entity>"
+    ),
+);
+pub(super) static TEAM_ROLES: Shape = fetch(
+    "Read the security roles held through teams",
+    roles!(
+        r#"<link-entity name="teamroles" from="roleid" to="roleid" intersect="true">"#,
+        r#"<link-entity name="teammembership" from="teamid" to="teamid" intersect="true">"#,
+        r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
+        "</link-entity></link-entity>"
+    ),
+);
+pub(super) static ADMINISTRATOR: Shape = fetch(
+    "See whether one is the built-in System Administrator",
+    held_with_template!("627090ff-40a3-4053-8790-584edc5be201"),
+);
+pub(super) static CUSTOMIZER: Shape = fetch(
+    "See whether one is the built-in System Customizer",
+    held_with_template!("119f245c-3cc8-4b62-b31c-d1a046ced15d"),
+);
+
+pub(super) static PROGRAM: Program = Program {
+    name: "pac",
+    shapes: &[
+        &PROFILES,
+        &ACTIVE_PROFILE,
+        &ENVIRONMENTS,
+        &ENVIRONMENTS_AS_TEXT,
+        &TYPES,
+        &TYPES_AS_TEXT,
+        &TOKEN,
+        &DIRECT_ROLES,
+        &TEAM_ROLES,
+        &ADMINISTRATOR,
+        &CUSTOMIZER,
+    ],
+    set_env: &[("PP_TOOLS_TELEMETRY_OPTOUT", "true")],
+    remove_env: &[],
+    // Instances share their sign-in state, and have acted on each other's environments.
+    parallel: 1,
+    install_folders: install::FOLDERS,
+    invocation: install::invocation,
+};

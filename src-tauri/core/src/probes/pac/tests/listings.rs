@@ -1,0 +1,130 @@
+use super::*;
+use crate::policy::classify;
+
+const REJECTED: &str = "Error: An unknown argument --json was passed.";
+
+async fn stages(replies: &[(&str, &str)]) -> Vec<String> {
+    let listed = listing(&pac(replies)).await.unwrap().environments;
+    listed.iter().map(|it| format!("{}: {}", it.name, classify(&it.signs).stage.label())).collect()
+}
+
+#[tokio::test]
+async fn the_stage_follows_type_name_and_address() {
+    let cases = [
+        ("Development", "org1", "Production", "PROD"),
+        ("Development", "org1", "Default", "PROD"),
+        ("Sales", "org1", "Sandbox", "DEV"),
+        ("Sales", "org1", "developer", "DEV"),
+        ("Sales UAT", "org1", "Sandbox", "TEST"),
+        ("Prod copy", "org1", "Sandbox", "PROD"),
+        ("Sales", "fab-live", "Sandbox", "PROD"),
+        ("Sales", "org1", "Trial", "unclassified"),
+        ("Sales", "org1", "Teams", "unclassified"),
+        ("Sales Dev", "org1", "SubscriptionBasedTrial", "DEV"),
+        ("Development", "fab-dev", "Výroba", "unclassified"),
+        ("Development", "fab-dev", "", "unclassified"),
+        ("Live", "org1", "", "PROD"),
+    ];
+    for (name, host, kind, stage) in cases {
+        let types = typed(name, &format!("https://{host}.crm.dynamics.com/"), kind);
+        let found = stages(&[("env list --json", "[]"), ("admin list --json", &types)]).await;
+        assert_eq!(found, [format!("{name}: {stage}")], "{kind}");
+    }
+}
+
+/// https://github.com/MicrosoftDocs/power-platform/issues/1678
+#[tokio::test]
+async fn only_admin_list_gives_a_type() {
+    let own = json!([{
+        "FriendlyName": "Fab Dev", "EnvironmentUrl": URL, "Type": "Sandbox",
+        "EnvironmentIdentifier": {"Id": DEV, "Type": "Sandbox"},
+    }]);
+    for nothing in ["", "[]", "Error: Forbidden"] {
+        let found =
+            stages(&[("env list --json", &own.to_string()), ("admin list --json", nothing)]).await;
+        assert_eq!(found, ["Fab Dev: unclassified"]);
+    }
+}
+
+#[tokio::test]
+async fn json_is_found_among_prose() {
+    let types = typed("Fab Dev", URL, "Production");
+    let update = "A newer version of Microsoft.PowerApps.CLI has been found.";
+    for printed in [
+        format!("\u{feff}{types}"),
+        format!("Connected as {USER}\r\n[09:30:00] Listing...\n[1] done\n{types}\r\n"),
+        format!("{update}\n{types}\n{update}"),
+    ] {
+        assert_eq!(stages(&[("admin list --json", &printed)]).await, ["Fab Dev: PROD"]);
+    }
+}
+
+#[tokio::test]
+async fn a_table_gives_a_type_only_from_a_whole_row() {
+    let row = |rest: &str| format!("*      Fab Dev {DEV} {URL}/ {rest}");
+    let whole = row(&format!("Sandbox {ORGANIZATION}"));
+    let cases = [
+        (whole.clone(), "Fab Dev: DEV"),
+        (row("Sandbox"), "Fab Dev: unclassified"),
+        (row(ORGANIZATION), "Fab Dev: unclassified"),
+        (row(&format!("Sandbox Production {ORGANIZATION}")), "Fab Dev: unclassified"),
+        (format!("Live, no database {OBJECT} Production\n{whole}"), "Fab Dev: DEV"),
+        // Names that pose as a row.
+        (format!("{whole}\nx {DEV} {URL}/ Production {ORGANIZATION}"), "Fab Dev: PROD"),
+    ];
+    for (rows, expected) in cases {
+        let table = format!(
+            "Connected as {USER}\nActive Environment Environment ID Environment Url\n{rows}"
+        );
+        assert_eq!(
+            stages(&[("admin list --json", REJECTED), ("admin list", &table)]).await,
+            [expected]
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_login_is_proven_only_by_a_listing_that_parses() {
+    let refused = "Error: Forbidden";
+    let cases: [(&[_], _); 4] = [
+        (&[("env list --json", "[]"), ("admin list --json", "")], None),
+        (&[("env list --json", refused)], None),
+        (
+            &[("env list --json", refused), ("admin list --json", "")],
+            Some(Failure::Refused("".into())),
+        ),
+        (
+            &[("env list --json", ""), ("env list", ""), ("admin list --json", "")],
+            Some(Failure::Garbled),
+        ),
+    ];
+    for (replies, expected) in cases {
+        assert_eq!(listing(&pac(replies)).await.unwrap().unproven, expected);
+    }
+}
+
+#[tokio::test]
+async fn a_failure_holds_nothing_of_stdout_but_a_code() {
+    let printed = "Connected to...Error: AADSTS700082: for robin";
+    let failure = listing(&pac(&[("env list --json", printed)])).await.err();
+    assert_eq!(failure, Some(Failure::Expired("AADSTS700082".into())));
+}
+
+#[tokio::test(start_paused = true)]
+async fn throttling_is_retried_twice() {
+    for (refusals, is_listed) in [(2, true), (3, false)] {
+        let left = Mutex::new(0..refusals);
+        let pac = pac_with(&[], None, move |command| {
+            let is_throttled = command == "env list --json" && lock(&left).next().is_some();
+            is_throttled.then(|| fails(0, "Error: (429) Too Many Requests"))
+        });
+        assert_eq!(listing(&pac).await.is_ok(), is_listed);
+    }
+}
+
+#[tokio::test]
+async fn surprising_output_reaches_the_diagnostics_without_its_words() {
+    let pac = pac(&[("admin list --json", r#"[{"Fabrikam": 1}]"#)]);
+    assert_eq!(listing(&pac).await.unwrap().notes.len(), 1);
+    assert_eq!(pac.runner.surprises(), ["Read environments’ types\n  out| [{\"xxxxxxxx\": 9}]\n"]);
+}

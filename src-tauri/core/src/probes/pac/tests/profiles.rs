@@ -1,0 +1,131 @@
+use super::*;
+use crate::probes::pac::profiles::parse;
+
+const APPLICATION: &str = "a9900001-0000-4000-8000-000000000001";
+
+#[test]
+fn rows_are_read_in_both_layouts() {
+    let old = "Index Active Kind      Name    Friendly Name Url";
+    let erp = "https://fab.operations.dynamics.com/";
+    let cases = [
+        (
+            format!(
+                "{old}\n[1]   *      UNIVERSAL         Fab Dev       {URL}/ {USER} Public User"
+            ),
+            "fab.example | Fab Dev",
+        ),
+        (
+            format!(
+                "{old}\r\n[1]   *      DATAVERSE fab dev Fab Dev       {URL}/ {USER} Public User\r"
+            ),
+            "fab dev | Fab Dev",
+        ),
+        // Padded by characters, then by the columns that they take up.
+        (
+            format!(
+                "{old}\n[1]   *      UNIVERSAL 開発      Fab Dev       {URL}/ {USER} Public User"
+            ),
+            "開発 | Fab Dev",
+        ),
+        (
+            format!(
+                "{old}\n[1]   *      UNIVERSAL 開発用  Fab Dev       {URL}/ {USER} Public User"
+            ),
+            "開発用 | Fab Dev",
+        ),
+        (
+            format!("[1] * UNIVERSAL fab dev {USER} Public User Fab Dev {URL}/ {erp}"),
+            "fab dev | Fab Dev",
+        ),
+        (format!("[1] * UNIVERSAL a@b.example {USER} UsGov User 本番 {URL}"), "a@b.example | 本番"),
+    ];
+    for (printed, expected) in cases {
+        let profile = &parse(&printed).unwrap()[0];
+        let label = profile.login(&Details::default()).label;
+        assert_eq!(format!("{label} | {}", profile.environment_name), expected);
+        assert_eq!((profile.user.as_str(), profile.environment_url.as_deref()), (USER, Some(URL)));
+    }
+}
+
+#[test]
+fn the_file_records_no_person() {
+    let cases = [
+        (format!("robin {USER} Public OperatingSystem"), "user account".to_owned()),
+        (format!("deploy {APPLICATION} Public Application"), "service principal deploy".into()),
+        (format!("{APPLICATION} Public Application"), format!("service principal {APPLICATION}")),
+        (format!("{APPLICATION} Public ManagedIdentity"), "managed identity".into()),
+        ("robin Public".into(), "pac profile".into()),
+    ];
+    for (row, expected) in cases {
+        assert_eq!(
+            parse(&format!("[1] * UNIVERSAL {row}")).unwrap()[0].auth().to_string(),
+            expected
+        );
+    }
+}
+
+#[tokio::test]
+async fn only_one_active_identity_is_usable() {
+    let cases = [
+        (
+            format!("[1]   UNIVERSAL x@y.example Public\n[2] * UNIVERSAL {USER} Public"),
+            vec![TENANT],
+        ),
+        (format!("[1] * ADMIN {USER} Public\n[2] * DATAVERSE {USER} Public"), vec![TENANT]),
+        (format!("[1] * ADMIN x@y.example Public\n[2] * DATAVERSE {USER} Public"), vec![]),
+        (format!("[1]   UNIVERSAL * x@y.example Public\n[2]   UNIVERSAL {USER} Public"), vec![]),
+    ];
+    for (printed, expected) in cases {
+        let logins = pac(&[("auth list", &printed)]).logins().await.unwrap();
+        let usable = logins.iter().filter(|login| login.unusable.is_none());
+        assert_eq!(
+            (logins.len(), Vec::from_iter(usable.map(|it| it.name.as_str()))),
+            (2, expected)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_tenant_is_never_guessed() {
+    let cases = [
+        (format!("Tenant Id:   {}", TENANT.to_uppercase()), format!("tenant {TENANT}")),
+        (
+            format!("Autorité : https://login.microsoftonline.com/{TENANT}/"),
+            format!("tenant {TENANT}"),
+        ),
+        (
+            format!("ID : {OBJECT}\nAutorité : https://login.microsoftonline.com/common"),
+            "active pac profile".into(),
+        ),
+        ("Error: Not a valid command.".into(), "active pac profile".into()),
+    ];
+    for (printed, expected) in cases {
+        let logins = pac(&[("auth who", &printed)]).logins().await.unwrap();
+        assert_eq!(logins[0].saved_as.to_string(), expected);
+    }
+}
+
+/// https://github.com/microsoft/powerplatform-build-tools/issues/694
+#[tokio::test]
+async fn a_profile_switched_while_the_user_chooses_gets_no_call() {
+    for switch_before_listing in [true, false] {
+        let is_switched = Arc::new(Mutex::new(false));
+        let seen = Arc::clone(&is_switched);
+        let pac = pac_with(&[], None, move |command| {
+            lock(&seen).then(|| {
+                assert_eq!(command, "auth list");
+                prints("[2] * UNIVERSAL ann@contoso.example Public User")
+            })
+        });
+        let login = &pac.logins().await.unwrap()[0];
+        *lock(&is_switched) = switch_before_listing;
+        let listing = pac.environments(login).await;
+        if switch_before_listing {
+            assert_eq!(listing.err(), Some(Failure::Switched));
+        } else {
+            *lock(&is_switched) = true;
+            let grants = pac.roles(login, &listing.unwrap().environments[0]).await;
+            assert_eq!(grants.notes, [Failure::Switched.note("Its roles")]);
+        }
+    }
+}
