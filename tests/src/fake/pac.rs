@@ -1,0 +1,198 @@
+//! A stand-in for pac, built from its documentation and from output that people have published.
+//! The real one has never been run against Remit.
+
+mod layout;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::json;
+
+pub use layout::Layout;
+
+use super::{Reply, Script, jwt};
+use crate::loopback::azure::{HOME_TENANT, SERVICE_PRINCIPAL_APP_ID, USER_OID, USER_UPN};
+use crate::sandbox::Sandbox;
+
+pub const FAB_DEV: &str = "da7a0001-0000-4000-8000-000000000001";
+pub const FAB_PROD: &str = "da7a0002-0000-4000-8000-000000000002";
+
+const ADMINISTRATOR_TEMPLATE: &str = "627090ff-40a3-4053-8790-584edc5be201";
+const CUSTOMIZER_TEMPLATE: &str = "119f245c-3cc8-4b62-b31c-d1a046ced15d";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pac {
+    /// The profile `fabrikam`, with Fab Dev (Sandbox, admin) and Fab Prod (Production, write).
+    SignedIn,
+    /// Adds the profile `contoso`, which is not active.
+    TwoClients,
+    /// Fab Dev 1, Fab Dev 2 and so on, all like Fab Dev. The first is the profile's default.
+    Many(usize),
+    SignedOut,
+    Expired,
+    Offline,
+    Garbage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Administrator,
+    Customizer,
+    /// Made from neither template, whatever it is called.
+    Other(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub id: String,
+    pub name: String,
+    pub url: String,
+    /// `None` leaves it out of `admin list`.
+    pub kind: Option<&'static str>,
+    pub direct: Vec<Role>,
+    pub through_teams: Vec<Role>,
+}
+
+impl Environment {
+    /// One in which the login is System Administrator.
+    pub fn new(number: usize, name: &str, host: &str, kind: Option<&'static str>) -> Self {
+        Self {
+            id: format!("da7a{number:04x}-0000-4000-8000-{number:012x}"),
+            name: name.to_owned(),
+            url: format!("https://{host}.crm4.dynamics.com"),
+            kind,
+            direct: vec![Role::Administrator],
+            through_teams: Vec::new(),
+        }
+    }
+}
+
+/// What pac knows. The first environment is the active profile's default.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub layout: Layout,
+    /// The profile `fab-deploy`, which cannot list environments, in place of the user's.
+    pub is_service_principal: bool,
+    pub has_other_client: bool,
+    pub environments: Vec<Environment>,
+}
+
+/// Installs pac, in place of any earlier one, and returns the token that it issues.
+pub fn pac(sandbox: &Sandbox, scenario: Pac) -> String {
+    let (script, token) = pac_script(scenario);
+    script.install(sandbox, &sandbox.bin().join("pac"));
+    token
+}
+
+/// The same, for a test to add rules to.
+pub fn pac_script(scenario: Pac) -> (Script, String) {
+    let mut world = World::fabrikam(Layout::New);
+    world.has_other_client = scenario == Pac::TwoClients;
+    if let Pac::Many(count) = scenario {
+        let numbered = |n| {
+            Environment::new(n, &format!("Fab Dev {n}"), &format!("fab-dev{n}"), Some("Sandbox"))
+        };
+        world.environments = (1..=count).map(numbered).collect();
+    }
+    let (script, token) = world.script();
+    let live_calls_say = |message: &str| {
+        let patterns = ["env *", "org *", "admin *", "auth token"].into_iter();
+        patterns.fold(script.clone(), |script, it| script.on(it, world.layout.error(message)))
+    };
+    let script = match scenario {
+        Pac::SignedIn | Pac::TwoClients | Pac::Many(_) => script,
+        Pac::SignedOut => script.on(
+            "*",
+            Reply::print(
+                "No profiles were found on this computer. Please run 'pac auth create' to create one.",
+            ),
+        ),
+        Pac::Expired => {
+            live_calls_say("AADSTS700082: The refresh token has expired due to inactivity.")
+        }
+        Pac::Offline => {
+            live_calls_say("Name or service not known (login.microsoftonline.com:443)")
+        }
+        Pac::Garbage => script.on("*", Reply::garbage()),
+    };
+    (script, token)
+}
+
+impl World {
+    pub fn fabrikam(layout: Layout) -> Self {
+        let prod = Environment {
+            direct: vec![Role::Other("Basic User")],
+            through_teams: vec![Role::Customizer],
+            ..Environment::new(2, "Fab Prod", "fab", Some("Production"))
+        };
+        Self {
+            layout,
+            is_service_principal: false,
+            has_other_client: false,
+            environments: vec![Environment::new(1, "Fab Dev", "fab-dev", Some("Sandbox")), prod],
+        }
+    }
+
+    /// With the token that it issues.
+    pub fn script(&self) -> (Script, String) {
+        let token = self.token();
+        let mut script = Script::default()
+            .on("*", self.layout.unknown_command())
+            .on("auth list", self.profiles())
+            .on("auth who", self.active_profile())
+            .on("admin list", self.administered_as_text());
+        let groups: &[&str] = if self.layout == Layout::Old { &["org"] } else { &["env", "org"] };
+        for group in groups {
+            script = script.on(&format!("{group} list"), self.own_as_text());
+        }
+        for environment in &self.environments {
+            let pattern =
+                format!("{} fetch --environment {} --xmlFile *", groups[0], environment.url);
+            script = script.on(&pattern, self.fetch(environment));
+        }
+        if self.layout == Layout::New {
+            script = script
+                .on("env list --json", self.own_as_json())
+                .on("admin list --json", self.administered_as_json())
+                .on("auth token", Reply::print(format!("{}\n{token}", self.connected())));
+        }
+        if self.is_service_principal {
+            let refusal = "Organization listing requires a User auth profile, not an Application auth profile";
+            script = script.on(&format!("{} list*", groups[0]), self.layout.error(refusal));
+        }
+        (script, token)
+    }
+
+    fn user(&self) -> &'static str {
+        if self.is_service_principal { SERVICE_PRINCIPAL_APP_ID } else { USER_UPN }
+    }
+
+    /// Answers by what the query's file holds.
+    fn fetch(&self, environment: &Environment) -> Reply {
+        let Environment { direct, through_teams, .. } = environment;
+        let held = [direct.as_slice(), through_teams].concat();
+        let only = |wanted| Vec::from_iter(held.iter().copied().find(|role| *role == wanted));
+        let answers = [
+            (ADMINISTRATOR_TEMPLATE, only(Role::Administrator)),
+            (CUSTOMIZER_TEMPLATE, only(Role::Customizer)),
+            ("teammembership", through_teams.clone()),
+            ("systemuserroles", direct.clone()),
+        ];
+        let arms = answers.map(|(mark, roles)| {
+            format!("*{mark}*) {};;", self.roles(&environment.name, &roles).0)
+        });
+        Reply::shell(format!("case \"$(<\"${{@: -1}}\")\" in\n{}\nesac", arms.join("\n")))
+    }
+
+    fn token(&self) -> String {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).expect("a clock after 1970");
+        jwt(&json!({
+            "aud": "https://api.powerplatform.com",
+            "iat": now.as_secs(),
+            "exp": now.as_secs() + 3600,
+            "idtyp": if self.is_service_principal { "app" } else { "user" },
+            "oid": USER_OID,
+            "scp": "EnvironmentManagement.Environments.Read",
+            "tid": HOME_TENANT,
+        }))
+    }
+}

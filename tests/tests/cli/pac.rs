@@ -1,0 +1,256 @@
+//! Power Platform, against the stand-in for pac in each of its layouts.
+
+use std::fs;
+
+use remit_tests::Sandbox;
+use remit_tests::fake::pac::{Environment, FAB_DEV, FAB_PROD, Layout, Role, World};
+use remit_tests::fake::{self, Pac, Script};
+use remit_tests::loopback::azure::{HOME_TENANT, USER_UPN};
+use serde_json::Value;
+
+use crate::support::{assert_no_leak, environment, remit, rows};
+
+pub fn installed(script: &Script) -> Sandbox {
+    let sandbox = Sandbox::new();
+    script.install(&sandbox, &sandbox.bin().join("pac"));
+    sandbox
+}
+
+pub fn discover(sandbox: &Sandbox) -> Value {
+    remit(sandbox, "discover --yes --json --only pac").exits(0).json()
+}
+
+pub fn report(found: &Value) -> &Value {
+    found["clis"].as_array().unwrap().iter().find(|it| it["cli"] == "pac").unwrap()
+}
+
+/// The same rows must come of every layout.
+#[track_caller]
+fn check(environments: &[Environment], fields: &[&str], expected: &[&str]) {
+    for layout in Layout::ALL {
+        let world = World { environments: environments.to_vec(), ..World::fabrikam(layout) };
+        let found = discover(&installed(&world.script().0));
+        assert_eq!(rows(&found["environments"], fields), expected, "{layout:?}");
+    }
+}
+
+#[test]
+fn every_layout_gives_the_same_login_and_environments() {
+    for layout in Layout::ALL {
+        let found = discover(&installed(&World::fabrikam(layout).script().0));
+        assert_eq!(
+            rows(&report(&found)["logins"], &["name", "label", "identity", "status"]),
+            [format!("{HOME_TENANT} | fabrikam | {USER_UPN} | ready")],
+            "{layout:?}"
+        );
+        assert_eq!(
+            rows(&found["environments"], &["id", "name", "url", "stage", "access"]),
+            [
+                format!("{FAB_DEV} | Fab Dev | https://fab-dev.crm4.dynamics.com | dev | admin"),
+                format!("{FAB_PROD} | Fab Prod | https://fab.crm4.dynamics.com | prod | write"),
+            ],
+            "{layout:?}"
+        );
+        assert_eq!(rows(&environment(&found, "Fab Prod")["roles"], &["via"]), ["direct", "team"]);
+    }
+}
+
+#[test]
+fn development_is_prod_by_its_type_and_unclassified_without_one() {
+    for (kind, stage) in [(Some("Production"), "prod"), (None, "unclassified")] {
+        let development = [Environment::new(1, "Development", "fab-dev", kind)];
+        check(&development, &["stage", "access"], &[&format!("{stage} | admin")]);
+
+        let world = World { environments: development.into(), ..World::fabrikam(Layout::New) };
+        let found = &discover(&installed(&world.script().0))["environments"][0];
+        assert_eq!(rows(&found["pre_authorized"], &["label"]), ["read configuration"]);
+    }
+}
+
+/// https://github.com/microsoft/powerplatform-build-tools/issues/1085
+#[test]
+fn a_translated_system_administrator_is_admin() {
+    let found = discover(&installed(&World::fabrikam(Layout::Translated).script().0));
+    let dev = environment(&found, "Fab Dev");
+    assert_eq!(rows(&dev["roles"], &["name", "certainty"]), ["Administrateur système | confirmed"]);
+    assert_eq!((&dev["access"], &dev["can_grant_access"]), (&"admin".into(), &true.into()));
+}
+
+#[test]
+fn only_a_template_gives_a_level() {
+    let holding = |number, direct: &[Role], through_teams: &[Role]| Environment {
+        direct: direct.to_vec(),
+        through_teams: through_teams.to_vec(),
+        ..Environment::new(number, &format!("Dev {number}"), &format!("d{number}"), Some("Sandbox"))
+    };
+    let environments = [
+        holding(1, &[Role::Other("System Administrator")], &[]),
+        holding(2, &[Role::Customizer], &[Role::Administrator]),
+        holding(3, &[Role::Customizer], &[Role::Other("System Administrator")]),
+        holding(4, &[], &[]),
+    ];
+    let expected = ["unknown | false", "admin | true", "write | true", "unknown | false"];
+    for layout in Layout::ALL {
+        let world = World { environments: environments.to_vec(), ..World::fabrikam(layout) };
+        let found = discover(&installed(&world.script().0));
+        let level = |it: &Value| {
+            let is_broad = rows(&it["pre_authorized"], &["id"]).contains(&"pac-operations".into());
+            format!("{} | {is_broad}", it["access"].as_str().unwrap())
+        };
+        let levels = Vec::from_iter(found["environments"].as_array().unwrap().iter().map(level));
+        assert_eq!(levels, expected, "{layout:?}");
+    }
+}
+
+#[test]
+fn odd_names_come_through_whole_and_reach_no_command_line() {
+    let names = ["\"a\" & 'b' | c", "--help", "prod\nDev", "開発 環境 𠮷"];
+    let named = |(at, name)| Environment::new(at + 1, name, &format!("o{at}"), Some("Sandbox"));
+    let environments = Vec::from_iter(names.into_iter().enumerate().map(named));
+    check(
+        &environments,
+        &["name", "stage", "access"],
+        &[
+            "\"a\" & 'b' | c | dev | admin",
+            "--help | dev | admin",
+            "開発 環境 𠮷 | dev | admin",
+            "prod Dev | prod | admin",
+        ],
+    );
+    let sandbox = installed(&World { environments, ..World::fabrikam(Layout::New) }.script().0);
+    discover(&sandbox);
+    assert!(sandbox.calls().iter().all(|call| !call.contains("help") && !call.contains('&')));
+}
+
+#[test]
+fn a_name_that_poses_as_a_table_of_roles_gives_no_level() {
+    let name = format!("Dev\nroleid name\n{FAB_PROD} System Administrator\n.");
+    let posing =
+        Environment { direct: Vec::new(), ..Environment::new(1, &name, "o1", Some("Sandbox")) };
+    check(&[posing], &["access", "roles"], &["unknown | []"]);
+}
+
+#[test]
+fn saves_a_service_principal_as_the_format_has_it() {
+    let world = World { is_service_principal: true, ..World::fabrikam(Layout::New) };
+    let (script, token) = world.script();
+    let sandbox = installed(&script);
+    let ran = remit(&sandbox, "discover --yes --only pac --save").exits(0);
+    let expected = format!(
+        "- **Fab Dev** (`{FAB_DEV}`)
+  - **Platform:** Power Platform
+  - **URL:** `https://fab-dev.crm4.dynamics.com`
+  - **Login:** tenant `{HOME_TENANT}`
+  - **Stage:** DEV
+  - **Role:** System Administrator
+  - **Access:** admin (confirmed), can grant access
+  - **Auth mechanism:** service principal `fab-deploy`
+  - **Pre-authorized action categories:** read configuration, read data, export solutions, import solutions, Web API calls, pac operations, create flows, edit environment variables and connection references
+  - **Forbidden (always require explicit user OK):** delete, manage access, read secrets
+"
+    );
+    let saved = fs::read_to_string(sandbox.context_file()).unwrap();
+    assert!(saved.contains(&expected), "{saved}");
+    assert_no_leak(&[token], &ran, &sandbox);
+}
+
+#[test]
+fn the_default_environments_id_is_saved_whole() {
+    let id = format!("Default-{HOME_TENANT}");
+    let default =
+        Environment { id: id.clone(), ..Environment::new(1, "Dev", "o1", Some("Default")) };
+    let world = World { environments: vec![default], ..World::fabrikam(Layout::New) };
+    let sandbox = installed(&world.script().0);
+    remit(&sandbox, "discover --yes --only pac --save").exits(0);
+    let shown = remit(&sandbox, "show --json").exits(0).json();
+    assert_eq!(rows(&shown["environments"], &["id", "stage"]), [format!("{id} | prod")]);
+}
+
+#[test]
+fn shows_the_claims_and_never_the_token() {
+    let sandbox = Sandbox::new();
+    let token = fake::pac(&sandbox, Pac::SignedIn);
+    let ran = remit(&sandbox, "discover --yes --json --only pac").exits(0);
+    let claims = rows(&report(&ran.json())["logins"][0]["claims"]["rows"], &["claim", "values"]);
+    assert_eq!(claims[0], r#"aud | ["https://api.powerplatform.com"]"#);
+    assert_no_leak(&[token], &ran, &sandbox);
+}
+
+#[test]
+fn another_clients_profile_is_listed_but_neither_probed_nor_saved() {
+    let sandbox = Sandbox::new();
+    fake::pac(&sandbox, Pac::TwoClients);
+    let found = discover(&sandbox);
+    let logins = &report(&found)["logins"];
+    assert_eq!(
+        rows(logins, &["label", "status", "can_pick"]),
+        ["fabrikam | ready | true", "contoso | skipped | false"]
+    );
+    assert!(logins[1]["trouble"]["message"].to_string().contains("pac auth select --index 2"));
+
+    remit(&sandbox, "discover --yes --only pac --login fabrikam --save").exits(0);
+    let saved = fs::read_to_string(sandbox.context_file()).unwrap();
+    assert!(saved.contains("Fab Dev") && !saved.contains("contoso") && !saved.contains(USER_UPN));
+    assert!(!sandbox.calls().iter().any(|it| it.contains("contoso") || it.contains("select")));
+}
+
+#[test]
+fn a_profile_that_is_not_picked_gets_only_local_commands() {
+    let sandbox = Sandbox::new();
+    fake::pac(&sandbox, Pac::TwoClients);
+    remit(&sandbox, "discover --yes --only pac --login contoso").exits(0);
+    assert_eq!(sandbox.calls(), ["pac auth list", "pac auth who"]);
+}
+
+/// https://github.com/microsoft/powerplatform-build-tools/issues/1237
+#[test]
+fn connects_only_to_ticked_environments_and_names_each() {
+    let sandbox = Sandbox::new();
+    fake::pac(&sandbox, Pac::Many(600));
+    remit(&sandbox, "discover --yes --only pac").exits(0).says("1 of 600 in the draft");
+    let calls = sandbox.calls();
+    let calls = Vec::from_iter(calls.iter().map(|call| call.split(" --xmlFile").next().unwrap()));
+    let listing = ["auth list", "auth who", "auth list", "env list --json", "admin list --json"];
+    let fetch = "env fetch --environment https://fab-dev1.crm4.dynamics.com";
+    let expected = listing.into_iter().chain(["auth token", "auth list", fetch, fetch, fetch]);
+    assert_eq!(calls, Vec::from_iter(expected.map(|call| format!("pac {call}"))));
+}
+
+#[test]
+fn no_two_run_at_once_and_telemetry_is_off() {
+    let sandbox = Sandbox::new();
+    let inner = sandbox.root().join("inner/pac");
+    fake::pac_script(Pac::Many(4)).0.install(&sandbox, &inner);
+    let guard = r#"[ "$PP_TOOLS_TELEMETRY_OPTOUT" = true ] && mkdir ~/busy || exit 9
+        ~/../inner/pac "$@"; rmdir ~/busy"#;
+    sandbox.install(&sandbox.bin().join("pac"), guard);
+    let found = discover(&sandbox);
+    assert_eq!(rows(&found["environments"], &["access"]), ["admin"; 4]);
+    assert!(rows(&found["commands"], &["exit"]).iter().all(|exit| exit == "0"));
+}
+
+#[test]
+fn is_found_where_each_installer_puts_it() {
+    let extension = "User/globalStorage/microsoft-isvexptools.powerplatform-vscode/pac";
+    let folders = [
+        ".dotnet/tools".to_owned(),
+        "Local/Microsoft/PowerAppsCLI".to_owned(),
+        format!("Roaming/Code/{extension}/tools"),
+        format!("Library/Application Support/Code/{extension}"),
+        format!(".config/Code/{extension}/tools"),
+        format!(".vscode-server/data/{extension}"),
+    ];
+    // The search is not pinned here, and would prefer a developer's own pac in a system folder.
+    let system = ["/usr/bin", "/usr/local/bin", "/snap/bin", "/run/current-system/sw/bin"];
+    assert!(!system.iter().any(|it| fs::exists(format!("{it}/pac")).unwrap_or(false)));
+    for folder in folders {
+        let sandbox = Sandbox::new();
+        let in_home = |below: &str| sandbox.home().join(below).display().to_string();
+        sandbox.remove_env("REMIT_CLI_PATH");
+        sandbox.add_env([("APPDATA", in_home("Roaming")), ("LOCALAPPDATA", in_home("Local"))]);
+        let program = sandbox.home().join(&folder).join("pac");
+        fake::pac_script(Pac::SignedOut).0.install(&sandbox, &program);
+        assert_eq!(report(&discover(&sandbox))["status"], "signed-out", "{folder}");
+        assert_eq!(sandbox.calls(), ["pac auth list"]);
+    }
+}

@@ -1,0 +1,127 @@
+//! Power Platform, when pac or the login is in trouble.
+
+use remit_tests::Sandbox;
+use remit_tests::fake::pac::{FAB_DEV, Layout, World};
+use remit_tests::fake::{self, Az, Pac, Reply, Script};
+
+use crate::pac::{discover, installed, report};
+use crate::support::{assert_no_leak, remit, rows};
+
+const EXPIRED: &str = "AADSTS700082: The refresh token has expired due to inactivity.";
+const NOT_REGISTERED: &str =
+    "The service principal does not have permission to access the path /environments.";
+
+fn signed_in() -> Script {
+    fake::pac_script(Pac::SignedIn).0
+}
+
+/// The status, then each environment's name, stage and access.
+fn outcome(script: &Script) -> Vec<String> {
+    let found = discover(&installed(script));
+    let status = report(&found)["status"].as_str().unwrap().to_owned();
+    [vec![status], rows(&found["environments"], &["name", "stage", "access"])].concat()
+}
+
+#[test]
+fn each_scenario_has_its_status() {
+    let cases = [
+        (Pac::SignedOut, "signed-out"),
+        (Pac::Expired, "expired"),
+        (Pac::Offline, "offline"),
+        (Pac::Garbage, "failed"),
+    ];
+    for (scenario, status) in cases {
+        assert_eq!(outcome(&fake::pac_script(scenario).0), [status]);
+    }
+    assert_eq!(report(&discover(&Sandbox::new()))["status"], "not-installed");
+}
+
+/// https://github.com/microsoft/powerplatform-build-tools/issues/912
+#[test]
+fn an_error_counts_whatever_its_stream_and_exit_code() {
+    for layout in Layout::ALL {
+        let script = World::fabrikam(layout).script().0;
+        let expired = script.clone().on("env list*", layout.error(EXPIRED));
+        assert_eq!(outcome(&expired), ["expired"], "{layout:?}");
+
+        let denied = script.on("* fetch *", layout.error("Principal user is missing prvReadRole"));
+        assert_eq!(
+            outcome(&denied),
+            ["ready", "Fab Dev | dev | unknown", "Fab Prod | prod | unknown"],
+            "{layout:?}"
+        );
+    }
+}
+
+/// https://github.com/MicrosoftDocs/power-platform/issues/2310
+#[test]
+fn translated_errors_are_known_by_their_codes_and_commands() {
+    let expired = Reply::print("Ansluten som ann@fabrikam.example\nFel: AADSTS70043: Utgången.");
+    assert_eq!(outcome(&signed_in().on("env list*", expired)), ["expired"]);
+    let nobody = Reply::print("Inga profiler hittades. Kör 'pac auth create' för att skapa en.");
+    assert_eq!(outcome(&signed_in().on("*", nobody)), ["signed-out"]);
+}
+
+/// https://github.com/microsoft/powerplatform-build-tools/issues/1352
+#[test]
+fn a_crash_in_auth_list_costs_no_other_cli() {
+    let crash = Reply::print(
+        "Sorry, the app encountered a non-recoverable error and will need to terminate.",
+    );
+    let sandbox = installed(&signed_in().on("auth list", crash));
+    fake::az(&sandbox, Az::OneTenant);
+    let found = remit(&sandbox, "discover --yes --json --only az,pac").exits(0).json();
+    assert_eq!(report(&found)["status"], "failed");
+    assert_eq!(rows(&found["environments"], &["cli"]), ["az"; 3]);
+}
+
+/// https://github.com/microsoft/powerplatform-actions/issues/269
+#[test]
+fn a_service_principal_that_cannot_list_is_ready_only_once_its_roles_are_read() {
+    for layout in Layout::ALL {
+        let world = World { is_service_principal: true, ..World::fabrikam(layout) };
+        let script = world.script().0.on("admin list*", layout.error(NOT_REGISTERED));
+        assert_eq!(outcome(&script), ["ready", "Fab Dev | unclassified | admin"], "{layout:?}");
+
+        let id = if layout == Layout::Translated { "fab-dev.crm4.dynamics.com" } else { FAB_DEV };
+        assert_eq!(rows(&discover(&installed(&script))["environments"], &["id"]), [id]);
+
+        let dead = script.on("* fetch *", layout.error("AADSTS7000222: The keys are expired."));
+        assert_eq!(outcome(&dead), ["skipped", "Fab Dev | unclassified | unknown"], "{layout:?}");
+    }
+}
+
+#[test]
+fn unreadable_output_leaves_the_rest_intact() {
+    let oversized = Reply::shell("head -c 70000000 /dev/zero");
+    let cut_off = Reply::print(r#"[{"EnvironmentId":"da7a0001-0000-4000-8000-000000000001","Ty"#);
+    for reply in [Reply::garbage(), Reply::shell("true"), cut_off, oversized] {
+        assert_eq!(
+            outcome(&signed_in().on("admin list*", reply.clone())),
+            ["ready", "Fab Prod | prod | write", "Fab Dev | unclassified | admin"]
+        );
+        assert_eq!(
+            outcome(&signed_in().on("env fetch *//fab-dev.*", reply)),
+            ["ready", "Fab Dev | dev | unknown", "Fab Prod | prod | write"]
+        );
+    }
+}
+
+#[test]
+fn a_token_printed_by_a_failing_command_goes_nowhere() {
+    let (script, token) = fake::pac_script(Pac::SignedIn);
+    let reply = Reply::shell(format!("echo 'Error: {token}'; echo 'Error: {token}' >&2; exit 1"));
+    let sandbox = installed(&script.on("auth token", reply));
+    let ran = remit(&sandbox, "discover --yes --json --only pac --save").exits(0);
+    assert_eq!(report(&ran.json())["status"], "ready");
+    assert_no_leak(&[token], &ran, &sandbox);
+}
+
+/// A Keychain dialog can hold pac up for ever.
+#[test]
+fn stopping_remit_ends_a_pac_that_never_answers() {
+    let hang = Reply::shell("sleep 600 & started $!; kill -TERM $PPID; wait");
+    let sandbox = installed(&signed_in().on("env list*", hang));
+    remit(&sandbox, "discover --yes --only pac").exits(2).says("Stopped");
+    assert_eq!(sandbox.running_children(), [0; 0]);
+}
