@@ -143,6 +143,7 @@ async fn consent(
         .iter()
         .filter(|offer| wanted(offer.cli) && offer.path.is_some())
     {
+        offer.caution.iter().for_each(|caution| printer.progress(caution));
         offer.commands.iter().for_each(|(_, command)| printer.progress(&format!("  {command}")));
     }
     let whose = if options.login.is_empty() {
@@ -168,8 +169,10 @@ async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<(
     }
     let mut report = survey.report();
     if report.step == Step::ChooseEnvironments {
-        // The draft holds only what the window would tick. JSON lists the rest as well.
-        report.choices.retain(|choice| choice.starts_ticked || printer.json);
+        // The draft holds only what the window would tick. JSON has the rest as well,
+        // unless looking at one has side effects.
+        let reads_unticked = printer.json && survey.caution().is_none();
+        report.choices.retain(|choice| choice.starts_ticked || reads_unticked);
         report.choices.sort_by_key(|choice| !choice.starts_ticked);
         let keys: Vec<String> =
             report.choices.into_iter().take(MOST_WITH_ROLES).map(|choice| choice.key).collect();

@@ -2,11 +2,13 @@
 
 mod az;
 mod gh;
+pub mod pac;
 
 use std::path::Path;
 
 pub use az::{Az, az, az_script};
 pub use gh::{Gh, gh};
+pub use pac::{Pac, pac, pac_script};
 
 pub use crate::loopback::secret::{jwt, random_secret};
 use crate::sandbox::{Sandbox, quoted};

@@ -169,17 +169,21 @@ impl World {
     /// Answers by what the query's file holds.
     fn fetch(&self, environment: &Environment) -> Reply {
         let Environment { direct, through_teams, .. } = environment;
-        let held = [direct.as_slice(), through_teams].concat();
-        let only = |wanted| Vec::from_iter(held.iter().copied().find(|role| *role == wanted));
-        let answers = [
-            (ADMINISTRATOR_TEMPLATE, only(Role::Administrator)),
-            (CUSTOMIZER_TEMPLATE, only(Role::Customizer)),
-            ("teammembership", through_teams.clone()),
-            ("systemuserroles", direct.clone()),
-        ];
-        let arms = answers.map(|(mark, roles)| {
-            format!("*{mark}*) {};;", self.roles(&environment.name, &roles).0)
-        });
+        let only = |held: &[Role], wanted| {
+            Vec::from_iter(held.iter().copied().find(|role| *role == wanted))
+        };
+        let mut answers = Vec::new();
+        for (route, held) in [("teammembership", through_teams), ("systemuserroles", direct)] {
+            answers.push((
+                format!("{ADMINISTRATOR_TEMPLATE}*{route}"),
+                only(held, Role::Administrator),
+            ));
+            answers.push((format!("{CUSTOMIZER_TEMPLATE}*{route}"), only(held, Role::Customizer)));
+            answers.push((route.to_owned(), held.clone()));
+        }
+        let arms = Vec::from_iter(answers.iter().map(|(mark, roles)| {
+            format!("*{mark}*) {};;", self.roles(&environment.name, roles).0)
+        }));
         Reply::shell(format!("case \"$(<\"${{@: -1}}\")\" in\n{}\nesac", arms.join("\n")))
     }
 

@@ -3,6 +3,8 @@
 mod check;
 mod children;
 mod discover;
+mod pac;
+mod pac_trouble;
 mod save;
 mod search;
 mod show;

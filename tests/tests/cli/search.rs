@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use remit_tests::Sandbox;
 use remit_tests::sandbox::quoted;
 
-use crate::support::{az_and_gh, remit, rows};
+use crate::support::{az_and_gh, remit};
 
 /// A signed-out az that records which one it is.
 fn plant(sandbox: &Sandbox, folder: &Path, label: &str) -> PathBuf {

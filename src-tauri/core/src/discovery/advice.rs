@@ -114,6 +114,13 @@ impl Trouble {
                 format!("{platform} refused every request from this login."),
                 vec![step("Ask the client whether this login should still have access.", None)],
             ),
+            Failure::Switched => (Status::Failed, could_not, Vec::new()),
+            Failure::Untried => (
+                Status::Skipped,
+                "This login cannot list environments, so it is unproven until its roles in one are read."
+                    .to_owned(),
+                Vec::new(),
+            ),
             Failure::Cancelled => {
                 (Status::Skipped, "You cancelled this check.".to_owned(), Vec::new())
             }

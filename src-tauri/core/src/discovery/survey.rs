@@ -116,6 +116,11 @@ impl Survey {
         self.cli
     }
 
+    /// A side effect of reading an environment's roles, if this CLI has one.
+    pub fn caution(&self) -> Option<&'static str> {
+        self.cli.caution
+    }
+
     pub fn report(&self) -> Report {
         lock(&self.board.report).clone()
     }
@@ -226,6 +231,9 @@ impl Survey {
             // What a cancelled probe returns is incomplete, and must not pass for a result.
             if !self.runner.is_cancelled() {
                 self.board.update(|report| {
+                    if !grants.roles.is_empty() {
+                        prove_if_untried(report, &it.login);
+                    }
                     report.environments.push(self.environment(&it, grants));
                     report.environments.sort_by(|a, b| {
                         (a.stage.stage, &a.name, &a.key).cmp(&(b.stage.stage, &b.name, &b.key))
@@ -320,6 +328,13 @@ impl Survey {
 fn advance(report: &mut Report) {
     if let Step::Working { done, .. } = &mut report.step {
         *done += 1;
+    }
+}
+
+fn prove_if_untried(report: &mut Report, login: &Login) {
+    let shown = report.logins.iter_mut().find(|shown| shown.name == login.name);
+    if let Some(shown) = shown.filter(|shown| shown.status == Status::Skipped) {
+        (shown.status, shown.trouble) = (Status::Ready, None);
     }
 }
 

@@ -3,6 +3,7 @@
 mod az;
 mod claims;
 mod gh;
+mod pac;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::posture::{Named, Platform, Reach, Role, Sign};
 use crate::process::{Failure, Program, Runner};
 
 /// In the order that the window shows them.
-pub(crate) static CLIS: &[&Cli] = &[&az::CLI, &gh::CLI];
+pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &gh::CLI];
 
 /// Environments listed per CLI.
 pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;

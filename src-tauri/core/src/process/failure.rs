@@ -27,6 +27,11 @@ pub(crate) enum Failure {
     TooManyPages(usize),
     #[error("the answer was not understood")]
     Garbled,
+    #[error("the active profile was switched during the check")]
+    Switched,
+    /// Nothing is wrong, but only reading roles can prove this login.
+    #[error("no live call could be made")]
+    Untried,
     #[error("the check was cancelled")]
     Cancelled,
     #[error("the command is not on Remit's list of read-only commands")]

@@ -151,7 +151,7 @@ impl Launch for Installed {
 
 fn temporary_file(text: &str) -> Result<tempfile::TempPath, Failure> {
     let write = || {
-        let mut file = tempfile::NamedTempFile::with_prefix("remit-")?;
+        let mut file = tempfile::Builder::new().prefix("remit-").suffix(".xml").tempfile()?;
         file.write_all(text.as_bytes()).map(|()| file.into_temp_path())
     };
     write().map_err(|error| Failure::Other(format!("Could not write a temporary file: {error}")))

@@ -46,7 +46,7 @@ pub(crate) struct Shape {
     pub slots: &'static [Slot],
     /// Set for this command only, over the program's.
     pub env: &'static [(&'static str, &'static str)],
-    /// Written to a private temporary file, whose path takes the place of `{file}`.
+    /// An XML query, written to a private temporary file, whose path takes the place of `{file}`.
     pub file: Option<&'static str>,
 }
 

@@ -1,6 +1,6 @@
 //! Everything that Remit may ask of pac.
 //!
-//! Only the four queries connect to an environment, and each names it. `env who` is left out
+//! Only the queries connect to an environment, and each names it. `env who` is left out
 //! because it would connect to the profile's default one, which the user may not have ticked.
 
 use super::install;
@@ -51,21 +51,30 @@ macro_rules! roles {
     };
 }
 
-/// The caller's roles, however held, that were made from one built-in template.
-macro_rules! held_with_template {
-    ($template:literal) => {
-        roles!(
-            r#"<link-entity name="systemuserroles" from="roleid" to="roleid" link-type="outer" alias="own"/>"#,
-            r#"<link-entity name="teamroles" from="roleid" to="roleid" link-type="outer">"#,
-            r#"<link-entity name="teammembership" from="teamid" to="teamid" link-type="outer" alias="member"/>"#,
-            "</link-entity>",
-            r#"<filter><condition attribute="roletemplateid" operator="eq" value=""#,
-            $template,
-            r#""/><filter type="or">"#,
-            r#"<condition entityname="own" attribute="systemuserid" operator="eq-userid"/>"#,
-            r#"<condition entityname="member" attribute="systemuserid" operator="eq-userid"/>"#,
-            "</filter></filter>"
-        )
+/// The roles held directly and through teams, narrowed by an optional filter.
+macro_rules! routes {
+    ($question:literal $(, $filter:literal)*) => {
+        [
+            fetch(
+                concat!($question, " held directly"),
+                roles!(
+                    $($filter,)*
+                    r#"<link-entity name="systemuserroles" from="roleid" to="roleid" intersect="true">"#,
+                    r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
+                    "</link-entity>"
+                ),
+            ),
+            fetch(
+                concat!($question, " held through teams"),
+                roles!(
+                    $($filter,)*
+                    r#"<link-entity name="teamroles" from="roleid" to="roleid" intersect="true">"#,
+                    r#"<link-entity name="teammembership" from="teamid" to="teamid" intersect="true">"#,
+                    r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
+                    "</link-entity></link-entity>"
+                ),
+            ),
+        ]
     };
 }
 
@@ -75,30 +84,14 @@ const fn fetch(purpose: &'static str, query: &'static str) -> Shape {
     Shape { file: Some(query), ..Shape::new(purpose, template, &[GROUP, ADDRESS]) }
 }
 
-pub(super) static DIRECT_ROLES: Shape = fetch(
-    "Read the security roles held directly",
-    roles!(
-        r#"<link-entity name="systemuserroles" from="roleid" to="roleid" intersect="true">"#,
-        r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
-        "</link-entity>"
-    ),
+pub(super) static ROLES: [Shape; 2] = routes!("Read the security roles");
+pub(super) static ADMINISTRATOR: [Shape; 2] = routes!(
+    "Look for the built-in System Administrator among the roles",
+    r#"<filter><condition attribute="roletemplateid" operator="eq" value="627090ff-40a3-4053-8790-584edc5be201"/></filter>"#
 );
-pub(super) static TEAM_ROLES: Shape = fetch(
-    "Read the security roles held through teams",
-    roles!(
-        r#"<link-entity name="teamroles" from="roleid" to="roleid" intersect="true">"#,
-        r#"<link-entity name="teammembership" from="teamid" to="teamid" intersect="true">"#,
-        r#"<filter><condition attribute="systemuserid" operator="eq-userid"/></filter>"#,
-        "</link-entity></link-entity>"
-    ),
-);
-pub(super) static ADMINISTRATOR: Shape = fetch(
-    "See whether one is the built-in System Administrator",
-    held_with_template!("627090ff-40a3-4053-8790-584edc5be201"),
-);
-pub(super) static CUSTOMIZER: Shape = fetch(
-    "See whether one is the built-in System Customizer",
-    held_with_template!("119f245c-3cc8-4b62-b31c-d1a046ced15d"),
+pub(super) static CUSTOMIZER: [Shape; 2] = routes!(
+    "Look for the built-in System Customizer among the roles",
+    r#"<filter><condition attribute="roletemplateid" operator="eq" value="119f245c-3cc8-4b62-b31c-d1a046ced15d"/></filter>"#
 );
 
 pub(super) static PROGRAM: Program = Program {
@@ -111,10 +104,12 @@ pub(super) static PROGRAM: Program = Program {
         &TYPES,
         &TYPES_AS_TEXT,
         &TOKEN,
-        &DIRECT_ROLES,
-        &TEAM_ROLES,
-        &ADMINISTRATOR,
-        &CUSTOMIZER,
+        &ROLES[0],
+        &ROLES[1],
+        &ADMINISTRATOR[0],
+        &ADMINISTRATOR[1],
+        &CUSTOMIZER[0],
+        &CUSTOMIZER[1],
     ],
     set_env: &[("PP_TOOLS_TELEMETRY_OPTOUT", "true")],
     remove_env: &[],

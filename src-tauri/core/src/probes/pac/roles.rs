@@ -15,7 +15,7 @@ const NOT_JUDGED: &str = "Remit does not read this role’s privileges, so it pr
 
 struct BuiltIn {
     name: &'static str,
-    query: &'static Shape,
+    queries: &'static [Shape; 2],
     access: Access,
     permits: &'static str,
 }
@@ -24,13 +24,13 @@ struct BuiltIn {
 static BUILT_IN: [BuiltIn; 2] = [
     BuiltIn {
         name: "System Administrator",
-        query: &commands::ADMINISTRATOR,
+        queries: &commands::ADMINISTRATOR,
         access: Access::Admin,
         permits: "The built-in System Administrator: all data, all customization, and assigning roles.",
     },
     BuiltIn {
         name: "System Customizer",
-        query: &commands::CUSTOMIZER,
+        queries: &commands::CUSTOMIZER,
         access: Access::Write,
         permits: "The built-in System Customizer: all customization and custom tables, but not assigning roles.",
     },
@@ -68,8 +68,8 @@ impl Inspection<'_> {
         }
         let mut ids = Vec::new();
         let routes = [
-            (&commands::DIRECT_ROLES, Via::Direct, "direct", "Roles held directly"),
-            (&commands::TEAM_ROLES, Via::Team, "through a team", "Roles held through teams"),
+            (&commands::ROLES[0], Via::Direct, "direct", "Roles held directly"),
+            (&commands::ROLES[1], Via::Team, "through a team", "Roles held through teams"),
         ];
         for (query, via, route, what) in routes {
             let Some(rows) = self.fetch(query, what, &mut grants).await else { return grants };
@@ -103,7 +103,13 @@ impl Inspection<'_> {
         let notes_before = grants.notes.len();
         for built_in in &BUILT_IN {
             let what = format!("Whether a role is the built-in {}", built_in.name);
-            let Some(rows) = self.fetch(built_in.query, &what, grants).await else { return };
+            let mut rows = Vec::new();
+            for (query, via) in built_in.queries.iter().zip([Via::Direct, Via::Team]) {
+                if rows.is_empty() && grants.roles.iter().any(|role| role.via == via) {
+                    let Some(found) = self.fetch(query, &what, grants).await else { return };
+                    rows = found;
+                }
+            }
             let mut is_held = false;
             for (id, role) in ids.iter().zip(&mut grants.roles) {
                 if rows.iter().any(|row| row.id == *id) {

@@ -117,7 +117,7 @@ async fn only_a_dataverse_address_is_connected_to() {
 #[test]
 fn every_query_is_for_the_caller_and_selects_only_id_and_name() {
     let queries = Vec::from_iter(commands::PROGRAM.shapes.iter().filter_map(|shape| shape.file));
-    assert_eq!(queries.len(), 4);
+    assert_eq!(queries.len(), 6);
     for query in queries {
         assert!(query.contains("eq-userid") && !query.contains("top="));
         assert_eq!(query.matches("<attribute ").count(), 2);
