@@ -1,0 +1,148 @@
+//! `remit discover` with a fake gcloud.
+
+use std::fs::{self, File};
+
+use remit_tests::fake::{self, Gcloud, Reply};
+use remit_tests::sandbox::quoted;
+use remit_tests::{Sandbox, sandbox};
+
+use crate::support::{Ran, remit, rows};
+
+const DISCOVER: &str = "discover --yes --json --only gcloud";
+
+fn with(scenario: Gcloud) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fake::gcloud(&sandbox, scenario);
+    sandbox
+}
+
+fn answering(pattern: &str, reply: Reply) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let script = fake::gcloud_script(Gcloud::SignedIn).on(pattern, reply);
+    script.install(&sandbox, &sandbox.bin().join("gcloud"));
+    sandbox
+}
+
+#[test]
+fn the_file_has_the_picked_configuration_and_no_person_or_other_client() {
+    let sandbox = with(Gcloud::TwoClients);
+    let found = remit(&sandbox, &format!("{DISCOVER} --login fabrikam --save")).exits(0).json();
+    assert_eq!(
+        rows(&found["environments"], &["id", "stage", "access"]),
+        ["fab-web-dev | dev | write", "fab-web-prod | prod | admin"]
+    );
+    let saved = fs::read_to_string(sandbox.context_file()).unwrap();
+    for part in ["Google Cloud", "configuration `fabrikam`", "(through a group, possible)"] {
+        assert!(saved.contains(part), "no {part} in {saved}");
+    }
+    assert!(!saved.contains('@') && !saved.contains("contoso"), "{saved}");
+    assert!(!sandbox.calls().concat().contains("contoso"));
+
+    let other = remit(&sandbox, &format!("{DISCOVER} --login contoso")).exits(0).json();
+    assert_eq!(rows(&other["environments"], &["id", "access"]), ["contoso-shop-test | write"]);
+}
+
+#[test]
+fn six_hundred_projects_take_one_listing_call() {
+    let sandbox = with(Gcloud::Many(600));
+    let found = remit(&sandbox, DISCOVER).exits(0).json();
+    assert_eq!(found["environments"].as_array().unwrap().len(), 600);
+    let count = |part: &str| sandbox.calls().iter().filter(|call| call.contains(part)).count();
+    assert_eq!(["projects list", "describe", "get-ancestors", "folders"].map(count), [1, 0, 1, 1]);
+}
+
+#[test]
+fn gcloud_in_trouble() {
+    let cases = [
+        (with(Gcloud::SignedOut), "signed-out", "Next: gcloud auth login"),
+        (with(Gcloud::Expired), "expired", "Next: gcloud auth login --configuration=fabrikam"),
+        (with(Gcloud::Offline), "offline", "Google Cloud could not be reached"),
+        (with(Gcloud::Garbage), "failed", "the answer was not understood"),
+        (answering("projects list *", Reply::shell("exec yes")), "failed", "64 MiB"),
+    ];
+    for (sandbox, status, sentence) in cases {
+        let found = remit(&sandbox, DISCOVER).exits(0).says(sentence).json();
+        let mut statuses = rows(&found["clis"], &["cli", "status"]).into_iter();
+        assert!(statuses.any(|row| row == format!("gcloud | {status}")), "{found:#}");
+        assert_eq!(rows(&found["environments"], &["id"]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_policy_that_is_not_text_leaves_only_what_the_folder_proves() {
+    let sandbox = answering("projects get-iam-policy *", Reply::garbage());
+    let found = remit(&sandbox, DISCOVER).exits(0).json();
+    assert_eq!(rows(&found["environments"], &["access"]), ["read", "read"]);
+}
+
+/// https://github.com/google-github-actions/deploy-cloudrun/issues/509
+#[test]
+fn every_start_has_all_three_guards_against_enabling_an_api() {
+    let sandbox = Sandbox::new();
+    let (inner, log) = (sandbox.root().join("inner"), sandbox.root().join("guards"));
+    fake::gcloud_script(Gcloud::SignedIn).install(&sandbox, &inner);
+    let record = r#"echo "${*: -1} $CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API [$(cat)]""#;
+    let body =
+        format!("{record} >> {}\nexec {} \"$@\"", quoted(log.display()), quoted(inner.display()));
+    sandbox.install(&sandbox.bin().join("gcloud"), &body);
+    sandbox.add_env([("CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API", "true")]);
+    let input = sandbox.root().join("input");
+    sandbox::write(&input, "y\n");
+
+    let mut command = sandbox.command(&Vec::from_iter(DISCOVER.split(' ')));
+    let ran = Ran::from(command.stdin(File::open(input).unwrap()).output().unwrap()).exits(0);
+    let starts = ran.json()["commands"].as_array().unwrap().len();
+    assert!(starts > 4);
+    assert_eq!(fs::read_to_string(log).unwrap(), "--quiet false []\n".repeat(starts));
+}
+
+#[test]
+fn gcloud_is_kept_from_the_metadata_server_and_from_logging_policies() {
+    let show = "echo $CLOUDSDK_CORE_CHECK_GCE_METADATA $CLOUDSDK_METRICS_ENVIRONMENT \
+        $CLOUDSDK_CORE_DISABLE_FILE_LOGGING $CLOUDSDK_CORE_LOG_HTTP > ~/seen; echo '[]'";
+    let sandbox = answering("projects list *", Reply::shell(show));
+    sandbox.add_env([("CLOUDSDK_CORE_LOG_HTTP", "true")]);
+    remit(&sandbox, DISCOVER).exits(0);
+    assert_eq!(
+        fs::read_to_string(sandbox.home().join("seen")).unwrap(),
+        "false remit true false\n"
+    );
+}
+
+/// https://github.com/google/oss-fuzz-gen/issues/163
+#[test]
+fn first_calls_never_overlap() {
+    let sandbox = Sandbox::new();
+    let log = quoted(sandbox.root().join("order").display());
+    let slow = format!("echo in >> {log}; sleep 0.2; echo out >> {log}; echo '[]'");
+    let script = fake::gcloud_script(Gcloud::TwoClients).on("projects list *", Reply::shell(slow));
+    script.install(&sandbox, &sandbox.bin().join("gcloud"));
+    remit(&sandbox, DISCOVER).exits(0);
+    assert_eq!(fs::read_to_string(sandbox.root().join("order")).unwrap(), "in\nout\nin\nout\n");
+}
+
+/// https://github.com/GoogleCloudPlatform/gcloud-maven-plugin/issues/24
+#[test]
+fn the_installers_own_folder_is_searched() {
+    let sandbox = Sandbox::new();
+    sandbox.remove_env("REMIT_CLI_PATH");
+    let installed = sandbox.home().join("google-cloud-sdk/bin/gcloud");
+    fake::gcloud_script(Gcloud::SignedIn).install(&sandbox, &installed);
+    // The system's folders are searched first, and a real gcloud in one must not start.
+    let systems = [
+        "/usr/bin",
+        "/bin",
+        "/usr/local/bin",
+        "/snap/bin",
+        "/opt/homebrew/bin",
+        "/opt/local/bin",
+        "/home/linuxbrew/.linuxbrew/bin",
+        "/run/current-system/sw/bin",
+    ];
+    if systems.iter().any(|folder| std::path::Path::new(folder).join("gcloud").exists()) {
+        eprintln!("skipped: this computer has a gcloud of its own");
+        return;
+    }
+    remit(&sandbox, DISCOVER).exits(0);
+    assert!(sandbox.calls().concat().contains("gcloud projects list"));
+}
