@@ -1,12 +1,14 @@
 //! Fake CLIs: generated scripts that answer a command line with a canned reply.
 
 mod az;
+mod gcloud;
 mod gh;
 pub mod pac;
 
 use std::path::Path;
 
 pub use az::{Az, az, az_script};
+pub use gcloud::{Gcloud, gcloud, gcloud_script};
 pub use gh::{Gh, gh};
 pub use pac::{Pac, pac, pac_script};
 

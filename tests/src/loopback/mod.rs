@@ -3,6 +3,7 @@
 //! They show what the CLIs send and print. The answers are invented, not captured.
 
 pub mod azure;
+pub mod gcloud;
 pub mod github;
 mod isolation;
 pub(crate) mod secret;

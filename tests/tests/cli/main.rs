@@ -3,6 +3,7 @@
 mod check;
 mod children;
 mod discover;
+mod gcloud;
 mod pac;
 mod pac_trouble;
 mod save;

@@ -1,6 +1,7 @@
 //! The real az and gh, signed in to loopback servers.
 
 mod azure;
+mod gcloud;
 mod github;
 mod servers;
 #[path = "../cli/support.rs"]

@@ -2,6 +2,7 @@
 
 mod az;
 mod claims;
+mod gcloud;
 mod gh;
 mod pac;
 
@@ -16,7 +17,7 @@ use crate::posture::{Named, Platform, Reach, Role, Sign};
 use crate::process::{Failure, Program, Runner};
 
 /// In the order that the window shows them.
-pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &gh::CLI];
+pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &gcloud::CLI, &gh::CLI];
 
 /// Environments listed per CLI.
 pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;
@@ -127,6 +128,17 @@ pub(crate) struct Grants {
     /// Beyond those of the listing.
     pub signs: Vec<Sign>,
     pub notes: Vec<String>,
+}
+
+/// A role's `permits`, from the abilities that it has.
+fn permits(abilities: &[(bool, &str)]) -> String {
+    let held: Vec<&str> =
+        abilities.iter().filter(|(held, _)| *held).map(|&(_, words)| words).collect();
+    match held[..] {
+        [] => "Permits only a few specific operations.".to_owned(),
+        [only] => format!("Can {only}."),
+        [ref most @ .., last] => format!("Can {} and {last}.", most.join(", ")),
+    }
 }
 
 #[cfg(test)]

@@ -211,7 +211,7 @@ impl Abilities {
     }
 
     pub(super) fn describe(&self) -> String {
-        let abilities = [
+        crate::probes::permits(&[
             (self.reads, "read configuration"),
             (self.writes_anything, "change any resource"),
             (self.writes && !self.writes_anything, "change some kinds of resource"),
@@ -219,14 +219,7 @@ impl Abilities {
             (self.writes_data, "write data"),
             (self.reads_secrets, "read secrets"),
             (self.grants, "grant access"),
-        ];
-        let held: Vec<&str> =
-            abilities.into_iter().filter_map(|(held, words)| held.then_some(words)).collect();
-        match held[..] {
-            [] => "Permits only a few specific operations.".to_owned(),
-            [only] => format!("Can {only}."),
-            [ref most @ .., last] => format!("Can {} and {last}.", most.join(", ")),
-        }
+        ])
     }
 }
 

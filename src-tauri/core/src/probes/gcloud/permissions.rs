@@ -69,6 +69,23 @@ const WORKLOADS: &[&str] = &[
     "workflows.workflows.",
 ];
 
+/// The catalogue's actions, and the permissions of which one is enough for each.
+const ACTIONS: &[(&str, &[&str])] = &[
+    ("read-data", &["storage.objects.get", "bigquery.tables.getData", "datastore.entities.get"]),
+    (
+        "write-data",
+        &["storage.objects.create", "bigquery.tables.updateData", "datastore.entities.update"],
+    ),
+    (
+        "deploy-code",
+        &["run.services.update", "cloudfunctions.functions.update", "appengine.versions.create"],
+    ),
+    ("change-app-settings", &["run.services.update", "cloudfunctions.functions.update"]),
+    ("start-stop", &["compute.instances.stop", "cloudsql.instances.restart"]),
+    ("enable-services", &["serviceusage.services.enable"]),
+    ("change-resources", &[]),
+];
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Abilities {
     reads: bool,
@@ -79,6 +96,8 @@ pub(super) struct Abilities {
     changes_other_things: bool,
     grants: bool,
     reads_secrets: bool,
+    /// In the order of [`ACTIONS`].
+    covers: [bool; ACTIONS.len()],
 }
 
 impl Abilities {
@@ -110,6 +129,7 @@ impl Abilities {
             changes_other_things: changes && !is_workload,
             grants: permission == GRANT,
             reads_secrets: SECRETS.contains(&permission),
+            covers: std::array::from_fn(|at| ACTIONS[at].1.contains(&permission)),
         }
     }
 
@@ -122,6 +142,7 @@ impl Abilities {
             changes_other_things: self.changes_other_things || other.changes_other_things,
             grants: self.grants || other.grants,
             reads_secrets: self.reads_secrets || other.reads_secrets,
+            covers: std::array::from_fn(|at| self.covers[at] || other.covers[at]),
         }
     }
 
@@ -140,21 +161,38 @@ impl Abilities {
         }
     }
 
+    pub(super) fn uncovered(self) -> Vec<&'static str> {
+        let actions = ACTIONS.iter().zip(self.covers);
+        actions
+            .filter(|&(_, is_covered)| !is_covered && !self.writes_anything)
+            .map(|(&(id, _), _)| id)
+            .collect()
+    }
+
     pub(super) fn describe(self) -> String {
-        let abilities = [
+        crate::probes::permits(&[
             (self.reads, "read configuration"),
             (self.writes_anything, "change almost any resource"),
             (self.writes && !self.writes_anything, "change some kinds of resource"),
             (self.changes_other_things && !self.writes, "make changes that Remit does not rate"),
             (self.reads_secrets, "read secrets"),
             (self.grants, "grant access"),
-        ];
-        let held: Vec<&str> =
-            abilities.into_iter().filter_map(|(held, words)| held.then_some(words)).collect();
-        match held[..] {
-            [] => "Permits only a few specific operations.".to_owned(),
-            [only] => format!("Can {only}."),
-            [ref most @ .., last] => format!("Can {} and {last}.", most.join(", ")),
-        }
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_role_covers_only_its_own_actions() {
+        let run = Abilities::of(&["run.services.update".into(), "storage.objects.get".into()]);
+        assert_eq!(
+            run.uncovered(),
+            ["write-data", "start-stop", "enable-services", "change-resources"]
+        );
+        assert!(Abilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
+        assert!(ACTIONS.iter().all(|(id, _)| super::super::CLI.platform.by_id(id).is_some()));
     }
 }

@@ -52,6 +52,7 @@ pub(super) async fn grants(known: &Known, project: &str, parent: Option<&Resourc
         grants.roles.push(role);
     }
     grants.reach = proven.reach();
+    grants.uncovered = proven.uncovered();
 
     for held in expired.iter().filter(|held| held.membership == Membership::Own) {
         let role = plain(held.binding.role());
