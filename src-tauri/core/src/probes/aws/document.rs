@@ -1,0 +1,153 @@
+//! What a policy's text says about an action. Conditions are never evaluated.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use wildmatch::WildMatch;
+
+use super::level::Verdict;
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+enum OneOrMany<T> {
+    Many(Vec<T>),
+    One(T),
+}
+
+impl<T> OneOrMany<T> {
+    fn items(&self) -> &[T] {
+        match self {
+            Self::Many(items) => items,
+            Self::One(item) => std::slice::from_ref(item),
+        }
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(super) struct Document {
+    statement: OneOrMany<Statement>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+enum Effect {
+    Allow,
+    Deny,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Statement {
+    effect: Effect,
+    action: Option<OneOrMany<String>>,
+    not_action: Option<OneOrMany<String>>,
+    /// Absent beside `NotResource`.
+    resource: Option<OneOrMany<String>>,
+    #[serde(default)]
+    condition: Map<String, Value>,
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    WildMatch::new_case_insensitive(pattern).matches(text)
+}
+
+impl Statement {
+    fn covers(&self, action: &str) -> bool {
+        let lists = |list: &OneOrMany<String>| list.items().iter().any(|it| matches(it, action));
+        self.action.as_ref().map_or_else(|| !self.not_action.as_ref().is_some_and(lists), lists)
+    }
+
+    fn is_on_everything(&self) -> bool {
+        self.resource.as_ref().is_some_and(|list| list.items().iter().any(|it| it == "*"))
+    }
+
+    /// Whether it reaches more than a few named resources of the action's service.
+    fn sweeps(&self, action: &str) -> bool {
+        let service = action.split(':').next().unwrap_or_default();
+        let is_sweeping = |resource: &String| match resource.splitn(6, ':').collect::<Vec<_>>()[..]
+        {
+            [_, _, named, ..] if !matches(named, service) => false,
+            [_, _, _, _, _, path] => {
+                // An S3 path starts with the bucket's name. Others start with a type.
+                let typed = path.split_once(['/', ':']).filter(|_| service != "s3");
+                typed.map_or(path, |(_, name)| name).chars().all(|c| "*/:".contains(c))
+            }
+            _ => true,
+        };
+        self.resource.as_ref().is_none_or(|list| list.items().iter().any(is_sweeping))
+    }
+}
+
+impl Document {
+    pub(super) fn if_valid(self) -> Option<Self> {
+        let names_actions = |it: &Statement| it.action.is_some() != it.not_action.is_some();
+        self.statement.items().iter().all(names_actions).then_some(self)
+    }
+
+    fn with(&self, effect: Effect) -> impl Iterator<Item = &Statement> {
+        self.statement.items().iter().filter(move |it| it.effect == effect)
+    }
+
+    pub(super) fn allows_anything(&self) -> bool {
+        self.with(Effect::Allow).next().is_some()
+    }
+
+    pub(super) fn is_resource_limited(&self) -> bool {
+        self.allows_anything() && !self.with(Effect::Allow).any(Statement::is_on_everything)
+    }
+
+    /// The keys that are tested, if everything that it allows is conditional.
+    pub(super) fn condition_keys(&self) -> Option<Vec<&str>> {
+        let tests = self.with(Effect::Allow).flat_map(|it| it.condition.values());
+        let mut keys: Vec<&str> =
+            tests.filter_map(Value::as_object).flat_map(Map::keys).map(String::as_str).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let is_always = self.with(Effect::Allow).all(|it| !it.condition.is_empty());
+        (is_always && !keys.is_empty()).then_some(keys)
+    }
+
+    /// Each Deny in words.
+    pub(super) fn denials(&self) -> Vec<String> {
+        let describe = |it: &Statement| {
+            let listed = it.action.as_ref().or(it.not_action.as_ref());
+            format!(
+                "{}{}{}{}",
+                if it.action.is_some() { "" } else { "everything but " },
+                super::some_of(listed.map_or(&[][..], OneOrMany::items)),
+                if it.is_on_everything() { "" } else { " on some resources" },
+                if it.condition.is_empty() { "" } else { " under a condition" },
+            )
+        };
+        self.with(Effect::Deny).map(describe).collect()
+    }
+}
+
+/// Policies add up, a Deny in any of them wins, and the boundary caps the rest.
+pub(super) fn evaluate(
+    policies: &[&Document],
+    boundary: Option<&Document>,
+    action: &str,
+) -> Verdict {
+    let denials = policies.iter().copied().chain(boundary).flat_map(|it| it.with(Effect::Deny));
+    let denials: Vec<_> = denials.filter(|it| it.covers(action) && it.sweeps(action)).collect();
+    let cap = boundary.map_or(Verdict::Allowed, |boundary| allowance(&[boundary], action));
+    match (allowance(policies, action), cap) {
+        _ if denials.iter().any(|it| it.condition.is_empty()) => Verdict::Denied,
+        (Verdict::Denied, _) | (_, Verdict::Denied) => Verdict::Denied,
+        (Verdict::Limited, _) | (_, Verdict::Limited) => Verdict::Limited,
+        _ if denials.is_empty() => Verdict::Allowed,
+        _ => Verdict::InDoubt,
+    }
+}
+
+fn allowance(policies: &[&Document], action: &str) -> Verdict {
+    let allows = policies.iter().flat_map(|it| it.with(Effect::Allow));
+    let allows: Vec<_> = allows.filter(|it| it.covers(action)).collect();
+    if allows.iter().any(|it| it.is_on_everything() && it.condition.is_empty()) {
+        Verdict::Allowed
+    } else if allows.is_empty() {
+        Verdict::Denied
+    } else {
+        Verdict::Limited
+    }
+}

@@ -1,0 +1,154 @@
+//! From a verdict on each action of a fixed list to an access level.
+
+use crate::posture::{Access, Certainty, Reach};
+
+/// One read and one write for each of eight common services.
+const READS: &[&str] = &[
+    "cloudformation:ListStacks",
+    "dynamodb:ListTables",
+    "ec2:DescribeInstances",
+    "ecs:ListClusters",
+    "lambda:ListFunctions",
+    "rds:DescribeDBInstances",
+    "s3:ListAllMyBuckets",
+    "sqs:ListQueues",
+];
+const WRITES: &[&str] = &[
+    "cloudformation:UpdateStack",
+    "dynamodb:PutItem",
+    "ec2:StopInstances",
+    "ecs:UpdateService",
+    "lambda:UpdateFunctionCode",
+    "rds:ModifyDBInstance",
+    "s3:PutObject",
+    "sqs:CreateQueue",
+];
+/// Of the eight. An organization that bans a service or two has not made its admins readers.
+const ACCOUNT_WIDE: usize = 6;
+const GRANTS: &[&str] = &[
+    "iam:AttachRolePolicy",
+    "iam:AttachUserPolicy",
+    "iam:PutRolePolicy",
+    "iam:PutUserPolicy",
+    "iam:AddUserToGroup",
+    "iam:CreatePolicyVersion",
+    "iam:UpdateAssumeRolePolicy",
+];
+/// A parameter may be a SecureString, which the account's default key decrypts for any reader.
+const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
+
+pub(super) fn probed_actions() -> impl Iterator<Item = &'static str> {
+    [READS, WRITES, GRANTS, SECRETS].into_iter().flatten().copied()
+}
+
+/// Weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Denied,
+    /// Allowed only on some resources, or under a condition.
+    Limited,
+    /// Granted, but a conditional Deny or an SCP may take it away.
+    InDoubt,
+    /// The simulator allowed it without knowing all that a real request would carry.
+    Likely,
+    Allowed,
+}
+
+pub(super) struct Verdicts(Vec<(&'static str, Verdict)>);
+
+impl Verdicts {
+    pub(super) fn from_fn(verdict: impl Fn(&str) -> Verdict) -> Self {
+        Self(probed_actions().map(|action| (action, verdict(action))).collect())
+    }
+
+    pub(super) fn of(&self, action: &str) -> Verdict {
+        self.0.iter().find(|(known, _)| *known == action).map_or(Verdict::Denied, |(_, it)| *it)
+    }
+
+    fn reaching(&self, least: Verdict, actions: &[&'static str]) -> Vec<&'static str> {
+        actions.iter().copied().filter(|action| self.of(action) >= least).collect()
+    }
+
+    fn level(&self, least: Verdict) -> Access {
+        let count = |actions| self.reaching(least, actions).len();
+        match (count(WRITES) >= ACCOUNT_WIDE, count(GRANTS) > 0) {
+            (true, true) => Access::Admin,
+            (true, false) => Access::Write,
+            _ if count(READS) >= ACCOUNT_WIDE => Access::Read,
+            // A short list cannot prove "none".
+            _ => Access::Unknown,
+        }
+    }
+
+    /// `best` is the certainty when no doubt bears on the level.
+    pub(super) fn reach(&self, best: Certainty) -> Reach {
+        let hoped = self.level(Verdict::InDoubt);
+        let access = match self.level(Verdict::Likely) {
+            // "Read" would tell the user that this login can do no harm.
+            Access::Read if hoped > Access::Read => Access::Unknown,
+            access => access,
+        };
+        let is_settled = self.level(Verdict::Allowed) == hoped;
+        let certainty = if is_settled { best } else { Certainty::Inferred };
+        Reach {
+            access,
+            certainty: (access != Access::Unknown).then_some(certainty),
+            can_grant_access: !self.reaching(Verdict::Likely, GRANTS).is_empty(),
+            can_read_secrets: !self.reaching(Verdict::Likely, SECRETS).is_empty(),
+        }
+    }
+
+    /// What the level leaves out.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let exactly = |verdict| -> Vec<&str> {
+            self.0.iter().filter(|(_, it)| *it == verdict).map(|(action, _)| *action).collect()
+        };
+        let level = self.level(Verdict::Likely);
+        let mut writes = self.reaching(Verdict::Likely, WRITES);
+        writes.retain(|_| level < Access::Write);
+        let mut limited = exactly(Verdict::Limited);
+        limited.retain(|action| !READS.contains(action) || level < Access::Read);
+        let lists = [
+            ("It can write to only some services", writes),
+            ("Allowed only on some resources or under a condition, so not counted", limited),
+            ("Possibly denied, so not counted", exactly(Verdict::InDoubt)),
+            ("A condition may yet deny", exactly(Verdict::Likely)),
+        ];
+        let listed = lists.into_iter().filter(|(_, actions)| !actions.is_empty());
+        let mut notes: Vec<String> = listed
+            .map(|(what, actions)| format!("{what}: {}.", super::some_of(&actions)))
+            .collect();
+        if self.level(Verdict::InDoubt) == Access::Unknown {
+            notes.push("Nothing that Remit checks is allowed across the account.".to_owned());
+        }
+        notes
+    }
+
+    /// As a sentence about one policy.
+    pub(super) fn permits(&self) -> &'static str {
+        match self.level(Verdict::Limited) {
+            Access::Admin => "Changes resources and grants access.",
+            Access::Write => "Changes resources, but does not grant access.",
+            _ if !self.reaching(Verdict::Limited, GRANTS).is_empty() => "Grants access.",
+            _ if !self.reaching(Verdict::Limited, WRITES).is_empty() => "Changes some services.",
+            Access::Read => "Reads across the account.",
+            _ => "Allows some actions, short of reading across the account.",
+        }
+    }
+}
+
+/// For the names that IAM Identity Center proposes. Anyone can reuse one for something else.
+pub(super) fn from_permission_set(name: &str) -> Option<Reach> {
+    let access = match name.strip_prefix("AWS").unwrap_or(name) {
+        "AdministratorAccess" => Access::Admin,
+        "PowerUserAccess" => Access::Write,
+        "ReadOnlyAccess" | "ViewOnlyAccess" | "SecurityAudit" => Access::Read,
+        _ => return None,
+    };
+    Some(Reach {
+        access,
+        certainty: Some(Certainty::Inferred),
+        can_grant_access: access == Access::Admin,
+        can_read_secrets: access >= Access::Write || name.ends_with("ReadOnlyAccess"),
+    })
+}

@@ -1,0 +1,113 @@
+//! aws's own files and variables. Asking aws instead could start a profile's program.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::ini::{self, Section};
+use crate::process::{Failure, Shape};
+
+const LARGEST_FILE: u64 = 16 * 1024 * 1024;
+/// Of every other setting, only its presence is kept.
+const KEPT: &[&str] = &["region", "role_arn", "source_profile", "sso_session", "sso_start_url"];
+
+type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
+
+/// aws's settings, as found through a lookup of environment variables.
+pub(super) struct Settings(pub Box<Lookup>);
+
+impl Settings {
+    pub(super) fn inherited() -> Self {
+        Self(Box::new(|name| env::var_os(name).map(|value| value.to_string_lossy().into_owned())))
+    }
+
+    /// The first of these that is set.
+    pub(super) fn variable(&self, names: &[&str]) -> Option<String> {
+        names.iter().find_map(|name| self.0(name).filter(|value| !value.is_empty()))
+    }
+
+    pub(super) fn has_keys_in_environment(&self) -> bool {
+        let is_set = |name| self.variable(&[name]).is_some();
+        is_set("AWS_ACCESS_KEY_ID") && is_set("AWS_SECRET_ACCESS_KEY")
+    }
+
+    /// From both files. Any setting may be in either, and the credentials file wins.
+    pub(super) fn profiles(&self) -> Result<BTreeMap<String, Section>, Failure> {
+        let config = read(self.path("AWS_CONFIG_FILE", "config")?, "config")?;
+        let credentials =
+            read(self.path("AWS_SHARED_CREDENTIALS_FILE", "credentials")?, "credentials")?;
+        let configured =
+            config.into_iter().filter_map(|(header, keys)| Some((profile_name(&header)?, keys)));
+        let mut profiles = BTreeMap::<String, Section>::new();
+        for (name, keys) in configured.chain(credentials) {
+            profiles.entry(name).or_default().extend(keys);
+        }
+        Ok(profiles)
+    }
+
+    /// An alias can put any shell command in a built-in's place, and aws has no switch against it.
+    pub(super) fn ensure_not_aliased(&self, shape: &Shape) -> Result<(), Failure> {
+        let mut words = shape.template.split(' ');
+        let (service, operation) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+        let aliases = read(self.home().map(|home| home.join(".aws/cli/alias")), "alias")?;
+        let replaces = |(header, names): &(String, Section)| {
+            let words: Vec<&str> = header.split_whitespace().collect();
+            (words == ["toplevel"] && names.contains_key(service))
+                || (words == ["command", service] && names.contains_key(operation))
+        };
+        if aliases.iter().any(replaces) {
+            return Err(Failure::Other(format!(
+                "An alias in ~/.aws/cli/alias replaces “aws {service} {operation}”, so Remit did not run it. Rename the alias."
+            )));
+        }
+        Ok(())
+    }
+
+    /// As Python finds it.
+    fn home(&self) -> Option<PathBuf> {
+        let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        self.0(variable).map(PathBuf::from).or_else(env::home_dir)
+    }
+
+    fn path(&self, variable: &str, usual: &str) -> Result<Option<PathBuf>, Failure> {
+        let text = self.0(variable).unwrap_or_else(|| format!("~/.aws/{usual}"));
+        // aws expands variables and runs in another folder, so it could read a different file.
+        let is_literal = !text.contains(['$', '%']);
+        match Path::new(&text).strip_prefix("~") {
+            _ if text.is_empty() => Ok(None),
+            Ok(below) if is_literal => Ok(self.home().map(|home| home.join(below))),
+            Err(_) if is_literal && Path::new(&text).is_absolute() => Ok(Some(text.into())),
+            _ => Err(Failure::Other(format!("{variable} must be a full path."))),
+        }
+    }
+}
+
+fn profile_name(header: &str) -> Option<String> {
+    if header == "default" {
+        return Some(header.to_owned());
+    }
+    // To shlex, but not to aws, a `#` starts a comment.
+    let words = shlex::split(&header.replace(" #", r" \#"))?;
+    let [kind, name] = <[String; 2]>::try_from(words).ok()?;
+    kind.starts_with("profile").then_some(name)
+}
+
+fn read(path: Option<PathBuf>, which: &str) -> Result<Vec<(String, Section)>, Failure> {
+    let unreadable = || Failure::Other(format!("aws’s {which} file could not be read."));
+    let Some(path) = path else { return Ok(Vec::new()) };
+    match fs::metadata(&path) {
+        Ok(file) if file.len() > LARGEST_FILE => return Err(unreadable()),
+        Ok(file) if file.is_file() => {}
+        Err(error) if ![ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) => {
+            return Err(unreadable());
+        }
+        // aws ignores anything but a plain file.
+        _ => return Ok(Vec::new()),
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|mut file| file.read_to_end(&mut bytes))
+        .map_err(|_| unreadable())?;
+    ini::parse(&String::from_utf8_lossy(&bytes), KEPT).ok_or_else(unreadable)
+}
