@@ -1,5 +1,6 @@
 //! Fake CLIs: generated scripts that answer a command line with a canned reply.
 
+mod aws;
 mod az;
 mod gcloud;
 mod gh;
@@ -7,6 +8,7 @@ pub mod pac;
 
 use std::path::Path;
 
+pub use aws::{Aws, aws, aws_script};
 pub use az::{Az, az, az_script};
 pub use gcloud::{Gcloud, gcloud, gcloud_script};
 pub use gh::{Gh, gh};

@@ -2,6 +2,7 @@
 //!
 //! They show what the CLIs send and print. The answers are invented, not captured.
 
+pub mod aws;
 pub mod azure;
 pub mod gcloud;
 pub mod github;

@@ -52,6 +52,8 @@ fn assert_only_tenant_called(azure: &Azure, tenant: &str) {
     assert!(requests.iter().any(|request| request.service == Service::Login), "no refresh");
 }
 
+/// <https://github.com/Azure/azure-cli/issues/14302>
+/// <https://github.com/Azure/azure-cli/issues/25078>
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_users_roles_access_and_stages_in_the_picked_tenant_only() {
@@ -96,12 +98,17 @@ async fn a_users_roles_access_and_stages_in_the_picked_tenant_only() {
     assert!(claims.iter().any(|row| row.starts_with("wids | [\"Global Administrator")));
 }
 
+/// <https://github.com/Azure/azure-cli/pull/15532>
+/// <https://github.com/Azure/azure-cli/issues/19402>
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_guest_tenant_is_read_without_a_call_to_the_home_tenant() {
     let azure = signed_in(Who::User).await;
     azure.forget_access_tokens();
+    let profile = || std::fs::read(azure.config_dir().join("azureProfile.json")).unwrap();
+    let before = profile();
     let found = discover(&azure, "--login contoso.example");
+    assert!(profile() == before, "reaching another tenant changed az's profile");
     assert_only_tenant_called(&azure, GUEST_TENANT);
     assert_eq!(rows(&found["environments"], SUMMARY), ["contoso-test | test | write | confirmed"]);
     assert_eq!(
@@ -110,6 +117,7 @@ async fn a_guest_tenant_is_read_without_a_call_to_the_home_tenant() {
     );
 }
 
+/// <https://github.com/Azure/azure-cli/issues/21020>
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_service_principal_and_a_managed_identity_need_no_graph() {

@@ -52,6 +52,9 @@ fn report(found: &Value) -> &Value {
     cli(found, "gh")
 }
 
+/// <https://github.com/coollabsio/jean/issues/309>
+/// <https://github.com/pingdotgg/t3code/issues/3806>
+/// <https://github.com/yegor256/rultor/issues/1407>
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn every_role_on_every_page_despite_a_stale_account() {
@@ -144,6 +147,7 @@ async fn a_limited_token_gets_no_more_than_it_proves() {
     }
 }
 
+/// <https://github.com/cli/cli/issues/8845>
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn expired_throttled_offline_and_signed_out_are_told_apart() {

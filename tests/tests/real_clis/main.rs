@@ -1,5 +1,6 @@
 //! The real az and gh, signed in to loopback servers.
 
+mod aws;
 mod azure;
 mod gcloud;
 mod github;

@@ -1,6 +1,7 @@
 //! The real window, with fake CLIs.
 
 mod editing;
+mod five_clis;
 mod guards;
 mod looks;
 mod trouble;

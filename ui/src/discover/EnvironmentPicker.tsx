@@ -25,7 +25,7 @@ export function EnvironmentPicker({ report }: { report: Report }) {
   // An id is noise, until two rows have the same name.
   const aside = (choice: Choice) => {
     const isNamesake = shown.some((other) => other.id !== choice.id && other.name === choice.name);
-    return [logins.length > 1 && loginLabel(choice.login), isNamesake && choice.id]
+    return [logins.length > 1 && `through ${loginLabel(choice.login)}`, isNamesake && choice.id]
       .filter(Boolean)
       .join(" · ");
   };
@@ -79,6 +79,11 @@ export function EnvironmentPicker({ report }: { report: Report }) {
             remark={choice.remark}
             id={choice.id}
             aside={aside(choice)}
+            label={
+              choice.rivals.length > 0
+                ? `${choice.name} through ${loginLabel(choice.login)}`
+                : undefined
+            }
           />
         ))}
         {matching.length === 0 && <p class="tick-row muted">Nothing matches “{search}”.</p>}

@@ -12,6 +12,8 @@ type Props = {
   aside: string;
   /** A line of its own, under the name. */
   note?: string | null;
+  /** Where the name alone does not tell rows apart. */
+  label?: string;
 };
 
 export function TickRow({
@@ -24,11 +26,13 @@ export function TickRow({
   id,
   aside,
   note,
+  label,
 }: Props) {
   return (
     <label class="row tick-row" title={id}>
       <input
         type="checkbox"
+        aria-label={label}
         checked={checked}
         disabled={disabled}
         onChange={(event) => tick(report, [value], event.currentTarget.checked)}

@@ -50,7 +50,7 @@ impl Role {
     }
 
     fn with_remarks(&self, mut remarks: Vec<String>) -> String {
-        if !matches!(self.via, Via::Direct | Via::Unknown) {
+        if self.via != Via::Unknown && self.route != "direct" {
             remarks.push(self.route.clone());
         }
         if !self.environment_wide {

@@ -1,5 +1,6 @@
 //! One folder per CLI, all alike: its commands, its catalogue, its parsing and its roles.
 
+mod aws;
 mod az;
 mod claims;
 mod gcloud;
@@ -17,7 +18,7 @@ use crate::posture::{Named, Platform, Reach, Role, Sign};
 use crate::process::{Failure, Program, Runner};
 
 /// In the order that the window shows them.
-pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &gcloud::CLI, &gh::CLI];
+pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &aws::CLI, &gcloud::CLI, &gh::CLI];
 
 /// Environments listed per CLI.
 pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;

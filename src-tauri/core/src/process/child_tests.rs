@@ -70,6 +70,7 @@ async fn ends_what_a_finished_child_left_running() {
     assert_ends(output.stdout.trim()).await;
 }
 
+/// <https://github.com/Azure/azure-cli/issues/21848>
 #[tokio::test]
 async fn cancelling_asks_first_and_then_kills_the_whole_tree() {
     let folder = tempfile::tempdir().unwrap();

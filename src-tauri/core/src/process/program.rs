@@ -39,7 +39,8 @@ impl Invocation {
 }
 
 /// One whole command. Arguments are split at spaces before any `{slot}` is filled, so a value
-/// can never become a second argument. A final `{slot}...` takes any number of values.
+/// can never become a second argument. A final `{slot}...` takes any number of values, and a
+/// final `[--flag {slot}]` takes one or none.
 pub(crate) struct Shape {
     pub purpose: &'static str,
     pub template: &'static str,
@@ -102,6 +103,11 @@ impl Shape {
                 for value in values.by_ref() {
                     args.push(slot.checked(value)?.to_owned());
                 }
+            } else if args.pop_if(|last| *last == format!("{marker}]")).is_some() {
+                let flag = args.pop().unwrap_or_default().replace('[', "");
+                if let Some(value) = values.next() {
+                    args.extend([flag, slot.checked(value)?.to_owned()]);
+                }
             } else {
                 let value = slot.checked(values.next().ok_or(Failure::NotAllowed)?)?;
                 args.iter_mut().for_each(|arg| *arg = arg.replace(&marker, value));
@@ -127,6 +133,14 @@ mod tests {
     fn fills_slots_and_a_repeated_tail() {
         assert_eq!(SHOW.fill(&[ID]).unwrap(), ["show", &format!("/x/{ID}")]);
         assert_eq!(SHOW.fill(&[ID, "a=1", "b"]).unwrap()[2..], ["a=1", "b"]);
+    }
+
+    #[test]
+    fn leaves_out_an_optional_flag_that_has_no_value() {
+        static AS: Shape = Shape::new("", "show [--as {name}]", &[ANYTHING]);
+        assert_eq!(AS.fill(&[]).unwrap(), ["show"]);
+        assert_eq!(AS.fill(&["ann"]).unwrap(), ["show", "--as", "ann"]);
+        assert_eq!(AS.fill(&["-x"]), Err(Failure::UnsafeValue("name")));
     }
 
     #[test]

@@ -115,3 +115,19 @@ fn is_inside(path: &Path, project: &Path) -> bool {
     path.starts_with(project)
         || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(project))
 }
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    /// <https://github.com/djc/gcp_auth/pull/113>
+    #[test]
+    fn finds_a_cmd_launcher_by_its_bare_name() {
+        let [folder, project] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        std::fs::write(folder.path().join("gcloud.cmd"), "@echo off").unwrap();
+        let search = SearchPath { folders: Vec::new(), pinned: Some(vec![folder.path().into()]) };
+        let gcloud = crate::probes::CLIS.iter().find(|cli| cli.program.name == "gcloud").unwrap();
+        let found = search.find(gcloud.program, project.path()).unwrap();
+        assert!(found.file_name().unwrap().eq_ignore_ascii_case("gcloud.cmd"));
+    }
+}

@@ -134,6 +134,7 @@ fn invocation(found: &Path) -> Invocation {
 mod tests {
     use super::*;
 
+    /// <https://github.com/Azure/azure-cli/issues/28497>
     #[test]
     fn the_windows_launcher_gives_way_to_its_python() {
         let root = tempfile::tempdir().unwrap();

@@ -163,6 +163,7 @@ async fn scopes_cap_the_role() {
     }
 }
 
+/// <https://github.com/semantic-release/github/issues/895>
 #[tokio::test]
 async fn a_fine_grained_token_shows_the_role_and_proves_no_access() {
     let gh = Gh::with([repository("fab/crm", "admin")]).scopes("X-Accepted-Oauth-Scopes: repo");

@@ -145,3 +145,12 @@ async fn an_error_that_quotes_the_token_is_masked() {
     let failure = az.open().listing(0).await.unwrap_err();
     assert_eq!(failure.detail(), Some("rejected [secret hidden] today"));
 }
+
+/// <https://github.com/pulumi/pulumi-azure/issues/1098>
+#[tokio::test]
+async fn a_warning_beside_an_answer_is_no_failure() {
+    let stderr = "WARNING: Unable to encode the output with cp1252 encoding.";
+    let warns = || Output { stderr: stderr.into(), ..prints(json!([account(DEV)])) };
+    let listing = Az::new().on("account list", warns).open().listing(0).await.unwrap();
+    assert_eq!(listing.environments[0].id, DEV);
+}

@@ -13,6 +13,7 @@ fn first_page(link: &str) -> Az {
     Az::new().prints("/roleAssignments", leading_to(link, [grant(ANN, READER, WHOLE)]))
 }
 
+/// <https://github.com/Azure/azure-cli/issues/15214>
 #[tokio::test]
 async fn a_link_gives_only_its_continuation() {
     let link = "https://elsewhere.example/x?API-Version=1&%24filter=atScope()&$skipToken=a+b%3D";

@@ -98,6 +98,7 @@ async fn a_grant_to_a_principal_of_no_stated_type_is_only_possible() {
     check(az, "unknown", &["Owner (through a group, possible)"], &[UNPROVEN]).await;
 }
 
+/// <https://github.com/Azure/azure-cli/issues/11210>
 #[tokio::test]
 async fn an_empty_refused_or_garbled_answer_is_unknown() {
     check(Az::new(), "unknown", &[], &["does not prove"]).await;
