@@ -171,7 +171,7 @@ async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<(
     if report.step == Step::ChooseEnvironments {
         // The draft holds only what the window would tick. JSON has the rest as well,
         // unless looking at one has side effects.
-        let reads_unticked = printer.json && survey.caution().is_none();
+        let reads_unticked = printer.json && !survey.reading_roles_has_side_effects();
         report.choices.retain(|choice| choice.starts_ticked || reads_unticked);
         report.choices.sort_by_key(|choice| !choice.starts_ticked);
         let keys: Vec<String> =

@@ -254,3 +254,14 @@ fn is_found_where_each_installer_puts_it() {
         assert_eq!(sandbox.calls(), ["pac auth list"]);
     }
 }
+
+#[test]
+fn json_connects_to_no_environment_that_is_not_ticked() {
+    let sandbox = Sandbox::new();
+    fake::pac(&sandbox, Pac::Many(11));
+    let found = remit(&sandbox, "discover --yes --json").exits(0).json();
+    let access = rows(&found["environments"], &["in_draft", "access"]);
+    assert_eq!(access, [&["true | admin"][..], &["false | unknown"; 10]].concat());
+    let url = found["environments"][0]["url"].as_str().unwrap();
+    assert!(sandbox.calls().iter().all(|call| !call.contains(" fetch ") || call.contains(url)));
+}

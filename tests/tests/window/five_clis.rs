@@ -34,6 +34,8 @@ async fn one_clients_environments_reach_the_file_and_nothing_of_the_others() {
         window
             .click_in(platform, if names.len() > 1 { "Use these logins" } else { "Use this login" })
             .await;
+        // The cards below move when this one fills in.
+        window.sees_in(platform, "will the agent work with?").await;
     }
 
     // Two profiles reach fab-dev. Neither starts ticked, and ticking one unticks the other.

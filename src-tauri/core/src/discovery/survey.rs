@@ -116,9 +116,8 @@ impl Survey {
         self.cli
     }
 
-    /// A side effect of reading an environment's roles, if this CLI has one.
-    pub fn caution(&self) -> Option<&'static str> {
-        self.cli.caution
+    pub fn reading_roles_has_side_effects(&self) -> bool {
+        self.probe.reading_roles_has_side_effects()
     }
 
     pub fn report(&self) -> Report {

@@ -72,6 +72,10 @@ pub(crate) trait Probe: Send + Sync {
 
     /// Cannot fail: what is unreadable becomes a note, and the access unknown.
     async fn roles(&self, login: &Login, environment: &Listed) -> Grants;
+
+    fn reading_roles_has_side_effects(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone)]

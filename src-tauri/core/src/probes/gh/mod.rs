@@ -29,7 +29,7 @@ pub(super) static CLI: Cli = Cli {
     sign_in: "gh auth login",
     // One account sees every client's repositories, so only the folder's own start ticked.
     tick_all_up_to: 0,
-    caution: None,
+    caution: Some("Remit reads gh’s hosts.yml to list your hosts, and keeps no token from it."),
     extra: None,
     open: |runner, project| {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());

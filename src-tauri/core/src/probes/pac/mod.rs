@@ -204,6 +204,10 @@ impl Probe for PowerPlatform {
         };
         inspection.grants().await
     }
+
+    fn reading_roles_has_side_effects(&self) -> bool {
+        true
+    }
 }
 
 const ONLY_THE_PROFILES: &str = "pac lists no environments for this application, so Remit knows only the one that its profile names, if any.";

@@ -92,7 +92,7 @@ async fn a_boundary_caps_and_anything_unread_could_deny() {
     check(admin().fails("get-role ", DENIED), "unknown", "boundary, if any").await;
     check(admin().fails("list-attached", DENIED), "unknown", "The attached policies").await;
     let grants = check(admin().fails("get-role-policy", DENIED), "unknown", "text of own").await;
-    assert_eq!(summaries(&grants), ["own"]);
+    assert_eq!(summaries(&grants), ["own (inline)"]);
 }
 
 #[tokio::test]
@@ -224,7 +224,7 @@ async fn an_odd_policy_name_is_shown_but_reaches_no_command_line() {
         let grants = opened.grants().await;
         assert_eq!(
             (grants.reach.describe(), summaries(&grants)),
-            ("unknown".into(), vec![plain(name)])
+            ("unknown".into(), vec![plain(name) + " (inline)"])
         );
         assert_eq!(opened.calls_with("get-role-policy"), [""; 0]);
     }
