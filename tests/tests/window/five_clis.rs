@@ -43,7 +43,7 @@ async fn one_clients_environments_reach_the_file_and_nothing_of_the_others() {
     window.sees_in("AWS", "tick the one that the agent will use").await;
     for profile in ["fab-dev", "fab-dev-readonly"] {
         window.click_in("AWS", &format!("fab-dev through {profile}")).await;
-        window.sees_in("AWS", "2 of 3 accounts").await;
+        window.sees_in("AWS", "2 of 2 accounts").await;
     }
     window.inspect("five-3-two-routes").await;
     assert!(!sandbox.calls().iter().any(|call| call.contains(" fetch ")), "pac connected early");

@@ -37,7 +37,8 @@ export function EnvironmentPicker({ report }: { report: Report }) {
       <div class="row">
         <h3>Which {nouns} will the agent work with?</h3>
         <span class="muted push">
-          {picked.size} of {count(report.choices.length, noun, nouns)}
+          {picked.size} of{" "}
+          {count(new Set(report.choices.map((choice) => choice.id)).size, noun, nouns)}
         </span>
         {sole.length > 1 && (
           <Button
