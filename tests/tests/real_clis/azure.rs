@@ -204,7 +204,7 @@ async fn a_hanging_az_and_a_stalled_server_are_given_up_on() {
         let sandbox = Sandbox::new();
         fake::az(&sandbox, Az::Hanging);
         fake::gh(&sandbox, Gh::SignedIn);
-        let ran = remit(&sandbox, "discover --yes --json").exits(0);
+        let ran = remit(&sandbox, "discover --yes --json --only az,gh").exits(0);
         let ran = ran.says("gave no answer within 60 seconds");
         assert_eq!(az_and_gh(&ran.json()), ["failed", "ready"]);
         assert!(ran.stderr.starts_with("gh: reading roles"), "gh waited for az: {}", ran.stderr);

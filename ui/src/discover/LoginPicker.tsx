@@ -15,7 +15,7 @@ export function LoginPicker({ report }: { report: Report }) {
     <div class="stack">
       <div>
         <h3>Which login belongs to this engagement?</h3>
-        <p class="muted">The others are not contacted, and nothing of theirs goes into the file.</p>
+        <p class="muted">The others are not checked, and nothing of theirs goes into the file.</p>
       </div>
       <fieldset class="ticks" aria-label="Logins">
         {report.logins.map((login) => (

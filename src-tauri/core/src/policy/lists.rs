@@ -1,8 +1,16 @@
 //! The cautious first draft of an environment's two lists.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::discovery::Environment;
 use crate::posture::{Access, Action, Entry, Platform, Role, StageVerdict, Tier, common};
 use crate::probes;
+
+/// A policy or a group can be named after a person, and the file records no people.
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\w.+]+@[\w.-]+\.\p{L}+").expect("valid pattern"));
 
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
@@ -22,7 +30,11 @@ pub fn drafted_entry(found: &Environment) -> Entry {
         platform: Some(platform.name.to_owned()),
         login: Some(found.saved_login.clone()),
         stage: found.stage.stage,
-        role: Some(if roles.is_empty() { "unknown".to_owned() } else { roles.join(", ") }),
+        role: Some(if roles.is_empty() {
+            "unknown".to_owned()
+        } else {
+            ADDRESS.replace_all(&roles.join(", "), "someone").into_owned()
+        }),
         reach: found.reach,
         auth: Some(found.auth.clone()),
         pre_authorized,

@@ -3,7 +3,7 @@ use jiff::civil::{Date, date};
 use super::*;
 use crate::discovery::Environment;
 use crate::posture::Access::{self, Admin, Read, Unknown, Write};
-use crate::posture::{Action, Stage};
+use crate::posture::{Action, Certainty, Role, Stage, Via};
 
 const TODAY: Date = date(2026, 3, 14);
 const READS: &str = "read configuration";
@@ -70,6 +70,24 @@ fn what_the_roles_do_not_cover_is_not_drafted() {
         warnings(&add(&draft, List::PreAuthorized, "deploy code").rows[0])[0]
             .starts_with("This goes beyond")
     );
+}
+
+#[test]
+fn an_address_in_a_roles_name_stays_out_of_the_file() {
+    let role = Role {
+        name: "Admin-bob@acme.example-2024".into(),
+        scope: String::new(),
+        scope_id: None,
+        environment_wide: true,
+        via: Via::Group,
+        route: "through group ann.lee@acme.example".into(),
+        certainty: Certainty::Confirmed,
+        condition: None,
+        permits: String::new(),
+        evidence: String::new(),
+    };
+    let found = Environment { roles: vec![role], ..Environment::example("dev", Admin) };
+    assert_eq!(drafted_entry(&found).role.unwrap(), "Admin-someone-2024 (through group someone)");
 }
 
 #[test]

@@ -56,7 +56,9 @@ impl Machine {
         #[cfg(windows)]
         {
             let mut interrupt = tokio::signal::windows::ctrl_c()?;
-            Ok(async move { drop(interrupt.recv().await) })
+            Ok(async move {
+                let _ = interrupt.recv().await;
+            })
         }
     }
 

@@ -46,7 +46,7 @@ pub(super) static SIMULATE: Shape = shape!(
      lambda:UpdateFunctionCode rds:ModifyDBInstance s3:PutObject sqs:CreateQueue \
      iam:AttachRolePolicy iam:AttachUserPolicy iam:PutRolePolicy iam:PutUserPolicy \
      iam:AddUserToGroup iam:CreatePolicyVersion iam:UpdateAssumeRolePolicy \
-     secretsmanager:GetSecretValue ssm:GetParameter --context-entries \
+     secretsmanager:GetSecretValue ssm:GetParameter s3:GetObject dynamodb:GetItem --context-entries \
      ContextKeyName=aws:RequestedRegion,ContextKeyValues={region},ContextKeyType=string",
     ARN,
     REGION

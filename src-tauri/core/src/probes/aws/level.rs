@@ -36,9 +36,19 @@ const GRANTS: &[&str] = &[
 ];
 /// A parameter may be a SecureString, which the account's default key decrypts for any reader.
 const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
+const DATA_READS: &[&str] = &["s3:GetObject", "dynamodb:GetItem"];
+/// The catalogue's actions, and the probes of which one is enough for each.
+const COVERED_BY: &[(&str, &[&str])] = &[
+    ("read-data", DATA_READS),
+    ("write-data", &["s3:PutObject", "dynamodb:PutItem"]),
+    ("deploy-code", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    ("change-app-settings", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    ("start-stop", &["ec2:StopInstances", "rds:ModifyDBInstance"]),
+    ("change-resources", &["cloudformation:UpdateStack"]),
+];
 
 pub(super) fn probed_actions() -> impl Iterator<Item = &'static str> {
-    [READS, WRITES, GRANTS, SECRETS].into_iter().flatten().copied()
+    [READS, WRITES, GRANTS, SECRETS, DATA_READS].into_iter().flatten().copied()
 }
 
 /// Weakest first.
@@ -71,9 +81,9 @@ impl Verdicts {
 
     fn level(&self, least: Verdict) -> Access {
         let count = |actions| self.reaching(least, actions).len();
-        match (count(WRITES) >= ACCOUNT_WIDE, count(GRANTS) > 0) {
-            (true, true) => Access::Admin,
-            (true, false) => Access::Write,
+        match count(WRITES) {
+            ACCOUNT_WIDE.. if count(GRANTS) > 0 => Access::Admin,
+            1.. => Access::Write,
             _ if count(READS) >= ACCOUNT_WIDE => Access::Read,
             // A short list cannot prove "none".
             _ => Access::Unknown,
@@ -98,6 +108,13 @@ impl Verdicts {
         }
     }
 
+    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+        let lacking = COVERED_BY
+            .iter()
+            .filter(|(_, probes)| self.reaching(Verdict::Likely, probes).is_empty());
+        lacking.map(|&(id, _)| id).collect()
+    }
+
     /// What the level leaves out.
     pub(super) fn notes(&self) -> Vec<String> {
         let exactly = |verdict| -> Vec<&str> {
@@ -105,9 +122,13 @@ impl Verdicts {
         };
         let level = self.level(Verdict::Likely);
         let mut writes = self.reaching(Verdict::Likely, WRITES);
-        writes.retain(|_| level < Access::Write);
+        if writes.len() >= ACCOUNT_WIDE {
+            writes.clear();
+        }
         let mut limited = exactly(Verdict::Limited);
-        limited.retain(|action| !READS.contains(action) || level < Access::Read);
+        limited.retain(|action| {
+            !DATA_READS.contains(action) && (!READS.contains(action) || level < Access::Read)
+        });
         let lists = [
             ("It can write to only some services", writes),
             ("Allowed only on some resources or under a condition, so not counted", limited),
@@ -128,7 +149,9 @@ impl Verdicts {
     pub(super) fn permits(&self) -> &'static str {
         match self.level(Verdict::Limited) {
             Access::Admin => "Changes resources and grants access.",
-            Access::Write => "Changes resources, but does not grant access.",
+            Access::Write if self.reaching(Verdict::Limited, WRITES).len() >= ACCOUNT_WIDE => {
+                "Changes resources, but does not grant access."
+            }
             _ if !self.reaching(Verdict::Limited, GRANTS).is_empty() => "Grants access.",
             _ if !self.reaching(Verdict::Limited, WRITES).is_empty() => "Changes some services.",
             Access::Read => "Reads across the account.",

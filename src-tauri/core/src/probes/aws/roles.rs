@@ -67,10 +67,12 @@ pub(super) async fn grants(walk: &Walk<'_>, identity: &Identity) -> Grants {
         (Ok(simulation), text) => {
             let verdicts = simulation.verdicts(text.as_ref());
             grants.reach = verdicts.reach(Certainty::Confirmed);
+            grants.uncovered = verdicts.uncovered();
             grants.notes.extend([simulation.notes(), verdicts.notes()].concat());
         }
         (Err(_), Some(verdicts)) => {
             grants.reach = verdicts.reach(Certainty::Inferred);
+            grants.uncovered = verdicts.uncovered();
             grants.notes.extend(verdicts.notes());
             grants.notes.push(FROM_TEXT.to_owned());
         }

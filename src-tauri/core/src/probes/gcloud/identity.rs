@@ -35,6 +35,16 @@ impl Identity {
         }
     }
 
+    pub(super) fn address(&self) -> Option<&str> {
+        match self {
+            Self::User(address)
+            | Self::ServiceAccount(address)
+            | Self::Impersonated(address)
+            | Self::Federated(address) => Some(address),
+            Self::Unknown(_) => None,
+        }
+    }
+
     /// To show. It may name a person.
     pub(super) fn describe(&self) -> String {
         match self {

@@ -107,7 +107,8 @@ fn of_configuration(configuration: &Configuration, settings: &Settings) -> Optio
     let login = Login {
         label: if configuration.is_active { format!("{name} (active)") } else { name.clone() },
         saved_as: Named::new("configuration", &name),
-        aliases: settings.get(|it| &it.core.account).map(plain).into_iter().collect(),
+        // Not the account behind an impersonation: one person may act for several clients.
+        aliases: identity.address().map(plain).into_iter().collect(),
         ..login(name, &selector, &identity, &format!("--{selector}"))
     };
     let project = settings.get(|it| &it.core.project).map(str::to_owned);

@@ -12,13 +12,13 @@ mod projects;
 mod roles;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use async_trait::async_trait;
 
 use super::{Cli, Grants, Listed, Listing, Login, Probe};
 use crate::lock;
-use crate::posture::{Access, Reach, Sign};
+use crate::posture::{Access, Certainty, Reach, Sign};
 use crate::process::{Failure, Runner};
 use calls::{Caller, call};
 use definitions::Definitions;
@@ -50,6 +50,8 @@ struct GoogleCloud {
     /// Held during a login's first call, which may write a fresh token to gcloud's database.
     token_cache: tokio::sync::Mutex<()>,
     logins: Mutex<HashMap<String, Arc<Known>>>,
+    /// Why the settings for all users, which could switch the identity, were not read.
+    installation_unread: OnceLock<Failure>,
 }
 
 /// What has been learned about one login.
@@ -69,6 +71,7 @@ impl GoogleCloud {
             ignored_variables,
             token_cache: Default::default(),
             logins: Mutex::default(),
+            installation_unread: OnceLock::new(),
         }
     }
 
@@ -110,7 +113,11 @@ impl Probe for GoogleCloud {
             call::<Properties>(&self.runner, &commands::INSTALLATION, &[]),
         );
         let listed = accounts.as_deref().unwrap_or_default();
-        let stored = logins::stored(&configurations, listed, &installation?);
+        let installation = installation.unwrap_or_else(|failure| {
+            let _ = self.installation_unread.set(failure);
+            Properties::default()
+        });
+        let stored = logins::stored(&configurations, listed, &installation);
         if stored.is_empty() {
             return Err(accounts.err().unwrap_or(Failure::SignedOut));
         }
@@ -147,7 +154,18 @@ impl Probe for GoogleCloud {
 
     async fn roles(&self, login: &Login, environment: &Listed) -> Grants {
         match self.known(login) {
-            Ok(known) => known.inspect(&environment.id).await,
+            Ok(known) => {
+                let mut grants = known.inspect(&environment.id).await;
+                if let Some(failure) = self.installation_unread.get() {
+                    grants.notes.push(
+                        failure.note(
+                            "gcloud’s settings for all users, which could switch the identity,",
+                        ),
+                    );
+                    grants.reach.certainty = grants.reach.certainty.map(|_| Certainty::Inferred);
+                }
+                grants
+            }
             Err(failure) => Grants {
                 notes: vec![failure.note("The login")],
                 signs: vec![Sign::Unread("its tags")],

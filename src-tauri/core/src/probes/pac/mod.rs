@@ -17,7 +17,7 @@ use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
 use super::{Claims, Cli, Grants, Listed, Listing, Login, Probe};
-use crate::process::{Failure, Output, Runner};
+use crate::process::{Failure, Output, Runner, Shape};
 use calls::{call, is_final, is_unexplained};
 use environments::Row;
 use profiles::{Details, Profile};
@@ -74,14 +74,33 @@ impl PowerPlatform {
         is_active.then_some(()).ok_or(Failure::Switched)
     }
 
+    /// A listing, unless pac opens it by saying that it has connected as somebody else.
+    async fn list(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+        read: impl Fn(&Output) -> Option<Vec<Row>>,
+    ) -> Result<Vec<Row>, Failure> {
+        let user = &self.active()?.0.user;
+        let checked = |output: &Output| {
+            let greeting = text::lines(&output.stdout)
+                .find(|line| !line.is_empty())
+                .filter(|line| !line.contains('{') && !line.contains("://"));
+            Some((read(output)?, text::names_a_stranger(&Vec::from_iter(greeting), user)))
+        };
+        match call(&self.runner, shape, values, checked).await? {
+            (_, true) => Err(Failure::Switched),
+            (rows, false) => Ok(rows),
+        }
+    }
+
     /// A rejection cannot be recognised in every language, so any unexplained one tries the next form.
     async fn own_environments(&self) -> Result<Vec<Row>, Failure> {
         let as_text = async |group| {
             let shape = &commands::ENVIRONMENTS_AS_TEXT;
-            call(&self.runner, shape, &[group], environments::from_text).await
+            self.list(shape, &[group], environments::from_text).await
         };
-        let mut rows =
-            call(&self.runner, &commands::ENVIRONMENTS, &[], environments::from_json).await;
+        let mut rows = self.list(&commands::ENVIRONMENTS, &[], environments::from_json).await;
         if rows.as_ref().is_err_and(is_unexplained) {
             rows = as_text("env").await;
         }
@@ -98,7 +117,7 @@ impl PowerPlatform {
     async fn administered_environments(&self) -> Result<Vec<Row>, Failure> {
         let list = async |shape, read: fn(&Output) -> Option<Vec<Row>>| {
             let read = |output: &Output| read(output).or(environments::nothing_listed(output));
-            call(&self.runner, shape, &[], read).await
+            self.list(shape, &[], read).await
         };
         match list(&commands::TYPES, environments::from_json).await {
             Err(failure) if is_unexplained(&failure) => {
@@ -149,12 +168,18 @@ impl Probe for PowerPlatform {
         let mut notes = Vec::new();
         let (own, unlisted) = match self.own_environments().await {
             Ok(rows) => (rows, None),
-            Err(failure) if is_final(&failure) => return Err(failure),
+            Err(failure) if failure == Failure::Switched || is_final(&failure) => {
+                return Err(failure);
+            }
             Err(failure) => (Vec::from_iter(Row::of_profile(profile, details)), Some(failure)),
         };
         let administered = match self.administered_environments().await {
             Ok(rows) => rows,
-            Err(failure) if is_final(&failure) && unlisted.is_some() => return Err(failure),
+            Err(failure)
+                if failure == Failure::Switched || (is_final(&failure) && unlisted.is_some()) =>
+            {
+                return Err(failure);
+            }
             Err(failure) => {
                 notes.push(failure.note("The environments’ types"));
                 Vec::new()

@@ -163,17 +163,17 @@ fn answer(output: &Output, user: &str) -> Option<Answer> {
     let header = lines.iter().position(|line| is_header(line));
     let prose = &lines[..header.unwrap_or(lines.len())];
     let words = || prose.iter().flat_map(|line| line.split_whitespace());
-    let names_user = words().any(|word| is_user(word, user));
+    let names_user = words().any(|word| text::is_user(word, user));
 
     let Some(header) = header else {
         // The words for "no rows" are not known. It connected, and showed no error and no id.
         let is_empty = names_user
             && !calls::reports_error(output)
             && output.stderr.trim().is_empty()
-            && !words().any(|word| leading_guid(word).is_some() && !is_user(word, user));
+            && !words().any(|word| leading_guid(word).is_some() && !text::is_user(word, user));
         return is_empty.then(|| Answer::Rows(Vec::new()));
     };
-    if !names_user && !user.is_empty() && words().any(text::is_identity) {
+    if text::names_a_stranger(prose, user) {
         return Some(Answer::Stranger);
     }
 
@@ -189,10 +189,6 @@ fn answer(output: &Output, user: &str) -> Option<Answer> {
     }
     // Rows before an error or a cut still stand: the level is a lower bound.
     (!rows.is_empty() || (is_whole && !calls::reports_error(output))).then_some(Answer::Rows(rows))
-}
-
-fn is_user(word: &str, user: &str) -> bool {
-    word.trim_end_matches('.').eq_ignore_ascii_case(user)
 }
 
 /// Columns are headed by logical names, which are never translated but may touch.

@@ -60,6 +60,16 @@ pub(super) fn environment_id(word: &str) -> Option<String> {
 }
 
 /// A sign-in name, or an application's id.
+pub(super) fn is_user(word: &str, user: &str) -> bool {
+    word.trim_end_matches('.').eq_ignore_ascii_case(user)
+}
+
+/// "Connected as …" in any language: the lines name an identity, and it is not `user`.
+pub(super) fn names_a_stranger(prose: &[&str], user: &str) -> bool {
+    let words = || prose.iter().flat_map(|line| line.split_whitespace());
+    !user.is_empty() && words().any(is_identity) && !words().any(|word| is_user(word, user))
+}
+
 pub(super) fn is_identity(word: &str) -> bool {
     is_guid(word)
         || word.split_once('@').is_some_and(|(name, at)| !name.is_empty() && at.contains('.'))

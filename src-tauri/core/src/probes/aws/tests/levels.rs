@@ -63,14 +63,14 @@ async fn from_the_text() {
         (power, LIKELY_WRITE, "SCP"),
         (reads(), LIKELY_READ, ""),
         (json!([]), "unknown", "Nothing that Remit checks"),
-        (allow("s3:*"), "unknown", "only some services: s3:PutObject"),
-        (json!([reads(), allow("s3:*")]), LIKELY_READ, "only some services"),
+        (allow("s3:*"), "write (inferred)", "only some services: s3:PutObject"),
+        (json!([reads(), allow("s3:*")]), "write (inferred)", "only some services"),
         (json!([reads(), allow("iam:*")]), "read (inferred), can grant access", ""),
         (json!([reads(), conditional(allow("*"))]), LIKELY_READ, "under a condition, so not"),
         (json!([reads(), on("arn:aws:s3:::b/*", allow("*"))]), LIKELY_READ, "some resources"),
         (json!([allow("*"), deny("IAM:*")]), LIKELY_WRITE, "own denies IAM:*."),
         (json!([allow("*"), deny("rds:*")]), LIKELY_ADMIN, "own denies rds:*."),
-        (json!([allow("*"), only_s3]), "unknown", "denies everything but s3:*"),
+        (json!([allow("*"), only_s3]), "write (inferred)", "denies everything but s3:*"),
         (json!([allow("*"), elsewhere]), "unknown", "denies *"),
         (json!([allow("*"), conditional(deny("*"))]), "unknown", "Possibly denied"),
         (json!([allow("*"), on("arn:aws:iam::*:role/x", deny("*"))]), LIKELY_ADMIN, "on some"),
@@ -228,4 +228,17 @@ async fn an_odd_policy_name_is_shown_but_reaches_no_command_line() {
         );
         assert_eq!(opened.calls_with("get-role-policy"), [""; 0]);
     }
+}
+
+#[tokio::test]
+async fn what_is_denied_or_never_allowed_is_uncovered() {
+    let no_data = Fake::holding(json!([allow("*"), deny(["s3:*", "dynamodb:*"])]));
+    assert_eq!(no_data.open().grants().await.uncovered, ["read-data", "write-data"]);
+
+    let only_s3 = Fake::holding(json!([reads(), allow("s3:*")])).open().grants().await;
+    assert_eq!(only_s3.reach.describe(), "write (inferred)");
+    assert_eq!(
+        only_s3.uncovered,
+        ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
+    );
 }

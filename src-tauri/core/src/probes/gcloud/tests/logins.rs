@@ -128,3 +128,17 @@ fn every_command_is_quiet_and_every_live_one_names_its_login() {
         assert!(commands::PROJECTS.fill(&[flag]).is_err(), "{flag}");
     }
 }
+
+#[tokio::test]
+async fn an_impersonating_login_does_not_answer_to_the_person_behind_it() {
+    let robot = "deploy@contoso.iam.gserviceaccount.com";
+    let gcloud = Gcloud::new().authenticating(json!({ "impersonate_service_account": robot }));
+    assert_eq!(gcloud.open().probe.logins().await.unwrap()[0].aliases, [robot]);
+}
+
+#[tokio::test]
+async fn unreadable_settings_for_all_users_leave_the_access_inferred() {
+    let gcloud = Gcloud::holding([grant("roles/viewer", "user:ann@fabrikam.example")])
+        .fails("config list", "ERROR: crashed");
+    check(gcloud, "read (inferred), can read secrets", &["roles/viewer"], &["for all users"]).await;
+}

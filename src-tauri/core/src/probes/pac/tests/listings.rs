@@ -128,3 +128,15 @@ async fn surprising_output_reaches_the_diagnostics_without_its_words() {
     assert_eq!(listing(&pac).await.unwrap().notes.len(), 1);
     assert_eq!(pac.runner.surprises(), ["Read environments’ types\n  out| [{\"xxxxxxxx\": 9}]\n"]);
 }
+
+#[tokio::test]
+async fn a_listing_made_as_somebody_else_is_dropped() {
+    let theirs =
+        format!("Connecté en tant que bo@other.example\n{}", typed("Other", URL, "Sandbox"));
+    for replies in [
+        [("env list --json", "[]"), ("admin list --json", &theirs)],
+        [("env list --json", "Connected as bo@other.example\n[]"), ("admin list --json", "[]")],
+    ] {
+        assert_eq!(listing(&pac(&replies)).await.err(), Some(Failure::Switched));
+    }
+}
