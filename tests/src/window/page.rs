@@ -16,6 +16,25 @@ const RECORD_IPC: &str = "
         return callback && ((data) => { window.received.push(JSON.stringify(data)); callback(data); });
     };";
 
+/// Results can move a control while the pointer is on its way. A click that then lands elsewhere
+/// is swallowed, so that it can be tried again.
+const AIM: &str = "
+    const [control] = arguments;
+    control.scrollIntoView({ block: 'center' });
+    window.aim?.abort();
+    window.aim = new AbortController();
+    window.landed = new Promise((resolve) => {
+        addEventListener('click', (event) => {
+            const isHit = control.contains(event.target);
+            if (!isHit) {
+                event.preventDefault();
+                event.stopPropagation();
+            }
+            resolve(isHit);
+        }, { capture: true, once: true, signal: window.aim.signal });
+        setTimeout(resolve, 10000, false);
+    });";
+
 const INVOKE: &str = "
     const [command, args, done] = arguments;
     window.__TAURI_INTERNALS__.invoke(command, args).then((ok) => done({ ok }), (error) => done({ error }));";
@@ -44,11 +63,9 @@ impl Window {
         let xpath = format!("({})[not(@disabled)]", xpath_of(within, name));
         eventually(&format!("“{name}” to take a click"), async || {
             let control = self.client.find(Locator::XPath(&xpath)).await.ok()?;
-            self.client
-                .execute("arguments[0].scrollIntoView({block: 'center'})", vec![json!(control)])
-                .await
-                .ok()?;
-            control.click().await.ok()
+            self.client.execute(AIM, vec![json!(control)]).await.ok()?;
+            control.click().await.ok()?;
+            (self.script("return window.landed").await == true).then_some(())
         })
         .await;
     }

@@ -30,7 +30,7 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Result<Parsed> {
-    let items = outline::items(text)?;
+    let items = outline::items(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
     let mut blocks = Blocks::of(&items);
     let mut reader = Reader::default();
     blocks.metadata.iter().for_each(|item| reader.metadata(item));

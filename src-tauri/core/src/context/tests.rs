@@ -83,6 +83,7 @@ fn a_typed_file() {
 fn other_ways_of_typing_mean_the_same() {
     let changes = [
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ("\n", "  \n"),
         ("+ ", "- "),
         ("+ ", "* "),
