@@ -3,6 +3,7 @@
 //! The layers run from certain to likely: tokens seen during this run, known formats, labelled
 //! values, then random-looking runs.
 
+mod clients;
 mod formats;
 mod labelled;
 mod random;
@@ -12,16 +13,21 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
 use crate::token::SeenTokens;
 use crate::{Error, ErrorKind, Result};
+pub use clients::ClientName;
 use unescaped::Unescaped;
 
 /// Stands in the saved file for a random-looking run.
 pub const REDACTED: &str = "<rotate-and-set-as-env-var>";
 /// Stands for a secret in anything that is shown or printed.
 pub const HIDDEN: &str = "[secret hidden]";
+/// Stands for a client's name in anything that is printed.
+const CLIENT: &str = "[client]";
+const CLIENT_ADVICE: &str = "Choose whether to keep the name or anonymize it.";
 pub const LARGEST_TEXT: usize = 16 * 1024 * 1024;
 pub(crate) const ROTATE_ADVICE: &str =
     "Remove it. If it is real, have it rotated: it may have been seen.";
@@ -40,6 +46,7 @@ pub enum Kind {
     Password,
     LabelledSecret,
     RandomRun,
+    ClientName,
 }
 
 impl Kind {
@@ -55,6 +62,15 @@ impl Kind {
             Self::Password => "a password",
             Self::LabelledSecret => "a key or token",
             Self::RandomRun => "a long random-looking value",
+            Self::ClientName => "a client's name",
+        }
+    }
+
+    fn verdict(self) -> Verdict {
+        match self {
+            Self::RandomRun => Verdict::Redact,
+            Self::ClientName => Verdict::Ask,
+            _ => Verdict::Refuse,
         }
     }
 }
@@ -68,6 +84,8 @@ pub enum Verdict {
     Refuse,
     /// The run is replaced by [`REDACTED`].
     Redact,
+    /// Nothing is written until the user has chosen to keep or anonymize the name.
+    Ask,
 }
 
 /// What was found and where. Never the value.
@@ -87,6 +105,7 @@ impl Finding {
         let advice = match self.action {
             Verdict::Refuse => ROTATE_ADVICE,
             Verdict::Redact => "Remit would redact it.",
+            Verdict::Ask => CLIENT_ADVICE,
         };
         format!("Line {} holds {}. {advice}", self.line, self.kind.description())
     }
@@ -108,17 +127,29 @@ type Hit = (Range<usize>, Kind);
 #[derive(Clone, Default)]
 pub struct Scrubber {
     tokens: SeenTokens,
+    /// The [`fingerprint`]s of runs that the user marked.
     not_secret: HashSet<String>,
+    clients: Vec<ClientName>,
 }
 
 impl Scrubber {
     pub(crate) fn knowing(tokens: SeenTokens) -> Self {
-        Self { tokens, not_secret: HashSet::new() }
+        Self { tokens, ..Self::default() }
     }
 
     /// Lets one random-looking run through. A refusal has no such override.
     pub fn mark_not_secret(&mut self, run: &str) {
-        self.not_secret.insert(run.to_owned());
+        self.not_secret.insert(fingerprint(run));
+    }
+
+    /// Replaces all "not a secret" marks by these [`fingerprint`]s.
+    pub fn set_marks(&mut self, fingerprints: impl IntoIterator<Item = String>) {
+        self.not_secret = fingerprints.into_iter().collect();
+    }
+
+    /// Replaces the names that yield [`Verdict::Ask`].
+    pub fn ask_about(&mut self, names: Vec<ClientName>) {
+        self.clients = names;
     }
 
     /// In order of position, never overlapping.
@@ -130,36 +161,35 @@ impl Scrubber {
         hits.extend(labelled::find(plain));
         hits.extend(random::find(plain));
 
+        let mut hits: Vec<Hit> =
+            merge(hits).into_iter().map(|(at, kind)| (unescaped.original(at), kind)).collect();
+        hits.retain(|(at, kind)| *kind != Kind::RandomRun || !self.is_marked(&text[at.clone()]));
+        hits.extend(self.client_names(text, &hits));
+        hits.sort_by_key(|(range, _)| range.start);
+
         let (mut line, mut counted) = (1, 0);
-        let located = merge(hits).into_iter().map(|(range, kind)| {
-            let Range { start, end } = unescaped.original(range);
+        let located = hits.into_iter().map(|(Range { start, end }, kind)| {
             line += text[counted..start].matches('\n').count();
             counted = start;
-            let action = if kind == Kind::RandomRun { Verdict::Redact } else { Verdict::Refuse };
-            Finding { line, start, end, kind, action }
+            Finding { line, start, end, kind, action: kind.verdict() }
         });
-        located
-            .filter(|found| {
-                found.action == Verdict::Refuse
-                    || !self.not_secret.contains(&text[found.start..found.end])
-            })
-            .collect()
+        located.collect()
     }
 
-    /// The text with random-looking runs redacted, unless it holds something to refuse.
+    /// The text with random-looking runs redacted, unless it holds something to refuse or to ask
+    /// about.
     pub fn scrub(&self, text: &str) -> Result<Scrubbed> {
         let findings = self.findings(text);
-        match findings.iter().find(|found| found.action == Verdict::Refuse) {
-            Some(found) => {
-                let message = format!(
-                    "Nothing was saved: line {} holds {}.",
-                    found.line,
-                    found.kind.description()
-                );
-                Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE))
-            }
-            None => Ok(Scrubbed(replace(text, &findings))),
+        let first = |action| findings.iter().find(|found| found.action == action);
+        if let Some(Finding { line, kind, .. }) = first(Verdict::Refuse) {
+            let message = format!("Nothing was saved: line {line} holds {}.", kind.description());
+            return Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE));
         }
+        if let Some(Finding { line, .. }) = first(Verdict::Ask) {
+            let message = format!("Nothing was saved: line {line} names a client.");
+            return Err(Error::new(ErrorKind::BadInput, message).hint(CLIENT_ADVICE));
+        }
+        Ok(Scrubbed(replace(text, &findings)))
     }
 
     /// A sentence for each secret in a file that is already on disk.
@@ -189,6 +219,27 @@ impl Scrubber {
         })
     }
 
+    fn is_marked(&self, run: &str) -> bool {
+        !self.not_secret.is_empty() && self.not_secret.contains(&fingerprint(run))
+    }
+
+    /// The listed names, except where a secret or Remit's own stand-in for one stands.
+    fn client_names(&self, text: &str, secrets: &[Hit]) -> Vec<Hit> {
+        let names = self.clients.iter().flat_map(|name| name.find(text));
+        let mut names: Vec<Hit> = names.map(|range| (range, Kind::ClientName)).collect();
+        if names.is_empty() {
+            return names;
+        }
+        let stand_ins = text.match_indices(REDACTED).map(|(at, it)| at..at + it.len());
+        let taken = stand_ins.map(|range| (range, Kind::RandomRun)).chain(secrets.iter().cloned());
+        let taken = merge(taken.collect());
+        names.retain(|(name, _)| {
+            let next = taken.partition_point(|(range, _)| range.end <= name.start);
+            taken.get(next).is_none_or(|(range, _)| range.start >= name.end)
+        });
+        merge(names)
+    }
+
     fn seen_tokens(&self, text: &str) -> Vec<Hit> {
         // Anything shorter is no credential, and would match ordinary words.
         const SHORTEST: usize = 16;
@@ -206,6 +257,11 @@ impl Scrubber {
         }
         hits
     }
+}
+
+/// What a "not a secret" mark is stored as: the run's SHA-256, in hex.
+pub fn fingerprint(run: &str) -> String {
+    Sha256::digest(run).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Overlapping hits become one that covers them all, named after the most certain layer.
@@ -229,7 +285,11 @@ fn replace(text: &str, findings: &[Finding]) -> String {
     let mut copied = 0;
     for found in findings {
         out.push_str(&text[copied..found.start]);
-        out.push_str(if found.action == Verdict::Redact { REDACTED } else { HIDDEN });
+        out.push_str(match found.action {
+            Verdict::Refuse => HIDDEN,
+            Verdict::Redact => REDACTED,
+            Verdict::Ask => CLIENT,
+        });
         copied = found.end;
     }
     out + &text[copied..]

@@ -252,6 +252,38 @@ fn refuses_a_token_of_this_run_whatever_it_looks_like() {
     );
 }
 
+#[test]
+fn marks_are_hashes_and_can_be_replaced() {
+    assert!(fingerprint("abc").starts_with("ba7816bf8f01cfea"));
+    let (run, mut scrubber) = (random_run(40), Scrubber::default());
+    scrubber.set_marks([fingerprint(&run)]);
+    assert_eq!(scrubber.findings(&run), []);
+    scrubber.set_marks([]);
+    assert_eq!(scrubber.mask(&run), REDACTED);
+}
+
+#[test]
+fn asks_about_a_client_and_weakens_no_other_finding() {
+    let mut scrubber = Scrubber::default();
+    scrubber.ask_about(["Fabrikam", "Env"].into_iter().filter_map(ClientName::new).collect());
+    let text = format!("{REDACTED}\nrg-fabrikam");
+    let error = scrubber.scrub(&text).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::BadInput);
+    assert_eq!(error.message, "Nothing was saved: line 2 names a client.");
+    assert_eq!(scrubber.mask(&text), format!("{REDACTED}\nrg-[client]"));
+    assert_eq!(scrubber.hide_secrets(&text), json!(text));
+    assert!(scrubber.warnings(&text).is_empty());
+
+    let both = format!("Fabrikam\npassword: Fabrikam{}!", 2024);
+    assert_eq!(scrubber.scrub(&both).unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(scrubber.mask(&both), format!("[client]\npassword: {HIDDEN}"));
+
+    let run = format!("fabrikam{}", random_run(40));
+    assert_eq!(scrubber.mask(&run), REDACTED);
+    scrubber.mark_not_secret(&run);
+    assert_eq!(scrubber.findings(&run)[0].action, Verdict::Ask);
+}
+
 proptest::proptest! {
     #![proptest_config(crate::seeded())]
 

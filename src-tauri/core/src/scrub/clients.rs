@@ -1,0 +1,181 @@
+//! The names of clients, in the spellings that they take in prose, ids and URLs.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// A name this short is part of too many other words.
+const LONGEST_SHORT_NAME: usize = 4;
+const ACCENT: &str = r"[\u{300}-\u{36f}]";
+/// Letters that are also written as two, or as the first of the two.
+const DIGRAPHS: [(char, &str); 9] = [
+    ('ä', "ae"),
+    ('æ', "ae"),
+    ('ö', "oe"),
+    ('ø', "oe"),
+    ('œ', "oe"),
+    ('ü', "ue"),
+    ('å', "aa"),
+    ('ß', "ss"),
+    ('þ', "th"),
+];
+/// Letters that Unicode does not take apart into a plain letter and an accent.
+const STROKED: [(char, char); 6] =
+    [('ø', 'o'), ('ł', 'l'), ('đ', 'd'), ('ð', 'd'), ('ı', 'i'), ('İ', 'i')];
+
+/// Each accented letter of the Latin, Greek and Cyrillic scripts, with its plain letter.
+static ACCENTED: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
+    let letters = ('\u{c0}'..='\u{4ff}').chain('\u{1e00}'..='\u{1fff}');
+    let pairs = letters.filter(|c| c.is_lowercase()).filter_map(|c| Some((c, c.nfd().next()?)));
+    pairs.filter(|(accented, plain)| accented != plain).chain(STROKED).collect()
+});
+
+/// A name that the user listed as a client's.
+#[derive(Debug, Clone)]
+pub struct ClientName {
+    spellings: Regex,
+    is_short: bool,
+}
+
+impl ClientName {
+    /// `None` if the name has fewer than two letters or digits, or thousands of them.
+    pub fn new(name: &str) -> Option<Self> {
+        let name: String = name.nfc().collect();
+        let length = name.chars().filter(|c| c.is_alphanumeric()).count();
+        if length < 2 {
+            return None;
+        }
+        let words: Vec<String> = words(&name).iter().map(|word| spellings(word)).collect();
+        let spellings = Regex::new(&format!("(?i){}", words.join(&gap(&name)))).ok()?;
+        Some(Self { spellings, is_short: length <= LONGEST_SHORT_NAME })
+    }
+
+    /// Byte ranges in order of position, never overlapping.
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let (mut found, mut from) = (Vec::new(), 0);
+        while let Some(name) = self.spellings.find_at(text, from) {
+            if !self.is_short || (ends_word(text, name.start()) && ends_word(text, name.end())) {
+                found.push(name.range());
+                from = name.end();
+            } else {
+                from = text.ceil_char_boundary(name.start() + 1);
+            }
+        }
+        found
+    }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || is_combining_mark(c)
+}
+
+/// In lower case. `NorthWind` is two.
+fn words(name: &str) -> Vec<Vec<char>> {
+    let mut words: Vec<Vec<char>> = Vec::new();
+    let mut last = ' ';
+    for c in name.chars() {
+        if is_in_word(c) {
+            if !is_in_word(last) || (last.is_lowercase() && c.is_uppercase()) {
+                words.push(Vec::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.extend(c.to_lowercase().next()));
+        }
+        last = c;
+    }
+    words
+}
+
+/// What may stand between two words: the usual joiners, the name's own punctuation, and the
+/// backslashes with which Markdown escapes either.
+fn gap(name: &str) -> String {
+    let own: String = name.chars().filter(|&c| !is_in_word(c) && !c.is_whitespace()).collect();
+    let apostrophes = if own.contains(['\'', '’']) { "'’" } else { "" };
+    let and = if own.contains(['&', '+']) { "&amp;|and|und|" } else { "" };
+    format!(r"(?:{and}%20|[\p{{Zs}}\t\\_.\-–{apostrophes}{}]){{0,6}}", regex::escape(&own))
+}
+
+fn spellings(word: &[char]) -> String {
+    let mut pattern = String::new();
+    let mut rest = word;
+    while let [first, after @ ..] = rest {
+        let is_written_out = |pair: &str| pair.chars().eq(rest.iter().copied().take(2));
+        let joined: String =
+            DIGRAPHS.iter().filter(|(_, pair)| is_written_out(pair)).map(|(one, _)| one).collect();
+        let digraph = DIGRAPHS.iter().find(|(one, _)| one == first);
+        rest = after;
+        pattern += &if let Some(second) = after.first().filter(|_| !joined.is_empty()) {
+            rest = &after[1..];
+            format!(r"(?:{}{}|[{joined}]|{first}[\u{{308}}\u{{30a}}])", any(*first), any(*second))
+        } else if let Some((_, pair)) = digraph {
+            format!("(?:{pair}|{}|{})", any(*first), &pair[..1])
+        } else {
+            any(*first)
+        };
+    }
+    pattern
+}
+
+/// The letter with any accent or none, composed or not.
+fn any(letter: char) -> String {
+    let plain = ACCENTED.iter().find(|(it, _)| *it == letter).map_or(letter, |(_, plain)| *plain);
+    let accented: String =
+        ACCENTED.iter().filter(|(_, it)| *it == plain).map(|(accented, _)| accented).collect();
+    if accented.is_empty() {
+        format!("(?:{letter}|{})", letter.nfd().collect::<String>())
+    } else {
+        format!("[{plain}{accented}]{ACCENT}{{0,3}}")
+    }
+}
+
+/// Whether one word ends, or another starts, at this byte. Scripts without letter case often
+/// have no spaces either, so a word may end anywhere in them.
+fn ends_word(text: &str, at: usize) -> bool {
+    let mut after = text[at..].chars();
+    let before = text[..at].chars().rev().take(4).find(|&c| !is_combining_mark(c));
+    let (Some(before), Some(next)) = (before, after.next()) else { return true };
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+    if !has_case(before) || !has_case(next) {
+        return !(before.is_numeric() && next.is_numeric());
+    }
+    next.is_uppercase() && (before.is_lowercase() || after.next().is_some_and(char::is_lowercase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_a_name_in_its_spellings_and_nothing_else() {
+        let cases: &[(&str, &str, &[&str])] = &[
+            ("Fabrikam", "FABRIKAM's fabrikamprod, fabric", &["FABRIKAM", "fabrikam"]),
+            ("Blue Yonder", r"blue\_yonder BlueYonder", &[r"blue\_yonder", "BlueYonder"]),
+            ("BlueYonder", "blue.yonder/Blue%20Yonder", &["blue.yonder", "Blue%20Yonder"]),
+            ("Smith & Co.", r"smith-and-co, Smith \& Co.", &["smith-and-co", r"Smith \& Co"]),
+            ("O'Neill", "oneill O’Neill", &["oneill", "O’Neill"]),
+            ("Möller", "MOELLER moller Mo\u{308}ller", &["MOELLER", "moller", "Mo\u{308}ller"]),
+            ("Moeller", "MÖLLER moller", &["MÖLLER"]),
+            ("Nestle", "Nestlé Nestle\u{301}", &["Nestlé", "Nestle\u{301}"]),
+            ("Ørsted", "orsted oersted ØRSTED", &["orsted", "oersted", "ØRSTED"]),
+            ("Straße", "STRASSE straße", &["STRASSE", "straße"]),
+            ("Яндекс", "ЯНДЕКС", &["ЯНДЕКС"]),
+            ("İşbank", "isbank İŞBANK", &["isbank", "İŞBANK"]),
+            ("本田", "これは本田です", &["本田"]),
+            ("ING", "testing Ingrid ing_x rgIng01 INGProd", &["ing", "Ing", "ING"]),
+            ("3M", "13M 3ms rg-3m", &["3m"]),
+        ];
+        for (name, text, expected) in cases {
+            let found = ClientName::new(name).unwrap().find(text);
+            assert_eq!(found.into_iter().map(|at| &text[at]).collect::<Vec<_>>(), *expected);
+        }
+    }
+
+    #[test]
+    fn a_name_needs_two_letters_or_digits() {
+        for name in ["", " x ", "-&-", "e\u{301}"] {
+            assert!(ClientName::new(name).is_none(), "{name}");
+        }
+    }
+}
