@@ -6,6 +6,7 @@
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
+pub mod capabilities;
 pub mod context;
 pub mod discovery;
 mod error;

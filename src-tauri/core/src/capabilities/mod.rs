@@ -1,0 +1,6 @@
+//! What an agent has to work with in a project. Reads files and runs nothing of the project's.
+
+#[allow(dead_code)]
+mod files;
+
+pub use files::{Evidence, Warning};
