@@ -2,5 +2,7 @@
 
 #[allow(dead_code)]
 mod files;
+#[allow(dead_code)]
+pub mod inventory;
 
 pub use files::{Evidence, Warning};
