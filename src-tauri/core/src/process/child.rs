@@ -1,7 +1,7 @@
 //! Running one child to its end, and leaving nothing of it behind.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Failure;
 
-const MIB: usize = 1024 * 1024;
+pub(super) const MIB: usize = 1024 * 1024;
 
 pub(super) struct Job {
     /// A full path.
@@ -64,39 +64,66 @@ impl Output {
 }
 
 /// A child and all that it starts.
-struct Tree {
-    child: Box<dyn ChildWrapper>,
+pub(super) struct Tree {
+    pub child: Box<dyn ChildWrapper>,
     /// Kept apart because the child forgets its id on exit, while its group may live on.
     #[cfg(unix)]
     leader: Option<u32>,
 }
 
-pub(super) async fn run(job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
-    if cancel.is_cancelled() {
-        return Err(Failure::Cancelled);
+impl Tree {
+    /// Given a `scratch` folder, the child works there, inherits no variable and has an input.
+    pub(super) fn start(
+        job: &Job,
+        scratch: Option<&Path>,
+        cancel: &CancellationToken,
+    ) -> Result<Self, Failure> {
+        if cancel.is_cancelled() {
+            return Err(Failure::Cancelled);
+        }
+        let child = spawn(job, scratch)
+            .map_err(|error| Failure::Other(format!("Could not start: {error}")))?;
+        Ok(Self {
+            #[cfg(unix)]
+            leader: child.id(),
+            child,
+        })
     }
-    let child = spawn(&job).map_err(|error| Failure::Other(format!("Could not start: {error}")))?;
-    let mut tree = Tree {
-        #[cfg(unix)]
-        leader: child.id(),
-        child,
-    };
-    let outcome = tokio::select! {
-        output = collect(&mut tree, job.output_cap_mib) => output,
-        () = tokio::time::sleep(job.deadline) => Err(Failure::TimedOut(job.deadline.as_secs())),
-        () = cancel.cancelled() => Err(Failure::Cancelled),
-    };
+
+    pub(super) async fn end(&mut self) {
+        end_tree(self).await;
+    }
+}
+
+pub(super) async fn run(job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
+    let mut tree = Tree::start(&job, None, &cancel)?;
+    let outcome = within(job.deadline, &cancel, collect(&mut tree, job.output_cap_mib)).await;
     if outcome.is_err() {
-        end_tree(&mut tree).await;
+        tree.end().await;
     }
     outcome
 }
 
+pub(super) async fn within<T>(
+    deadline: Duration,
+    cancel: &CancellationToken,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    tokio::select! {
+        outcome = work => outcome,
+        () = tokio::time::sleep(deadline) => Err(Failure::TimedOut(deadline.as_secs())),
+        () = cancel.cancelled() => Err(Failure::Cancelled),
+    }
+}
+
 #[expect(clippy::disallowed_methods, reason = "this is the one place")]
-fn spawn(job: &Job) -> std::io::Result<Box<dyn ChildWrapper>> {
+fn spawn(job: &Job, scratch: Option<&Path>) -> std::io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::with_new(&job.file, |command| {
-        command.args(&job.args).current_dir(neutral_folder());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args(&job.args).stdout(Stdio::piped()).stderr(Stdio::piped());
+        match scratch {
+            Some(folder) => command.current_dir(folder).stdin(Stdio::piped()).env_clear(),
+            None => command.current_dir(neutral_folder()).stdin(Stdio::null()),
+        };
         for (name, value) in &job.env {
             match value {
                 Some(value) => command.env(name, value),
@@ -135,7 +162,7 @@ async fn collect(tree: &mut Tree, cap_mib: usize) -> Result<Output, Failure> {
     let exited = async {
         let status = tree.child.inner_mut().wait().await.map_err(io_failure)?;
         // Something that it left running would hold the pipes open.
-        end_tree(tree).await;
+        tree.end().await;
         Ok(status)
     };
     let (status, stdout, stderr) =

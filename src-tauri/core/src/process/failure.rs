@@ -34,6 +34,8 @@ pub(crate) enum Failure {
     Untried,
     #[error("the check was cancelled")]
     Cancelled,
+    #[error("you have not agreed to it")]
+    NoConsent,
     #[error("the command is not on Remit's list of read-only commands")]
     NotAllowed,
     #[error("the {0} is not safe to put on a command line")]

@@ -1,3 +1,4 @@
+use std::env::{join_paths, split_paths};
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::child::{self, Job, Output};
-use super::search::{self, SearchPath};
-use super::{Failure, Launch, Program, Shape};
+use super::search::{self, SearchPath, is_inside};
+use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
+use super::{Consent, Failure, Launch, Program, Shape};
 use crate::scrub::Scrubber;
 use crate::token::SeenTokens;
 
@@ -80,6 +82,42 @@ impl Machine {
         self.search_path().await.find(program, project)
     }
 
+    /// Where a tool is installed outside the project. Does not start it.
+    pub async fn find(&self, name: &str, project: &Path) -> Option<PathBuf> {
+        self.search_path().await.find_tool(name, project).ok()
+    }
+
+    /// Runs a service for as long as `talk` talks to it. Nothing in its environment leads into
+    /// the project.
+    pub(crate) async fn converse<T, Talk>(
+        &self,
+        consent: &Consent,
+        project: &Path,
+        mut service: Service,
+        talk: impl FnOnce(Pipes) -> Talk + Send + 'static,
+    ) -> Result<Ended<T>, Failure>
+    where
+        T: Send + 'static,
+        Talk: Future<Output = T> + Send + 'static,
+    {
+        if !consent.covers(LANGUAGE_SERVERS) {
+            return Err(Failure::NoConsent);
+        }
+        let outside = |path: &Path| path.is_absolute() && !is_inside(path, project);
+        if !outside(&service.file) || !outside(service.scratch.path()) {
+            return Err(Failure::InsideProject);
+        }
+        let path = self.search_path().await.for_child(project);
+        let tools = service.tools.take().filter(|folder| outside(folder));
+        let path = join_paths(tools.into_iter().chain(split_paths(&path))).unwrap_or(path);
+        let inherited = service::inherited()
+            .filter(|(_, value)| !split_paths(value).any(|part| is_inside(&part, project)));
+        service.env = inherited.chain([("PATH", path)]).chain(service.env).collect();
+
+        let cancel = self.cancellation();
+        self.supervise(cancel.clone(), service::run(service, cancel, talk)).await
+    }
+
     pub(crate) fn launcher(
         &self,
         program: &'static Program,
@@ -91,7 +129,7 @@ impl Machine {
     async fn search_path(&self) -> &SearchPath {
         let ask = || async {
             let Some(job) = search::login_shell_job() else { return SearchPath::new(None) };
-            let answer = self.supervise(job, self.cancellation()).await;
+            let answer = self.run(job, self.cancellation()).await;
             if let Err(failure) = &answer {
                 tracing::warn!(%failure, "the login shell gave no PATH");
             }
@@ -101,9 +139,17 @@ impl Machine {
     }
 
     /// In a task of its own, so that the child is ended properly even if the caller goes away.
-    async fn supervise(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
-        let _end_if_dropped = cancel.clone().drop_guard();
-        self.children.spawn(child::run(job, cancel)).await.unwrap_or(Err(Failure::Cancelled))
+    async fn supervise<T: Send + 'static>(
+        &self,
+        cancel: CancellationToken,
+        child: impl Future<Output = Result<T, Failure>> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let _end_if_dropped = cancel.drop_guard();
+        self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
+    }
+
+    async fn run(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
+        self.supervise(cancel.clone(), child::run(job, cancel)).await
     }
 }
 
@@ -147,7 +193,7 @@ impl Launch for Installed {
             deadline: DEADLINE,
             output_cap_mib: OUTPUT_CAP_MIB,
         };
-        self.machine.supervise(job, cancel.child_token()).await
+        self.machine.run(job, cancel.child_token()).await
     }
 }
 

@@ -7,6 +7,7 @@ mod machine;
 mod program;
 mod runner;
 mod search;
+mod service;
 
 pub use consent::Consent;
 pub use machine::Machine;
@@ -18,3 +19,5 @@ pub(crate) use program::{Invocation, Program, Shape, Slot, is_guid};
 #[cfg(test)]
 pub(crate) use runner::scripted;
 pub(crate) use runner::{Launch, Runner};
+pub(crate) use search::is_inside;
+pub(crate) use service::{Ended, LANGUAGE_SERVERS, Pipes, Service};

@@ -24,6 +24,8 @@ const UNIX_FOLDERS: &[&str] = &[
 ];
 const HOME_FOLDERS: &[&str] =
     &[".local/bin", "bin", ".nix-profile/bin", ".local/share/mise/shims", ".asdf/shims"];
+const TOOL_FOLDERS: &[&str] = &[".cargo/bin", "go/bin", ".dotnet/tools"];
+const GO_FOLDER: &str = "/usr/local/go/bin";
 const WINDOWS_FOLDERS: &[(&str, &str)] = &[
     ("LOCALAPPDATA", r"Microsoft\WinGet\Links"),
     ("USERPROFILE", r"scoop\shims"),
@@ -72,15 +74,31 @@ impl SearchPath {
 
     /// The first match outside the project, whose files are not to be trusted.
     pub(super) fn find(&self, program: &Program, project: &Path) -> Result<PathBuf, Failure> {
-        let folders = self.pinned.clone().unwrap_or_else(|| {
-            let own = below_variables(program.install_folders);
-            self.folders.iter().cloned().chain(own).collect()
-        });
+        self.find_also_in(below_variables(program.install_folders), program.name, project)
+    }
+
+    /// The same for a developer's tool, which a language's own installer may have put in place.
+    pub(super) fn find_tool(&self, name: &str, project: &Path) -> Result<PathBuf, Failure> {
+        let home = env::home_dir();
+        let in_home = TOOL_FOLDERS.iter().filter_map(|folder| Some(home.as_ref()?.join(folder)));
+        self.find_also_in(in_home.chain([GO_FOLDER.into()]), name, project)
+    }
+
+    fn find_also_in(
+        &self,
+        own: impl Iterator<Item = PathBuf>,
+        name: &str,
+        project: &Path,
+    ) -> Result<PathBuf, Failure> {
+        let folders = self
+            .pinned
+            .clone()
+            .unwrap_or_else(|| self.folders.iter().cloned().chain(own).collect());
         let (outside, inside): (Vec<_>, Vec<_>) = folders
             .iter()
             .filter(|folder| folder.is_absolute())
             // `which` applies PATHEXT, and so finds `az.cmd`.
-            .filter_map(|folder| which::which(folder.join(program.name)).ok())
+            .filter_map(|folder| which::which(folder.join(name)).ok())
             .partition(|file| {
                 !is_inside(file, project)
                     && !file.parent().is_some_and(|folder| is_inside(folder, project))
@@ -111,7 +129,7 @@ fn below_variables(places: &[(&str, &str)]) -> impl Iterator<Item = PathBuf> {
 }
 
 /// By its own path or by where it leads.
-fn is_inside(path: &Path, project: &Path) -> bool {
+pub(crate) fn is_inside(path: &Path, project: &Path) -> bool {
     path.starts_with(project)
         || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(project))
 }
