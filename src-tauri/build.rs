@@ -3,26 +3,6 @@
 use std::path::Path;
 use std::process::Command;
 
-/// Listing them puts the app's own commands under the capability in `capabilities/`.
-const COMMANDS: &[&str] = &[
-    "launch",
-    "choose_folder",
-    "quit",
-    "offers",
-    "start_discovery",
-    "pick_logins",
-    "read_roles",
-    "check_again",
-    "cancel_discovery",
-    "diagnostics",
-    "adopt_findings",
-    "edit",
-    "undo",
-    "mark_not_secret",
-    "preview",
-    "save",
-    "discard",
-];
 const UI: &str = "../ui";
 
 fn main() {
@@ -43,9 +23,18 @@ fn main() {
     }
     npm(&["run", "build"]);
 
-    let manifest = tauri_build::AppManifest::new().commands(COMMANDS);
+    let manifest = tauri_build::AppManifest::new().commands(allowed_commands());
     tauri_build::try_build(tauri_build::Attributes::new().app_manifest(manifest))
         .expect("Tauri's configuration is valid");
+}
+
+/// Without a manifest that lists them, the app's own commands would skip the capability.
+fn allowed_commands() -> &'static [&'static str] {
+    let capability: serde_json::Value =
+        serde_json::from_str(include_str!("capabilities/main.json")).expect("valid JSON");
+    let permissions = capability["permissions"].as_array().into_iter().flatten();
+    let names = permissions.filter_map(|permission| permission.as_str()?.strip_prefix("allow-"));
+    names.map(|name| &*name.replace('-', "_").leak()).collect::<Vec<_>>().leak()
 }
 
 #[expect(clippy::disallowed_methods, reason = "this runs at build time")]

@@ -9,7 +9,7 @@ mod state;
 use remit_core::process::Machine;
 use tauri::{App, Manager, RunEvent, Url, WebviewWindowBuilder, WindowEvent};
 
-use commands::{discover, review, window};
+use commands::{discover, file, review, window};
 use state::AppState;
 
 fn main() {
@@ -30,9 +30,19 @@ fn main() {
             review::edit,
             review::undo,
             review::mark_not_secret,
-            review::preview,
+            review::edit_clients,
             review::save,
             review::discard,
+            file::draft_text,
+            file::check_text,
+            file::retype,
+            file::open_in_editor,
+            file::take_back,
+            file::end_handover,
+            file::look_again,
+            file::outside_change,
+            file::resolve,
+            file::follow_link,
         ])
         .setup(set_up)
         .on_window_event(|window, event| {
@@ -47,7 +57,7 @@ fn main() {
 
     app.run(|app, event| {
         if let RunEvent::Exit = event {
-            tauri::async_runtime::block_on(app.state::<AppState>().machine.shut_down());
+            tauri::async_runtime::block_on(app.state::<AppState>().shut_down());
             tracing::info!("quit");
         }
     });

@@ -1,14 +1,18 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use remit_core::discovery::Discovery;
 use remit_core::process::Machine;
 use remit_core::review::Review;
+use remit_core::settings::Settings;
 use remit_core::store::Project;
 use remit_core::{Error, ErrorKind, Result};
 use serde::Serialize;
 use serde_json::Value;
 use tauri::ipc::Channel;
+
+const REPEAT: Duration = Duration::from_secs(2);
 
 /// What a command gives the window. Both sides have been through the scrubber.
 pub type Reply = std::result::Result<Value, Value>;
@@ -25,6 +29,7 @@ struct Open {
     /// Exists only once the user has consented, and only for this folder.
     discovery: Option<Arc<Discovery>>,
     close_requests: Option<Channel<()>>,
+    close_asked: Option<Instant>,
 }
 
 impl AppState {
@@ -43,10 +48,17 @@ impl AppState {
     }
 
     pub fn open_folder(&self, folder: &Path) -> Result<()> {
-        let review = Review::open(Project::open(folder)?, self.machine.scrubber());
+        let review = Review::open(Project::open(folder)?, self.machine.scrubber())
+            .remembering(Settings::of_user());
         self.replace_discovery(None);
         self.lock().review = Some(review);
         Ok(())
+    }
+
+    /// Exiting runs no destructors, and the review may hold a temporary file.
+    pub async fn shut_down(&self) {
+        self.lock().review = None;
+        self.machine.shut_down().await;
     }
 
     pub fn with_review<T>(&self, work: impl FnOnce(&mut Review) -> Result<T>) -> Result<T> {
@@ -79,13 +91,15 @@ impl AppState {
         self.lock().close_requests = Some(channel);
     }
 
-    /// True if there are unsaved edits and the window has been told to ask about them.
+    /// True if the window has been told to ask about unsaved edits, or else to quit. Only it knows
+    /// of text that is typed and not yet applied.
     pub fn asks_before_closing(&self) -> bool {
-        let open = self.lock();
-        let channel = open
-            .close_requests
-            .clone()
-            .filter(|_| open.review.as_ref().is_some_and(Review::has_unsaved_changes));
+        let mut open = self.lock();
+        // A window that does not answer must not keep Remit open, unless it would lose edits.
+        let is_repeated =
+            open.close_asked.replace(Instant::now()).is_some_and(|at| at.elapsed() < REPEAT);
+        let has_edits = open.review.as_ref().is_some_and(Review::has_unsaved_changes);
+        let channel = open.close_requests.clone().filter(|_| has_edits || !is_repeated);
         drop(open);
         channel.is_some_and(|channel| channel.send(()).is_ok())
     }

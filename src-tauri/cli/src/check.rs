@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use remit_core::scrub::{Finding, LARGEST_TEXT};
+use remit_core::settings::Settings;
+use remit_core::store::Project;
 use remit_core::{Error, Result, store};
 use serde_json::json;
 
@@ -13,7 +15,14 @@ pub fn run(file: &Path, printer: &Printer) -> Result<Outcome> {
     let bytes = store::read_bytes(file, LARGEST_TEXT)?
         .ok_or_else(|| Error::bad_input(format!("There is no file {}.", file.display())))?;
     let text = store::decode(&bytes)?;
-    let mut findings = printer.scrubber.findings(&text);
+    let mut scrubber = printer.scrubber.clone();
+    if let Some(project) = project_of(file) {
+        match Settings::of_user().of_project(&project) {
+            Ok(settings) => settings.configure(&mut scrubber),
+            Err(error) => printer.problem(&error),
+        }
+    }
+    let mut findings = scrubber.findings(&text);
     point_into_file(&mut findings, &text, &bytes);
 
     if printer.json {
@@ -24,6 +33,13 @@ pub fn run(file: &Path, printer: &Printer) -> Result<Outcome> {
         printer.text(&findings.iter().map(Finding::describe).collect::<Vec<_>>().join("\n"))?;
     }
     Ok(if findings.is_empty() { Outcome::Success } else { Outcome::FindingOrRefusal })
+}
+
+/// A context file is checked as the window would: with its project's client names and marks.
+fn project_of(file: &Path) -> Option<Project> {
+    let file = std::path::absolute(file).ok()?;
+    let folder = file.parent().filter(|folder| folder.ends_with(store::FOLDER))?;
+    Project::open(folder.parent()?).ok()
 }
 
 /// Offsets count the file's own bytes, which differ from the text's after a byte-order mark.

@@ -10,6 +10,7 @@ use remit_core::discovery::{Discovery, Environment, Report, Status, Step, Survey
 use remit_core::posture::Access;
 use remit_core::process::{Consent, Machine};
 use remit_core::review::Review;
+use remit_core::settings::Settings;
 use remit_core::store::Project;
 use remit_core::{Error, ErrorKind, Result, policy, probes};
 use serde_json::{Value, json};
@@ -91,7 +92,7 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
     let is_ticked = |found: &Environment| ticked.contains(&(found.cli, found.key.as_str()));
     let mut drafted = discovery.findings();
     drafted.retain(is_ticked);
-    let mut review = Review::blank(project, machine.scrubber());
+    let mut review = Review::blank(project, machine.scrubber()).remembering(Settings::of_user());
     review.adopt(&drafted)?;
     if printer.json {
         let unread = surveys.iter().flat_map(|survey| survey.unread());
@@ -220,9 +221,7 @@ fn summarize(report: &Report, printer: &Printer) {
 
 /// Several logins of which none was named, or two that reach one environment.
 fn is_choice_open(report: &Report, options: &Options) -> bool {
-    let mut ids = HashSet::new();
-    let shares_an_environment =
-        !report.choices.iter().all(|choice| ids.insert(choice.id.to_lowercase()));
+    let shares_an_environment = report.choices.iter().any(|choice| !choice.rivals.is_empty());
     let picked = || report.logins.iter().filter(|login| login.picked);
     let names_several = options
         .login

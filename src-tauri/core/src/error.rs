@@ -22,6 +22,7 @@ pub enum ErrorKind {
     ChangedOnDisk,
     Io,
     NoConsent,
+    OutsideLink,
     ReadOnly,
     Secret,
     TooLarge,

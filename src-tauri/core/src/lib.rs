@@ -7,6 +7,7 @@
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
 pub mod capabilities;
+pub mod clients;
 pub mod context;
 pub mod discovery;
 mod error;
@@ -17,7 +18,7 @@ pub mod probes;
 pub mod process;
 pub mod review;
 pub mod scrub;
-
+pub mod settings;
 pub mod store;
 mod token;
 

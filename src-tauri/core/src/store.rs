@@ -11,10 +11,15 @@ pub const FOLDER: &str = ".ravenclaude";
 pub const FILE: &str = "environment-context.md";
 /// Agents read no further than this.
 pub const LARGEST_CONTEXT_FILE: usize = 256 * 1024;
+const TEMPORARY: &str = ".remit-saving-";
 
 /// An existing folder, by its real path.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Project(PathBuf);
+pub struct Project {
+    folder: PathBuf,
+    /// Where the user agreed that a link may lead, outside the folder.
+    followed: Option<PathBuf>,
+}
 
 impl Project {
     pub fn open(folder: &Path) -> Result<Self> {
@@ -23,19 +28,21 @@ impl Project {
             return Err(Error::bad_input(format!("{} is not a folder.", real.display()))
                 .hint("Choose the folder that holds the project."));
         }
-        Ok(Self(real))
+        Ok(Self { folder: real, followed: None })
     }
 
     pub fn folder(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
     pub fn name(&self) -> String {
-        crate::posture::plain(&self.0.file_name().unwrap_or(self.0.as_os_str()).to_string_lossy())
+        crate::posture::plain(
+            &self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy(),
+        )
     }
 
     pub fn context_file(&self) -> PathBuf {
-        self.0.join(FOLDER).join(FILE)
+        self.folder.join(FOLDER).join(FILE)
     }
 
     /// `None` if there is no context file.
@@ -49,10 +56,10 @@ impl Project {
         let bytes = text.as_str().as_bytes();
         check_size(bytes.len())?;
         let target = self.real_context_file()?;
-        let folder = target.parent().unwrap_or(&self.0);
+        let folder = target.parent().unwrap_or(&self.folder);
         let made_folder = !folder.exists();
         if made_folder {
-            fs::create_dir(folder).map_err(|error| write_error(&self.0, &error))?;
+            fs::create_dir(folder).map_err(|error| write_error(&self.folder, &error))?;
         }
         let outcome = replace(&target, folder, bytes, previous);
         if outcome.is_err() && made_folder {
@@ -61,19 +68,34 @@ impl Project {
         outcome.map(|()| Stored(bytes.to_vec()))
     }
 
-    /// Links are followed only while they stay inside the project.
+    /// The same project, in which the links as they are now are followed wherever they lead.
+    /// Call this only with the user's answer in hand.
+    pub fn following_links(&self) -> Result<Self> {
+        Ok(Self { followed: Some(self.through_links()?), ..self.clone() })
+    }
+
     fn real_context_file(&self) -> Result<PathBuf> {
-        let mut path = self.0.clone();
+        let real = self.through_links()?;
+        if real.starts_with(&self.folder) || Some(&real) == self.followed.as_ref() {
+            return Ok(real);
+        }
+        let message = format!(
+            "The context file is behind a link that leads out of the project, to {}.",
+            real.display()
+        );
+        Err(Error::new(ErrorKind::OutsideLink, message).hint(
+            "Remit reads and saves there only if you choose “Follow the link” in its window.",
+        ))
+    }
+
+    fn through_links(&self) -> Result<PathBuf> {
+        let mut path = self.folder.clone();
         for part in [FOLDER, FILE] {
             path.push(part);
             if path.is_symlink() {
-                let real = dunce::canonicalize(&path).ok().filter(|real| real.starts_with(&self.0));
-                path = real.ok_or_else(|| {
-                    Error::bad_input(format!(
-                        "{} is a link that leads out of the project.",
-                        path.display()
-                    ))
-                    .hint("Remit does not follow it. Remove the link, then try again.")
+                path = dunce::canonicalize(&path).map_err(|_| {
+                    Error::bad_input(format!("{} is a link that leads nowhere.", path.display()))
+                        .hint("Remove the link, then try again.")
                 })?;
             }
         }
@@ -88,6 +110,12 @@ pub struct Stored(Vec<u8>);
 impl Stored {
     pub fn text(&self) -> Result<String> {
         decode(&self.0)
+    }
+
+    /// The UTF-8 byte-order mark, if the file starts with one.
+    pub(crate) fn mark(&self) -> &'static str {
+        const MARK: &str = "\u{feff}";
+        if self.0.starts_with(MARK.as_bytes()) { MARK } else { "" }
     }
 }
 
@@ -118,7 +146,7 @@ fn replace(target: &Path, folder: &Path, bytes: &[u8], previous: Option<&Stored>
     // As any new file: the umask narrows this. A temporary file's default is owner-only.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut draft = builder.prefix(".remit-").tempfile_in(folder).map_err(cannot_write)?;
+    let mut draft = builder.prefix(TEMPORARY).tempfile_in(folder).map_err(cannot_write)?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions).map_err(cannot_write)?;
     }
@@ -138,7 +166,43 @@ fn replace(target: &Path, folder: &Path, bytes: &[u8], previous: Option<&Stored>
     })?;
     // Makes the rename durable where folders can be synced.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+    remove_leftovers(folder);
     Ok(())
+}
+
+/// Of saves that were killed midway, before git picks them up. A save that is under way in another
+/// window would fail anyway, now that the file has changed.
+fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(TEMPORARY) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// A copy in a folder that only the user can enter, and that goes when it is dropped.
+pub(crate) fn private_copy(text: &Scrubbed) -> Result<(tempfile::TempDir, PathBuf)> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let folder = (builder.prefix("remit-draft-").tempdir())
+        .map_err(|error| io_error("write in", &std::env::temp_dir(), &error))?;
+    let file = folder.path().join(FILE);
+    write_private(&file, text.as_str().as_bytes())?;
+    Ok((folder, file))
+}
+
+/// Replaces a file of Remit's own, which only the user can read.
+pub(crate) fn write_private(file: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().prefix(TEMPORARY).tempfile_in(folder)?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(file).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| io_error("write in", folder, &error))
 }
 
 /// A regular file of at most `limit` bytes; `None` if there is no such file.
@@ -191,7 +255,7 @@ fn changed_on_disk(target: &Path) -> Error {
         ErrorKind::ChangedOnDisk,
         format!("{} was changed by something else since Remit read it.", target.display()),
     )
-    .hint("Nothing was written. Choose “Don’t save” to load that version.")
+    .hint("Nothing was written, and your edits are still here.")
 }
 
 fn write_error(folder: &Path, error: &io::Error) -> Error {
@@ -199,10 +263,11 @@ fn write_error(folder: &Path, error: &io::Error) -> Error {
         .hint("Check that you may change this folder and that the disk has room, then save again. Your edits are still here.")
 }
 
-fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+pub(crate) fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "it does not exist".to_owned(),
         io::ErrorKind::NotADirectory => "it is not a folder".to_owned(),
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
             error.kind().to_string()
         }

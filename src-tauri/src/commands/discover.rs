@@ -28,8 +28,10 @@ pub async fn start_discovery(
     reports: Channel<Value>,
 ) -> Reply {
     let begun = async {
+        let (project, consent) = (state.project()?, Consent::given_for(clis));
+        let memory = state.with_review(|review| Ok(review.memory()))?;
         let discovery =
-            Arc::new(Discovery::new(&state.machine, &state.project()?, Consent::given_for(clis))?);
+            Arc::new(Discovery::remembering(&state.machine, &project, consent, memory)?);
         state.replace_discovery(Some(Arc::clone(&discovery)));
         tauri::async_runtime::spawn(forward(
             Arc::downgrade(&discovery),
@@ -51,9 +53,18 @@ pub async fn read_roles(state: State<'_>, cli: String, keys: Vec<String>) -> Rep
     state.reply(async { state.discovery()?.survey(&cli)?.read_roles(&keys).await }.await)
 }
 
+/// With `choose`, it stops at the logins even where Remit would know which to pick.
 #[tauri::command]
-pub async fn check_again(state: State<'_>, cli: String) -> Reply {
-    state.reply(async { state.discovery()?.restart(&cli)?.begin().await }.await)
+pub async fn check_again(state: State<'_>, cli: String, choose: Option<bool>) -> Reply {
+    let restarted = async {
+        let survey = state.discovery()?.restart(&cli)?;
+        if choose != Some(true) {
+            return survey.begin().await;
+        }
+        survey.find_logins().await;
+        Ok(())
+    };
+    state.reply(restarted.await)
 }
 
 #[tauri::command]

@@ -2,16 +2,16 @@
 
 use remit_core::Result;
 use remit_core::policy::Edit;
-use remit_core::review::Review;
+use remit_core::review::{ClientEdit, Review};
 
 use super::State;
 use crate::state::Reply;
 
-fn change(state: &State<'_>, change: impl FnOnce(&mut Review) -> Result<()>) -> Reply {
+pub(super) fn change(state: &State<'_>, change: impl FnOnce(&mut Review) -> Result<()>) -> Reply {
     state.reply(state.with_review(|review| change(review).map(|()| review.view())))
 }
 
-fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
+pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
     change(state, |review| {
         step(review);
         Ok(())
@@ -20,8 +20,8 @@ fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
 
 #[tauri::command]
 pub async fn adopt_findings(state: State<'_>) -> Reply {
-    let findings = state.discovery().map(|discovery| discovery.findings());
-    change(&state, |review| review.adopt(&findings?))
+    let outcome = state.discovery().map(|discovery| discovery.outcome());
+    change(&state, |review| review.compare(&outcome?))
 }
 
 #[tauri::command]
@@ -40,8 +40,8 @@ pub async fn mark_not_secret(state: State<'_>, run: String) -> Reply {
 }
 
 #[tauri::command]
-pub async fn preview(state: State<'_>) -> Reply {
-    state.reply(state.with_review(|review| Ok(review.preview())))
+pub async fn edit_clients(state: State<'_>, edit: ClientEdit) -> Reply {
+    change(&state, |review| review.edit_clients(edit))
 }
 
 /// Takes no text: what is saved is the draft, through the scrubber.

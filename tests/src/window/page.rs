@@ -169,6 +169,6 @@ fn xpath_of(within: &str, name: &str) -> String {
     let named =
         format!(r#"(normalize-space()="{name}" or @aria-label="{name}" or span[1]="{name}")"#);
     format!(
-        r#"{card}//*[self::button or self::summary or self::input or self::select][{reachable} and ({named} or strong="{name}" or parent::label[strong="{name}" or span="{name}"])]"#
+        r#"{card}//*[self::button or self::summary or self::input or self::select or self::textarea][{reachable} and ({named} or strong="{name}" or parent::label[strong="{name}" or span="{name}"])]"#
     )
 }

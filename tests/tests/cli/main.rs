@@ -7,6 +7,7 @@ mod discover;
 mod gcloud;
 mod pac;
 mod pac_trouble;
+mod private;
 mod save;
 mod search;
 mod show;

@@ -4,6 +4,7 @@ mod editing;
 mod five_clis;
 mod guards;
 mod looks;
+mod refresh;
 mod trouble;
 
 use remit_tests::fake::{self, Az, Gh};

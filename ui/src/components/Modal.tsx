@@ -7,10 +7,12 @@ type Props = {
   title: string;
   size?: "small" | "large";
   actions: ComponentChildren;
+  /** What Escape does, if not simply closing. */
+  onCancel?: () => void;
   children: ComponentChildren;
 };
 
-export function Modal({ title, size, actions, children }: Props) {
+export function Modal({ title, size, actions, onCancel = closeDialog, children }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -27,7 +29,10 @@ export function Modal({ title, size, actions, children }: Props) {
       ref={element}
       class={`modal ${size ?? ""}`}
       aria-labelledby={titleId}
-      onCancel={closeDialog}
+      onCancel={(event) => {
+        event.preventDefault();
+        onCancel();
+      }}
     >
       <h2 id={titleId}>{title}</h2>
       <div class="modal-body stack">

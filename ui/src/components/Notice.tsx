@@ -1,7 +1,9 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { backend } from "../backend";
 import type { Problem } from "../backend/types/Problem";
-import { problem } from "../state/app";
+import { changeDraft, problem } from "../state/app";
+import { Button } from "./Button";
 
 const ICONS = { accent: Info, good: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
 export type Tone = keyof typeof ICONS;
@@ -20,10 +22,22 @@ export function Notice({ tone, action, children }: Props) {
 }
 
 export function ProblemNotice({ tone, of }: { tone: Tone; of: Problem }) {
+  const follow = <Button onClick={() => changeDraft(backend.followLink)}>Follow the link</Button>;
   return (
-    <Notice tone={tone}>
+    <Notice tone={tone} action={of.kind === "outside-link" && follow}>
       <strong>{of.message}</strong>
       {of.hint && <p>{of.hint}</p>}
+    </Notice>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
     </Notice>
   );
 }

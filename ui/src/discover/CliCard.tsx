@@ -36,7 +36,12 @@ export function CliCard({ report }: { report: Report }) {
         <h2>{platform.name}</h2>
         <Progress report={report} />
         {step.kind !== "working" && (
-          <span class="push">
+          <span class="row push">
+            {step.kind !== "choose-logins" && report.logins.length > 1 && !nonePickable && (
+              <Button look="quiet" onClick={() => checkAgain(report.cli, true)}>
+                Change logins
+              </Button>
+            )}
             <Button look="quiet" onClick={() => checkAgain(report.cli)}>
               <RefreshCw />
               Check again

@@ -1,11 +1,27 @@
 import { backend } from "../backend";
-import { TextDialog } from "../components/TextDialog";
+import { Working } from "../components/Badges";
+import { Button } from "../components/Button";
+import { CopyButton } from "../components/CopyButton";
+import { Modal } from "../components/Modal";
+import { useLoaded } from "../components/useLoaded";
+import { closeDialog } from "../state/app";
 
 export function DiagnosticsDialog() {
+  const text = useLoaded(backend.diagnostics);
+  const actions = (
+    <>
+      <Button onClick={closeDialog}>Close</Button>
+      {text && <CopyButton look="primary" text={text} />}
+    </>
+  );
   return (
-    <TextDialog title="Diagnostics" load={backend.diagnostics} canCopy>
-      Send this with a question about Remit. It has passed the scrubber, and holds no names, ids or
-      logins.
-    </TextDialog>
+    <Modal title="Diagnostics" size="large" actions={actions}>
+      <p class="muted">
+        Send this with a question about Remit. It has passed the scrubber, and holds no names, ids
+        or logins.
+      </p>
+      {text === undefined && <Working text="Writing" />}
+      {text && <textarea class="text-view" aria-label="Diagnostics" readOnly value={text} />}
+    </Modal>
   );
 }

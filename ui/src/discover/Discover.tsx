@@ -47,7 +47,7 @@ export function Discover({ view }: { view: ReviewView }) {
       title="Discover"
       lead={LEAD}
       actions={actions}
-      bar={all.length > 0 && <NextStep canDraft={!view.locked} />}
+      bar={all.length > 0 && <NextStep canDraft={!view.locked} isRefresh={view.saved !== null} />}
     >
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
       {all.length === 0 && <Working text="Starting" />}
@@ -60,7 +60,7 @@ export function Discover({ view }: { view: ReviewView }) {
 }
 
 /** One primary button at a time. A CLI that is still at work holds up no other. */
-function NextStep({ canDraft }: { canDraft: boolean }) {
+function NextStep({ canDraft, isRefresh }: { canDraft: boolean; isRefresh: boolean }) {
   const working = atStep("working");
   const choosing = atStep("choose-environments");
   const toRead = choosing.reduce((sum, report) => sum + ticked(report).size, 0);
@@ -76,7 +76,7 @@ function NextStep({ canDraft }: { canDraft: boolean }) {
     return waitsForUser ? "Tick this engagement’s environments." : "No environments were found.";
   };
   const next = () => {
-    if (toRead > 0 || (found === 0 && choosing.length > 0)) {
+    if (toRead > 0 || (found === 0 && choosing.length > 0 && !isRefresh)) {
       return (
         <Button
           look={needsLogin ? undefined : "primary"}
@@ -88,7 +88,7 @@ function NextStep({ canDraft }: { canDraft: boolean }) {
       );
     }
     if (!canDraft) return null;
-    if (found === 0)
+    if (found === 0 && !isRefresh)
       return (
         !waitsForUser &&
         working.length === 0 && <Button onClick={() => show("review")}>Fill in by hand</Button>
@@ -96,7 +96,11 @@ function NextStep({ canDraft }: { canDraft: boolean }) {
     const unfinished = working.length > 0 || needsLogin !== undefined;
     return (
       <Button look={unfinished ? undefined : "primary"} onClick={openReview}>
-        {unfinished ? "Go on with what is found" : "Review the draft"}
+        {unfinished
+          ? "Go on with what is found"
+          : isRefresh
+            ? "See what changed"
+            : "Review the draft"}
         <ArrowRight />
       </Button>
     );

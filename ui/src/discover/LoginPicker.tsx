@@ -26,7 +26,7 @@ export function LoginPicker({ report }: { report: Report }) {
             checked={picked.has(login.name)}
             disabled={!login.can_pick}
             name={login.label}
-            remark={login.identity}
+            remark={login.starts_picked ? `${login.identity} · in the saved file` : login.identity}
             id={login.name}
             aside={isNamesake(login) ? login.name : ""}
             note={login.trouble?.message ?? login.caution}

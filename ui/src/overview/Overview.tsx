@@ -4,7 +4,7 @@ import type { GitFate } from "../backend/types/GitFate";
 import type { ReviewView } from "../backend/types/ReviewView";
 import type { SavedView } from "../backend/types/SavedView";
 import { Button } from "../components/Button";
-import { Notice, ProblemNotice } from "../components/Notice";
+import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
 import { justSaved, openDialog, show } from "../state/app";
@@ -18,7 +18,7 @@ export function Overview({ view }: { view: ReviewView }) {
     <Page title={view.folder_name} lead={view.folder}>
       {view.locked ? (
         <>
-          <p>This project has a context file, but Remit cannot use it and has left it as it is.</p>
+          <p>Remit has not opened this project’s context file, and has left it as it is.</p>
           <ProblemNotice tone="danger" of={view.locked} />
         </>
       ) : (
@@ -101,13 +101,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
         </Notice>
       )}
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
-      {saved.warnings.length > 0 && (
-        <Notice tone="warn">
-          {saved.warnings.map((warning) => (
-            <p key={warning}>{warning}</p>
-          ))}
-        </Notice>
-      )}
+      <Warnings warnings={saved.warnings} />
       {saved.rows.length > 0 && <SavedTable rows={saved.rows} />}
     </Page>
   );

@@ -4,7 +4,7 @@ import type { Stage } from "../backend/types/Stage";
 import { ReachBadges } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Disclosure } from "../components/Disclosure";
-import { Notice } from "../components/Notice";
+import { Notice, Warnings } from "../components/Notice";
 import { Roles } from "../components/Roles";
 import { Select } from "../components/Select";
 import { edit, editRow } from "../state/app";
@@ -74,13 +74,7 @@ export function EnvironmentCard({ row }: { row: RowView }) {
           <ActionList row={row} list="pre_authorized" />
           <ActionList row={row} list="forbidden" />
         </div>
-        {row.warnings.length > 0 && (
-          <Notice tone="warn">
-            {row.warnings.map((warning) => (
-              <p key={warning}>{warning}</p>
-            ))}
-          </Notice>
-        )}
+        <Warnings warnings={row.warnings} />
       </div>
     </section>
   );

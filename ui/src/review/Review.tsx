@@ -3,9 +3,10 @@ import { ListChecks, Plus, Undo2 } from "lucide-preact";
 import { backend } from "../backend";
 import type { ReviewView } from "../backend/types/ReviewView";
 import { Button } from "../components/Button";
-import { ProblemNotice } from "../components/Notice";
+import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { changeDraft, edit, openDialog } from "../state/app";
+import { Changes } from "./Changes";
 import { EnvironmentCard } from "./EnvironmentCard";
 import { LiveInput } from "./LiveInput";
 import { placeId } from "./places";
@@ -36,7 +37,9 @@ export function Review({ view }: { view: ReviewView }) {
   );
   return (
     <Page title="Review" lead={LEAD} actions={actions} bar={<SaveBar view={view} />}>
+      {view.refresh && <Changes refresh={view.refresh} />}
       <Engagement view={view} />
+      <Warnings warnings={view.warnings} />
       {view.rows.map((row) => (
         <EnvironmentCard key={row.key} row={row} />
       ))}
@@ -77,6 +80,20 @@ function Engagement({ view }: { view: ReviewView }) {
           value={view.owner}
           onType={(text) => edit({ kind: "set-owner", text })}
         />
+      </div>
+      <div class="field">
+        <span>Client names</span>
+        <span class="row">
+          {view.clients.map((client) => client.name).join(", ")}
+          <button
+            type="button"
+            class="link"
+            aria-label={view.clients.length > 0 ? "Change client names" : undefined}
+            onClick={() => openDialog({ kind: "clients" })}
+          >
+            {view.clients.length > 0 ? "Change" : "Anonymize a client"}
+          </button>
+        </span>
       </div>
       <div class="field">
         <span>Last reviewed</span>

@@ -7,6 +7,7 @@ import { Notice } from "../components/Notice";
 import { count } from "../components/words";
 import { changeDraft, openDialog, save, unlessUnsaved } from "../state/app";
 import { discardDraft } from "../state/discovery";
+import { ClientChoices } from "./ClientsDialog";
 import { goTo } from "./places";
 
 export function SaveBar({ view }: { view: ReviewView }) {
@@ -15,7 +16,7 @@ export function SaveBar({ view }: { view: ReviewView }) {
       {view.findings.length > 0 && (
         <div class="findings stack">
           {view.findings.map((found) => (
-            <Finding key={`${found.row} ${found.message} ${found.run}`} found={found} />
+            <Finding key={`${found.line} ${found.message} ${found.run}`} found={found} />
           ))}
         </div>
       )}
@@ -31,7 +32,7 @@ export function SaveBar({ view }: { view: ReviewView }) {
           look="primary"
           disabled={view.blocker !== null}
           describedBy="save-status"
-          onClick={save}
+          onClick={() => save()}
         >
           Save
         </Button>
@@ -50,6 +51,9 @@ function Status({ view }: { view: ReviewView }) {
       </span>
     );
   }
+  if (view.findings.some((found) => found.action === "ask")) {
+    return <span class="muted">Choose what to do with the client’s name to save.</span>;
+  }
   if (view.blocker) return <span class="muted">{view.blocker}</span>;
   const redacted = view.findings.length;
   return (
@@ -61,7 +65,16 @@ function Status({ view }: { view: ReviewView }) {
 }
 
 function Finding({ found }: { found: FindingView }) {
-  const { run } = found;
+  const { run, client } = found;
+  if (client !== null) {
+    return (
+      <Notice tone="accent" action={<ClientChoices name={client} choice={null} />}>
+        <p>
+          <strong>{found.message}</strong> {found.advice}
+        </p>
+      </Notice>
+    );
+  }
   const actions = (
     <span class="row finding-actions">
       {run !== null && (

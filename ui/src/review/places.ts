@@ -2,7 +2,7 @@
 
 import type { Field } from "../backend/types/Field";
 import type { FindingView } from "../backend/types/FindingView";
-import { review } from "../state/app";
+import { openDialog, review } from "../state/app";
 
 export function placeId(row: number | null, field: Field | null): string {
   return `place-${row ?? "engagement"}-${field}`;
@@ -15,10 +15,10 @@ export function holdsSecret(id: string): boolean {
   );
 }
 
-/** A field that cannot be edited leads to its environment instead. */
-export function goTo({ row, field }: FindingView): void {
-  const place =
-    document.getElementById(placeId(row, field)) ?? document.getElementById(placeId(row, "name"));
+/** What has no control of its own is reached in the text. */
+export function goTo({ row, field, line }: FindingView): void {
+  const place = document.getElementById(placeId(row, field));
+  if (!place) openDialog({ kind: "text", line });
   place?.scrollIntoView({ block: "center" });
   place?.focus({ preventScroll: true });
 }

@@ -2,12 +2,16 @@ import "./shell.css";
 import { ConsentDialog } from "../consent/ConsentDialog";
 import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
 import { Discover } from "../discover/Discover";
+import { EditorDialog } from "../file/EditorDialog";
+import { EditTextDialog } from "../file/EditTextDialog";
+import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
+import { PreviewDialog } from "../file/PreviewDialog";
 import { Overview } from "../overview/Overview";
 import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
-import { PreviewDialog } from "../review/PreviewDialog";
+import { ClientsDialog } from "../review/ClientsDialog";
 import { Review } from "../review/Review";
 import { Start } from "../start/Start";
-import { dialog, review, screen } from "../state/app";
+import { dialog, question, review, screen } from "../state/app";
 import { Rail } from "./Rail";
 import { UnsavedDialog } from "./UnsavedDialog";
 
@@ -25,7 +29,11 @@ export function App() {
       {open?.kind === "diagnostics" && <DiagnosticsDialog />}
       {open?.kind === "preview" && <PreviewDialog file={view.file} />}
       {open?.kind === "add-environment" && <AddEnvironmentDialog />}
-      {open?.kind === "unsaved" && <UnsavedDialog loses={open.loses} proceed={open.proceed} />}
+      {open?.kind === "text" && <EditTextDialog line={open.line} />}
+      {open?.kind === "editor" && <EditorDialog />}
+      {open?.kind === "clients" && <ClientsDialog clients={view.clients} />}
+      {open?.kind === "outside-change" && <OutsideChangeDialog change={open.change} />}
+      {question.value && <UnsavedDialog {...question.value} />}
     </div>
   );
 }

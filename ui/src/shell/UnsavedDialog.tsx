@@ -1,19 +1,23 @@
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { closeDialog } from "../state/app";
+import { question } from "../state/app";
 
 export function UnsavedDialog({ loses, proceed }: { loses: string; proceed: () => void }) {
+  const keep = () => {
+    question.value = null;
+  };
   const lose = () => {
-    closeDialog();
+    keep();
     proceed();
   };
   return (
     <Modal
       title="Lose your unsaved edits?"
       size="small"
+      onCancel={keep}
       actions={
         <>
-          <Button onClick={closeDialog}>Keep editing</Button>
+          <Button onClick={keep}>Keep editing</Button>
           <Button look="danger" onClick={lose}>
             {loses} without saving
           </Button>

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { asProblem, backend } from "../backend";
 import type { Edit } from "../backend/types/Edit";
+import type { OutsideChange } from "../backend/types/OutsideChange";
 import type { Platform } from "../backend/types/Platform";
 import type { Problem } from "../backend/types/Problem";
 import type { ReviewView } from "../backend/types/ReviewView";
@@ -13,14 +14,20 @@ export type Dialog =
   | { kind: "consent" }
   | { kind: "diagnostics" }
   | { kind: "preview" }
-  | { kind: "add-environment" }
-  | { kind: "unsaved"; loses: string; proceed: () => void };
+  | { kind: "text"; line: number }
+  | { kind: "editor" }
+  | { kind: "clients" }
+  | { kind: "outside-change"; change: OutsideChange }
+  | { kind: "add-environment" };
 
 export const platforms = signal<Platform[]>([]);
 export const review = signal<ReviewView | null>(null);
 export const screen = signal<Screen>("overview");
 export const dialog = signal<Dialog | null>(null);
+/** Asked on top of any other dialog, which may hold the very edits that it is about. */
+export const question = signal<{ loses: string; proceed: () => void } | null>(null);
 export const problem = signal<Problem | null>(null);
+export const hasUnappliedText = signal(false);
 export const justSaved = signal(false);
 
 export function platformOf(cli: string | null): Platform {
@@ -78,14 +85,21 @@ export function editRow(key: number, change: RowEdit): Promise<boolean> {
   return edit({ kind: "row", key, edit: change });
 }
 
-export async function save(): Promise<void> {
-  if (!(await changeDraft(backend.save))) return;
-  show("overview");
-  justSaved.value = true;
+/** Asks what to do if the file has changed on disk since it was opened. */
+export async function save(request = backend.save): Promise<void> {
+  if (await changeDraft(request)) {
+    closeDialog();
+    show("overview");
+    justSaved.value = true;
+  } else if (problem.value?.kind === "changed-on-disk") {
+    const change = await attempt(backend.outsideChange());
+    if (change) openDialog({ kind: "outside-change", change });
+  }
 }
 
 /** Asks first if that would lose edits. */
 export function unlessUnsaved(loses: string, proceed: () => void): void {
-  if (review.value?.has_unsaved_changes) openDialog({ kind: "unsaved", loses, proceed });
+  if (review.value?.has_unsaved_changes || hasUnappliedText.value)
+    question.value = { loses, proceed };
   else proceed();
 }

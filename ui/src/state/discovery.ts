@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { backend } from "../backend";
 import type { Report } from "../backend/types/Report";
-import { attempt, changeDraft, closeDialog, show } from "./app";
+import { attempt, changeDraft, closeDialog, review, show } from "./app";
 
 export const reports = signal<Report[] | null>(null);
 const ticks = signal<Record<string, ReadonlySet<string>>>({});
@@ -35,12 +35,12 @@ export function startDiscovery(clis: string[]): void {
   );
 }
 
-export function checkAgain(cli: string): void {
+export function checkAgain(cli: string, choose = false): void {
   ticks.value = Object.fromEntries(
     Object.entries(ticks.value).filter(([key]) => !key.startsWith(`${cli} `)),
   );
   adopted = "";
-  void attempt(backend.checkAgain(cli));
+  void attempt(backend.checkAgain(cli, choose));
 }
 
 const stepOf = (report: Report) => `${report.cli} ${report.step.kind}`;
@@ -48,8 +48,10 @@ const stepOf = (report: Report) => `${report.cli} ${report.step.kind}`;
 /** The logins or environments ticked at the step that the report is at. */
 export function ticked(report: Report): ReadonlySet<string> {
   const initial = () =>
-    new Set(report.choices.filter((it) => it.starts_ticked).map((it) => it.key));
-  return ticks.value[stepOf(report)] ?? initial();
+    report.step.kind === "choose-logins"
+      ? report.logins.filter((it) => it.starts_picked).map((it) => it.name)
+      : report.choices.filter((it) => it.starts_ticked).map((it) => it.key);
+  return ticks.value[stepOf(report)] ?? new Set(initial());
 }
 
 export function tick(report: Report, keys: string[], on: boolean): void {
@@ -84,7 +86,11 @@ export function readRoles(): void {
   }
 }
 
-const fingerprint = () => findings.value.map((found) => found.key).join("\n");
+/** For a saved file, a login that answered with nothing is news too. */
+function fingerprint(): string {
+  const settled = review.value?.saved ? atStep("done").concat(atStep("choose-environments")) : [];
+  return [...findings.value.map((found) => found.key), ...settled.map(stepOf)].join("\n");
+}
 
 /** Takes in findings that the draft has not seen. Those it has seen may have been removed since. */
 export async function openReview(): Promise<void> {

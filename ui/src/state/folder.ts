@@ -1,14 +1,26 @@
 import { backend } from "../backend";
-import { attempt, openDialog, platforms, problem, review, show, unlessUnsaved } from "./app";
+import {
+  attempt,
+  changeDraft,
+  dialog,
+  platforms,
+  problem,
+  review,
+  show,
+  unlessUnsaved,
+} from "./app";
 import { forgetDiscovery } from "./discovery";
 
 export async function launch(): Promise<void> {
-  const askToQuit = () => openDialog({ kind: "unsaved", loses: "Quit", proceed: backend.quit });
-  const launched = await attempt(backend.launch(askToQuit));
+  const launched = await attempt(backend.launch(() => unlessUnsaved("Quit", backend.quit)));
   if (!launched) return;
   platforms.value = launched.platforms;
   review.value = launched.review;
   problem.value = launched.problem;
+  // The file may have been pulled or edited while the user was elsewhere.
+  window.addEventListener("focus", () => {
+    if (review.value && !dialog.value && !problem.value) void changeDraft(backend.lookAgain);
+  });
 }
 
 export function chooseFolder(): void {

@@ -17,7 +17,7 @@ static SELF_SERVE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^[*_]*self.serve checks[*_]*(?:\s*[*_]?\(optional.*|:.*)$"));
 
 #[derive(Clone, Copy, PartialEq)]
-enum Section {
+pub(super) enum Section {
     Top,
     Environments,
     Example,
@@ -30,6 +30,8 @@ pub(super) struct Block<'a> {
     pub head: &'a Item,
     /// Each with its line and its Markdown.
     pub fields: HashMap<Field, (usize, &'a str)>,
+    /// The same fields in the file's order, with the bullets of a list. Forbidden can be repeated.
+    pub spots: Vec<(Field, &'a Item, &'a str, &'a [Item])>,
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
     /// Its fields are indented under its bullet, so one that is not belongs to something else.
@@ -64,6 +66,8 @@ pub(super) struct Blocks<'a> {
     pub warnings: Vec<String>,
     /// The heading level of "Active environments", if there is one.
     pub environments_level: Option<usize>,
+    /// Every heading but an entry's subheadings, with the section that it starts or lies in.
+    pub headings: Vec<(&'a Item, Section)>,
 }
 
 impl<'a> Blocks<'a> {
@@ -78,7 +82,12 @@ impl<'a> Blocks<'a> {
             let mut consumed = 0;
             match (item.kind, section) {
                 (Kind::Heading(level), _) if !is_field_heading => {
-                    section = blocks.heading(item, level, section)
+                    let is_subheading =
+                        section == Section::Environments && blocks.is_below_entry(item);
+                    section = blocks.heading(item, level, section);
+                    if !(is_subheading && section == Section::Environments) {
+                        blocks.headings.push((item, section));
+                    }
                 }
                 (_, Section::Top) => blocks.metadata.push(item),
                 (_, Section::Environments) => consumed = blocks.environment_item(item, following),
@@ -135,10 +144,11 @@ impl<'a> Blocks<'a> {
     }
 
     fn open(&mut self, head: &'a Item) {
-        let (fields, pre_authorized, forbidden) = Default::default();
+        let (fields, spots, pre_authorized, forbidden) = Default::default();
         self.environments.push(Block {
             head,
             fields,
+            spots,
             pre_authorized,
             forbidden,
             has_nested_fields: false,
@@ -171,7 +181,13 @@ impl<'a> Blocks<'a> {
         0
     }
 
-    fn field(&mut self, item: &'a Item, field: Field, value: &'a str, children: &[Item]) -> usize {
+    fn field(
+        &mut self,
+        item: &'a Item,
+        field: Field,
+        value: &'a str,
+        children: &'a [Item],
+    ) -> usize {
         if field.is_metadata() {
             return 0;
         }
@@ -197,6 +213,7 @@ impl<'a> Blocks<'a> {
         }
         block.has_nested_fields |= block.fields.is_empty() && block.holds(item);
         block.fields.insert(field, (item.line, value));
+        block.spots.push((field, item, value, nested));
         match field {
             Field::PreAuthorized => {
                 self.warnings.extend(block.pre_authorized.read_permissions(item, value, nested))

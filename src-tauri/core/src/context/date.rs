@@ -5,19 +5,23 @@ use regex::Regex;
 
 use super::pattern;
 
-static ORDINAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d)(?:st|nd|rd|th)\b"));
+static ORDINAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9])(?:st|nd|rd|th)"));
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\.?[ -]\p{L}+[.,]?[ -]\d{4}|\p{L}+\.? \d\d?,? \d{4}",
+        r"(?-u)\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?(?:\.|st|nd|rd|th)?[ -][A-Za-z]+[.,]?[ -]\d{4}|[A-Za-z]+\.? \d\d?(?:st|nd|rd|th)?,? \d{4}",
     )
 });
 const ORDERS: &[&str] =
     &["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
 
+/// Where the first thing that looks like a date stands.
+pub(super) fn find(text: &str) -> Option<std::ops::Range<usize>> {
+    DATE.find(text).map(|found| found.range())
+}
+
 /// The first date in the text, or a sentence on why there is none.
 pub(super) fn parse(text: &str) -> Result<Date, String> {
-    let text = ORDINAL.replace_all(text, "$1");
-    let written = DATE.find(&text).map_or("", |found| found.as_str());
+    let written = ORDINAL.replace_all(find(text).map_or("", |at| &text[at]), "$1");
     let parts: Vec<&str> =
         written.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let spaced = parts.join(" ");

@@ -33,6 +33,22 @@ static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Field {
+    /// In the order in which Remit writes them.
+    pub(super) const OF_ENGAGEMENT: [Self; 3] =
+        [Self::EngagementName, Self::LastReviewed, Self::Owner];
+    pub(super) const OF_ENTRY: [Self; 10] = [
+        Self::Platform,
+        Self::Url,
+        Self::Login,
+        Self::Stage,
+        Self::Role,
+        Self::Access,
+        Self::Auth,
+        Self::TokenAcquisition,
+        Self::PreAuthorized,
+        Self::Forbidden,
+    ];
+
     /// As Remit writes it.
     pub fn label(self) -> &'static str {
         match self {
@@ -54,7 +70,7 @@ impl Field {
     }
 
     pub(super) fn is_metadata(self) -> bool {
-        matches!(self, Self::EngagementName | Self::LastReviewed | Self::Owner)
+        Self::OF_ENGAGEMENT.contains(&self)
     }
 
     /// The field that a line starts with, and the Markdown of its value.
@@ -68,7 +84,7 @@ impl Field {
                 .all(|c| c.is_alphabetic() || c.is_whitespace() || c == '-');
             return Self::from_label(line)
                 .filter(|field| is_bare && is_list(field))
-                .map(|field| (field, ""));
+                .map(|field| (field, &line[line.len()..]));
         };
         let value = line[found.get(0)?.end()..].trim();
         let value = match (found.name("open"), found.name("close")) {

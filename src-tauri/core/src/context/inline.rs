@@ -1,5 +1,6 @@
 //! Text inside one line of Markdown, in both directions.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser};
@@ -64,6 +65,9 @@ pub(super) fn code(text: &str) -> String {
 
 /// What a reader sees of a piece of Markdown.
 pub(super) fn text_of(markdown: &str) -> String {
+    if !markdown.contains(['\\', '`', '*', '_', '[', '<', '&']) {
+        return plain(markdown);
+    }
     // The leading word keeps "1." or "#" from opening a block.
     let line = format!("x {markdown}");
     let mut text = String::new();
@@ -112,4 +116,10 @@ pub(super) fn split_brackets(text: &str) -> (&str, Option<&str>) {
         Some((before, inside)) if !before.trim().is_empty() => (before.trim(), Some(inside.trim())),
         _ => (text, None),
     }
+}
+
+/// Where `part`, a slice of `whole`, stands in it.
+pub(super) fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }

@@ -2,17 +2,21 @@
 
 mod blocks;
 mod date;
+mod document;
 mod field;
 mod inline;
+mod layout;
 mod lists;
 mod outline;
+mod patch;
 mod read;
+mod summary;
 mod write;
 
+pub use document::Document;
 pub use field::Field;
-pub(crate) use lists::{MOST_ACTIONS, is_list_keyword};
+pub(crate) use lists::{MOST_ACTIONS, is_list_keyword, reread_actions};
 pub use read::{Parsed, parse};
-use write::posture_sentence;
 pub use write::{Place, Written, write};
 
 /// The number in `<!-- remit format N -->`.

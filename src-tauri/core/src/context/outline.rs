@@ -4,17 +4,20 @@
 //! unbulleted `Role:` line as part of the paragraph above. So blocks are found line by line, and
 //! only the text within a line goes to the Markdown parser.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::inline::range_in;
 use super::{Field, pattern};
 use crate::{Error, Result};
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6})\s*(.*?)(?:\s+#+)?$"));
-static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•]|\d{1,9}[.)])(?:\s+(.*))?$"));
-static UNCLOSED_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^((?:[^`]|`[^`]*`)*)<!--(.*)$"));
+static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)"));
+/// A code span comes first, so that a comment inside one is none.
+static CODE_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"`[^`]*`|\s*<!--.*?(?:-->|$)"));
 static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:-{3,}|={3,}|\*{3,})$"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,13 +27,20 @@ pub(super) enum Kind {
     Text,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Item {
+    /// Counted from 1.
     pub line: usize,
+    /// Indices of its first line and any wrapped ones.
+    pub lines: Range<usize>,
     pub kind: Kind,
     pub indent: usize,
     /// Without its marker, and with any wrapped lines joined on.
     pub markdown: String,
+    /// The indentation and marker, as typed.
+    pub prefix: String,
+    /// The comments that were taken out of `markdown`.
+    pub comments: String,
 }
 
 /// Code fences and comments hold no policy, so they are left out.
@@ -59,18 +69,15 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
             skip_until = (!line.trim_start_matches(start).contains(end)).then_some(end);
             continue;
         }
-        let unclosed_comment =
-            UNCLOSED_COMMENT.captures(line).filter(|found| !found[2].contains("-->"));
-        skip_until = unclosed_comment.as_ref().map(|_| "-->");
-        let line = unclosed_comment
-            .and_then(|found| found.get(1))
-            .map_or(line, |kept| kept.as_str().trim_end());
+        let (line, comments) = without_comments(line);
+        let line = line.trim_end();
+        skip_until = (!comments.is_empty() && !comments.ends_with("-->")).then_some("-->");
         if line.is_empty() {
             continue;
         }
 
         let previous = items.last_mut().filter(|_| may_continue);
-        if RULE.is_match(line) {
+        if is_rule(line) {
             if let Some(underlined) = previous
                 .filter(|item| item.kind == Kind::Text && Field::starting(&item.markdown).is_none())
             {
@@ -94,25 +101,58 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
             {
                 wrapped.markdown.push(' ');
                 wrapped.markdown.push_str(line);
+                wrapped.comments.push_str(&comments);
+                wrapped.lines.end = index + 1;
             }
-            _ => items.push(Item { line: index + 1, kind, indent, markdown: markdown.to_owned() }),
+            _ => {
+                let blanks = &raw[..raw.len() - raw.trim_start().len()];
+                let marker = &line[..range_in(line, markdown).start];
+                items.push(Item {
+                    line: index + 1,
+                    lines: index..index + 1,
+                    kind,
+                    indent,
+                    markdown: markdown.to_owned(),
+                    prefix: format!("{blanks}{marker}"),
+                    comments,
+                });
+            }
         }
     }
     Ok(items)
 }
 
-fn kind_of(line: &str) -> (Kind, &str) {
+fn without_comments(line: &str) -> (Cow<'_, str>, String) {
+    let mut comments = String::new();
+    if !line.contains("<!--") {
+        return (line.into(), comments);
+    }
+    let kept = CODE_OR_COMMENT.replace_all(line, |found: &regex::Captures| {
+        if found[0].starts_with('`') {
+            return found[0].to_owned();
+        }
+        comments.push_str(&found[0]);
+        String::new()
+    });
+    (kept, comments)
+}
+
+pub(super) fn is_rule(line: &str) -> bool {
+    RULE.is_match(line.trim())
+}
+
+pub(super) fn kind_of(line: &str) -> (Kind, &str) {
     if let Some(heading) = HEADING.captures(line) {
         let (_, [hashes, title]) = heading.extract();
         return (Kind::Heading(hashes.len()), title);
     }
-    match BULLET.captures(line) {
-        Some(bullet) => (Kind::Bullet, bullet.get(1).map_or("", |text| text.as_str())),
+    match BULLET.find(line) {
+        Some(marker) => (Kind::Bullet, &line[marker.end()..]),
         None => (Kind::Text, line),
     }
 }
 
-fn indent_of(line: &str) -> usize {
+pub(super) fn indent_of(line: &str) -> usize {
     let blanks = line.chars().take_while(|c| c.is_whitespace());
     blanks.fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
 }

@@ -1,6 +1,5 @@
 //! From the file's text to an engagement, in every form that people type it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,7 +8,7 @@ use super::blocks::{Block, Blocks};
 use super::inline::{self, text_of};
 use super::lists;
 use super::outline::{self, Item, Kind};
-use super::{FORMAT, Field, date, pattern, posture_sentence, write};
+use super::{FORMAT, Field, date, pattern, summary};
 use crate::Result;
 use crate::policy::classify;
 use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign};
@@ -17,8 +16,6 @@ use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign};
 static FORMAT_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<!--\s*remit format ([0-9]+)\s*-->"));
 static NAME_IN_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^`]+) `([^`]+)`$"));
-static SAYS_NO_WRITES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?:reads?[ -]only|no writes)"));
 
 #[derive(Debug, Default)]
 pub struct Parsed {
@@ -30,13 +27,24 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Result<Parsed> {
+    parse_and(text, |_, _| ()).map(|(parsed, ())| parsed)
+}
+
+/// `look` gets the file's blocks, and those of them that became entries.
+pub(super) fn parse_and<T>(
+    text: &str,
+    look: impl FnOnce(&Blocks, &[&Block]) -> T,
+) -> Result<(Parsed, T)> {
     let items = outline::items(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
     let mut blocks = Blocks::of(&items);
     let mut reader = Reader::default();
     blocks.metadata.iter().for_each(|item| reader.metadata(item));
     reader.parsed.warnings.append(&mut blocks.warnings);
+    let (entries, used): (Vec<Entry>, Vec<&Block>) =
+        blocks.environments.iter().filter_map(|block| Some((reader.entry(block)?, block))).unzip();
     let format = FORMAT_COMMENT.captures(text).map(|found| found[1].parse().unwrap_or(u32::MAX));
-    reader.finish(blocks, format > Some(FORMAT))
+    let parsed = reader.finish(entries, &used, &blocks, format > Some(FORMAT))?;
+    Ok((parsed, look(&blocks, &used)))
 }
 
 #[derive(Default)]
@@ -71,15 +79,15 @@ impl Reader {
         }
     }
 
-    fn finish(mut self, blocks: Blocks, is_newer_format: bool) -> Result<Parsed> {
-        let (mut entries, mut pre_authorized, mut forbidden) = (Vec::new(), Vec::new(), Vec::new());
-        for block in blocks.environments {
-            if let Some(entry) = self.entry(&block) {
-                entries.push(entry);
-                pre_authorized.push(block.pre_authorized);
-                forbidden.push(block.forbidden);
-            }
-        }
+    fn finish(
+        mut self,
+        mut entries: Vec<Entry>,
+        used: &[&Block],
+        blocks: &Blocks,
+        is_newer_format: bool,
+    ) -> Result<Parsed> {
+        let (pre_authorized, forbidden): (Vec<_>, Vec<_>) =
+            used.iter().map(|block| (&block.pre_authorized, &block.forbidden)).unzip();
         let warnings = &mut self.parsed.warnings;
         let pre_authorized =
             lists::resolve(&entries, &pre_authorized, Field::PreAuthorized, warnings)?;
@@ -87,7 +95,9 @@ impl Reader {
         for (entry, lists) in entries.iter_mut().zip(pre_authorized.into_iter().zip(forbidden)) {
             (entry.pre_authorized, entry.forbidden) = lists;
         }
-        self.check_summary(&blocks.summary, &entries);
+        for (line, name) in summary::contradictions(&blocks.summary, &entries) {
+            self.warn(line, &format!("the summary for “{name}” does not agree with its entry."));
+        }
 
         let whole_file = [
             (
@@ -156,27 +166,6 @@ impl Reader {
             }
         }
         Some(entry)
-    }
-
-    fn check_summary(&mut self, rows: &[&Item], entries: &[Entry]) {
-        let by_name: HashMap<String, &Entry> =
-            entries.iter().map(|entry| (entry.name.to_lowercase(), entry)).collect();
-        for row in rows {
-            let cells: Vec<String> =
-                row.markdown.replace(r"\|", "&#124;").split('|').map(text_of).collect();
-            let [_, name, says, ..] = &cells[..] else { continue };
-            let Some(entry) = by_name.get(&name.to_lowercase()) else { continue };
-            let outdated =
-                write::POSTURES.contains(&says.as_str()) && says != posture_sentence(entry);
-            if outdated
-                || (SAYS_NO_WRITES.is_match(says) && entry.allowed().any(|action| action.writes))
-            {
-                self.warn(
-                    row.line,
-                    &format!("the summary for “{name}” does not agree with its entry."),
-                );
-            }
-        }
     }
 }
 

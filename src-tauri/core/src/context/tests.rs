@@ -5,8 +5,8 @@ use super::*;
 use crate::posture::{Access, Action, Engagement, Entry, Platform, Stage, plain};
 
 /// A file as format 1 was released. It must open whole for good, so it is never regenerated.
-const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
-const TYPED: &str = include_str!("../../fixtures/typed.md");
+pub(super) const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
+pub(super) const TYPED: &str = include_str!("../../fixtures/typed.md");
 
 fn labels(actions: &[Action]) -> Vec<&str> {
     actions.iter().map(|action| action.label.as_str()).collect()
@@ -79,8 +79,8 @@ fn a_typed_file() {
     );
 }
 
-#[test]
-fn other_ways_of_typing_mean_the_same() {
+/// [`TYPED`] as other people would type and save it.
+pub(super) fn ways_of_typing() -> Vec<String> {
     let changes = [
         ("\n", "\r\n"),
         ("\n", "\r"),
@@ -107,14 +107,21 @@ fn other_ways_of_typing_mean_the_same() {
         ("9 June 2026", "2026/06/09"),
         ("9 June 2026", "9th Jun 2026"),
     ];
-    let expected = parse(TYPED).unwrap().engagement;
-    for (from, to) in changes {
+    let retyped = |(from, to): (&str, &str)| {
         let mut text = TYPED.replace(from, to);
         if to == "\n    - " {
             text = text.replace("\n  - dash", "\n      - dash");
         }
         assert_ne!(text, TYPED);
-        assert_eq!(parse(text.trim_end()).unwrap().engagement, expected, "{from:?} → {to:?}");
+        text.trim_end().to_owned()
+    };
+    changes.map(retyped).into()
+}
+
+#[test]
+fn other_ways_of_typing_mean_the_same() {
+    for text in ways_of_typing() {
+        assert_eq!(parse(&text).unwrap().engagement, parse(TYPED).unwrap().engagement, "{text}");
     }
 }
 
@@ -241,7 +248,7 @@ fn subheadings_belong_to_their_entry_and_titles_group_entries() {
     );
 }
 
-fn hostile_text() -> impl Strategy<Value = String> {
+pub(super) fn hostile_text() -> impl Strategy<Value = String> {
     let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|except |&amp;|1\. |https://|```| \(read-only\)"#;
     proptest::string::string_regex(&format!("({piece}){{1,8}}"))
         .unwrap()

@@ -1,16 +1,9 @@
 //! From an engagement to the file's text.
 
-use std::collections::HashMap;
-
-use super::inline::{code, escape, escape_item, split_list};
+use super::inline::{code, escape, escape_item, split_list, text_of};
 use super::lists::takes_back;
-use super::{FORMAT, Field};
+use super::{FORMAT, Field, summary};
 use crate::posture::{Action, Engagement, Entry, Named};
-
-const GO_AHEAD: &str = "Go ahead with pre-authorized actions. Ask about anything else.";
-const READS_ONLY: &str = "Reads only. Every write needs the user's confirmation first.";
-const ASK_ALWAYS: &str = "Nothing is pre-authorized. Ask before every action.";
-pub(super) const POSTURES: [&str; 3] = [GO_AHEAD, READS_ONLY, ASK_ALWAYS];
 
 /// Where a line of the file came from, so that a finding can lead back to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,48 +37,10 @@ impl Written {
         self.line(text, None);
     }
 
-    fn field(&mut self, entry: Option<usize>, field: Field, markdown: Option<String>) {
-        if let Some(markdown) = markdown {
-            let indent = if entry.is_some() { "  " } else { "" };
-            let text = format!("{indent}- **{}:** {markdown}", field.label());
-            self.line(text.trim_end(), Some(Place { entry, field }));
-        }
-    }
-
     fn entry(&mut self, index: usize, entry: &Entry) {
-        let at = Some(index);
-        let bracketed =
-            entry.id.as_ref().or(entry.url.as_ref()).map(|id| format!(" ({})", code(id)));
         self.line("", None);
-        let head = format!("- **{}**{}", name(&entry.name), bracketed.unwrap_or_default());
-        self.line(&head, Some(Place { entry: at, field: Field::Name }));
-        self.field(at, Field::Platform, entry.platform.as_deref().map(escape));
-        self.field(at, Field::Url, entry.url.as_deref().filter(|_| entry.id.is_some()).map(code));
-        self.field(at, Field::Login, entry.login.as_ref().map(named));
-        self.field(at, Field::Stage, Some(entry.stage.label().to_owned()));
-        self.field(at, Field::Role, entry.role.as_deref().map(escape));
-        self.field(at, Field::Access, Some(entry.reach.describe()));
-        self.field(at, Field::Auth, entry.auth.as_ref().map(named));
-        self.field(at, Field::TokenAcquisition, entry.token_acquisition.as_deref().map(pointer));
-        self.actions(at, Field::PreAuthorized, &entry.pre_authorized);
-        self.actions(at, Field::Forbidden, &entry.forbidden);
-    }
-
-    fn actions(&mut self, entry: Option<usize>, field: Field, actions: &[Action]) {
-        let words: Vec<String> = actions.iter().map(words_for).collect();
-        let items: Vec<String> = words.iter().map(|words| escape(words)).collect();
-        let on_one_line = items.join(", ");
-        if items.is_empty() {
-            self.field(entry, field, Some("none".to_owned()));
-        } else if !words.iter().any(|words| words.contains(',') || takes_back(words))
-            && split_list(&on_one_line) == items
-        {
-            self.field(entry, field, Some(on_one_line));
-        } else {
-            self.field(entry, field, Some(String::new()));
-            for words in &words {
-                self.line(&format!("    - {}", escape_item(words)), Some(Place { entry, field }));
-            }
+        for (field, text) in entry_lines(entry, "- ", "  - ") {
+            self.line(&text, Some(Place { entry: Some(index), field }));
         }
     }
 
@@ -94,35 +49,28 @@ impl Written {
         self.paragraph("Forbidden wins over pre-authorized. An action or an environment that is not listed is not authorized.");
         self.paragraph("| Env | Default action posture |");
         self.line("|---|---|", None);
-        let mut namesakes: HashMap<String, usize> = HashMap::new();
-        entries
-            .iter()
-            .for_each(|entry| *namesakes.entry(entry.name.to_lowercase()).or_default() += 1);
-        for (index, entry) in entries.iter().enumerate() {
-            // Two subscriptions are often called the same, and their postures may differ.
-            let id = entry.id.as_ref().filter(|_| namesakes[&entry.name.to_lowercase()] > 1);
-            let id = id.map(|id| format!(" ({})", code(id))).unwrap_or_default();
-            let row = format!("| {}{id} | {} |", escape(&entry.name), posture_sentence(entry));
-            self.line(&row, Some(Place { entry: Some(index), field: Field::Name }));
+        for (index, row) in summary::rows(entries).iter().enumerate() {
+            self.line(&row.to_string(), Some(Place { entry: Some(index), field: Field::Name }));
         }
     }
 }
 
+pub(super) const METADATA_HEADING: &str = "## Engagement metadata";
+pub(super) const ENVIRONMENTS_HEADING: &str = "## Active environments";
+
 pub fn write(engagement: &Engagement) -> Written {
     let mut out = Written::default();
-    let engagement_name = engagement.name.as_deref().map(escape);
-    let title = engagement_name.as_ref().map(|name| format!(" — {name}")).unwrap_or_default();
-    out.line(
-        &format!("# Environment Context{title}"),
-        Some(Place { entry: None, field: Field::EngagementName }),
-    );
+    let title = format!("# {}", title(engagement));
+    out.line(&title, Some(Place { entry: None, field: Field::EngagementName }));
     out.paragraph(&format!("<!-- remit format {FORMAT} -->"));
-    out.paragraph("## Engagement metadata");
+    out.paragraph(METADATA_HEADING);
     out.line("", None);
-    out.field(None, Field::EngagementName, engagement_name);
-    out.field(None, Field::LastReviewed, engagement.last_reviewed.map(|date| date.to_string()));
-    out.field(None, Field::Owner, engagement.owner.as_deref().map(escape));
-    out.paragraph("## Active environments");
+    for field in Field::OF_ENGAGEMENT {
+        if let Some(value) = engagement_value(engagement, field) {
+            out.line(&field_line("- ", field, &value), Some(Place { entry: None, field }));
+        }
+    }
+    out.paragraph(ENVIRONMENTS_HEADING);
     for (index, entry) in engagement.entries.iter().enumerate() {
         out.entry(index, entry);
     }
@@ -130,17 +78,104 @@ pub fn write(engagement: &Engagement) -> Written {
     out
 }
 
-/// An entry's row of the summary table.
-pub(super) fn posture_sentence(entry: &Entry) -> &'static str {
-    match entry.allowed().map(|action| action.writes).max() {
-        Some(true) => GO_AHEAD,
-        Some(false) => READS_ONLY,
-        None => ASK_ALWAYS,
+pub(super) fn title(engagement: &Engagement) -> String {
+    let name = engagement.name.as_deref().map(|name| format!(" — {}", escape(name)));
+    format!("Environment Context{}", name.unwrap_or_default())
+}
+
+/// A field's Markdown, or `None` if it is left out.
+pub(super) fn engagement_value(engagement: &Engagement, field: Field) -> Option<String> {
+    match field {
+        Field::EngagementName => engagement.name.as_deref().map(escape),
+        Field::LastReviewed => engagement.last_reviewed.map(|date| date.to_string()),
+        Field::Owner => engagement.owner.as_deref().map(escape),
+        _ => None,
     }
 }
 
+/// The same for an entry's fields, other than its lists.
+pub(super) fn entry_value(entry: &Entry, field: Field) -> Option<String> {
+    match field {
+        Field::Platform => entry.platform.as_deref().map(escape),
+        Field::Url => entry.url.as_deref().filter(|_| entry.id.is_some()).map(code),
+        Field::Login => entry.login.as_ref().map(named),
+        Field::Stage => Some(entry.stage.label().to_owned()),
+        Field::Role => entry.role.as_deref().map(escape),
+        Field::Access => Some(entry.reach.describe()),
+        Field::Auth => entry.auth.as_ref().map(named),
+        Field::TokenAcquisition => entry.token_acquisition.as_deref().map(pointer),
+        _ => None,
+    }
+}
+
+pub(super) fn list_of(entry: &Entry, field: Field) -> Option<&[Action]> {
+    match field {
+        Field::PreAuthorized => Some(&entry.pre_authorized),
+        Field::Forbidden => Some(&entry.forbidden),
+        _ => None,
+    }
+}
+
+/// A prefix is the indentation and the marker.
+pub(super) fn entry_lines(
+    entry: &Entry,
+    head_prefix: &str,
+    field_prefix: &str,
+) -> Vec<(Field, String)> {
+    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|id| format!(" ({})", code(id)));
+    let name = name(&entry.name, !head_prefix.contains('#'));
+    let mut lines =
+        vec![(Field::Name, format!("{head_prefix}{name}{}", bracketed.unwrap_or_default()))];
+    for field in Field::OF_ENTRY {
+        lines.extend(field_lines(entry, field, field_prefix).into_iter().map(|line| (field, line)));
+    }
+    lines
+}
+
+pub(super) fn field_lines(entry: &Entry, field: Field, prefix: &str) -> Vec<String> {
+    let Some(actions) = list_of(entry, field) else {
+        return Vec::from_iter(entry_value(entry, field).map(|it| field_line(prefix, field, &it)));
+    };
+    let items: Vec<String> = actions.iter().map(|action| escape(&words_for(action))).collect();
+    if items.is_empty() {
+        vec![field_line(prefix, field, "none")]
+    } else if !items.iter().any(|item| item.contains(',')) && fits_on_one_line(&items) {
+        vec![field_line(prefix, field, &items.join(", "))]
+    } else {
+        let nested = nested_prefix(prefix);
+        let bullet = |action| format!("{nested}{}", escape_item(&words_for(action)));
+        [field_line(prefix, field, "")].into_iter().chain(actions.iter().map(bullet)).collect()
+    }
+}
+
+/// Whether these actions, as Markdown, read back one by one from a line with commas.
+pub(super) fn fits_on_one_line(items: &[String]) -> bool {
+    !items.iter().any(|item| takes_back(&text_of(item))) && split_list(&items.join(", ")) == items
+}
+
+pub(super) fn field_line(prefix: &str, field: Field, markdown: &str) -> String {
+    format!("{prefix}**{}:** {markdown}", field.label()).trim_end().to_owned()
+}
+
+/// For a bullet under the line with this prefix.
+pub(super) fn nested_prefix(prefix: &str) -> String {
+    let marker = prefix.trim_start();
+    let blanks = &prefix[..prefix.len() - marker.len()];
+    match marker.chars().next() {
+        Some(bullet @ ('-' | '*' | '+')) => format!("{blanks}  {bullet} "),
+        Some('#') | None => format!("{blanks}- "),
+        Some(_) => format!("{blanks}    - "),
+    }
+}
+
+/// Bold where asked, or where brackets or a colon would otherwise be misread.
+pub(super) fn name(text: &str, bold: bool) -> String {
+    let name = bare_name(text);
+    if bold || name.contains(['(', ')', ':']) { format!("**{name}**") } else { name }
+}
+
 /// An environment called "Forbidden" or "Role: x" must not read as a field of the one above.
-fn name(text: &str) -> String {
+pub(super) fn bare_name(text: &str) -> String {
     let escaped = escape(text).replace(':', r"\:");
     let mut chars = escaped.chars();
     match chars.next() {

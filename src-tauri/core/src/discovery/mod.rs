@@ -1,8 +1,11 @@
 //! Leads each CLI through its three steps: logins, environments, roles.
 
 mod advice;
+mod choices;
 mod diagnostics;
+mod memory;
 mod offer;
+mod outcome;
 mod report;
 mod survey;
 
@@ -11,7 +14,10 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::watch;
 
 pub use advice::{Instruction, Status, Trouble};
+pub use memory::Memory;
 pub use offer::{Offer, offers};
+pub use outcome::Outcome;
+pub(crate) use outcome::{LoginSeen, Reached};
 pub use report::{Choice, Environment, LoginReport, Report, Step};
 pub use survey::Survey;
 
@@ -24,6 +30,7 @@ pub struct Discovery {
     machine: Machine,
     project: Project,
     consent: Consent,
+    memory: Arc<Memory>,
     surveys: Mutex<Vec<Arc<Survey>>>,
     changed: watch::Sender<()>,
 }
@@ -31,15 +38,27 @@ pub struct Discovery {
 impl Discovery {
     /// One survey per CLI that the consent covers. Starts nothing yet.
     pub fn new(machine: &Machine, project: &Project, consent: Consent) -> Result<Self> {
+        Self::remembering(machine, project, consent, Memory::default())
+    }
+
+    /// The same for a refresh, which starts from the saved file's logins and environments.
+    pub fn remembering(
+        machine: &Machine,
+        project: &Project,
+        consent: Consent,
+        memory: Memory,
+    ) -> Result<Self> {
+        let memory = Arc::new(memory);
         let changed = watch::Sender::new(());
         let agreed = probes::CLIS.iter().filter(|cli| consent.covers(cli.program.name));
         let surveys = agreed
-            .map(|cli| Survey::installed(cli, &consent, machine, project, &changed))
+            .map(|cli| Survey::installed(cli, &consent, machine, project, &memory, &changed))
             .collect::<Result<_>>()?;
         Ok(Self {
             machine: machine.clone(),
             project: project.clone(),
             consent,
+            memory,
             surveys: Mutex::new(surveys),
             changed,
         })
@@ -65,6 +84,7 @@ impl Discovery {
             &self.consent,
             &self.machine,
             &self.project,
+            &self.memory,
             &self.changed,
         )?;
         lock(&self.surveys)
@@ -82,6 +102,16 @@ impl Discovery {
     /// Every environment whose roles have been read.
     pub fn findings(&self) -> Vec<Environment> {
         self.reports().into_iter().flat_map(|report| report.environments).collect()
+    }
+
+    /// The findings, and how far each login was looked into.
+    pub fn outcome(&self) -> Outcome {
+        let surveys = self.surveys();
+        Outcome {
+            findings: self.findings(),
+            clis: surveys.iter().map(|survey| survey.cli().program.name).collect(),
+            logins: surveys.iter().flat_map(|survey| survey.logins_seen()).collect(),
+        }
     }
 
     /// Fires whenever a report changes.

@@ -51,6 +51,8 @@ pub struct LoginReport {
     pub can_pick: bool,
     /// What picking it would set off. Such a login is never picked for the user.
     pub caution: Option<String>,
+    /// The saved file names it.
+    pub starts_picked: bool,
     pub picked: bool,
     pub trouble: Option<Trouble>,
     pub claims: Option<Claims>,

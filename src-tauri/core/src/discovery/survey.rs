@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex};
 use futures_util::StreamExt;
 use tokio::sync::watch;
 
-use super::{Choice, Environment, LoginReport, Report, Status, Step, Trouble};
+use super::choices::{Reachable, choices};
+use super::{Environment, LoginReport, LoginSeen, Memory, Reached, Report, Status, Step, Trouble};
 use crate::policy::classify;
-use crate::posture::{Named, Sign};
-use crate::probes::{Cli, Grants, Listed, Listing, Login, MOST_ENVIRONMENTS, Probe};
+use crate::posture::Sign;
+use crate::probes::{Cli, Grants, Listing, Login, MOST_ENVIRONMENTS, Probe};
 use crate::process::{Consent, Failure, Launch, Machine, Runner};
 use crate::store::Project;
 use crate::{Error, Result, lock};
@@ -19,7 +20,10 @@ pub struct Survey {
     runner: Arc<Runner>,
     probe: Box<dyn Probe>,
     board: Arc<Board>,
+    memory: Arc<Memory>,
     logins: Mutex<Vec<Login>>,
+    /// By login, for those that answered.
+    reached: Mutex<HashMap<String, Reached>>,
     reachable: Mutex<Vec<Arc<Reachable>>>,
 }
 
@@ -42,20 +46,6 @@ impl Board {
     }
 }
 
-/// An environment and the login that reaches it.
-struct Reachable {
-    login: Login,
-    identity: String,
-    auth: Named,
-    listed: Listed,
-}
-
-impl Reachable {
-    fn key(&self) -> String {
-        format!("{} {}", self.login.name, self.listed.id)
-    }
-}
-
 fn working(doing: &str, total: usize) -> Step {
     Step::Working { doing: doing.to_owned(), done: 0, total }
 }
@@ -66,6 +56,7 @@ impl Survey {
         consent: &Consent,
         machine: &Machine,
         project: &Project,
+        memory: &Arc<Memory>,
         changed: &watch::Sender<()>,
     ) -> Result<Arc<Self>> {
         Self::new(
@@ -73,6 +64,7 @@ impl Survey {
             consent,
             machine,
             project,
+            memory,
             changed,
             machine.launcher(cli.program, project.folder()),
         )
@@ -83,6 +75,7 @@ impl Survey {
         consent: &Consent,
         machine: &Machine,
         project: &Project,
+        memory: &Arc<Memory>,
         changed: &watch::Sender<()>,
         launcher: impl Launch + 'static,
     ) -> Result<Arc<Self>> {
@@ -107,7 +100,9 @@ impl Survey {
             runner,
             probe,
             board,
+            memory: Arc::clone(memory),
             logins: Mutex::default(),
+            reached: Mutex::default(),
             reachable: Mutex::default(),
         }))
     }
@@ -136,16 +131,26 @@ impl Survey {
         self.runner.cancel();
     }
 
-    /// Step one, and step two as well if there is only one login. Of several, none is picked.
+    pub(super) fn logins_seen(&self) -> Vec<LoginSeen> {
+        let (report, reached) = (self.report(), lock(&self.reached));
+        let seen = |(login, shown): (&Login, &LoginReport)| LoginSeen {
+            cli: report.cli,
+            saved_as: login.saved_as.clone(),
+            status: shown.picked.then_some(shown.status),
+            reached: reached.get(&login.name).cloned(),
+        };
+        lock(&self.logins).iter().zip(&report.logins).map(seen).collect()
+    }
+
+    /// Step one, and step two as well where there is nothing to choose: the saved file names the
+    /// logins, or it names none and there is only one.
     pub async fn begin(&self) -> Result<()> {
         self.find_logins().await;
-        let report = self.report();
-        match &report.logins[..] {
-            [only] if report.step == Step::ChooseLogins && only.caution.is_none() => {
-                self.pick_logins(std::slice::from_ref(&only.name)).await
-            }
-            _ => Ok(()),
+        let picked = self.memory.pick_without_asking(self.cli.program.name, &lock(&self.logins));
+        if picked.is_empty() || self.report().step != Step::ChooseLogins {
+            return Ok(());
         }
+        self.pick_logins(&picked).await
     }
 
     /// Step one. Contacts nobody.
@@ -161,7 +166,9 @@ impl Survey {
             Vec::new()
         });
         let any_usable = logins.iter().any(|login| login.unusable.is_none());
-        self.board.update(|report| report.logins = logins.iter().map(login_report).collect());
+        let shown =
+            |login| login_report(login, self.memory.names(self.cli.program.name, login, &logins));
+        self.board.update(|report| report.logins = logins.iter().map(shown).collect());
         *lock(&self.logins) = logins;
         self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
     }
@@ -187,7 +194,9 @@ impl Survey {
                 continue;
             }
             self.board.update(|report| self.record_login(report, &login, &listing));
-            if let Ok(Listing { identity, auth, environments, .. }) = listing {
+            if let Ok(listing) = listing {
+                lock(&self.reached).insert(login.name.clone(), Reached::of(&listing));
+                let Listing { identity, auth, environments, .. } = listing;
                 let reach = |listed| {
                     Arc::new(Reachable {
                         login: login.clone(),
@@ -204,7 +213,7 @@ impl Survey {
         let over_limit = reachable.len() > MOST_ENVIRONMENTS;
         reachable.truncate(MOST_ENVIRONMENTS);
         self.board.update(|report| {
-            report.choices = choices(&reachable, self.cli.tick_all_up_to);
+            report.choices = choices(&reachable, self.cli, &self.memory);
             report.notes.extend(over_limit.then(|| {
                 format!(
                     "Only the first 5,000 {} are listed: that is Remit’s limit.",
@@ -337,7 +346,7 @@ fn prove_if_untried(report: &mut Report, login: &Login) {
     }
 }
 
-fn login_report(login: &Login) -> LoginReport {
+fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
     LoginReport {
         name: login.name.clone(),
         aliases: login.aliases.clone(),
@@ -346,32 +355,10 @@ fn login_report(login: &Login) -> LoginReport {
         status: Status::Skipped,
         can_pick: login.unusable.is_none(),
         caution: login.caution.clone(),
+        starts_picked,
         picked: false,
         trouble: login.unusable.as_deref().map(Trouble::skipped),
         claims: None,
         notes: Vec::new(),
     }
-}
-
-/// Where two logins reach one environment neither starts ticked: the user says which the agent uses.
-fn choices(reachable: &[Arc<Reachable>], tick_all_up_to: usize) -> Vec<Choice> {
-    let mut routes: HashMap<String, Vec<String>> = HashMap::new();
-    reachable
-        .iter()
-        .for_each(|it| routes.entry(it.listed.id.to_lowercase()).or_default().push(it.key()));
-    let choice = |it: &Arc<Reachable>| Choice {
-        key: it.key(),
-        id: it.listed.id.clone(),
-        name: it.listed.name.clone(),
-        login: it.login.name.clone(),
-        remark: it.listed.remark.clone(),
-        rivals: routes[&it.listed.id.to_lowercase()]
-            .iter()
-            .filter(|key| **key != it.key())
-            .cloned()
-            .collect(),
-        starts_ticked: routes[&it.listed.id.to_lowercase()].len() == 1
-            && (it.listed.active || routes.len() <= tick_all_up_to),
-    };
-    reachable.iter().map(choice).collect()
 }

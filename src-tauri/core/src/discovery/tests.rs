@@ -35,6 +35,14 @@ fn survey_with(
     accounts: Vec<Value>,
     special: impl Fn(&str) -> Option<Output> + Send + Sync + 'static,
 ) -> Arc<Survey> {
+    survey_remembering(accounts, special, Memory::default())
+}
+
+fn survey_remembering(
+    accounts: Vec<Value>,
+    special: impl Fn(&str) -> Option<Output> + Send + Sync + 'static,
+    memory: Memory,
+) -> Arc<Survey> {
     let az = launcher(move |command| {
         special(command).unwrap_or_else(|| match command {
             _ if command.starts_with("account list") => prints(json!(accounts)),
@@ -48,7 +56,8 @@ fn survey_with(
     let cli = probes::CLIS.iter().find(|cli| cli.program.name == "az").unwrap();
     let project = Project::open(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
     let (consent, changed) = (Consent::given_for(["az"]), watch::Sender::new(()));
-    Survey::new(cli, &consent, &Machine::default(), &project, &changed, az).unwrap()
+    Survey::new(cli, &consent, &Machine::default(), &project, &Arc::new(memory), &changed, az)
+        .unwrap()
 }
 
 async fn begun(accounts: Vec<Value>) -> Arc<Survey> {
@@ -196,4 +205,53 @@ fn a_cli_outside_the_consent_has_no_survey() {
     let discovery = discovery.unwrap();
     assert_eq!(Vec::from_iter(discovery.reports().iter().map(|report| report.cli)), ["az"]);
     assert_eq!(discovery.restart("gh").err().map(|error| error.kind), Some(ErrorKind::NoConsent));
+}
+
+mod refresh {
+    use super::*;
+    use crate::posture::{Entry, Named};
+
+    fn saved(in_tenant: usize, number: usize) -> Entry {
+        Entry {
+            id: Some(subscription(number)),
+            platform: Some("Azure".into()),
+            login: Some(Named::new("tenant", &tenant(in_tenant))),
+            ..Entry::named("saved")
+        }
+    }
+
+    async fn begun(accounts: Vec<Value>, entries: Vec<Entry>, declined: &[usize]) -> Report {
+        let declined =
+            declined.iter().map(|&it| Memory::declined_key("az", &subscription(it))).collect();
+        let survey = survey_remembering(accounts, |_| None, Memory { entries, declined });
+        survey.begin().await.unwrap();
+        survey.report()
+    }
+
+    fn ticked(report: &Report) -> Vec<&str> {
+        report.choices.iter().filter(|it| it.starts_ticked).map(|it| &it.name[..]).collect()
+    }
+
+    #[tokio::test]
+    async fn the_saved_login_is_picked_and_its_environments_ticked() {
+        let accounts = [in_one_tenant(12), vec![account(1, 50)]].concat();
+        let report = begun(accounts, vec![saved(0, 7)], &[]).await;
+        assert_eq!(report.logins.iter().map(|it| it.picked).collect::<Vec<_>>(), [true, false]);
+        assert_eq!(ticked(&report), ["dev-0003", "dev-0007"]);
+    }
+
+    #[tokio::test]
+    async fn a_declined_environment_starts_unticked() {
+        assert_eq!(
+            ticked(&begun(in_one_tenant(3), vec![saved(0, 0)], &[1]).await),
+            ["dev-0000", "dev-0002"]
+        );
+    }
+
+    #[tokio::test]
+    async fn the_only_login_is_not_called_if_the_file_names_another() {
+        let report = begun(in_one_tenant(2), vec![saved(1, 50)], &[]).await;
+        assert_eq!((report.step, report.logins[0].starts_picked), (Step::ChooseLogins, false));
+        assert!(report.commands.iter().all(|it| it.argv.join(" ").contains("account list")));
+    }
 }

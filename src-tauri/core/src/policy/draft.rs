@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::drafted_entry;
+use super::{Refresh, drafted_entry};
 use crate::discovery::Environment;
 use crate::posture::{Engagement, Entry, Platform, StageVerdict};
 use crate::{Error, Result, probes};
@@ -13,6 +13,8 @@ pub struct Draft {
     pub owner: Option<String>,
     pub last_reviewed: Option<Date>,
     pub rows: Vec<Row>,
+    /// What the last discovery would change in a saved file.
+    pub refresh: Option<Refresh>,
     next_key: u32,
 }
 
@@ -27,9 +29,24 @@ pub struct Row {
     pub evidence: Option<Environment>,
     /// The user saved, added or edited it, so discovery leaves its stage and lists alone.
     pub(super) kept: bool,
+    /// Its place among the entries of the text that the draft was read from.
+    pub(crate) origin: Option<usize>,
 }
 
 impl Row {
+    pub(super) fn new(key: u32, entry: Entry, stage_reason: &str) -> Self {
+        let stage_reason = stage_reason.to_owned();
+        Self {
+            key,
+            entry,
+            stage_reason,
+            check_stage: false,
+            evidence: None,
+            kept: true,
+            origin: None,
+        }
+    }
+
     pub fn platform(&self) -> &'static Platform {
         probes::platform(self.entry.platform.as_deref())
     }
@@ -51,8 +68,18 @@ impl Draft {
     pub fn from_saved(saved: Engagement) -> Self {
         let Engagement { name, last_reviewed, owner, entries } = saved;
         let mut draft = Self { name, owner, last_reviewed, ..Self::default() };
-        for entry in entries {
-            draft.push(entry, "From the saved file.");
+        for (index, entry) in entries.into_iter().enumerate() {
+            draft.push(entry, "From the file.").origin = Some(index);
+        }
+        draft
+    }
+
+    /// The draft after its text was edited. What was discovered stays with its environment.
+    pub(crate) fn retyped(&self, typed: Engagement) -> Self {
+        let mut draft = Self::from_saved(typed);
+        for row in &mut draft.rows {
+            let earlier = self.rows.iter().find(|it| it.entry.is_same_environment(&row.entry));
+            row.evidence = earlier.and_then(|earlier| earlier.evidence.clone());
         }
         draft
     }
@@ -69,16 +96,7 @@ impl Draft {
     /// Takes in the current findings. A row that the user has made their own gets only its facts
     /// refreshed. Untouched rows of an earlier attempt go, since it may have been the wrong client.
     pub fn adopt(&mut self, findings: &[Environment], today: Date) -> Result<()> {
-        let mut seen = std::collections::HashSet::new();
-        if let Some(twice) =
-            findings.iter().find(|found| !seen.insert((found.cli, found.id.to_lowercase())))
-        {
-            return Err(Error::bad_input(format!(
-                "“{}” is reached through more than one login.",
-                twice.name
-            ))
-            .hint("Choose the one login that the agent uses."));
-        }
+        ensure_one_login_each(findings)?;
         self.rows.retain(|row| row.kept);
         let mut unchecked = self.rows.len();
         let mut by_stage: Vec<&Environment> = findings.iter().collect();
@@ -111,21 +129,31 @@ impl Draft {
 
     /// Becomes what was just saved from it. Every row is now the user's.
     pub(crate) fn settle(&mut self, saved: Engagement) {
-        (self.name, self.owner) = (saved.name, saved.owner);
-        for (row, entry) in self.rows.iter_mut().zip(saved.entries) {
-            (row.entry, row.kept) = (entry, true);
+        (self.name, self.owner, self.refresh) = (saved.name, saved.owner, None);
+        for (index, (row, entry)) in self.rows.iter_mut().zip(saved.entries).enumerate() {
+            (row.entry, row.kept, row.origin) = (entry, true, Some(index));
         }
     }
 
-    pub(super) fn push(&mut self, entry: Entry, stage_reason: &str) -> &mut Row {
+    pub(super) fn new_key(&mut self) -> u32 {
         self.next_key += 1;
-        self.rows.push_mut(Row {
-            key: self.next_key,
-            entry,
-            stage_reason: stage_reason.to_owned(),
-            check_stage: false,
-            evidence: None,
-            kept: true,
-        })
+        self.next_key
+    }
+
+    pub(super) fn push(&mut self, entry: Entry, stage_reason: &str) -> &mut Row {
+        let row = Row::new(self.new_key(), entry, stage_reason);
+        self.rows.push_mut(row)
+    }
+}
+
+pub(super) fn ensure_one_login_each(findings: &[Environment]) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    match findings.iter().find(|found| !seen.insert((found.cli, found.id.to_lowercase()))) {
+        Some(twice) => Err(Error::bad_input(format!(
+            "“{}” is reached through more than one login.",
+            twice.name
+        ))
+        .hint("Choose the one login that the agent uses.")),
+        None => Ok(()),
     }
 }

@@ -14,18 +14,38 @@ const LONGEST_TEXT: usize = 64 * 1024;
 
 /// Has no `Debug`: what the user pasted may be a secret.
 #[derive(Clone, Deserialize, TS)]
+#[cfg_attr(test, derive(Debug))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Edit {
-    SetName { text: String },
-    SetOwner { text: String },
+    SetName {
+        text: String,
+    },
+    SetOwner {
+        text: String,
+    },
     ConfirmReview,
-    AddEnvironment { name: String, id: String, cli: Option<String> },
-    RemoveEnvironment { key: u32 },
-    Row { key: u32, edit: RowEdit },
+    AddEnvironment {
+        name: String,
+        id: String,
+        cli: Option<String>,
+    },
+    RemoveEnvironment {
+        key: u32,
+    },
+    Row {
+        key: u32,
+        edit: RowEdit,
+    },
+    /// Accepts or declines changes that discovery found. `None` opens them again.
+    Decide {
+        changes: Vec<u32>,
+        accept: Option<bool>,
+    },
 }
 
 #[derive(Clone, Deserialize, TS)]
+#[cfg_attr(test, derive(Debug))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum RowEdit {
@@ -97,6 +117,7 @@ impl Draft {
                 row.apply(edit)?;
                 row.kept = true;
             }
+            Edit::Decide { changes, accept } => draft.decide(&changes, accept, today),
         }
         Ok(draft)
     }

@@ -1,7 +1,9 @@
 //! Where the user's choices go further than the cautious draft. It is their right; they are told.
 
 use super::Row;
-use crate::posture::{Access, Action, Stage, common};
+use crate::discovery::Environment;
+use crate::posture::{Access, Action, Entry, Stage, common};
+use crate::probes;
 
 pub(crate) fn warnings(row: &Row) -> Vec<String> {
     let entry = &row.entry;
@@ -27,7 +29,8 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
     if entry.reach.access == Access::Unknown {
         warn("It is not known whether this login can do this", widened().collect());
     } else {
-        let beyond = entry.allowed().filter(|action| !role_permits(row, action));
+        let beyond =
+            entry.allowed().filter(|action| !role_permits(entry, row.evidence.as_ref(), action));
         warn("This goes beyond what the login was shown to be able to do", beyond.collect());
     }
     let overruled = entry.pre_authorized.iter().filter(|action| entry.forbids(action));
@@ -43,18 +46,19 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
     warnings
 }
 
-fn role_permits(row: &Row, action: &Action) -> bool {
-    let reach = row.entry.reach;
+/// Whether the entry's login was shown to be able to do this.
+pub(crate) fn role_permits(entry: &Entry, found: Option<&Environment>, action: &Action) -> bool {
+    let reach = entry.reach;
     if action.is(&common::MANAGE_ACCESS) {
         return reach.can_grant_access;
     }
     if action.is(&common::READ_SECRETS) {
         return reach.can_read_secrets;
     }
-    if row.evidence.as_ref().is_some_and(|found| found.cannot(action)) {
+    if found.is_some_and(|found| found.cannot(action)) {
         return false;
     }
-    let known = action.id.and_then(|id| row.platform().by_id(id));
+    let known = action.id.and_then(|id| probes::platform(entry.platform.as_deref()).by_id(id));
     let own_words_need = if action.writes { Access::Write } else { Access::Read };
     reach.access >= known.map_or(own_words_need, |known| known.needs)
 }

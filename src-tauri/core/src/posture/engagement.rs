@@ -77,10 +77,19 @@ impl Entry {
     }
 
     pub fn is_same_environment(&self, other: &Self) -> bool {
-        let same = |a: &Option<String>, b: &Option<String>| {
-            a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-        };
-        same(&self.id, &other.id) || same(&self.url, &other.url)
+        other.addresses().any(|address| self.answers_to(address))
+    }
+
+    /// Whether this is its id or its URL. People type a URL with or without its scheme and slash.
+    pub fn answers_to(&self, address: &str) -> bool {
+        fn bare(address: &str) -> &str {
+            address.split_once("://").map_or(address, |(_, rest)| rest).trim_end_matches('/')
+        }
+        self.addresses().any(|own| bare(own).eq_ignore_ascii_case(bare(address)))
+    }
+
+    fn addresses(&self) -> impl Iterator<Item = &str> {
+        self.id.iter().chain(&self.url).map(String::as_str)
     }
 }
 
@@ -98,6 +107,11 @@ impl Named {
 
     pub fn unnamed(kind: &str) -> Self {
         Self { kind: kind.to_owned(), name: None }
+    }
+
+    /// However it was typed: ``tenant `ABC` `` and `Tenant abc` are the same.
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.to_string().eq_ignore_ascii_case(&other.to_string())
     }
 }
 

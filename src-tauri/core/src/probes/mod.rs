@@ -107,6 +107,8 @@ pub(crate) struct Listing {
     pub notes: Vec<String>,
     /// Set when environments are known although no live call succeeded.
     pub unproven: Option<Failure>,
+    /// Nothing cut the list short, so the login does not reach what is missing from it.
+    pub is_complete: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -152,7 +152,7 @@ fn spawn_detached(command: &mut CommandWrap) -> std::io::Result<Box<dyn ChildWra
 
 /// CLIs read settings from their working directory and its parents. Only an administrator can
 /// plant any here, unlike in the temporary folder.
-fn neutral_folder() -> PathBuf {
+pub(super) fn neutral_folder() -> PathBuf {
     let system = std::env::var_os("SystemRoot").filter(|_| cfg!(windows));
     system.map_or_else(|| PathBuf::from("/"), PathBuf::from)
 }

@@ -118,6 +118,10 @@ impl Machine {
         self.supervise(cancel.clone(), service::run(service, cancel, talk)).await
     }
 
+    pub(super) async fn path_for_child(&self, project: &Path) -> OsString {
+        self.search_path().await.for_child(project)
+    }
+
     pub(crate) fn launcher(
         &self,
         program: &'static Program,

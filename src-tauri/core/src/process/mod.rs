@@ -2,6 +2,7 @@
 
 mod child;
 mod consent;
+mod desktop;
 mod failure;
 mod machine;
 mod program;

@@ -2,8 +2,16 @@
 import type { Field } from "./Field";
 import type { Verdict } from "./Verdict";
 
-export type FindingView = { action: Verdict, message: string, advice: string, row: number | null, field: Field | null, 
+export type FindingView = { action: Verdict, message: string, advice: string, row: number | null, 
+/**
+ * `None` in notes and other text that only the text editor reaches.
+ */
+field: Field | null, line: number, 
 /**
  * The run that would be redacted, for the user to judge. Never something refused.
  */
-run: string | null, };
+run: string | null, 
+/**
+ * The name to keep or anonymize.
+ */
+client: string | null, };

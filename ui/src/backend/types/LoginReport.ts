@@ -11,4 +11,8 @@ status: Status, can_pick: boolean,
 /**
  * What picking it would set off. Such a login is never picked for the user.
  */
-caution: string | null, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };
+caution: string | null, 
+/**
+ * The saved file names it.
+ */
+starts_picked: boolean, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };

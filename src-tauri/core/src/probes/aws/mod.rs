@@ -145,6 +145,7 @@ impl Probe for Aws {
             claims: None,
             notes,
             unproven: None,
+            is_complete: true,
         })
     }
 

@@ -163,6 +163,7 @@ impl Probe for Azure {
             environments: tenancy.subscriptions.iter().map(Account::listed).collect(),
             claims: Some(claims),
             notes: vec!["az learns of a new subscription only when you sign in again.".to_owned()],
+            is_complete: unproven.is_none(),
             unproven,
         })
     }

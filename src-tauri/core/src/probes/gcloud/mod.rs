@@ -148,6 +148,7 @@ impl Probe for GoogleCloud {
             environments: offered.environments,
             claims: None,
             notes,
+            is_complete: unproven.is_none(),
             unproven,
         })
     }

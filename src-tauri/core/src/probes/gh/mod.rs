@@ -148,6 +148,10 @@ impl Probe for GitHub {
         if own.hidden_by_saml || organizations.hidden_by_saml {
             notes.push("The list is incomplete: an organization uses SAML single sign-on, and this token is not authorized for it.".to_owned());
         }
+        // A token without this scope is shown only public repositories.
+        let sees_private =
+            scopes.as_ref().is_some_and(|scopes| scopes.iter().any(|it| it == "repo"));
+        let mut is_complete = sees_private && !own.hidden_by_saml && own.cut_short.is_none();
         notes.extend(own.cut_short.map(|failure| {
             failure.note(if own.pages.is_empty() {
                 "The list of repositories"
@@ -182,6 +186,7 @@ impl Probe for GitHub {
                         );
                     }
                     Err(failure) => {
+                        is_complete &= failure.is_refusal();
                         notes.push(failure.note(&format!("This folder’s remote {path}")))
                     }
                 }
@@ -206,6 +211,7 @@ impl Probe for GitHub {
             claims: None,
             notes,
             unproven,
+            is_complete,
         };
         let viewer = Viewer {
             scopes,

@@ -173,6 +173,7 @@ impl Probe for PowerPlatform {
             }
             Err(failure) => (Vec::from_iter(Row::of_profile(profile, details)), Some(failure)),
         };
+        let mut is_complete = unlisted.is_none();
         let administered = match self.administered_environments().await {
             Ok(rows) => rows,
             Err(failure)
@@ -181,6 +182,7 @@ impl Probe for PowerPlatform {
                 return Err(failure);
             }
             Err(failure) => {
+                is_complete &= failure.is_refusal();
                 notes.push(failure.note("The environments’ types"));
                 Vec::new()
             }
@@ -209,6 +211,7 @@ impl Probe for PowerPlatform {
             claims: Some(self.claims(profile, details).await),
             notes,
             unproven,
+            is_complete,
         })
     }
 

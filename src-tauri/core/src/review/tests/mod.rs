@@ -8,7 +8,12 @@ use crate::posture::Access;
 use crate::scrub::tests::{jwt, random_run};
 use crate::scrub::{HIDDEN, REDACTED};
 
-const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
+mod disk;
+mod private;
+mod text;
+
+const FORMAT_1: &str = include_str!("../../../fixtures/format-1.md");
+const TYPED: &str = include_str!("../../../fixtures/typed.md");
 
 fn opened(file: Option<&str>) -> (tempfile::TempDir, Review) {
     let folder = tempfile::tempdir().unwrap();
@@ -137,10 +142,9 @@ fn editing_a_saved_file_changes_one_line_and_not_the_date() {
 }
 
 #[test]
-fn a_file_that_cannot_be_rewritten_whole_is_never_replaced() {
+fn a_file_that_cannot_be_used_is_never_replaced() {
     let conflicted = format!("{} HEAD\n{FORMAT_1}", "<".repeat(7));
     let cases = [
-        (format!("{FORMAT_1}\nA note.\n"), "by hand"),
         (FORMAT_1.replace("format 1", "format 2"), "newer version"),
         (conflicted, "conflict marker"),
         ("\0".to_owned(), "not UTF-8 text"),
@@ -150,6 +154,48 @@ fn a_file_that_cannot_be_rewritten_whole_is_never_replaced() {
         let (_folder, mut review) = opened(Some(&text));
         assert!(review.view().locked.unwrap().message.contains(cause));
         assert!(review.edit(Edit::ConfirmReview).is_err() && review.save().is_err());
+        assert!(review.retype(FORMAT_1).is_err() && review.outside_change().is_err());
+        assert!(review.resolve(Resolution::Overwrite).is_err());
         assert_eq!(on_disk(&review), text);
     }
+}
+
+#[test]
+fn opening_and_saving_changes_no_byte() {
+    let mixed = TYPED.replacen('\n', "\r\n", 7);
+    for text in
+        [TYPED, FORMAT_1, &format!("\u{feff}{TYPED}"), &mixed, TYPED.trim_end(), "", "A note."]
+    {
+        let (_folder, mut review) = opened(Some(text));
+        assert!(!review.has_unsaved_changes());
+        review.save().unwrap();
+        assert_eq!(on_disk(&review), text);
+    }
+}
+
+#[test]
+fn utf_16_is_saved_as_utf_8() {
+    let (_folder, mut review) = opened(Some(""));
+    let bytes: Vec<u8> =
+        format!("\u{feff}{TYPED}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    fs::write(review.project.context_file(), bytes).unwrap();
+    review.look_again();
+    review.save().unwrap();
+    assert_eq!(on_disk(&review), TYPED);
+}
+
+#[test]
+fn a_secret_in_an_opened_file_is_reported_and_stops_the_save_until_it_is_gone() {
+    let token = jwt(&json!({"aud": "x"}));
+    let (_folder, mut review) = opened(Some(&format!("{TYPED}\nUse {token} for now.\n")));
+    let view = review.view();
+    let warning = &view.saved.unwrap().warnings[0];
+    assert!(warning.starts_with("Line 42 holds") && warning.contains("rotated"), "{warning}");
+    assert_eq!((view.findings[0].field, view.findings[0].line), (None, 42));
+    assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(review.hand_over().unwrap_err().kind, ErrorKind::Secret);
+
+    review.retype(&review.draft_text().unwrap().editable).unwrap();
+    review.save().unwrap();
+    assert_eq!(on_disk(&review), format!("{TYPED}\nUse {HIDDEN} for now.\n"));
 }

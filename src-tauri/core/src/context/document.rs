@@ -1,0 +1,147 @@
+//! A file's text together with what it says, changed line by line so that the rest stays.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::patch::{self, Lines};
+use super::read::{Parsed, parse_and};
+use super::{Field, Place, summary};
+use crate::posture::Engagement;
+use crate::{Error, Result};
+
+/// Has no `Debug`: a typed file may hold a secret.
+pub struct Document {
+    text: String,
+    parsed: Parsed,
+    layout: Layout,
+    /// Byte ranges in `text`, without the line endings.
+    lines: Vec<Range<usize>>,
+}
+
+impl Document {
+    pub fn read(text: String) -> Result<Self> {
+        let lines = line_ranges(&text);
+        let slices: Vec<&str> = lines.iter().map(|line| &text[line.clone()]).collect();
+        let (parsed, layout) = parse_and(&text, |blocks, used| Layout::of(blocks, used, &slices))?;
+        Ok(Self { text, parsed, layout, lines })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn parsed(&self) -> &Parsed {
+        &self.parsed
+    }
+
+    pub fn engagement(&self) -> &Engagement {
+        &self.parsed.engagement
+    }
+
+    /// This text, changed only where it must to say `target`. `origins[n]` is the entry here
+    /// that `target`'s n-th stems from. Those keep their order, and new entries come last.
+    pub fn revised(&self, target: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
+        let mut revised = self.patched(target, origins)?;
+        // One change can alter what another line means: a `same as DEV`, or a stage that came
+        // from a name. Reading the result shows which, and a further round writes them out.
+        const FURTHER_ROUNDS: usize = 3;
+        let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
+        for _ in 0..FURTHER_ROUNDS {
+            if revised.says(target) || revised.engagement().entries.len() != in_place.len() {
+                break;
+            }
+            revised = revised.patched(target, &in_place)?;
+        }
+        if !revised.says(target) {
+            return Err(Error::bad_input(
+                "Remit cannot make this change without altering what the rest of the file means.",
+            )
+            .hint("Make it with “Edit as text”."));
+        }
+        Ok(revised)
+    }
+
+    /// What the text at this byte offset belongs to. `None` for notes and other sections.
+    pub fn place_at(&self, offset: usize) -> Option<Place> {
+        let line = self.line_at(offset) - 1;
+        let layout = &self.layout;
+        if let Some(spot) = layout.metadata.iter().find(|spot| spot.lines.contains(&line)) {
+            return Some(Place { entry: None, field: spot.field });
+        }
+        let index = layout.entries.partition_point(|entry| entry.lines.end <= line);
+        let entry = layout.entries.get(index)?;
+        let spot = entry.fields.iter().find(|spot| spot.lines.contains(&line));
+        let field = spot.map(|spot| spot.field).or(entry
+            .head
+            .lines
+            .contains(&line)
+            .then_some(Field::Name))?;
+        Some(Place { entry: Some(index), field })
+    }
+
+    /// The numbers of the lines that only repeat a name: the title and the summary's rows.
+    pub fn derived_lines(&self) -> Vec<usize> {
+        let rows = summary::typed_rows(&self.layout.summary, &self.engagement().entries);
+        let rows = rows.iter().filter(|row| row.is_in_remits_words()).map(|row| row.item);
+        let own_title = super::write::title(self.engagement());
+        let title = self.layout.title.iter().filter(|title| title.markdown == own_title);
+        title.chain(rows).map(|item| item.line).collect()
+    }
+
+    /// Counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|line| line.start <= offset).max(1)
+    }
+
+    /// Whether anything that Remit does not model stands under this entry.
+    pub fn has_notes_under(&self, entry: usize) -> bool {
+        let Some(entry) = self.layout.entries.get(entry) else { return false };
+        let is_modelled = |line: &usize| {
+            entry.head.lines.contains(line)
+                || entry.fields.iter().any(|spot| spot.lines.contains(line))
+        };
+        (entry.lines.clone().filter(|line| !is_modelled(line)))
+            .any(|line| !self.text[self.lines[line].clone()].trim().is_empty())
+    }
+
+    /// The one that most lines have.
+    pub fn line_ending(&self) -> &'static str {
+        let count = |ending: &str| {
+            let ends = self.lines.windows(2).map(|pair| &self.text[pair[0].end..pair[1].start]);
+            ends.filter(|end| *end == ending).count()
+        };
+        ["\r", "\r\n", "\n"].into_iter().max_by_key(|ending| count(ending)).unwrap_or("\n")
+    }
+
+    fn patched(&self, target: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
+        let mut lines = Lines::new(&self.text, &self.lines, self.line_ending());
+        patch::apply(&mut lines, &self.layout, self.engagement(), target, origins);
+        Self::read(lines.finish())
+    }
+
+    fn says(&self, target: &Engagement) -> bool {
+        let own = self.engagement();
+        (&own.name, own.last_reviewed, &own.owner, own.entries.len())
+            == (&target.name, target.last_reviewed, &target.owner, target.entries.len())
+            && own
+                .entries
+                .iter()
+                .zip(&target.entries)
+                .all(|(own, target)| patch::says_the_same(own, target))
+    }
+}
+
+fn line_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut lines = Vec::new();
+    let mut start = 0;
+    while start < text.len() {
+        let end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+        lines.push(start..end);
+        start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
+    }
+    lines
+}
+
+#[cfg(test)]
+#[path = "document_tests.rs"]
+mod tests;

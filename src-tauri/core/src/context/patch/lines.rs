@@ -1,0 +1,86 @@
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::context::outline::Item;
+
+/// Changes to a text by line index. Untouched lines keep every byte, their endings too.
+pub(in crate::context) struct Lines<'a> {
+    text: &'a str,
+    ranges: &'a [Range<usize>],
+    ending: &'static str,
+    /// `None` deletes the line.
+    replaced: HashMap<usize, Option<String>>,
+    inserted_before: HashMap<usize, Vec<String>>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str, ranges: &'a [Range<usize>], ending: &'static str) -> Self {
+        Self { text, ranges, ending, replaced: HashMap::new(), inserted_before: HashMap::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    pub fn is_blank(&self, index: usize) -> bool {
+        self.ranges.get(index).is_some_and(|line| self.text[line.clone()].trim().is_empty())
+    }
+
+    pub fn insert(&mut self, before: usize, lines: impl IntoIterator<Item = String>) {
+        self.inserted_before.entry(before).or_default().extend(lines);
+    }
+
+    pub fn delete(&mut self, lines: Range<usize>) {
+        self.replaced.extend(lines.map(|index| (index, None)));
+    }
+
+    /// Takes out an item's text, and leaves its comments.
+    pub fn delete_item(&mut self, item: &Item) {
+        self.delete(item.lines.clone());
+        if !item.comments.is_empty() {
+            self.replaced.insert(item.lines.start, Some(item.comments.trim_start().to_owned()));
+        }
+    }
+
+    /// Replaces parts of an item's Markdown, which are given from left to right.
+    pub fn rewrite(&mut self, item: &Item, parts: &[(Range<usize>, &str)]) {
+        let mut markdown = item.markdown.clone();
+        parts.iter().rev().for_each(|(range, part)| markdown.replace_range(range.clone(), part));
+        if markdown == item.markdown {
+            return;
+        }
+        // Two spaces at the end are a line break in Markdown.
+        let last = &self.text[self.ranges[item.lines.end - 1].clone()];
+        let trailing = &last[last.trim_end().len()..];
+        self.delete(item.lines.clone());
+        let line = format!("{}{}{}{trailing}", item.prefix, markdown.trim_end(), item.comments);
+        self.replaced.insert(item.lines.start, Some(line));
+    }
+
+    pub fn finish(mut self) -> String {
+        let mut out = String::with_capacity(self.text.len());
+        let mut last_ending = "";
+        let mut push = |line: &str, ending: &'a str| {
+            out.push_str(line);
+            out.push_str(ending);
+            last_ending = ending;
+        };
+        for index in 0..=self.ranges.len() {
+            for line in self.inserted_before.remove(&index).unwrap_or_default() {
+                push(&line, self.ending);
+            }
+            let Some(range) = self.ranges.get(index) else { break };
+            let next = self.ranges.get(index + 1).map_or(self.text.len(), |next| next.start);
+            let ending = if next > range.end { &self.text[range.end..next] } else { self.ending };
+            match self.replaced.get(&index) {
+                None => push(&self.text[range.clone()], ending),
+                Some(Some(line)) => push(line, ending),
+                Some(None) => {}
+            }
+        }
+        if !self.text.is_empty() && !self.text.ends_with(['\r', '\n']) {
+            out.truncate(out.len() - last_ending.len());
+        }
+        out
+    }
+}

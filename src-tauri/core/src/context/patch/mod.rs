@@ -1,0 +1,261 @@
+//! The line edits that turn a file's engagement into another.
+
+mod lines;
+mod list;
+
+pub(super) use lines::Lines;
+
+use super::inline::{code, range_in};
+use super::layout::{EntryLayout, Layout, Spot};
+use super::outline::Kind;
+use super::write::{self, ENVIRONMENTS_HEADING, METADATA_HEADING};
+use super::{Field, date, summary};
+use crate::posture::{Action, Engagement, Entry};
+use crate::probes;
+
+pub(super) fn apply(
+    lines: &mut Lines,
+    layout: &Layout,
+    old: &Engagement,
+    new: &Engagement,
+    origins: &[Option<usize>],
+) {
+    metadata(lines, layout, old, new);
+    let mut successors: Vec<Option<usize>> = vec![None; old.entries.len()];
+    let mut added = Vec::new();
+    for (index, origin) in origins.iter().enumerate().take(new.entries.len()) {
+        match origin.and_then(|origin| successors.get_mut(origin)) {
+            Some(successor) => *successor = Some(index),
+            None => added.push(index),
+        }
+    }
+    for ((place, was), successor) in layout.entries.iter().zip(&old.entries).zip(&successors) {
+        match successor.map(|index| &new.entries[index]) {
+            Some(is) if says_the_same(was, is) => {}
+            Some(is) => entry(lines, place, was, is),
+            None => {
+                let gap = place.lines.start.checked_sub(1).filter(|&above| lines.is_blank(above));
+                lines.delete(gap.unwrap_or(place.lines.start)..place.lines.end);
+            }
+        }
+    }
+    append(lines, layout, added.iter().map(|&index| &new.entries[index]));
+    summary_rows(lines, layout, old, new, &successors, &added);
+}
+
+/// The order within a list means nothing.
+pub(super) fn says_the_same(a: &Entry, b: &Entry) -> bool {
+    let without_lists = |entry: &Entry| Entry {
+        pre_authorized: Vec::new(),
+        forbidden: Vec::new(),
+        ..entry.clone()
+    };
+    a == b
+        || (without_lists(a) == without_lists(b)
+            && same_actions(&a.pre_authorized, &b.pre_authorized)
+            && same_actions(&a.forbidden, &b.forbidden))
+}
+
+fn same_actions(a: &[Action], b: &[Action]) -> bool {
+    a.iter().all(|action| b.contains(action)) && b.iter().all(|action| a.contains(action))
+}
+
+fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engagement) {
+    if let Some(title) = layout.title.as_ref().filter(|title| title.markdown == write::title(old)) {
+        lines.rewrite(title, &[(0..title.markdown.len(), &write::title(new))]);
+    }
+    let mut homeless = Vec::new();
+    for field in Field::OF_ENGAGEMENT {
+        let value = write::engagement_value(new, field);
+        if value == write::engagement_value(old, field) {
+            continue;
+        }
+        match (layout.metadata.iter().rfind(|spot| spot.field == field), value) {
+            (Some(spot), Some(value)) => {
+                // A remark beside the date is the user's.
+                let typed = &spot.item.markdown[spot.value.clone()];
+                match date::find(typed).filter(|_| field == Field::LastReviewed) {
+                    Some(at) => set_value(
+                        lines,
+                        spot,
+                        &[&typed[..at.start], &value, &typed[at.end..]].concat(),
+                    ),
+                    None => set_value(lines, spot, &value),
+                }
+            }
+            (Some(spot), None) => lines.delete_item(&spot.item),
+            (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
+                Some((before, prefix)) => {
+                    lines.insert(before, [write::field_line(&prefix, field, &value)])
+                }
+                None => homeless.push(write::field_line("- ", field, &value)),
+            },
+            (None, None) => {}
+        }
+    }
+    match layout.below_metadata_heading {
+        _ if homeless.is_empty() => {}
+        Some(below) => lines.insert(below, [String::new()].into_iter().chain(homeless)),
+        None => {
+            let before = layout.environments_heading.or(layout.summary_heading);
+            section(lines, before, METADATA_HEADING, [vec![String::new()], homeless].concat());
+        }
+    }
+}
+
+fn entry(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry) {
+    let spot_of = |field| place.fields.iter().find(|spot| spot.field == field);
+    // A URL that was typed as a field stays one.
+    let url_is_a_field = new.id.is_some() || spot_of(Field::Url).is_some();
+    head(lines, place, old, new, url_is_a_field);
+
+    for field in Field::OF_ENTRY {
+        let insert = |lines: &mut Lines| {
+            let (before, prefix) =
+                gap_for(field, &Field::OF_ENTRY, &place.fields).unwrap_or_else(|| {
+                    (place.head.lines.end, write::nested_prefix(&place.head.prefix))
+                });
+            lines.insert(before, write::field_lines(new, field, &prefix));
+        };
+        if let (Some(was), Some(is)) = (write::list_of(old, field), write::list_of(new, field)) {
+            let labels: Vec<&Spot> =
+                place.fields.iter().filter(|spot| spot.field == field).collect();
+            let typed =
+                if field == Field::Forbidden { &place.forbidden } else { &place.pre_authorized };
+            match labels[..] {
+                _ if same_actions(was, is) => {}
+                [] => insert(lines),
+                _ => list::apply(
+                    lines,
+                    &labels,
+                    typed,
+                    probes::platform(new.platform.as_deref()),
+                    is,
+                ),
+            }
+            continue;
+        }
+        let (was, is) = match field {
+            Field::Url => (
+                spot_of(field).and(old.url.as_deref()).map(code),
+                new.url.as_deref().filter(|_| url_is_a_field).map(code),
+            ),
+            _ => (write::entry_value(old, field), write::entry_value(new, field)),
+        };
+        match (spot_of(field), is) {
+            (_, is) if is == was => {}
+            (Some(spot), Some(value)) => set_value(lines, spot, &value),
+            (Some(spot), None) => lines.delete_item(&spot.item),
+            (None, _) => insert(lines),
+        }
+    }
+}
+
+fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is_a_field: bool) {
+    let markdown = &place.head.markdown;
+    let is_bold = place.name.start > 0;
+    let name = if old.name == new.name {
+        markdown[place.name.clone()].to_owned()
+    } else if is_bold {
+        write::bare_name(&new.name)
+    } else {
+        write::name(&new.name, !matches!(place.head.kind, Kind::Heading(_)))
+    };
+    let had_url_field = place.fields.iter().any(|spot| spot.field == Field::Url);
+    let was = old.id.as_ref().or(old.url.as_ref().filter(|_| !had_url_field));
+    let is = new.id.as_ref().or(new.url.as_ref().filter(|_| !url_is_a_field));
+    let (at, bracketed) = match (place.bracketed.clone(), is) {
+        _ if was == is => (markdown.len()..markdown.len(), String::new()),
+        (Some(at), is) => (at, is.map(|id| code(id)).unwrap_or_default()),
+        (None, is) => {
+            let closing = markdown[place.name.end..].find(['*', '_']).filter(|_| is_bold);
+            let end = place.name.end + closing.map_or(0, |at| at + 2);
+            (end..end, is.map(|id| format!(" ({})", code(id))).unwrap_or_default())
+        }
+    };
+    lines.rewrite(&place.head, &[(place.name.clone(), &name), (at, &bracketed)]);
+}
+
+fn set_value(lines: &mut Lines, spot: &Spot, value: &str) {
+    let space = if spot.item.markdown[..spot.value.start].ends_with(' ') || !spot.value.is_empty() {
+        ""
+    } else {
+        " "
+    };
+    lines.rewrite(&spot.item, &[(spot.value.clone(), &format!("{space}{value}"))]);
+}
+
+/// Where a missing field goes among those that are there, and the prefix of its neighbour.
+fn gap_for(field: Field, order: &[Field], spots: &[Spot]) -> Option<(usize, String)> {
+    let is_line = |spot: &&Spot| !matches!(spot.item.kind, Kind::Heading(_));
+    let mut earlier = order.iter().take_while(|&&other| other != field).collect::<Vec<_>>();
+    earlier.reverse();
+    let above = earlier
+        .iter()
+        .find_map(|&&other| spots.iter().filter(is_line).rfind(|spot| spot.field == other));
+    let (before, neighbour) = match above {
+        Some(spot) => (spot.lines.end, spot),
+        None => spots.iter().find(is_line).map(|spot| (spot.lines.start, spot))?,
+    };
+    Some((before, neighbour.item.prefix.clone()))
+}
+
+/// New entries look like the last one that is there.
+fn append<'a>(lines: &mut Lines, layout: &Layout, entries: impl Iterator<Item = &'a Entry>) {
+    let last = layout.entries.last().filter(|last| last.head.kind != Kind::Text);
+    let head_prefix = last.map_or("- ", |last| &last.head.prefix);
+    let bullets = last.into_iter().flat_map(|last| &last.fields).map(|spot| &spot.item);
+    let field_prefix = (bullets.filter(|item| item.kind == Kind::Bullet))
+        .map(|item| item.prefix.clone())
+        .next()
+        .unwrap_or_else(|| write::nested_prefix(head_prefix));
+    let mut new = Vec::new();
+    for entry in entries {
+        let own = write::entry_lines(entry, head_prefix, &field_prefix);
+        new.push(String::new());
+        new.extend(own.into_iter().map(|(_, line)| line));
+    }
+    match layout.after_entries {
+        _ if new.is_empty() => {}
+        Some(after) => lines.insert(after, new),
+        None => section(lines, layout.summary_heading, ENVIRONMENTS_HEADING, new),
+    }
+}
+
+/// A new section before this line, or at the end.
+fn section(lines: &mut Lines, before: Option<usize>, heading: &str, mut body: Vec<String>) {
+    body.insert(0, heading.to_owned());
+    body.insert(if before.is_some() { body.len() } else { 0 }, String::new());
+    lines.insert(before.unwrap_or(lines.count()), body);
+}
+
+/// Rows in Remit's words follow every change. Of one in the user's, only the name does.
+fn summary_rows(
+    lines: &mut Lines,
+    layout: &Layout,
+    old: &Engagement,
+    new: &Engagement,
+    successors: &[Option<usize>],
+    added: &[usize],
+) {
+    let (were, are) = (summary::rows(&old.entries), summary::rows(&new.entries));
+    for row in summary::typed_rows(&layout.summary, &old.entries) {
+        let Some(is) = successors[row.entry].map(|index| &are[index]) else {
+            lines.delete_item(row.item);
+            continue;
+        };
+        let was = &were[row.entry];
+        let name = if was.name == is.name { row.name } else { &is.name };
+        let says = if row.is_in_remits_words() && was.posture != is.posture {
+            is.posture
+        } else {
+            row.says
+        };
+        let within = |cell| range_in(&row.item.markdown, cell);
+        lines.rewrite(row.item, &[(within(row.name), name), (within(row.says), says)]);
+    }
+    let from_delimiter = layout.summary.iter().skip_while(|item| !summary::is_delimiter_row(item));
+    if let Some(last) = from_delimiter.take_while(|item| item.markdown.starts_with('|')).last() {
+        lines.insert(last.lines.end, added.iter().map(|&index| are[index].to_string()));
+    }
+}

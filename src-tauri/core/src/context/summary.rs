@@ -1,0 +1,123 @@
+//! The summary table, which is derived from the entries.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::inline::{code, escape, text_of};
+use super::outline::Item;
+use super::pattern;
+use crate::posture::Entry;
+
+const GO_AHEAD: &str = "Go ahead with pre-authorized actions. Ask about anything else.";
+const READS_ONLY: &str = "Reads only. Every write needs the user's confirmation first.";
+const ASK_ALWAYS: &str = "Nothing is pre-authorized. Ask before every action.";
+
+static CELLS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\|\s*((?:\\.|[^|\\])*?)\s*\|\s*((?:\\.|[^|\\])*?)\s*(?:\||$)"));
+static SAYS_NO_WRITES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(?:reads?[ -]only|no writes)"));
+static SAYS_GO_AHEAD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:go ahead|full access|anything goes|(?:execute|proceed|act)\b.*(?:without asking|freely|autonomously))",
+    )
+});
+
+/// A row as Remit writes it.
+#[derive(PartialEq)]
+pub(super) struct Row {
+    /// Markdown.
+    pub name: String,
+    pub posture: &'static str,
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "| {} | {} |", self.name, self.posture)
+    }
+}
+
+pub(super) fn rows(entries: &[Entry]) -> Vec<Row> {
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    entries.iter().for_each(|entry| *namesakes.entry(entry.name.to_lowercase()).or_default() += 1);
+    let row = |entry: &Entry| {
+        // Two subscriptions are often called the same, and their postures may differ.
+        let id = entry.id.as_ref().filter(|_| namesakes[&entry.name.to_lowercase()] > 1);
+        let id = id.map(|id| format!(" ({})", code(id))).unwrap_or_default();
+        Row { name: format!("{}{id}", escape(&entry.name)), posture: posture(entry) }
+    };
+    entries.iter().map(row).collect()
+}
+
+fn posture(entry: &Entry) -> &'static str {
+    match entry.allowed().map(|action| action.writes).max() {
+        Some(true) => GO_AHEAD,
+        Some(false) => READS_ONLY,
+        None => ASK_ALWAYS,
+    }
+}
+
+/// A row in the file that names an entry. The cells are slices of the item's Markdown.
+pub(super) struct TypedRow<'a> {
+    pub item: &'a Item,
+    pub entry: usize,
+    pub name: &'a str,
+    pub says: &'a str,
+}
+
+impl TypedRow<'_> {
+    pub(super) fn is_in_remits_words(&self) -> bool {
+        [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.says)
+    }
+}
+
+/// Rows with the same name go to the entries of that name in turn.
+pub(super) fn typed_rows<'a>(
+    items: impl IntoIterator<Item = &'a Item>,
+    entries: &[Entry],
+) -> Vec<TypedRow<'a>> {
+    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, entry) in entries.iter().enumerate().rev() {
+        let with_id = entry.id.as_ref().map(|id| format!("{} ({id})", entry.name));
+        for name in with_id.iter().chain([&entry.name]) {
+            by_name.entry(name.to_lowercase()).or_default().push(index);
+        }
+    }
+    let mut is_taken = vec![false; entries.len()];
+    let row = |item: &'a Item| {
+        let (_, [name, says]) = CELLS.captures(&item.markdown)?.extract();
+        let candidates = by_name.get_mut(&text_of(name).to_lowercase())?;
+        let entry = std::iter::from_fn(|| candidates.pop()).find(|&entry| !is_taken[entry])?;
+        is_taken[entry] = true;
+        Some(TypedRow { item, entry, name, says })
+    };
+    below_the_header(items).filter_map(row).collect()
+}
+
+fn below_the_header<'a>(
+    items: impl IntoIterator<Item = &'a Item>,
+) -> impl Iterator<Item = &'a Item> {
+    items.into_iter().skip_while(|item| !is_delimiter_row(item)).skip(1)
+}
+
+pub(super) fn is_delimiter_row(item: &Item) -> bool {
+    item.markdown.starts_with('|') && item.markdown.chars().all(|c| "|-: ".contains(c))
+}
+
+/// The line of each row that says something else than its entry, and the entry's name.
+pub(super) fn contradictions<'a>(items: &[&Item], entries: &'a [Entry]) -> Vec<(usize, &'a str)> {
+    let contradicts = |row: &TypedRow| {
+        let (says, truth) = (text_of(row.says), posture(&entries[row.entry]));
+        if row.is_in_remits_words() {
+            says != truth
+        } else if truth == GO_AHEAD {
+            SAYS_NO_WRITES.is_match(&says)
+        } else {
+            SAYS_GO_AHEAD.is_match(&says) && !says.to_lowercase().contains("read")
+        }
+    };
+    let rows = typed_rows(items.iter().copied(), entries).into_iter().filter(contradicts);
+    rows.map(|row| (row.item.line, entries[row.entry].name.as_str())).collect()
+}

@@ -1,0 +1,69 @@
+//! What a refresh knows before it starts.
+
+use std::collections::BTreeSet;
+
+use crate::posture::Entry;
+use crate::probes::{self, Listed, Login};
+
+/// The file's entries, and the environments that the user declined to add to it.
+#[derive(Default)]
+pub struct Memory {
+    pub(crate) entries: Vec<Entry>,
+    /// As [`Memory::declined_key`] gives them.
+    pub(crate) declined: BTreeSet<String>,
+}
+
+impl Memory {
+    pub(crate) fn declined_key(cli: &str, id: &str) -> String {
+        format!("{cli} {}", id.to_lowercase())
+    }
+
+    pub(super) fn was_declined(&self, cli: &str, id: &str) -> bool {
+        self.declined.contains(&Self::declined_key(cli, id))
+    }
+
+    pub(super) fn entry_for(&self, cli: &str, listed: &Listed) -> Option<&Entry> {
+        self.entries.iter().find(|entry| {
+            cli_of(entry).is_none_or(|own| own == cli)
+                && listed.url.iter().chain([&listed.id]).any(|address| entry.answers_to(address))
+        })
+    }
+
+    /// The file names this login, and no other of `all` goes by that name.
+    pub(super) fn names(&self, cli: &str, login: &Login, all: &[Login]) -> bool {
+        let namesakes = all.iter().filter(|other| other.saved_as == login.saved_as);
+        login.unusable.is_none()
+            && login.caution.is_none()
+            && self.mentions(cli, login)
+            && namesakes.filter(|other| other.unusable.is_none()).count() == 1
+    }
+
+    /// Empty where the user must choose.
+    pub(super) fn pick_without_asking(&self, cli: &str, logins: &[Login]) -> Vec<String> {
+        let has_saved_login =
+            self.entries.iter().any(|entry| cli_of(entry) == Some(cli) && entry.login.is_some());
+        let picked: Vec<&Login> = match logins {
+            [only] if !has_saved_login || self.mentions(cli, only) => vec![only],
+            _ => {
+                logins.iter().filter(|it| it.unusable.is_none() && self.mentions(cli, it)).collect()
+            }
+        };
+        let is_plain = |login: &&Login| {
+            // On a teammate's computer, "default" can be any client's.
+            let is_generic = login.saved_as.name.as_deref().is_none_or(|name| name == "default");
+            login.caution.is_none()
+                && (logins.len() == 1 || (!is_generic && self.names(cli, login, logins)))
+        };
+        let names = picked.iter().map(|login| login.name.clone());
+        if picked.iter().all(is_plain) { names.collect() } else { Vec::new() }
+    }
+
+    fn mentions(&self, cli: &str, login: &Login) -> bool {
+        let of_cli = self.entries.iter().filter(|entry| cli_of(entry) == Some(cli));
+        of_cli.filter_map(|entry| entry.login.as_ref()).any(|saved| saved.same_as(&login.saved_as))
+    }
+}
+
+pub(super) fn cli_of(entry: &Entry) -> Option<&'static str> {
+    probes::platform(entry.platform.as_deref()).cli
+}

@@ -1,0 +1,196 @@
+//! Discovering again. It only proposes: the draft changes as the user accepts.
+
+use jiff::civil::Date;
+
+use super::draft::ensure_one_login_each;
+use super::{Change, ChangeKind, Draft, Row, drafted_entry};
+use crate::Result;
+use crate::discovery::{Environment, Memory, Outcome};
+use crate::posture::{Access, Entry};
+
+#[derive(Debug, Clone, Default)]
+pub struct Refresh {
+    pub changes: Vec<Change>,
+    pub unchecked: Vec<Unchecked>,
+    /// How many entries were found as the file has them.
+    pub unchanged: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Unchecked {
+    /// The row's.
+    pub key: u32,
+    pub reason: String,
+}
+
+impl Refresh {
+    pub fn open_changes(&self) -> usize {
+        self.changes.iter().filter(|change| change.accepted.is_none()).count()
+    }
+
+    /// Each environment that was offered as new, and whether the user declined it.
+    pub(crate) fn offered(&self) -> impl Iterator<Item = (String, bool)> {
+        let new = self.changes.iter().filter(|change| change.kind == ChangeKind::New);
+        new.filter_map(|change| {
+            let found = change.environment()?;
+            Some((Memory::declined_key(found.cli, &found.id), change.accepted == Some(false)))
+        })
+    }
+}
+
+impl Draft {
+    /// `as_saved` gives an entry as it would be written, so that an anonymized name is no change.
+    pub fn compare(
+        &mut self,
+        outcome: &Outcome,
+        as_saved: &dyn Fn(&Entry) -> Entry,
+        today: Date,
+    ) -> Result<()> {
+        ensure_one_login_each(&outcome.findings)?;
+        let mut refresh = self.refresh.take().unwrap_or_default();
+        refresh.changes.retain(|change| change.accepted.is_some());
+        (refresh.unchecked, refresh.unchanged) = Default::default();
+        let fresh: Vec<Entry> =
+            outcome.findings.iter().map(|it| as_saved(&drafted_entry(it))).collect();
+        let matches = self.matches(&outcome.findings, &fresh);
+
+        let mut proposed = Vec::new();
+        for (row, &matched) in self.rows.iter_mut().zip(&matches) {
+            let mut unchecked = |reason| refresh.unchecked.push(Unchecked { key: row.key, reason });
+            let Some((fresh, found)) = matched.map(|at| (&fresh[at], &outcome.findings[at])) else {
+                match outcome.why_not_checked(&row.entry) {
+                    Some(reason) => unchecked(reason),
+                    None => proposed.push(Change::of_row(ChangeKind::Gone, row.clone())),
+                }
+                continue;
+            };
+            let is_known = is_known_as(&row.entry, found);
+            // Learning nothing is no reason to forget what was known.
+            if is_known && found.roles.is_empty() && found.reach.access == Access::Unknown {
+                unchecked("Its roles could not be read.".to_owned());
+                continue;
+            }
+            if is_known {
+                row.evidence = Some(found.clone());
+            }
+            let is_decided = refresh.changes.iter().any(|change| change.row.key == row.key);
+            match Change::between(row, fresh, found, is_known) {
+                Some(change) => proposed.push(change),
+                None => refresh.unchanged += usize::from(!is_decided),
+            }
+        }
+        for (at, found) in outcome.findings.iter().enumerate() {
+            if !matches.contains(&Some(at)) {
+                proposed.push(self.newcomer(found));
+            }
+        }
+        for mut change in proposed {
+            let is_same = |earlier: &Change| {
+                let id = |change: &Change| change.row.entry.id.clone();
+                (earlier.kind, id(earlier), &earlier.row.entry.name, earlier.differences())
+                    == (change.kind, id(&change), &change.row.entry.name, change.differences())
+            };
+            if !refresh.changes.iter().filter(|it| it.accepted.is_some()).any(is_same) {
+                change.key = self.new_key();
+                refresh.changes.push(change);
+            }
+        }
+        refresh.changes.sort_by_key(|change| (change.kind, change.row.entry.stage));
+        self.refresh = Some(refresh);
+        self.date_if_all_checked(today);
+        Ok(())
+    }
+
+    pub(super) fn decide(&mut self, keys: &[u32], accept: Option<bool>, today: Date) {
+        let Some(mut refresh) = self.refresh.take() else { return };
+        let mut strangers = Vec::new();
+        for change in refresh.changes.iter_mut().filter(|change| keys.contains(&change.key)) {
+            match (change.accepted == Some(true), accept == Some(true)) {
+                (false, true) => change.apply(&mut self.rows),
+                (true, false) => change.revert(&mut self.rows),
+                _ => {}
+            }
+            change.accepted = accept;
+            if change.kind == ChangeKind::Recognized {
+                strangers.extend(change.environment().map(|found| (change.row.key, found.clone())));
+            }
+        }
+        // Two that only look alike: the entry was not checked after all, and the other is new.
+        for (key, found) in strangers {
+            let is_its_offer = |change: &Change| {
+                change.kind == ChangeKind::New
+                    && change
+                        .environment()
+                        .is_some_and(|it| (it.cli, &it.key) == (found.cli, &found.key))
+            };
+            let offers: Vec<Change> =
+                refresh.changes.extract_if(.., |it| is_its_offer(it)).collect();
+            offers.iter().for_each(|offer| offer.revert(&mut self.rows));
+            refresh.unchecked.retain(|unchecked| unchecked.key != key);
+            if accept == Some(false) {
+                let offer = self.newcomer(&found);
+                refresh.changes.push(Change { key: self.new_key(), ..offer });
+                let reason = format!("You said that it is not “{}”.", found.name);
+                refresh.unchecked.push(Unchecked { key, reason });
+            }
+        }
+        self.refresh = Some(refresh);
+        self.date_if_all_checked(today);
+    }
+
+    /// For each row, which finding it is: by id or URL or, failing that, by a name that only these
+    /// two have in common.
+    fn matches(&self, findings: &[Environment], fresh: &[Entry]) -> Vec<Option<usize>> {
+        let by_address =
+            |row: &Row| findings.iter().position(|found| is_known_as(&row.entry, found));
+        let known: Vec<Option<usize>> = self.rows.iter().map(by_address).collect();
+        let lookalikes = |(row, known_as): (&Row, &Option<usize>)| -> Vec<usize> {
+            let is_typed = known_as.is_none() && row.entry.login.is_none();
+            let free = (0..findings.len()).filter(|&at| is_typed && !known.contains(&Some(at)));
+            free.filter(|&at| looks_like(&row.entry, &findings[at], &fresh[at])).collect()
+        };
+        let candidates: Vec<Vec<usize>> = self.rows.iter().zip(&known).map(lookalikes).collect();
+        let sole = |own: &[usize]| match own {
+            &[at] if candidates.iter().filter(|other| other.contains(&at)).count() == 1 => Some(at),
+            _ => None,
+        };
+        known.iter().zip(&candidates).map(|(known_as, own)| known_as.or(sole(own))).collect()
+    }
+
+    fn newcomer(&mut self, found: &Environment) -> Change {
+        let row = Row::new(self.new_key(), drafted_entry(found), &found.stage.reason);
+        let row = Row { check_stage: found.stage.check, evidence: Some(found.clone()), ..row };
+        Change::of_row(ChangeKind::New, row)
+    }
+
+    fn date_if_all_checked(&mut self, today: Date) {
+        let is_complete = |refresh: &Refresh| {
+            refresh.unchecked.is_empty()
+                && refresh.open_changes() == 0
+                && refresh.unchanged + refresh.changes.len() > 0
+        };
+        if self.refresh.as_ref().is_some_and(is_complete) {
+            self.last_reviewed = Some(today);
+        }
+    }
+}
+
+fn may_be_on(entry: &Entry, found: &Environment) -> bool {
+    crate::probes::platform(entry.platform.as_deref()).cli.is_none_or(|cli| cli == found.cli)
+}
+
+fn is_known_as(entry: &Entry, found: &Environment) -> bool {
+    may_be_on(entry, found) && found.url.iter().chain([&found.id]).any(|it| entry.answers_to(it))
+}
+
+/// People put a name or the first part of a host in the brackets, where Remit puts an id.
+fn looks_like(entry: &Entry, found: &Environment, as_saved: &Entry) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let address = found.url.as_deref().and_then(|url| url.split_once("://"));
+    let host =
+        address.map(|(_, rest)| rest.trim_end_matches('/')).filter(|rest| !rest.contains('/'));
+    let slug = host.and_then(|host| host.split('.').next());
+    let theirs = [found.name.as_str(), &as_saved.name].into_iter().chain(slug).map(letters);
+    let own: Vec<String> = entry.id.iter().chain([&entry.name]).map(|it| letters(it)).collect();
+    may_be_on(entry, found) && theirs.filter(|it| !it.is_empty()).any(|it| own.contains(&it))
+}

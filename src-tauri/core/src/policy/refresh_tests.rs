@@ -1,0 +1,175 @@
+use jiff::civil::{Date, date};
+
+use super::*;
+use crate::discovery::{Environment, LoginSeen, Outcome, Reached, Status};
+use crate::posture::Access::{self, Admin, Read, Unknown, Write};
+use crate::posture::{Engagement, Entry, Named};
+
+const THEN: Date = date(2026, 1, 1);
+const TODAY: Date = date(2026, 6, 1);
+
+fn found(name: &str, access: Access) -> Environment {
+    Environment::example(name, access)
+}
+
+fn saved(entries: Vec<Entry>) -> Draft {
+    Draft::from_saved(Engagement { last_reviewed: Some(THEN), entries, ..Engagement::default() })
+}
+
+fn login(status: Option<Status>, listed: &[&str]) -> LoginSeen {
+    let addresses = listed.iter().map(|name| format!("id-{name}")).collect();
+    let reached = Reached { auth: Named::unnamed("user account"), addresses, is_complete: true };
+    let reached = Some(reached).filter(|_| status == Some(Status::Ready));
+    LoginSeen { cli: "az", saved_as: Named::new("tenant", "t"), status, reached }
+}
+
+fn compared(mut draft: Draft, findings: Vec<Environment>, logins: Vec<LoginSeen>) -> Draft {
+    let before = draft.engagement().entries;
+    draft.compare(&Outcome { findings, clis: vec!["az"], logins }, &Entry::clone, TODAY).unwrap();
+    assert_eq!(draft.engagement().entries, before, "nothing changes unasked");
+    draft
+}
+
+fn kinds(draft: &Draft) -> Vec<ChangeKind> {
+    draft.refresh.iter().flat_map(|it| &it.changes).map(|change| change.kind).collect()
+}
+
+fn decided(draft: &Draft, accept: Option<bool>) -> Draft {
+    let changes = draft.refresh.iter().flat_map(|it| &it.changes).map(|it| it.key).collect();
+    draft.edited(Edit::Decide { changes, accept }, TODAY).unwrap()
+}
+
+fn allowed(draft: &Draft) -> String {
+    draft.rows[0].entry.pre_authorized.iter().map(|it| &it.label[..]).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn a_wider_role_widens_no_list() {
+    let draft = compared(
+        saved(vec![drafted_entry(&found("dev", Read))]),
+        vec![found("dev", Admin)],
+        vec![],
+    );
+    assert_eq!((kinds(&draft), draft.last_reviewed), (vec![ChangeKind::Wider], Some(THEN)));
+    let accepted = decided(&draft, Some(true));
+    assert_eq!((accepted.rows[0].entry.reach.access, allowed(&accepted)), (Admin, allowed(&draft)));
+    assert_eq!(accepted.last_reviewed, Some(TODAY));
+}
+
+#[test]
+fn a_role_that_shrank_proposes_removing_what_it_no_longer_covers() {
+    let mut entry = drafted_entry(&found("dev", Write));
+    let own =
+        |words, read_only| crate::probes::platform(Some("az")).action_from_words(words, read_only);
+    // "read secrets" was beyond the role before, and is the user's own choice.
+    entry.pre_authorized.extend([
+        own("seed data", false),
+        own("run reports", true),
+        own("read secrets", false),
+    ]);
+    let draft = compared(saved(vec![entry]), vec![found("dev", Read)], vec![]);
+    assert_eq!(kinds(&draft), [ChangeKind::Narrower]);
+
+    let accepted = decided(&draft, Some(true));
+    assert_eq!(allowed(&accepted), "read configuration, read data, run reports, read secrets");
+    assert_eq!(accepted.rows[0].entry.forbidden, draft.rows[0].entry.forbidden);
+    for answer in [None, Some(false)] {
+        let back = &decided(&accepted, answer).rows[0].entry;
+        assert_eq!(
+            (back.reach.access, back.pre_authorized.len()),
+            (Write, draft.rows[0].entry.pre_authorized.len())
+        );
+    }
+}
+
+#[test]
+fn new_and_gone_wait_for_an_answer_and_can_be_taken_back() {
+    let entries = ["a", "b", "c"].map(|name| drafted_entry(&found(name, Read)));
+    let findings = || vec![found("a", Read), found("c", Read), found("d", Read)];
+    let logins = || vec![login(Some(Status::Ready), &["a", "c", "d"])];
+    let draft = compared(saved(entries.into()), findings(), logins());
+    assert_eq!(kinds(&draft), [ChangeKind::Gone, ChangeKind::New]);
+
+    let names =
+        |draft: &Draft| draft.rows.iter().map(|row| &row.entry.name[..]).collect::<String>();
+    let accepted = decided(&draft, Some(true));
+    assert_eq!([names(&accepted), names(&decided(&accepted, Some(false)))], ["acd", "abc"]);
+
+    // More results arrive: what was decided is not asked again.
+    for answer in [true, false] {
+        let again = compared(decided(&draft, Some(answer)), findings(), logins());
+        assert_eq!((kinds(&again).len(), again.refresh.unwrap().open_changes()), (2, 0));
+    }
+}
+
+#[test]
+fn without_proof_an_entry_is_not_checked_and_never_gone() {
+    let ready = || login(Some(Status::Ready), &[]);
+    let with = |change: fn(&mut Reached)| {
+        let mut login = ready();
+        login.reached.iter_mut().for_each(change);
+        login
+    };
+    let cases = [
+        (vec![], vec![], "was not found on this computer"),
+        (
+            vec![],
+            vec![LoginSeen { saved_as: Named::new("tenant", "other"), ..ready() }],
+            "was not found",
+        ),
+        (vec![], vec![login(None, &[])], "was not picked"),
+        (vec![], vec![login(Some(Status::Expired), &[])], "did not answer"),
+        (vec![], vec![ready(), login(Some(Status::Offline), &[])], "did not answer"),
+        (vec![], vec![with(|it| it.is_complete = false)], "incomplete"),
+        (
+            vec![],
+            vec![with(|it| it.auth = Named::new("service principal", "x"))],
+            "another identity",
+        ),
+        (vec![], vec![login(Some(Status::Ready), &["dev"])], "were not read"),
+        (vec![found("dev", Unknown)], vec![ready()], "could not be read"),
+    ];
+    for (findings, logins, reason) in cases {
+        let draft = compared(saved(vec![drafted_entry(&found("dev", Write))]), findings, logins);
+        assert_eq!((kinds(&draft), draft.last_reviewed), (vec![], Some(THEN)), "{reason}");
+        assert!(draft.refresh.unwrap().unchecked[0].reason.contains(reason), "{reason}");
+    }
+    let typed = compared(saved(vec![Entry::named("typed")]), vec![], vec![ready()]);
+    assert!(typed.refresh.unwrap().unchecked[0].reason.contains("does not say"));
+}
+
+#[test]
+fn an_entry_is_known_by_its_url_however_it_is_typed() {
+    let discovered =
+        || Environment { url: Some("https://fab.crm.example/".into()), ..found("dev", Read) };
+    for (id, url) in [
+        (None, Some("HTTPS://fab.crm.example")),
+        (Some("fab.crm.example"), None),
+        (Some("ID-DEV"), None),
+    ] {
+        let entry =
+            Entry { id: id.map(Into::into), url: url.map(Into::into), ..Entry::named("mine") };
+        let draft = compared(saved(vec![entry]), vec![discovered()], vec![]);
+        assert_eq!(kinds(&draft), [ChangeKind::Changed]);
+        let accepted = decided(&draft, Some(true));
+        assert_eq!((&accepted.rows[0].entry.name[..], allowed(&accepted)), ("mine", String::new()));
+    }
+}
+
+#[test]
+fn a_likeness_of_names_is_a_question() {
+    let entry = || Entry { id: Some("Fab Dev".into()), ..Entry::named("DEV") };
+    let draft = compared(saved(vec![entry()]), vec![found("fab-dev", Read)], vec![]);
+    assert_eq!(
+        (kinds(&draft), draft.rows[0].evidence.is_none()),
+        (vec![ChangeKind::Recognized], true)
+    );
+    assert_eq!(decided(&draft, Some(true)).rows[0].entry.id.as_deref(), Some("id-fab-dev"));
+
+    let denied = decided(&draft, Some(false));
+    assert_eq!(kinds(&denied), [ChangeKind::Recognized, ChangeKind::New]);
+    assert_eq!(denied.refresh.unwrap().unchecked.len(), 1);
+
+    let two_alike = compared(saved(vec![entry(), entry()]), vec![found("fab-dev", Read)], vec![]);
+    assert_eq!(kinds(&two_alike), [ChangeKind::New]);
+}

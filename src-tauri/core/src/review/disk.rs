@@ -1,0 +1,108 @@
+//! When the disk is not as Remit left it: a change made outside, or a link out of the project.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::text::difference;
+use super::{DiffLine, Review, Saved, State, ensure_known_format};
+use crate::context::Document;
+use crate::scrub::Verdict;
+use crate::store::Stored;
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct OutsideChange {
+    pub was_deleted: bool,
+    /// From the file as it was opened to the file as it is.
+    pub difference: Vec<DiffLine>,
+    /// The user's edits touch other lines.
+    pub can_keep_both: bool,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Resolution {
+    /// Makes a draft of both, to review and save.
+    KeepBoth,
+    /// Saves the draft over the other version.
+    Overwrite,
+}
+
+impl Review {
+    /// Follows the file if something else changed it, unless that would cost the user anything.
+    pub fn look_again(&mut self) {
+        let is_as_opened = match (self.project.read(), &self.saved) {
+            (Ok(now), Ok(saved)) => now.as_ref() == saved.as_ref().map(|saved| &saved.stored),
+            _ => false,
+        };
+        let is_at_work = self.state.draft.refresh.is_some() || self.has_unsaved_changes();
+        if !is_as_opened && !is_at_work {
+            self.discard();
+        }
+    }
+
+    /// Call this only with the user's answer in hand. It holds for where the link leads now.
+    pub fn follow_link(&mut self) -> Result<()> {
+        self.project = self.project.following_links()?;
+        if self.saved.is_err() {
+            self.discard();
+        }
+        Ok(())
+    }
+
+    /// What to ask about after a save was stopped. A version that Remit could not open is an
+    /// error, and is never overwritten.
+    pub fn outside_change(&mut self) -> Result<OutsideChange> {
+        self.shown_from_disk = None;
+        let stored = self.project.read()?;
+        let theirs = self.usable(stored.clone())?;
+        let shown = |saved: Option<&Saved>| {
+            saved
+                .map(|saved| self.replacing(saved.document.text(), &[Verdict::Refuse]))
+                .unwrap_or_default()
+        };
+        let change = OutsideChange {
+            was_deleted: theirs.is_none(),
+            difference: difference(&shown(self.saved()), &shown(theirs.as_ref())),
+            can_keep_both: theirs.is_some_and(|theirs| self.merged_with(&theirs).is_some()),
+        };
+        self.shown_from_disk = Some(stored);
+        Ok(change)
+    }
+
+    /// It applies only to the version that [`outside_change`](Self::outside_change) showed.
+    pub fn resolve(&mut self, resolution: Resolution) -> Result<()> {
+        let unasked =
+            || Error::new(ErrorKind::ChangedOnDisk, "The file on disk has not been compared yet.");
+        let stored = self.shown_from_disk.clone().ok_or_else(unasked)?;
+        match resolution {
+            Resolution::Overwrite => self.save_over(stored),
+            Resolution::KeepBoth => {
+                let clash = || Error::bad_input("The two versions change the same lines.");
+                let theirs = self.usable(stored)?.ok_or_else(clash)?;
+                let merged = self.merged_with(&theirs).ok_or_else(clash)?;
+                let draft = self.state.draft.retyped(merged.engagement().clone());
+                self.remember_declined();
+                self.saved = Ok(Some(theirs));
+                self.start_from(State { draft, source: Some(Arc::new(merged)) });
+                Ok(())
+            }
+        }
+    }
+
+    fn usable(&self, stored: Option<Stored>) -> Result<Option<Saved>> {
+        let saved = stored.map(|stored| Saved::new(stored, &self.scrubber)).transpose()?;
+        saved.iter().try_for_each(|saved| ensure_known_format(&saved.document))?;
+        Ok(saved)
+    }
+
+    fn merged_with(&self, theirs: &Saved) -> Option<Document> {
+        let (ancestor, ours) = (&self.saved()?.document, self.composed.as_ref().ok()?);
+        Document::read(diffy::merge(ancestor.text(), ours.text(), theirs.document.text()).ok()?)
+            .ok()
+    }
+}

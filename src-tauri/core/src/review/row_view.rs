@@ -1,0 +1,91 @@
+//! One environment as the window shows it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::discovery::Environment;
+use crate::policy::{self, Row};
+use crate::posture::{Action, Entry, Reach, StageVerdict, common};
+use crate::scrub::Scrubber;
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct RowView {
+    pub key: u32,
+    pub name: String,
+    pub id: Option<String>,
+    pub cli: Option<&'static str>,
+    pub platform: Option<String>,
+    #[serde(flatten)]
+    pub stage: StageVerdict,
+    #[serde(flatten)]
+    pub reach: Reach,
+    pub role: String,
+    pub auth: Option<String>,
+    pub pre_authorized: Vec<ActionView>,
+    pub forbidden: Vec<ActionView>,
+    pub addable: Addable,
+    pub warnings: Vec<String>,
+    pub evidence: Option<Environment>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct ActionView {
+    #[serde(flatten)]
+    pub action: Action,
+    /// Pre-authorized, but beaten by the forbidden list.
+    pub overruled: bool,
+    pub can_move: bool,
+    pub holds_secret: bool,
+}
+
+/// The catalogue's ids that each list could still take.
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct Addable {
+    pub pre_authorized: Vec<&'static str>,
+    pub forbidden: Vec<&'static str>,
+}
+
+pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
+    let entry: &Entry = &row.entry;
+    let list = |actions: &[Action], can_be_overruled: bool| {
+        let view = |action: &Action| ActionView {
+            action: action.clone(),
+            overruled: can_be_overruled && entry.forbids(action),
+            holds_secret: action.id.is_none() && !scrubber.warnings(&action.label).is_empty(),
+            can_move: !action.is(&common::ANY_WRITE),
+        };
+        actions.iter().map(view).collect()
+    };
+    let missing_from = |actions: &[Action]| {
+        let known = row.platform().catalogue.iter();
+        known
+            .filter(|known| !actions.iter().any(|action| action.is(known)))
+            .map(|known| known.id)
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
+    RowView {
+        key: row.key,
+        name: entry.name.clone(),
+        id: entry.id.clone().or_else(|| entry.url.clone()),
+        cli: row.platform().cli,
+        platform: entry.platform.clone(),
+        stage: row.verdict(),
+        reach: entry.reach,
+        role: entry.role.clone().unwrap_or_default(),
+        auth: entry.auth.as_ref().map(ToString::to_string),
+        pre_authorized: list(&entry.pre_authorized, true),
+        forbidden: list(&entry.forbidden, false),
+        addable: Addable {
+            pre_authorized: missing_from(&entry.pre_authorized)
+                .filter(|&id| id != common::ANY_WRITE.id)
+                .collect(),
+            forbidden: missing_from(&entry.forbidden).collect(),
+        },
+        warnings: policy::warnings(row),
+        evidence: row.evidence.clone(),
+    }
+}

@@ -1,0 +1,67 @@
+use super::*;
+
+#[test]
+fn edited_text_becomes_the_draft_and_can_be_undone() {
+    let (_folder, mut review) = opened(Some(&TYPED.replace('\n', "\r\n")));
+    // A text box hands back bare line feeds.
+    let typed = TYPED.replace("maker", "System Customizer") + "\nA new note.\n";
+    review.retype(&typed).unwrap();
+    assert_eq!(review.view().rows[1].role, "System Customizer");
+    let difference = review.draft_text().unwrap().difference.unwrap();
+    let changed =
+        difference.iter().filter(|line| [DiffKind::Added, DiffKind::Removed].contains(&line.kind));
+    assert_eq!(
+        changed.map(|line| line.text.trim()).collect::<Vec<_>>(),
+        ["+ ROLE: maker", "+ ROLE: System Customizer", "", "A new note."]
+    );
+
+    review.undo();
+    assert!(!review.has_unsaved_changes());
+    review.retype(&typed).unwrap();
+    review.edit(Edit::SetOwner { text: "ops".into() }).unwrap();
+    review.save().unwrap();
+    assert_eq!(on_disk(&review), typed.replace("integration team", "ops").replace('\n', "\r\n"));
+}
+
+#[test]
+fn text_that_cannot_be_a_context_file_is_refused_with_its_cause() {
+    let cases = [
+        (format!("{} ours\n", "<".repeat(7)), "conflict marker"),
+        (FORMAT_1.replace("format 1", "format 9"), "newer version"),
+        ("a\0".to_owned(), "not UTF-8 text"),
+        (" ".repeat(store::LARGEST_CONTEXT_FILE + 1), "256 KiB"),
+    ];
+    let (_folder, mut review) = opened(Some(TYPED));
+    for (text, cause) in cases {
+        assert!(review.check_text(&text)[0].contains(cause));
+        assert!(review.retype(&text).unwrap_err().message.contains(cause));
+        assert!(!review.has_unsaved_changes());
+    }
+}
+
+#[test]
+fn the_editors_copy_is_scrubbed_private_and_removed() {
+    let (run, token) = (random_run(40), jwt(&json!({"aud": "x"})));
+    let (_folder, mut review) = opened(Some(&format!("{TYPED}\n{run}\n")));
+    let copy = review.hand_over().unwrap();
+    assert_eq!(fs::read_to_string(&copy).unwrap(), format!("{TYPED}\n{REDACTED}\n"));
+    assert!(!copy.starts_with(review.project.folder()) && review.has_unsaved_changes());
+    #[cfg(unix)]
+    for path in [&copy, copy.parent().unwrap()] {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0);
+    }
+    assert!(review.take_back().unwrap_err().message.contains("has not changed"));
+
+    fs::write(&copy, b"\xff").unwrap();
+    assert!(review.take_back().is_err() && copy.exists(), "kept for mending");
+    fs::write(&copy, format!("{TYPED}\n{token}\n")).unwrap();
+    review.take_back().unwrap();
+    assert!(!copy.parent().unwrap().exists());
+    assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
+
+    review.undo();
+    let copy = review.hand_over().unwrap();
+    drop(review);
+    assert!(!copy.exists());
+}

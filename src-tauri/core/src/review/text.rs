@@ -1,0 +1,180 @@
+//! The draft as text: shown, edited in the window, or handed to the user's editor.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Review, State, ensure_known_format};
+use crate::context::Document;
+use crate::scrub::{Finding, Verdict};
+use crate::store::{self, LARGEST_CONTEXT_FILE};
+use crate::{Error, Result};
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct DraftText {
+    /// With secrets hidden and random-looking runs redacted: what saving would write.
+    pub preview: String,
+    /// The same with the runs still in it, since the user may yet mark one as not a secret.
+    pub editable: String,
+    pub hides_secrets: bool,
+    /// From the saved file, if there is one.
+    pub difference: Option<Vec<DiffLine>>,
+}
+
+#[derive(Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct DiffLine {
+    pub kind: DiffKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export)]
+pub enum DiffKind {
+    Same,
+    Removed,
+    Added,
+    /// Stands for unchanged lines that are left out.
+    Gap,
+}
+
+impl Review {
+    pub fn draft_text(&self) -> Result<DraftText> {
+        let text = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let preview = self.replacing(text, &[Verdict::Refuse, Verdict::Redact]);
+        let saved =
+            self.saved().map(|saved| self.replacing(saved.document.text(), &[Verdict::Refuse]));
+        let editable = self.replacing(text, &[Verdict::Refuse]);
+        Ok(DraftText {
+            difference: saved.map(|saved| difference(&saved, &preview)),
+            hides_secrets: editable != text,
+            editable,
+            preview,
+        })
+    }
+
+    /// What stands between this text and the disk, for showing while it is being typed.
+    pub fn check_text(&self, text: &str) -> Vec<String> {
+        match read(text.to_owned()) {
+            Err(error) => vec![error.message],
+            Ok(document) => {
+                let findings = self.scrubber.findings(text);
+                let secrets = findings.iter().filter(|found| found.action != Verdict::Ask);
+                secrets.map(Finding::describe).chain(document.parsed().warnings.clone()).collect()
+            }
+        }
+    }
+
+    /// Takes edited text as the draft. Whatever the scrubber finds in it stops the next save.
+    pub fn retype(&mut self, text: &str) -> Result<()> {
+        self.ensure_editable()?;
+        store::check_size(text.len())?;
+        let before = self.composed.as_ref().ok().or(self.state.source.as_deref());
+        let text = before.map_or_else(|| text.to_owned(), |before| with_endings_of(before, text));
+        if self.composed.as_ref().is_ok_and(|composed| composed.text() == text) {
+            return Ok(());
+        }
+        let source = read(text)?;
+        let draft = self.state.draft.retyped(source.engagement().clone());
+        let earlier = self.move_to(State { draft, source: Some(Arc::new(source)) })?;
+        self.remember(earlier);
+        Ok(())
+    }
+
+    /// Writes the scrubbed draft to a private folder, for the user's editor.
+    pub fn hand_over(&mut self) -> Result<PathBuf> {
+        self.ensure_editable()?;
+        let text = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let objection = self.findings().into_iter().find(|found| found.action != Verdict::Redact);
+        if let Some(found) = objection {
+            return Err(Error::new(crate::ErrorKind::Secret, found.message).hint(
+                "Settle that here first. Remit writes no copy that its scrubber objects to.",
+            ));
+        }
+        let (folder, file) = store::private_copy(&self.scrubber.scrub(text)?)?;
+        self.handed_over = Some(folder);
+        Ok(file)
+    }
+
+    /// Takes what the editor saved, and removes the copy. After an error the copy stays, so that
+    /// the user can mend it.
+    pub fn take_back(&mut self) -> Result<()> {
+        let file = self.handed_over.as_ref().map(|folder| folder.path().join(store::FILE));
+        let bytes = file.map(|file| store::read_bytes(&file, LARGEST_CONTEXT_FILE)).transpose()?;
+        let bytes = bytes
+            .flatten()
+            .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
+        let text = store::decode(&bytes)?;
+        if self.composed.as_ref().is_ok_and(|composed| self.scrubber.mask(composed.text()) == text)
+        {
+            return Err(Error::bad_input("The editor’s copy has not changed.")
+                .hint("Save it in your editor first."));
+        }
+        self.retype(&text)?;
+        self.end_handover();
+        Ok(())
+    }
+
+    /// Removes the editor's copy.
+    pub fn end_handover(&mut self) {
+        self.handed_over = None;
+    }
+
+    pub(super) fn replacing(&self, text: &str, verdicts: &[Verdict]) -> String {
+        let (mut out, mut copied) = (String::new(), 0);
+        for found in self.scrubber.findings(text).iter().filter(|it| verdicts.contains(&it.action))
+        {
+            let is_run = found.action == Verdict::Redact;
+            out.push_str(&text[copied..found.start]);
+            out.push_str(if is_run { crate::scrub::REDACTED } else { crate::scrub::HIDDEN });
+            copied = found.end;
+        }
+        out + &text[copied..]
+    }
+}
+
+fn read(text: String) -> Result<Document> {
+    store::check_size(text.len())?;
+    store::decode(text.as_bytes())?;
+    let document = Document::read(text)?;
+    ensure_known_format(&document)?;
+    Ok(document)
+}
+
+/// A text box knows only one line ending, and an editor may change them all. A line that the user
+/// left alone gets back the one it had.
+fn with_endings_of(before: &Document, text: &str) -> String {
+    let unified = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut endings: std::collections::HashMap<&str, Vec<&str>> = Default::default();
+    for line in before.text().split_inclusive('\n').rev().filter(|line| line.ends_with('\n')) {
+        let content = line.trim_end_matches(['\r', '\n']);
+        endings.entry(content).or_default().push(&line[content.len()..]);
+    }
+    let usual = before.line_ending();
+    let restore = |line: &str| match line.strip_suffix('\n') {
+        Some(content) => {
+            [content, endings.get_mut(content).and_then(Vec::pop).unwrap_or(usual)].concat()
+        }
+        None => line.to_owned(),
+    };
+    unified.split_inclusive('\n').map(restore).collect()
+}
+
+pub(super) fn difference(old: &str, new: &str) -> Vec<DiffLine> {
+    let line =
+        |kind, text: &str| DiffLine { kind, text: text.trim_end_matches(['\r', '\n']).to_owned() };
+    let mut lines = Vec::new();
+    for hunk in diffy::create_patch(old, new).hunks() {
+        lines.extend((!lines.is_empty()).then(|| line(DiffKind::Gap, "")));
+        lines.extend(hunk.lines().iter().map(|changed| match *changed {
+            diffy::Line::Context(text) => line(DiffKind::Same, text),
+            diffy::Line::Delete(text) => line(DiffKind::Removed, text),
+            diffy::Line::Insert(text) => line(DiffKind::Added, text),
+        }));
+    }
+    lines
+}

@@ -1,0 +1,124 @@
+import { ArrowDown, ArrowUp, Link2, Minus, Pencil, Plus } from "lucide-preact";
+import type { ChangeKind } from "../backend/types/ChangeKind";
+import type { ChangeView } from "../backend/types/ChangeView";
+import type { RefreshView } from "../backend/types/RefreshView";
+import { StageBadge } from "../components/Badges";
+import { Button } from "../components/Button";
+import { Disclosure } from "../components/Disclosure";
+import { Notes } from "../components/Notice";
+import { Segments } from "../components/Segments";
+import { count } from "../components/words";
+import { edit } from "../state/app";
+
+const KINDS = {
+  new: { text: "New", Icon: Plus, tone: "tone-accent" },
+  gone: { text: "Gone", Icon: Minus, tone: "tone-danger" },
+  wider: { text: "Wider", Icon: ArrowUp, tone: "tone-warn" },
+  narrower: { text: "Narrower", Icon: ArrowDown, tone: "tone-warn" },
+  changed: { text: "Details", Icon: Pencil, tone: "" },
+  recognized: { text: "Same one?", Icon: Link2, tone: "" },
+} satisfies Record<ChangeKind, unknown>;
+
+const ANSWERS = [
+  ["accept", "Accept"],
+  ["decline", "Decline"],
+] as const;
+
+const decide = (changes: ChangeView[], accept: boolean | null) =>
+  edit({ kind: "decide", changes: changes.map((change) => change.key), accept });
+
+/** What discovering again found, for the user to accept or decline. */
+export function Changes({ refresh }: { refresh: RefreshView }) {
+  const { changes, unchecked, unchanged } = refresh;
+  const open = changes.filter((change) => change.accepted === null);
+  const facts = [
+    changes.length > 0 ? count(changes.length, "change") : "No changes",
+    unchanged > 0 && `${unchanged} as before`,
+    unchecked.length > 0 && `${unchecked.length} not checked`,
+  ];
+  return (
+    <section class="card" aria-label="Since the last review">
+      <div class="row">
+        <h2>Since the last review</h2>
+        <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
+        {open.length > 1 && (
+          <span class="row push">
+            <Button look="quiet" onClick={() => decide(open, true)}>
+              Accept the {open.length < changes.length ? "rest" : `${open.length} changes`}
+            </Button>
+            <Button look="quiet" onClick={() => decide(open, false)}>
+              Decline {open.length < changes.length ? "the rest" : "them"}
+            </Button>
+          </span>
+        )}
+      </div>
+      {changes.map((change) => (
+        <Change key={change.key} change={change} />
+      ))}
+      {unchecked.length > 0 && (
+        <div class="stack">
+          <p>
+            <strong>Not checked.</strong>{" "}
+            <span class="muted">These stay as they are, and so does the review date.</span>
+          </p>
+          <Notes notes={unchecked.map(({ name, reason }) => `${name}: ${reason}`)} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Change({ change }: { change: ChangeView }) {
+  const { text, Icon, tone } = KINDS[change.kind];
+  const answer = change.accepted === null ? null : change.accepted ? "accept" : "decline";
+  const [main, minor] = [true, false].map((isMain) =>
+    change.differences.filter(({ what }) => ["Role", "Access"].includes(what) === isMain),
+  );
+  return (
+    <article class="change" aria-label={`${text}: ${change.name}`}>
+      <div class="stack">
+        <div class="row">
+          <span class={`badge kind ${tone}`}>
+            <Icon />
+            {text}
+          </span>
+          <h3>{change.name}</h3>
+          <StageBadge stage={change.stage} />
+        </div>
+        <p>{change.what_happened}</p>
+        <Differences of={main?.length ? main : minor} />
+        <p class="muted">{change.if_accepted}</p>
+        {!!main?.length && !!minor?.length && (
+          <Disclosure label={`It also records ${count(minor.length, "detail")}`}>
+            <Differences of={minor} />
+          </Disclosure>
+        )}
+      </div>
+      <Segments
+        label={`Decide on ${change.name}`}
+        value={answer}
+        options={ANSWERS}
+        onPick={(picked) => decide([change], picked === answer ? null : picked === "accept")}
+      />
+    </article>
+  );
+}
+
+function Differences({ of }: { of: ChangeView["differences"] | undefined }) {
+  if (!of?.length) return null;
+  return (
+    <dl class="differences">
+      {of.flatMap(({ what, before, after }) => [
+        <dt key={what}>{what}</dt>,
+        <dd key={`${what} values`}>
+          {before && (
+            <>
+              <del>{before}</del> →{" "}
+            </>
+          )}
+          <ins>{after}</ins>
+        </dd>,
+      ])}
+    </dl>
+  );
+}
