@@ -114,6 +114,16 @@ impl Trouble {
                 format!("{platform} refused every request from this login."),
                 vec![step("Ask the client whether this login should still have access.", None)],
             ),
+            Failure::OtherCloud { cloud, switch } => (
+                Status::Skipped,
+                format!(
+                    "This login belongs to {cloud}, and the {product} is set to another cloud. Remit does not switch clouds."
+                ),
+                switch.as_deref().map_or_else(Vec::new, |switch| {
+                    let paste = "To switch, paste this line there and press Enter:";
+                    vec![step(OPEN_TERMINAL, None), step(paste, Some(switch))]
+                }),
+            ),
             Failure::Switched => (Status::Failed, could_not, Vec::new()),
             Failure::Untried => (
                 Status::Skipped,

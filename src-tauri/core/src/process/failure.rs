@@ -29,6 +29,9 @@ pub(crate) enum Failure {
     Garbled,
     #[error("the active profile was switched during the check")]
     Switched,
+    /// The login is in `cloud`. `switch` is the command by which the user can go there.
+    #[error("the program is set to another cloud than this login’s")]
+    OtherCloud { cloud: String, switch: Option<String> },
     /// Nothing is wrong, but only reading roles can prove this login.
     #[error("no live call could be made")]
     Untried,

@@ -84,6 +84,27 @@ impl Azure {
         Ok(Claims::of(&self.runner.keep_token(answer.access_token)))
     }
 
+    /// The one that az is set to.
+    async fn cloud(&self) -> Result<String, Failure> {
+        #[derive(Deserialize)]
+        struct Cloud {
+            name: String,
+        }
+        Ok(call::<Cloud>(&self.runner, &commands::CLOUD, &[]).await?.name)
+    }
+
+    /// az lists the logins of every cloud, and then denies knowing those outside its own.
+    async fn other_cloud(&self, account: &Account, failure: &Failure) -> Option<Failure> {
+        let is_unknown = matches!(failure, Failure::NotFound(_) | Failure::SignedOut);
+        let own = account.cloud_name.as_deref().filter(|_| is_unknown)?;
+        let is_one_word = own.starts_with(|c: char| c.is_ascii_alphabetic())
+            && own.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        (!self.cloud().await.ok()?.eq_ignore_ascii_case(own)).then(|| Failure::OtherCloud {
+            cloud: crate::posture::plain(own),
+            switch: is_one_word.then(|| format!("az cloud set --name {own}")),
+        })
+    }
+
     async fn object_id(&self, claims: &Claims, tenancy: &Tenancy) -> Option<String> {
         #[derive(Deserialize)]
         struct User {
@@ -107,16 +128,12 @@ impl Azure {
 #[async_trait]
 impl Probe for Azure {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        #[derive(Deserialize)]
-        struct Cloud {
-            name: String,
-        }
         let accounts: Vec<Account> = call(&self.runner, &commands::ACCOUNTS, &[]).await?;
         let clouds: HashSet<_> = accounts.iter().map(|account| &account.cloud_name).collect();
         let cloud = match clouds.len() {
             0 => return Err(Failure::SignedOut),
             1 => None,
-            _ => Some(call::<Cloud>(&self.runner, &commands::CLOUD, &[]).await?.name),
+            _ => Some(self.cloud().await?),
         };
         let tenancies = accounts::tenancies(accounts, cloud.as_deref());
         let logins = tenancies.iter().map(|tenancy| tenancy.login.clone()).collect();
@@ -143,7 +160,10 @@ impl Probe for Azure {
         let first = callable.first().ok_or(Failure::SignedOut)?;
 
         let _alone = self.token_cache.lock().await;
-        let claims = self.claims(&first.id).await?;
+        let claims = match self.claims(&first.id).await {
+            Ok(claims) => claims,
+            Err(failure) => return Err(self.other_cloud(first, &failure).await.unwrap_or(failure)),
+        };
         // az answers the above from its cache. Only ARM can say that the login is alive.
         let mut unproven = None;
         for account in callable.iter().take(SUBSCRIPTIONS_TO_TRY) {

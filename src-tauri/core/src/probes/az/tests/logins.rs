@@ -90,6 +90,25 @@ async fn a_login_in_another_cloud_is_listed_and_left_alone() {
 }
 
 #[tokio::test]
+async fn the_only_logins_being_in_another_cloud_is_not_called_a_refusal() {
+    let cases = [
+        ("AzureUSGovernment", "belongs to AzureUSGovernment", Some("AzureUSGovernment")),
+        ("a; reboot", "belongs to a; reboot", None),
+        ("AzureCloud", "refused every request", None),
+    ];
+    for (cloud, message, switch_to) in cases {
+        let az = Az::new()
+            .accounts([with(account(DEV), json!({ "cloudName": cloud }))])
+            .fails("get-access-token", "ERROR: Subscription 'x' not found. Check the spelling.");
+        let failure = az.open().listing(0).await.err().unwrap();
+        let advice = crate::discovery::Trouble::new(&failure, &CLI, CLI.sign_in);
+        assert!(advice.message.contains(message), "{advice:?}");
+        let command = advice.steps.into_iter().find_map(|step| step.copy);
+        assert_eq!(command, switch_to.map(|name| format!("az cloud set --name {name}")));
+    }
+}
+
+#[tokio::test]
 async fn a_login_with_nothing_to_call_cannot_be_picked() {
     let cases = [
         (account(TENANT), "no subscriptions"),

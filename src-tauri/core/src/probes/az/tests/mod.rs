@@ -46,6 +46,7 @@ impl Az {
         let no_grants = ["Microsoft.Authorization/*/Write", "Microsoft.Authorization/*/Delete"];
         Self(Vec::new())
             .accounts([account(DEV)])
+            .prints("cloud show", json!({ "name": "AzureCloud" }))
             .token("get-access-token", &jwt(&json!({ "oid": ANN })))
             .prints("api-version=2022-12-01", json!({ "displayName": "dev", "state": "Enabled" }))
             .lists("/providers/", [])
