@@ -59,6 +59,10 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
             Error::new(ErrorKind::ReadOnly, message).hint("Change it in the Remit window."),
         );
     }
+    match Settings::of_user().of_app() {
+        Ok(settings) => machine.use_located(settings.programs),
+        Err(error) => printer.progress(&format!("{error} Programs you located are not used.")),
+    }
     let Some(consent) = consent(options, machine, &project, printer).await else {
         return refuse(Error::new(ErrorKind::NoConsent, "Nothing was run.").hint("Pass --yes to agree to read-only commands, which can appear in each vendor’s audit log."));
     };

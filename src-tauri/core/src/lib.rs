@@ -12,6 +12,7 @@ pub mod context;
 pub mod discovery;
 mod error;
 mod git;
+pub mod opening;
 pub mod policy;
 pub mod posture;
 pub mod probes;

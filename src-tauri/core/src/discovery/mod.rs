@@ -15,7 +15,7 @@ use tokio::sync::watch;
 
 pub use advice::{Instruction, Status, Trouble};
 pub use memory::Memory;
-pub use offer::{Offer, offers};
+pub use offer::{Offer, check_located, offers};
 pub use outcome::Outcome;
 pub(crate) use outcome::{LoginSeen, Reached};
 pub use report::{Choice, Environment, LoginReport, Report, Step};

@@ -1,12 +1,14 @@
 //! What the consent dialog shows. Nothing here starts a CLI.
 
+use std::path::Path;
+
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::Trouble;
-use crate::probes;
-use crate::process::Machine;
+use crate::process::{Located, Machine};
 use crate::store::Project;
+use crate::{Error, Result, probes};
 
 #[derive(Debug, Serialize, TS)]
 #[ts(export)]
@@ -22,6 +24,14 @@ pub struct Offer {
     pub extra: Option<(&'static str, &'static str)>,
     /// The allow-list that the runner enforces, as purpose and command.
     pub commands: Vec<(&'static str, String)>,
+}
+
+/// Takes the file that the user picked as this CLI, or says why it cannot be.
+pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Located> {
+    if !probes::CLIS.iter().any(|known| known.program.name == cli) {
+        return Err(Error::bad_input("Remit runs no program of that name."));
+    }
+    Located::checked(cli, file, project.folder())
 }
 
 pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {

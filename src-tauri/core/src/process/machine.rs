@@ -1,8 +1,9 @@
+use std::collections::BTreeMap;
 use std::env::{join_paths, split_paths};
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,7 +14,8 @@ use tokio_util::task::TaskTracker;
 use super::child::{self, Job, Output};
 use super::search::{self, SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
-use super::{Consent, Failure, Launch, Program, Shape};
+use super::{Consent, Failure, Launch, Located, Program, Shape};
+use crate::lock;
 use crate::scrub::Scrubber;
 use crate::token::SeenTokens;
 
@@ -24,6 +26,7 @@ const OUTPUT_CAP_MIB: usize = 64;
 #[derive(Clone, Default)]
 pub struct Machine {
     search: Arc<OnceCell<SearchPath>>,
+    located: Arc<Mutex<BTreeMap<String, Located>>>,
     children: TaskTracker,
     quitting: CancellationToken,
     tokens: SeenTokens,
@@ -33,6 +36,11 @@ impl Machine {
     /// A scrubber that knows every token seen during this run.
     pub fn scrubber(&self) -> Scrubber {
         Scrubber::knowing(self.tokens.clone())
+    }
+
+    /// The CLIs that the user pointed out, by name. They come before the search.
+    pub fn use_located(&self, programs: BTreeMap<String, Located>) {
+        *lock(&self.located) = programs;
     }
 
     /// Ends every child and waits until they are gone. Nothing starts afterwards.
@@ -79,7 +87,11 @@ impl Machine {
         program: &Program,
         project: &Path,
     ) -> Result<PathBuf, Failure> {
-        self.search_path().await.find(program, project)
+        let located = lock(&self.located).get(program.name).cloned();
+        match located.and_then(|located| located.usable(program.name, project)) {
+            Some(file) => Ok(file),
+            None => self.search_path().await.find(program, project),
+        }
     }
 
     /// Where a tool is installed outside the project. Does not start it.
@@ -176,7 +188,8 @@ impl Launch for Installed {
         cancel: &CancellationToken,
     ) -> Result<Output, Failure> {
         let search = self.machine.search_path().await;
-        let invocation = (self.program.invocation)(&search.find(self.program, &self.project)?);
+        let found = self.machine.locate(self.program, &self.project).await?;
+        let invocation = (self.program.invocation)(&found);
         let leading = invocation.leading_args.iter().map(|&arg| arg.to_owned());
 
         let mut env = vec![("PATH", Some(search.for_child(&self.project)))];

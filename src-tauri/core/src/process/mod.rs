@@ -4,6 +4,7 @@ mod child;
 mod consent;
 mod desktop;
 mod failure;
+mod located;
 mod machine;
 mod program;
 mod runner;
@@ -11,6 +12,7 @@ mod search;
 mod service;
 
 pub use consent::Consent;
+pub use located::Located;
 pub use machine::Machine;
 pub use runner::Activity;
 

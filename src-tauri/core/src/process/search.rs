@@ -99,10 +99,7 @@ impl SearchPath {
             .filter(|folder| folder.is_absolute())
             // `which` applies PATHEXT, and so finds `az.cmd`.
             .filter_map(|folder| which::which(folder.join(name)).ok())
-            .partition(|file| {
-                !is_inside(file, project)
-                    && !file.parent().is_some_and(|folder| is_inside(folder, project))
-            });
+            .partition(|file| !is_in_project(file, project));
         outside.into_iter().next().ok_or(match inside.is_empty() {
             true => Failure::NotInstalled,
             false => Failure::InsideProject,
@@ -126,6 +123,16 @@ fn below_variables(places: &[(&str, &str)]) -> impl Iterator<Item = PathBuf> {
     places
         .iter()
         .filter_map(|(variable, below)| Some(PathBuf::from(env::var_os(variable)?).join(below)))
+}
+
+/// What the search is pinned to, if it is.
+pub(super) fn pin() -> Option<String> {
+    env::var_os(ONLY_HERE).map(|folders| folders.to_string_lossy().into_owned())
+}
+
+/// A link that the project holds counts too, wherever it leads.
+pub(super) fn is_in_project(file: &Path, project: &Path) -> bool {
+    is_inside(file, project) || file.parent().is_some_and(|folder| is_inside(folder, project))
 }
 
 /// By its own path or by where it leads.

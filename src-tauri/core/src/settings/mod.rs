@@ -1,5 +1,7 @@
 //! What Remit remembers between runs. It is private, so it lives outside every project.
 
+mod app;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+pub use app::{AppSettings, RecentFolder, WindowSize};
 
 use crate::clients::Client;
 use crate::scrub::{self, ClientName, Scrubber};
@@ -127,7 +131,7 @@ mod tests {
     use super::*;
 
     /// As format 1 was released. It must open whole for good.
-    const FORMAT_1: &str = include_str!("../fixtures/folder-settings-1.json");
+    const FORMAT_1: &str = include_str!("../../fixtures/folder-settings-1.json");
 
     fn with_file(text: &str) -> (tempfile::TempDir, Settings, Project, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
