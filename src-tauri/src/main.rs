@@ -3,22 +3,41 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod geometry;
 mod logging;
+mod menu;
+mod preferences;
 mod state;
 
 use remit_core::process::Machine;
-use tauri::{App, Manager, RunEvent, Url, WebviewWindowBuilder, WindowEvent};
+use remit_core::settings::Settings;
+use tauri::{
+    App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
+};
 
-use commands::{discover, file, review, window};
-use state::AppState;
+use commands::{discover, file, folder, locate, review, window};
+use state::{AppState, Event};
+
+const WINDOW: &str = "main";
 
 fn main() {
     let app = tauri::Builder::default()
-        .manage(AppState::default())
+        .manage(AppState::new(Settings::of_user()))
         .invoke_handler(tauri::generate_handler![
             window::launch,
-            window::choose_folder,
+            window::enable_actions,
+            window::set_text_size,
             window::quit,
+            folder::choose_folder,
+            folder::open_recent,
+            folder::open_dropped,
+            folder::open_sample,
+            folder::close_folder,
+            folder::recent_folders,
+            folder::forget_recent,
+            locate::located_clis,
+            locate::locate_cli,
+            locate::forget_cli,
             discover::offers,
             discover::start_discovery,
             discover::pick_logins,
@@ -45,13 +64,7 @@ fn main() {
             file::follow_link,
         ])
         .setup(set_up)
-        .on_window_event(|window, event| {
-            if let WindowEvent::CloseRequested { api, .. } = event
-                && window.state::<AppState>().asks_before_closing()
-            {
-                api.prevent_close();
-            }
-        })
+        .on_window_event(window_event)
         .build(tauri::generate_context!())
         .expect("the window could not be created");
 
@@ -74,10 +87,40 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
             handle.exit(0);
         }
     });
-    WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
-        .on_navigation(is_own_page)
-        .build()?;
+    menu::install(app.handle())?;
+    WebviewWindowBuilder::from_config(
+        app,
+        &geometry::restore(app, app.config().app.windows[0].clone()),
+    )?
+    .prevent_overflow()
+    .browser_accelerator_keys(false)
+    .on_navigation(is_own_page)
+    .build()?;
     Ok(())
+}
+
+fn window_event(window: &Window, event: &WindowEvent) {
+    let state = window.state::<AppState>();
+    match event {
+        WindowEvent::CloseRequested { api, .. } if state.asks_before_closing() => {
+            api.prevent_close()
+        }
+        WindowEvent::Resized(_) => geometry::resized(window.app_handle()),
+        // Dragged text and web addresses arrive here too.
+        WindowEvent::DragDrop(DragDropEvent::Enter { paths, .. }) => {
+            state.tell(&Event::Drag { is_over: paths.iter().any(|path| path.is_absolute()) });
+        }
+        WindowEvent::DragDrop(DragDropEvent::Leave) => {
+            state.tell(&Event::Drag { is_over: false });
+        }
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            state.tell(&Event::Drag { is_over: false });
+            if paths.iter().any(|path| path.is_absolute()) {
+                state.offer_dropped(paths);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A CSP does not stop the page from navigating away, which would be a way onto the network.

@@ -17,7 +17,9 @@ const BATCH: Duration = Duration::from_millis(60);
 
 #[tauri::command]
 pub async fn offers(state: State<'_>) -> Reply {
-    state.reply(async { Ok(discovery::offers(&state.machine, &state.project()?).await) }.await)
+    state.reply(
+        async { Ok(discovery::offers(&state.project_machine(), &state.project()?).await) }.await,
+    )
 }
 
 /// `clis` is the user's answer to the consent dialog.
@@ -28,14 +30,10 @@ pub async fn start_discovery(
     reports: Channel<Value>,
 ) -> Reply {
     let begun = async {
-        let (project, consent) = (state.project()?, Consent::given_for(clis));
-        let memory = state.with_review(|review| Ok(review.memory()))?;
-        let discovery =
-            Arc::new(Discovery::remembering(&state.machine, &project, consent, memory)?);
-        state.replace_discovery(Some(Arc::clone(&discovery)));
+        let discovery = state.new_discovery(Consent::given_for(clis))?;
         tauri::async_runtime::spawn(forward(
             Arc::downgrade(&discovery),
-            state.machine.clone(),
+            state.project_machine(),
             reports,
         ));
         try_join_all(discovery.surveys().iter().map(|survey| survey.begin())).await.map(drop)

@@ -2,6 +2,9 @@
 
 pub mod discover;
 pub mod file;
+pub mod folder;
+pub mod locate;
+mod picker;
 pub mod review;
 pub mod window;
 

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::Trouble;
 use crate::process::{Located, Machine};
 use crate::store::Project;
-use crate::{Error, Result, probes};
+use crate::{Result, probes};
 
 #[derive(Debug, Serialize, TS)]
 #[ts(export)]
@@ -28,9 +28,6 @@ pub struct Offer {
 
 /// Takes the file that the user picked as this CLI, or says why it cannot be.
 pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Located> {
-    if !probes::CLIS.iter().any(|known| known.program.name == cli) {
-        return Err(Error::bad_input("Remit runs no program of that name."));
-    }
     Located::checked(cli, file, project.folder())
 }
 

@@ -1,0 +1,93 @@
+//! Opening and closing a project. The page says where to take it from, and never names a path.
+
+use remit_core::opening::project_meant_by;
+use remit_core::settings::{AppSettings, RecentFolder};
+use remit_core::store::Project;
+use remit_core::{Error, Result};
+use serde_json::{Value, json};
+use tauri::{Manager, WebviewWindow};
+
+use super::{State, picker};
+use crate::menu;
+use crate::state::Reply;
+
+/// Null if the user cancels.
+#[tauri::command]
+pub async fn choose_folder(state: State<'_>, window: WebviewWindow) -> Reply {
+    let chosen = async {
+        let Some(path) = picker::folder(&window, "Choose the project’s folder").await? else {
+            return Ok(None);
+        };
+        open(&state, &window, project_meant_by(&path)).map(Some)
+    };
+    state.reply(chosen.await)
+}
+
+#[tauri::command]
+pub async fn open_recent(state: State<'_>, window: WebviewWindow, id: String) -> Reply {
+    let recent = state.preferences.get().recent_folders().into_iter().find(|it| it.id == id);
+    let project = recent
+        .ok_or_else(|| Error::bad_input("That folder is no longer among the recent ones."))
+        .and_then(|recent| {
+            Project::open(&recent.path).map_err(|error| {
+                error.hint("If it has moved, choose it again. If it is on a drive, connect that.")
+            })
+        });
+    state.reply(open(&state, &window, project))
+}
+
+#[tauri::command]
+pub async fn open_dropped(state: State<'_>, window: WebviewWindow) -> Reply {
+    state.reply(open(&state, &window, state.take_dropped()))
+}
+
+#[tauri::command]
+pub async fn open_sample(state: State<'_>, window: WebviewWindow) -> Reply {
+    state.reply(state.open_sample().and_then(|()| opened(&state, &window)))
+}
+
+#[tauri::command]
+pub async fn close_folder(state: State<'_>, window: WebviewWindow) -> Reply {
+    state.close();
+    let _ = window.set_title("Remit");
+    state.reply(Ok(()))
+}
+
+/// For the start screen alone: they name other clients.
+#[tauri::command]
+pub async fn recent_folders(state: State<'_>) -> Reply {
+    let listed = |folder: RecentFolder| json!({"is_gone": !folder.path.is_dir(), "folder": folder});
+    let folders = Vec::from_iter(state.preferences.get().recent_folders().into_iter().map(listed));
+    state.reply(Ok(json!({ "folders": folders, "trouble": state.preferences.trouble() })))
+}
+
+/// Without an id, all of them.
+#[tauri::command]
+pub async fn forget_recent(state: State<'_>, window: WebviewWindow, id: Option<String>) -> Reply {
+    state.preferences.change(|settings: &mut AppSettings| match &id {
+        Some(id) => settings.remove_recent(id),
+        None => settings.clear_recent(),
+    });
+    update_menu(&window);
+    state.reply(Ok(()))
+}
+
+fn open(state: &State<'_>, window: &WebviewWindow, project: Result<Project>) -> Result<Value> {
+    state.open(project?);
+    opened(state, window)
+}
+
+/// Brings the title and the menu into line with the open project, and describes it to the page.
+pub(super) fn opened(state: &State<'_>, window: &WebviewWindow) -> Result<Value> {
+    let (view, is_sample) = (state.with_review(|review| Ok(review.view()))?, state.is_sample());
+    let name = if is_sample { "Sample engagement" } else { &view.folder_name };
+    let _ = window.set_title(&format!("{name} — Remit"));
+    update_menu(window);
+    Ok(json!({ "review": view, "is_sample": is_sample }))
+}
+
+fn update_menu(window: &WebviewWindow) {
+    if let Err(error) = menu::list_recent(window.app_handle()) {
+        tracing::warn!(%error, "the recent folders were not listed");
+    }
+}

@@ -1,0 +1,75 @@
+//! The window's size from one run to the next.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use remit_core::settings::WindowSize;
+use tauri::async_runtime::JoinHandle;
+use tauri::utils::config::WindowConfig;
+use tauri::{App, AppHandle, LogicalSize, Manager};
+
+use crate::state::AppState;
+
+/// A window reports its new size before it says that it is maximized.
+const TIME_TO_SETTLE: Duration = Duration::from_millis(400);
+
+pub struct Geometry(Mutex<Seen>);
+
+struct Seen {
+    size: WindowSize,
+    settling: Option<JoinHandle<()>>,
+}
+
+/// The window as it was left, within the screen that there is now.
+pub fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
+    if let Some(size) = app.state::<AppState>().preferences.get().window {
+        config.width = f64::from(size.width).max(config.min_width.unwrap_or_default());
+        config.height = f64::from(size.height).max(config.min_height.unwrap_or_default());
+        config.maximized = size.maximized;
+    }
+    // Wayland names no primary screen.
+    let primary = app.primary_monitor().ok().flatten();
+    if let Some(screen) = primary.or_else(|| app.available_monitors().ok()?.pop()) {
+        let room: LogicalSize<f64> = screen.work_area().size.to_logical(screen.scale_factor());
+        (config.width, config.height) =
+            (config.width.min(room.width), config.height.min(room.height));
+    }
+    let (width, height) = (config.width as u32, config.height as u32);
+    let size = WindowSize { width, height, maximized: config.maximized };
+    app.manage(Geometry(Mutex::new(Seen { size, settling: None })));
+    config
+}
+
+pub fn resized(app: &AppHandle) {
+    let handle = app.clone();
+    let settling = tauri::async_runtime::spawn(async move {
+        tokio::time::sleep(TIME_TO_SETTLE).await;
+        remember(&handle);
+    });
+    if let Some(earlier) = seen(app).settling.replace(settling) {
+        earlier.abort();
+    }
+}
+
+pub fn remember(app: &AppHandle) {
+    let before = seen(app).size;
+    let Some(now) = measure(app, before).filter(|now| *now != before) else { return };
+    seen(app).size = now;
+    app.state::<AppState>().preferences.change(|settings| settings.window = Some(now));
+}
+
+fn measure(app: &AppHandle, before: WindowSize) -> Option<WindowSize> {
+    let window = app.get_webview_window(crate::WINDOW)?;
+    if window.is_minimized().ok()? || window.is_fullscreen().ok()? {
+        return None;
+    }
+    if window.is_maximized().ok()? {
+        return Some(WindowSize { maximized: true, ..before });
+    }
+    let size = window.inner_size().ok()?.to_logical(window.scale_factor().ok()?);
+    Some(WindowSize { width: size.width, height: size.height, maximized: false })
+}
+
+fn seen(app: &AppHandle) -> MutexGuard<'_, Seen> {
+    app.state::<Geometry>().inner().0.lock().unwrap_or_else(PoisonError::into_inner)
+}

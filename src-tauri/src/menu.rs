@@ -1,0 +1,185 @@
+//! The native menus. An item only names an action: `ui/src/shell/actions.ts` says what it does,
+//! and when it can be chosen.
+
+use std::sync::{Mutex, PoisonError};
+
+use tauri::menu::{AboutMetadata, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
+use tauri::{AppHandle, Manager, Result, Wry};
+
+use crate::state::{AppState, Event};
+use Entry::{About, Action, Line, Recent, System};
+
+enum Entry {
+    /// Its id, its label and its shortcut.
+    Action(&'static str, &'static str, Option<&'static str>),
+    System(fn(&AppHandle, Option<&str>) -> Result<PredefinedMenuItem<Wry>>),
+    Recent,
+    About,
+    Line,
+}
+
+const IS_MAC: bool = cfg!(target_os = "macos");
+const RECENT: &str = "recent:";
+const CLEAR_RECENT: &str = "clear-recent";
+
+/// Not the system's own item, which would quit without asking about unsaved edits.
+const QUIT: Entry =
+    Action("quit", if IS_MAC { "Quit Remit" } else { "&Quit" }, Some("CmdOrCtrl+Q"));
+
+const APP: &[Entry] = &[
+    About,
+    Line,
+    System(PredefinedMenuItem::services),
+    Line,
+    System(PredefinedMenuItem::hide),
+    System(PredefinedMenuItem::hide_others),
+    System(PredefinedMenuItem::show_all),
+    Line,
+    QUIT,
+];
+const FILE: &[Entry] = &[
+    Action("open", "&Open Folder…", Some("CmdOrCtrl+O")),
+    Recent,
+    Action("close-folder", "&Close Folder", Some("CmdOrCtrl+W")),
+    Line,
+    Action("save", "&Save", Some("CmdOrCtrl+S")),
+    Action("export-review", "&Export Review…", Some("CmdOrCtrl+E")),
+];
+const EDIT: &[Entry] = &[
+    Action("undo", "&Undo", Some("CmdOrCtrl+Z")),
+    Action("redo", "&Redo Typing", Some("CmdOrCtrl+Shift+Z")),
+    Line,
+    System(PredefinedMenuItem::cut),
+    System(PredefinedMenuItem::copy),
+    System(PredefinedMenuItem::paste),
+    System(PredefinedMenuItem::select_all),
+];
+const VIEW: &[Entry] = &[
+    Action("overview", "&Overview", Some("CmdOrCtrl+1")),
+    Action("discover", "&Discover", Some("CmdOrCtrl+2")),
+    Action("review", "&Review", Some("CmdOrCtrl+3")),
+    Line,
+    Action("present", "&Present", Some("CmdOrCtrl+Shift+P")),
+    Line,
+    Action("text-larger", "&Larger Text", Some("CmdOrCtrl+=")),
+    Action("text-smaller", "&Smaller Text", Some("CmdOrCtrl+-")),
+    Action("text-reset", "&Normal Text Size", Some("CmdOrCtrl+0")),
+];
+const WINDOW: &[Entry] = &[
+    System(PredefinedMenuItem::minimize),
+    System(PredefinedMenuItem::maximize),
+    System(PredefinedMenuItem::fullscreen),
+];
+const HELP: &[Entry] = &[
+    Action("sample", "Try a &Sample Engagement", None),
+    Action("diagnostics", "Copy &Diagnostics…", None),
+];
+
+/// Each menu's title, and its entries in parts.
+const MENUS: &[(&str, &[&[Entry]])] = if IS_MAC {
+    &[
+        ("Remit", &[APP]),
+        ("File", &[FILE]),
+        ("Edit", &[EDIT]),
+        ("View", &[VIEW]),
+        ("Window", &[WINDOW]),
+        ("Help", &[HELP]),
+    ]
+} else {
+    &[
+        ("&File", &[FILE, &[Line, QUIT]]),
+        ("&Edit", &[EDIT]),
+        ("&View", &[VIEW]),
+        ("&Help", &[HELP, &[Line, About]]),
+    ]
+};
+
+/// The parts that change.
+struct Items {
+    actions: Vec<MenuItem<Wry>>,
+    recent: Mutex<Submenu<Wry>>,
+}
+
+/// Each action's id and shortcut. On Windows the keys reach the page and not the menu.
+pub fn shortcuts() -> Vec<(&'static str, &'static str)> {
+    let entries = MENUS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten());
+    let shortcut = |entry: &Entry| match *entry {
+        Action(id, _, keys) => Some((id, keys?)),
+        _ => None,
+    };
+    entries.filter_map(shortcut).collect()
+}
+
+pub fn install(app: &AppHandle) -> Result<()> {
+    let (bar, recent) = (Menu::new(app)?, Submenu::new(app, "Open &Recent", true)?);
+    let mut actions = Vec::new();
+    for (title, parts) in MENUS {
+        let menu = Submenu::new(app, title, true)?;
+        for entry in parts.iter().copied().flatten() {
+            match *entry {
+                Action(id, label, keys) => {
+                    let item = MenuItem::with_id(app, id, label, id == "quit", keys)?;
+                    menu.append(&item)?;
+                    actions.push(item);
+                }
+                System(item) => menu.append(&item(app, None)?)?,
+                Recent => menu.append(&recent)?,
+                About => menu.append(&about(app)?)?,
+                Line => menu.append(&PredefinedMenuItem::separator(app)?)?,
+            }
+        }
+        bar.append(&menu)?;
+    }
+    app.set_menu(bar)?;
+    app.manage(Items { actions, recent: Mutex::new(recent) });
+    app.on_menu_event(chosen);
+    list_recent(app)
+}
+
+fn about(app: &AppHandle) -> Result<PredefinedMenuItem<Wry>> {
+    let what = "See what your cloud logins can do, and record what an AI agent may do with them.";
+    let metadata = AboutMetadata {
+        name: Some("Remit".into()),
+        version: Some(env!("CARGO_PKG_VERSION").into()),
+        comments: Some(what.into()),
+        icon: app.default_window_icon().cloned(),
+        ..AboutMetadata::default()
+    };
+    PredefinedMenuItem::about(app, Some("&About Remit"), Some(metadata))
+}
+
+pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
+    let items = app.state::<Items>();
+    items.actions.iter().try_for_each(|item| item.set_enabled(ids.contains(&item.id().0)))
+}
+
+/// Holds a lock while it waits for the main thread, so only `install` may call it from there.
+pub fn list_recent(app: &AppHandle) -> Result<()> {
+    let items = app.state::<Items>();
+    let menu = items.recent.lock().unwrap_or_else(PoisonError::into_inner);
+    let folders = app.state::<AppState>().preferences.get().recent_folders();
+    for item in menu.items()? {
+        menu.remove(&item)?;
+    }
+    for folder in &folders {
+        let label = format!("{} — {}", folder.name, folder.place).replace('&', "&&");
+        let id = format!("{RECENT}{}", folder.id);
+        menu.append(&MenuItem::with_id(app, id, label, true, None::<&str>)?)?;
+    }
+    menu.append(&PredefinedMenuItem::separator(app)?)?;
+    menu.append(&MenuItem::with_id(app, CLEAR_RECENT, "&Clear This List", true, None::<&str>)?)?;
+    menu.set_enabled(!folders.is_empty())
+}
+
+fn chosen(app: &AppHandle, event: MenuEvent) {
+    let (state, id) = (app.state::<AppState>(), event.id.0);
+    if id == "quit" {
+        if !state.asks_before_closing() {
+            app.exit(0);
+        }
+    } else if let Some(id) = id.strip_prefix(RECENT) {
+        state.tell(&Event::OpenRecent { id: id.to_owned() });
+    } else {
+        state.tell(&Event::Action { id });
+    }
+}

@@ -1,0 +1,62 @@
+//! The app's settings while it runs. Where they cannot be read or written, they last for this run.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use remit_core::settings::{AppSettings, Settings};
+use remit_core::{Error, ErrorKind};
+
+pub struct Preferences {
+    store: Settings,
+    kept: Mutex<Kept>,
+}
+
+struct Kept {
+    settings: AppSettings,
+    trouble: Option<Error>,
+}
+
+impl Preferences {
+    pub fn read(store: Settings) -> Self {
+        let read = store.of_app();
+        let trouble = read.as_ref().err().cloned().map(|error| match error.kind {
+            ErrorKind::BadInput | ErrorKind::TooLarge => {
+                error.hint("Remit has started with fresh settings. Your projects are not affected.")
+            }
+            _ => not_remembered(error),
+        });
+        Self { store, kept: Mutex::new(Kept { settings: read.unwrap_or_default(), trouble }) }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self) -> AppSettings {
+        self.lock().settings.clone()
+    }
+
+    pub fn trouble(&self) -> Option<Error> {
+        self.lock().trouble.clone()
+    }
+
+    /// The change holds for this run either way. Gives the reason if it will not outlast it.
+    pub fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
+        let mut kept = self.lock();
+        kept.trouble = match self.store.change_app(&change) {
+            Ok(written) => {
+                kept.settings = written;
+                None
+            }
+            Err(error) => {
+                tracing::warn!(kind = ?error.kind, "the settings were not written");
+                change(&mut kept.settings);
+                Some(not_remembered(error))
+            }
+        };
+        kept.trouble.clone()
+    }
+}
+
+fn not_remembered(error: Error) -> Error {
+    error.hint("Remit works as usual, but will not remember folders or choices after you quit.")
+}
