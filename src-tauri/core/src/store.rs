@@ -180,13 +180,18 @@ fn remove_leftovers(folder: &Path) {
     }
 }
 
-/// A copy in a folder that only the user can enter, and that goes when it is dropped.
-pub(crate) fn private_copy(text: &Scrubbed) -> Result<(tempfile::TempDir, PathBuf)> {
+/// A folder that only the user can enter, and that goes when it is dropped.
+pub(crate) fn private_folder(prefix: &str) -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = (builder.prefix("remit-draft-").tempdir())
-        .map_err(|error| io_error("write in", &std::env::temp_dir(), &error))?;
+    (builder.prefix(prefix).tempdir())
+        .map_err(|error| io_error("write in", &std::env::temp_dir(), &error))
+}
+
+/// A copy in a [`private_folder`].
+pub(crate) fn private_copy(text: &Scrubbed) -> Result<(tempfile::TempDir, PathBuf)> {
+    let folder = private_folder("remit-draft-")?;
     let file = folder.path().join(FILE);
     write_private(&file, text.as_str().as_bytes())?;
     Ok((folder, file))

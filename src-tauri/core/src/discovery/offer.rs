@@ -38,7 +38,7 @@ pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {
             extra: cli
                 .extra
                 .as_ref()
-                .filter(|extra| (extra.is_possible)())
+                .filter(|extra| (extra.is_possible)(&machine.variables()))
                 .map(|extra| (extra.id, extra.label)),
             commands: program
                 .shapes

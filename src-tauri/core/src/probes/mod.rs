@@ -15,7 +15,7 @@ use async_trait::async_trait;
 pub use claims::{Claim, Claims};
 
 use crate::posture::{Named, Platform, Reach, Role, Sign};
-use crate::process::{Failure, Program, Runner};
+use crate::process::{Failure, Program, Runner, Variables};
 
 /// In the order that the window shows them.
 pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &aws::CLI, &gcloud::CLI, &gh::CLI];
@@ -58,7 +58,7 @@ pub(crate) struct Extra {
     /// As [`Runner::may`] asks for it.
     pub id: &'static str,
     pub label: &'static str,
-    pub is_possible: fn() -> bool,
+    pub is_possible: fn(&Variables) -> bool,
 }
 
 /// The three steps of discovery. Each narrows what the next may touch.

@@ -13,6 +13,7 @@ use tokio_util::task::TaskTracker;
 use super::child::{self, Job, Output};
 use super::search::{self, SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
+use super::stand_in::{NO_PROGRAM, StandIn, Variables};
 use super::{Consent, Failure, Launch, Program, Shape};
 use crate::scrub::Scrubber;
 use crate::token::SeenTokens;
@@ -25,6 +26,7 @@ const OUTPUT_CAP_MIB: usize = 64;
 pub struct Machine {
     search: Arc<OnceCell<SearchPath>>,
     children: TaskTracker,
+    stand_in: Option<Arc<dyn StandIn>>,
     quitting: CancellationToken,
     tokens: SeenTokens,
 }
@@ -64,6 +66,19 @@ impl Machine {
         }
     }
 
+    /// One that starts nothing, has no tools, and knows nothing of this computer.
+    pub(crate) fn standing_in(stand_in: impl StandIn + 'static) -> Self {
+        Self {
+            search: Arc::new(SearchPath::nowhere().into()),
+            stand_in: Some(Arc::new(stand_in)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn variables(&self) -> Variables {
+        self.stand_in.as_ref().map_or(Variables::Inherited, |it| Variables::OnlyHome(it.home()))
+    }
+
     pub(crate) fn tokens(&self) -> &SeenTokens {
         &self.tokens
     }
@@ -79,6 +94,9 @@ impl Machine {
         program: &Program,
         project: &Path,
     ) -> Result<PathBuf, Failure> {
+        if self.stand_in.is_some() {
+            return Ok(NO_PROGRAM.into());
+        }
         self.search_path().await.find(program, project)
     }
 
@@ -148,6 +166,9 @@ impl Machine {
         cancel: CancellationToken,
         child: impl Future<Output = Result<T, Failure>> + Send + 'static,
     ) -> Result<T, Failure> {
+        if self.stand_in.is_some() {
+            return Err(Failure::NotInstalled);
+        }
         let _end_if_dropped = cancel.drop_guard();
         self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
     }
@@ -175,6 +196,10 @@ impl Launch for Installed {
         args: &[String],
         cancel: &CancellationToken,
     ) -> Result<Output, Failure> {
+        if let Some(stand_in) = &self.machine.stand_in {
+            let answer = stand_in.answer(self.program, shape, args);
+            return cancel.run_until_cancelled(answer).await.ok_or(Failure::Cancelled);
+        }
         let search = self.machine.search_path().await;
         let invocation = (self.program.invocation)(&search.find(self.program, &self.project)?);
         let leading = invocation.leading_args.iter().map(|&arg| arg.to_owned());

@@ -9,6 +9,7 @@ mod program;
 mod runner;
 mod search;
 mod service;
+mod stand_in;
 
 pub use consent::Consent;
 pub use machine::Machine;
@@ -22,3 +23,4 @@ pub(crate) use runner::scripted;
 pub(crate) use runner::{Launch, Runner};
 pub(crate) use search::is_inside;
 pub(crate) use service::{Ended, LANGUAGE_SERVERS, Pipes, Service};
+pub(crate) use stand_in::{StandIn, Variables};

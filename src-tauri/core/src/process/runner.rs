@@ -9,7 +9,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use super::{Consent, Failure, Machine, Output, Program, Shape};
+use super::{Consent, Failure, Machine, Output, Program, Shape, Variables};
 use crate::posture::plain;
 use crate::token::Token;
 use crate::{Error, ErrorKind, lock};
@@ -122,6 +122,11 @@ impl Runner {
     pub(crate) fn quote(&self, line: &str) -> String {
         const LONGEST: usize = 300;
         self.machine.scrubber().mask(&plain(line)).chars().take(LONGEST).collect()
+    }
+
+    /// Those of the computer that the CLI is on.
+    pub(crate) fn variables(&self) -> Variables {
+        self.machine.variables()
     }
 
     /// Whether the user ticked one of the CLI's extras.

@@ -109,6 +109,11 @@ impl SearchPath {
         })
     }
 
+    /// Finds nothing.
+    pub(super) fn nowhere() -> Self {
+        Self { folders: Vec::new(), pinned: Some(Vec::new()) }
+    }
+
     /// A CLI needs the wider PATH too, to find its own interpreter.
     pub(super) fn for_child(&self, project: &Path) -> OsString {
         let mut folders: Vec<&PathBuf> = Vec::new();

@@ -39,7 +39,10 @@ pub(super) static CLI: Cli = Cli {
         "Remit reads aws’s config and credentials files to list your profiles, and keeps no key from them.",
     ),
     extra: None,
-    open: |runner, _| Box::new(Aws::new(runner, Settings::inherited())),
+    open: |runner, _| {
+        let settings = Settings::of(runner.variables());
+        Box::new(Aws::new(runner, settings))
+    },
 };
 
 struct Aws {

@@ -1,12 +1,12 @@
 //! aws's own files and variables. Asking aws instead could start a profile's program.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::ini::{self, Section};
-use crate::process::{Failure, Shape};
+use crate::process::{Failure, Shape, Variables};
 
 const LARGEST_FILE: u64 = 16 * 1024 * 1024;
 /// Of every other setting, only its presence is kept.
@@ -18,8 +18,12 @@ type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
 pub(super) struct Settings(pub Box<Lookup>);
 
 impl Settings {
-    pub(super) fn inherited() -> Self {
-        Self(Box::new(|name| env::var_os(name).map(|value| value.to_string_lossy().into_owned())))
+    pub(super) fn of(variables: Variables) -> Self {
+        Self(Box::new(move |name| {
+            // As Python finds it.
+            let home = || variables.home().filter(|_| name == Variables::HOME).map(Into::into);
+            variables.get(name).or_else(home).map(|value| value.to_string_lossy().into_owned())
+        }))
     }
 
     /// The first of these that is set.
@@ -64,10 +68,8 @@ impl Settings {
         Ok(())
     }
 
-    /// As Python finds it.
     fn home(&self) -> Option<PathBuf> {
-        let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
-        self.0(variable).map(PathBuf::from).or_else(env::home_dir)
+        self.0(Variables::HOME).map(PathBuf::from)
     }
 
     fn path(&self, variable: &str, usual: &str) -> Result<Option<PathBuf>, Failure> {

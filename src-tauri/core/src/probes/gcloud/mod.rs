@@ -37,7 +37,8 @@ pub(super) static CLI: Cli = Cli {
     caution: None,
     extra: None,
     open: |runner, _| {
-        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let variables = runner.variables();
+        let is_set = |name: &&str| variables.get(name).is_some_and(|value| !value.is_empty());
         let ignored = commands::OVERRIDES.iter().copied().filter(is_set).collect();
         Box::new(GoogleCloud::new(runner, ignored))
     },

@@ -5,14 +5,13 @@
 //! taken from a repository's remote, because gh would send it a token.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{calls, commands};
-use crate::process::{Failure, Runner};
+use crate::process::{Failure, Runner, Variables};
 use crate::store;
 
 const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
@@ -26,8 +25,8 @@ pub(super) struct Settings(pub Box<Lookup>);
 type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
 
 impl Settings {
-    pub(super) fn inherited() -> Self {
-        Self(Box::new(|name| env::var(name).ok()))
+    pub(super) fn of(variables: Variables) -> Self {
+        Self(Box::new(move |name| variables.get(name)?.into_string().ok()))
     }
 
     pub(super) fn hosts(&self) -> Result<Hosts, Failure> {
@@ -70,7 +69,7 @@ impl Settings {
         below("GH_CONFIG_DIR", "")
             .or_else(|| below("XDG_CONFIG_HOME", "gh"))
             .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
-            .or_else(|| below(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, ".config/gh"))
+            .or_else(|| below(Variables::HOME, ".config/gh"))
     }
 }
 

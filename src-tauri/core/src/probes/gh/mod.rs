@@ -34,8 +34,8 @@ pub(super) static CLI: Cli = Cli {
     open: |runner, project| {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());
         Box::new(GitHub {
+            settings: Settings::of(runner.variables()),
             runner,
-            settings: Settings::inherited(),
             remotes: remotes.unwrap_or_default(),
             known: Mutex::default(),
         })

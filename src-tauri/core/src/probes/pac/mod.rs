@@ -35,7 +35,10 @@ pub(super) static CLI: Cli = Cli {
         "Connecting to an environment can add you to it, and to its teams, as a user. Remit connects only to the environments that you tick.",
     ),
     extra: Some(token::READ_CACHE),
-    open: |runner, _| Box::new(PowerPlatform::new(runner, token::cache_file())),
+    open: |runner, _| {
+        let token_cache = token::cache_file(&runner.variables());
+        Box::new(PowerPlatform::new(runner, token_cache))
+    },
 };
 
 struct PowerPlatform {

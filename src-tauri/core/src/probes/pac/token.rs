@@ -3,7 +3,6 @@
 //! The one file opened here is the users' token cache. Its neighbours hold client secrets.
 
 use std::collections::HashMap;
-use std::env;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,7 +12,7 @@ use serde::Deserialize;
 use super::commands;
 use super::profiles::Details;
 use crate::probes::{Claims, Extra};
-use crate::process::Runner;
+use crate::process::{Runner, Variables};
 
 const LARGEST_CACHE: u64 = 16 * 1024 * 1024;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -21,17 +20,17 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub(super) const READ_CACHE: Extra = Extra {
     id: "pac-token-cache",
     label: "If pac cannot print a token, read this login’s access token from pac’s cache file, to show its claims",
-    is_possible: || cache_file().is_some_and(|file| is_plain(&file)),
+    is_possible: |variables| cache_file(variables).is_some_and(|file| is_plain(&file)),
 };
 
-pub(super) fn cache_file() -> Option<PathBuf> {
+pub(super) fn cache_file(variables: &Variables) -> Option<PathBuf> {
     let folder = if cfg!(windows) {
-        PathBuf::from(env::var_os("LOCALAPPDATA")?)
+        PathBuf::from(variables.get("LOCALAPPDATA")?)
     } else if cfg!(target_os = "macos") {
-        env::home_dir()?.join("Library/Application Support")
+        variables.home()?.join("Library/Application Support")
     } else {
-        let chosen = env::var_os("XDG_DATA_HOME").map(PathBuf::from);
-        chosen.filter(|it| it.is_absolute()).or(Some(env::home_dir()?.join(".local/share")))?
+        let chosen = variables.get("XDG_DATA_HOME").map(PathBuf::from);
+        chosen.filter(|it| it.is_absolute()).or(Some(variables.home()?.join(".local/share")))?
     };
     Some(folder.join("Microsoft/PowerAppsCli/tokencache_msalv3.dat"))
 }
