@@ -17,6 +17,7 @@ pub mod posture;
 pub mod probes;
 pub mod process;
 pub mod review;
+pub mod sample;
 pub mod scrub;
 pub mod settings;
 pub mod store;

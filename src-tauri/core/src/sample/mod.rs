@@ -1,0 +1,70 @@
+//! A made-up engagement, for someone who has no CLI. Only the CLIs' answers are made up: the
+//! consent, the allow-lists, the probes and everything after them are the real ones.
+
+mod replay;
+mod tokens;
+
+use tempfile::TempDir;
+
+use crate::Result;
+use crate::process::Machine;
+use crate::store::{self, Project};
+use replay::Replay;
+
+const PROJECT: &str = "fabrikam-sample";
+const HOME: &str = "home";
+
+/// Each as its path and its text. They are stored under other names, so that no tool takes them
+/// for this repository's own.
+macro_rules! files {
+    ($($path:literal <= $stored:literal,)+) => {
+        &[$(($path, include_str!(concat!("files/", $stored, ".txt")))),+]
+    };
+}
+
+const PROJECT_FILES: &[(&str, &str)] = files![
+    ".claude/agents/code-reviewer.md" <= "agent-code-reviewer",
+    ".claude/agents/release-checker.md" <= "agent-release-checker",
+    ".claude/skills/deploy-to-dev/SKILL.md" <= "skill-deploy-to-dev",
+    ".claude/skills/export-solution/SKILL.md" <= "skill-export-solution",
+    ".git/config" <= "git-config",
+    "CLAUDE.md" <= "instructions",
+    "package.json" <= "node-manifest",
+    "src/basket.ts" <= "source-basket",
+    "tsconfig.json" <= "typescript-settings",
+];
+const HOME_FILES: &[(&str, &str)] =
+    files![".aws/config" <= "aws-config", ".config/gh/hosts.yml" <= "gh-hosts",];
+
+/// Dropping it removes the project's folder, and whatever was saved there.
+pub struct Sample {
+    project: Project,
+    machine: Machine,
+    _folder: TempDir,
+}
+
+impl Sample {
+    pub fn create() -> Result<Self> {
+        let folder = store::private_folder("remit-sample-")?;
+        let [project, home] = [PROJECT, HOME].map(|name| folder.path().join(name));
+        for (root, files) in [(&project, PROJECT_FILES), (&home, HOME_FILES)] {
+            for (path, text) in files {
+                store::write_private(&root.join(path), text.as_bytes())?;
+            }
+        }
+        Ok(Self {
+            project: Project::open(&project)?,
+            machine: Machine::standing_in(Replay { home }),
+            _folder: folder,
+        })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Has all five CLIs, each signed in. It starts nothing and reads nothing of this computer.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+}
