@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 use super::child::{self, Job, Output};
 use super::search::{self, SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
+use super::stand_in::{NO_PROGRAM, StandIn, Variables};
 use super::{Consent, Failure, Launch, Located, Program, Shape};
 use crate::lock;
 use crate::scrub::Scrubber;
@@ -28,6 +29,7 @@ pub struct Machine {
     search: Arc<OnceCell<SearchPath>>,
     located: Arc<Mutex<BTreeMap<String, Located>>>,
     children: TaskTracker,
+    stand_in: Option<Arc<dyn StandIn>>,
     quitting: CancellationToken,
     tokens: SeenTokens,
 }
@@ -72,6 +74,19 @@ impl Machine {
         }
     }
 
+    /// One that starts nothing, has no tools, and knows nothing of this computer.
+    pub(crate) fn standing_in(stand_in: impl StandIn + 'static) -> Self {
+        Self {
+            search: Arc::new(SearchPath::nowhere().into()),
+            stand_in: Some(Arc::new(stand_in)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn variables(&self) -> Variables {
+        self.stand_in.as_ref().map_or(Variables::Inherited, |it| Variables::OnlyHome(it.home()))
+    }
+
     pub(crate) fn tokens(&self) -> &SeenTokens {
         &self.tokens
     }
@@ -87,6 +102,9 @@ impl Machine {
         program: &Program,
         project: &Path,
     ) -> Result<PathBuf, Failure> {
+        if self.stand_in.is_some() {
+            return Ok(NO_PROGRAM.into());
+        }
         let located = lock(&self.located).get(program.name).cloned();
         match located.and_then(|located| located.usable(program.name, project)) {
             Some(file) => Ok(file),
@@ -160,6 +178,9 @@ impl Machine {
         cancel: CancellationToken,
         child: impl Future<Output = Result<T, Failure>> + Send + 'static,
     ) -> Result<T, Failure> {
+        if self.stand_in.is_some() {
+            return Err(Failure::NotInstalled);
+        }
         let _end_if_dropped = cancel.drop_guard();
         self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
     }
@@ -187,6 +208,10 @@ impl Launch for Installed {
         args: &[String],
         cancel: &CancellationToken,
     ) -> Result<Output, Failure> {
+        if let Some(stand_in) = &self.machine.stand_in {
+            let answer = stand_in.answer(self.program, shape, args);
+            return cancel.run_until_cancelled(answer).await.ok_or(Failure::Cancelled);
+        }
         let search = self.machine.search_path().await;
         let found = self.machine.locate(self.program, &self.project).await?;
         let invocation = (self.program.invocation)(&found);
