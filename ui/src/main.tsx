@@ -6,7 +6,7 @@ import "./components/content.css";
 import "./components/frames.css";
 import { render } from "preact";
 import { App } from "./shell/App";
-import { launch } from "./state/folder";
+import { launch } from "./shell/launch";
 
 const root = document.getElementById("app");
 if (root) void launch().then(() => render(<App />, root));

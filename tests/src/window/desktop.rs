@@ -68,6 +68,12 @@ impl Desktop {
             .map(str::to_owned)
     }
 
+    pub(super) fn size_of(&self, window: &str) -> (u32, u32) {
+        let (x, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let size = x.get_geometry(window.parse().unwrap()).unwrap().reply().unwrap();
+        (size.width.into(), size.height.into())
+    }
+
     pub(super) fn photograph(&self, window: &str, file: &Path) {
         let (x, _) = x11rb::connect(Some(&self.display)).unwrap();
         let window = window.parse().unwrap();

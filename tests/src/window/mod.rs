@@ -1,12 +1,13 @@
 //! The real window, under Xvfb, driven over WebDriver.
 
 mod desktop;
+mod drag;
 mod page;
 
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use fantoccini::{Client, ClientBuilder};
@@ -15,6 +16,7 @@ use serde_json::json;
 
 use crate::{Sandbox, built};
 use desktop::{Desktop, Group};
+pub use drag::Drag;
 
 /// Long enough for the real az on a busy machine. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -26,6 +28,7 @@ pub struct Window {
     driver: Group,
     desktop: Desktop,
     output: PathBuf,
+    clicks: AtomicUsize,
 }
 
 /// Polls until `probe` gives something.
@@ -99,7 +102,7 @@ impl Window {
             in_time("the app to start", session.connect(&format!("http://127.0.0.1:{port}")))
                 .await
                 .unwrap();
-        let window = Self { client, driver, desktop, output };
+        let window = Self { client, driver, desktop, output, clicks: AtomicUsize::new(0) };
         window.find("//main").await;
         window.record_ipc().await;
         window
@@ -128,7 +131,26 @@ impl Window {
         self.desktop.ask_to_close(&self.main_window());
     }
 
+    /// Real keys, as xdotool names them. Unlike WebDriver's, they reach the menus too.
+    pub fn press(&self, keys: &[&str]) {
+        let window = self.main_window();
+        let focus = ["windowfocus", "--sync", &window, "sleep", "0.2", "key", "--delay", "150"];
+        self.desktop.xdotool(&[&focus, keys].concat());
+    }
+
+    pub async fn has_title(&self, title: &str) {
+        let shown = || self.desktop.xdotool(&["getwindowname", &self.main_window()]);
+        eventually(title, async || (shown().trim_end() == title).then_some(())).await;
+    }
+
+    /// With the menu bar.
+    pub fn size(&self) -> (u32, u32) {
+        self.desktop.size_of(&self.main_window())
+    }
+
     pub async fn resize(&self, width: u32, height: u32) {
+        let page_height = self.script("return innerHeight").await.as_u64().unwrap();
+        let menu_bar = u64::from(self.size().1) - page_height;
         self.desktop.xdotool(&[
             "windowsize",
             &self.main_window(),
@@ -136,17 +158,23 @@ impl Window {
             &height.to_string(),
         ]);
         let resized = async || {
-            (self.script("return [innerWidth, innerHeight]").await == json!([width, height]))
-                .then_some(())
+            (self.script("return [innerWidth, innerHeight]").await
+                == json!([width, u64::from(height) - menu_bar]))
+            .then_some(())
         };
         eventually("the new size", resized).await;
     }
 
     /// Types a path into the system's folder picker, which WebDriver cannot see.
     pub async fn answer_folder_picker(&self, folder: &Path) {
-        let picker = async || self.desktop.window_titled("Choose the project");
-        let id = eventually("the folder picker", picker).await;
-        let path = folder.to_str().unwrap();
+        self.answer_picker("Choose the project", folder).await;
+    }
+
+    /// The same for any picker, by a part of its title.
+    pub async fn answer_picker(&self, title: &str, path: &Path) {
+        let picker = async || self.desktop.window_titled(title);
+        let id = eventually(title, picker).await;
+        let path = path.to_str().unwrap();
         // It takes no keys until it has settled, and nothing says when that is.
         eventually("the picker to accept the path", async || {
             self.desktop.xdotool(&[
@@ -179,6 +207,6 @@ impl Window {
     }
 
     fn main_window(&self) -> String {
-        self.desktop.window_titled("^Remit$").expect("the window is open")
+        self.desktop.window_titled("(^|[^a-z] )Remit$").expect("the window is open")
     }
 }

@@ -1,5 +1,7 @@
 //! Using the page as a person does: by the words on it.
 
+use std::sync::atomic::Ordering;
+
 use fantoccini::Locator;
 use fantoccini::elements::Element;
 use serde_json::{Value, json};
@@ -68,6 +70,12 @@ impl Window {
             (self.script("return window.landed").await == true).then_some(())
         })
         .await;
+        self.clicks.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// How many have landed so far.
+    pub fn clicks(&self) -> usize {
+        self.clicks.load(Ordering::Relaxed)
     }
 
     pub async fn type_in(&self, within: &str, name: &str, keys: &str) {
@@ -99,6 +107,11 @@ impl Window {
 
     pub async fn sees(&self, text: &str) {
         self.sees_in("", text).await;
+    }
+
+    pub async fn no_longer_sees(&self, text: &str) {
+        let is_gone = async || (!self.text_in("").await.contains(text)).then_some(());
+        eventually(&format!("“{text}” to go"), is_gone).await;
     }
 
     pub async fn sees_in(&self, within: &str, text: &str) {

@@ -2,9 +2,15 @@
 
 mod editing;
 mod five_clis;
+mod folders;
 mod guards;
 mod looks;
+mod menus;
+mod missing;
 mod refresh;
+mod sample;
+mod settings;
+mod shell_looks;
 mod trouble;
 
 use remit_tests::fake::{self, Az, Gh};
@@ -37,6 +43,28 @@ async fn draft(sandbox: &Sandbox) -> Window {
     window.click("Review the draft").await;
     window.sees("No secrets found").await;
     window
+}
+
+/// With one login for each of the five CLIs.
+async fn read_all_roles(window: &Window) {
+    for platform in ["Power Platform", "Azure", "AWS", "Google Cloud", "GitHub"] {
+        window.sees_in(platform, "will the agent work with?").await;
+    }
+    window.click("Read roles").await;
+    window.sees("Roles read for").await;
+}
+
+/// The shortest way to an edit that is not saved.
+async fn add_by_hand(window: &Window, name: &str) {
+    window.click("Fill in by hand").await;
+    window.click("Add one by hand").await;
+    window.paste_in("", "Name", name).await;
+    window.click("Add").await;
+    window.sees("No secrets found").await;
+}
+
+fn app_settings(sandbox: &Sandbox) -> std::path::PathBuf {
+    sandbox.home().join(".config/app.remit.desktop/app.json")
 }
 
 fn saved(sandbox: &Sandbox) -> String {

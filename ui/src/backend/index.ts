@@ -8,17 +8,47 @@ import type { Offer } from "./types/Offer";
 import type { OutsideChange } from "./types/OutsideChange";
 import type { Platform } from "./types/Platform";
 import type { Problem } from "./types/Problem";
+import type { RecentFolder } from "./types/RecentFolder";
 import type { Report } from "./types/Report";
 import type { Resolution } from "./types/Resolution";
 import type { ReviewView } from "./types/ReviewView";
 
-type Launch = { platforms: Platform[]; review: ReviewView | null; problem: Problem | null };
+export type Opened = { review: ReviewView; is_sample: boolean };
+export type Recent = {
+  folders: { folder: RecentFolder; is_gone: boolean }[];
+  /** Why the settings could not be read or written. */
+  trouble: Problem | null;
+};
+export type OutsideEvent =
+  | { kind: "action"; id: string }
+  | { kind: "open-recent"; id: string }
+  | { kind: "drag"; is_over: boolean }
+  | { kind: "dropped"; problem: Problem | null };
+type Launch = {
+  platforms: Platform[];
+  opened: Opened | null;
+  problem: Problem | null;
+  shortcuts: [id: string, keys: string][];
+  text_size: number;
+};
 
 export const backend = {
-  launch: (onCloseRequest: () => void) =>
-    invoke<Launch>("launch", { closeRequests: new Channel(onCloseRequest) }),
-  chooseFolder: () => invoke<ReviewView | null>("choose_folder"),
+  launch: (onEvent: (event: OutsideEvent) => void) =>
+    invoke<Launch>("launch", { events: new Channel(onEvent) }),
+  enableActions: (ids: string[]) => invoke<null>("enable_actions", { ids }),
+  setTextSize: (percent: number) => invoke<null>("set_text_size", { percent }),
   quit: () => invoke<null>("quit"),
+
+  chooseFolder: () => invoke<Opened | null>("choose_folder"),
+  openRecent: (id: string) => invoke<Opened>("open_recent", { id }),
+  openDropped: () => invoke<Opened>("open_dropped"),
+  openSample: () => invoke<Opened>("open_sample"),
+  closeFolder: () => invoke<null>("close_folder"),
+  recentFolders: () => invoke<Recent>("recent_folders"),
+  forgetRecent: (id: string | null) => invoke<null>("forget_recent", { id }),
+  locatedClis: () => invoke<Record<string, string>>("located_clis"),
+  locateCli: (cli: string) => invoke<null>("locate_cli", { cli }),
+  forgetCli: (cli: string) => invoke<null>("forget_cli", { cli }),
 
   offers: () => invoke<Offer[]>("offers"),
   startDiscovery: (clis: string[], onReports: (reports: Report[]) => void) =>

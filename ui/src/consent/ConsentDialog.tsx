@@ -5,15 +5,25 @@ import type { Offer } from "../backend/types/Offer";
 import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
+import { Notice } from "../components/Notice";
 import { attempt, closeDialog, review, show } from "../state/app";
 import { startDiscovery } from "../state/discovery";
+import { isSample } from "../state/folder";
+import { NothingInstalled } from "./NothingInstalled";
 import { OfferRow } from "./OfferRow";
 
 export function ConsentDialog() {
   const [offers, setOffers] = useState<Offer[] | null>(null);
   const [answers, setAnswers] = useState<Record<string, boolean>>({});
-  const look = () => void attempt(backend.offers()).then((found) => setOffers(found ?? []));
-  useEffect(look, []);
+  const [located, setLocated] = useState<Record<string, string>>({});
+  const look = async () => {
+    const found = await attempt(Promise.all([backend.offers(), backend.locatedClis()]));
+    setOffers(found?.[0] ?? []);
+    setLocated(found?.[1] ?? {});
+  };
+  useEffect(() => void look(), []);
+  const hasNone = offers !== null && offers.length > 0 && offers.every((offer) => !offer.path);
+  const canFillIn = !review.value?.locked;
 
   // An installed CLI starts ticked. An extra never does, and counts only with its CLI.
   const agreed = (offers ?? [])
@@ -25,23 +35,44 @@ export function ConsentDialog() {
   };
   const actions = (
     <>
-      {!review.value?.locked && (
+      {canFillIn && !hasNone && (
         <Button look="quiet" onClick={byHand}>
           Fill in by hand
         </Button>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" disabled={agreed.length === 0} onClick={() => startDiscovery(agreed)}>
+      <Button
+        look={hasNone ? undefined : "primary"}
+        disabled={agreed.length === 0}
+        onClick={() => startDiscovery(agreed)}
+      >
         Run checks
       </Button>
+      {canFillIn && hasNone && (
+        <Button look="primary" onClick={byHand}>
+          Fill in by hand
+        </Button>
+      )}
     </>
   );
   return (
     <Modal title="Look at what your logins can do?" actions={actions}>
-      <p class="muted">
-        Remit runs read-only commands. They can appear in each vendor’s audit log. It never signs
-        in, switches accounts or changes a setting.
-      </p>
+      {hasNone ? (
+        <NothingInstalled canFillIn={canFillIn} />
+      ) : (
+        <p class="muted">
+          Remit runs read-only commands. They can appear in each vendor’s audit log. It never signs
+          in, switches accounts or changes a setting.
+        </p>
+      )}
+      {isSample.value && (
+        <Notice tone="warn">
+          <p>
+            <strong>This is the sample.</strong> The answers are made up: nothing is run, and your
+            own logins are not touched.
+          </p>
+        </Notice>
+      )}
       {offers === null ? (
         <Working text="Looking for the programs on this computer" />
       ) : (
@@ -50,6 +81,7 @@ export function ConsentDialog() {
             <OfferRow
               key={offer.cli}
               offer={offer}
+              located={located[offer.cli]}
               agreed={agreed}
               onAgree={(id, yes) => setAnswers({ ...answers, [id]: yes })}
               onLookAgain={look}

@@ -1,4 +1,5 @@
 import { CircleCheck, RefreshCw } from "lucide-preact";
+import { backend } from "../backend";
 import type { Environment } from "../backend/types/Environment";
 import type { Report } from "../backend/types/Report";
 import type { Status } from "../backend/types/Status";
@@ -7,7 +8,7 @@ import { ReachBadges, StageBadge, Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Notes } from "../components/Notice";
 import { Roles } from "../components/Roles";
-import { platformOf } from "../state/app";
+import { attempt, platformOf } from "../state/app";
 import { checkAgain } from "../state/discovery";
 import { EnvironmentPicker } from "./EnvironmentPicker";
 import { Login } from "./Login";
@@ -30,6 +31,7 @@ export function CliCard({ report }: { report: Report }) {
   const logins = report.logins.filter((login) => login.picked || nonePickable);
   const foundNothing =
     step.kind === "done" && report.status === "ready" && report.choices.length === 0;
+  const locate = () => attempt(backend.locateCli(report.cli)).then(() => checkAgain(report.cli));
   return (
     <section class="card" aria-label={platform.name}>
       <div class="row cli-head">
@@ -40,6 +42,11 @@ export function CliCard({ report }: { report: Report }) {
             {step.kind !== "choose-logins" && report.logins.length > 1 && !nonePickable && (
               <Button look="quiet" onClick={() => checkAgain(report.cli, true)}>
                 Change logins
+              </Button>
+            )}
+            {report.status === "not-installed" && (
+              <Button look="quiet" onClick={locate}>
+                Locate it myself
               </Button>
             )}
             <Button look="quiet" onClick={() => checkAgain(report.cli)}>

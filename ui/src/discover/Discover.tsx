@@ -73,7 +73,11 @@ function NextStep({ canDraft, isRefresh }: { canDraft: boolean; isRefresh: boole
     if (toRead > 0) return `${count(toRead, "environment")} ticked.`;
     if (working.length > 0) return "Checking…";
     if (found > 0) return `Roles read for ${count(found, "environment")}.`;
-    return waitsForUser ? "Tick this engagement’s environments." : "No environments were found.";
+    if (waitsForUser) return "Tick this engagement’s environments.";
+    const hasSteps = reports.value?.some((report) =>
+      [report, ...report.logins].some((it) => it.trouble?.steps.length),
+    );
+    return `No environments were found.${hasSteps ? " Follow the steps above, then check again." : ""}`;
   };
   const next = () => {
     if (toRead > 0 || (found === 0 && choosing.length > 0 && !isRefresh)) {

@@ -1,4 +1,5 @@
 import "./shell.css";
+import type { ReviewView } from "../backend/types/ReviewView";
 import { ConsentDialog } from "../consent/ConsentDialog";
 import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
 import { Discover } from "../discover/Discover";
@@ -12,15 +13,27 @@ import { ClientsDialog } from "../review/ClientsDialog";
 import { Review } from "../review/Review";
 import { Start } from "../start/Start";
 import { dialog, question, review, screen } from "../state/app";
+import { isDropTarget, isSample } from "../state/folder";
+import { DropTarget } from "./DropTarget";
 import { Rail } from "./Rail";
+import { SampleBanner } from "./SampleBanner";
 import { UnsavedDialog } from "./UnsavedDialog";
 
 export function App() {
   const view = review.value;
-  if (!view) return <Start />;
+  return (
+    <>
+      {view ? <Project view={view} /> : <Start />}
+      {isDropTarget.value && <DropTarget />}
+    </>
+  );
+}
+
+function Project({ view }: { view: ReviewView }) {
   const open = dialog.value;
   return (
     <div class="shell" key={view.folder}>
+      {isSample.value && <SampleBanner />}
       <Rail view={view} />
       {screen.value === "overview" && <Overview view={view} />}
       {screen.value === "discover" && <Discover view={view} />}

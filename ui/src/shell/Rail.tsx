@@ -1,9 +1,9 @@
-import { Folder, LayoutList, ListChecks, Radar } from "lucide-preact";
+import { Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
 import logo from "../../../icons/icon.svg";
 import type { ReviewView } from "../backend/types/ReviewView";
 import { screen, show } from "../state/app";
-import { openReview } from "../state/discovery";
-import { chooseFolder } from "../state/folder";
+import { goToReview } from "../state/discovery";
+import { chooseFolder, closeFolder, isSample } from "../state/folder";
 
 export function Rail({ view }: { view: ReviewView }) {
   const places = [
@@ -13,9 +13,10 @@ export function Rail({ view }: { view: ReviewView }) {
       id: "review",
       label: "Review",
       Icon: ListChecks,
-      go: view.locked ? () => show("review") : openReview,
+      go: goToReview,
     },
   ];
+  const close = isSample.value ? "Leave the sample" : "Close folder";
   return (
     <header class="rail">
       <p class="rail-brand">
@@ -43,6 +44,10 @@ export function Rail({ view }: { view: ReviewView }) {
           </button>
         ))}
       </nav>
+      <button type="button" class="rail-close" title={close} onClick={closeFolder}>
+        <LogOut />
+        <span>{close}</span>
+      </button>
     </header>
   );
 }

@@ -1,9 +1,12 @@
 import "./start.css";
-import { FolderOpen, ListChecks, Radar, ShieldCheck } from "lucide-preact";
+import { FlaskConical, FolderOpen, ListChecks, Radar, ShieldCheck } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
-import { LastProblem } from "../components/Notice";
-import { chooseFolder } from "../state/folder";
+import { LastProblem, ProblemNotice } from "../components/Notice";
+import { chooseFolder, openSample } from "../state/folder";
+import { loadRecent, recent } from "../state/recent";
+import { RecentFolders } from "./RecentFolders";
 
 const STEPS = [
   {
@@ -20,30 +23,57 @@ const STEPS = [
 ];
 
 export function Start() {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const toTop = () => heading.current?.focus({ preventScroll: true });
+  useEffect(() => {
+    toTop();
+    void loadRecent();
+    return () => {
+      recent.value = null;
+    };
+  }, []);
+  const { folders = [], trouble } = recent.value ?? {};
   return (
     <main class="start">
       <img src={logo} alt="" />
-      <h1>Give your AI agent a clear remit</h1>
+      <h1 ref={heading} tabIndex={-1}>
+        Give your AI agent a clear remit
+      </h1>
       <p class="start-lead muted">
         Remit shows what your cloud logins can do, and records what an AI coding agent may do with
         them on one project.
       </p>
-      <Button look="primary" onClick={chooseFolder}>
-        <FolderOpen />
-        Choose a project folder
-      </Button>
+      <div class="start-choices row">
+        <Button look="primary" onClick={chooseFolder}>
+          <FolderOpen />
+          Choose a project folder
+        </Button>
+        <Button onClick={openSample}>
+          <FlaskConical />
+          Try a sample engagement
+        </Button>
+      </div>
+      <small class="muted">You can also drop a folder anywhere in this window.</small>
       <LastProblem />
-      <ul class="start-steps">
-        {STEPS.map(({ Icon, title, text }) => (
-          <li key={title}>
-            <h2>
-              <Icon />
-              {title}
-            </h2>
-            <p class="muted">{text}</p>
-          </li>
-        ))}
-      </ul>
+      {trouble && <ProblemNotice tone="warn" of={trouble} />}
+      {folders.length > 0 && <RecentFolders folders={folders} onEmptied={toTop} />}
+      {recent.value && folders.length === 0 && <Steps />}
     </main>
+  );
+}
+
+function Steps() {
+  return (
+    <ul class="start-steps">
+      {STEPS.map(({ Icon, title, text }) => (
+        <li key={title}>
+          <h2>
+            <Icon />
+            {title}
+          </h2>
+          <p class="muted">{text}</p>
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -77,6 +77,11 @@ export function changeDraft(request: () => Promise<ReviewView>): Promise<boolean
   return change;
 }
 
+/** Resolves once every change that was asked for has landed. */
+export function draftSettled(): Promise<unknown> {
+  return lastChange;
+}
+
 export function edit(change: Edit): Promise<boolean> {
   return changeDraft(() => backend.edit(change));
 }

@@ -102,6 +102,12 @@ export async function openReview(): Promise<void> {
   show("review");
 }
 
+/** A file that is locked takes in no findings. */
+export function goToReview(): void {
+  if (review.value?.locked) show("review");
+  else void openReview();
+}
+
 export async function discardDraft(): Promise<void> {
   if (!(await changeDraft(backend.discard))) return;
   adopted = "";

@@ -1,0 +1,1 @@
+export type RecentFolder = { id: string, name: string, place: string };

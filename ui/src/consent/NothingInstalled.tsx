@@ -1,0 +1,18 @@
+import { Notice } from "../components/Notice";
+import { openSample } from "../state/folder";
+
+export function NothingInstalled({ canFillIn }: { canFillIn: boolean }) {
+  return (
+    <Notice tone="accent">
+      <strong>None of the programs that Remit asks is on this computer.</strong>
+      <p>
+        Install the one for your client’s platform
+        {canFillIn ? ", or fill in the environments by hand." : "."} To see what Remit would find,{" "}
+        <button type="button" class="link in-text" onClick={openSample}>
+          try the sample
+        </button>
+        .
+      </p>
+    </Notice>
+  );
+}

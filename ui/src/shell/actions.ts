@@ -1,0 +1,68 @@
+// What each menu item and shortcut does. Labels and keys are in src-tauri/src/menu.rs, by the same
+// ids. An item that has no row here stays disabled.
+
+import { backend } from "../backend";
+import {
+  changeDraft,
+  dialog,
+  draftSettled,
+  openDialog,
+  question,
+  review,
+  save,
+  screen,
+  show,
+} from "../state/app";
+import { goToReview, reports } from "../state/discovery";
+import { chooseFolder, closeFolder, isSwitching, openSample, quit } from "../state/folder";
+import { forgetRecent } from "../state/recent";
+import { largerText, setTextSize, smallerText, textSize } from "../state/textSize";
+import { isTyping } from "./typing";
+
+type Action = {
+  run: () => unknown;
+  /** Whether it can be chosen now. The menus follow any signal that this reads. */
+  when?: () => boolean;
+};
+
+export const canLeave = () => question.value === null && !isSwitching.value;
+/** A folder is open, and no dialog is in the way. */
+const onScreen = () => review.value !== null && dialog.value === null && canLeave();
+const canEdit = () => onScreen() && !review.value?.locked;
+const inEditor = () => canEdit() && screen.value === "review";
+
+export const ACTIONS: Record<string, Action> = {
+  open: { run: chooseFolder, when: canLeave },
+  sample: { run: openSample, when: canLeave },
+  "clear-recent": { run: () => forgetRecent(null) },
+  "close-folder": { run: closeFolder, when: () => review.value !== null && canLeave() },
+  save: {
+    run: saveOrShowWhyNot,
+    when: () => inEditor() || (canEdit() && review.value?.has_unsaved_changes === true),
+  },
+  quit: { run: quit },
+
+  undo: {
+    run: () => (isTyping() ? document.execCommand("undo") : changeDraft(backend.undo)),
+    when: () => isTyping() || (inEditor() && review.value?.can_undo === true),
+  },
+  redo: { run: () => document.execCommand("redo"), when: isTyping },
+
+  overview: { run: () => show("overview"), when: onScreen },
+  discover: { run: () => show("discover"), when: onScreen },
+  review: { run: goToReview, when: onScreen },
+  "text-larger": { run: () => setTextSize(largerText()), when: () => !!largerText() },
+  "text-smaller": { run: () => setTextSize(smallerText()), when: () => !!smallerText() },
+  "text-reset": { run: () => setTextSize(100), when: () => textSize.value !== 100 },
+
+  diagnostics: {
+    run: () => openDialog({ kind: "diagnostics" }),
+    when: () => onScreen() && reports.value !== null,
+  },
+};
+
+async function saveOrShowWhyNot(): Promise<void> {
+  await draftSettled();
+  if (review.value?.blocker) show("review");
+  else await save();
+}

@@ -1,0 +1,27 @@
+import { backend, type OutsideEvent } from "../backend";
+import { attempt, platforms, problem } from "../state/app";
+import { enter, isDropTarget, lookAgain, openDropped, openRecent } from "../state/folder";
+import { loadRecent } from "../state/recent";
+import { applyTextSize } from "../state/textSize";
+import { canLeave } from "./actions";
+import { listenToKeys, perform } from "./keys";
+
+export async function launch(): Promise<void> {
+  const launched = await attempt(backend.launch(react));
+  if (!launched) return;
+  platforms.value = launched.platforms;
+  applyTextSize(launched.text_size);
+  enter(launched.opened);
+  problem.value = launched.problem;
+  listenToKeys(launched.shortcuts);
+  addEventListener("focus", lookAgain);
+  addEventListener("focus", loadRecent);
+}
+
+function react(event: OutsideEvent): void {
+  if (event.kind === "action") perform(event.id, "menu");
+  else if (event.kind === "drag") isDropTarget.value = event.is_over && canLeave();
+  else if (event.kind === "open-recent") openRecent(event.id);
+  else if (event.problem) problem.value = event.problem;
+  else openDropped();
+}
