@@ -68,3 +68,6 @@ impl Sample {
         &self.machine
     }
 }
+
+#[cfg(test)]
+mod tests;
