@@ -1,5 +1,6 @@
 //! No CLI where Remit looks, and nobody signed in.
 
+use remit_tests::fake::{Gcloud, Pac};
 use remit_tests::sandbox::write;
 use serde_json::json;
 
@@ -65,4 +66,33 @@ async fn with_nobody_signed_in_there_are_steps_and_a_way_to_a_saved_file() {
     window.click("Save").await;
     window.sees("Saved.").await;
     assert!(saved(&sandbox).contains("fab-dev"));
+}
+
+#[tokio::test]
+async fn a_cli_with_only_other_clients_logins_is_left_out_and_the_wrong_profile_has_steps() {
+    let sandbox = signed_in(Az::OneTenant);
+    fake::pac(&sandbox, Pac::TwoClients);
+    fake::gcloud(&sandbox, Gcloud::TwoClients);
+    let window = Window::open(&sandbox).await;
+    consent(&window).await;
+    window.click("How to use contoso instead").await;
+    window.sees_in("Power Platform", "press Enter: pac auth select --index 2").await;
+    for platform in ["Azure", "GitHub"] {
+        window.sees_in(platform, "will the agent work with?").await;
+    }
+    window.inspect("other-clients-1-wrong-profile").await;
+
+    for platform in ["Power Platform", "Google Cloud"] {
+        window.sees(&format!("Pick this engagement’s {platform} login.")).await;
+        window.click("Show me").await;
+        assert_eq!(window.script("return document.activeElement.ariaLabel").await, platform);
+        window.click_in(platform, "None of these").await;
+        window.sees_in(platform, "No login was checked").await;
+    }
+    window.inspect("other-clients-2-left-out").await;
+    read_roles(&window).await;
+    window.click("Review the draft").await;
+    window.click("Save").await;
+    window.sees("Saved.").await;
+    assert!(!sandbox.calls().iter().any(|call| call.contains("projects")), "gcloud was asked");
 }

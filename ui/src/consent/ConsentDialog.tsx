@@ -62,7 +62,8 @@ export function ConsentDialog() {
       ) : (
         <p class="muted">
           Remit runs read-only commands. They can appear in each vendor’s audit log. It never signs
-          in, switches accounts or changes a setting.
+          in, switches accounts or changes a setting. If you have several logins, you pick this
+          client’s first.
         </p>
       )}
       {isSample.value && (

@@ -24,6 +24,14 @@ const STATUS: Record<Status, [text: string, tone: string]> = {
   skipped: ["Not checked", ""],
 };
 
+const cardId = (report: Report) => `card-${report.cli}`;
+
+export function goToCard(report: Report): void {
+  const card = document.getElementById(cardId(report));
+  card?.scrollIntoView();
+  card?.focus({ preventScroll: true });
+}
+
 export function CliCard({ report }: { report: Report }) {
   const platform = platformOf(report.cli);
   const { step } = report;
@@ -31,9 +39,11 @@ export function CliCard({ report }: { report: Report }) {
   const logins = report.logins.filter((login) => login.picked || nonePickable);
   const foundNothing =
     step.kind === "done" && report.status === "ready" && report.choices.length === 0;
+  const isLeftOut =
+    step.kind === "done" && report.logins.length > 0 && logins.length === 0 && !report.trouble;
   const locate = () => attempt(backend.locateCli(report.cli)).then(() => checkAgain(report.cli));
   return (
-    <section class="card" aria-label={platform.name}>
+    <section class="card cli" id={cardId(report)} tabIndex={-1} aria-label={platform.name}>
       <div class="row cli-head">
         <h2>{platform.name}</h2>
         <Progress report={report} />
@@ -66,6 +76,9 @@ export function CliCard({ report }: { report: Report }) {
         <Login key={login.name} login={login} />
       ))}
       {report.notes.length > 0 && <Notes notes={report.notes} />}
+      {isLeftOut && (
+        <p class="muted">No login was checked, and nothing from here goes into the file.</p>
+      )}
       {foundNothing && <p class="muted">No {platform.nouns} were found.</p>}
       {step.kind === "choose-environments" && <EnvironmentPicker report={report} />}
       {report.environments.map((found) => (

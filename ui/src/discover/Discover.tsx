@@ -10,7 +10,7 @@ import { count } from "../components/words";
 import { attempt, openDialog, platformOf, show } from "../state/app";
 import { atStep, findings, openReview, readRoles, reports, ticked } from "../state/discovery";
 import { ActivityLog } from "./ActivityLog";
-import { CliCard } from "./CliCard";
+import { CliCard, goToCard } from "./CliCard";
 
 const LEAD = "What your logins can do. Only the logins and environments that you tick are checked.";
 const askConsent = () => openDialog({ kind: "consent" });
@@ -111,8 +111,15 @@ function NextStep({ canDraft, isRefresh }: { canDraft: boolean; isRefresh: boole
   };
   return (
     <>
-      <span class="muted" role="status">
-        {status()}
+      <span class="next-step">
+        <span class="muted" role="status">
+          {status()}
+        </span>{" "}
+        {needsLogin && (
+          <button type="button" class="link" onClick={() => goToCard(needsLogin)}>
+            Show me
+          </button>
+        )}
       </span>
       <span class="row push">
         {working.length > 0 && (

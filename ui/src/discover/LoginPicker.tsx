@@ -1,6 +1,9 @@
+import { Fragment } from "preact";
 import type { LoginReport } from "../backend/types/LoginReport";
 import type { Report } from "../backend/types/Report";
+import { Advice } from "../components/Advice";
 import { Button } from "../components/Button";
+import { Disclosure } from "../components/Disclosure";
 import { pickLogins, ticked } from "../state/discovery";
 import { TickRow } from "./TickRow";
 
@@ -19,23 +22,36 @@ export function LoginPicker({ report }: { report: Report }) {
       </div>
       <fieldset class="ticks" aria-label="Logins">
         {report.logins.map((login) => (
-          <TickRow
-            key={login.name}
-            report={report}
-            value={login.name}
-            checked={picked.has(login.name)}
-            disabled={!login.can_pick}
-            name={login.label}
-            remark={login.starts_picked ? `${login.identity} · in the saved file` : login.identity}
-            id={login.name}
-            aside={isNamesake(login) ? login.name : ""}
-            note={login.trouble?.message ?? login.caution}
-          />
+          <Fragment key={login.name}>
+            <TickRow
+              report={report}
+              value={login.name}
+              checked={picked.has(login.name)}
+              disabled={!login.can_pick}
+              name={login.label}
+              remark={
+                login.starts_picked ? `${login.identity} · in the saved file` : login.identity
+              }
+              id={login.name}
+              aside={isNamesake(login) ? login.name : ""}
+              note={login.trouble?.steps.length ? null : (login.trouble?.message ?? login.caution)}
+            />
+            {login.trouble && login.trouble.steps.length > 0 && (
+              <div class="tick-advice">
+                <Disclosure label={`How to use ${login.label} instead`}>
+                  <Advice trouble={login.trouble} />
+                </Disclosure>
+              </div>
+            )}
+          </Fragment>
         ))}
       </fieldset>
-      <div>
+      <div class="row">
         <Button look="primary" disabled={picked.size === 0} onClick={() => pickLogins(report)}>
           {picked.size > 1 ? "Use these logins" : "Use this login"}
+        </Button>
+        <Button look="quiet" onClick={() => pickLogins(report, [])}>
+          None of these
         </Button>
       </div>
     </div>

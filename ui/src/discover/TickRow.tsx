@@ -38,8 +38,7 @@ export function TickRow({
         onChange={(event) => tick(report, [value], event.currentTarget.checked)}
       />
       <strong>{name}</strong>
-      <span class="muted">{remark}</span>
-      <small class="muted push">{aside}</small>
+      <span class="muted">{[remark, aside].filter(Boolean).join(" · ")}</span>
       {note && <small class="muted tick-note">{note}</small>}
     </label>
   );

@@ -75,8 +75,8 @@ function takeStep(report: Report, request: () => Promise<null>): void {
   void attempt(request()).then(() => stepsUnderWay.delete(step));
 }
 
-export function pickLogins(report: Report): void {
-  takeStep(report, () => backend.pickLogins(report.cli, [...ticked(report)]));
+export function pickLogins(report: Report, names = [...ticked(report)]): void {
+  takeStep(report, () => backend.pickLogins(report.cli, names));
 }
 
 export function readRoles(): void {

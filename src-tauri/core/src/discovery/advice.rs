@@ -51,10 +51,6 @@ const OPEN_TERMINAL: &str = if cfg!(windows) {
 impl Trouble {
     pub(crate) fn new(failure: &Failure, cli: &Cli, sign_in: &str) -> Self {
         let (product, platform) = (cli.product, cli.platform.name);
-        let step = |text: &str, copy: Option<&str>| Instruction {
-            text: text.to_owned(),
-            copy: copy.map(str::to_owned),
-        };
         let sign_in = || {
             vec![
                 step(OPEN_TERMINAL, None),
@@ -119,10 +115,7 @@ impl Trouble {
                 format!(
                     "This login belongs to {cloud}, and the {product} is set to another cloud. Remit does not switch clouds."
                 ),
-                switch.as_deref().map_or_else(Vec::new, |switch| {
-                    let paste = "To switch, paste this line there and press Enter:";
-                    vec![step(OPEN_TERMINAL, None), step(paste, Some(switch))]
-                }),
+                steps_to_switch(switch.as_deref()),
             ),
             Failure::Switched => (Status::Failed, could_not, Vec::new()),
             Failure::Untried => (
@@ -139,7 +132,18 @@ impl Trouble {
         Self { status, message, steps, detail: failure.detail().map(str::to_owned) }
     }
 
-    pub(crate) fn skipped(why: &str) -> Self {
-        Self { status: Status::Skipped, message: why.to_owned(), steps: Vec::new(), detail: None }
+    /// `switch` is the command that would make the login usable.
+    pub(crate) fn skipped(why: &str, switch: Option<&str>) -> Self {
+        let steps = steps_to_switch(switch);
+        Self { status: Status::Skipped, message: why.to_owned(), steps, detail: None }
     }
+}
+
+fn step(text: &str, copy: Option<&str>) -> Instruction {
+    Instruction { text: text.to_owned(), copy: copy.map(str::to_owned) }
+}
+
+fn steps_to_switch(command: Option<&str>) -> Vec<Instruction> {
+    let paste = step("To switch, paste this line there and press Enter:", command);
+    command.map_or_else(Vec::new, |_| vec![step(OPEN_TERMINAL, None), paste])
 }

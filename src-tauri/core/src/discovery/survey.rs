@@ -357,7 +357,10 @@ fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
         caution: login.caution.clone(),
         starts_picked,
         picked: false,
-        trouble: login.unusable.as_deref().map(Trouble::skipped),
+        trouble: login
+            .unusable
+            .as_deref()
+            .map(|why| Trouble::skipped(why, login.switch.as_deref())),
         claims: None,
         notes: Vec::new(),
     }

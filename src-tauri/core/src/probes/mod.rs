@@ -92,6 +92,8 @@ pub(crate) struct Login {
     pub sign_in: String,
     /// Why it cannot be probed.
     pub unusable: Option<String>,
+    /// What the user would type to make it usable. Built only from validated values.
+    pub switch: Option<String>,
     /// Why it is probed only when picked by name, even if it is the only one.
     pub caution: Option<String>,
 }

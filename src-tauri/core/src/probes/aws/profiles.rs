@@ -111,6 +111,7 @@ fn login(name: &str, own: &Section, chain: &[Link]) -> Login {
         sign_in: chain.last().map(|(source, keys)| sign_in(source, keys)).unwrap_or_default(),
         unusable: unusable.map(str::to_owned),
         caution: caution.map(str::to_owned),
+        switch: None,
     }
 }
 
@@ -142,5 +143,6 @@ fn environment_login() -> Login {
         sign_in: super::CLI.sign_in.to_owned(),
         unusable: None,
         caution: None,
+        switch: None,
     }
 }

@@ -59,6 +59,14 @@ impl Account {
         self.home_tenant_id.as_ref().is_some_and(|home| !home.eq_ignore_ascii_case(&self.tenant_id))
     }
 
+    /// The command that sets az to this account's cloud, if its name is safe to paste.
+    pub(super) fn switch_to_cloud(&self) -> Option<String> {
+        let cloud = self.cloud_name.as_deref()?;
+        let is_one_word = cloud.starts_with(|c: char| c.is_ascii_alphabetic())
+            && cloud.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        is_one_word.then(|| format!("az cloud set --name {cloud}"))
+    }
+
     pub(super) fn listed(&self) -> Listed {
         let name = self
             .name
@@ -156,6 +164,7 @@ pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tena
             let other = plain(first.cloud_name.as_deref().unwrap_or_default());
             // Azure Stack shares its tenant and users with the public cloud.
             tenancy.login.name += &format!("/{other}");
+            tenancy.login.switch = first.switch_to_cloud();
             tenancy.login.unusable = Some(format!(
                 "It belongs to {other}, and az is set to another cloud. Remit does not switch clouds."
             ));
@@ -181,6 +190,7 @@ fn login(account: &Account, identity: &str, shares_tenant: bool) -> Login {
         aliases: names.into_iter().chain([tenant, user]).collect(),
         unusable: None,
         caution: None,
+        switch: None,
     }
 }
 

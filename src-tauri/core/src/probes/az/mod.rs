@@ -97,11 +97,9 @@ impl Azure {
     async fn other_cloud(&self, account: &Account, failure: &Failure) -> Option<Failure> {
         let is_unknown = matches!(failure, Failure::NotFound(_) | Failure::SignedOut);
         let own = account.cloud_name.as_deref().filter(|_| is_unknown)?;
-        let is_one_word = own.starts_with(|c: char| c.is_ascii_alphabetic())
-            && own.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
         (!self.cloud().await.ok()?.eq_ignore_ascii_case(own)).then(|| Failure::OtherCloud {
             cloud: crate::posture::plain(own),
-            switch: is_one_word.then(|| format!("az cloud set --name {own}")),
+            switch: account.switch_to_cloud(),
         })
     }
 

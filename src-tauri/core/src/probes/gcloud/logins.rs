@@ -139,5 +139,6 @@ fn login(name: String, selector: &str, identity: &Identity, sign_in_as: &str) ->
         sign_in: if is_safe { format!("{sign_in} {sign_in_as}") } else { sign_in.to_owned() },
         unusable: (!is_safe).then(|| UNSAFE.to_owned()),
         caution: None,
+        switch: None,
     }
 }

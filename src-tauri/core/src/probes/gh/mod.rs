@@ -244,6 +244,7 @@ fn login(host: &str, user: Option<&str>) -> Login {
         saved_as: Named::new("host", host),
         sign_in: format!("gh auth login --hostname {host}"),
         caution: None,
+        switch: None,
         unusable: (!commands::is_host(host)).then(|| "This is not a valid host name.".to_owned()),
     }
 }

@@ -140,17 +140,17 @@ impl Profile {
             sign_in: super::SIGN_IN.to_owned(),
             unusable: None,
             caution: None,
+            switch: None,
         }
     }
 
     pub(super) fn not_probed(&self) -> Login {
+        let switch = format!("pac auth select --index {}", self.index);
         let why = format!(
             "Not probed: pac answers only for its one active profile, and Remit never switches it. \
-             To use this one, run “pac auth select --index {}” in a terminal and check again. \
-             That switches every other use of pac on this computer too.",
-            self.index
+             “{switch}” does, for every other use of pac on this computer too."
         );
-        Login { unusable: Some(why), ..self.login(&Details::default()) }
+        Login { unusable: Some(why), switch: Some(switch), ..self.login(&Details::default()) }
     }
 }
 
