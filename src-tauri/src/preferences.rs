@@ -12,6 +12,7 @@ pub struct Preferences {
 
 struct Kept {
     settings: AppSettings,
+    /// The latest of this run.
     trouble: Option<Error>,
 }
 
@@ -42,7 +43,7 @@ impl Preferences {
     /// The change holds for this run either way. Gives the reason if it will not outlast it.
     pub fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
         let mut kept = self.lock();
-        kept.trouble = match self.store.change_app(&change) {
+        match self.store.change_app(&change) {
             Ok(written) => {
                 kept.settings = written;
                 None
@@ -50,10 +51,9 @@ impl Preferences {
             Err(error) => {
                 tracing::warn!(kind = ?error.kind, "the settings were not written");
                 change(&mut kept.settings);
-                Some(not_remembered(error))
+                Some(kept.trouble.insert(not_remembered(error)).clone())
             }
-        };
-        kept.trouble.clone()
+        }
     }
 }
 

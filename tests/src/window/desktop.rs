@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group};
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
 
 /// A process group that ends when this is dropped.
@@ -30,6 +31,7 @@ impl Drop for Group {
 
 pub(super) struct Desktop {
     pub display: String,
+    manager: Option<Group>,
     _server: Group,
 }
 
@@ -52,7 +54,31 @@ impl Desktop {
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        Self { display: format!(":{}", number.trim()), _server: server }
+        Self { display: format!(":{}", number.trim()), manager: None, _server: server }
+    }
+
+    /// Only a window manager can maximize.
+    pub(super) async fn start_manager(&mut self, env: Vec<(String, String)>) {
+        let mut command = Command::new("/usr/bin/openbox");
+        command.env_clear().envs(env).env("DISPLAY", &self.display).stderr(Stdio::null());
+        self.manager = Some(Group::start(&mut command));
+        let is_up = async || self.xdotool(&["get_num_desktops"]).trim().parse::<u32>().ok();
+        super::eventually("the window manager", is_up).await;
+    }
+
+    pub(super) fn toggle_maximized(&self, window: &str) {
+        const TOGGLE: u32 = 2;
+        let (x, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let [wide, tall] = [b"_NET_WM_STATE_MAXIMIZED_HORZ", b"_NET_WM_STATE_MAXIMIZED_VERT"];
+        let data = [TOGGLE, atom(wide), atom(tall), 0, 0];
+        let event =
+            ClientMessageEvent::new(32, window.parse().unwrap(), atom(b"_NET_WM_STATE"), data);
+        let root = x.setup().roots[screen].root;
+        x.send_event(false, root, EventMask::SUBSTRUCTURE_REDIRECT, event)
+            .unwrap()
+            .check()
+            .unwrap();
     }
 
     pub(super) fn xdotool(&self, args: &[&str]) -> String {

@@ -69,7 +69,16 @@ impl Window {
     }
 
     pub async fn with_arguments(sandbox: &Sandbox, arguments: &[&Path]) -> Self {
-        let desktop = Desktop::start();
+        Self::on(Desktop::start(), sandbox, arguments).await
+    }
+
+    pub async fn with_window_manager(sandbox: &Sandbox) -> Self {
+        let mut desktop = Desktop::start();
+        desktop.start_manager(sandbox.env()).await;
+        Self::on(desktop, sandbox, &[]).await
+    }
+
+    async fn on(desktop: Desktop, sandbox: &Sandbox, arguments: &[&Path]) -> Self {
         let port = unused_port();
         let output = sandbox.root().join("window-output.txt");
         let log = std::fs::File::create(&output).unwrap();
@@ -141,6 +150,10 @@ impl Window {
     pub async fn has_title(&self, title: &str) {
         let shown = || self.desktop.xdotool(&["getwindowname", &self.main_window()]);
         eventually(title, async || (shown().trim_end() == title).then_some(())).await;
+    }
+
+    pub fn press_maximize_button(&self) {
+        self.desktop.toggle_maximized(&self.main_window());
     }
 
     /// With the menu bar.

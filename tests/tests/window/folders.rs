@@ -19,7 +19,7 @@ fn other_client(sandbox: &Sandbox) -> PathBuf {
 async fn from_a_chosen_folder_to_a_saved_file_takes_at_most_six_clicks() {
     let sandbox = signed_in(Az::OneTenant);
     fake::pac(&sandbox, Pac::SignedIn);
-    fake::aws(&sandbox, Aws::SignedIn);
+    fake::aws(&sandbox, Aws::Many(1));
     fake::gcloud(&sandbox, Gcloud::SignedIn);
     let window = Window::open(&sandbox).await;
     consent(&window).await;

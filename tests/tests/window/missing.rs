@@ -18,8 +18,9 @@ async fn a_located_cli_is_checked_remembered_shared_with_the_command_line_and_fo
     write(&text, "notes");
     let az_status = || {
         let output = sandbox.remit(&["discover", "--yes", "--only", "az", "--json"]);
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["clis"][0]["status"]
-            .take()
+        let output: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        let mut clis = output["clis"].as_array().unwrap().iter();
+        clis.find(|it| it["cli"] == "az").unwrap()["status"].clone()
     };
 
     let window = Window::open(&sandbox).await;

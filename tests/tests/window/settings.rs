@@ -24,6 +24,32 @@ async fn the_window_comes_back_at_its_size_and_within_the_screen() {
 }
 
 #[tokio::test]
+async fn a_maximized_window_comes_back_so_and_returns_to_its_earlier_size() {
+    let sandbox = Sandbox::new();
+    let fills_the_screen = async |window: &Window| {
+        eventually("the whole width", async || (window.size().0 == 2400).then_some(())).await;
+    };
+    let is_kept = async |maximized: bool| {
+        let kept = || serde_json::from_slice(&std::fs::read(app_settings(&sandbox)).ok()?).ok();
+        let size = json!({"width": 1000, "height": 700, "maximized": maximized});
+        let is_it = |kept: &serde_json::Value| kept["window"] == size;
+        eventually(&size.to_string(), async || kept().filter(is_it)).await;
+    };
+    let window = Window::with_window_manager(&sandbox).await;
+    window.resize(1000, 700).await;
+    is_kept(false).await;
+    window.press_maximize_button();
+    is_kept(true).await;
+    drop(window);
+
+    let window = Window::with_window_manager(&sandbox).await;
+    fills_the_screen(&window).await;
+    window.press_maximize_button();
+    is_kept(false).await;
+    assert_eq!(window.size(), (1000, 700));
+}
+
+#[tokio::test]
 async fn damaged_newer_or_unreadable_settings_never_stop_the_app() {
     let cases = [
         (Some("{\"format\": 1, \"recent_fol"), "is damaged", "app.damaged"),

@@ -49,7 +49,7 @@ async fn tour(sandbox: &Sandbox, look: &str, (width, height): (u32, u32), text_s
     window.sees("Sample engagement").await;
     inspect("6-sample").await;
     window.click("Discover my access").await;
-    window.sees("az made up").await;
+    window.sees("az (sample)").await;
     inspect("7-sample-consent").await;
     window.click("Run checks").await;
     read_all_roles(&window).await;

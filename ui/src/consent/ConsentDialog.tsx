@@ -1,5 +1,5 @@
 import "./consent.css";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { backend } from "../backend";
 import type { Offer } from "../backend/types/Offer";
 import { Working } from "../components/Badges";
@@ -22,6 +22,9 @@ export function ConsentDialog() {
     setLocated(found?.[1] ?? {});
   };
   useEffect(() => void look(), []);
+  // Otherwise a button would have the focus, and Enter would answer before the question is read.
+  const intro = useRef<HTMLDivElement>(null);
+  useEffect(() => intro.current?.focus(), []);
   const hasNone = offers !== null && offers.length > 0 && offers.every((offer) => !offer.path);
   const canFillIn = !review.value?.locked;
 
@@ -57,23 +60,9 @@ export function ConsentDialog() {
   );
   return (
     <Modal title="Look at what your logins can do?" actions={actions}>
-      {hasNone ? (
-        <NothingInstalled canFillIn={canFillIn} />
-      ) : (
-        <p class="muted">
-          Remit runs read-only commands. They can appear in each vendor’s audit log. It never signs
-          in, switches accounts or changes a setting. If you have several logins, you pick this
-          client’s first.
-        </p>
-      )}
-      {isSample.value && (
-        <Notice tone="warn">
-          <p>
-            <strong>This is the sample.</strong> The answers are made up: nothing is run, and your
-            own logins are not touched.
-          </p>
-        </Notice>
-      )}
+      <div ref={intro} tabIndex={-1}>
+        {hasNone ? <NothingInstalled canFillIn={canFillIn} /> : <Intro />}
+      </div>
       {offers === null ? (
         <Working text="Looking for the programs on this computer" />
       ) : (
@@ -91,5 +80,22 @@ export function ConsentDialog() {
         </ul>
       )}
     </Modal>
+  );
+}
+
+function Intro() {
+  if (isSample.value) {
+    return (
+      <Notice tone="accent">
+        <strong>This is the sample. Nothing is run, and your own logins are not touched.</strong>
+        <p>In a real project, Remit would run these read-only commands once you agree.</p>
+      </Notice>
+    );
+  }
+  return (
+    <p class="muted">
+      Remit runs read-only commands. They can appear in each vendor’s audit log. It never signs in,
+      switches accounts or changes a setting.
+    </p>
   );
 }

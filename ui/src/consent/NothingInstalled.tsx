@@ -4,7 +4,7 @@ import { openSample } from "../state/folder";
 export function NothingInstalled({ canFillIn }: { canFillIn: boolean }) {
   return (
     <Notice tone="accent">
-      <strong>None of the programs that Remit asks is on this computer.</strong>
+      <strong>None of the programs that Remit works with was found.</strong>
       <p>
         Install the one for your client’s platform
         {canFillIn ? ", or fill in the environments by hand." : "."} To see what Remit would find,{" "}

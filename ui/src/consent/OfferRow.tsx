@@ -28,7 +28,7 @@ export function OfferRow({ offer, located, agreed, onAgree, onLookAgain }: Props
       .then(() => null, asProblem)
       .then(setRefusal)
       .then(onLookAgain);
-  const found = isSample.value ? "made up" : "found";
+  const found = isSample.value ? "(sample)" : "found";
   return (
     <li class="offer" aria-label={offer.platform}>
       <label class="row">
@@ -43,7 +43,7 @@ export function OfferRow({ offer, located, agreed, onAgree, onLookAgain }: Props
           {offer.cli} {offer.path ? found : "not installed"}
         </span>
       </label>
-      {offer.path && offer.caution && <p class="muted">{offer.caution}</p>}
+      {offer.path && offer.caution && !isSample.value && <p class="muted">{offer.caution}</p>}
       {isAgreed && extra && (
         <label class="offer-extra">
           <input

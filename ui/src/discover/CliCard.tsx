@@ -10,6 +10,7 @@ import { Notes } from "../components/Notice";
 import { Roles } from "../components/Roles";
 import { attempt, platformOf } from "../state/app";
 import { checkAgain } from "../state/discovery";
+import { cardId } from "./cards";
 import { EnvironmentPicker } from "./EnvironmentPicker";
 import { Login } from "./Login";
 import { LoginPicker } from "./LoginPicker";
@@ -23,14 +24,6 @@ const STATUS: Record<Status, [text: string, tone: string]> = {
   "not-installed": ["Not installed", ""],
   skipped: ["Not checked", ""],
 };
-
-const cardId = (report: Report) => `card-${report.cli}`;
-
-export function goToCard(report: Report): void {
-  const card = document.getElementById(cardId(report));
-  card?.scrollIntoView();
-  card?.focus({ preventScroll: true });
-}
 
 export function CliCard({ report }: { report: Report }) {
   const platform = platformOf(report.cli);

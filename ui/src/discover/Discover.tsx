@@ -10,7 +10,8 @@ import { count } from "../components/words";
 import { attempt, openDialog, platformOf, show } from "../state/app";
 import { atStep, findings, openReview, readRoles, reports, ticked } from "../state/discovery";
 import { ActivityLog } from "./ActivityLog";
-import { CliCard, goToCard } from "./CliCard";
+import { CliCard } from "./CliCard";
+import { goToCard } from "./cards";
 
 const LEAD = "What your logins can do. Only the logins and environments that you tick are checked.";
 const askConsent = () => openDialog({ kind: "consent" });

@@ -5,10 +5,16 @@ import { Advice } from "../components/Advice";
 import { Button } from "../components/Button";
 import { Disclosure } from "../components/Disclosure";
 import { pickLogins, ticked } from "../state/discovery";
+import { focusCard } from "./cards";
 import { TickRow } from "./TickRow";
 
 export function LoginPicker({ report }: { report: Report }) {
   const picked = ticked(report);
+  // The button that has the focus is about to go.
+  const use = (names: string[]) => {
+    focusCard(report);
+    pickLogins(report, names);
+  };
   const isNamesake = (login: LoginReport) =>
     report.logins.some(
       (other) =>
@@ -47,10 +53,10 @@ export function LoginPicker({ report }: { report: Report }) {
         ))}
       </fieldset>
       <div class="row">
-        <Button look="primary" disabled={picked.size === 0} onClick={() => pickLogins(report)}>
+        <Button look="primary" disabled={picked.size === 0} onClick={() => use([...picked])}>
           {picked.size > 1 ? "Use these logins" : "Use this login"}
         </Button>
-        <Button look="quiet" onClick={() => pickLogins(report, [])}>
+        <Button look="quiet" onClick={() => use([])}>
           None of these
         </Button>
       </div>

@@ -75,7 +75,7 @@ function takeStep(report: Report, request: () => Promise<null>): void {
   void attempt(request()).then(() => stepsUnderWay.delete(step));
 }
 
-export function pickLogins(report: Report, names = [...ticked(report)]): void {
+export function pickLogins(report: Report, names: string[]): void {
   takeStep(report, () => backend.pickLogins(report.cli, names));
 }
 

@@ -148,7 +148,7 @@ impl Profile {
         let switch = format!("pac auth select --index {}", self.index);
         let why = format!(
             "Not probed: pac answers only for its one active profile, and Remit never switches it. \
-             “{switch}” does, for every other use of pac on this computer too."
+             If you do, with “{switch}”, every other use of pac on this computer switches too."
         );
         Login { unusable: Some(why), switch: Some(switch), ..self.login(&Details::default()) }
     }
