@@ -60,7 +60,8 @@ impl Desktop {
     /// Only a window manager can maximize.
     pub(super) async fn start_manager(&mut self, env: Vec<(String, String)>) {
         let mut command = Command::new("/usr/bin/openbox");
-        command.env_clear().envs(env).env("DISPLAY", &self.display).stderr(Stdio::null());
+        command.env_clear().envs(env).env("DISPLAY", &self.display);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         self.manager = Some(Group::start(&mut command));
         let is_up = async || self.xdotool(&["get_num_desktops"]).trim().parse::<u32>().ok();
         super::eventually("the window manager", is_up).await;
