@@ -5,11 +5,12 @@
 mod commands;
 mod logging;
 mod state;
+mod updates;
 
 use remit_core::process::Machine;
 use tauri::{App, Manager, RunEvent, Url, WebviewWindowBuilder, WindowEvent};
 
-use commands::{discover, file, review, window};
+use commands::{discover, export, file, review, window};
 use state::AppState;
 
 fn main() {
@@ -33,6 +34,9 @@ fn main() {
             review::edit_clients,
             review::save,
             review::discard,
+            review::whole_view,
+            review::legend,
+            export::export_review,
             file::draft_text,
             file::check_text,
             file::retype,

@@ -20,6 +20,7 @@ pub type Reply = std::result::Result<Value, Value>;
 #[derive(Default)]
 pub struct AppState {
     pub machine: Machine,
+    pub updates: crate::updates::Updates,
     open: Mutex<Open>,
 }
 

@@ -12,7 +12,10 @@ use tempfile::TempDir;
 /// One of the workspace's binaries, which `scripts/test` builds first.
 pub fn built(name: &str) -> PathBuf {
     let test = std::env::current_exe().expect("the test's own path");
-    let binary = test.ancestors().nth(2).expect("target/<profile>/deps").join(name);
+    let own = test.ancestors().nth(2).expect("target/<profile>/deps");
+    // A benchmark measures the release build, without needing to be one.
+    let profile = std::env::var_os("REMIT_PROFILE");
+    let binary = profile.map_or(own.to_owned(), |profile| own.with_file_name(profile)).join(name);
     assert!(binary.exists(), "{} is missing: run scripts/test", binary.display());
     binary
 }

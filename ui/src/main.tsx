@@ -7,6 +7,7 @@ import "./components/frames.css";
 import { render } from "preact";
 import { App } from "./shell/App";
 import { launch } from "./state/folder";
+import { loadLegend } from "./state/map";
 
 const root = document.getElementById("app");
-if (root) void launch().then(() => render(<App />, root));
+if (root) void Promise.all([launch(), loadLegend()]).then(() => render(<App />, root));

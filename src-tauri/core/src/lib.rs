@@ -11,7 +11,9 @@ pub mod clients;
 pub mod context;
 pub mod discovery;
 mod error;
+pub mod export;
 mod git;
+pub mod map;
 pub mod policy;
 pub mod posture;
 pub mod probes;
@@ -27,6 +29,10 @@ pub use error::{Error, ErrorKind, Result};
 /// The local date, for "Last reviewed" and staleness.
 pub fn today() -> jiff::civil::Date {
     jiff::ZonedDateTime::now().date()
+}
+
+pub(crate) fn in_words(date: jiff::civil::Date) -> String {
+    date.strftime("%-d %B %Y").to_string()
 }
 
 /// A panic elsewhere must not cost the user their draft, so a poisoned lock is still used.

@@ -153,7 +153,8 @@ fn replace(target: &Path, folder: &Path, bytes: &[u8], previous: Option<&Stored>
     draft.write_all(bytes).and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
 
     // Checked last, to keep the gap before the rename as short as it can be.
-    if read_bytes(target, LARGEST_CONTEXT_FILE)?.map(Stored).as_ref() != previous {
+    let limit = previous.map_or(0, |stored| stored.0.len()).max(LARGEST_CONTEXT_FILE);
+    if read_bytes(target, limit)?.map(Stored).as_ref() != previous {
         return Err(changed_on_disk(target));
     }
     let renamed = match previous {
@@ -178,6 +179,13 @@ fn remove_leftovers(folder: &Path) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// Writes a file where the user chose, replacing one that they agreed to replace.
+pub fn export(file: &Path, text: &Scrubbed) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    let previous = read_bytes(file, crate::scrub::LARGEST_TEXT)?.map(Stored);
+    replace(file, folder, text.as_str().as_bytes(), previous.as_ref())
 }
 
 /// A copy in a folder that only the user can enter, and that goes when it is dropped.

@@ -1,6 +1,7 @@
 //! All that the window can ask for. Each command is also listed in `main.rs` and `capabilities/`.
 
 pub mod discover;
+pub mod export;
 pub mod file;
 pub mod review;
 pub mod window;

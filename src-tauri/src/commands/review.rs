@@ -8,7 +8,9 @@ use super::State;
 use crate::state::Reply;
 
 pub(super) fn change(state: &State<'_>, change: impl FnOnce(&mut Review) -> Result<()>) -> Reply {
-    state.reply(state.with_review(|review| change(review).map(|()| review.view())))
+    let update =
+        |review: &mut Review| change(review).map(|()| state.updates.next(review.view(), false));
+    state.reply(state.with_review(update))
 }
 
 pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
@@ -53,4 +55,15 @@ pub async fn save(state: State<'_>) -> Reply {
 #[tauri::command]
 pub async fn discard(state: State<'_>) -> Reply {
     always(&state, Review::discard)
+}
+
+/// For a window that has missed an update.
+#[tauri::command]
+pub async fn whole_view(state: State<'_>) -> Reply {
+    state.reply(state.with_review(|review| Ok(state.updates.next(review.view(), true))))
+}
+
+#[tauri::command]
+pub async fn legend(state: State<'_>) -> Reply {
+    state.reply(Ok(remit_core::map::legend()))
 }

@@ -1,6 +1,7 @@
 //! The real window, under Xvfb, driven over WebDriver.
 
 mod desktop;
+mod keyboard;
 mod page;
 
 use std::net::TcpStream;

@@ -60,6 +60,7 @@ async fn from_a_folder_to_a_saved_file() {
     window.sees("without checking its signature").await;
 
     window.click("Review the draft").await;
+    window.click("Edit fab-dev").await;
     window.click_in("fab-dev", "Move read data to Forbidden").await;
     window.sees_in("fab-dev", "read secrets read data").await;
 

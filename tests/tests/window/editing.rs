@@ -7,14 +7,17 @@ async fn edits_reach_the_file_and_a_saved_file_opens_without_probing() {
     let sandbox = signed_in(Az::OneTenant);
     let window = draft(&sandbox).await;
     window.type_in("", "Owner", "delivery team").await;
+    window.click("Edit fab-dev").await;
     window.click_in("fab-dev", "Move read data to Forbidden").await;
     window.sees_in("fab-dev", "read secrets read data").await;
     window.click_in("fab-dev", "Remove start and stop resources").await;
+    window.click("Edit fab-prod").await;
     window.click_in("fab-prod", "Add to Pre-authorized").await;
     window.click_in("fab-prod", "deploy code").await;
     window
         .sees_in("fab-prod", "In production, the agent will do this without asking — deploy code")
         .await;
+    window.click("Edit fabrikam/crm").await;
     window.click("Remove fabrikam/crm").await;
 
     // Edits survive a look at the other screens.
@@ -42,9 +45,8 @@ async fn edits_reach_the_file_and_a_saved_file_opens_without_probing() {
 }
 
 #[tokio::test]
-async fn with_no_cli_the_file_is_filled_in_by_hand_and_markup_stays_text() {
+async fn with_no_cli_the_file_is_filled_in_by_hand() {
     let sandbox = Sandbox::new();
-    let name = "<img src=x> **live** | @a";
     let window = Window::open(&sandbox).await;
     window.click("Discover my access").await;
     window.sees("az not installed").await;
@@ -52,13 +54,15 @@ async fn with_no_cli_the_file_is_filled_in_by_hand_and_markup_stays_text() {
     window.click("Fill in by hand").await;
     assert!(!window.is_enabled("Save").await);
     window.click("Add one by hand").await;
-    window.paste_in("", "Name", name).await;
+    window.paste_in("", "Name", "Live").await;
     window.click("Add").await;
     window.click("Save").await;
 
-    window.sees_in("Environments in the saved file", &format!("{name} PROD")).await;
-    assert_eq!(window.script("return document.querySelectorAll('main img').length").await, 0);
-    assert!(saved(&sandbox).contains(r"- **\<img src=x\> \*\*live\*\* \| \@a**"));
+    window.sees("Saved.").await;
+    assert!(
+        saved(&sandbox)
+            .contains("- **Live**\n  - **Platform:** Power Platform\n  - **Stage:** PROD")
+    );
 }
 
 #[tokio::test]

@@ -41,6 +41,17 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.click("Review the draft").await;
     window.sees("No secrets found").await;
     inspect("09-review").await;
+    window.click_in("fab-dev", "Deploy: Some").await;
+    inspect("09a-cell").await;
+    window.click_in("fab-dev", "Contributor +3").await;
+    inspect("09b-role").await;
+    window.click("Logins").await;
+    inspect("09c-logins").await;
+    window.click("Role map").await;
+    window.click("Present").await;
+    inspect("09d-present").await;
+    window.click("Stop presenting").await;
+    window.click("Edit fab-prod").await;
     window.click_in("fab-prod", "Add to Pre-authorized").await;
     inspect("10-catalogue").await;
     window.paste_in("", "Action", &fake::jwt(&json!({}))).await;
@@ -51,7 +62,18 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.click("Preview").await;
     window.find("//textarea").await;
     inspect("12-preview").await;
-    window.click("Close").await;
+    window.click("Edit as text").await;
+    window.sees("Notes and sections of your own").await;
+    inspect("12a-text").await;
+    window.click("Cancel").await;
+    window.click("Anonymize a client").await;
+    window.paste_in("", "A client’s name", "Fabrikam").await;
+    window.click("Add").await;
+    window.click("Anonymize").await;
+    window.sees("these still hold the name").await;
+    inspect("12b-clients").await;
+    window.click("Keep").await;
+    window.click("Done").await;
     window.click("Add environment").await;
     inspect("13-add-environment").await;
     window.click("Cancel").await;
@@ -65,6 +87,24 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.click("Run checks").await;
     window.sees("No environments were found").await;
     inspect("15-trouble").await;
+
+    std::fs::write(sandbox.context_file(), saved(sandbox).replace("Reader", "Owner")).unwrap();
+    fake::az(sandbox, Az::OneTenant);
+    window.script("dispatchEvent(new Event('focus'))").await;
+    window.click_in("Azure", "Check again").await;
+    window.click("Read roles").await;
+    window.sees("Roles read for 3").await;
+    window.click("See what changed").await;
+    window.sees("1 not checked").await;
+    inspect("16-changes").await;
+    window.click("Accept the 2 changes").await;
+    std::fs::write(sandbox.context_file(), saved(sandbox) + "\nA note.\n").unwrap();
+    window.click("Save").await;
+    window.sees("Keep both").await;
+    inspect("17-changed-on-disk").await;
+    window.press_close_button();
+    window.sees("Lose your unsaved edits?").await;
+    inspect("18-unsaved").await;
 }
 
 #[tokio::test]

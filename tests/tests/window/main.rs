@@ -4,6 +4,7 @@ mod editing;
 mod five_clis;
 mod guards;
 mod looks;
+mod map;
 mod refresh;
 mod trouble;
 

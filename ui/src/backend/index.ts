@@ -1,9 +1,10 @@
-// The only module that talks to Tauri.
+// The only folder that talks to Tauri.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type { ClientEdit } from "./types/ClientEdit";
 import type { DraftText } from "./types/DraftText";
 import type { Edit } from "./types/Edit";
+import type { Legend } from "./types/Legend";
 import type { Offer } from "./types/Offer";
 import type { OutsideChange } from "./types/OutsideChange";
 import type { Platform } from "./types/Platform";
@@ -11,6 +12,8 @@ import type { Problem } from "./types/Problem";
 import type { Report } from "./types/Report";
 import type { Resolution } from "./types/Resolution";
 import type { ReviewView } from "./types/ReviewView";
+import type { Version } from "./types/Version";
+import { change } from "./updates";
 
 type Launch = { platforms: Platform[]; review: ReviewView | null; problem: Problem | null };
 
@@ -29,24 +32,27 @@ export const backend = {
   diagnostics: () => invoke<string>("diagnostics"),
   cancelDiscovery: () => invoke<null>("cancel_discovery"),
 
-  adoptFindings: () => invoke<ReviewView>("adopt_findings"),
-  edit: (edit: Edit) => invoke<ReviewView>("edit", { edit }),
-  undo: () => invoke<ReviewView>("undo"),
-  markNotSecret: (run: string) => invoke<ReviewView>("mark_not_secret", { run }),
-  editClients: (edit: ClientEdit) => invoke<ReviewView>("edit_clients", { edit }),
-  save: () => invoke<ReviewView>("save"),
-  discard: () => invoke<ReviewView>("discard"),
+  adoptFindings: () => change("adopt_findings"),
+  edit: (edit: Edit) => change("edit", { edit }),
+  undo: () => change("undo"),
+  markNotSecret: (run: string) => change("mark_not_secret", { run }),
+  editClients: (edit: ClientEdit) => change("edit_clients", { edit }),
+  save: () => change("save"),
+  discard: () => change("discard"),
+
+  legend: () => invoke<Legend>("legend"),
+  exportReview: (version: Version) => invoke<string | null>("export_review", { version }),
 
   draftText: () => invoke<DraftText>("draft_text"),
   checkText: (text: string) => invoke<string[]>("check_text", { text }),
-  retype: (text: string) => invoke<ReviewView>("retype", { text }),
-  openInEditor: () => invoke<ReviewView>("open_in_editor"),
-  takeBack: () => invoke<ReviewView>("take_back"),
-  endHandover: () => invoke<ReviewView>("end_handover"),
-  lookAgain: () => invoke<ReviewView>("look_again"),
+  retype: (text: string) => change("retype", { text }),
+  openInEditor: () => change("open_in_editor"),
+  takeBack: () => change("take_back"),
+  endHandover: () => change("end_handover"),
+  lookAgain: () => change("look_again"),
   outsideChange: () => invoke<OutsideChange>("outside_change"),
-  resolve: (resolution: Resolution) => invoke<ReviewView>("resolve", { resolution }),
-  followLink: () => invoke<ReviewView>("follow_link"),
+  resolve: (resolution: Resolution) => change("resolve", { resolution }),
+  followLink: () => change("follow_link"),
 };
 
 /** Remit's own errors arrive as a Problem; Tauri's arrive as text. */

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 
 type Props = {
+  id?: string;
   look?: "primary" | "quiet" | "danger";
   onClick?: () => void;
   disabled?: boolean;

@@ -1,4 +1,3 @@
-import "./overview.css";
 import { Compass, Pencil, Radar } from "lucide-preact";
 import type { GitFate } from "../backend/types/GitFate";
 import type { ReviewView } from "../backend/types/ReviewView";
@@ -7,8 +6,8 @@ import { Button } from "../components/Button";
 import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
+import { MapCard } from "../map/MapCard";
 import { justSaved, openDialog, show } from "../state/app";
-import { SavedTable } from "./SavedTable";
 
 const discover = () => openDialog({ kind: "consent" });
 
@@ -102,7 +101,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
       )}
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
       <Warnings warnings={saved.warnings} />
-      {saved.rows.length > 0 && <SavedTable rows={saved.rows} />}
+      {saved.rows.length > 0 && <MapCard rows={saved.rows} editable={false} />}
     </Page>
   );
 }

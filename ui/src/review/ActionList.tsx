@@ -55,6 +55,12 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
             <span title={catalogue.find((known) => known.id === action.id)?.example}>
               {action.label}
               {action.id === null && !action.writes && " (read-only)"}
+              {action.id === null && (
+                <small title="The guard cannot match your own words to commands">
+                  {" "}
+                  · advice only
+                </small>
+              )}
             </span>
             {action.can_move && (
               <button

@@ -34,7 +34,11 @@ export function AddAction({ row, list, onDone }: Props) {
         event.preventDefault();
         void add(words, readOnly);
       }}
-      onKeyDown={(event) => event.key === "Escape" && onDone()}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape") return;
+        event.stopPropagation();
+        onDone();
+      }}
     >
       <input
         type="text"

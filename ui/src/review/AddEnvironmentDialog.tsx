@@ -2,7 +2,9 @@ import { useState } from "preact/hooks";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { Select } from "../components/Select";
-import { closeDialog, edit, platforms } from "../state/app";
+import { closeDialog, edit, platforms, review } from "../state/app";
+import { openEditor } from "../state/map";
+import { focusPlace } from "./places";
 
 const FORM = "add-environment";
 
@@ -12,7 +14,12 @@ export function AddEnvironmentDialog() {
   const [cli, setCli] = useState(platforms.value[0]?.cli ?? "");
   const add = async (event: Event) => {
     event.preventDefault();
-    if (await edit({ kind: "add-environment", name, id, cli: cli || null })) closeDialog();
+    if (!(await edit({ kind: "add-environment", name, id, cli: cli || null }))) return;
+    closeDialog();
+    const added = review.value?.rows.at(-1)?.key;
+    if (added === undefined) return;
+    openEditor(added);
+    focusPlace(added, "role");
   };
   const actions = (
     <>

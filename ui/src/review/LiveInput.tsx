@@ -6,18 +6,16 @@ type Props = {
   label: string;
   value: string;
   placeholder?: string;
-  look?: string;
   onType: (text: string) => void;
 };
 
 /** Sends every keystroke to the draft, but shows what was typed until the user leaves it. */
-export function LiveInput({ id, label, value, placeholder, look, onType }: Props) {
+export function LiveInput({ id, label, value, placeholder, onType }: Props) {
   const [typed, setTyped] = useState<string | null>(null);
   return (
     <input
       type="text"
       id={id}
-      class={look}
       aria-label={label}
       aria-invalid={holdsSecret(id)}
       placeholder={placeholder}

@@ -5,9 +5,9 @@ import type { ReviewView } from "../backend/types/ReviewView";
 import { Button } from "../components/Button";
 import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
+import { MapCard } from "../map/MapCard";
 import { changeDraft, edit, openDialog } from "../state/app";
 import { Changes } from "./Changes";
-import { EnvironmentCard } from "./EnvironmentCard";
 import { LiveInput } from "./LiveInput";
 import { placeId } from "./places";
 import { SaveBar } from "./SaveBar";
@@ -25,7 +25,12 @@ export function Review({ view }: { view: ReviewView }) {
   }
   const actions = (
     <>
-      <Button look="quiet" disabled={!view.can_undo} onClick={() => changeDraft(backend.undo)}>
+      <Button
+        id="undo"
+        look="quiet"
+        disabled={!view.can_undo}
+        onClick={() => changeDraft(backend.undo)}
+      >
         <Undo2 />
         Undo
       </Button>
@@ -40,9 +45,7 @@ export function Review({ view }: { view: ReviewView }) {
       {view.refresh && <Changes refresh={view.refresh} />}
       <Engagement view={view} />
       <Warnings warnings={view.warnings} />
-      {view.rows.map((row) => (
-        <EnvironmentCard key={row.key} row={row} />
-      ))}
+      {view.rows.length > 0 && <MapCard rows={view.rows} editable />}
       {view.rows.length === 0 && (
         <Empty
           icon={ListChecks}
@@ -61,7 +64,7 @@ export function Review({ view }: { view: ReviewView }) {
 
 function Engagement({ view }: { view: ReviewView }) {
   return (
-    <div class="engagement">
+    <div class="facts engagement">
       <div class="field">
         <span>Engagement</span>
         <LiveInput

@@ -3,6 +3,7 @@
 import type { Field } from "../backend/types/Field";
 import type { FindingView } from "../backend/types/FindingView";
 import { openDialog, review } from "../state/app";
+import { openEditor } from "../state/map";
 
 export function placeId(row: number | null, field: Field | null): string {
   return `place-${row ?? "engagement"}-${field}`;
@@ -15,10 +16,18 @@ export function holdsSecret(id: string): boolean {
   );
 }
 
+/** After the next drawing, which may be what makes the control or moves it. */
+export function focusPlace(row: number | null, field: Field | null, otherwise?: () => void): void {
+  setTimeout(() => {
+    const place = document.getElementById(placeId(row, field));
+    if (!place) otherwise?.();
+    place?.scrollIntoView({ block: "center" });
+    place?.focus({ preventScroll: true });
+  });
+}
+
 /** What has no control of its own is reached in the text. */
 export function goTo({ row, field, line }: FindingView): void {
-  const place = document.getElementById(placeId(row, field));
-  if (!place) openDialog({ kind: "text", line });
-  place?.scrollIntoView({ block: "center" });
-  place?.focus({ preventScroll: true });
+  if (row !== null) openEditor(row);
+  focusPlace(row, field, () => openDialog({ kind: "text", line }));
 }

@@ -6,18 +6,21 @@ import { EditorDialog } from "../file/EditorDialog";
 import { EditTextDialog } from "../file/EditTextDialog";
 import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
 import { PreviewDialog } from "../file/PreviewDialog";
+import { Present } from "../map/Present";
 import { Overview } from "../overview/Overview";
 import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
 import { ClientsDialog } from "../review/ClientsDialog";
 import { Review } from "../review/Review";
 import { Start } from "../start/Start";
 import { dialog, question, review, screen } from "../state/app";
+import { presenting } from "../state/map";
 import { Rail } from "./Rail";
 import { UnsavedDialog } from "./UnsavedDialog";
 
 export function App() {
   const view = review.value;
   if (!view) return <Start />;
+  if (presenting.value && !question.value) return <Present view={view} />;
   const open = dialog.value;
   return (
     <div class="shell" key={view.folder}>

@@ -81,7 +81,7 @@ pub struct Choice {
 }
 
 /// One environment, as one login reaches it.
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Environment {
     pub key: String,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::lists::drafted_lists;
-use super::{Draft, Row, classify};
+use super::{Area, Draft, Row, classify, spread};
 use crate::context::{self, MOST_ACTIONS};
 use crate::posture::{Access, Action, Entry, Sign, Stage, common, plain};
 use crate::{Error, ErrorKind, Result, probes};
@@ -37,6 +37,10 @@ pub enum Edit {
         key: u32,
         edit: RowEdit,
     },
+    /// Gives every other environment of this one's stage its choices.
+    ApplyToStage {
+        key: u32,
+    },
     /// Accepts or declines changes that discovery found. `None` opens them again.
     Decide {
         changes: Vec<u32>,
@@ -63,6 +67,11 @@ pub enum RowEdit {
         list: List,
         words: String,
         read_only: bool,
+    },
+    /// Allows or forbids every action of a kind.
+    SetArea {
+        area: Area,
+        allow: bool,
     },
     /// From `list` to the other one.
     Move {
@@ -117,6 +126,17 @@ impl Draft {
                 row.apply(edit)?;
                 row.kept = true;
             }
+            Edit::ApplyToStage { key } => {
+                let source =
+                    self.rows.iter().find(|row| row.key == key).ok_or_else(no_longer_there)?;
+                for row in draft.rows.iter_mut().filter(|row| row.entry.stage == source.entry.stage)
+                {
+                    if row.key != key {
+                        spread::copy_lists(&source.entry, &mut row.entry);
+                    }
+                    row.kept = true;
+                }
+            }
             Edit::Decide { changes, accept } => draft.decide(&changes, accept, today),
         }
         Ok(draft)
@@ -160,6 +180,16 @@ impl Row {
                         .hint("Name one thing the agent does, such as “restart the web app”."));
                 }
                 self.add(list, action)?;
+            }
+            RowEdit::SetArea { area, allow } => {
+                for action in area.actions(&self.entry) {
+                    if self.entry.allowed().any(|it| it.same_as(&action)) != allow {
+                        self.add(
+                            if allow { List::PreAuthorized } else { List::Forbidden },
+                            action,
+                        )?;
+                    }
+                }
             }
             RowEdit::Move { list, index } => {
                 let action = self.take(list, index)?;

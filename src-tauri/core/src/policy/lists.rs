@@ -12,6 +12,10 @@ use crate::probes;
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\w.+]+@[\w.-]+\.\p{L}+").expect("valid pattern"));
 
+pub(crate) fn without_addresses(text: &str) -> String {
+    ADDRESS.replace_all(text, "someone").into_owned()
+}
+
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
@@ -33,7 +37,7 @@ pub fn drafted_entry(found: &Environment) -> Entry {
         role: Some(if roles.is_empty() {
             "unknown".to_owned()
         } else {
-            ADDRESS.replace_all(&roles.join(", "), "someone").into_owned()
+            without_addresses(&roles.join(", "))
         }),
         reach: found.reach,
         auth: Some(found.auth.clone()),

@@ -1,20 +1,24 @@
 //! What the agent may do: stages, the cautious first draft, edits and their warnings. No I/O.
 
+mod area;
 mod changes;
 mod draft;
 mod edit;
 mod lists;
 mod refresh;
+mod spread;
 mod stage;
 mod warnings;
 
+pub use area::Area;
 pub use changes::{Change, ChangeKind, Difference};
 pub use draft::{Draft, Row};
 pub use edit::{Edit, List, RowEdit};
 pub use lists::drafted_entry;
+pub(crate) use lists::without_addresses;
 pub use refresh::{Refresh, Unchecked};
 pub use stage::classify;
-pub(crate) use warnings::warnings;
+pub(crate) use warnings::{role_permits, warnings};
 
 #[cfg(test)]
 mod refresh_tests;

@@ -1,6 +1,7 @@
 //! An open project: its saved file, the draft, and the gate between them.
 
 mod disk;
+mod export;
 mod findings;
 mod private;
 mod refresh_view;
@@ -11,6 +12,7 @@ mod view;
 use std::sync::Arc;
 
 pub use disk::{OutsideChange, Resolution};
+pub use export::Version;
 pub use findings::FindingView;
 pub use private::{ClientEdit, ClientView};
 pub use refresh_view::{ChangeView, RefreshView, UncheckedView};

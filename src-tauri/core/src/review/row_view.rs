@@ -4,11 +4,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::discovery::Environment;
+use crate::map::{self, Cell, HeldRole};
 use crate::policy::{self, Row};
 use crate::posture::{Action, Entry, Reach, StageVerdict, common};
 use crate::scrub::Scrubber;
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct RowView {
     pub key: u32,
@@ -21,7 +22,11 @@ pub struct RowView {
     #[serde(flatten)]
     pub reach: Reach,
     pub role: String,
+    pub roles: Vec<HeldRole>,
+    pub login: Option<String>,
     pub auth: Option<String>,
+    pub cells: Vec<Cell>,
+    pub callout: Option<String>,
     pub pre_authorized: Vec<ActionView>,
     pub forbidden: Vec<ActionView>,
     pub addable: Addable,
@@ -29,7 +34,7 @@ pub struct RowView {
     pub evidence: Option<Environment>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct ActionView {
     #[serde(flatten)]
@@ -41,7 +46,7 @@ pub struct ActionView {
 }
 
 /// The catalogue's ids that each list could still take.
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Addable {
     pub pre_authorized: Vec<&'static str>,
@@ -76,6 +81,10 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
         stage: row.verdict(),
         reach: entry.reach,
         role: entry.role.clone().unwrap_or_default(),
+        roles: map::held_roles(entry),
+        login: entry.login.as_ref().map(ToString::to_string),
+        cells: map::cells(row),
+        callout: map::callout(entry),
         auth: entry.auth.as_ref().map(ToString::to_string),
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),

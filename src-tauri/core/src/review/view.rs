@@ -7,7 +7,7 @@ use super::row_view::row_view;
 use super::{ClientView, FindingView, RefreshView, Review, RowView, Saved};
 use crate::policy::Draft;
 use crate::scrub::Verdict;
-use crate::{Error, git, today};
+use crate::{Error, git, in_words, today};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -34,7 +34,7 @@ pub struct ReviewView {
     pub can_undo: bool,
 }
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct SavedView {
     pub name: Option<String>,
@@ -48,7 +48,7 @@ pub struct SavedView {
     pub warnings: Vec<String>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(export)]
 pub enum GitFate {
@@ -95,6 +95,16 @@ impl Review {
             }
             Some(_) => GitFate::Included,
         };
+        let mut rows = Draft::from_saved(engagement.clone()).rows;
+        // What was discovered this time is evidence for the saved entry too, where they agree.
+        for known in self.state.draft.rows.iter().filter(|row| row.evidence.is_some()) {
+            let row = known.origin.and_then(|origin| rows.get_mut(origin));
+            if let Some(row) = row.filter(|row| {
+                (&row.entry.id, &row.entry.role) == (&known.entry.id, &known.entry.role)
+            }) {
+                row.evidence.clone_from(&known.evidence);
+            }
+        }
         SavedView {
             name: engagement.name.clone(),
             owner: engagement.owner.clone(),
@@ -103,16 +113,8 @@ impl Review {
             refresh_by: engagement.fresh_until().map(in_words),
             stale: engagement.is_stale(today()),
             git,
-            rows: Draft::from_saved(engagement.clone())
-                .rows
-                .iter()
-                .map(|row| row_view(row, &self.scrubber))
-                .collect(),
+            rows: rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
             warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
         }
     }
-}
-
-fn in_words(date: jiff::civil::Date) -> String {
-    date.strftime("%-d %B %Y").to_string()
 }

@@ -9,6 +9,7 @@ use crate::scrub::tests::{jwt, random_run};
 use crate::scrub::{HIDDEN, REDACTED};
 
 mod disk;
+mod export;
 mod private;
 mod text;
 

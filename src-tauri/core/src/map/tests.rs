@@ -1,0 +1,171 @@
+use super::*;
+use crate::policy::{Draft, Edit, RowEdit};
+
+fn draft(entries: &str) -> Draft {
+    Draft::from_saved(
+        context::parse(&format!("## Active environments\n{entries}")).unwrap().engagement,
+    )
+}
+
+fn entry(name: &str, platform: &str, access: &str, allowed: &str, forbidden: &str) -> String {
+    format!(
+        "- **{name}**\n  - Platform: {platform}\n  - Access: {access}\n  - Pre-authorized: {allowed}\n  - Forbidden: {forbidden}\n"
+    )
+}
+
+/// Read, Deploy, Data, Delete, Access, Secrets. A question mark stands for a dashed outline.
+fn marks(row: &Row) -> String {
+    let shown =
+        |cell: &Cell| format!("{}{}", cell.mark.word(), if cell.is_unproven { "?" } else { "" });
+    cells(row).iter().map(shown).collect::<Vec<_>>().join(" ")
+}
+
+fn edited(draft: &Draft, edit: Edit) -> Draft {
+    draft.edited(edit, crate::today()).unwrap()
+}
+
+#[test]
+fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
+    const ADMIN: &str = "admin, can grant access, can read secrets";
+    let cases = [
+        ("Azure", ADMIN, "read configuration", "any write", "Yes Ask Ask Ask Ask Ask"),
+        ("Azure", "read", "read configuration", "none", "Yes n/a Ask n/a n/a n/a"),
+        ("Azure", "write", "read data, deploy code", "none", "Ask Some Some Ask n/a n/a"),
+        ("Azure", "read", "delete", "none", "Ask n/a Ask Yes? n/a n/a"),
+        ("Azure", "unknown", "read configuration", "none", "Yes? Ask? Ask? Ask? Ask? Ask?"),
+        ("Azure", "none", "none", "none", "n/a n/a n/a n/a n/a n/a"),
+        // Forbidden wins.
+        (
+            "Azure",
+            ADMIN,
+            "deploy code, read secrets",
+            "any write, read secrets",
+            "Ask Ask Ask Ask Ask Ask",
+        ),
+        // The user's own words are never left off the map.
+        ("Mainframe", "write", "seed data", "none", "Ask Some Ask Ask n/a n/a"),
+        ("Mainframe", "write", "none", "none", "Ask Ask Ask Ask n/a n/a"),
+    ];
+    for (platform, access, allowed, forbidden, expected) in cases {
+        let draft = draft(&entry("x", platform, access, allowed, forbidden));
+        assert_eq!(marks(&draft.rows[0]), expected, "{platform}, {access}, {allowed}");
+    }
+}
+
+#[test]
+fn every_catalogue_action_is_in_one_column() {
+    for platform in crate::probes::platforms() {
+        let cells = cells(&draft(&entry("x", platform.name, "admin", "none", "none")).rows[0]);
+        assert_eq!(
+            cells.iter().map(|it| it.actions.len()).sum::<usize>(),
+            platform.catalogue.len() - 1
+        );
+        assert!(cells.iter().all(|cell| !cell.actions.is_empty()));
+    }
+}
+
+#[test]
+fn callouts_are_for_production() {
+    let cases = [
+        (
+            "prod",
+            "Owner (through a group), Reader (on resource group a)",
+            "admin",
+            "read configuration",
+            Some("This login is Owner in production. The agent is allowed only to read."),
+        ),
+        (
+            "prod",
+            "Reader, Owner",
+            "admin",
+            "deploy code",
+            Some(
+                "This login has admin access in production. The agent may make changes without asking.",
+            ),
+        ),
+        (
+            "misc",
+            "Owner",
+            "unknown",
+            "none",
+            Some(
+                "It is not known what this login can do in what may be production. The agent must ask before everything.",
+            ),
+        ),
+        ("prod", "Reader", "read", "read configuration", None),
+        ("dev", "Owner", "admin", "deploy code", None),
+    ];
+    for (name, role, access, allowed, expected) in cases {
+        let draft =
+            draft(&format!("{}  - Role: {role}\n", entry(name, "Azure", access, allowed, "none")));
+        assert_eq!(callout(&draft.rows[0].entry).as_deref(), expected);
+    }
+}
+
+#[test]
+fn a_typed_role_is_never_called_confirmed() {
+    let roles = |fields: &str| {
+        let roles = held_roles(&draft(&format!("- **x**\n{fields}")).rows[0].entry);
+        roles.into_iter().map(|role| (role.name, role.certainty, role.counts)).collect::<Vec<_>>()
+    };
+    assert_eq!(roles("  - Role: sysadmin\n  - Access: admin\n"), [("sysadmin".into(), None, true)]);
+    assert_eq!(
+        roles(
+            "  - Login: tenant t\n  - Access: read (confirmed)\n  - Role: Owner (through a group, possible), Reader\n"
+        ),
+        [
+            ("Reader".into(), Some(Certainty::Confirmed), true),
+            ("Owner".into(), Some(Certainty::Possible), false)
+        ]
+    );
+}
+
+#[test]
+fn a_whole_cell_is_set_at_once() {
+    let prod = draft(&entry("prod", "Azure", "write", "read configuration", "any write"));
+    let set = |draft: &Draft, allow| {
+        edited(draft, Edit::Row { key: 1, edit: RowEdit::SetArea { area: Area::Deploy, allow } })
+    };
+    assert_eq!(marks(&set(&prod, true).rows[0]), "Yes Yes Ask Ask n/a n/a");
+    assert_eq!(marks(&set(&set(&prod, true), false).rows[0]), marks(&prod.rows[0]));
+    assert_eq!(set(&prod, false).engagement(), prod.engagement());
+}
+
+#[test]
+fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
+    let rows = [
+        entry(
+            "a dev",
+            "Azure",
+            "write",
+            "read configuration, read data, deploy code, seed data",
+            "delete, e-mail people",
+        ),
+        entry("b dev", "Azure", "write", "write data", "none"),
+        entry("c dev", "AWS", "write", "none", "any write"),
+        entry("d dev", "GitHub", "write", "push branches, delete", "none"),
+        entry("prod", "Azure", "write", "none", "any write"),
+    ];
+    let before = draft(&rows.concat());
+    let after = edited(&before, Edit::ApplyToStage { key: 1 });
+    let allowed = |at: usize| {
+        after.rows[at].entry.allowed().map(|it| &it.label[..]).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!([allowed(1), allowed(2)], [allowed(0), allowed(0)]);
+    // GitHub's own writes have no counterpart, and the row allows only part of Deploy.
+    assert_eq!(allowed(3), "read configuration, read data, seed data, push branches");
+    assert!(
+        after.rows[..4].iter().all(|row| row
+            .entry
+            .forbidden
+            .iter()
+            .any(|it| it.label == "e-mail people"))
+    );
+    assert_eq!(after.rows[4].entry, before.rows[4].entry);
+
+    let frozen = edited(
+        &draft(&[entry("dev", "Azure", "write", "none", "any write"), rows[3].clone()].concat()),
+        Edit::ApplyToStage { key: 1 },
+    );
+    assert_eq!(frozen.rows[1].entry.allowed().count(), 0);
+}

@@ -1,0 +1,23 @@
+//! Applying one environment's choices to another, perhaps on another platform.
+
+use super::Area;
+use crate::posture::{Action, Entry};
+use crate::probes;
+
+/// Actions that both platforms have, and those in the user's words, are copied. One that only the
+/// target has is never allowed by a guess: it stays as it was, unless the source allows nothing
+/// of its kind.
+pub(super) fn copy_lists(source: &Entry, target: &mut Entry) {
+    let [from, to] = [source, &*target].map(|entry| probes::platform(entry.platform.as_deref()));
+    let carries_over = |action: &&Action| action.id.is_none_or(|id| to.by_id(id).is_some());
+    let is_targets_own = |action: &&Action| action.id.is_some_and(|id| from.by_id(id).is_none());
+    let has_a_like = |action: &&Action| source.allowed().any(|it| Area::of(it) == Area::of(action));
+
+    let own_allowed = target.allowed().filter(is_targets_own).filter(has_a_like);
+    let allowed = source.allowed().filter(carries_over).chain(own_allowed).cloned().collect();
+    let own_forbidden = target.forbidden.iter().filter(is_targets_own);
+    target.forbidden =
+        source.forbidden.iter().filter(carries_over).chain(own_forbidden).cloned().collect();
+    target.pre_authorized = allowed;
+    crate::context::reread_actions(target);
+}

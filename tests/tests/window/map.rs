@@ -1,0 +1,128 @@
+use remit_tests::sandbox::write;
+
+use super::*;
+
+const FORMAT_1: &str = include_str!("../../../src-tauri/core/fixtures/format-1.md");
+
+/// The path that the window reports, once the system's dialog is answered.
+async fn export(window: &Window) -> String {
+    window.click("Export review").await;
+    window.accept_export_dialog().await;
+    window.sees("Exported.").await;
+    let file = window
+        .script("return [...document.querySelectorAll('.notice code')].at(-1).innerText")
+        .await;
+    std::fs::read_to_string(file.as_str().unwrap()).unwrap()
+}
+
+#[tokio::test]
+async fn the_map_is_edited_in_place_and_warns_of_widening() {
+    let sandbox = signed_in(Az::OneTenant);
+    let window = draft(&sandbox).await;
+    window.sees_in("fab-prod", "Yes Ask Ask Ask Ask Ask This login is Owner in production. The agent is allowed only to read.").await;
+    window.click_in("fab-prod", "Deploy: Ask").await;
+    window.click_in("deploy code", "Go ahead").await;
+    window.sees_in("fab-prod", "Yes Some Ask").await;
+    window
+        .sees_in("fab-prod", "In production, the agent will do this without asking — deploy code")
+        .await;
+    window.click("Undo").await;
+
+    window.click_in("fab-uat", "Deploy: n/a").await;
+    window.click("Allow all").await;
+    window.sees_in("fab-uat", "This goes beyond what the login was shown to be able to do").await;
+    window.click("Undo").await;
+
+    window.click("Add environment").await;
+    window.paste_in("", "Name", "second dev").await;
+    window.click("Add").await;
+    window.click("Edit fab-dev").await;
+    window.click("Apply to 1 other DEV environment").await;
+    window
+        .sees_in("second dev", "It is not known whether this login can do this — read data")
+        .await;
+    window.click("Save").await;
+    window.sees("Saved.").await;
+    assert_eq!(
+        saved(&sandbox).matches("categories:** read configuration\n").count(),
+        3,
+        "{}",
+        saved(&sandbox)
+    );
+}
+
+#[tokio::test]
+async fn a_saved_file_is_drawn_presented_and_exported_without_probing() {
+    let sandbox = signed_in(Az::OneTenant);
+    write(&sandbox.context_file(), FORMAT_1);
+    let window = Window::open(&sandbox).await;
+    window.click_in("tail-dev", "Contributor +1").await;
+    window
+        .sees_in("tail-dev", "Contributor through a group confirmed Owner on resource group rg-app")
+        .await;
+    window.click("Logins").await;
+    window.sees("service principal tail-deploy").await;
+
+    window.click("Present").await;
+    window.sees("What the AI agent may do without asking").await;
+    let shown = window.text_in("").await;
+    assert!(shown.contains("tail-dev") && !shown.contains("fabrikam"), "{shown}");
+    window.press_escape().await;
+
+    assert!(export(&window).await.contains("<h1>tailspin-billing</h1>"));
+    assert_eq!(sandbox.calls(), [""; 0]);
+}
+
+#[tokio::test]
+async fn markup_in_a_name_is_text_in_the_window_the_file_and_the_export() {
+    let sandbox = Sandbox::new();
+    let name = "<img src=x> **live** | @a";
+    let window = Window::open(&sandbox).await;
+    window.click("Fill in by hand").await;
+    window.click("Add one by hand").await;
+    window.paste_in("", "Name", name).await;
+    window.click("Add").await;
+    window.click("Save").await;
+    window.sees("Saved.").await;
+
+    for drawing in ["Logins", "Role map"] {
+        window.click(drawing).await;
+        window.sees_in("Environments", &format!("PROD {name}")).await;
+        assert_eq!(window.script("return document.querySelectorAll('main img').length").await, 0);
+    }
+    assert!(saved(&sandbox).contains(r"- **\<img src=x\> \*\*live\*\* \| \@a**"));
+    let page = export(&window).await;
+    assert!(page.contains("<b>&lt;img src=x&gt; **live** | @a</b>") && !page.contains("<img"));
+}
+
+#[tokio::test]
+async fn the_whole_job_by_keyboard_alone() {
+    let sandbox = signed_in(Az::TwoTenants);
+    let window = Window::open(&sandbox).await;
+    window.enter_on("Discover my access").await;
+    window.sees("az found").await;
+    window.enter_on("Run checks").await;
+    window.sees("Which repositories").await;
+    window.sees("Which login").await;
+    window.tab_to(&format!("Fabrikam {}", remit_tests::loopback::azure::USER_UPN)).await;
+    window.press(" ").await;
+    window.enter_on("Use this login").await;
+    window.sees("4 environments ticked").await;
+    window.enter_on("Read roles").await;
+    window.enter_on("Review the draft").await;
+
+    window.tab_to("Owner").await;
+    window.press("ops").await;
+    window.enter_on("Deploy: Some").await;
+    window.enter_on("Ask for all").await;
+    window.press_escape().await;
+    window.tab_to("Deploy: Ask").await;
+    window.enter_on("Save").await;
+    window.sees("Saved.").await;
+    let file = saved(&sandbox);
+    assert!(
+        file.contains("**Owner:** ops\n")
+            && file.contains("categories:** read configuration, read data\n"),
+        "{file}"
+    );
+}

@@ -1,0 +1,91 @@
+import type { Cell } from "../backend/types/Cell";
+import type { CellAction } from "../backend/types/CellAction";
+import type { RowView } from "../backend/types/RowView";
+import { Button } from "../components/Button";
+import { Segments } from "../components/Segments";
+import { editRow, platformOf } from "../state/app";
+import { legend } from "../state/map";
+
+const ANSWERS = [
+  ["pre_authorized", "Go ahead"],
+  ["forbidden", "Must ask"],
+] as const;
+
+type Props = { row: RowView; cell: Cell; editable: boolean };
+
+/** The actions behind one cell. */
+export function CellPanel({ row, cell, editable }: Props) {
+  const [, title, meaning] = legend.value.areas.find(([area]) => area === cell.area) ?? [];
+  const setAll = (allow: boolean) => editRow(row.key, { kind: "set-area", area: cell.area, allow });
+  return (
+    <>
+      <div class="row">
+        <strong>{title}</strong>
+        <span class="muted">{meaning}</span>
+        {editable && cell.actions.length > 1 && (
+          <span class="row push">
+            <Button look="quiet" onClick={() => setAll(true)}>
+              Allow all
+            </Button>
+            <Button look="quiet" onClick={() => setAll(false)}>
+              Ask for all
+            </Button>
+          </span>
+        )}
+      </div>
+      {cell.actions.length === 0 && (
+        <p class="muted">Nothing of this kind is listed, so the agent must ask.</p>
+      )}
+      <ul class="cell-actions">
+        {cell.actions.map((action) => (
+          <ActionLine key={action.label} row={row} action={action} editable={editable} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function ActionLine({
+  row,
+  action,
+  editable,
+}: {
+  row: RowView;
+  action: CellAction;
+  editable: boolean;
+}) {
+  const example = platformOf(row.cli).catalogue.find((known) => known.id === action.id)?.example;
+  const answer = action.agent_may ? "pre_authorized" : "forbidden";
+  const login =
+    action.login_can === null
+      ? "Login: unknown"
+      : action.login_can
+        ? "Login can"
+        : "Login not shown to";
+  return (
+    <li class="row">
+      <span class="what">
+        {action.label}
+        <small class="muted">
+          {example ?? "In your own words: advice only, which the guard cannot enforce"}
+        </small>
+      </span>
+      <small class="muted">{login}</small>
+      {editable ? (
+        <Segments
+          label={action.label}
+          value={answer}
+          options={ANSWERS}
+          onPick={(list) =>
+            list !== answer &&
+            editRow(row.key, { kind: "add", list, words: action.label, read_only: !action.writes })
+          }
+        />
+      ) : (
+        <span class={`badge ${action.agent_may ? "tone-good" : "tone-warn"}`}>
+          {action.agent_may ? "Goes ahead" : "Must ask"}
+        </span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,105 @@
+import "./map.css";
+import { Download, Grid3x3, Presentation, Workflow } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import type { RowView } from "../backend/types/RowView";
+import { Button } from "../components/Button";
+import { Notice } from "../components/Notice";
+import { Segments } from "../components/Segments";
+import {
+  drawing,
+  exportedTo,
+  exportReview,
+  presenting,
+  resetMap,
+  search,
+  togglePresenting,
+} from "../state/map";
+import { Logins } from "./Logins";
+import { MapLegend } from "./MapLegend";
+import { RoleMap } from "./RoleMap";
+
+const SEARCH_FROM = 13;
+const STAGES = ["dev", "test", "prod", "unclassified"];
+const DRAWINGS = [
+  [
+    "map",
+    <>
+      <Grid3x3 />
+      Role map
+    </>,
+  ],
+  [
+    "logins",
+    <>
+      <Workflow />
+      Logins
+    </>,
+  ],
+] as const;
+
+export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean }) {
+  useEffect(() => resetMap, []);
+  const wanted = search.value.trim().toLowerCase();
+  const matches = (row: RowView) =>
+    [row.name, row.id, row.platform, row.role, row.stage].join(" ").toLowerCase().includes(wanted);
+  const shown = STAGES.flatMap((stage) =>
+    rows.filter((row) => row.stage === stage && (!wanted || matches(row))),
+  );
+  return (
+    <>
+      {exportedTo.value && (
+        <Notice tone="good">
+          <strong role="status">
+            Exported. Open the page in a browser to print it or save it as a PDF.
+          </strong>
+          <code>{exportedTo.value}</code>
+        </Notice>
+      )}
+      <section class="card map-card" aria-label="Environments">
+        <div class="row">
+          <Segments
+            label="Drawing"
+            value={drawing.value}
+            options={DRAWINGS}
+            onPick={(picked) => {
+              drawing.value = picked;
+            }}
+          />
+          {(rows.length >= SEARCH_FROM || wanted) && (
+            <input
+              type="search"
+              aria-label="Search environments"
+              placeholder={`Search ${rows.length} environments`}
+              value={search.value}
+              onInput={(event) => {
+                search.value = event.currentTarget.value;
+              }}
+            />
+          )}
+          {!presenting.value && (
+            <span class="row push">
+              <Button look="quiet" onClick={togglePresenting}>
+                <Presentation />
+                Present
+              </Button>
+              <Button look="quiet" onClick={exportReview}>
+                <Download />
+                Export review
+              </Button>
+            </span>
+          )}
+        </div>
+        {shown.length === 0 ? (
+          <p class="muted">Nothing matches “{search.value}”.</p>
+        ) : drawing.value === "map" ? (
+          <>
+            <RoleMap rows={shown} editable={editable} />
+            <MapLegend editable={editable} />
+          </>
+        ) : (
+          <Logins rows={shown} />
+        )}
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,149 @@
+import { useComputed } from "@preact/signals";
+import { Info, Pencil, TriangleAlert } from "lucide-preact";
+import type { ActionView } from "../backend/types/ActionView";
+import type { RowView } from "../backend/types/RowView";
+import { accessInWords, StageBadge } from "../components/Badges";
+import { EnvironmentEditor } from "../review/EnvironmentEditor";
+import { editRow } from "../state/app";
+import { legend, openPanel, type Panel, togglePanel } from "../state/map";
+import { CellPanel } from "./CellPanel";
+import { Mark } from "./Mark";
+import { RolePanel } from "./RolePanel";
+
+type Props = { row: RowView; editable: boolean };
+
+/** It reads a signal, so Preact draws it again only when that or its row changes. */
+export function MapRow({ row, editable }: Props) {
+  const panel = useComputed(() =>
+    openPanel.value?.row === row.key ? openPanel.value.panel : null,
+  ).value;
+  const { areas, marks } = legend.value;
+  const opens = (which: Panel) => ({
+    type: "button" as const,
+    "aria-expanded": panel === which,
+    onClick: () => togglePanel(row.key, which),
+  });
+  const [role, ...otherRoles] = row.roles;
+  const cell = row.cells.find(({ area }) => area === panel);
+  const columns = areas.length + (editable ? 3 : 2);
+  const closeOnEscape = (event: KeyboardEvent & { currentTarget: HTMLElement }) => {
+    if (event.key !== "Escape" || !panel) return;
+    event.stopPropagation();
+    event.currentTarget.querySelector<HTMLElement>("tr:first-child [aria-expanded=true]")?.focus();
+    openPanel.value = null;
+  };
+  return (
+    <tbody class={`is-${row.stage}`} aria-label={row.name} onKeyDown={closeOnEscape}>
+      <tr class="marks">
+        <th scope="row">
+          <div class="place">
+            <StageBadge stage={row.stage} />
+            <span>
+              <strong>{row.name}</strong>
+              <small class="muted">{row.platform}</small>
+            </span>
+          </div>
+        </th>
+        <td class="role">
+          <button {...opens("role")} title="Show the evidence">
+            <span>
+              {role?.name ?? "Unknown role"}
+              {otherRoles.length > 0 && <span class="muted"> +{otherRoles.length}</span>}
+            </span>
+            <small class="muted">{accessInWords(row)}</small>
+          </button>
+        </td>
+        {row.cells.map(({ area, mark, is_unproven }, index) => {
+          const title = areas[index]?.[1];
+          const word = marks.find(([kind]) => kind === mark)?.[1];
+          return (
+            <td class="area" key={area} data-area={title}>
+              <button
+                {...opens(area)}
+                aria-label={`${title}: ${word}${is_unproven ? ", not proven" : ""}`}
+              >
+                <Mark mark={mark} isUnproven={is_unproven} />
+              </button>
+            </td>
+          );
+        })}
+        {editable && (
+          <td class="tools">
+            <button {...opens("editor")} aria-label={`Edit ${row.name}`} title="Edit">
+              <Pencil />
+            </button>
+          </td>
+        )}
+      </tr>
+      {panel && (
+        <tr>
+          <td colSpan={columns} class="below">
+            <div class="panel stack">
+              {cell && <CellPanel row={row} cell={cell} editable={editable} />}
+              {panel === "role" && <RolePanel row={row} />}
+              {panel === "editor" && editable && <EnvironmentEditor row={row} />}
+            </div>
+          </td>
+        </tr>
+      )}
+      <Remarks row={row} editable={editable} columns={columns} />
+    </tbody>
+  );
+}
+
+const inOwnWords = (actions: ActionView[]) =>
+  actions
+    .filter((action) => action.id === null && !action.overruled)
+    .map((action) => action.label)
+    .join("; ");
+
+function Remarks({ row, editable, columns }: Props & { columns: number }) {
+  const own = [
+    ["Goes ahead with", inOwnWords(row.pre_authorized)],
+    ["Must ask to", inOwnWords(row.forbidden)],
+  ].filter(([, words]) => words);
+  if (!row.callout && !row.check_stage && own.length + row.warnings.length === 0) return null;
+  return (
+    <tr>
+      <td colSpan={columns} class="below">
+        <ul class="remarks">
+          {row.callout && (
+            <li class="callout">
+              <Info />
+              {row.callout}
+            </li>
+          )}
+          {own.map(([lead, words]) => (
+            <li key={lead} class="muted">
+              <Info />
+              {lead}: {words}
+            </li>
+          ))}
+          {row.check_stage && (
+            <li class="warning">
+              <TriangleAlert />
+              <span>
+                <strong>Check this stage.</strong> {row.stage_reason}{" "}
+                {editable && (
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() => editRow(row.key, { kind: "set-stage", stage: row.stage })}
+                  >
+                    The stage is right
+                  </button>
+                )}
+              </span>
+            </li>
+          )}
+          {row.warnings.map((warning) => (
+            <li key={warning} class="warning">
+              <TriangleAlert />
+              {warning}
+            </li>
+          ))}
+        </ul>
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,39 @@
+import { Minimize2 } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import type { ReviewView } from "../backend/types/ReviewView";
+import { Button } from "../components/Button";
+import { Page } from "../components/Page";
+import { presenting, togglePresenting } from "../state/map";
+import { MapCard } from "./MapCard";
+
+/** The map alone, for a client's eyes: no rail, folder, path or other engagement. */
+export function Present({ view }: { view: ReviewView }) {
+  const shown = (presenting.value === "saved" && view.saved) || view;
+  useEffect(() => {
+    const leave = (event: KeyboardEvent) => event.key === "Escape" && togglePresenting();
+    addEventListener("keydown", leave);
+    return () => removeEventListener("keydown", leave);
+  }, []);
+  const facts = [
+    "What the AI agent may do without asking",
+    shown.last_reviewed ? `Reviewed ${shown.last_reviewed}` : "No review date",
+    shown === view && view.has_unsaved_changes && "Draft, not saved yet",
+  ];
+  const stop = (
+    <Button look="quiet" onClick={togglePresenting}>
+      <Minimize2 />
+      Stop presenting
+    </Button>
+  );
+  return (
+    <div class="present">
+      <Page
+        title={shown.name || "Role map"}
+        lead={facts.filter(Boolean).join(" · ")}
+        actions={stop}
+      >
+        <MapCard rows={shown.rows} editable={false} />
+      </Page>
+    </div>
+  );
+}

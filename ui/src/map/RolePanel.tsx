@@ -1,0 +1,55 @@
+import type { RowView } from "../backend/types/RowView";
+import { ReachBadges } from "../components/Badges";
+import { Notes } from "../components/Notice";
+import { Roles } from "../components/Roles";
+
+/** Why the map says what it does about a login. */
+export function RolePanel({ row }: { row: RowView }) {
+  const facts = [
+    ["Login", row.login],
+    ["Signs in as", row.auth],
+    ["Id", row.id],
+    ["Why this stage", row.stage_reason],
+  ];
+  return (
+    <>
+      <ReachBadges reach={row} />
+      {row.evidence ? <Roles of={row.evidence} /> : <RecordedRoles row={row} />}
+      <div class="facts">
+        {facts.map(
+          ([term, fact]) =>
+            fact && (
+              <p class="field" key={term}>
+                <span>{term}</span>
+                {fact}
+              </p>
+            ),
+        )}
+      </div>
+    </>
+  );
+}
+
+function RecordedRoles({ row }: { row: RowView }) {
+  if (row.roles.length === 0) return <p class="muted">No role is recorded for this environment.</p>;
+  return (
+    <>
+      <ul class="recorded-roles">
+        {row.roles.map(({ name, remarks, certainty }) => (
+          <li key={`${name} ${remarks}`} class="row">
+            <strong>{name}</strong>
+            <span class="muted">{remarks}</span>
+            <span class={`badge ${certainty === "confirmed" ? "tone-good" : "tone-warn"}`}>
+              {certainty ?? "as typed, not verified"}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <Notes
+        notes={[
+          "This is what the file records. Discover again to see what each role permits and the command that showed it.",
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+// What is open on the role map, and showing it to others.
+
+import { signal } from "@preact/signals";
+import { backend } from "../backend";
+import type { Area } from "../backend/types/Area";
+import type { Legend } from "../backend/types/Legend";
+import type { Version } from "../backend/types/Version";
+import { attempt, review, screen } from "./app";
+
+export type Panel = Area | "role" | "editor";
+
+export const legend = signal<Legend>({ areas: [], marks: [], unproven: "" });
+export const drawing = signal<"map" | "logins">("map");
+export const search = signal("");
+/** One at a time, below its row. */
+export const openPanel = signal<{ row: number; panel: Panel } | null>(null);
+export const presenting = signal<Version | null>(null);
+export const exportedTo = signal<string | null>(null);
+
+export async function loadLegend(): Promise<void> {
+  legend.value = (await attempt(backend.legend())) ?? legend.value;
+}
+
+export function togglePanel(row: number, panel: Panel): void {
+  const isOpen = openPanel.value?.row === row && openPanel.value.panel === panel;
+  openPanel.value = isOpen ? null : { row, panel };
+}
+
+export function openEditor(row: number): void {
+  drawing.value = "map";
+  search.value = "";
+  openPanel.value = { row, panel: "editor" };
+}
+
+export function resetMap(): void {
+  search.value = "";
+  openPanel.value = null;
+  exportedTo.value = null;
+}
+
+/** The Review screen is about the draft, and every other about the saved file if there is one. */
+function versionInView(): Version | null {
+  const view = review.value;
+  const version =
+    presenting.value ?? (screen.value === "review" || !view?.saved ? "draft" : "saved");
+  const rows = version === "draft" ? view?.rows : view?.saved?.rows;
+  return rows?.length ? version : null;
+}
+
+export function togglePresenting(): void {
+  openPanel.value = null;
+  presenting.value = presenting.value ? null : versionInView();
+}
+
+export async function exportReview(): Promise<void> {
+  const version = versionInView();
+  if (version) exportedTo.value = (await attempt(backend.exportReview(version))) ?? null;
+}
