@@ -20,8 +20,11 @@ pub fn run(folder: &Path, printer: &Printer) -> Result<Outcome> {
             .hint("Create it in the Remit window, or with `remit discover --save`.")
     })?;
     let text = stored.text()?;
-    let mut parsed = context::parse(&text)?;
-    parsed.warnings.extend(printer.scrubber.warnings(&text));
+    let secrets = printer.scrubber.warnings(&text);
+    // Hidden before a list can cut one into harmless-looking pieces.
+    let mut parsed =
+        context::parse(&if secrets.is_empty() { text } else { printer.scrubber.mask(&text) })?;
+    parsed.warnings.extend(secrets);
 
     if printer.json {
         printer.data(&as_json(&parsed))?;

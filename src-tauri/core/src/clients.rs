@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::context::Document;
 use crate::posture::{Action, Engagement, Entry, Named};
+use crate::process::is_guid;
 use crate::scrub::ClientName;
 use crate::{Result, probes};
 
@@ -50,10 +51,19 @@ impl Anonymizer {
     }
 
     pub fn text(&self, text: &str) -> String {
+        self.text_outside(text, &[])
+    }
+
+    /// `kept` is in order of position.
+    fn text_outside(&self, text: &str, kept: &[Range<usize>]) -> String {
         let mut hits: Vec<(Range<usize>, &str)> = Vec::new();
         for (name, stand_in) in &self.0 {
             hits.extend(name.find(text).into_iter().map(|at| (at, stand_in.as_str())));
         }
+        hits.retain(|(at, _)| {
+            let before = &kept[..kept.partition_point(|kept| kept.start <= at.start)];
+            before.last().is_none_or(|kept| kept.end < at.end)
+        });
         // "Fabrikam Bank" before "Fabrikam".
         hits.sort_by_key(|(at, _)| (at.start, usize::MAX - at.end));
         let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
@@ -76,7 +86,11 @@ impl Anonymizer {
             };
             actions.iter().map(anonymous).collect()
         };
-        let is_optional = entry.id.is_some();
+        // Beside a nickname in the brackets, the URL is what the entry is known by.
+        let is_optional = entry
+            .id
+            .as_deref()
+            .is_some_and(|id| is_guid(id) || entry.url.iter().any(|url| url.ends_with(id)));
         Entry {
             name: self.text(&entry.name),
             url: entry.url.clone().filter(|url| !(is_optional && self.holds_a_name(url))),
@@ -106,6 +120,16 @@ impl Anonymizer {
         }
         let target = self.engagement(document.engagement());
         let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
-        Document::read(self.text(document.text()))?.revised(&target, &in_place)
+        // A note may quote an id, in a command that must keep working. One that is no more than
+        // the name cannot be told from it.
+        let ids = target.entries.iter().filter_map(|entry| entry.id.as_deref());
+        let ids = ids.filter(|id| {
+            self.holds_a_name(id) && !self.0.iter().any(|(_, stand_in)| self.text(id) == *stand_in)
+        });
+        let quoted =
+            ids.flat_map(|id| document.text().match_indices(id)).map(|(at, id)| at..at + id.len());
+        let mut kept: Vec<Range<usize>> = document.structure().into_iter().chain(quoted).collect();
+        kept.sort_by_key(|range| (range.start, range.end));
+        Document::read(self.text_outside(document.text(), &kept))?.revised(&target, &in_place)
     }
 }

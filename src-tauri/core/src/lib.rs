@@ -9,6 +9,7 @@
 pub mod capabilities;
 pub mod clients;
 pub mod context;
+pub mod diff;
 pub mod discovery;
 mod error;
 pub mod export;

@@ -19,6 +19,8 @@ impl Window {
 
     /// Presses Tab until the control with this name has the focus, which must be visible.
     pub async fn tab_to(&self, name: &str) {
+        // There is no window manager to do this.
+        self.desktop.xdotool(&["windowfocus", &self.main_window()]);
         let focused = eventually(&format!("Tab to reach “{name}”"), async || {
             let focused = self.script(FOCUSED).await;
             if focused[0] == name {

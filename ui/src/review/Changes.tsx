@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Link2, Minus, Pencil, Plus } from "lucide-preact";
+import { ArrowDown, ArrowUp, KeyRound, Link2, Minus, Pencil, Plus, ShieldAlert } from "lucide-preact";
 import type { ChangeKind } from "../backend/types/ChangeKind";
 import type { ChangeView } from "../backend/types/ChangeView";
 import type { RefreshView } from "../backend/types/RefreshView";
@@ -11,6 +11,8 @@ import { count } from "../components/words";
 import { edit } from "../state/app";
 
 const KINDS = {
+  production: { text: "Production", Icon: ShieldAlert, tone: "tone-danger" },
+  rerouted: { text: "Other login", Icon: KeyRound, tone: "tone-warn" },
   new: { text: "New", Icon: Plus, tone: "tone-accent" },
   gone: { text: "Gone", Icon: Minus, tone: "tone-danger" },
   wider: { text: "Wider", Icon: ArrowUp, tone: "tone-warn" },
@@ -71,8 +73,9 @@ export function Changes({ refresh }: { refresh: RefreshView }) {
 function Change({ change }: { change: ChangeView }) {
   const { text, Icon, tone } = KINDS[change.kind];
   const answer = change.accepted === null ? null : change.accepted ? "accept" : "decline";
-  const [main, minor] = [true, false].map((isMain) =>
-    change.differences.filter(({ what }) => ["Role", "Access"].includes(what) === isMain),
+  const main = change.kind === "rerouted" ? ["Login", "Role", "Access"] : ["Role", "Access"];
+  const [major, minor] = [true, false].map((isMain) =>
+    change.differences.filter(({ what }) => main.includes(what) === isMain),
   );
   return (
     <article class="change" aria-label={`${text}: ${change.name}`}>
@@ -86,9 +89,9 @@ function Change({ change }: { change: ChangeView }) {
           <StageBadge stage={change.stage} />
         </div>
         <p>{change.what_happened}</p>
-        <Differences of={main?.length ? main : minor} />
+        <Differences of={major?.length ? major : minor} />
         <p class="muted">{change.if_accepted}</p>
-        {!!main?.length && !!minor?.length && (
+        {!!major?.length && !!minor?.length && (
           <Disclosure label={`It also records ${count(minor.length, "detail")}`}>
             <Differences of={minor} />
           </Disclosure>

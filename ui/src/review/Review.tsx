@@ -79,7 +79,7 @@ function Engagement({ view }: { view: ReviewView }) {
         <LiveInput
           id={placeId(null, "owner")}
           label="Owner"
-          placeholder="Who keeps this file up to date"
+          placeholder="A person or a team"
           value={view.owner}
           onType={(text) => edit({ kind: "set-owner", text })}
         />

@@ -72,6 +72,8 @@ impl Outcome {
             reason("Its login did not answer.")
         } else if !answers.iter().any(is_same_kind) {
             reason("Its login is another identity than the one in the file.")
+        } else if saved.name.as_deref() == Some("default") {
+            reason("Its login is called “default”, which may be another one on this computer.")
         } else if !answers.iter().all(|reached| reached.is_complete) {
             reason("Its login’s list of environments was incomplete.")
         } else if entry.id.is_none() && entry.url.is_none() {

@@ -80,7 +80,9 @@ impl Mark {
             Self::Ask => {
                 "The login can, but the agent must ask each time. Forbidden means “must ask”."
             }
-            Self::NotHeld => "The login was not shown to have this. The agent must ask anyway.",
+            Self::NotHeld => {
+                "No role on the whole environment gives the login this. The agent must ask anyway."
+            }
         }
     }
 }

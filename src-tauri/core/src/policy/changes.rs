@@ -4,18 +4,22 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Row;
+use super::facts::{Difference, brought_up_to_date, differences, exceeds, with_facts};
 use super::warnings::role_permits;
-use crate::context;
 use crate::discovery::Environment;
-use crate::posture::{Access, Action, Entry, Reach, common};
+use crate::posture::{Access, Action, Entry, Stage, common};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[ts(export)]
 pub enum ChangeKind {
+    /// The file says dev or test, and the platform says production.
+    Production,
     Narrower,
     Gone,
     Wider,
+    /// It was found through another login than the file's, which says nothing of the file's own.
+    Rerouted,
     /// Other facts differ, or are known for the first time.
     Changed,
     /// A typed entry looks like this environment, but only by its name.
@@ -35,19 +39,32 @@ pub struct Change {
     pub(super) found: Option<(Entry, Environment)>,
     /// Pre-authorized actions that the role no longer covers.
     pub uncovered: Vec<Action>,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize, TS)]
-#[ts(export)]
-pub struct Difference {
-    pub what: &'static str,
-    pub before: Option<String>,
-    pub after: Option<String>,
+    /// For a lookalike: if it is not the same one, the entry is gone.
+    pub(super) is_otherwise_gone: bool,
 }
 
 impl Change {
     pub(super) fn of_row(kind: ChangeKind, row: Row) -> Self {
-        Self { key: 0, kind, accepted: None, row, found: None, uncovered: Vec::new() }
+        Self {
+            key: 0,
+            kind,
+            accepted: None,
+            row,
+            found: None,
+            uncovered: Vec::new(),
+            is_otherwise_gone: false,
+        }
+    }
+
+    /// Only where discovery is sure of it.
+    pub(super) fn to_production(row: &Row, found: &Environment) -> Option<Self> {
+        let is_surely_prod = found.stage.stage == Stage::Prod && !found.stage.check;
+        let beyond_reading =
+            row.entry.pre_authorized.iter().filter(|it| !it.is(&common::READ_CONFIGURATION));
+        (is_surely_prod && !row.entry.stage.is_guarded()).then(|| Self {
+            uncovered: beyond_reading.cloned().collect(),
+            ..Self::of_row(ChangeKind::Production, row.clone())
+        })
     }
 
     /// `None` if the entry already says what was found. `fresh` is the entry drafted from `found`.
@@ -58,27 +75,7 @@ impl Change {
         is_known: bool,
     ) -> Option<Self> {
         let before = &row.entry;
-        let typed_if_same = |typed: &Option<String>, fresh: &Option<String>| match (typed, fresh) {
-            (Some(typed), Some(fresh))
-                if typed
-                    .trim_end_matches('/')
-                    .eq_ignore_ascii_case(fresh.trim_end_matches('/')) =>
-            {
-                Some(typed.clone())
-            }
-            _ => fresh.clone().or(typed.clone()),
-        };
-        let mut after = with_facts(before, fresh);
-        after.id = typed_if_same(&before.id, &fresh.id);
-        after.url = typed_if_same(&before.url, &fresh.url);
-        after.platform = typed_if_same(&before.platform, &fresh.platform);
-        for (fact, typed) in [(&mut after.login, &before.login), (&mut after.auth, &before.auth)] {
-            if fact.as_ref().zip(typed.as_ref()).is_some_and(|(fact, typed)| fact.same_as(typed)) {
-                fact.clone_from(typed);
-            }
-        }
-        after.token_acquisition =
-            before.token_acquisition.clone().or(fresh.token_acquisition.clone());
+        let after = brought_up_to_date(before, fresh);
         if differences(before, &after).is_empty() {
             return None;
         }
@@ -92,8 +89,13 @@ impl Change {
         let as_it_was = Entry { reach: before.reach, ..after.clone() };
         let same_grants = (&before.role, before.reach) == (&after.role, after.reach);
         let nothing_proven = was_unknown && after.reach.access == Access::Unknown;
+        let is_rerouted = before.login.is_some() && before.login != after.login;
+        // With no earlier level to compare with, a person's own words cannot be judged.
+        let was_covered = |action: &&Action| {
+            if was_unknown { action.id.is_some() } else { is_covered(&as_it_was, None, action) }
+        };
         let uncovered: Vec<Action> = (after.pre_authorized.iter())
-            .filter(|action| was_unknown || is_covered(&as_it_was, None, action))
+            .filter(|action| !is_rerouted && was_covered(action))
             .filter(|action| {
                 !same_grants && !nothing_proven && !is_covered(&after, Some(found), action)
             })
@@ -101,6 +103,8 @@ impl Change {
             .collect();
         let kind = if !is_known {
             ChangeKind::Recognized
+        } else if is_rerouted {
+            ChangeKind::Rerouted
         } else if !uncovered.is_empty() || exceeds(before.reach, after.reach) {
             ChangeKind::Narrower
         } else if !was_unknown && exceeds(after.reach, before.reach) {
@@ -134,15 +138,21 @@ impl Change {
     pub(super) fn apply(&mut self, rows: &mut Vec<Row>) {
         let at = rows.iter().position(|row| row.key == self.row.key);
         match (self.kind, at, &self.found) {
-            (ChangeKind::New, None, _) => rows.push(self.row.clone()),
+            (ChangeKind::New, None, _) => rows.push(Row { origin: None, ..self.row.clone() }),
             (ChangeKind::Gone, Some(at), _) => self.row = rows.remove(at),
-            (_, Some(at), Some((after, found))) => {
+            (_, Some(at), found) if self.kind != ChangeKind::New => {
                 let row = &mut rows[at];
-                row.entry = with_facts(&row.entry, after);
+                if let Some((after, found)) = found {
+                    (row.entry, row.evidence) =
+                        (with_facts(&row.entry, after), Some(found.clone()));
+                } else {
+                    row.entry.stage = Stage::Prod;
+                    row.stage_reason =
+                        row.evidence.iter().map(|it| it.stage.reason.as_str()).collect();
+                }
                 // What the user has taken out meanwhile must not come back with an undo.
                 self.uncovered.retain(|action| row.entry.pre_authorized.contains(action));
                 row.entry.pre_authorized.retain(|action| !self.uncovered.contains(action));
-                row.evidence = Some(found.clone());
             }
             _ => {}
         }
@@ -171,43 +181,15 @@ impl Change {
                 let back: Vec<Action> =
                     self.uncovered.iter().filter(|it| !is_listed(it)).cloned().collect();
                 row.entry.pre_authorized.extend(back);
-                row.entry = with_facts(&row.entry, &self.row.entry);
-                row.evidence = self.row.evidence.clone();
+                if self.kind == ChangeKind::Production {
+                    (row.entry.stage, row.stage_reason) =
+                        (self.row.entry.stage, self.row.stage_reason.clone());
+                } else {
+                    row.entry = with_facts(&row.entry, &self.row.entry);
+                    row.evidence = self.row.evidence.clone();
+                }
             }
             _ => {}
         }
     }
-}
-
-/// The name, stage and lists are the user's. The rest is what discovery can know.
-fn with_facts(entry: &Entry, facts: &Entry) -> Entry {
-    let Entry { name, stage, pre_authorized, forbidden, .. } = entry.clone();
-    let mut entry = Entry { name, stage, pre_authorized, forbidden, ..facts.clone() };
-    context::reread_actions(&mut entry);
-    entry
-}
-
-/// `a` can do something that `b` cannot.
-fn exceeds(a: Reach, b: Reach) -> bool {
-    a.access.max(Access::None) > b.access.max(Access::None)
-        || (a.can_grant_access && !b.can_grant_access)
-        || (a.can_read_secrets && !b.can_read_secrets)
-}
-
-fn differences(before: &Entry, after: &Entry) -> Vec<Difference> {
-    let facts = |entry: &Entry| {
-        [
-            ("Role", entry.role.clone()),
-            ("Access", Some(entry.reach.describe())),
-            ("Platform", entry.platform.clone()),
-            ("Id", entry.id.clone()),
-            ("URL", entry.url.clone()),
-            ("Login", entry.login.as_ref().map(ToString::to_string)),
-            ("Signs in as", entry.auth.as_ref().map(ToString::to_string)),
-            ("Token acquisition", entry.token_acquisition.clone()),
-        ]
-    };
-    let pairs = facts(before).into_iter().zip(facts(after));
-    let changed = pairs.filter(|(before, after)| before != after);
-    changed.map(|((what, before), (_, after))| Difference { what, before, after }).collect()
 }

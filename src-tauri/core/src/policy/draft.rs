@@ -74,12 +74,36 @@ impl Draft {
         draft
     }
 
-    /// The draft after its text was edited. What was discovered stays with its environment.
+    /// The draft after its text was edited. Evidence and proposed changes stay with their rows.
     pub(crate) fn retyped(&self, typed: Engagement) -> Self {
-        let mut draft = Self::from_saved(typed);
-        for row in &mut draft.rows {
-            let earlier = self.rows.iter().find(|it| it.entry.is_same_environment(&row.entry));
-            row.evidence = earlier.and_then(|earlier| earlier.evidence.clone());
+        let mut draft = Self { next_key: self.next_key, ..Self::default() };
+        (draft.name, draft.owner, draft.last_reviewed) =
+            (typed.name, typed.owner, typed.last_reviewed);
+        let mut earlier: Vec<&Row> = self.rows.iter().collect();
+        for (index, entry) in typed.entries.into_iter().enumerate() {
+            let has_no_address = |entry: &Entry| entry.id.is_none() && entry.url.is_none();
+            let same = earlier.iter().position(|row| {
+                row.entry.is_same_environment(&entry)
+                    || (has_no_address(&row.entry) && row.entry.name == entry.name)
+            });
+            let same = same.map(|at| earlier.remove(at));
+            let row = draft.push(entry, "From the file.");
+            row.origin = Some(index);
+            if let Some(same) = same {
+                (row.key, row.evidence) = (same.key, same.evidence.clone());
+            }
+        }
+        draft.refresh = self.refresh.clone();
+        if let Some(refresh) = &mut draft.refresh {
+            // A change to a row that the text no longer has is moot.
+            refresh.changes.retain(|change| !earlier.iter().any(|row| row.key == change.row.key));
+            for change in &mut refresh.changes {
+                change.row.origin = draft
+                    .rows
+                    .iter()
+                    .find(|row| row.key == change.row.key)
+                    .and_then(|row| row.origin);
+            }
         }
         draft
     }

@@ -261,7 +261,7 @@ impl Row {
             .platform()
             .catalogue
             .iter()
-            .filter(|known| known.writes)
+            .filter(|known| known.writes && known.id != common::ANY_WRITE.id)
             .map(|known| known.action());
         let mut remaining: Vec<Action> = Vec::new();
         for action in catalogue.chain(overruled) {
@@ -270,6 +270,7 @@ impl Row {
             }
         }
         self.entry.forbidden.splice(at..=at, remaining);
+        self.entry.forbidden.retain(|rule| !rule.is(&common::ANY_WRITE));
     }
 }
 

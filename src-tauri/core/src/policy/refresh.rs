@@ -14,6 +14,8 @@ pub struct Refresh {
     pub unchecked: Vec<Unchecked>,
     /// How many entries were found as the file has them.
     pub unchanged: usize,
+    /// The review date that was there, once the refresh has moved it.
+    date_before: Option<Option<Date>>,
 }
 
 #[derive(Debug, Clone)]
@@ -74,10 +76,13 @@ impl Draft {
                 row.evidence = Some(found.clone());
             }
             let is_decided = refresh.changes.iter().any(|change| change.row.key == row.key);
-            match Change::between(row, fresh, found, is_known) {
-                Some(change) => proposed.push(change),
-                None => refresh.unchanged += usize::from(!is_decided),
-            }
+            let is_otherwise_gone = !is_known && outcome.why_not_checked(&row.entry).is_none();
+            let of_facts = Change::between(row, fresh, found, is_known)
+                .map(|it| Change { is_otherwise_gone, ..it });
+            let of_stage = Change::to_production(row, found).filter(|_| is_known);
+            refresh.unchanged +=
+                usize::from(!is_decided && of_facts.is_none() && of_stage.is_none());
+            proposed.extend(of_stage.into_iter().chain(of_facts));
         }
         for (at, found) in outcome.findings.iter().enumerate() {
             if !matches.contains(&Some(at)) {
@@ -103,7 +108,7 @@ impl Draft {
 
     pub(super) fn decide(&mut self, keys: &[u32], accept: Option<bool>, today: Date) {
         let Some(mut refresh) = self.refresh.take() else { return };
-        let mut strangers = Vec::new();
+        let mut lookalikes = Vec::new();
         for change in refresh.changes.iter_mut().filter(|change| keys.contains(&change.key)) {
             match (change.accepted == Some(true), accept == Some(true)) {
                 (false, true) => change.apply(&mut self.rows),
@@ -111,31 +116,46 @@ impl Draft {
                 _ => {}
             }
             change.accepted = accept;
-            if change.kind == ChangeKind::Recognized {
-                strangers.extend(change.environment().map(|found| (change.row.key, found.clone())));
-            }
+            lookalikes.extend((change.kind == ChangeKind::Recognized).then(|| change.clone()));
         }
-        // Two that only look alike: the entry was not checked after all, and the other is new.
-        for (key, found) in strangers {
-            let is_its_offer = |change: &Change| {
-                change.kind == ChangeKind::New
-                    && change
-                        .environment()
-                        .is_some_and(|it| (it.cli, &it.key) == (found.cli, &found.key))
-            };
-            let offers: Vec<Change> =
-                refresh.changes.extract_if(.., |it| is_its_offer(it)).collect();
-            offers.iter().for_each(|offer| offer.revert(&mut self.rows));
-            refresh.unchecked.retain(|unchecked| unchecked.key != key);
-            if accept == Some(false) {
-                let offer = self.newcomer(&found);
-                refresh.changes.push(Change { key: self.new_key(), ..offer });
-                let reason = format!("You said that it is not “{}”.", found.name);
-                refresh.unchecked.push(Unchecked { key, reason });
-            }
+        for lookalike in lookalikes {
+            self.follow_up(&mut refresh, &lookalike);
         }
         self.refresh = Some(refresh);
         self.date_if_all_checked(today);
+    }
+
+    /// Two that only look alike are two: the entry is gone or not checked, and the other is new.
+    fn follow_up(&mut self, refresh: &mut Refresh, lookalike: &Change) {
+        let (key, Some(found)) = (lookalike.row.key, lookalike.environment()) else { return };
+        let follows = |change: &mut Change| match change.kind {
+            ChangeKind::New => {
+                change.environment().is_some_and(|it| (it.cli, &it.key) == (found.cli, &found.key))
+            }
+            ChangeKind::Gone => change.row.key == key,
+            _ => false,
+        };
+        for earlier in
+            refresh.changes.extract_if(.., follows).filter(|it| it.accepted == Some(true))
+        {
+            earlier.revert(&mut self.rows);
+        }
+        refresh.unchecked.retain(|unchecked| unchecked.key != key);
+        if lookalike.accepted != Some(false) {
+            return;
+        }
+        let mut further = vec![self.newcomer(found)];
+        if lookalike.is_otherwise_gone {
+            further.push(Change::of_row(ChangeKind::Gone, lookalike.row.clone()));
+        } else {
+            refresh.unchecked.push(Unchecked {
+                key,
+                reason: format!("You said that it is not “{}”.", found.name),
+            });
+        }
+        refresh
+            .changes
+            .extend(further.into_iter().map(|change| Change { key: self.new_key(), ..change }));
     }
 
     /// For each row, which finding it is: by id or URL or, failing that, by a name that only these
@@ -145,8 +165,8 @@ impl Draft {
             |row: &Row| findings.iter().position(|found| is_known_as(&row.entry, found));
         let known: Vec<Option<usize>> = self.rows.iter().map(by_address).collect();
         let lookalikes = |(row, known_as): (&Row, &Option<usize>)| -> Vec<usize> {
-            let is_typed = known_as.is_none() && row.entry.login.is_none();
-            let free = (0..findings.len()).filter(|&at| is_typed && !known.contains(&Some(at)));
+            let free =
+                (0..findings.len()).filter(|&at| known_as.is_none() && !known.contains(&Some(at)));
             free.filter(|&at| looks_like(&row.entry, &findings[at], &fresh[at])).collect()
         };
         let candidates: Vec<Vec<usize>> = self.rows.iter().zip(&known).map(lookalikes).collect();
@@ -164,13 +184,17 @@ impl Draft {
     }
 
     fn date_if_all_checked(&mut self, today: Date) {
-        let is_complete = |refresh: &Refresh| {
-            refresh.unchecked.is_empty()
-                && refresh.open_changes() == 0
-                && refresh.unchanged + refresh.changes.len() > 0
+        let Some(refresh) = &mut self.refresh else { return };
+        let is_settled = |change: &Change| match change.kind {
+            ChangeKind::Rerouted => change.accepted == Some(true),
+            _ => change.accepted.is_some(),
         };
-        if self.refresh.as_ref().is_some_and(is_complete) {
-            self.last_reviewed = Some(today);
+        let has_checked_any = refresh.unchanged + refresh.changes.len() > 0;
+        if has_checked_any && refresh.unchecked.is_empty() && refresh.changes.iter().all(is_settled)
+        {
+            refresh.date_before.get_or_insert(self.last_reviewed.replace(today));
+        } else if let Some(before) = refresh.date_before.take() {
+            self.last_reviewed = before;
         }
     }
 }
@@ -192,5 +216,8 @@ fn looks_like(entry: &Entry, found: &Environment, as_saved: &Entry) -> bool {
     let slug = host.and_then(|host| host.split('.').next());
     let theirs = [found.name.as_str(), &as_saved.name].into_iter().chain(slug).map(letters);
     let own: Vec<String> = entry.id.iter().chain([&entry.name]).map(|it| letters(it)).collect();
-    may_be_on(entry, found) && theirs.filter(|it| !it.is_empty()).any(|it| own.contains(&it))
+    let is_same_login = entry.login.as_ref().is_none_or(|login| login.same_as(&found.saved_login));
+    may_be_on(entry, found)
+        && is_same_login
+        && theirs.filter(|it| !it.is_empty()).any(|it| own.contains(&it))
 }

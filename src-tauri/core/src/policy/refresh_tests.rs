@@ -53,7 +53,10 @@ fn a_wider_role_widens_no_list() {
     assert_eq!((kinds(&draft), draft.last_reviewed), (vec![ChangeKind::Wider], Some(THEN)));
     let accepted = decided(&draft, Some(true));
     assert_eq!((accepted.rows[0].entry.reach.access, allowed(&accepted)), (Admin, allowed(&draft)));
-    assert_eq!(accepted.last_reviewed, Some(TODAY));
+    assert_eq!(
+        [accepted.last_reviewed, decided(&accepted, None).last_reviewed],
+        [Some(TODAY), Some(THEN)]
+    );
 }
 
 #[test]
@@ -172,4 +175,49 @@ fn a_likeness_of_names_is_a_question() {
 
     let two_alike = compared(saved(vec![entry(), entry()]), vec![found("fab-dev", Read)], vec![]);
     assert_eq!(kinds(&two_alike), [ChangeKind::New]);
+}
+
+#[test]
+fn a_lookalike_of_an_entry_with_a_login_is_asked_about_before_it_is_gone() {
+    let entry = Entry { id: Some("fab-dev".into()), ..drafted_entry(&found("Mine", Read)) };
+    let draft = compared(
+        saved(vec![entry]),
+        vec![found("fab-dev", Read)],
+        vec![login(Some(Status::Ready), &["fab-dev"])],
+    );
+    assert_eq!(kinds(&draft), [ChangeKind::Recognized]);
+    assert_eq!(
+        kinds(&decided(&draft, Some(false))),
+        [ChangeKind::Recognized, ChangeKind::New, ChangeKind::Gone]
+    );
+}
+
+#[test]
+fn another_logins_role_removes_nothing() {
+    let auditor = Environment { saved_login: Named::new("tenant", "audit"), ..found("dev", Read) };
+    let draft = compared(saved(vec![drafted_entry(&found("dev", Write))]), vec![auditor], vec![]);
+    assert_eq!(kinds(&draft), [ChangeKind::Rerouted]);
+    assert_eq!(allowed(&decided(&draft, Some(true))), allowed(&draft));
+    assert_eq!(decided(&draft, Some(false)).last_reviewed, Some(THEN));
+}
+
+#[test]
+fn an_environment_that_became_production_is_a_change() {
+    let renamed = Environment { id: "id-dev".into(), ..found("prod", Write) };
+    let draft = compared(saved(vec![drafted_entry(&found("dev", Write))]), vec![renamed], vec![]);
+    assert_eq!(kinds(&draft), [ChangeKind::Production]);
+    let accepted = decided(&draft, Some(true));
+    assert_eq!(
+        (accepted.rows[0].entry.stage.label(), &allowed(&accepted)[..]),
+        ("PROD", "read configuration")
+    );
+    assert_eq!(decided(&accepted, None).engagement(), draft.engagement());
+}
+
+#[test]
+fn a_persons_remark_on_a_role_stays_with_the_role() {
+    let with_role = |role: &str| Entry { role: Some(role.into()), ..Entry::named("x") };
+    let typed = with_role("Owner (through a group, Bob revokes it in May), Reader (for now)");
+    let after = facts::brought_up_to_date(&typed, &with_role("Owner (inherited), Contributor"));
+    assert_eq!(after.role.unwrap(), "Owner (inherited, Bob revokes it in May), Contributor");
 }

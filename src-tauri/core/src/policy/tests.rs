@@ -192,3 +192,10 @@ fn one_environment_through_two_logins_needs_a_choice() {
         Draft::default().adopt(&twice, TODAY).unwrap_err().message.contains("more than one login")
     );
 }
+
+#[test]
+fn any_write_in_a_persons_words_gives_way_too() {
+    let text = "## Active environments\n- **prod**\n  - Forbidden: every write (ask first)\n";
+    let typed = Draft::from_saved(crate::context::parse(text).unwrap().engagement);
+    assert_eq!(add(&typed, List::PreAuthorized, "restart app").rows[0].entry.allowed().count(), 1);
+}

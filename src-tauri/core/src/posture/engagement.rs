@@ -25,7 +25,8 @@ impl Engagement {
     }
 
     pub fn is_stale(&self, today: Date) -> bool {
-        self.fresh_until().is_none_or(|last_day| today > last_day)
+        // A mistyped year must not keep a file fresh. Tomorrow can be today in another time zone.
+        self.age_in_days(today).is_none_or(|age| !(-1..=Self::FRESH_FOR_DAYS).contains(&age))
     }
 }
 

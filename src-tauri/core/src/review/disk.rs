@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::text::difference;
-use super::{DiffLine, Review, Saved, State, ensure_known_format};
+use super::{Review, Saved, State, ensure_known_format};
 use crate::context::Document;
+use crate::diff::{self, DiffLine, difference};
 use crate::scrub::Verdict;
 use crate::store::Stored;
 use crate::{Error, ErrorKind, Result};
@@ -102,7 +102,6 @@ impl Review {
 
     fn merged_with(&self, theirs: &Saved) -> Option<Document> {
         let (ancestor, ours) = (&self.saved()?.document, self.composed.as_ref().ok()?);
-        Document::read(diffy::merge(ancestor.text(), ours.text(), theirs.document.text()).ok()?)
-            .ok()
+        Document::read(diff::merge(ancestor.text(), ours.text(), theirs.document.text())?).ok()
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Review;
-use crate::context::{Document, Field};
+use crate::context::{self, Document, Field};
+use crate::posture::Engagement;
 use crate::scrub::{ClientName, Finding, ROTATE_ADVICE, Verdict};
 
 #[derive(PartialEq, Serialize, TS)]
@@ -46,6 +47,25 @@ impl Review {
         views.dedup();
         views.extend(self.undecided_clients(document));
         views
+    }
+
+    /// A list cuts a secret with a comma in it into actions, and only the first looks like a secret.
+    /// For a document that has one, this is what it says with its secrets hidden.
+    pub(super) fn without_split_secrets(&self, document: &Document) -> Option<Engagement> {
+        let text = document.text();
+        let is_split = |found: &Finding| {
+            let field = document.place_at(found.start).map(|place| place.field);
+            found.action == Verdict::Refuse
+                && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
+                && text[found.start..found.end].contains([',', ';'])
+        };
+        let hidden = self
+            .scrubber
+            .findings(text)
+            .iter()
+            .any(is_split)
+            .then(|| self.replacing(text, &[Verdict::Refuse]))?;
+        Some(context::parse(&hidden).map(|parsed| parsed.engagement).unwrap_or_default())
     }
 
     fn finding_view(&self, document: &Document, found: &Finding) -> FindingView {

@@ -17,7 +17,7 @@ pub use findings::FindingView;
 pub use private::{ClientEdit, ClientView};
 pub use refresh_view::{ChangeView, RefreshView, UncheckedView};
 pub use row_view::{ActionView, Addable, RowView};
-pub use text::{DiffKind, DiffLine, DraftText};
+pub use text::DraftText;
 pub use view::{GitFate, ReviewView, SavedView};
 
 use crate::context::{self, Document, Field};
@@ -174,9 +174,22 @@ impl Review {
             Edit::Row { key, edit: RowEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
             _ => None,
         };
-        let draft = self.state.draft.edited(edit, today());
         self.ensure_editable()?;
-        let earlier = self.move_to(State { draft: draft?, source: self.state.source.clone() })?;
+        let is_of_lists =
+            matches!(edit, Edit::Row { .. } | Edit::ApplyToStage { .. }) && typing_in.is_none();
+        if is_of_lists
+            && self.composed.as_ref().is_ok_and(|it| self.without_split_secrets(it).is_some())
+        {
+            return Err(Error::new(
+                ErrorKind::Secret,
+                "A secret runs across several actions of a list.",
+            )
+            .hint(
+                "Take it out with “Edit as text”, or undo, so that no part of it stays behind.",
+            ));
+        }
+        let draft = self.state.draft.edited(edit, today())?;
+        let earlier = self.move_to(State { draft, source: self.state.source.clone() })?;
         if typing_in.is_none() || typing_in != self.typing_in {
             self.remember(earlier);
         }

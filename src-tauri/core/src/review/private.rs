@@ -131,9 +131,13 @@ impl Review {
         if listed.iter().any(|client| client.name.to_lowercase() == name.to_lowercase()) {
             return Err(Error::bad_input(format!("“{name}” is already listed.")));
         }
-        let stand_in =
-            clients::free_stand_in(|it| listed.iter().any(|client| client.stand_in == it))
-                .ok_or_else(|| Error::bad_input("The limit is 26 client names."))?;
+        // The file may hold one from a teammate's list, for another client.
+        let is_taken = |stand_in: &str| {
+            listed.iter().any(|client| client.stand_in == stand_in)
+                || self.composed.as_ref().is_ok_and(|composed| composed.text().contains(stand_in))
+        };
+        let stand_in = clients::free_stand_in(is_taken)
+            .ok_or_else(|| Error::bad_input("The limit is 26 client names."))?;
         if !pattern.find(&stand_in).is_empty() {
             return Err(Error::bad_input(format!("“{name}” is part of the stand-in {stand_in}."))
                 .hint("Give the client’s own name."));

@@ -61,6 +61,17 @@ impl Review {
                 (Access::Unknown, _) | (_, None) => "It is not in the file yet.".to_owned(),
                 (_, Some(role)) => format!("It is not in the file yet. The login has {role}."),
             },
+            ChangeKind::Production => {
+                let reason: String =
+                    change.row.evidence.iter().map(|found| found.stage.reason.as_str()).collect();
+                format!(
+                    "The file says {}, but this looks like production. {reason}",
+                    entry.stage.label()
+                )
+            }
+            ChangeKind::Rerouted => {
+                "It was found through another login than the file’s.".to_owned()
+            }
             ChangeKind::Gone => "Its login no longer lists it.".to_owned(),
             ChangeKind::Wider => "The login can do more than the file says.".to_owned(),
             ChangeKind::Narrower => {
@@ -88,6 +99,15 @@ impl Review {
                 "its entry is removed, with the notes that stand under it.".to_owned()
             }
             ChangeKind::Gone => "its entry is removed.".to_owned(),
+            ChangeKind::Production if change.uncovered.is_empty() => {
+                "its stage becomes PROD.".to_owned()
+            }
+            ChangeKind::Production => {
+                format!(
+                    "its stage becomes PROD, and the file no longer pre-authorizes: {}.",
+                    labels(&change.uncovered)
+                )
+            }
             _ if change.uncovered.is_empty() => {
                 "the file records this. What the agent may do stays as it is.".to_owned()
             }

@@ -1,5 +1,6 @@
 //! The draft as text: shown, edited in the window, or handed to the user's editor.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use ts_rs::TS;
 
 use super::{Review, State, ensure_known_format};
 use crate::context::Document;
+use crate::diff::{DiffLine, difference};
 use crate::scrub::{Finding, Verdict};
 use crate::store::{self, LARGEST_CONTEXT_FILE};
 use crate::{Error, Result};
@@ -22,24 +24,6 @@ pub struct DraftText {
     pub hides_secrets: bool,
     /// From the saved file, if there is one.
     pub difference: Option<Vec<DiffLine>>,
-}
-
-#[derive(Debug, PartialEq, Serialize, TS)]
-#[ts(export)]
-pub struct DiffLine {
-    pub kind: DiffKind,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-#[ts(export)]
-pub enum DiffKind {
-    Same,
-    Removed,
-    Added,
-    /// Stands for unchanged lines that are left out.
-    Gap,
 }
 
 impl Review {
@@ -109,11 +93,25 @@ impl Review {
             .flatten()
             .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
         let text = store::decode(&bytes)?;
-        if self.composed.as_ref().is_ok_and(|composed| self.scrubber.mask(composed.text()) == text)
-        {
+        let draft = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let handed = self.replacing(draft, &[Verdict::Redact]);
+        if handed == text {
             return Err(Error::bad_input("The editor’s copy has not changed.")
                 .hint("Save it in your editor first."));
         }
+        // A line that was redacted for the copy and comes back untouched is still the user's to judge.
+        let redacted = handed.lines().zip(draft.lines()).filter(|(handed, own)| handed != own);
+        let mut originals: HashMap<&str, Vec<&str>> = HashMap::new();
+        redacted.for_each(|(handed, own)| originals.entry(handed).or_default().insert(0, own));
+        let restore = |line: &str| {
+            let content = line.trim_end_matches(['\r', '\n']);
+            [
+                originals.get_mut(content).and_then(Vec::pop).unwrap_or(content),
+                &line[content.len()..],
+            ]
+            .concat()
+        };
+        let text: String = text.split_inclusive('\n').map(restore).collect();
         self.retype(&text)?;
         self.end_handover();
         Ok(())
@@ -149,7 +147,7 @@ fn read(text: String) -> Result<Document> {
 /// left alone gets back the one it had.
 fn with_endings_of(before: &Document, text: &str) -> String {
     let unified = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut endings: std::collections::HashMap<&str, Vec<&str>> = Default::default();
+    let mut endings: HashMap<&str, Vec<&str>> = HashMap::new();
     for line in before.text().split_inclusive('\n').rev().filter(|line| line.ends_with('\n')) {
         let content = line.trim_end_matches(['\r', '\n']);
         endings.entry(content).or_default().push(&line[content.len()..]);
@@ -162,19 +160,4 @@ fn with_endings_of(before: &Document, text: &str) -> String {
         None => line.to_owned(),
     };
     unified.split_inclusive('\n').map(restore).collect()
-}
-
-pub(super) fn difference(old: &str, new: &str) -> Vec<DiffLine> {
-    let line =
-        |kind, text: &str| DiffLine { kind, text: text.trim_end_matches(['\r', '\n']).to_owned() };
-    let mut lines = Vec::new();
-    for hunk in diffy::create_patch(old, new).hunks() {
-        lines.extend((!lines.is_empty()).then(|| line(DiffKind::Gap, "")));
-        lines.extend(hunk.lines().iter().map(|changed| match *changed {
-            diffy::Line::Context(text) => line(DiffKind::Same, text),
-            diffy::Line::Delete(text) => line(DiffKind::Removed, text),
-            diffy::Line::Insert(text) => line(DiffKind::Added, text),
-        }));
-    }
-    lines
 }

@@ -5,7 +5,8 @@ use ts_rs::TS;
 
 use super::row_view::row_view;
 use super::{ClientView, FindingView, RefreshView, Review, RowView, Saved};
-use crate::policy::Draft;
+use crate::context::Document;
+use crate::policy::{Draft, Row};
 use crate::scrub::Verdict;
 use crate::{Error, git, in_words, today};
 
@@ -63,6 +64,7 @@ impl Review {
         let draft = &self.state.draft;
         let findings = self.findings();
         let objection = findings.iter().find(|found| found.action != Verdict::Redact);
+        let has_secret = findings.iter().any(|found| found.action == Verdict::Refuse);
         let unclear = self.composed.iter().flat_map(|composed| &composed.parsed().warnings);
         ReviewView {
             folder_name: self.project.name(),
@@ -74,7 +76,7 @@ impl Review {
             owner: draft.owner.clone().unwrap_or_default(),
             last_reviewed: draft.last_reviewed.map(in_words),
             is_reviewed_today: draft.last_reviewed == Some(today()),
-            rows: draft.rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
+            rows: self.row_views(&draft.rows, self.composed.as_ref().ok().filter(|_| has_secret)),
             refresh: self.refresh_view(),
             clients: self.client_views(),
             blocker: (objection.map(|found| found.message.clone()))
@@ -84,6 +86,20 @@ impl Review {
             has_unsaved_changes: self.has_unsaved_changes(),
             can_undo: !self.history.is_empty(),
         }
+    }
+
+    /// `with_secret` is the rows' text, if it holds one.
+    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+        let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
+        else {
+            return rows.iter().map(|row| row_view(row, &self.scrubber)).collect();
+        };
+        let view = |(row, entry): (&Row, _)| {
+            let mut row = row.clone();
+            row.entry = entry;
+            row_view(&row, &self.scrubber)
+        };
+        rows.iter().zip(hidden.entries).map(view).collect()
     }
 
     fn saved_view(&self, saved: &Saved) -> SavedView {
@@ -113,7 +129,8 @@ impl Review {
             refresh_by: engagement.fresh_until().map(in_words),
             stale: engagement.is_stale(today()),
             git,
-            rows: rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
+            rows: self
+                .row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty())),
             warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
         }
     }

@@ -200,3 +200,15 @@ fn a_secret_in_an_opened_file_is_reported_and_stops_the_save_until_it_is_gone() 
     review.save().unwrap();
     assert_eq!(on_disk(&review), format!("{TYPED}\nUse {HIDDEN} for now.\n"));
 }
+
+#[test]
+fn no_part_of_a_secret_that_a_list_cuts_up_is_shown_or_left_behind() {
+    let tail = random_run(12);
+    let text =
+        TYPED.replace("wipe the database", &format!("use password: \"{},{tail}\"", random_run(6)));
+    let (_folder, mut review) = opened(Some(&text));
+    assert!(!review.scrubber.hide_secrets(&review.view()).to_string().contains(&tail));
+    let first_half =
+        Edit::Row { key: 2, edit: RowEdit::Remove { list: List::Forbidden, index: 0 } };
+    assert_eq!(review.edit(first_half).unwrap_err().kind, ErrorKind::Secret);
+}

@@ -50,6 +50,9 @@ fn anonymizing_changes_no_stage_platform_or_catalogue_action() {
     let (_folders, review) = with_client(before.text(), "Liveline", ClientChoice::Anonymize);
     assert!(on_disk(&review).contains("### Client-A (x)\n\n- **Stage:** PROD\n"));
 
+    for name in ["Access", "Active", "Stage"] {
+        assert_eq!(on_disk(&with_client(FORMAT_1, name, ClientChoice::Anonymize).1), FORMAT_1);
+    }
     for name in ["Azure", "Code"] {
         let (_folders, review) = with_client(FORMAT_1, name, ClientChoice::Anonymize);
         assert!(
@@ -117,4 +120,13 @@ fn what_is_no_clients_name_is_refused() {
     for name in ["", "x", "Client", &jwt(&json!({})), &"long ".repeat(30)] {
         assert!(review.edit_clients(ClientEdit::Add { name: name.into() }).is_err(), "{name}");
     }
+}
+
+#[test]
+fn an_id_in_a_note_and_a_url_beside_a_nickname_keep_working() {
+    let text = "Client-A is someone else.\n\n## Active environments\n- **Contoso Dev** (contoso-dev)\n  - URL: https://contoso-dev.example\n  - Note: pass `--project contoso-dev` for Blue\n    Yonder and Contoso\n";
+    let (_folders, review) = with_client(text, "Contoso", ClientChoice::Anonymize);
+    assert_eq!(on_disk(&review), text.replace("Contoso", "Client-B"));
+    let (_folders, review) = with_client(text, "Blue Yonder", ClientChoice::Anonymize);
+    assert_eq!(on_disk(&review), text.replace("Blue\n    Yonder", "Client-B"));
 }

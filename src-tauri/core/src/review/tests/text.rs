@@ -1,4 +1,5 @@
 use super::*;
+use crate::diff::DiffKind;
 
 #[test]
 fn edited_text_becomes_the_draft_and_can_be_undone() {
@@ -62,6 +63,31 @@ fn the_editors_copy_is_scrubbed_private_and_removed() {
 
     review.undo();
     let copy = review.hand_over().unwrap();
+    fs::write(&copy, fs::read_to_string(&copy).unwrap() + "More.\n").unwrap();
+    review.take_back().unwrap();
+    assert_eq!(review.view().findings[0].run, Some(run), "still the user's to judge");
+
+    let copy = review.hand_over().unwrap();
     drop(review);
     assert!(!copy.exists());
+}
+
+#[test]
+fn a_refresh_outlives_an_edit_of_the_text() {
+    let (_folder, mut review) = drafted();
+    review.save().unwrap();
+    let findings =
+        ["fab-dev", "fab-uat"].map(|name| Environment::example(name, Access::Read)).into();
+    review.compare(&Outcome { findings, ..Outcome::default() }).unwrap();
+    review.retype(&format!("A note.\n\n{}", review.preview())).unwrap();
+    assert!(review.save().unwrap_err().message.contains("2 changes"));
+
+    let changes = review.view().refresh.unwrap().changes.iter().map(|change| change.key).collect();
+    review.edit(Edit::Decide { changes, accept: Some(true) }).unwrap();
+    review.save().unwrap();
+    let file = on_disk(&review);
+    assert!(
+        file.starts_with("A note.") && file.contains("fab-uat") && !file.contains("deploy code"),
+        "{file}"
+    );
 }
