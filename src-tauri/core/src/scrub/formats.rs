@@ -1,91 +1,214 @@
 //! Secrets that can be known by their shape.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use regex::Regex;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::labelled::{is_stand_in, looks_issued};
-use super::{Hit, Kind, pattern};
+use super::judge::{self, Link};
+use super::labels::Class;
+use super::letters::{is_hex, looks_issued, starts_with_guid};
+use super::stand_in::is_masked;
+use super::value::Value;
+use super::vendors::{Form, MARKS};
+use super::{Hit, Kind, shortly_after, shortly_before};
 
-/// The secret is the pattern's first group if it has one, and otherwise the whole match.
-struct Format {
-    kind: Kind,
-    pattern: Regex,
-    confirm: fn(&str) -> bool,
-}
-
-static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
-    let format = |kind, source, confirm| Format { kind, pattern: pattern(source), confirm };
-    vec![
-        // Signed tokens have three parts and encrypted ones five; either may be cut short.
-        format(
-            Kind::Jwt,
-            r"e(?:yJ|yA|wo|w0)[A-Za-z0-9_-]{8,}=*(?:\.[A-Za-z0-9_-]*=*){1,4}",
-            starts_with_json,
-        ),
-        // Through the end line or, where that is missing, through all that could be the body.
-        format(
-            Kind::PrivateKey,
-            r"-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:(?:(?:[^-]|-[^-]){1,}-{4,5} ?END [A-Z0-9 ]+-{4,5})|(?:(?:\s|\\[rn])*[A-Za-z0-9+/=]{16,})*)",
-            |_| true,
-        ),
-        format(Kind::PrivateKey, r"Private-Lines: [0-9]+(?:\s+[A-Za-z0-9+/=]{16,})+", |_| true),
-        format(
-            Kind::GithubToken,
-            r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{30,}",
-            |token| !is_stand_in(token.rsplit('_').next().unwrap_or(token)),
-        ),
-        format(
-            Kind::BearerToken,
-            r#"(?i-u:\b(?:bearer|oauth)(?: token)?|authorization: token)[*: \t]+[`"']?([A-Za-z0-9._~+/-]{7,}[A-Za-z0-9_~+/-]=*)"#,
-            looks_issued,
-        ),
-        format(
-            Kind::BasicCredentials,
-            r#"(?i-u:\bbasic)[ \t]+[`"']?([A-Za-z0-9+/]{6,}=*)"#,
-            is_name_and_password,
-        ),
-        format(Kind::UrlCredentials, r"://[^\s/:@]*:([^\s/]+)@[A-Za-z0-9\[]", |password| {
-            let is_port = password
-                .split_once(['?', '#'])
-                .is_some_and(|(port, _)| port.parse::<u16>().is_ok());
-            !is_port && !is_stand_in(password)
-        }),
-        format(Kind::Password, r"(?i-u:<password>)([^<\n]+)</", is_filled_in),
-        format(Kind::Password, r#"(?-u:\b)login [^\n]{0,200}?-p ["']?([^\s"'`]+)"#, is_filled_in),
-        format(
-            Kind::Password,
-            r#"(?-u:\b)curl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]+:([^\s"'`]+)"#,
-            is_filled_in,
-        ),
-    ]
+static FINDER: LazyLock<(AhoCorasick, Vec<(Kind, Form)>)> = LazyLock::new(|| {
+    let each = MARKS
+        .iter()
+        .flat_map(|&(kind, form, marks)| marks.split(' ').map(move |mark| (mark, (kind, form))));
+    let (marks, forms): (Vec<_>, _) = each.unzip();
+    let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(marks);
+    (finder.expect("the marks are few and short"), forms)
 });
 
-pub(super) fn find(text: &str) -> impl Iterator<Item = Hit> {
-    FORMATS.iter().flat_map(move |format| {
-        format.pattern.captures_iter(text).filter_map(|captures| {
-            let secret = captures.get(1).or(captures.get(0))?;
-            (format.confirm)(secret.as_str()).then(|| (secret.range(), format.kind))
-        })
-    })
+pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
+    let (finder, forms) = &*FINDER;
+    // What one mark has had judged, the marks inside it do not have judged again.
+    let mut read_to = 0;
+    for mark in finder.find_iter(text).filter(|_| text.len() >= 8) {
+        if mark.start() < read_to {
+            continue;
+        }
+        let (kind, form) = forms[mark.pattern().as_usize()];
+        let Some((range, kind)) = read(text, mark.range(), read_to, kind, form) else { continue };
+        read_to = range.end;
+        hits.extend(kind.map(|kind| (range, kind)));
+    }
+}
+
+/// What was judged, and what it is if it is a secret.
+type Judged = Option<(Range<usize>, Option<Kind>)>;
+
+fn read(text: &str, mark: Range<usize>, read_to: usize, kind: Kind, form: Form) -> Judged {
+    let judged = |range: Range<usize>, is_secret: bool| Some((range, is_secret.then_some(kind)));
+    match form {
+        Form::Prefix(..) | Form::AwsKeyId if !starts_word(text, mark.start) => None,
+        Form::Prefix(shortest, others) => {
+            let body = text[mark.end..run_end(text, mark.end, others)].trim_end_matches('.');
+            let end = mark.end + body.len();
+            if body.len() < shortest {
+                return judged(mark.start..end, false);
+            }
+            let is_guid = starts_with_guid(body.as_bytes()) && mark.len() > 4;
+            judged(mark.start..end, (is_guid || looks_issued(body)) && !is_example(body))
+        }
+        Form::Inside(shortest, others) => {
+            let range = around(text, &mark, read_to, others);
+            let run = &text[range.clone()];
+            judged(range, run.len() >= shortest && looks_issued(run) && !is_example(run))
+        }
+        Form::Entra => {
+            let start = mark.start.checked_sub(4).filter(|&at| text.is_char_boundary(at))?;
+            let end = run_end(text, mark.end, "-_.~");
+            let is_secret = text.as_bytes()[mark.start - 1].is_ascii_digit()
+                && end - mark.end >= 28
+                && !is_example(&text[mark.end..end]);
+            judged(start..end, is_secret)
+        }
+        Form::AwsKeyId => {
+            let end = run_end(text, mark.end, "");
+            let body = &text[mark.end..end];
+            let is_id = body.len() == 16
+                && !body.contains(char::is_lowercase)
+                && !is_masked(body)
+                && (&text[mark.clone()] != "ASIA" || !body.starts_with("PACIFIC"));
+            let kind = if body.ends_with("EXAMPLE") { Kind::PossibleSecret } else { kind };
+            Some((mark.start..end, is_id.then_some(kind)))
+        }
+        // Signed tokens have three parts and encrypted ones five; either may be cut short.
+        Form::Jwt if starts_with_json(&text[mark.start..]) => {
+            let token = text[mark.start..run_end(text, mark.end, "-_.=")].trim_end_matches('.');
+            let is_token = token.split_once('.').is_some_and(|(header, rest)| {
+                header.len() > 10 && rest.len() >= 8 && !is_example(rest)
+            });
+            judged(mark.start..mark.start + token.len(), is_token)
+        }
+        Form::Jwt => None,
+        Form::Armour => judged(private_key(text, mark)?, true),
+        Form::Hook => {
+            let end = run_end(text, mark.end, "-_/@.");
+            let path = text[mark.end..end].trim_end_matches(['.', '/']);
+            let is_secret = path.rsplit('/').take(2).any(|part| {
+                let is_short_key = part.len() >= 6 && text[mark.clone()].contains("zapier");
+                is_hex(part) || looks_issued(part) || is_short_key
+            });
+            let is_cut = text[end..].starts_with(['<', '{', '$', '*', '…', '[']);
+            judged(mark.start..mark.end + path.len(), is_secret && !is_cut && !is_example(path))
+        }
+        Form::Authority => url_credentials(text, mark.end),
+    }
+}
+
+fn is_example(body: &str) -> bool {
+    is_masked(body) || body.contains("EXAMPLE")
+}
+
+fn is_in_run(byte: u8, others: &str) -> bool {
+    byte.is_ascii_alphanumeric() || others.bytes().any(|other| other == byte)
+}
+
+fn run_end(text: &str, from: usize, others: &str) -> usize {
+    from + text.as_bytes()[from..].iter().take_while(|&&byte| is_in_run(byte, others)).count()
+}
+
+/// The run that holds a mark, without the `NAME=` before it.
+fn around(text: &str, mark: &Range<usize>, read_to: usize, others: &str) -> Range<usize> {
+    let before = text.as_bytes()[read_to..mark.start].iter().rev();
+    let back = before.take_while(|&&byte| byte != b'=' && is_in_run(byte, others)).count();
+    mark.start - back..run_end(text, mark.end, others)
+}
+
+/// Also after an escape such as `\n` or `%20`.
+fn starts_word(text: &str, at: usize) -> bool {
+    match text.as_bytes()[..at] {
+        [.., b'\\', _] | [.., b'%', _, _] | [] => true,
+        [.., last] => !last.is_ascii_alphanumeric(),
+    }
 }
 
 /// Tells a token's header from a word such as "surveyJuneResults.csv".
 fn starts_with_json(token: &str) -> bool {
-    STANDARD_NO_PAD.decode(&token[..8]).is_ok_and(|start| {
-        start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
-            && start.contains(&b'"')
-    })
+    let mut start = [0; 6];
+    token.get(..8).is_some_and(|it| URL_SAFE_NO_PAD.decode_slice(it, &mut start).is_ok())
+        && start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+        && start.contains(&b'"')
 }
 
-fn is_name_and_password(encoded: &str) -> bool {
-    let decoded = STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).unwrap_or_default();
-    str::from_utf8(&decoded)
-        .is_ok_and(|text| text.contains(':') && !text.contains(char::is_control))
+/// Through the end line or, where that is missing, through all that could be the body. A begin
+/// line with no body is only talk about keys.
+fn private_key(text: &str, mark: Range<usize>) -> Option<Range<usize>> {
+    let (start, mut at) = if text[mark.clone()].ends_with(':') {
+        (mark.start, mark.end)
+    } else {
+        let after = text[mark.end..].strip_prefix(" KEY")?;
+        let before = shortly_before(text, mark.start);
+        let begin = before.rfind("BEGIN ")?;
+        let dashes = before[..begin].trim_end_matches(' ').trim_end_matches('-').len();
+        (mark.start - before.len() + dashes, text.len() - after.len())
+    };
+    // Headers such as `Proc-Type`, quote marks and escaped line breaks may stand between lines.
+    let (mut end, mut last_line) = (None, at);
+    while at < text.len() && at - last_line < if end.is_some() { 24 } else { 160 } {
+        let is_escape = text.as_bytes()[at - 1] == b'\\';
+        let line_end = run_end(text, at, "+/=");
+        let line = text.get(at..line_end).unwrap_or_default();
+        if line == "BEGIN" || line == "PRIVATE" || line == "Private" {
+            break;
+        } else if line == "END" {
+            let rest = shortly_after(text, line_end);
+            let closed = rest.find('-').map(|dash| rest[dash..].trim_start_matches('-').len());
+            return end.map(|end| start..closed.map_or(end, |left| line_end + rest.len() - left));
+        } else if line.len() >= 16 + usize::from(is_escape) && (end.is_some() || is_body(line)) {
+            (end, last_line) = (Some(line_end), line_end);
+        }
+        at = line_end.max(at + 1);
+    }
+    end.map(|end| start..end)
 }
 
-fn is_filled_in(value: &str) -> bool {
-    !is_stand_in(value) && !value.starts_with('<')
+fn is_body(line: &str) -> bool {
+    looks_issued(line) || line.trim_start_matches('n').starts_with("MII")
+}
+
+/// `user:password@host`, or a token in the user's place.
+fn url_credentials(text: &str, start: usize) -> Judged {
+    let rest = &text.as_bytes()[start..];
+    let (mut colon, mut at_sign, mut has_path) = (None, None, false);
+    for (at, &byte) in rest.iter().enumerate() {
+        match byte {
+            b':' if rest[at..].starts_with(b"://") => break,
+            b':' if at_sign.is_none() => colon = colon.or(Some(at)),
+            b'@' if colon.is_some() || at_sign.is_none() => at_sign = Some(at),
+            // A user's name may be an e-mail address.
+            b':' if colon.is_none() => colon = Some(at),
+            b'/' | b'?' | b'#' | b';' => {
+                let is_port = |colon: usize| rest[colon + 1..at].iter().all(u8::is_ascii_digit);
+                let is_past_host = byte == b'/' && at_sign > colon;
+                if is_past_host || (!has_path && colon.is_none_or(is_port)) {
+                    break;
+                }
+                has_path = true;
+            }
+            b'[' if at == 0 => break,
+            ..=b' ' | b'"' | b'`' => break,
+            _ => {}
+        }
+    }
+    let end = start + at_sign?;
+    let Some(colon) = colon.filter(|&colon| start + colon < end) else {
+        let user = &text[start..end];
+        let is_token = user.len() >= 20 && looks_issued(user) && !is_example(user);
+        return is_token.then_some((start..end, Some(Kind::UrlCredentials)));
+    };
+    let password = Value::exactly(text, start + colon + 1..end);
+    let user = &text[start..start + colon];
+    if password.text.is_empty() || password.text == "x-oauth-basic" {
+        let is_token = user.len() >= 20 && looks_issued(user);
+        return is_token.then_some((start..start + colon, Some(Kind::UrlCredentials)));
+    }
+    let (range, kind) = judge::judge(text, &password, Class::Password, Link::Assigned)?;
+    Some((range, Some(if kind == Kind::Password { Kind::UrlCredentials } else { kind })))
 }

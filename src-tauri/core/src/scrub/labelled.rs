@@ -1,221 +1,192 @@
-//! Values that their label gives away: `password: …`, `API_KEY=…`, `--client-secret …`.
+//! Values that their label gives away: `password: …`, `API_KEY=…`, "the token is …".
 
-use std::ops::Range;
-use std::sync::LazyLock;
+use super::judge::{Link, judge};
+use super::labels::{self, Class, Label};
+use super::value::Value;
+use super::{Hit, sentence, skip};
 
-use regex::{Captures, Regex};
+pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
+    // However many labels there are, a value is read at most twice, and a sentence once for each
+    // strength of label: a label's sentence ends where the next of its strength stands.
+    let (mut read_to, mut is_reread) = (0, false);
+    let mut waiting: [Option<Label>; 3] = [None, None, None];
+    for label in labels::find(text) {
+        let is_inside_value = label.start < read_to;
+        if is_inside_value && is_reread {
+            continue;
+        }
+        let strength = match label.class {
+            Class::Password | Class::PasswordOrNot | Class::Pin => 0,
+            Class::Bearer | Class::Secret => 1,
+            _ => 2,
+        };
+        if let Some(earlier) = waiting[strength].take() {
+            hits.extend(sentence::read(text, &earlier, label.start));
+        }
+        let hit = linked(text, &label).and_then(|(start, link)| {
+            let mut value = Value::at(text, start);
+            (read_to, is_reread) = (read_to.max(value.range.end), is_inside_value);
+            if text[..start].ends_with('|') {
+                value = value.up_to('|');
+            }
+            let is_held = !label.is_property || label.class == Class::PasswordOrNot;
+            is_held.then(|| judge(text, &value, label.class, link)).flatten()
+        });
+        match hit {
+            Some(_) if label.is_accidental(text) => {}
+            Some(hit) => hits.push(hit),
+            None => waiting[strength] = Some(label),
+        }
+    }
+    hits.extend(waiting.iter().flatten().filter_map(|it| sentence::read(text, it, text.len())));
+}
 
-use super::{Hit, Kind, pattern, random, shortly_before};
+/// Where the value starts, if syntax ties one to the label.
+fn linked(text: &str, label: &Label) -> Option<(usize, Link)> {
+    let nearby = &text[label.end..text.floor_char_boundary(label.end + 120)];
+    let closed = skip(nearby, b"*_`\"']");
+    let closer = nearby[..nearby.len() - closed.len()].bytes().last();
+    let closed = skip_tags(closed);
+    let rest = skip_spaces(closed);
+    let join = Join {
+        text,
+        label,
+        is_quoted: matches!(closer, Some(b'"' | b'\'')),
+        is_spaced: rest.len() < closed.len(),
+    };
+    let (value, link) = match rest.as_bytes() {
+        _ if let Some(value) = named_value(rest) => (value, Link::Field),
+        [b':', b'=', ..] | [b'=', b'>' | b'=', ..] => join.after_sign(&rest[2..], b'=')?,
+        [b'%', b'3', b'D' | b'd', ..] => join.after_sign(&rest[3..], b'=')?,
+        [sign @ (b':' | b'='), ..] => join.after_sign(&rest[1..], *sign)?,
+        [0xef, ..] => (skip_spaces(skip(rest.strip_prefix('：')?, b"*")), Link::Field),
+        // The next cell may be a description, or the next heading.
+        [b'|', ..] => (skip_spaces(&rest[1..]), Link::Said),
+        [b'<', ..] => (skip_tags(rest.strip_prefix("<td>")?), Link::Said),
+        [b'>', ..] if matches!(join.lead(), Some(b'<' | b':')) => {
+            let content = rest[1..].trim_ascii_start();
+            let content = content.strip_prefix("<![CDATA[").unwrap_or(content);
+            (content, if content.contains("</") { Link::Assigned } else { Link::Near })
+        }
+        [b'\r' | b'\n' | b'\\', ..] if label.class != Class::PasswordOrNot => {
+            (on_next_line(rest)?, Link::Adjacent)
+        }
+        // `setPassword("…")`, `define('DB_PASSWORD', '…')`
+        [b'(', b'"' | b'\'', ..] => (&rest[1..], Link::Adjacent),
+        [b',', ..] if join.is_quoted => (skip_spaces(&rest[1..]), Link::Adjacent),
+        _ if !join.is_spaced => return None,
+        _ if matches!(label.class, Class::Bearer | Class::Basic) => {
+            (rest.strip_prefix("token ").unwrap_or(rest), Link::Adjacent)
+        }
+        _ if closer.is_none() && join.is_flag() => (rest, Link::Field),
+        _ => return None,
+    };
+    Some((label.end + nearby.len() - value.len(), link))
+}
 
-const PASSWORD: &str = "pass(?:word|wd|phrase|code)?|pwd|psw|\\bpw";
-const KEY: &str =
-    "secret|token|credential|(?:api|access|account|secret|private|shared|client)[ _-]?key";
-/// `passwords`, `PASSWORD_PROD`, `password (dev)`, `password for the admin`.
-const QUALIFIER: &str =
-    r"s|[0-9]{1,2}|_[a-z0-9_]{1,20}| \([a-z0-9 ,-]{1,30}\)| (?:for|of) [a-z0-9 @.-]{1,40}?";
-const SPACE: &str = r"(?u:[\t\p{Zs}])";
-/// How many words after a label are looked at.
-const WORDS_READ: usize = 8;
+/// A label and how it ends.
+struct Join<'a> {
+    text: &'a str,
+    label: &'a Label,
+    is_quoted: bool,
+    is_spaced: bool,
+}
 
-/// The label and what joins it to its value. Markup and quotes may close the label.
-static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(
-        r#"(?i-u)(?<word>(?<password>{PASSWORD})|{KEY})(?:(?<qualifier>{QUALIFIER})??[*_`"']*{SPACE}*(?<sign>:=|=>|[:=](?: ->| \|)?)(?:\*\*|__|[*_`]{SPACE})?{SPACE}*(?<next_line>\r?\n{SPACE}+(?:[-*+] )?)?|[*`]*{SPACE}*\|{SPACE}*|{SPACE}+(?:(?:is:?|-|(?u:[–—])){SPACE}+)?)"#
-    ))
-});
-/// `SECRET_NAME` and `TOKEN_URL` are about the secret, and do not hold it.
-static ABOUT_IT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("(?i)_(?:id|name|arn|ur[il]|file|path|endpoint|version|expiry|expires)$")
-});
+impl<'a> Join<'a> {
+    /// What stands before the name that the label is part of.
+    fn lead(&self) -> Option<u8> {
+        let mut before = self.text[..self.label.start].bytes().rev().take(40);
+        before.find(|&it| !it.is_ascii_alphanumeric() && it != b'_')
+    }
 
-static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x)^(?: \$\{.* | \$\(.* | \$(?:env:)?(?:[A-Z_]+[0-9]*(?:_[A-Z0-9]+)*|[a-z][A-Za-z_]*) | %\w+% | <[^>]*> | \{\{.* | \{[A-Za-z_]+\} | \[[a-z\ ]+\]?
-        | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*_[A-Z][A-Z0-9]*(?:_[0-9]{1,2})? | \w{0,8}(?:\*{3,}|•{3,}|[xX]{4,})\w{0,4} | \w{0,8}(?:\.{3}|…)
-        | (?:op|vault|https?)://.* | @Microsoft\.KeyVault.* | (?:process\.env|os\.environ|secrets|env|var)[.\[].* )$",
-    )
-});
+    /// `--admin-password`, but not `--disabled-password`.
+    fn is_flag(&self) -> bool {
+        let before = &self.text.as_bytes()[..self.label.start];
+        let name =
+            before.iter().rev().take(40).take_while(|&&it| it.is_ascii_alphabetic() || it == b'-');
+        let is_switch = || {
+            matches!(
+                labels::previous_word(self.text, self.label.start),
+                "no" | "ask"
+                    | "prompt"
+                    | "disabled"
+                    | "with"
+                    | "without"
+                    | "reset"
+                    | "show"
+                    | "use"
+            )
+        };
+        name.last() == Some(&b'-') && !is_switch()
+    }
 
-/// Words of a remark about a password, as in "Password: kept in the vault".
-const REMARK_WORDS: &str = "a after always an all and any ask at by do empty every expires false for forbidden from held in is it kept may must n/a na \
-    never no none not null of on only optional or our passwordless per read same see sent set string tbd the their this to todo true under \
-    unknown unset use via we with yes your";
-const PLACES: &[&str] =
-    &["vault", "keyvault", "manager", "1password", "keepass", "bitwarden", "lastpass", "keychain"];
-
-pub(super) fn find(text: &str) -> impl Iterator<Item = Hit> {
-    // A long value is read once, however many labels it contains.
-    let mut read_to = 0;
-    LABEL.captures_iter(text).filter_map(move |label| {
-        let whole = label.get(0)?;
-        let before = shortly_before(text, whole.start());
-        if whole.start() < read_to || continues_a_word(before, &label["word"]) {
+    fn after_sign(&self, after: &'a str, sign: u8) -> Option<(&'a str, Link)> {
+        let bare = skip_tags(after.strip_prefix("**").filter(|_| sign == b':').unwrap_or(after));
+        let closing = skip(bare, b"*_`\"'");
+        // In "`pwd:`, `pass:`" the quote closes the label, and opens no value.
+        let is_closed = closing.len() < bare.len()
+            && !closing.starts_with(|c: char| c.is_alphanumeric() || "$<{[!@#%".contains(c))
+            && (closing.starts_with(' ') || self.lead() == bare.bytes().next());
+        if is_closed && !closing.starts_with([' ', '\r', '\n']) {
             return None;
         }
-        let value = Value::at(text, whole.end())?;
-        if value.text.len() > 256 {
-            read_to = value.range.end;
-        }
-        let kind =
-            if label.name("password").is_some() { Kind::Password } else { Kind::LabelledSecret };
-        Some((secret_in(&value, &label, before, text)?, kind))
-    })
-}
-
-fn secret_in(value: &Value, label: &Captures, before: &str, text: &str) -> Option<Range<usize>> {
-    // In "`pwd:`, `pass:`" the quote closes the label, and opens no value.
-    let closes_label =
-        value.quote.is_some_and(|quote| before.ends_with(quote) && !label[0].contains(quote))
-            && !value.text.starts_with(char::is_alphanumeric);
-    let qualifier = label.name("qualifier").map(|found| found.as_str());
-    if closes_label || is_stand_in(value.text) || qualifier.is_some_and(|it| ABOUT_IT.is_match(it))
-    {
-        return None;
-    }
-    let is_flag =
-        before.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with("--"));
-    let is_assigned = label.name("sign").is_some() || is_flag;
-    let is_bare_pass = label["word"].eq_ignore_ascii_case("pass");
-    let is_ordinal_pass = is_bare_pass
-        && before.strip_suffix(' ').is_some_and(|words| words.ends_with(char::is_alphabetic));
-    let is_count = is_bare_pass && value.text.len() < 4 && value.text.parse::<u16>().is_ok();
-    let is_plain_label =
-        !is_count && qualifier.is_none() && label.name("next_line").is_none() && !is_ordinal_pass;
-    let is_secret = match (label.name("password").is_some(), is_assigned) {
-        (true, true) if is_plain_label => return password_in(value, text),
-        (true, true) => looks_chosen(value.text),
-        // In a sentence or a table, the next word is usually just the next word.
-        (true, false) => !is_bare_pass && looks_chosen(value.text),
-        (false, true) => {
-            looks_issued(value.text)
-                || (looks_chosen(value.text)
-                    && value.text.starts_with(char::is_uppercase)
-                    && !value.text.contains('-'))
-        }
-        (false, false) => value.text.len() >= 16 && looks_issued(value.text),
-    };
-    is_secret.then(|| value.range.clone())
-}
-
-/// "bypass" and "compass" are no labels; `dbPass`, `DB_PASS` and `PGPASSWORD` are.
-fn continues_a_word(before: &str, word: &str) -> bool {
-    let starts_a_hump = word == "Pass" && before.ends_with(char::is_lowercase);
-    word.eq_ignore_ascii_case("pass") && before.ends_with(char::is_alphabetic) && !starts_a_hump
-}
-
-/// One word, or all that stands in quotes or angle brackets.
-struct Value<'a> {
-    text: &'a str,
-    range: Range<usize>,
-    quote: Option<char>,
-}
-
-impl<'a> Value<'a> {
-    fn at(source: &'a str, start: usize) -> Option<Self> {
-        let rest = &source[start..];
-        let first = rest.chars().next()?;
-        let found =
-            |range: Range<usize>, quote| Some(Self { text: &source[range.clone()], range, quote });
-        if "\"'`".contains(first)
-            && let Some(length) = rest[1..].find([first, '\n'])
+        let value = skip_spaces(if is_closed { closing } else { bare });
+        let is_tight = value.len() == after.len();
+        let is_string = value.starts_with(['"', '\'']);
+        if value.starts_with(['\r', '\n', '|', '>', '\\'])
+            && let Some(below) = on_next_line(value)
         {
-            return found(start + 1..start + 1 + length, Some(first)).filter(|_| length > 0);
+            return Some((
+                below,
+                if value.starts_with(['|', '>']) { Link::Assigned } else { Link::Said },
+            ));
         }
-        let nearby = &rest[..rest.floor_char_boundary(80)];
-        if let Some(end) =
-            nearby.find(['>', '\n']).filter(|&end| first == '<' && nearby[end..].starts_with('>'))
-        {
-            return found(start..start + end + 1, None);
-        }
-        let word = rest.split(char::is_whitespace).next()?;
-        let word = if word.ends_with("...") {
-            word
-        } else {
-            word.trim_end_matches([',', ';', '.', '`', '"', '\'', ')', '|'])
+        let link = match sign {
+            _ if is_closed && bare.starts_with(['`', '"', '\'']) => Link::Said,
+            _ if is_string && (self.is_quoted || sign == b'=') => Link::Assigned,
+            b'=' if is_tight => Link::Assigned,
+            // `PASSWORD= other=1` is empty.
+            b'=' if !self.is_spaced => Link::Said,
+            // A step in an ARN: `…:secret:name`.
+            b':' if is_tight && self.lead() == Some(b':') => return None,
+            b':' if is_tight && !self.is_quoted => Link::Said,
+            _ => Link::Field,
         };
-        let word = word.strip_suffix("**").filter(|bare| !bare.ends_with('*')).unwrap_or(word);
-        found(start..start + word.len(), None).filter(|_| {
-            word.contains(char::is_alphanumeric)
-                || word.matches(['!', '@', '#', '$', '%', '^', '&']).count() > 3
-        })
+        Some((value.strip_prefix("-> ").or(value.strip_prefix("| ")).unwrap_or(value), link))
     }
 }
 
-/// After a plain `password:` anything is the password, unless it reads as a remark.
-fn password_in(value: &Value, text: &str) -> Option<Range<usize>> {
-    let bare = |word: &str| word.trim_matches(['(', '_', '*']).to_lowercase();
-    let is_place = |word: &str| PLACES.contains(&bare(word).as_str());
-    let is_remark_word = |word: &str| {
-        let word = bare(word);
-        REMARK_WORDS.split(' ').any(|known| known == word)
-            || (word.ends_with("ed") && is_word(&word) && word.len() > 5)
-    };
-    if value.quote.is_some() {
-        let is_remark = is_remark_word(value.text) || value.text.split(' ').any(is_place);
-        return (!is_remark).then(|| value.range.clone());
-    }
-    if !is_word(value.text.trim_matches(['(', '_', '*']))
-        && !is_remark_word(value.text)
-        && !is_place(value.text)
-    {
-        return Some(value.range.clone());
-    }
-
-    let next = |word: &Value| {
-        let gap =
-            text[word.range.end..].find(|c: char| !" ,".contains(c)).filter(|&gap| gap > 0)?;
-        Value::at(text, word.range.end + gap)
-    };
-    let words: Vec<Value> =
-        std::iter::successors(Value::at(text, value.range.start), next).take(WORDS_READ).collect();
-    if words.iter().any(|word| is_place(word.text)) {
-        return None;
-    }
-    if let Some(chosen) =
-        words.iter().find(|word| looks_chosen(word.text) && !is_stand_in(word.text))
-    {
-        return Some(chosen.range.clone());
-    }
-    // Nothing but plain words, and none that holds a sentence together: a passphrase.
-    let is_prose = words
-        .iter()
-        .any(|word| is_remark_word(word.text) || (words.len() > 1 && word.text.ends_with("ly")));
-    (!is_prose).then_some(value.range.start..words.last()?.range.end)
+fn skip_spaces(text: &str) -> &str {
+    text.trim_start_matches(|c| matches!(c, ' ' | '\t' | '\u{a0}' | '\u{202f}' | '\u{3000}'))
 }
 
-/// Letters as a person writes a word, not `xKqpZt`.
-fn is_word(word: &str) -> bool {
-    word.chars().all(|c| c.is_alphabetic() || c == '-')
-        && !word.chars().skip(1).any(char::is_uppercase)
+fn skip_tags(text: &str) -> &str {
+    const TAGS: [&str; 7] = ["</b>", "</strong>", "</code>", "</td>", "</th>", "<br>", "<code>"];
+    if !text.starts_with('<') {
+        return text;
+    }
+    TAGS.iter().fold(text, |text, tag| text.strip_prefix(tag).unwrap_or(text))
 }
 
-/// A variable, a placeholder, a masked value or a pointer to where the secret is kept.
-pub(super) fn is_stand_in(value: &str) -> bool {
-    STAND_IN.is_match(value)
+/// The value of a name-and-value pair in XML, JSON, YAML or a command.
+fn named_value(rest: &str) -> Option<&str> {
+    let rest = skip(rest, b":, \r\n\t\"-{<");
+    let rest = rest.strip_prefix("Parameter").unwrap_or(rest);
+    let rest = rest.strip_prefix("value").or(rest.strip_prefix("Value"))?;
+    Some(skip_spaces(skip(rest, b"\"").strip_prefix([':', '=', '>'])?))
 }
 
-/// Letters with digits or symbols, as password rules demand.
-fn looks_chosen(value: &str) -> bool {
-    value.len() >= 6
-        && value.contains(char::is_alphabetic)
-        && value.contains(|c: char| c.is_ascii_digit() || "!#$%^&+=?".contains(c))
-        && !value.contains(['/', ' '])
-        && !value.starts_with('(')
-        && (value.contains(char::is_uppercase) || !value.contains('-'))
-}
-
-/// Made by a machine rather than a word or a name.
-pub(super) fn looks_issued(value: &str) -> bool {
-    let mixed = |part: &str| {
-        let digit_inside = part
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .contains(|c: char| c.is_ascii_digit());
-        part.len() >= 8 && digit_inside && part.contains(char::is_alphabetic)
-    };
-    value.len() >= 8
-        && !value.contains(' ')
-        && !is_stand_in(value)
-        && (value.split(['-', '_', '.', '/']).any(mixed)
-            || random::is_random(value)
-            || random::is_guid(value))
+/// If nothing else is on this line: the start of the next line with content, past a YAML block
+/// mark, a code fence or a bullet, unless that line starts a field, a heading or a table.
+fn on_next_line(rest: &str) -> Option<&str> {
+    let mut below = skip(rest, b"|>-+\\ \r").strip_prefix('\n')?.trim_ascii_start();
+    if below.starts_with("```") || below.starts_with("~~~") {
+        below = below.split_once('\n')?.1.trim_ascii_start();
+    }
+    if matches!(below.as_bytes(), [b'-' | b'*' | b'>', b' ', ..]) {
+        below = &below[2..];
+    }
+    let first = below.split_ascii_whitespace().next()?;
+    let is_field = first.trim_end_matches('*').ends_with(':');
+    (first.len() >= 6 && !is_field).then_some(below)
 }

@@ -4,10 +4,21 @@
 //! values, then random-looking runs.
 
 mod clients;
+mod commands;
 mod formats;
+mod judge;
+mod kind;
 mod labelled;
+mod labels;
+mod letters;
 mod random;
+mod sentence;
+mod stand_in;
+mod tables;
 mod unescaped;
+mod value;
+mod vendors;
+mod vocabulary;
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -19,6 +30,7 @@ use ts_rs::TS;
 use crate::token::SeenTokens;
 use crate::{Error, ErrorKind, Result};
 pub use clients::ClientName;
+pub use kind::Kind;
 use unescaped::Unescaped;
 
 /// Stands in the saved file for a random-looking run.
@@ -28,52 +40,10 @@ pub const HIDDEN: &str = "[secret hidden]";
 /// Stands for a client's name in anything that is printed.
 const CLIENT: &str = "[client]";
 const CLIENT_ADVICE: &str = "Choose whether to keep the name or anonymize it.";
+const MOST_PASSES: usize = 8;
 pub const LARGEST_TEXT: usize = 16 * 1024 * 1024;
 pub(crate) const ROTATE_ADVICE: &str =
     "Remove it. If it is real, have it rotated: it may have been seen.";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Kind {
-    SeenToken,
-    Jwt,
-    PrivateKey,
-    GithubToken,
-    BearerToken,
-    BasicCredentials,
-    UrlCredentials,
-    Password,
-    LabelledSecret,
-    RandomRun,
-    ClientName,
-}
-
-impl Kind {
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::SeenToken => "a token from one of your logins",
-            Self::Jwt => "an access token (JWT)",
-            Self::PrivateKey => "a private key",
-            Self::GithubToken => "a GitHub token",
-            Self::BearerToken => "a bearer token",
-            Self::BasicCredentials => "a user name and password in a Basic header",
-            Self::UrlCredentials => "a password inside a URL",
-            Self::Password => "a password",
-            Self::LabelledSecret => "a key or token",
-            Self::RandomRun => "a long random-looking value",
-            Self::ClientName => "a client's name",
-        }
-    }
-
-    fn verdict(self) -> Verdict {
-        match self {
-            Self::RandomRun => Verdict::Redact,
-            Self::ClientName => Verdict::Ask,
-            _ => Verdict::Refuse,
-        }
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -157,19 +127,23 @@ impl Scrubber {
         let unescaped = Unescaped::new(text);
         let plain = unescaped.text();
         let mut hits = self.seen_tokens(plain);
-        hits.extend(formats::find(plain));
-        hits.extend(labelled::find(plain));
-        hits.extend(random::find(plain));
+        formats::find(plain, &mut hits);
+        labelled::find(plain, &mut hits);
+        commands::find(plain, &mut hits);
+        let ids = tables::find(plain, &mut hits);
+        random::find(plain, &ids, &mut hits);
 
         let mut hits: Vec<Hit> =
             merge(hits).into_iter().map(|(at, kind)| (unescaped.original(at), kind)).collect();
-        hits.retain(|(at, kind)| *kind != Kind::RandomRun || !self.is_marked(&text[at.clone()]));
+        hits.retain(|(at, kind)| {
+            kind.verdict() == Verdict::Refuse || !self.is_marked(&text[at.clone()])
+        });
         hits.extend(self.client_names(text, &hits));
         hits.sort_by_key(|(range, _)| range.start);
 
         let (mut line, mut counted) = (1, 0);
         let located = hits.into_iter().map(|(Range { start, end }, kind)| {
-            line += text[counted..start].matches('\n').count();
+            line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
             counted = start;
             Finding { line, start, end, kind, action: kind.verdict() }
         });
@@ -179,7 +153,21 @@ impl Scrubber {
     /// The text with random-looking runs redacted, unless it holds something to refuse or to ask
     /// about.
     pub fn scrub(&self, text: &str) -> Result<Scrubbed> {
-        let findings = self.findings(text);
+        // A stand-in changes what is near what, so the result is checked again until it is clean.
+        let mut text = text.to_owned();
+        for _ in 0..MOST_PASSES {
+            let findings = self.findings(&text);
+            if findings.is_empty() {
+                return Ok(Scrubbed(text));
+            }
+            Self::allow_saving(&findings)?;
+            text = replace(&text, &findings);
+        }
+        let message = "Nothing was saved: each redaction uncovers another possible secret.";
+        Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE))
+    }
+
+    fn allow_saving(findings: &[Finding]) -> Result<()> {
         let first = |action| findings.iter().find(|found| found.action == action);
         if let Some(Finding { line, kind, .. }) = first(Verdict::Refuse) {
             let message = format!("Nothing was saved: line {line} holds {}.", kind.description());
@@ -189,7 +177,7 @@ impl Scrubber {
             let message = format!("Nothing was saved: line {line} names a client.");
             return Err(Error::new(ErrorKind::BadInput, message).hint(CLIENT_ADVICE));
         }
-        Ok(Scrubbed(replace(text, &findings)))
+        Ok(())
     }
 
     /// A sentence for each secret in a file that is already on disk.
@@ -312,12 +300,21 @@ fn rewrite_strings(value: &impl Serialize, rewrite: &dyn Fn(&str) -> String) -> 
 
 /// Rules look back only this far, which keeps the cost linear in the text.
 fn shortly_before(text: &str, at: usize) -> &str {
-    &text[text.floor_char_boundary(at.saturating_sub(32))..at]
+    &text[text.floor_char_boundary(at.saturating_sub(40))..at]
 }
 
-fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("the scrubber's patterns are valid")
+/// The text after any of these ASCII characters.
+#[inline]
+fn skip<'a>(text: &'a str, these: &[u8]) -> &'a str {
+    let is_skipped = |byte: &u8| !byte.is_ascii_alphanumeric() && these.iter().any(|it| it == byte);
+    &text[text.bytes().take_while(is_skipped).count()..]
 }
 
+fn shortly_after(text: &str, at: usize) -> &str {
+    &text[at..text.floor_char_boundary(at + 32)]
+}
+
+#[cfg(test)]
+mod corpus;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -1,114 +1,209 @@
 //! Long runs that read like no name a person would choose.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use regex::Regex;
-
-use super::{Hit, Kind, pattern, shortly_before};
+use super::letters::{Evidence, Sorts, is_jumbled, long_hex};
+use super::stand_in::is_masked;
+use super::vocabulary::{Role, is_ending, pieces, role};
+use super::{Hit, Kind, labels};
 
 const SHORTEST: usize = 32;
-/// A dot may stand inside a run too.
-const RUN_CHARS: &str = r"A-Za-z0-9+/_~\-";
-
-static RUN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!("[{RUN_CHARS}][{RUN_CHARS}.]{{{},}}[{RUN_CHARS}]=*", SHORTEST - 2))
-});
-static GUID: LazyLock<Regex> =
-    LazyLock::new(|| pattern("[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"));
-/// A piece of a naming scheme: `weu`, `PRD`, `app01`, `001`.
-static ABBREVIATION: LazyLock<Regex> =
-    LazyLock::new(|| pattern("^(?:(?:[A-Z]?[a-z]{1,6}|[A-Z]{1,6})[0-9]{0,4}|[0-9]{1,14})$"));
-static HUMP: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]{2,}$"));
-/// What may stand just before a hash or an id, including the bracket after an entry's name.
-static ID_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:(?i-u:sha-?[0-9]*|md5|hash|commits?|digest|checksum|thumbprint|fingerprint|revision|etag|tenant|subscriptions?|guid|uuid|(?:\b|_)id)|[a-z]Id|\*\* \()(?: is)?[^A-Za-z0-9\n]{0,8}$",
-    )
-});
-
-/// The letters that commonly follow a, b, c and so on in English and in technical names.
-const FOLLOWERS: [&str; 26] = [
-    "bcdgiklmnprstuvxyz",
-    "aeilorsuy",
-    "acehiklortuy",
-    "abdegimorsuy",
-    "abcdefglmnpqrstvwxy",
-    "aefilortu",
-    "aehilnorsu",
-    "aeiotu",
-    "abcdefglmnoprstvz",
-    "eo",
-    "eisu",
-    "adeilostuy",
-    "abeimopsu",
-    "acdefgiklnostuvy",
-    "abcdfgiklmnoprstuvw",
-    "aehiloprstu",
-    "lu",
-    "acdegikmnoprstuvy",
-    "acehikmopqstuy",
-    "acehilorstuwy",
-    "abcdegilmnprst",
-    "aeio",
-    "aehinors",
-    "ept",
-    "emnops",
-    "aeou",
+/// How far before a run its label is looked for.
+const LOOK_BACK: usize = 64;
+/// What starts a value that is made to be seen: hashes, public keys, certificates and ids.
+const OPEN_STARTS: [&str; 14] = [
+    "sha1-",
+    "sha256-",
+    "sha384-",
+    "sha512-",
+    "AAAAB3Nza",
+    "AAAAC3Nza",
+    "AAAAE2Vj",
+    "pk_live_",
+    "pk_test_",
+    "age1",
+    "ocid1.",
+    "0x",
+    "MIIBIjANBg",
+    "amzn1.application",
+];
+/// Links on these hosts name a document, and open only for those who may see it.
+const DOCUMENT_HOSTS: [&str; 10] = [
+    "docs.google.com",
+    "drive.google.com",
+    "sharepoint.com",
+    "teams.microsoft.com",
+    "figma.com",
+    "notion.so",
+    "atlassian.net",
+    "vault.azure.net",
+    "portal.azure.com",
+    "github.com",
 ];
 
-pub(super) fn find(text: &str) -> impl Iterator<Item = Hit> {
-    RUN.find_iter(text).filter_map(|run| {
-        let mut at = run.start();
-        // A path or a name can carry a secret as one of its parts.
-        let mut long_parts = run.as_str().split(['/', '-', '_', '.']).filter_map(|part| {
-            let start = at;
-            at += part.len() + 1;
-            (part.len() >= SHORTEST).then_some((start, part))
-        });
-        let is_hash = |start: usize, part: &str| {
-            is_hex(part) && ID_LABEL.is_match(shortly_before(text, start))
+/// `ids` are table cells under a heading such as "Id".
+pub(super) fn find(text: &str, ids: &[Range<usize>], hits: &mut Vec<Hit>) {
+    let mut public_to = 0;
+    for word in runs(text, 0..text.len(), |it| {
+        it.is_ascii_graphic() & !matches!(it, b'`' | b'"' | b'\'' | b'|')
+    }) {
+        if word.start < public_to || in_public_block(text, &word, &mut public_to) {
+            continue;
+        }
+        let cell = ids.partition_point(|cell| cell.end <= word.start);
+        if ids.get(cell).is_some_and(|cell| cell.start <= word.start) {
+            continue;
+        }
+        let place = Place::of(&text[word.clone()]);
+        if place == Place::Symbols
+            && is_jumbled(&text[word.clone()])
+            && random_stretch(&text[word.clone()]).is_some()
+        {
+            hits.push((word, Kind::RandomRun));
+            continue;
+        }
+        for run in runs(text, word, |it| {
+            it.is_ascii_alphanumeric()
+                | matches!(it, b'+' | b'/' | b'_' | b'~' | b'-' | b'.' | b'%')
+        }) {
+            let run = trimmed(text, run);
+            if run.len() >= SHORTEST && is_suspect(text, &run, place) {
+                hits.push((run, Kind::RandomRun));
+            }
+        }
+    }
+}
+
+/// What kind of word a run is part of.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Document,
+    Url,
+    /// Perhaps a generated password, which its symbols cut into short runs.
+    Symbols,
+    Plain,
+}
+
+impl Place {
+    fn of(word: &str) -> Self {
+        let sorts = Sorts::of(word.as_bytes());
+        if !sorts.any(Sorts::SYMBOL | Sorts::SYNTAX) {
+            return Self::Plain;
+        }
+        if let Some((_, address)) = word.split_once("://") {
+            let host = address.split('/').next().unwrap_or_default();
+            let is_document = DOCUMENT_HOSTS.iter().any(|it| host.ends_with(it));
+            return if is_document { Self::Document } else { Self::Url };
+        }
+        let inner = word.trim_matches(['*', '!', '?', '#']);
+        let is_version = |at: usize| {
+            inner[at + 1..].bytes().all(|it| it.is_ascii_hexdigit() || b"sh:.,)".contains(&it))
         };
-        let suspect = match long_parts.find(|(_, part)| is_hex(part) || is_random(part)) {
-            Some((start, part)) => !is_hash(start, part),
-            None => GUID.replace_all(run.as_str(), "").len() >= SHORTEST && is_random(run.as_str()),
-        };
-        let is_integrity_hash =
-            ["sha256-", "sha384-", "sha512-"].iter().any(|name| run.as_str().starts_with(name))
-                || text[..run.start()].ends_with("SHA256:");
-        (suspect && !is_integrity_hash).then(|| (run.range(), Kind::RandomRun))
+        let has_symbols = inner.bytes().any(|it| b"!#$&*?@^".contains(&it));
+        let is_joined = inner.rfind(['@', '#']).is_some_and(is_version) || word.contains("](");
+        if has_symbols && !is_joined && !is_masked(word) { Self::Symbols } else { Self::Plain }
+    }
+}
+
+/// The longest stretches of such bytes that are long enough to matter.
+fn runs(
+    text: &str,
+    within: Range<usize>,
+    belongs: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut at = within.start;
+    text.as_bytes()[within].split(move |&it| !belongs(it)).filter_map(move |run| {
+        let start = at;
+        at += run.len() + 1;
+        (run.len() >= SHORTEST).then_some(start..start + run.len())
     })
 }
 
-fn is_hex(part: &str) -> bool {
-    part.chars().all(|c| c.is_ascii_hexdigit()) && part.contains(|c: char| c.is_ascii_digit())
+/// With base64's padding, and without a sentence's full stop.
+fn trimmed(text: &str, run: Range<usize>) -> Range<usize> {
+    let padding = text[run.end..].bytes().take(2).take_while(|&it| it == b'=').count();
+    let has_stop = text[run.clone()].ends_with('.') && padding == 0;
+    run.start..run.end + padding - usize::from(has_stop)
 }
 
-pub(super) fn is_guid(value: &str) -> bool {
-    GUID.find(value).is_some_and(|guid| guid.len() == value.len())
+/// Where its most random stretch starts, if that is long enough to be a secret.
+fn random_stretch(run: &str) -> Option<usize> {
+    let Evidence { total, peak, stretch, .. } = Evidence::of(run);
+    let is_random = (stretch.len() >= 24 && peak >= 220 && peak >= 5 * stretch.len() as i64)
+        || (total >= 7 * run.len() as i64 && stretch.len() * 2 > run.len());
+    is_random.then_some(stretch.start)
 }
 
-/// Less than half of it is words or the abbreviations of a naming scheme.
-pub(super) fn is_random(run: &str) -> bool {
-    let run = GUID.replace_all(run, "");
-    let (mut total, mut wordy) = (0, 0);
-    let mut used = 0_u128;
-    for part in run.split(|c: char| !c.is_ascii_alphanumeric()) {
-        total += part.len();
-        used |= part.bytes().fold(0, |set, byte| set | 1 << byte);
-        wordy += if ABBREVIATION.is_match(part) {
-            part.len()
-        } else {
-            HUMP.find_iter(part).filter(|hump| is_word(hump.as_str())).map(|hump| hump.len()).sum()
-        };
+fn is_suspect(text: &str, range: &Range<usize>, place: Place) -> bool {
+    let run = &text[range.clone()];
+    // A path or a name can carry a secret as one of its parts.
+    let hex = long_hex(run, SHORTEST);
+    let Some(start) = hex.as_ref().map(|it| it.start).or_else(|| random_stretch(run)) else {
+        return false;
+    };
+    let is_open = |start: &&str| run.starts_with(start) && (*start != "0x" || run.len() == 42);
+    if is_masked(run) || OPEN_STARTS.iter().any(is_open) {
+        return false;
     }
-    // A row of one or two characters is a ruler or a mask.
-    used.count_ones() > 4 && wordy * 2 < total
+    let is_query = text[..range.start].ends_with('=');
+    let is_file_or_host = run.rsplit_once('.').is_some_and(|(_, last)| is_ending(last));
+    if (place == Place::Document && !is_query)
+        || (is_file_or_host && (hex.is_some() || run.ends_with(".com")))
+    {
+        return false;
+    }
+    // The label is before the part that holds the random stretch, and not inside it.
+    let part = run[..start].rfind(['/', '-', '_', '.']).map_or(0, |at| at + 1);
+    let start = range.start + if hex.is_some() || place != Place::Plain { part } else { 0 };
+    let before = &text[text.ceil_char_boundary(start.saturating_sub(LOOK_BACK))..start];
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    // What stands before another long value labels that one, and its letters spell no words.
+    let other =
+        before.as_bytes().rsplit(|it| !it.is_ascii_alphanumeric()).position(|it| it.len() > 24);
+    if other.is_some_and(|words_between| words_between < 2) && hex.is_none() {
+        return true;
+    }
+    !is_declared_id(before, hex.is_some(), start > range.start && !is_query)
 }
 
-fn is_word(letters: &str) -> bool {
-    let letters = letters.to_ascii_lowercase().into_bytes();
-    let common =
-        |pair: &&[u8]| FOLLOWERS[usize::from(pair[0] - b'a')].as_bytes().contains(&pair[1]);
-    let pairs = letters.len() - 1;
-    pairs >= 2 && letters.windows(2).filter(common).count() * 4 >= pairs * 3
+/// The nearest telling word before it says "id" or "hash", and not "key" or "token".
+fn is_declared_id(before: &str, is_hex: bool, is_in_name: bool) -> bool {
+    let secret_end =
+        labels::find(before).filter(|it| it.class <= labels::Class::Weak && !it.is_property).last();
+    let since = &before[secret_end.as_ref().map_or(0, |label| label.end)..];
+    if since.ends_with("base64,") || since.ends_with("h1:") {
+        return true;
+    }
+    let (mut words_since, mut says_id) = (0, false);
+    for word in pieces(since) {
+        words_since += 1;
+        if role(word) == Some(Role::Id) || word.eq_ignore_ascii_case("public") {
+            (words_since, says_id) = (0, true);
+        }
+    }
+    if !is_hex {
+        return says_id && words_since <= 1 && !since.trim_end().ends_with(['.', ',', ';']);
+    }
+    // The bracket after an entry's name, an action's pinned commit, or a step of a path.
+    let is_placed = since.trim_end_matches('`').ends_with("** (") || since.ends_with(['@', '#']);
+    says_id
+        || is_placed
+        || (is_in_name
+            && secret_end.is_none()
+            && since.ends_with(['/', '_'])
+            && !since.contains("hook"))
+}
+
+/// Whether the word is the first line of a certificate or a public key. If so, notes its end.
+fn in_public_block(text: &str, word: &Range<usize>, public_to: &mut usize) -> bool {
+    let before = super::shortly_before(text, word.start).trim_end();
+    let opens = ["CERTIFICATE-----", "PUBLIC KEY-----", "PUBLIC KEY BLOCK-----", "REQUEST-----"];
+    if !opens.iter().any(|it| before.ends_with(it)) || before.contains("END") {
+        return false;
+    }
+    let is_body = |it: &u8| it.is_ascii_alphanumeric() || b"+/=\r\n \t".contains(it);
+    let end =
+        word.start + text.as_bytes()[word.start..].iter().take_while(|it| is_body(it)).count();
+    *public_to = end;
+    true
 }

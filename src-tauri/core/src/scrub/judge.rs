@@ -1,0 +1,328 @@
+//! Decides from a label, a value's shape and what joins them.
+//!
+//! A refusal has no override, so it needs a clear case. A doubtful one is redacted instead.
+
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::labels::Class;
+use super::letters::{Sorts, is_hex, is_jumbled};
+use super::value::{Shape, Value, is_strong};
+use super::vocabulary::{Role, describes, is_known, pieces, role};
+use super::{Hit, Kind};
+
+/// How many words a passphrase is judged by.
+const WORDS_READ: usize = 8;
+
+/// From the tightest to the loosest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Link {
+    /// In a program's syntax: `NAME=value`, JSON, XML, a flag.
+    Assigned,
+    /// After a colon or in a cell, where a remark may stand too.
+    Field,
+    /// "The password for the database is …"
+    Said,
+    /// The very next word.
+    Adjacent,
+    /// Later in the line, after a word that introduces a value.
+    Introduced,
+    Near,
+}
+
+enum Call {
+    Secret,
+    Doubtful,
+    Harmless,
+}
+use Call::{Doubtful, Harmless, Secret};
+
+fn call(is_secret: bool, is_doubtful: bool) -> Call {
+    match (is_secret, is_doubtful) {
+        (true, _) => Secret,
+        (_, true) => Doubtful,
+        _ => Harmless,
+    }
+}
+
+pub(super) fn judge(text: &str, value: &Value, class: Class, link: Link) -> Option<Hit> {
+    let shortest = match class {
+        Class::Password | Class::Pin => 2,
+        _ => 6,
+    };
+    if value.text.len() < shortest {
+        return None;
+    }
+    let shape = value.shape();
+    let mut range = value.range.clone();
+    let length = value.text.len();
+    let (call, kind) = match (class, shape) {
+        (_, Shape::StandIn) => return None,
+        (Class::Password, Shape::Words) if link <= Link::Adjacent => {
+            (passphrase(text, value, link, &mut range), Kind::Password)
+        }
+        (Class::Password, _) => (password(text, value, shape, link), Kind::Password),
+        (Class::PasswordOrNot, Shape::Symbols | Shape::Random | Shape::Mixed) => {
+            let link = if link <= Link::Field { Link::Said } else { link.max(Link::Introduced) };
+            let is_id = match shape {
+                Shape::Random => is_hex(value.text),
+                Shape::Symbols => !is_strong(value.text),
+                _ => !is_typical(value.text),
+            };
+            (if is_id { Harmless } else { password(text, value, shape, link) }, Kind::Password)
+        }
+        (Class::Pin, Shape::Number) => {
+            let is_pin = length >= 4 && value.text.bytes().all(|it| it.is_ascii_digit());
+            (call(is_pin && link <= Link::Field, is_pin && link <= Link::Adjacent), Kind::Password)
+        }
+        (Class::Bearer, Shape::Random) if link <= Link::Adjacent => (Secret, Kind::BearerToken),
+        (Class::Bearer, Shape::Guid) => {
+            let before = text[..range.start].trim_end_matches(' ');
+            (call(before.ends_with("earer"), false), Kind::BearerToken)
+        }
+        (Class::Bearer, Shape::Mixed) if link <= Link::Adjacent && is_jumbled(value.text) => {
+            (Secret, Kind::BearerToken)
+        }
+        (Class::Secret | Class::Bearer, _) => (issued(value, shape, link), Kind::LabelledSecret),
+        (Class::Signature, Shape::Random) => {
+            (call(link == Link::Assigned && length >= 16, false), Kind::SignedUrl)
+        }
+        (Class::Weak, Shape::Random) => {
+            let shortest = if link <= Link::Adjacent { 16 } else { 20 };
+            (call(false, length >= shortest), Kind::LabelledSecret)
+        }
+        (Class::Basic, _) if link <= Link::Adjacent && is_name_and_password(value.text) => {
+            (Secret, Kind::BasicCredentials)
+        }
+        (Class::Basic, Shape::Random) if link == Link::Adjacent => {
+            (call(length >= 16, false), Kind::BasicCredentials)
+        }
+        (Class::Weak | Class::Login | Class::Basic, Shape::Symbols) => {
+            (call(false, is_strong(value.text)), Kind::Password)
+        }
+        (Class::Login, Shape::Random) => {
+            (call(false, is_strong(value.text) && length < 32), Kind::Password)
+        }
+        _ => return None,
+    };
+    match call {
+        Secret => Some((range, kind)),
+        Doubtful => Some((range, Kind::PossibleSecret)),
+        Harmless => None,
+    }
+}
+
+fn password(text: &str, value: &Value, shape: Shape, link: Link) -> Call {
+    let length = value.text.len();
+    let is_direct = link <= Link::Field;
+    match shape {
+        Shape::Symbols => {
+            let is_strong = is_strong(value.text);
+            call(is_direct || (is_strong && link < Link::Near), is_strong || link == Link::Said)
+        }
+        Shape::Random => {
+            let is_long = length >= if is_hex(value.text) { 16 } else { 10 };
+            call(link <= Link::Said || (link == Link::Adjacent && is_long), is_long)
+        }
+        Shape::Guid => call(is_direct, link == Link::Said),
+        Shape::Number => {
+            let is_whole = value.text.bytes().all(|it| it.is_ascii_digit());
+            let is_code = (is_whole && length >= 4) || length >= 14;
+            let is_alone = is_code && value.ends_clause(text);
+            call(is_alone && is_direct, is_alone && link <= Link::Adjacent && length >= 6)
+        }
+        Shape::Mixed if is_term(value.text) => Harmless,
+        Shape::Mixed => {
+            let is_alone = link == Link::Assigned || value.ends_clause(text);
+            let is_typical = is_typical(value.text);
+            if is_direct {
+                let is_name = is_joined(value.text)
+                    && value.text.contains(char::is_lowercase)
+                    && pieces(value.text).any(is_known);
+                let is_clear = is_typical || (is_alone && !is_name && !is_ticket(value.text));
+                call(is_clear, is_alone && (link == Link::Assigned || !is_resource(value.text)))
+            } else {
+                let is_phrase = || link <= Link::Adjacent && is_unknown_phrase(value.text, 2);
+                let is_offered = link < Link::Near || value.is_quoted;
+                let is_clear = is_typical && link == Link::Said && is_alone;
+                call(is_clear, (is_typical && is_offered) || is_phrase())
+            }
+        }
+        Shape::Words | Shape::StandIn => Harmless,
+    }
+}
+
+fn issued(value: &Value, shape: Shape, link: Link) -> Call {
+    let length = value.text.len();
+    let is_direct = link <= Link::Field;
+    match shape {
+        Shape::Random => match link {
+            Link::Assigned => Secret,
+            Link::Field | Link::Said => call(length >= 16, length >= 10 || !is_hex(value.text)),
+            Link::Adjacent => call(length >= 20, length >= 14),
+            Link::Introduced | Link::Near => call(false, length >= 16),
+        },
+        Shape::Symbols => {
+            let is_strong = is_strong(value.text);
+            call(is_strong && link <= Link::Said, is_strong)
+        }
+        Shape::Guid => call(link == Link::Assigned, link <= Link::Said),
+        Shape::Number => call(false, link <= Link::Said && length >= 18),
+        Shape::Mixed if link <= Link::Said && !is_term(value.text) => {
+            let is_unbroken =
+                length >= 12 && value.text.bytes().all(|it| it.is_ascii_alphanumeric());
+            let is_chosen = (is_typical(value.text) && length >= 8)
+                || is_unbroken
+                || (length >= 12 && is_jumbled(value.text));
+            let is_name = pieces(value.text).filter(|it| it.len() > 2 && is_known(it)).count() > 1;
+            call(false, (is_chosen && !is_name) || is_unknown_phrase(value.text, 3))
+        }
+        Shape::Words => call(false, is_direct && is_unknown_phrase(value.text, 3)),
+        Shape::Mixed | Shape::StandIn => Harmless,
+    }
+}
+
+/// Plain words are the password unless they read as a remark about it.
+fn passphrase(text: &str, value: &Value, link: Link, range: &mut Range<usize>) -> Call {
+    if !value.is_quoted && link != Link::Assigned {
+        let is_in_word = |it: &u8| it.is_ascii_alphanumeric() || (0x80..0xe0).contains(it);
+        for _ in 0..WORDS_READ {
+            let Some(rest) = text[range.end..].strip_prefix(' ') else { break };
+            let length = rest.floor_char_boundary(rest.bytes().take_while(is_in_word).count());
+            if length == 0 || rest[length..].starts_with([':', '=']) {
+                break;
+            }
+            range.end += 1 + length;
+        }
+    }
+    let phrase = &text[range.clone()];
+    let (mut count, mut glue, mut topic) = (0, 0, 0);
+    for word in pieces(phrase).take(WORDS_READ) {
+        count += 1;
+        match role(word) {
+            Some(Role::Glue) => glue += 1,
+            Some(_) => topic += 1,
+            None => topic += usize::from(describes(word)),
+        }
+        if glue + topic > 2 {
+            return Harmless;
+        }
+    }
+    // The word lists cover the Latin script only.
+    if phrase.chars().any(|c| c > '\u{24f}') {
+        return call(false, link == Link::Assigned);
+    }
+    let known = glue + topic;
+    let is_spaced = phrase.contains(' ');
+    let is_set_off = value.is_quoted || !is_spaced;
+    let is_mostly_unknown =
+        count >= 3 && known * 3 <= count && (is_set_off || glue == 0 || (count >= 4 && known == 1));
+    if link > Link::Field {
+        let is_long = if is_set_off {
+            count >= 3
+        } else {
+            count >= 4 && link == Link::Said && (glue == 0 || count > 4)
+        };
+        let is_offered = value.is_quoted && link == Link::Said && known == 0;
+        return call(false, (is_long && is_mostly_unknown) || is_offered);
+    }
+    let is_cut_short = text[range.end..].starts_with([':', '(']) && !value.is_quoted;
+    match count {
+        _ if is_cut_short => Harmless,
+        1 => {
+            let is_default = ["admin", "root", "guest"].contains(&phrase);
+            let is_word = known == 0 && phrase.len() > 3;
+            let is_example = phrase.eq_ignore_ascii_case("changeme") || phrase.starts_with("your");
+            call(is_default || (is_word && !is_example), is_word)
+        }
+        2 => {
+            let is_chosen = known == 0 && (is_set_off || !phrase.contains(char::is_uppercase));
+            call(is_chosen && link == Link::Assigned, is_chosen)
+        }
+        _ => {
+            let is_plain =
+                is_set_off || phrase.bytes().all(|it| it == b' ' || it.is_ascii_lowercase());
+            let is_quotation = value.is_quoted && topic == 0 && glue * 3 < count;
+            let is_long = count >= 4 || is_set_off || known == 0;
+            call((known == 0 && is_plain) || is_quotation, is_mostly_unknown && is_long)
+        }
+    }
+}
+
+/// `Summer2024`, `hunter2`, `Blue-Horse7`; not `kv-prod-01` or `INC0012345`.
+pub(super) fn is_typical(value: &str) -> bool {
+    let is_capitalised = value.starts_with(char::is_uppercase);
+    value.len() >= 6
+        && value.chars().filter(|c| c.is_lowercase()).count() >= 2
+        && !Sorts::of(value.as_bytes()).any(Sorts::SYNTAX | Sorts::SYMBOL)
+        && (!is_joined(value) || (is_capitalised && !pieces(value).any(is_known)))
+        && !is_term(value)
+}
+
+fn is_joined(value: &str) -> bool {
+    value.contains(['-', '_', '.', '/'])
+}
+
+fn is_resource(value: &str) -> bool {
+    is_ticket(value) || pieces(value).filter(|it| is_known(it)).count() > 1
+}
+
+fn is_ticket(value: &str) -> bool {
+    value.contains('-') && !value.contains(char::is_lowercase) && pieces(value).count() == 1
+}
+
+/// `1Password`, `Argon2id`, `AES-256`, `90d`, `14-character`.
+fn is_term(value: &str) -> bool {
+    const STEMS: [&str; 26] = [
+        "1password",
+        "argon2",
+        "oauth",
+        "base64",
+        "base32",
+        "sha1",
+        "sha2",
+        "sha5",
+        "sha-",
+        "aes-",
+        "aes1",
+        "aes2",
+        "fido2",
+        "pbkdf2",
+        "office365",
+        "dynamics365",
+        "microsoft365",
+        "auth0",
+        "ed25519",
+        "rsa-",
+        "x.509",
+        "utf-8",
+        "scram-",
+        "iso27",
+        "pkcs",
+        "ntlmv",
+    ];
+    let starts_with = |stem: &&str| {
+        value
+            .as_bytes()
+            .get(..stem.len())
+            .is_some_and(|it| it.eq_ignore_ascii_case(stem.as_bytes()))
+    };
+    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || "-+<>=~.".contains(c));
+    let is_amount =
+        (1..=5).contains(&(value.len() - unit.len())) && (unit.len() < 3 || is_known(unit));
+    value.len() < 5 || is_amount || STEMS.iter().any(starts_with)
+}
+
+fn is_unknown_phrase(value: &str, fewest: usize) -> bool {
+    let mut words = pieces(value).take(WORDS_READ);
+    let count = words.try_fold(0, |count, it| (it.len() > 2 && !is_known(it)).then_some(count + 1));
+    count.is_some_and(|count| count >= fewest) && !value.contains(['/', ' '])
+}
+
+fn is_name_and_password(encoded: &str) -> bool {
+    let decoded = STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).unwrap_or_default();
+    str::from_utf8(&decoded)
+        .is_ok_and(|text| text.len() > 3 && text.contains(':') && !text.contains(char::is_control))
+}
