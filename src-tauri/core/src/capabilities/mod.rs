@@ -4,5 +4,6 @@
 mod files;
 #[allow(dead_code)]
 pub mod inventory;
+pub mod lsp;
 
 pub use files::{Evidence, Warning};
