@@ -11,7 +11,7 @@ use ts_rs::TS;
 use crate::posture::plain;
 use crate::{ErrorKind, lock, store};
 
-const LARGEST_FILE: usize = 2 * 1024 * 1024;
+pub(super) const LARGEST_FILE: usize = 2 * 1024 * 1024;
 
 /// Where a result came from.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]

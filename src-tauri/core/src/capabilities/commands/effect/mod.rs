@@ -1,0 +1,288 @@
+//! What a command does, judged from everything that it would run.
+
+mod launchers;
+mod node;
+mod rules;
+mod scripts;
+mod settings;
+mod signs;
+mod tasks;
+mod tools;
+mod workspaces;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+
+pub(super) use tools::is_known;
+
+use super::runners::Runner;
+use super::{Effect, Purpose};
+use crate::capabilities::names::join;
+use crate::capabilities::repository::{Cache, Repository};
+use crate::posture::plain;
+use crate::shell::{self, Call, UNKNOWN};
+
+/// Stands for the project's folder in shell text.
+const ROOT: &str = "/\u{e002}";
+const DEEPEST: usize = 64;
+/// Shell text read for one command, and for one scan.
+const BYTES_PER_COMMAND: usize = 1024 * 1024;
+const BYTES_PER_SCAN: usize = 16 * BYTES_PER_COMMAND;
+
+/// The worst that any part of a command does.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Verdict {
+    pub effect: Effect,
+    /// The part that has this effect. It quotes no argument, which may be a secret.
+    pub cause: String,
+    /// The stack and purpose of each tool that it runs.
+    pub covers: BTreeSet<(&'static str, Option<Purpose>)>,
+    /// It names a task or a file that this project does not have.
+    pub is_foreign: bool,
+}
+
+impl Verdict {
+    pub fn new(effect: Effect, cause: &str) -> Self {
+        let cause = cause.replace(UNKNOWN, "…").chars().take(120).collect();
+        Self { effect, cause, ..Self::default() }
+    }
+
+    pub fn unknown(cause: &str) -> Self {
+        Self::new(Effect::Unknown, cause)
+    }
+
+    fn missing(what: &str) -> Self {
+        Self { is_foreign: true, ..Self::unknown(&format!("{what}, which is not in the project")) }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        if other.effect > self.effect {
+            (self.effect, self.cause) = (other.effect, other.cause);
+        }
+        self.covers.extend(other.covers);
+        self.is_foreign |= other.is_foreign;
+    }
+
+    /// Why it is not a check.
+    pub fn reason(&self) -> Option<String> {
+        let consequence = match self.effect {
+            Effect::Check => return None,
+            Effect::Unknown => "Remit cannot tell what this does",
+            Effect::Writes => "It changes files or data",
+            Effect::NeverEnds => "It keeps running or waits for input",
+            Effect::NeedsCredentials => "It needs credentials or a live service",
+        };
+        Some(format!("{consequence}: {}.", plain(&self.cause)))
+    }
+}
+
+impl FromIterator<Verdict> for Verdict {
+    fn from_iter<I: IntoIterator<Item = Verdict>>(parts: I) -> Self {
+        let mut whole = Self::default();
+        parts.into_iter().for_each(|part| whole.add(part));
+        whole
+    }
+}
+
+/// The folder that a command runs in. `None` after a `cd` that cannot be followed.
+type Folder<'a> = Option<&'a str>;
+
+pub(super) struct Judge<'a> {
+    pub repository: &'a Repository,
+    runners: Cache<Runner>,
+    workspaces: Cache<workspaces::Workspace>,
+    /// Tasks and scripts. `None` while one is being judged.
+    judged: RefCell<HashMap<String, Option<Verdict>>>,
+    depth: Cell<usize>,
+    spent: Cell<usize>,
+    allowed: Cell<usize>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(repository: &'a Repository) -> Self {
+        let (runners, workspaces, judged, depth, spent, allowed) = Default::default();
+        Self { repository, runners, workspaces, judged, depth, spent, allowed }
+    }
+
+    /// As typed in the project's folder.
+    pub fn command(&self, text: &str) -> Verdict {
+        self.allowed.set((self.spent.get() + BYTES_PER_COMMAND).min(BYTES_PER_SCAN));
+        self.shell(Some(""), text)
+    }
+
+    fn shell(&self, folder: Folder, text: &str) -> Verdict {
+        if !self.spend(text.len()) {
+            return Verdict::unknown("more script than Remit reads");
+        }
+        let mut verdict = signs::variables(text);
+        match shell::calls(text) {
+            Ok(calls) => calls.iter().for_each(|call| verdict.add(self.call(folder, call))),
+            Err(_) => verdict.add(Verdict::unknown("text that is not plain shell")),
+        }
+        verdict
+    }
+
+    fn spend(&self, bytes: usize) -> bool {
+        self.spent.set(self.spent.get() + bytes + 32);
+        self.spent.get() <= self.allowed.get()
+    }
+
+    fn call(&self, folder: Folder, call: &Call) -> Verdict {
+        let folder = match call.directory() {
+            Some(to) => to.known().and_then(|to| resolve(folder, to)),
+            None => folder.map(str::to_owned),
+        };
+        let mut words: Vec<&str> = call.words.iter().map(|word| word.text.as_str()).collect();
+        let assigned = call.assignments.iter().map(|(name, value)| signs::assignment(name, &value.text));
+        let mut verdict: Verdict = assigned.chain(call.outputs.iter().map(|it| output(&it.text))).collect();
+        for wrapper in &call.wrappers {
+            match wrapper.as_str() {
+                "sudo" | "doas" | "su" => verdict.add(Verdict::new(Effect::NeedsCredentials, wrapper)),
+                "watch" => verdict.add(Verdict::new(Effect::NeverEnds, wrapper)),
+                _ => {}
+            }
+        }
+        // With CI set, these run once.
+        if matches!(call.variable("CI"), shell::Value::Known("true" | "1")) {
+            match call.program().as_deref() {
+                Some("vitest") => words.push("--run"),
+                Some("react-scripts" | "craco") => words.push("--watchAll=false"),
+                _ => {}
+            }
+        }
+        match words[..] {
+            [] => {}
+            ["read", ..] if call.repeats => {}
+            ["read", ..] => verdict.add(Verdict::new(Effect::NeverEnds, "read")),
+            ["sleep", ..] if call.repeats => verdict.add(Verdict::new(Effect::NeverEnds, "a loop that waits")),
+            ["true" | ":"] if call.repeats => verdict.add(Verdict::unknown("a loop that may not end")),
+            _ => verdict.add(self.run(folder.as_deref(), &words)),
+        }
+        verdict
+    }
+
+    /// One program with its arguments.
+    fn run(&self, folder: Folder, words: &[&str]) -> Verdict {
+        let [first, arguments @ ..] = words else { return Verdict::unknown("an empty command") };
+        if self.depth.get() >= DEEPEST || !self.spend(words.len()) {
+            return Verdict::unknown("more steps than Remit follows");
+        }
+        let Some(program) = shell::Word::new(*first).program().or_else(|| with_unknown_folder(first)) else {
+            return Verdict::unknown("a program named by a variable");
+        };
+        self.depth.set(self.depth.get() + 1);
+        let verdict = self
+            .local_program(folder, first, &program, arguments)
+            .or_else(|| self.package_manager(folder, &program, arguments))
+            .or_else(|| self.fan_out(folder, &program, arguments))
+            .or_else(|| self.task_runner(folder, &program, arguments))
+            .or_else(|| self.launcher(folder, &program, arguments))
+            .or_else(|| self.known_tool(folder, &program, arguments))
+            .or_else(|| self.interpreter(folder, &program, arguments))
+            .unwrap_or_else(|| {
+                let subcommand = arguments.first().filter(|it| is_known(&program) && it.len() < 16 && it.chars().all(|c| c.is_ascii_lowercase()));
+                let name = format!("{program} {}", subcommand.unwrap_or(&""));
+                [Verdict::unknown(name.trim()), tools::by_flags(&program, arguments)].into_iter().collect()
+            });
+        self.depth.set(self.depth.get() - 1);
+        verdict
+    }
+
+    fn known_tool(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Verdict> {
+        let mut verdict = self.tool(folder.unwrap_or_default(), program, arguments)?;
+        if verdict.covers.iter().any(|(_, purpose)| *purpose == Some(Purpose::Test)) {
+            verdict.add(arguments.iter().map(|it| signs::remote_address(it)).collect());
+            if signs::names_live_tests(&arguments.join(" ")) {
+                verdict.add(Verdict::unknown(LIVE_TESTS));
+            }
+        }
+        Some(verdict)
+    }
+
+    /// Judges each task or script once. One that is met inside itself is a cycle.
+    fn once(&self, key: String, judge: impl FnOnce() -> Verdict) -> Verdict {
+        if let Some(known) = self.judged.borrow().get(&key) {
+            return known.clone().unwrap_or_else(|| Verdict::unknown("a task that calls itself"));
+        }
+        if self.depth.get() >= DEEPEST {
+            return Verdict::unknown("more steps than Remit follows");
+        }
+        self.judged.borrow_mut().insert(key.clone(), None);
+        self.depth.set(self.depth.get() + 1);
+        let verdict = judge();
+        self.depth.set(self.depth.get() - 1);
+        self.judged.borrow_mut().insert(key, Some(verdict.clone()));
+        verdict
+    }
+}
+
+pub(super) const LIVE_TESTS: &str = "tests of a kind that may need running services or credentials";
+
+/// `${PREFIX}ruff`, where the prefix is an environment's folder or nothing.
+fn with_unknown_folder(word: &str) -> Option<String> {
+    word.strip_prefix(UNKNOWN).filter(|name| name.len() > 2 && is_known(name)).map(str::to_owned)
+}
+
+/// From the root. `None` if it is not known or not in the project.
+fn resolve(folder: Folder, path: &str) -> Option<String> {
+    match path.rsplit_once(ROOT) {
+        _ if path.contains(UNKNOWN) => None,
+        Some((_, below)) => join("", below.trim_start_matches('/')),
+        None => join(folder?, path),
+    }
+}
+
+fn output(file: &str) -> Verdict {
+    let is_scratch = ["/dev/", "/tmp/"].iter().any(|it| file.starts_with(it)) || file.eq_ignore_ascii_case("nul");
+    match file {
+        _ if is_scratch => Verdict::default(),
+        _ if file.starts_with(UNKNOWN) => Verdict::unknown("output to a file named by a variable"),
+        _ => Verdict::new(Effect::Writes, "output redirected to a file"),
+    }
+}
+
+/// A command line's options, apart from the rest.
+struct Options<'a> {
+    found: Vec<(&'a str, &'a str)>,
+    operands: Vec<&'a str>,
+    /// What follows `--`, or the operand at which reading stopped.
+    rest: Vec<&'a str>,
+}
+
+impl<'a> Options<'a> {
+    /// `valued` lists the options that take a value. Reading stops after `most` operands.
+    fn read(arguments: &[&'a str], valued: &str, most: usize) -> Self {
+        let mut options = Self { found: Vec::new(), operands: Vec::new(), rest: Vec::new() };
+        let mut words = arguments.iter().copied();
+        while options.operands.len() < most && let Some(word) = words.next() {
+            match word.split_once('=') {
+                _ if word == "--" => break,
+                _ if !word.starts_with('-') => options.operands.push(word),
+                Some(pair) => options.found.push(pair),
+                None if valued.split(' ').any(|name| name == word) => options.found.push((word, words.next().unwrap_or_default())),
+                None => options.found.push((word, "")),
+            }
+        }
+        options.rest.extend(words);
+        options
+    }
+
+    fn values(&self, names: &str) -> Vec<&'a str> {
+        let named = self.found.iter().filter(|(name, _)| names.split(' ').any(|it| it == *name));
+        named.map(|(_, value)| *value).collect()
+    }
+
+    fn has(&self, names: &str) -> bool {
+        !self.values(names).is_empty()
+    }
+
+    /// The folder that one of these options leads to.
+    fn folder(&self, from: Folder, names: &str) -> Option<String> {
+        resolve(from, self.values(names).last().unwrap_or(&"."))
+    }
+
+    /// The first operand and all after it.
+    fn command(&self) -> Vec<&'a str> {
+        [&self.operands[..], &self.rest].concat()
+    }
+}

@@ -1,0 +1,159 @@
+//! The commands that check a project, each with its source and its effect.
+
+mod advice;
+mod defaults;
+mod effect;
+mod instructions;
+mod manifests;
+mod model;
+mod prose;
+mod purpose;
+mod runners;
+
+use std::collections::HashSet;
+
+pub use model::{Command, Effect, Origin, OwnCommand, Purpose};
+
+use super::Evidence;
+use super::repository::Repository;
+use super::stack::Stack;
+use crate::posture::plain;
+use effect::{Judge, Verdict};
+
+/// Best first, and none recommended yet.
+pub(super) fn find(repository: &Repository, stacks: &[Stack]) -> Vec<Command> {
+    let judge = Judge::new(repository);
+    let advice = advice::gather(&judge, stacks);
+    let mut all = advice.commands;
+    all.extend(manifests::gather(&judge, stacks));
+    all.retain(|found| !advice.prohibited.contains(&spelling(&found.command)));
+    let defaults = defaults::gather(&judge, stacks, &all);
+    all.extend(defaults.into_iter().filter(|it| !advice.prohibited.contains(&spelling(&it.command))));
+    all.sort_by_key(|found| found.origin);
+    all
+}
+
+/// The user's own commands and then those found, each once, with the recommended ones marked.
+pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command]) -> Vec<Command> {
+    let judge = Judge::new(repository);
+    let own = own.iter().filter(|own| !own.command.trim().is_empty()).map(|own| {
+        let text = own.command.trim().lines().map(str::trim).collect::<Vec<_>>().join("; ");
+        Command::new(&text, own.purpose, judge.command(&plain(&text)), Origin::User, None)
+    });
+    let mut seen = HashSet::new();
+    let mut all: Vec<Command> = own.chain(found.iter().cloned()).collect();
+    // One source may know that a command needs credentials where another does not say.
+    let mut worst = std::collections::HashMap::new();
+    for command in &all {
+        let known = worst.entry(spelling(&command.command)).or_insert((command.effect, command.reason.clone()));
+        if command.effect > known.0 {
+            *known = (command.effect, command.reason.clone());
+        }
+    }
+    all.retain(|command| seen.insert(spelling(&command.command)));
+    for command in &mut all {
+        (command.effect, command.reason) = worst[&spelling(&command.command)].clone();
+    }
+    recommend(&mut all);
+    all
+}
+
+/// The best check of each purpose for each stack.
+fn recommend(all: &mut [Command]) {
+    let mut checks: Vec<&mut Command> = all.iter_mut().filter(|it| it.effect == Effect::Check && it.purpose <= Purpose::Verify).collect();
+    checks.sort_by_key(|command| command.is_narrow);
+    let (mut covered, mut settled) = (HashSet::new(), HashSet::new());
+    for command in checks {
+        let purpose = command.purpose;
+        let stacks = command.stacks();
+        let is_named_by_project = command.origin <= Origin::Instructions;
+        let is_new = match command.is_narrow {
+            true => command.origin != Origin::NestedInstructions && !covered.iter().any(|(_, it)| *it == purpose),
+            // A tool for any stack adds to a stack's own only where the instructions ask for it.
+            false if stacks == [""] && !is_named_by_project => !covered.iter().any(|(_, it)| *it == purpose),
+            false => stacks.iter().any(|&stack| !covered.contains(&(stack, purpose))),
+        };
+        command.recommended = command.origin == Origin::User || (is_new && !settled.contains(&purpose));
+        if command.recommended {
+            covered.extend(stacks.iter().map(|&stack| (stack, purpose)));
+            settled.extend((command.origin == Origin::User).then_some(purpose));
+            // `check` often runs the formatter and the type checker too.
+            let also = command.covers.iter().filter_map(|&(stack, it)| Some((stack, it?)));
+            covered.extend(also.filter(|(_, it)| purpose == Purpose::Lint && *it <= Purpose::Typecheck));
+        }
+    }
+}
+
+impl Command {
+    fn new(text: &str, purpose: Purpose, mut verdict: Verdict, origin: Origin, evidence: Option<Evidence>) -> Self {
+        if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
+            verdict.add(Verdict::unknown(effect::LIVE_TESTS));
+        } else if purpose == Purpose::DevServer && verdict.effect <= Effect::Unknown {
+            verdict.add(Verdict::new(Effect::NeverEnds, "a server"));
+        }
+        // What is shown must be what was judged.
+        if plain(text) != text.split_whitespace().collect::<Vec<_>>().join(" ") {
+            verdict.add(Verdict::unknown("invisible characters"));
+        }
+        let source = match (&evidence, origin) {
+            (None, _) => "entered by you".to_owned(),
+            (Some(Evidence { path, .. }), Origin::Default) => format!("default for {path}"),
+            (Some(Evidence { path, line: Some(line) }), _) => format!("{path}:{line}"),
+            (Some(Evidence { path, .. }), _) => path.clone(),
+        };
+        Self {
+            command: plain(text),
+            purpose,
+            effect: verdict.effect,
+            reason: verdict.reason(),
+            source,
+            origin,
+            evidence,
+            recommended: false,
+            covers: verdict.covers.into_iter().collect(),
+            is_narrow: false,
+        }
+    }
+
+    /// Those that it serves its purpose for. Empty text stands for any.
+    fn stacks(&self) -> Vec<&'static str> {
+        let of = |wanted: Option<Purpose>| {
+            let tools = self.covers.iter().filter(|(_, it)| it.is_some() && wanted.is_none_or(|wanted| *it == Some(wanted)));
+            let mut stacks: Vec<&str> = tools.map(|(stack, _)| *stack).filter(|it| !it.is_empty()).collect();
+            stacks.dedup();
+            stacks
+        };
+        [of(Some(self.purpose)), of(None)].into_iter().find(|it| !it.is_empty()).unwrap_or(vec![""])
+    }
+}
+
+/// What the name says, unless the tools that it runs say otherwise.
+fn settle_purpose(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> {
+    let mut run: Vec<Purpose> = verdict.covers.iter().filter_map(|(_, purpose)| *purpose).collect();
+    run.sort();
+    let mut by_weight = [Purpose::EndToEnd, Purpose::Test, Purpose::Lint, Purpose::Typecheck].into_iter();
+    let by_tools = by_weight.find(|it| run.contains(it)).or(run.first().copied());
+    match named {
+        Some(named) if named >= Purpose::Build || run.contains(&named) || verdict.effect != Effect::Check => Some(named),
+        Some(named) if by_tools == Some(Purpose::Build) => Some(named),
+        _ => by_tools.or(named),
+    }
+}
+
+/// The same for `npm test` and `npm run test`.
+fn spelling(command: &str) -> String {
+    let mut words: Vec<&str> = command.split_whitespace().map(|word| word.trim_start_matches("./")).collect();
+    if let ["npm" | "pnpm" | "yarn", "run", ..] = words[..] {
+        words.remove(1);
+    }
+    words.join(" ")
+}
+
+/// So that it runs from the project's folder.
+fn in_folder(folder: &str, command: &str) -> String {
+    match folder {
+        "" => command.to_owned(),
+        _ if folder.starts_with('-') => format!("cd {} && {command}", runners::quoted(&format!("./{folder}"))),
+        _ => format!("cd {} && {command}", runners::quoted(folder)),
+    }
+}

@@ -1,0 +1,104 @@
+//! A walked project, whose files are read and parsed once however often they are asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use serde_json::Value;
+
+use super::files::Files;
+use super::names;
+use super::walk::Tree;
+use crate::lock;
+
+/// Paths count from the root and are written with `/`.
+pub(super) struct Repository {
+    pub files: Files,
+    pub tree: Tree,
+    texts: Cache<str>,
+    documents: Cache<Value>,
+}
+
+pub(super) struct Cache<T: ?Sized>(Mutex<HashMap<String, Option<Arc<T>>>>);
+
+impl<T: ?Sized> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: ?Sized> Cache<T> {
+    pub fn get(&self, key: &str, make: impl FnOnce() -> Option<Arc<T>>) -> Option<Arc<T>> {
+        if let Some(known) = lock(&self.0).get(key) {
+            return known.clone();
+        }
+        let made = make();
+        lock(&self.0).insert(key.to_owned(), made.clone());
+        made
+    }
+}
+
+impl Repository {
+    pub fn new(files: Files, tree: Tree) -> Self {
+        Self { files, tree, texts: Cache::default(), documents: Cache::default() }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.root().join(path).symlink_metadata().is_ok()
+    }
+
+    /// The first of these names that `folder` holds, as a path.
+    pub fn first_of(&self, folder: &str, candidates: &[&str]) -> Option<String> {
+        candidates.iter().map(|name| names::below(folder, name)).find(|path| self.has(path))
+    }
+
+    /// With `\n` for every kind of line ending.
+    pub fn text(&self, path: &str) -> Option<Arc<str>> {
+        self.texts.get(path, || {
+            let text = self.has(path).then(|| self.files.text(path))??;
+            Some(match text.contains('\r') {
+                true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+                false => text.into(),
+            })
+        })
+    }
+
+    pub fn mentions(&self, path: &str, part: &str) -> bool {
+        self.text(path).is_some_and(|text| text.contains(part))
+    }
+
+    /// JSON, TOML or YAML, by the file's name.
+    pub fn document(&self, path: &str) -> Option<Arc<Value>> {
+        self.documents.get(path, || {
+            let text = self.text(path)?;
+            let at_line = |format: &str, line: usize| format!("It is not valid {format} at line {line}.");
+            let parsed = match path.rsplit('.').next() {
+                Some("toml") => toml::from_str(&text).map_err(|error| {
+                    at_line("TOML", line_at(&text, error.span().map_or(0, |span| span.start)))
+                }),
+                Some("yaml" | "yml") => serde_saphyr::from_str(&text).map_err(|_| {
+                    "It is not valid YAML, or it nests or repeats past the limit.".to_owned()
+                }),
+                _ => serde_json::from_str(&text).map_err(|error| at_line("JSON", error.line())),
+            };
+            parsed.map_err(|complaint| self.files.warn(path, &complaint)).ok().map(Arc::new)
+        })
+    }
+}
+
+/// Counted from 1.
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
+}
+
+/// The strings of a list, or a lone string.
+pub(super) fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+        other => other.as_str().into_iter().collect(),
+    }
+}
+
+/// An object's entries. Anything else has none.
+pub(super) fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}
