@@ -16,7 +16,7 @@ pub mod probes;
 pub mod process;
 pub mod review;
 pub mod scrub;
-
+pub mod shell;
 pub mod store;
 mod token;
 
