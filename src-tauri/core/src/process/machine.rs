@@ -104,7 +104,7 @@ impl Machine {
             return Err(Failure::NoConsent);
         }
         let outside = |path: &Path| path.is_absolute() && !is_inside(path, project);
-        if !outside(&service.file) || !outside(service.scratch.path()) {
+        if !outside(&service.file) || !outside(&service.folder) {
             return Err(Failure::InsideProject);
         }
         let path = self.search_path().await.for_child(project);

@@ -55,7 +55,9 @@ pub(crate) struct Service {
     pub env: Vec<(&'static str, OsString)>,
     /// Put first on its PATH.
     pub tools: Option<PathBuf>,
-    /// Its working directory, which is removed once the last process is gone.
+    /// Its working directory, inside `scratch`.
+    pub folder: PathBuf,
+    /// Removed once the last process is gone.
     pub scratch: TempDir,
     pub deadline: Duration,
     /// For each stream, over its whole life.
@@ -86,10 +88,10 @@ pub(super) async fn run<T, Talk: Future<Output = T>>(
     cancel: CancellationToken,
     talk: impl FnOnce(Pipes) -> Talk,
 ) -> Result<Ended<T>, Failure> {
-    let Service { file, args, env, scratch, deadline, output_cap_mib, .. } = service;
+    let Service { file, args, env, folder, scratch: _kept, deadline, output_cap_mib, .. } = service;
     let env = env.into_iter().map(|(name, value)| (name, Some(value))).collect();
     let job = Job { file, args, env, deadline, output_cap_mib };
-    let mut tree = Tree::start(&job, Some(scratch.path()), &cancel)?;
+    let mut tree = Tree::start(&job, Some(&folder), &cancel)?;
     let ended = child::within(deadline, &cancel, converse(&mut tree, output_cap_mib, talk)).await;
     if ended.is_err() {
         tree.end().await;

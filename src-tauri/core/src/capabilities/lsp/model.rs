@@ -86,6 +86,32 @@ pub struct Report {
     pub stacks: Vec<StackReport>,
 }
 
+impl Report {
+    /// `without_stacks` is every row's reason if there is no stack.
+    pub(super) fn of(stacks: Vec<StackReport>, without_stacks: &str) -> Self {
+        let row = |(index, feature): (usize, Feature)| {
+            let answers = Vec::from_iter(stacks.iter().map(|it| (it.stack, &it.features[index])));
+            let having = answers.iter().filter(|(_, answer)| answer.status == Status::Available);
+            let having = Vec::from_iter(having.map(|&(stack, _)| stack));
+            let reason = match answers.first() {
+                None => Some(without_stacks.to_owned()),
+                Some((_, first)) if answers.iter().all(|(_, it)| it.reason == first.reason) => {
+                    first.reason.clone()
+                }
+                Some(_) => {
+                    let each = answers.iter().filter_map(|(stack, answer)| {
+                        Some(format!("{stack}: {}", answer.reason.as_ref()?))
+                    });
+                    Some(Vec::from_iter(each).join("; "))
+                }
+            };
+            let status = if having.is_empty() { Status::Unavailable } else { Status::Available };
+            Row { feature, status, use_case: feature.use_case(), reason, stacks: having }
+        };
+        Self { features: Feature::ALL.into_iter().enumerate().map(row).collect(), stacks }
+    }
+}
+
 /// A feature over all stacks. It is available if any stack has it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export, rename = "LspRow")]
@@ -120,6 +146,23 @@ pub struct StackReport {
     /// The same as a sentence.
     pub agent_note: String,
     pub warnings: Vec<String>,
+}
+
+impl StackReport {
+    pub(super) fn unavailable(stack: &'static str, reason: &str) -> Self {
+        Self {
+            stack,
+            server: None,
+            install: None,
+            file: None,
+            copied_because: None,
+            features: Feature::ALL.map(|feature| Answer::unavailable(feature, reason)).into(),
+            plugin: None,
+            usable_by_agent: None,
+            agent_note: String::new(),
+            warnings: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

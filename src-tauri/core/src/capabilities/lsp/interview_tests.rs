@@ -1,0 +1,222 @@
+//! Scripted servers on a paused clock, so that long waits cost nothing.
+
+use super::super::wire::Wire;
+use super::*;
+
+const TEXT: &str = "# A shape.\nclass Shape: pass\n";
+const FINE: &str = "available";
+const ASSUMED: &str = "assumed from documentSymbol";
+
+/// Given a method's last word and the seconds since the start. `None` is the healthy answer.
+type Script = fn(&str, u64) -> Option<Act>;
+
+enum Act {
+    Result(Value),
+    Error(i64),
+    Silence,
+    Exit,
+    /// Sends this first, and then a result.
+    After(Value, Value),
+}
+
+fn healthy(method: &str) -> Value {
+    let start = json!({ "start": { "line": 1, "character": 6 } });
+    match method {
+        "initialize" => json!({ "capabilities": {
+            "documentSymbolProvider": {}, "hoverProvider": true, "definitionProvider": true,
+            "referencesProvider": true, "implementationProvider": true,
+        } }),
+        "documentSymbol" => json!([{ "name": "Shape", "kind": 5, "selectionRange": start }]),
+        "hover" => json!({ "contents": { "kind": "markdown", "value": "class Shape" } }),
+        _ => json!([{ "uri": "file:///p/a.py", "range": start }]),
+    }
+}
+
+fn connected() -> (Pipes, Wire) {
+    let [near, far] = <[_; 2]>::from(tokio::io::duplex(64)).map(|end| {
+        let (output, input) = tokio::io::split(end);
+        Pipes { input: Box::new(input), output: Box::new(output) }
+    });
+    (near, Wire::new(far))
+}
+
+async fn serve(mut wire: Wire, script: Script) {
+    let started = Instant::now();
+    while let Ok(message) = wire.receive().await {
+        let (Some(method), Some(id)) = (message["method"].as_str(), message.get("id")) else {
+            continue;
+        };
+        let method = method.trim_start_matches("textDocument/");
+        let act = script(method, started.elapsed().as_secs());
+        match act.unwrap_or_else(|| Act::Result(healthy(method))) {
+            Act::Result(result) => wire.send(&json!({ "id": id, "result": result })),
+            Act::Error(code) => wire.send(&json!({ "id": id, "error": { "code": code } })),
+            Act::Silence => {}
+            Act::Exit => return,
+            Act::After(first, result) => {
+                wire.send(&first);
+                wire.send(&json!({ "id": id, "result": result }));
+            }
+        }
+    }
+}
+
+async fn run(script: Script) -> Result<Transcript, Miss> {
+    let (pipes, wire) = connected();
+    tokio::spawn(serve(wire, script));
+    let patience = Patience::new(5000);
+    let brief = Brief {
+        root: "file:///p".into(),
+        file: "file:///p/a.py".into(),
+        language_id: "python",
+        text: TEXT.into(),
+        configuration: Configuration::default(),
+        patience,
+    };
+    tokio::time::timeout(patience.in_all(), interview(pipes, brief)).await.expect("it ends in time")
+}
+
+fn loading(is_loading: bool) -> Value {
+    json!({ "method": "experimental/serverStatus", "params": { "quiescent": !is_loading } })
+}
+
+fn working() -> Value {
+    json!({ "method": "$/progress", "params": { "token": 1, "value": { "kind": "begin" } } })
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_feature_gets_its_own_verdict() {
+    const LATE: &str = "no answer within 5000 ms";
+    const STOPPED: &str = "the server stopped";
+    const INDEXING: &str = "the server was still indexing";
+    const NO_SYMBOLS: &str = "documentSymbol is unavailable";
+    const NONE_HERE: &str = "the server answered, but nothing in the file has an implementation";
+    let all_fine = [FINE, FINE, FINE, FINE, FINE, ASSUMED];
+    let cases: &[(&str, Script, [&str; 6])] = &[
+        ("healthy", |_, _| None, all_fine),
+        (
+            "empty while it loads for 20 s",
+            |method, seconds| match (method, seconds) {
+                ("hover", ..20) => Some(Act::After(loading(true), Value::Null)),
+                ("hover", _) => Some(Act::After(loading(false), healthy(method))),
+                _ => None,
+            },
+            all_fine,
+        ),
+        (
+            "content modified for 20 s",
+            |method, seconds| (method == "hover" && seconds < 20).then_some(Act::Error(-32801)),
+            all_fine,
+        ),
+        (
+            "never done loading",
+            |method, _| (method == "hover").then(|| Act::After(working(), Value::Null)),
+            [FINE, INDEXING, FINE, FINE, FINE, ASSUMED],
+        ),
+        (
+            "hangs on one request",
+            |method, _| (method == "references").then_some(Act::Silence),
+            [FINE, FINE, FINE, LATE, FINE, ASSUMED],
+        ),
+        (
+            "hangs on all",
+            |method, _| (method != "initialize").then_some(Act::Silence),
+            [LATE, LATE, LATE, LATE, LATE, NO_SYMBOLS],
+        ),
+        (
+            "crashes halfway",
+            |method, _| (method == "definition").then_some(Act::Exit),
+            [FINE, FINE, STOPPED, STOPPED, STOPPED, ASSUMED],
+        ),
+        (
+            "offers only hover",
+            |method, _| {
+                let offers = json!({ "hoverProvider": true, "referencesProvider": false });
+                (method == "initialize").then(|| Act::Result(json!({ "capabilities": offers })))
+            },
+            [NOT_OFFERED, FINE, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NO_SYMBOLS],
+        ),
+        (
+            "offers what it lacks",
+            |method, _| (method == "implementation").then_some(Act::Error(METHOD_NOT_FOUND)),
+            [FINE, FINE, FINE, FINE, NOT_OFFERED, ASSUMED],
+        ),
+        (
+            "objects to the place",
+            |method, _| (method == "implementation").then_some(Act::Error(0)),
+            [FINE, FINE, FINE, FINE, NONE_HERE, ASSUMED],
+        ),
+        (
+            "fails inside",
+            |method, _| (method == "implementation").then_some(Act::Error(-32603)),
+            [FINE, FINE, FINE, FINE, "the server answered with error -32603", ASSUMED],
+        ),
+        (
+            "knows nothing",
+            |method, _| match method {
+                "initialize" | "documentSymbol" => None,
+                "hover" => Some(Act::Result(json!({ "contents": [{ "value": " " }] }))),
+                _ => Some(Act::Result(json!([]))),
+            },
+            [FINE, EMPTY, EMPTY, EMPTY, EMPTY, ASSUMED],
+        ),
+        (
+            "pushes diagnostics",
+            |method, _| {
+                let pushed = json!({ "method": "textDocument/publishDiagnostics" });
+                Some(Act::After(pushed, healthy(method)))
+            },
+            [FINE; 6],
+        ),
+        (
+            "answers with the wrong types",
+            |_, _| Some(Act::Result(json!(7))),
+            [NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NO_SYMBOLS],
+        ),
+    ];
+    for &(name, script, expected) in cases {
+        let answers = run(script).await.unwrap().answers;
+        let said = Vec::from_iter(answers.iter().map(|it| it.reason.as_deref().unwrap_or(FINE)));
+        assert_eq!(said, expected, "{name}");
+        for (answer, said) in answers.iter().zip(said) {
+            let is_available = [FINE, ASSUMED, NONE_HERE].contains(&said);
+            assert_eq!(answer.status == Status::Available, is_available, "{name}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_never_starts_is_asked_nothing() {
+    let cases: [(Script, Miss); 3] = [
+        (|_, _| Some(Act::Silence), Miss::Late),
+        (|_, _| Some(Act::Exit), Miss::Broken(Broken::Closed)),
+        (|_, _| Some(Act::Error(-32603)), Miss::Refused { code: -32603, message: String::new() }),
+    ];
+    for (script, expected) in cases {
+        assert_eq!(run(script).await.err(), Some(expected));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn answers_the_servers_requests_and_grants_none() {
+    let items = json!([{ "section": "python.analysis" }, { "section": "python.x.y" }]);
+    let cases = [
+        ("workspace/configuration", json!({ "items": items }), json!([{ "mode": 1 }, null])),
+        ("window/workDoneProgress/create", json!({ "token": 1 }), Value::Null),
+        ("window/showMessageRequest", json!({ "actions": [{ "title": "Install" }] }), Value::Null),
+        ("workspace/applyEdit", json!({}), json!({ "applied": false })),
+    ];
+    let (pipes, mut server) = connected();
+    let mut client = Client::new(pipes, json!({ "python": { "analysis": { "mode": 1 } } }));
+    tokio::spawn(async move { client.listen(Instant::now() + WARM_UP).await });
+    for (method, params, result) in cases {
+        server.send(&json!({ "id": "a", "method": method, "params": params }));
+        let expected = json!({ "jsonrpc": "2.0", "id": "a", "result": result });
+        assert_eq!(server.receive().await, Ok(expected));
+    }
+}
+
+#[test]
+fn a_project_cannot_set_an_endless_timeout() {
+    assert_eq!(Patience::new(u64::MAX).each, LONGEST_TIMEOUT);
+}
