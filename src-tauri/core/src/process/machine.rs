@@ -30,6 +30,12 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// Searches without asking the login shell, so that looking for a program starts none. For a
+    /// terminal, whose PATH is the user's already.
+    pub fn without_login_shell() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::new(None))), ..Self::default() }
+    }
+
     /// A scrubber that knows every token seen during this run.
     pub fn scrubber(&self) -> Scrubber {
         Scrubber::knowing(self.tokens.clone())
