@@ -3,6 +3,7 @@
 mod check;
 mod discover;
 mod print;
+mod scan;
 mod show;
 
 use std::path::PathBuf;
@@ -37,6 +38,8 @@ enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Report what an agent has to work with in a project
+    Scan(scan::Options),
     /// Look for secrets in a file
     Check {
         /// A text file of up to 16 MiB
@@ -53,11 +56,15 @@ enum Outcome {
 #[tokio::main]
 async fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
-    let machine = Machine::default();
+    let machine = match &command {
+        Command::Scan(options) if !options.lsp => Machine::without_login_shell(),
+        _ => Machine::default(),
+    };
     let printer = Printer { scrubber: machine.scrubber(), json };
     let outcome = match command {
         Command::Discover(options) => discover::run(&options, &machine, &printer).await,
         Command::Show { dir } => show::run(&dir, &printer),
+        Command::Scan(options) => scan::run(&options, &machine, &printer).await,
         Command::Check { file } => check::run(&file, &printer),
     };
     machine.shut_down().await;

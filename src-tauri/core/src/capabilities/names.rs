@@ -95,7 +95,7 @@ pub(super) fn language(name: &str) -> Option<&'static str> {
         "clj" => "clojure",
         "erl" => "erlang",
         "ml" => "ocaml",
-        "html" | "css" => "web",
+        "html" if name == "index.html" => "web",
         _ => return None,
     })
 }
@@ -114,11 +114,24 @@ pub(super) fn is_hidden(folder: &str) -> bool {
 /// Holds other projects' files: test inputs, templates, examples and vendored code.
 pub(super) fn is_fixture(folder: &str) -> bool {
     const WORDS: &[&str] = &[
-        "fixture", "fixtures", "testdata", "template", "templates", "example", "examples", "sample",
-        "samples", "playground", "mocks", "vendor", "vendored", "thirdparty",
+        "fixture",
+        "fixtures",
+        "testdata",
+        "template",
+        "templates",
+        "example",
+        "examples",
+        "sample",
+        "samples",
+        "playground",
+        "mocks",
+        "vendor",
+        "vendored",
+        "thirdparty",
     ];
     const FOLDERS: &[&str] = &["test_data", "test-data", "third_party", "third-party", "venv"];
-    let is_among = |names: &[&str], text: &str| names.iter().any(|it| it.eq_ignore_ascii_case(text));
+    let is_among =
+        |names: &[&str], text: &str| names.iter().any(|it| it.eq_ignore_ascii_case(text));
     // Below these, folders spell a package name such as com.example.
     let parts = folder.split('/').take_while(|part| !["java", "kotlin", "scala"].contains(part));
     parts.into_iter().any(|part| {

@@ -24,17 +24,23 @@ pub(super) fn markdown(scan: &Scan) -> String {
 
     // A workflow runs what this table holds, so it holds only checks.
     page.heading("Quality Commands");
-    let (checks, others): (Vec<_>, Vec<_>) = scan.quality_commands.iter().partition(|it| it.effect == Effect::Check);
-    let row = |it: &&Command| [cell_code(&it.command), it.purpose.word().to_owned(), text(&it.source)];
+    let (checks, others): (Vec<_>, Vec<_>) =
+        scan.quality_commands.iter().partition(|it| it.effect == Effect::Check);
+    let row =
+        |it: &&Command| [cell_code(&it.command), it.purpose.word().to_owned(), text(&it.source)];
     page.table(["Command", "Purpose", "Source"], checks.iter().map(row));
     page.notes([notes.quality_commands]);
     page.list("Found, but not to be run as checks:", others.into_iter().map(not_a_check));
 
     page.heading("Tech Stack");
-    page.list("", scan.tech_stack.iter().map(|stack| {
-        let details: String = stack.details.iter().map(|it| format!("; {}", text(it))).collect();
-        format!("{} ({}){details}", stack.name, text(&stack.evidence))
-    }));
+    page.list(
+        "",
+        scan.tech_stack.iter().map(|stack| {
+            let details: String =
+                stack.details.iter().map(|it| format!("; {}", text(it))).collect();
+            format!("{} ({}){details}", stack.name, text(&stack.evidence))
+        }),
+    );
     page.notes([notes.tech_stack]);
 
     page.heading("Verification Capabilities");
@@ -44,8 +50,16 @@ pub(super) fn markdown(scan: &Scan) -> String {
     page.heading("Recommended Workflow");
     workflow(&mut page, scan);
 
-    let listed = scan.warnings.iter().take(MOST_WARNINGS).map(|it| format!("{}: {}", code(&it.path), text(&it.message)));
-    let more = scan.warnings.len().checked_sub(MOST_WARNINGS + 1).map(|count| format!("and {} more", count + 1));
+    let listed = scan
+        .warnings
+        .iter()
+        .take(MOST_WARNINGS)
+        .map(|it| format!("{}: {}", code(&it.path), text(&it.message)));
+    let more = scan
+        .warnings
+        .len()
+        .checked_sub(MOST_WARNINGS + 1)
+        .map(|count| format!("and {} more", count + 1));
     page.list("**Warnings**", listed.chain(more));
     page.0
 }
@@ -67,14 +81,24 @@ fn not_a_check(it: &Command) -> String {
 
 fn verification(page: &mut Page, scan: &Scan) {
     let commands = scan.verification.iter().map(|it| {
-        [format!("{} ({})", it.capability, it.command.effect.word()), cell_code(&it.command.command), text(&it.command.source)]
+        [
+            format!("{} ({})", it.capability, it.command.effect.word()),
+            cell_code(&it.command.command),
+            text(&it.command.source),
+        ]
     });
     let tools = scan.tools.iter().map(|tool| match tool.source {
         Some(source) => [format!("{} (available)", tool.name), code(tool.name), text(source)],
-        None => [format!("{} (not-installed)", tool.name), format!("install with {}", code(tool.install)), "not found".to_owned()],
+        None => [
+            format!("{} (not-installed)", tool.name),
+            format!("install with {}", code(tool.install)),
+            "not found".to_owned(),
+        ],
     });
     page.table(["Capability", "Command", "Source"], commands.chain(tools));
-    page.notes([scan.notes.verification].into_iter().chain(scan.tools.iter().map(|tool| tool.note)));
+    page.notes(
+        [scan.notes.verification].into_iter().chain(scan.tools.iter().map(|tool| tool.note)),
+    );
 }
 
 fn language_servers(page: &mut Page, scan: &Scan) {
@@ -84,20 +108,32 @@ fn language_servers(page: &mut Page, scan: &Scan) {
     });
     page.table(["Feature", "Status", "Use Case"], rows);
     page.notes([scan.notes.lsp]);
-    page.list("", scan.lsp_stacks.iter().map(|it| {
-        let asked = it.server.zip(it.file.as_ref()).map(|(server, file)| format!("{} was asked about {}.", code(server), code(file)));
-        let install = it.install.map(|install| format!("To install a server: {}.", code(install)));
-        let sentences = asked.into_iter().chain([text(&it.agent_note)]).chain(install);
-        format!("{}: {}", it.stack, sentences.collect::<Vec<_>>().join(" "))
-    }));
+    page.list(
+        "",
+        scan.lsp_stacks.iter().map(|it| {
+            let asked = it
+                .server
+                .zip(it.file.as_ref())
+                .map(|(server, file)| format!("{} was asked about {}.", code(server), code(file)));
+            let install =
+                it.install.map(|install| format!("To install a server: {}.", code(install)));
+            let sentences = asked.into_iter().chain([text(&it.agent_note)]).chain(install);
+            format!("{}: {}", it.stack, sentences.collect::<Vec<_>>().join(" "))
+        }),
+    );
 }
 
 fn workflow(page: &mut Page, scan: &Scan) {
     let workflow = &scan.workflow;
-    let checks = workflow.steps.iter().map(|step| format!("Run {} ({}).", code(&step.command), step.purpose.word()));
-    let review = workflow.review_agent.as_ref().map(|name| format!("Review with the {} agent.", code(name)));
+    let checks = workflow
+        .steps
+        .iter()
+        .map(|step| format!("Run {} ({}).", code(&step.command), step.purpose.word()));
+    let review =
+        workflow.review_agent.as_ref().map(|name| format!("Review with the {} agent.", code(name)));
     let steps = checks.chain(review).chain(workflow.review_fallback.map(str::to_owned));
-    let numbered: Vec<String> = steps.enumerate().map(|(index, step)| format!("{}. {step}", index + 1)).collect();
+    let numbered: Vec<String> =
+        steps.enumerate().map(|(index, step)| format!("{}. {step}", index + 1)).collect();
     page.block(&numbered.join("\n"));
 }
 

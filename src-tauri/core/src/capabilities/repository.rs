@@ -70,7 +70,8 @@ impl Repository {
     pub fn document(&self, path: &str) -> Option<Arc<Value>> {
         self.documents.get(path, || {
             let text = self.text(path)?;
-            let at_line = |format: &str, line: usize| format!("It is not valid {format} at line {line}.");
+            let at_line =
+                |format: &str, line: usize| format!("It is not valid {format} at line {line}.");
             let parsed = match path.rsplit('.').next() {
                 Some("toml") => toml::from_str(&text).map_err(|error| {
                     at_line("TOML", line_at(&text, error.span().map_or(0, |span| span.start)))

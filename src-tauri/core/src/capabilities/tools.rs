@@ -16,7 +16,8 @@ const TOOLS: [(&str, &str, &str); 5] = [
     ("go-licenses", LICENCES, "go install github.com/google/go-licenses/v2@latest"),
     ("jscpd", "duplication checking", "npm install -g jscpd"),
 ];
-const PROJECT_FOLDERS: &[&str] = &["node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"];
+const PROJECT_FOLDERS: &[&str] =
+    &["node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -41,15 +42,19 @@ pub struct Tool {
 
 pub(super) async fn find(repository: &Repository, machine: &Machine) -> Vec<Tool> {
     let root = repository.files.root();
-    let folders: Vec<&str> = PROJECT_FOLDERS.iter().copied().filter(|it| repository.has(it)).collect();
+    let folders: Vec<&str> =
+        PROJECT_FOLDERS.iter().copied().filter(|it| repository.has(it)).collect();
     let mut tools = Vec::new();
     for (name, purpose, install) in TOOLS {
-        let mut source = folders.iter().copied().find(|it| which::which(root.join(it).join(name)).is_ok());
+        let mut source =
+            folders.iter().copied().find(|it| which::which(root.join(it).join(name)).is_ok());
         if source.is_none() {
             source = machine.find(name, root).await.map(|_| "PATH");
         }
-        let status = if source.is_some() { ToolStatus::Available } else { ToolStatus::NotInstalled };
-        let note = (source.is_none() && purpose != LICENCES).then_some("Duplication checking is unavailable.");
+        let status =
+            if source.is_some() { ToolStatus::Available } else { ToolStatus::NotInstalled };
+        let note = (source.is_none() && purpose != LICENCES)
+            .then_some("Duplication checking is unavailable.");
         tools.push(Tool { name, purpose, status, install, source, note });
     }
     tools

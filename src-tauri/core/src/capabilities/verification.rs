@@ -17,7 +17,10 @@ pub struct Verification {
 
 pub(super) fn rows(mut commands: Vec<Command>) -> Vec<Verification> {
     commands.sort_by_key(|command| command.purpose);
-    commands.into_iter().map(|command| Verification { capability: capability(&command), command }).collect()
+    commands
+        .into_iter()
+        .map(|command| Verification { capability: capability(&command), command })
+        .collect()
 }
 
 fn capability(command: &Command) -> String {

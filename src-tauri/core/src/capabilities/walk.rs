@@ -122,8 +122,8 @@ fn walk_from(
 /// The walker opens each `.gitignore` unseen, and would wait for ever on a pipe.
 fn has_harmless_gitignore(files: &Files, folder: &Path) -> bool {
     let path = folder.join(".gitignore");
-    let is_harmless =
-        fs::symlink_metadata(&path).map_or(true, |it| it.is_file() && it.len() <= LARGEST_FILE as u64);
+    let is_harmless = fs::symlink_metadata(&path)
+        .map_or(true, |it| it.is_file() && it.len() <= LARGEST_FILE as u64);
     if !is_harmless {
         files.warn(&path, "It is not an ordinary file of up to 2 MiB, so it was not obeyed.");
     }

@@ -31,7 +31,8 @@ pub(super) fn recommend(agents: &[Item], commands: &[Command]) -> Workflow {
     let ranked = usable.filter_map(|agent| Some((fitness(agent)?, agent.origin, &agent.name)));
     let review_agent = ranked.min().map(|(.., name)| name.clone());
     let recommended = commands.iter().filter(|command| command.recommended);
-    let mut steps: Vec<Step> = recommended.map(|it| Step { purpose: it.purpose, command: it.command.clone() }).collect();
+    let mut steps: Vec<Step> =
+        recommended.map(|it| Step { purpose: it.purpose, command: it.command.clone() }).collect();
     steps.sort_by_key(|step| step.purpose);
     Workflow { review_fallback: review_agent.is_none().then_some(CHECKLIST), review_agent, steps }
 }
@@ -44,7 +45,12 @@ fn fitness(agent: &Item) -> Option<u8> {
     let description = agent.description.to_lowercase();
     match () {
         () if reviews && (words.len() == 1 || words.contains(&"code")) => Some(0),
-        () if ["code review", "reviews code", "review code"].iter().any(|it| description.contains(it)) => Some(if reviews { 1 } else { 3 }),
+        () if ["code review", "reviews code", "review code"]
+            .iter()
+            .any(|it| description.contains(it)) =>
+        {
+            Some(if reviews { 1 } else { 3 })
+        }
         () => reviews.then_some(2),
     }
 }

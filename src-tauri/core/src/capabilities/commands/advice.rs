@@ -17,10 +17,47 @@ const RUNNERS: &str = "npm pnpm yarn bun make just task poe tox nox hatch pdm tu
 /// These are a whole command even in running text.
 const COMPLETE: &str = "pytest rspec rubocop mypy pyright tox nox phpunit flake8";
 const STAND_INS: &[&str] = &[
-    "path/to", "test_name", "testname", "test-name", "test name", "your", "my_", "my-", "mytest", "myclass", "foo", "some_", "some-", "xxx", "xyz", "specific", "filename", "pattern", "package-name", "package_name", "…",
+    "path/to",
+    "test_name",
+    "testname",
+    "test-name",
+    "test name",
+    "your",
+    "my_",
+    "my-",
+    "mytest",
+    "myclass",
+    "foo",
+    "some_",
+    "some-",
+    "xxx",
+    "xyz",
+    "specific",
+    "filename",
+    "pattern",
+    "package-name",
+    "package_name",
+    "…",
 ];
 /// Each picks some tests or packages only.
-const NARROWING: &[&str] = &["-k", "-t", "-E", "-run", "--filter", "-F", "-p", "--package", "--test", "--tests", "--grep", "-g", "--project", "-pl", "--target", "--manifest-path"];
+const NARROWING: &[&str] = &[
+    "-k",
+    "-t",
+    "-E",
+    "-run",
+    "--filter",
+    "-F",
+    "-p",
+    "--package",
+    "--test",
+    "--tests",
+    "--grep",
+    "-g",
+    "--project",
+    "-pl",
+    "--target",
+    "--manifest-path",
+];
 
 #[derive(Default)]
 pub(super) struct Advice {
@@ -32,7 +69,8 @@ pub(super) struct Advice {
 pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Advice {
     let mut advice = Advice::default();
     for document in instructions::read(judge.repository) {
-        let likely = document.prose.mentions.iter().filter(|it| it.label.is_some() || starts_a_command(it));
+        let likely =
+            document.prose.mentions.iter().filter(|it| it.label.is_some() || starts_a_command(it));
         for mention in likely.take(MOST_PER_FILE) {
             match mention.tone {
                 Tone::Prohibited if document.origin != Origin::NestedInstructions => {
@@ -56,10 +94,18 @@ fn starts_a_command(mention: &Mention) -> bool {
     let mut words = mention.text.split_whitespace().skip_while(|word| word.contains('='));
     let Some(first) = words.next() else { return false };
     let is_alone = words.next().is_none();
-    let is_script = first.starts_with("./") || ["bin/", "script/", "scripts/"].iter().any(|it| first.starts_with(it)) || (first.contains('/') && first.ends_with(".sh"));
+    let is_script = first.starts_with("./")
+        || ["bin/", "script/", "scripts/"].iter().any(|it| first.starts_with(it))
+        || (first.contains('/') && first.ends_with(".sh"));
     match is_script {
         // Alone in running text, a script's path is more often its name than an order.
-        true => !first.ends_with('/') && (!is_alone || !mention.is_inline || !first[1..].contains('.') || first.starts_with("./")),
+        true => {
+            !first.ends_with('/')
+                && (!is_alone
+                    || !mention.is_inline
+                    || !first[1..].contains('.')
+                    || first.starts_with("./"))
+        }
         false if is_alone && mention.is_inline => listed(COMPLETE, first),
         false => is_known(first) || listed(STARTERS, first),
     }
@@ -67,23 +113,40 @@ fn starts_a_command(mention: &Mention) -> bool {
 
 fn has_placeholder(text: &str) -> bool {
     let lower = text.to_lowercase().replace("/...", "");
-    let is_bracketed = |open: char, close: char| lower.split_once(open).is_some_and(|(_, rest)| !rest.starts_with(' ') && rest.contains(close));
-    let is_capitals = |word: &str| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    let is_bracketed = |open: char, close: char| {
+        lower
+            .split_once(open)
+            .is_some_and(|(_, rest)| !rest.starts_with(' ') && rest.contains(close))
+    };
+    let is_capitals =
+        |word: &str| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase() || c == '_');
     is_bracketed('<', '>')
         || is_bracketed('[', ']')
         || (is_bracketed('{', '}') && !lower.contains(','))
         || lower.contains("...")
         || lower.contains('$')
         || lower.ends_with([':', '*'])
-        || STAND_INS.iter().any(|it| lower.match_indices(it).any(|(at, _)| !lower[..at].ends_with(char::is_alphabetic)))
+        || STAND_INS.iter().any(|it| {
+            lower.match_indices(it).any(|(at, _)| !lower[..at].ends_with(char::is_alphabetic))
+        })
         || text.split_whitespace().skip(1).any(is_capitals)
 }
 
-fn command(judge: &Judge, stacks: &[Stack], document: &Document, mention: &Mention) -> Option<Command> {
+fn command(
+    judge: &Judge,
+    stacks: &[Stack],
+    document: &Document,
+    mention: &Mention,
+) -> Option<Command> {
     let repository = judge.repository;
     let is_nested = document.origin == Origin::NestedInstructions;
-    let own_folder = Some(folder_of(&document.path)).filter(|_| is_nested && !mention.text.starts_with("cd "));
-    let own_folder = own_folder.filter(|it| repository.first_of(it, &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Makefile"]).is_some());
+    let own_folder =
+        Some(folder_of(&document.path)).filter(|_| is_nested && !mention.text.starts_with("cd "));
+    let own_folder = own_folder.filter(|it| {
+        repository
+            .first_of(it, &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "Makefile"])
+            .is_some()
+    });
     let words = shlex::split(&mention.text)?;
     let (text, mut verdict, folder) = own_folder.into_iter().chain([""]).find_map(|folder| {
         let text = in_folder(folder, &mention.text);
@@ -92,18 +155,29 @@ fn command(judge: &Judge, stacks: &[Stack], document: &Document, mention: &Menti
             [cd, to, ..] if cd == "cd" => join(folder, to).filter(|it| repository.has(it))?,
             _ => folder.to_owned(),
         };
-        let has_paths = paths(&words).all(|path| join(&folder, path).is_some_and(|it| repository.has(&it)));
+        let has_paths =
+            paths(&words).all(|path| join(&folder, path).is_some_and(|it| repository.has(&it)));
         let is_ours = !verdict.is_foreign && has_paths && suits(stacks, &verdict);
         // A labelled line is meant for this project, even if what it names is missing.
-        let is_meant = mention.label.is_some() && folder.is_empty() && (starts_a_command(mention) || looks_typed(&words, mention));
+        let is_meant = mention.label.is_some()
+            && folder.is_empty()
+            && (starts_a_command(mention) || looks_typed(&words, mention));
         (is_ours && starts_a_command(mention) || is_meant).then_some((text, verdict, folder))
     })?;
 
     let named = task_name(&words);
-    let by_name = named.and_then(|name| if name.contains(['/', '.']) { purpose::of_script(name) } else { purpose::of_task(name) });
+    let by_name = named.and_then(|name| {
+        if name.contains(['/', '.']) { purpose::of_script(name) } else { purpose::of_task(name) }
+    });
     let general = named.filter(|name| purpose::is_general(name)).map(|_| Purpose::Lint);
-    let is_server = verdict.effect == Effect::NeverEnds && verdict.covers.is_empty() && words.iter().any(|it| purpose::of_task(it) == Some(Purpose::DevServer));
-    let purpose = mention.label.or(settle_purpose(by_name, &verdict)).or(general).or(is_server.then_some(Purpose::DevServer))?;
+    let is_server = verdict.effect == Effect::NeverEnds
+        && verdict.covers.is_empty()
+        && words.iter().any(|it| purpose::of_task(it) == Some(Purpose::DevServer));
+    let purpose = mention
+        .label
+        .or(settle_purpose(by_name, &verdict))
+        .or(general)
+        .or(is_server.then_some(Purpose::DevServer))?;
     if verdict.effect == Effect::Check && verdict.covers.is_empty() {
         verdict.add(Verdict::unknown("a command that seems to check nothing"));
     }
@@ -111,30 +185,51 @@ fn command(judge: &Judge, stacks: &[Stack], document: &Document, mention: &Menti
         verdict.add(Verdict::new(Effect::NeedsCredentials, "the instructions say so"));
     }
     let evidence = repository.files.evidence(&document.path, Some(mention.line));
-    let is_file = |path: &str| join(&folder, path).is_some_and(|it| repository.files.root().join(it).is_file());
+    let is_file = |path: &str| {
+        join(&folder, path).is_some_and(|it| repository.files.root().join(it).is_file())
+    };
     let is_narrow = is_nested
-        || (mention.label.is_none() && (words.iter().any(|it| NARROWING.contains(&it.split('=').next().unwrap_or_default())) || paths(&words).any(is_file)));
-    Some(Command { is_narrow, ..Command::new(&text, purpose, verdict, document.origin, Some(evidence)) })
+        || (mention.label.is_none()
+            && (words
+                .iter()
+                .any(|it| NARROWING.contains(&it.split('=').next().unwrap_or_default()))
+                || paths(&words).any(is_file)));
+    Some(Command {
+        is_narrow,
+        ..Command::new(&text, purpose, verdict, document.origin, Some(evidence))
+    })
 }
 
 /// After a label may come a sentence, as in "Test: see the wiki."
 fn looks_typed(words: &[String], mention: &Mention) -> bool {
     let is_plain = |word: &String| word.chars().all(|c| c.is_alphabetic() || ",()".contains(c));
-    !mention.text.starts_with(char::is_uppercase) && !mention.text.ends_with('.') && (words.len() <= 2 || !words.iter().all(is_plain))
+    !mention.text.starts_with(char::is_uppercase)
+        && !mention.text.ends_with('.')
+        && (words.len() <= 2 || !words.iter().all(is_plain))
         || words.first().is_some_and(|first| first.contains('='))
 }
 
 /// Whether the tools belong to this project's stack, and not to some other project's.
 fn suits(stacks: &[Stack], verdict: &Verdict) -> bool {
-    let has = |name: &str| stacks.iter().any(|stack| stack.name == name || (name == "node" && ["typescript", "deno"].contains(&stack.name)));
-    verdict.covers.is_empty() || verdict.covers.iter().any(|(stack, _)| stack.is_empty() || has(stack))
+    let has = |name: &str| {
+        stacks.iter().any(|stack| {
+            stack.name == name || (name == "node" && ["typescript", "deno"].contains(&stack.name))
+        })
+    };
+    verdict.covers.is_empty()
+        || verdict.covers.iter().any(|(stack, _)| stack.is_empty() || has(stack))
 }
 
 /// The arguments that name a file or folder.
 fn paths(words: &[String]) -> impl Iterator<Item = &str> {
-    const ENDINGS: &[&str] = &[".py", ".ts", ".tsx", ".js", ".rb", ".rs", ".go", ".cs", ".sh", ".sln", ".csproj"];
-    let arguments = words.windows(2).filter(|pair| pair[0] != "cd" && (!pair[0].starts_with('-') || pair[0] == "--" || pair[1].ends_with(".py")));
-    let paths = arguments.map(|pair| pair[1].split(':').next().unwrap_or_default().trim_end_matches("..."));
+    const ENDINGS: &[&str] =
+        &[".py", ".ts", ".tsx", ".js", ".rb", ".rs", ".go", ".cs", ".sh", ".sln", ".csproj"];
+    let arguments = words.windows(2).filter(|pair| {
+        pair[0] != "cd"
+            && (!pair[0].starts_with('-') || pair[0] == "--" || pair[1].ends_with(".py"))
+    });
+    let paths =
+        arguments.map(|pair| pair[1].split(':').next().unwrap_or_default().trim_end_matches("..."));
     paths.filter(|word| {
         (word.contains('/') || ENDINGS.iter().any(|it| word.ends_with(it)))
             && !word.contains(['*', '@', '=', ' ', '>'])
@@ -150,7 +245,9 @@ fn task_name(words: &[String]) -> Option<&str> {
     match words.next()? {
         script if script.contains('/') && !is_known(script.rsplit('/').next()?) => Some(script),
         "bash" | "sh" | "node" | "python" | "python3" => words.next().filter(|it| it.contains('.')),
-        runner if listed(RUNNERS, runner) => words.filter(|it| !it.contains(['/', '@'])).find(|it| purpose::of_task(it).is_some() || purpose::is_general(it)),
+        runner if listed(RUNNERS, runner) => words
+            .filter(|it| !it.contains(['/', '@']))
+            .find(|it| purpose::of_task(it).is_some() || purpose::is_general(it)),
         _ => None,
     }
 }

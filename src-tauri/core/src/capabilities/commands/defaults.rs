@@ -31,7 +31,9 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<
             }
         }
     }
-    for (framework, text) in [("playwright", "playwright test"), ("cypress", "cypress run"), ("webdriverio", "wdio")] {
+    for (framework, text) in
+        [("playwright", "playwright test"), ("cypress", "cypress run"), ("webdriverio", "wdio")]
+    {
         for path in repository.tree.own(Marker::EndToEnd(framework)).take(MOST_FOLDERS) {
             let text = format!("{} {text}", node_prefix(repository, ""));
             all.push(new(&in_folder(folder_of(path), &text), EndToEnd, path));
@@ -46,8 +48,16 @@ fn takes_the_place_of(found: &Command, default: &Command) -> bool {
     let is_whole = !found.is_narrow && found.origin != Origin::Contributing;
     match found.effect {
         _ if default.covers.is_empty() => found.purpose == default.purpose,
-        Effect::Check => is_same_job && is_whole && found.purpose != Build || (found.purpose == default.purpose && is_same_job && is_whole),
-        Effect::NeedsCredentials => is_same_job && is_whole && found.purpose == default.purpose && !found.command.contains([':', '-']),
+        Effect::Check => {
+            is_same_job && is_whole && found.purpose != Build
+                || (found.purpose == default.purpose && is_same_job && is_whole)
+        }
+        Effect::NeedsCredentials => {
+            is_same_job
+                && is_whole
+                && found.purpose == default.purpose
+                && !found.command.contains([':', '-'])
+        }
         _ => false,
     }
 }
@@ -70,8 +80,15 @@ fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults 
             ])
         }
         "go" if has(&["go.mod"]) => {
-            let has_linter = has(&[".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"]);
-            list(&[(true, FormatCheck, "gofmt -l ."), (has_linter, Lint, "golangci-lint run"), (true, Lint, "go vet ./..."), (true, Test, "go test ./..."), (true, Build, "go build ./...")])
+            let has_linter =
+                has(&[".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"]);
+            list(&[
+                (true, FormatCheck, "gofmt -l ."),
+                (has_linter, Lint, "golangci-lint run"),
+                (true, Lint, "go vet ./..."),
+                (true, Test, "go test ./..."),
+                (true, Build, "go build ./..."),
+            ])
         }
         "ruby" => {
             let is_rails = has(&["bin/rails"]);
@@ -80,33 +97,61 @@ fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults 
                 (has(&[".rubocop.yml"]), Lint, "bundle exec rubocop"),
                 (has(&[".standard.yml"]), Lint, "bundle exec standardrb"),
                 (has(&[".rspec", "spec"]), Test, "bundle exec rspec"),
-                (has_minitest, Test, if is_rails { "bin/rails test" } else { "bundle exec rake test" }),
+                (
+                    has_minitest,
+                    Test,
+                    if is_rails { "bin/rails test" } else { "bundle exec rake test" },
+                ),
                 (is_rails, DevServer, "bin/rails server"),
             ])
         }
         "dotnet" => {
             // dotnet refuses to choose among several.
-            let beside = repository.files.list(folder).into_iter().filter_map(|it| Some(it.extension()?.to_str()?.to_owned()));
-            let is_alone = beside.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1;
-            let named = if is_alone { String::new() } else { format!(" {}", quoted(name_of(manifest))) };
+            let beside = repository
+                .files
+                .list(folder)
+                .into_iter()
+                .filter_map(|it| Some(it.extension()?.to_str()?.to_owned()));
+            let is_alone =
+                beside.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1;
+            let named =
+                if is_alone { String::new() } else { format!(" {}", quoted(name_of(manifest))) };
             list(&[
                 (true, FormatCheck, &format!("dotnet format{named} --verify-no-changes")),
                 (true, Test, &format!("dotnet test{named}")),
                 (true, Build, &format!("dotnet build{named}")),
             ])
         }
-        "java" if manifest.ends_with("pom.xml") => {
-            with_prefix(if has(&["mvnw"]) { "./mvnw " } else { "mvn " }, &[(true, Test, "test"), (true, Build, "compile")])
-        }
+        "java" if manifest.ends_with("pom.xml") => with_prefix(
+            if has(&["mvnw"]) { "./mvnw " } else { "mvn " },
+            &[(true, Test, "test"), (true, Build, "compile")],
+        ),
         "java" => {
-            let has_spotless = ["build.gradle", "build.gradle.kts"].iter().any(|it| repository.mentions(&below(folder, it), "spotless"));
+            let has_spotless = ["build.gradle", "build.gradle.kts"]
+                .iter()
+                .any(|it| repository.mentions(&below(folder, it), "spotless"));
             let start = if has(&["gradlew"]) { "./gradlew " } else { "gradle " };
-            with_prefix(start, &[(has_spotless, FormatCheck, "spotlessCheck"), (true, Test, "test"), (true, Build, "assemble")])
+            with_prefix(
+                start,
+                &[
+                    (has_spotless, FormatCheck, "spotlessCheck"),
+                    (true, Test, "test"),
+                    (true, Build, "assemble"),
+                ],
+            )
         }
-        "terraform" => list(&[(true, FormatCheck, "terraform fmt -check -recursive"), (true, Lint, "terraform validate"), (has(&[".tflint.hcl"]), Lint, "tflint")]),
+        "terraform" => list(&[
+            (true, FormatCheck, "terraform fmt -check -recursive"),
+            (true, Lint, "terraform validate"),
+            (has(&[".tflint.hcl"]), Lint, "tflint"),
+        ]),
         "bicep" => list(&[(true, Lint, &format!("bicep lint {}", quoted(name_of(manifest))))]),
         "helm" => list(&[(true, Lint, "helm lint .")]),
-        "deno" => list(&[(true, FormatCheck, "deno fmt --check"), (true, Lint, "deno lint"), (true, Test, "deno test")]),
+        "deno" => list(&[
+            (true, FormatCheck, "deno fmt --check"),
+            (true, Lint, "deno lint"),
+            (true, Test, "deno test"),
+        ]),
         _ => Vec::new(),
     }
 }
@@ -128,7 +173,9 @@ fn node_prefix(repository: &Repository, folder: &str) -> &'static str {
 fn node(repository: &Repository, manifest: &str) -> Defaults {
     let folder = folder_of(manifest);
     let package = repository.document(manifest).unwrap_or_default();
-    let uses = |name: &str| ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some());
+    let uses = |name: &str| {
+        ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some())
+    };
     // With only references, tsc would check no file.
     let settings = repository.text(&below(folder, "tsconfig.json"));
     let checks_types = settings.is_some_and(|it| !it.contains("\"files\": []"));
@@ -141,33 +188,60 @@ fn node(repository: &Repository, manifest: &str) -> Defaults {
         (uses("jest"), Test, "jest"),
     ];
     // npx would otherwise fetch the unrelated package called tsc.
-    let commands = commands.map(|(applies, purpose, text)| (applies && (purpose != Typecheck || uses("typescript")), purpose, text));
+    let commands = commands.map(|(applies, purpose, text)| {
+        (applies && (purpose != Typecheck || uses("typescript")), purpose, text)
+    });
     with_prefix(&format!("{} ", node_prefix(repository, folder)), &commands)
 }
 
 fn python(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
     let folder = folder_of(manifest);
     let has = |names: &[&str]| repository.first_of(folder, names).is_some();
-    let files = ["pyproject.toml", "setup.cfg", "requirements.txt", "requirements-dev.txt", "Pipfile"];
-    let texts: Vec<_> = files.iter().filter_map(|name| repository.text(&below(folder, name))).collect();
+    let files =
+        ["pyproject.toml", "setup.cfg", "requirements.txt", "requirements-dev.txt", "Pipfile"];
+    let texts: Vec<_> =
+        files.iter().filter_map(|name| repository.text(&below(folder, name))).collect();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let uses = |tool: &str| {
-        let lines = texts.iter().flat_map(|text| text.lines()).filter(|line| !line.trim_start().starts_with('#') && !line.starts_with("description"));
+        let lines = texts
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter(|line| !line.trim_start().starts_with('#') && !line.starts_with("description"));
         lines.flat_map(|line| line.split(|c| !is_word(c))).any(|word| word == tool)
     };
     let has_ruff = uses("ruff") || has(&["ruff.toml", ".ruff.toml"]);
-    let has_black = texts.iter().any(|text| text.contains("[tool.black]")) || (uses("black") && !has_ruff);
+    let has_black =
+        texts.iter().any(|text| text.contains("[tool.black]")) || (uses("black") && !has_ruff);
     let has_pytest = uses("pytest") || has(&["pytest.ini", "conftest.py", "tests/conftest.py"]);
     let is_django = has(&["manage.py"]);
-    let has_tests = has(&["tests", "test"]) && repository.tree.sources_of(stack.name).iter().any(|it| name_of(it).starts_with("test_") && it.starts_with(&below(folder, "test")));
-    let names_files = texts.iter().any(|text| text.split("[tool.mypy]").nth(1).and_then(|it| it.split("\n[").next()).is_some_and(|it| it.contains("\nfiles")));
-    let lint = if Judge::new(repository).command(&in_folder(folder, "ruff check .")).effect == Effect::Check { "ruff check ." } else { "ruff check --no-fix ." };
+    let has_tests =
+        has(&["tests", "test"])
+            && repository.tree.sources_of(stack.name).iter().any(|it| {
+                name_of(it).starts_with("test_") && it.starts_with(&below(folder, "test"))
+            });
+    let names_files = texts.iter().any(|text| {
+        text.split("[tool.mypy]")
+            .nth(1)
+            .and_then(|it| it.split("\n[").next())
+            .is_some_and(|it| it.contains("\nfiles"))
+    });
+    let lint = if Judge::new(repository).command(&in_folder(folder, "ruff check .")).effect
+        == Effect::Check
+    {
+        "ruff check ."
+    } else {
+        "ruff check --no-fix ."
+    };
     let commands = [
         (has_ruff && !has_black, FormatCheck, "ruff format --check ."),
         (has_black, FormatCheck, "black --check ."),
         (has_ruff, Lint, lint),
         (!has_ruff && (uses("flake8") || has(&[".flake8"])), Lint, "flake8"),
-        (uses("mypy") || has(&["mypy.ini", ".mypy.ini"]), Typecheck, if names_files { "mypy" } else { "mypy ." }),
+        (
+            uses("mypy") || has(&["mypy.ini", ".mypy.ini"]),
+            Typecheck,
+            if names_files { "mypy" } else { "mypy ." },
+        ),
         (uses("pyright") || has(&["pyrightconfig.json"]), Typecheck, "pyright"),
         (has_pytest || (has_tests && !is_django), Test, "pytest"),
         (is_django && !has_pytest, Test, "python manage.py test"),

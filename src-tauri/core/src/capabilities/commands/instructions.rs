@@ -31,8 +31,12 @@ pub(super) fn read(repository: &Repository) -> Vec<Document> {
     reader.with_imports(&["AGENTS.md"]);
     let mut folders = vec![PathBuf::from(".claude/rules")];
     for _ in 0..3 {
-        let listed: Vec<PathBuf> = folders.iter().flat_map(|it| repository.files.list(it)).take(MOST_FILES).collect();
-        let rules = listed.iter().filter_map(|path| join("", path.to_str()?)).filter(|it| it.ends_with(".md"));
+        let listed: Vec<PathBuf> =
+            folders.iter().flat_map(|it| repository.files.list(it)).take(MOST_FILES).collect();
+        let rules = listed
+            .iter()
+            .filter_map(|path| join("", path.to_str()?))
+            .filter(|it| it.ends_with(".md"));
         rules.for_each(|path| drop(reader.add(&path, Origin::Instructions)));
         folders = listed.into_iter().filter(|path| path.extension().is_none()).collect();
     }
@@ -40,10 +44,12 @@ pub(super) fn read(repository: &Repository) -> Vec<Document> {
         reader.add(path, Origin::Contributing);
     }
     // Those of a top folder or a package. A marketplace has hundreds that are its plugins' content.
-    let manifests = repository.tree.markers.iter().filter(|it| matches!(it.marker, Marker::Manifest(_)));
+    let manifests =
+        repository.tree.markers.iter().filter(|it| matches!(it.marker, Marker::Manifest(_)));
     let packages: HashSet<&str> = manifests.map(|it| folder_of(&it.path)).collect();
     let nested = repository.tree.own(Marker::Instructions);
-    let nested = nested.filter(|path| depth(path) == 1 || (depth(path) > 1 && packages.contains(folder_of(path))));
+    let nested = nested
+        .filter(|path| depth(path) == 1 || (depth(path) > 1 && packages.contains(folder_of(path))));
     for path in nested.take(MOST_NESTED) {
         reader.add(path, Origin::NestedInstructions);
     }
@@ -61,15 +67,26 @@ impl Reader<'_> {
                 let path = &route[hop];
                 for import in self.add(path, Origin::Instructions).unwrap_or_default() {
                     let Some(target) = join(folder_of(path), &import) else {
-                        files.warn(path, "It imports a file outside the project, which was not read.");
+                        files.warn(
+                            path,
+                            "It imports a file outside the project, which was not read.",
+                        );
                         continue;
                     };
                     if route.contains(&target) {
                         files.warn(path, "Its imports form a cycle. Each file was read once.");
-                    } else if !files.root().join(&target).symlink_metadata().is_ok_and(|it| !it.is_dir()) {
+                    } else if !files
+                        .root()
+                        .join(&target)
+                        .symlink_metadata()
+                        .is_ok_and(|it| !it.is_dir())
+                    {
                         // A mention of a person or a package.
                     } else if hop == MOST_HOPS {
-                        files.warn(path, "Its imports are past the limit of 4 hops, so they do not load.");
+                        files.warn(
+                            path,
+                            "Its imports are past the limit of 4 hops, so they do not load.",
+                        );
                     } else {
                         next.push([&route[..], &[target]].concat());
                     }
@@ -83,7 +100,9 @@ impl Reader<'_> {
     fn add(&mut self, path: &str, origin: Origin) -> Option<Vec<String>> {
         let files = &self.repository.files;
         let real = self.repository.has(path).then(|| files.real(path))??;
-        let is_prose = real.extension().is_none_or(|it| ["md", "mdc", "markdown", "txt"].iter().any(|known| it.eq_ignore_ascii_case(known)));
+        let is_prose = real.extension().is_none_or(|it| {
+            ["md", "mdc", "markdown", "txt"].iter().any(|known| it.eq_ignore_ascii_case(known))
+        });
         if !is_prose || !self.seen.insert(real.clone()) {
             return None;
         }

@@ -15,9 +15,14 @@ const MOST_FOLDERS: usize = 20;
 pub(super) const DEEPEST_PROJECT: usize = 2;
 
 pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Vec<Command> {
-    let with_tasks = stacks.iter().filter(|stack| ["node", "python", "go", "rust", "makefile"].contains(&stack.name));
-    let manifests = with_tasks.flat_map(|stack| &stack.manifests).filter(|it| names::depth(it) <= DEEPEST_PROJECT);
-    let folders: BTreeSet<&str> = manifests.map(|manifest| folder_of(manifest)).chain([""]).collect();
+    let with_tasks = stacks
+        .iter()
+        .filter(|stack| ["node", "python", "go", "rust", "makefile"].contains(&stack.name));
+    let manifests = with_tasks
+        .flat_map(|stack| &stack.manifests)
+        .filter(|it| names::depth(it) <= DEEPEST_PROJECT);
+    let folders: BTreeSet<&str> =
+        manifests.map(|manifest| folder_of(manifest)).chain([""]).collect();
     let mut all = Vec::new();
     for folder in folders.into_iter().take(MOST_FOLDERS) {
         Kind::ALL.into_iter().for_each(|kind| all.extend(tasks(judge, kind, folder)));
@@ -30,10 +35,21 @@ fn tasks(judge: &Judge, kind: Kind, folder: &str) -> Vec<Command> {
     let repository = judge.repository;
     let Some(runner) = judge.runner_in(kind, folder) else { return Vec::new() };
     let start = start_of(repository, kind, &runner.path);
-    let is_likely = |name: &&String| purpose::of_task(name).is_some() || purpose::is_general(name) || (is_known(name) && kind != Kind::Make);
-    let mut names: Vec<&String> = runner.names.iter().filter(|name| !runner.tasks[*name].is_hidden && !name.starts_with('-')).filter(is_likely).collect();
+    let is_likely = |name: &&String| {
+        purpose::of_task(name).is_some()
+            || purpose::is_general(name)
+            || (is_known(name) && kind != Kind::Make)
+    };
+    let mut names: Vec<&String> = runner
+        .names
+        .iter()
+        .filter(|name| !runner.tasks[*name].is_hidden && !name.starts_with('-'))
+        .filter(is_likely)
+        .collect();
     // The plain name is the project's main command: `test` before `test:unit`.
-    names.sort_by_key(|name| (name.matches([':', '-', '_']).count(), !MAIN.contains(&name.as_str())));
+    names.sort_by_key(|name| {
+        (name.matches([':', '-', '_']).count(), !MAIN.contains(&name.as_str()))
+    });
     if names.len() > MOST_PER_FILE {
         repository.files.warn(&runner.path, "It has more than the limit of 200 checking tasks.");
     }
@@ -41,7 +57,11 @@ fn tasks(judge: &Judge, kind: Kind, folder: &str) -> Vec<Command> {
         let text = match (start.as_str(), name.as_str()) {
             ("npm run", "test") => "npm test".to_owned(),
             // Their own commands would take the place of these scripts.
-            ("pnpm" | "yarn", name) if SHADOWED.contains(&name) || (start == "yarn" && name == "check") => format!("{start} run {name}"),
+            ("pnpm" | "yarn", name)
+                if SHADOWED.contains(&name) || (start == "yarn" && name == "check") =>
+            {
+                format!("{start} run {name}")
+            }
             _ => format!("{start} {}", quoted(name)),
         };
         let text = in_folder(folder, &text);
@@ -61,12 +81,14 @@ const SHADOWED: &[&str] = &["ci", "server", "audit", "install", "version"];
 /// `None` for what checks nothing, such as npm's "no test specified".
 fn purpose_of(named: Option<Purpose>, is_general: bool, verdict: &Verdict) -> Option<Purpose> {
     let does_nothing = verdict.effect == Effect::Check && verdict.covers.is_empty();
-    let general = (is_general && (verdict.effect != Effect::Check || !verdict.covers.is_empty())).then_some(Purpose::Lint);
+    let general = (is_general && (verdict.effect != Effect::Check || !verdict.covers.is_empty()))
+        .then_some(Purpose::Lint);
     settle_purpose(named, verdict).or(general).filter(|_| !does_nothing)
 }
 
 fn start_of(repository: &Repository, kind: Kind, path: &str) -> String {
-    let in_environment = |command: &str| format!("{}{command}", python_prefix(repository, folder_of(path)));
+    let in_environment =
+        |command: &str| format!("{}{command}", python_prefix(repository, folder_of(path)));
     match kind {
         Kind::Npm => match repository.manager("node", path) {
             Some(name @ ("pnpm" | "yarn")) => name.to_owned(),
@@ -93,12 +115,18 @@ pub(super) fn python_prefix(repository: &Repository, folder: &str) -> String {
 /// Those named for nothing but their job, as `script/test` is, and every `verify…`.
 fn scripts(judge: &Judge) -> Vec<Command> {
     let files = &judge.repository.files;
-    let listed = ["scripts", "script", "bin"].into_iter().filter(|it| judge.repository.has(it)).flat_map(|it| files.list(it));
-    let paths = listed.filter_map(|path| names::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
+    let listed = ["scripts", "script", "bin"]
+        .into_iter()
+        .filter(|it| judge.repository.has(it))
+        .flat_map(|it| files.list(it));
+    let paths =
+        listed.filter_map(|path| names::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
     let command = |path: String| {
         let (stem, extension) = name_of(&path).split_once('.').unwrap_or((name_of(&path), ""));
-        let is_verification = ["verify", "smoke", "health", "e2e"].iter().any(|it| stem.starts_with(it));
-        let is_main = ["lint", "test", "typecheck", "check", "build", "ci", "dev"].contains(&stem) && ["", "sh"].contains(&extension);
+        let is_verification =
+            ["verify", "smoke", "health", "e2e"].iter().any(|it| stem.starts_with(it));
+        let is_main = ["lint", "test", "typecheck", "check", "build", "ci", "dev"].contains(&stem)
+            && ["", "sh"].contains(&extension);
         let start = match extension {
             _ if !is_verification && !is_main => return None,
             "" | "sh" => "",
@@ -111,9 +139,16 @@ fn scripts(judge: &Judge) -> Vec<Command> {
         files.root().join(&path).is_file().then_some(())?;
         let text = format!("{start}{}", quoted(&format!("./{path}")));
         let verdict = judge.command(&text);
-        let named = if stem.starts_with("verify") { Some(Purpose::Verify) } else { purpose::of_task(stem) };
+        let named =
+            if stem.starts_with("verify") { Some(Purpose::Verify) } else { purpose::of_task(stem) };
         let purpose = if is_verification { named? } else { purpose_of(named, true, &verdict)? };
-        Some(Command::new(&text, purpose, verdict, Origin::Manifest, Some(files.evidence(&path, None))))
+        Some(Command::new(
+            &text,
+            purpose,
+            verdict,
+            Origin::Manifest,
+            Some(files.evidence(&path, None)),
+        ))
     };
     paths.filter_map(command).take(MOST_PER_FILE).collect()
 }

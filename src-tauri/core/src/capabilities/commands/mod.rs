@@ -28,7 +28,9 @@ pub(super) fn find(repository: &Repository, stacks: &[Stack]) -> Vec<Command> {
     all.extend(manifests::gather(&judge, stacks));
     all.retain(|found| !advice.prohibited.contains(&spelling(&found.command)));
     let defaults = defaults::gather(&judge, stacks, &all);
-    all.extend(defaults.into_iter().filter(|it| !advice.prohibited.contains(&spelling(&it.command))));
+    all.extend(
+        defaults.into_iter().filter(|it| !advice.prohibited.contains(&spelling(&it.command))),
+    );
     all.sort_by_key(|found| found.origin);
     all
 }
@@ -45,7 +47,9 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
     // One source may know that a command needs credentials where another does not say.
     let mut worst = std::collections::HashMap::new();
     for command in &all {
-        let known = worst.entry(spelling(&command.command)).or_insert((command.effect, command.reason.clone()));
+        let known = worst
+            .entry(spelling(&command.command))
+            .or_insert((command.effect, command.reason.clone()));
         if command.effect > known.0 {
             *known = (command.effect, command.reason.clone());
         }
@@ -60,7 +64,10 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
 
 /// The best check of each purpose for each stack.
 fn recommend(all: &mut [Command]) {
-    let mut checks: Vec<&mut Command> = all.iter_mut().filter(|it| it.effect == Effect::Check && it.purpose <= Purpose::Verify).collect();
+    let mut checks: Vec<&mut Command> = all
+        .iter_mut()
+        .filter(|it| it.effect == Effect::Check && it.purpose <= Purpose::Verify)
+        .collect();
     checks.sort_by_key(|command| command.is_narrow);
     let (mut covered, mut settled) = (HashSet::new(), HashSet::new());
     for command in checks {
@@ -68,24 +75,38 @@ fn recommend(all: &mut [Command]) {
         let stacks = command.stacks();
         let is_named_by_project = command.origin <= Origin::Instructions;
         let is_new = match command.is_narrow {
-            true => command.origin != Origin::NestedInstructions && !covered.iter().any(|(_, it)| *it == purpose),
+            true => {
+                command.origin != Origin::NestedInstructions
+                    && !covered.iter().any(|(_, it)| *it == purpose)
+            }
             // A tool for any stack adds to a stack's own only where the instructions ask for it.
-            false if stacks == [""] && !is_named_by_project => !covered.iter().any(|(_, it)| *it == purpose),
+            false if stacks == [""] && !is_named_by_project => {
+                !covered.iter().any(|(_, it)| *it == purpose)
+            }
             false => stacks.iter().any(|&stack| !covered.contains(&(stack, purpose))),
         };
-        command.recommended = command.origin == Origin::User || (is_new && !settled.contains(&purpose));
+        command.recommended =
+            command.origin == Origin::User || (is_new && !settled.contains(&purpose));
         if command.recommended {
             covered.extend(stacks.iter().map(|&stack| (stack, purpose)));
             settled.extend((command.origin == Origin::User).then_some(purpose));
             // `check` often runs the formatter and the type checker too.
             let also = command.covers.iter().filter_map(|&(stack, it)| Some((stack, it?)));
-            covered.extend(also.filter(|(_, it)| purpose == Purpose::Lint && *it <= Purpose::Typecheck));
+            covered.extend(
+                also.filter(|(_, it)| purpose == Purpose::Lint && *it <= Purpose::Typecheck),
+            );
         }
     }
 }
 
 impl Command {
-    fn new(text: &str, purpose: Purpose, mut verdict: Verdict, origin: Origin, evidence: Option<Evidence>) -> Self {
+    fn new(
+        text: &str,
+        purpose: Purpose,
+        mut verdict: Verdict,
+        origin: Origin,
+        evidence: Option<Evidence>,
+    ) -> Self {
         if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
             verdict.add(Verdict::unknown(effect::LIVE_TESTS));
         } else if purpose == Purpose::DevServer && verdict.effect <= Effect::Unknown {
@@ -118,8 +139,12 @@ impl Command {
     /// Those that it serves its purpose for. Empty text stands for any.
     fn stacks(&self) -> Vec<&'static str> {
         let of = |wanted: Option<Purpose>| {
-            let tools = self.covers.iter().filter(|(_, it)| it.is_some() && wanted.is_none_or(|wanted| *it == Some(wanted)));
-            let mut stacks: Vec<&str> = tools.map(|(stack, _)| *stack).filter(|it| !it.is_empty()).collect();
+            let tools = self
+                .covers
+                .iter()
+                .filter(|(_, it)| it.is_some() && wanted.is_none_or(|wanted| *it == Some(wanted)));
+            let mut stacks: Vec<&str> =
+                tools.map(|(stack, _)| *stack).filter(|it| !it.is_empty()).collect();
             stacks.dedup();
             stacks
         };
@@ -131,10 +156,17 @@ impl Command {
 fn settle_purpose(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> {
     let mut run: Vec<Purpose> = verdict.covers.iter().filter_map(|(_, purpose)| *purpose).collect();
     run.sort();
-    let mut by_weight = [Purpose::EndToEnd, Purpose::Test, Purpose::Lint, Purpose::Typecheck].into_iter();
+    let mut by_weight =
+        [Purpose::EndToEnd, Purpose::Test, Purpose::Lint, Purpose::Typecheck].into_iter();
     let by_tools = by_weight.find(|it| run.contains(it)).or(run.first().copied());
     match named {
-        Some(named) if named >= Purpose::Build || run.contains(&named) || verdict.effect != Effect::Check => Some(named),
+        Some(named)
+            if named >= Purpose::Build
+                || run.contains(&named)
+                || verdict.effect != Effect::Check =>
+        {
+            Some(named)
+        }
         Some(named) if by_tools == Some(Purpose::Build) => Some(named),
         _ => by_tools.or(named),
     }
@@ -142,7 +174,8 @@ fn settle_purpose(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> 
 
 /// The same for `npm test` and `npm run test`.
 fn spelling(command: &str) -> String {
-    let mut words: Vec<&str> = command.split_whitespace().map(|word| word.trim_start_matches("./")).collect();
+    let mut words: Vec<&str> =
+        command.split_whitespace().map(|word| word.trim_start_matches("./")).collect();
     if let ["npm" | "pnpm" | "yarn", "run", ..] = words[..] {
         words.remove(1);
     }
@@ -153,7 +186,9 @@ fn spelling(command: &str) -> String {
 fn in_folder(folder: &str, command: &str) -> String {
     match folder {
         "" => command.to_owned(),
-        _ if folder.starts_with('-') => format!("cd {} && {command}", runners::quoted(&format!("./{folder}"))),
+        _ if folder.starts_with('-') => {
+            format!("cd {} && {command}", runners::quoted(&format!("./{folder}")))
+        }
         _ => format!("cd {} && {command}", runners::quoted(folder)),
     }
 }

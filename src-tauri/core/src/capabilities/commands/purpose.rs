@@ -11,7 +11,10 @@ const BY_WORD: &[(Purpose, &str)] = &[
     (Verify, "verify"),
     (Typecheck, "typecheck typechecks typing tsc mypy pyright"),
     (FormatCheck, "fmt format formatting prettier prettify rustfmt gofmt black fmtcheck"),
-    (Lint, "lint linter linters linting globallint clippy vet eslint oxlint stylelint rubocop ruff flake8 pylint shellcheck knip staticcheck"),
+    (
+        Lint,
+        "lint linter linters linting globallint clippy vet eslint oxlint stylelint rubocop ruff flake8 pylint shellcheck knip staticcheck",
+    ),
     (Test, "test tests spec specs unit nextest pytest jest vitest coverage testcov py"),
     (Build, "build compile"),
 ];
@@ -34,12 +37,15 @@ fn has_any(words: &[String], list: &str) -> bool {
 
 pub(super) fn of_task(name: &str) -> Option<Purpose> {
     let words = words(name);
-    let by_word = BY_WORD.iter().find(|(_, list)| has_any(&words, list)).map(|(purpose, _)| *purpose);
+    let by_word =
+        BY_WORD.iter().find(|(_, list)| has_any(&words, list)).map(|(purpose, _)| *purpose);
     match words.first()?.as_str() {
         _ if has_any(&words, CHORES) => None,
         "build" => Some(Build),
         "dev" | "start" | "serve" | "server" | "runserver" if by_word.is_none() => Some(DevServer),
-        _ if has_any(&words, "type types") && has_any(&words, "check test tests lint") => Some(Typecheck),
+        _ if has_any(&words, "type types") && has_any(&words, "check test tests lint") => {
+            Some(Typecheck)
+        }
         _ => by_word,
     }
 }
@@ -53,12 +59,15 @@ pub(super) fn is_general(name: &str) -> bool {
 pub(super) fn of_script(path: &str) -> Option<Purpose> {
     let stem = name_of(path).split('.').next()?;
     let words = words(name_of(path));
-    if has_any(&words, "update fix generate gen sync migrate seed reset") || has_any(&words, CHORES) {
+    if has_any(&words, "update fix generate gen sync migrate seed reset") || has_any(&words, CHORES)
+    {
         return None;
     }
     let purpose = of_task(stem).filter(|purpose| *purpose != DevServer);
     let is_test = words.iter().skip(1).any(|word| word == "test");
-    purpose.or(is_test.then_some(Test)).or((is_general(stem) || has_any(&words, "audit")).then_some(Lint))
+    purpose
+        .or(is_test.then_some(Test))
+        .or((is_general(stem) || has_any(&words, "audit")).then_some(Lint))
 }
 
 /// The label of a line such as `lint: …`.

@@ -49,12 +49,20 @@ impl PackageManager {
 }
 
 impl Repository {
-    pub(in crate::capabilities) fn manager(&self, stack: &str, manifest: &str) -> Option<&'static str> {
+    pub(in crate::capabilities) fn manager(
+        &self,
+        stack: &str,
+        manifest: &str,
+    ) -> Option<&'static str> {
         detect(self, stack, manifest).map(|manager| manager.name)
     }
 }
 
-pub(super) fn detect(repository: &Repository, stack: &str, manifest: &str) -> Option<PackageManager> {
+pub(super) fn detect(
+    repository: &Repository,
+    stack: &str,
+    manifest: &str,
+) -> Option<PackageManager> {
     let folder = folder_of(manifest);
     let of_stack = SIGNS.iter().filter(|sign| sign.0 == stack);
     let present = of_stack.map(|&(_, file, name)| (name, below(folder, file)));
@@ -72,13 +80,18 @@ pub(super) fn detect(repository: &Repository, stack: &str, manifest: &str) -> Op
         if signs.is_empty() {
             let engine = NODE.iter().find(|name| document["engines"][name].is_string());
             signs.extend(engine.map(|&name| (name, field("engines"))));
-            let table = ["poetry", "uv", "pdm"].into_iter().find(|it| document["tool"][it].is_object());
+            let table =
+                ["poetry", "uv", "pdm"].into_iter().find(|it| document["tool"][it].is_object());
             signs.extend(table.map(|name| (name, manifest.to_owned())));
         }
     }
     let Some((name, evidence)) = signs.first() else {
         let default = [("node", "npm"), ("python", "pip")].into_iter().find(|it| it.0 == stack);
-        return default.map(|(_, name)| PackageManager { name, evidence: None, conflicts: Vec::new() });
+        return default.map(|(_, name)| PackageManager {
+            name,
+            evidence: None,
+            conflicts: Vec::new(),
+        });
     };
     let show = |path: &str| repository.files.show(path);
     let others = signs.iter().filter(|(other, _)| other != name);

@@ -119,7 +119,10 @@ fn with_manifest(repository: &Repository, name: &'static str, paths: &[&str]) ->
         "power-platform" if ending_in("olution.xml") > 0 => {
             stack.details.push(counted(ending_in("olution.xml"), "solution"));
         }
-        "python" if main.ends_with(".toml") && repository.mentions(main, "build-backend = \"maturin\"") => {
+        "python"
+            if main.ends_with(".toml")
+                && repository.mentions(main, "build-backend = \"maturin\"") =>
+        {
             stack.details.push("packages the Rust code".to_owned());
         }
         "typescript" => {}
@@ -131,8 +134,17 @@ fn with_manifest(repository: &Repository, name: &'static str, paths: &[&str]) ->
 
 /// One manifest for each folder that has none above it, the most telling of those in it.
 fn outermost(paths: &[&str]) -> Vec<String> {
-    const TELLING: &[&str] =
-        &["pyproject.toml", "setup.py", "Gemfile", "go.work", ".slnx", ".sln", "pom.xml", "main.tf", "tsconfig.json"];
+    const TELLING: &[&str] = &[
+        "pyproject.toml",
+        "setup.py",
+        "Gemfile",
+        "go.work",
+        ".slnx",
+        ".sln",
+        "pom.xml",
+        "main.tf",
+        "tsconfig.json",
+    ];
     let mut paths = paths.to_vec();
     paths.sort_by_cached_key(|path| {
         let rank = TELLING.iter().position(|end| path.ends_with(end));
@@ -151,7 +163,8 @@ fn is_what_it_seems(repository: &Repository, path: &str) -> bool {
     let folder = folder_of(path);
     match name_of(path) {
         "Solution.xml" | "solution.xml" => {
-            name_of(folder).eq_ignore_ascii_case("other") || repository.mentions(path, "<ImportExportXml")
+            name_of(folder).eq_ignore_ascii_case("other")
+                || repository.mentions(path, "<ImportExportXml")
         }
         "Solution.yml" | "solution.yml" => repository.mentions(path, "ImportExportXml"),
         "setup.py" => folder.is_empty() || repository.mentions(path, "setuptools"),

@@ -10,14 +10,19 @@ use crate::capabilities::repository::{Repository, strings};
 const MOST_PATTERNS: usize = 1000;
 
 /// Their folders, fixtures included, since a command that fans out runs those too.
-pub(in crate::capabilities) fn members(repository: &Repository, stack: &str, root: &str) -> Vec<String> {
+pub(in crate::capabilities) fn members(
+    repository: &Repository,
+    stack: &str,
+    root: &str,
+) -> Vec<String> {
     let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
     for pattern in patterns(repository, stack, root).iter().take(MOST_PATTERNS) {
         let list = if pattern.starts_with('!') { &mut unwanted } else { &mut wanted };
         list.extend(join(root, pattern.trim_start_matches('!')).map(|it| Pattern::new(&it)));
     }
     let manifests = repository.tree.markers.iter();
-    let manifests = manifests.filter(|it| matches!(it.marker, Marker::Manifest(name) if name == stack));
+    let manifests =
+        manifests.filter(|it| matches!(it.marker, Marker::Manifest(name) if name == stack));
     let folders: BTreeSet<&str> = manifests.map(|found| folder_of(&found.path)).collect();
     let is_among = |patterns: &[Pattern], folder| patterns.iter().any(|it| it.matches(folder));
     let members = folders.into_iter().filter(|&folder| {
@@ -33,7 +38,8 @@ fn patterns(repository: &Repository, stack: &str, root: &str) -> Vec<String> {
         document.pointer(pointer).map(strings).into_iter().flatten().map(str::to_owned).collect()
     };
     let toml = |file: &str, table: &str| {
-        let excluded = list(file, &format!("{table}/exclude")).into_iter().map(|it| format!("!{it}"));
+        let excluded =
+            list(file, &format!("{table}/exclude")).into_iter().map(|it| format!("!{it}"));
         list(file, &format!("{table}/members")).into_iter().chain(excluded).collect()
     };
     let text = |file: &str| repository.text(&below(root, file)).unwrap_or_default();
@@ -54,12 +60,16 @@ fn patterns(repository: &Repository, stack: &str, root: &str) -> Vec<String> {
             words.filter(|word| word.starts_with('.')).map(str::to_owned).collect()
         }
         "java" => {
-            let (pom, groovy, kotlin) = (text("pom.xml"), text("settings.gradle"), text("settings.gradle.kts"));
+            let (pom, groovy, kotlin) =
+                (text("pom.xml"), text("settings.gradle"), text("settings.gradle.kts"));
             let modules = pom.split("<module>").skip(1).filter_map(|rest| rest.split('<').next());
             let lines = groovy.lines().chain(kotlin.lines());
             let included = lines.filter(|line| line.trim_start().starts_with("include"));
             let projects = included.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-            modules.chain(projects).map(|it| it.trim().trim_start_matches(':').replace(':', "/")).collect()
+            modules
+                .chain(projects)
+                .map(|it| it.trim().trim_start_matches(':').replace(':', "/"))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -82,6 +92,7 @@ impl Pattern {
 
     fn matches(&self, folder: &str) -> bool {
         self.depth.is_none_or(|depth| depth == folder.split('/').count())
-            && (self.whole.matches(folder) || self.above.as_ref().is_some_and(|it| it.matches(folder)))
+            && (self.whole.matches(folder)
+                || self.above.as_ref().is_some_and(|it| it.matches(folder)))
     }
 }

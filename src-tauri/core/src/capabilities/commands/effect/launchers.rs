@@ -34,8 +34,14 @@ const LAUNCHERS: &[(&[&str], &str)] = &[
 ];
 
 impl Judge<'_> {
-    pub(super) fn launcher(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Verdict> {
-        let after_dashes = || arguments.iter().position(|it| *it == "--").map(|at| &arguments[at + 1..]);
+    pub(super) fn launcher(
+        &self,
+        folder: Folder,
+        program: &str,
+        arguments: &[&str],
+    ) -> Option<Verdict> {
+        let after_dashes =
+            || arguments.iter().position(|it| *it == "--").map(|at| &arguments[at + 1..]);
         match (program, arguments) {
             ("mise", ["exec" | "x", ..]) => return Some(self.run(folder, after_dashes()?)),
             ("rustup", ["run", _, command @ ..]) => return Some(self.run(folder, command)),
@@ -48,7 +54,9 @@ impl Judge<'_> {
             }
             _ => {}
         }
-        let (start, valued) = LAUNCHERS.iter().find(|(start, _)| start[0] == program && arguments.starts_with(&start[1..]))?;
+        let (start, valued) = LAUNCHERS
+            .iter()
+            .find(|(start, _)| start[0] == program && arguments.starts_with(&start[1..]))?;
         let options = Options::read(&arguments[start.len() - 1..], valued, 1);
         let mut command = options.command();
         let first = *command.first()?;
@@ -63,7 +71,9 @@ impl Judge<'_> {
         let folder = options.folder(folder, "--directory");
         let mut verdict = self.run(folder.as_deref(), &command);
         let mut files = options.values("-e -f -c --env-file").into_iter();
-        if files.any(|file| ["prod", "staging", "secret", "live"].iter().any(|it| file.contains(it))) {
+        if files
+            .any(|file| ["prod", "staging", "secret", "live"].iter().any(|it| file.contains(it)))
+        {
             verdict.add(Verdict::new(Effect::NeedsCredentials, "a live environment's variables"));
         }
         Some(verdict)
@@ -71,9 +81,15 @@ impl Judge<'_> {
 
     fn cargo_alias(&self, folder: &str, arguments: &[&str]) -> Option<Verdict> {
         let at = arguments.iter().position(|it| !it.starts_with(['+', '-']))?;
-        let files = upward(folder).filter_map(|above| self.repository.document(&below(above, ".cargo/config.toml")));
-        let alias = files.into_iter().find_map(|file| file["alias"].get(arguments[at]).map(|it| strings(it).join(" ")))?;
-        let words = ["cargo"].into_iter().chain(alias.split_whitespace()).chain(arguments[at + 1..].iter().copied());
+        let files = upward(folder)
+            .filter_map(|above| self.repository.document(&below(above, ".cargo/config.toml")));
+        let alias = files
+            .into_iter()
+            .find_map(|file| file["alias"].get(arguments[at]).map(|it| strings(it).join(" ")))?;
+        let words = ["cargo"]
+            .into_iter()
+            .chain(alias.split_whitespace())
+            .chain(arguments[at + 1..].iter().copied());
         Some(self.run(Some(folder), &words.collect::<Vec<_>>()))
     }
 }

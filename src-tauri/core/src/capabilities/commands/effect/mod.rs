@@ -133,11 +133,15 @@ impl<'a> Judge<'a> {
             None => folder.map(str::to_owned),
         };
         let mut words: Vec<&str> = call.words.iter().map(|word| word.text.as_str()).collect();
-        let assigned = call.assignments.iter().map(|(name, value)| signs::assignment(name, &value.text));
-        let mut verdict: Verdict = assigned.chain(call.outputs.iter().map(|it| output(&it.text))).collect();
+        let assigned =
+            call.assignments.iter().map(|(name, value)| signs::assignment(name, &value.text));
+        let mut verdict: Verdict =
+            assigned.chain(call.outputs.iter().map(|it| output(&it.text))).collect();
         for wrapper in &call.wrappers {
             match wrapper.as_str() {
-                "sudo" | "doas" | "su" => verdict.add(Verdict::new(Effect::NeedsCredentials, wrapper)),
+                "sudo" | "doas" | "su" => {
+                    verdict.add(Verdict::new(Effect::NeedsCredentials, wrapper))
+                }
                 "watch" => verdict.add(Verdict::new(Effect::NeverEnds, wrapper)),
                 _ => {}
             }
@@ -154,8 +158,12 @@ impl<'a> Judge<'a> {
             [] => {}
             ["read", ..] if call.repeats => {}
             ["read", ..] => verdict.add(Verdict::new(Effect::NeverEnds, "read")),
-            ["sleep", ..] if call.repeats => verdict.add(Verdict::new(Effect::NeverEnds, "a loop that waits")),
-            ["true" | ":"] if call.repeats => verdict.add(Verdict::unknown("a loop that may not end")),
+            ["sleep", ..] if call.repeats => {
+                verdict.add(Verdict::new(Effect::NeverEnds, "a loop that waits"))
+            }
+            ["true" | ":"] if call.repeats => {
+                verdict.add(Verdict::unknown("a loop that may not end"))
+            }
             _ => verdict.add(self.run(folder.as_deref(), &words)),
         }
         verdict
@@ -167,7 +175,9 @@ impl<'a> Judge<'a> {
         if self.depth.get() >= DEEPEST || !self.spend(words.len()) {
             return Verdict::unknown("more steps than Remit follows");
         }
-        let Some(program) = shell::Word::new(*first).program().or_else(|| with_unknown_folder(first)) else {
+        let Some(program) =
+            shell::Word::new(*first).program().or_else(|| with_unknown_folder(first))
+        else {
             return Verdict::unknown("a program named by a variable");
         };
         self.depth.set(self.depth.get() + 1);
@@ -180,9 +190,15 @@ impl<'a> Judge<'a> {
             .or_else(|| self.known_tool(folder, &program, arguments))
             .or_else(|| self.interpreter(folder, &program, arguments))
             .unwrap_or_else(|| {
-                let subcommand = arguments.first().filter(|it| is_known(&program) && it.len() < 16 && it.chars().all(|c| c.is_ascii_lowercase()));
+                let subcommand = arguments.first().filter(|it| {
+                    is_known(&program)
+                        && it.len() < 16
+                        && it.chars().all(|c| c.is_ascii_lowercase())
+                });
                 let name = format!("{program} {}", subcommand.unwrap_or(&""));
-                [Verdict::unknown(name.trim()), tools::by_flags(&program, arguments)].into_iter().collect()
+                [Verdict::unknown(name.trim()), tools::by_flags(&program, arguments)]
+                    .into_iter()
+                    .collect()
             });
         self.depth.set(self.depth.get() - 1);
         verdict
@@ -233,7 +249,8 @@ fn resolve(folder: Folder, path: &str) -> Option<String> {
 }
 
 fn output(file: &str) -> Verdict {
-    let is_scratch = ["/dev/", "/tmp/"].iter().any(|it| file.starts_with(it)) || file.eq_ignore_ascii_case("nul");
+    let is_scratch = ["/dev/", "/tmp/"].iter().any(|it| file.starts_with(it))
+        || file.eq_ignore_ascii_case("nul");
     match file {
         _ if is_scratch => Verdict::default(),
         _ if file.starts_with(UNKNOWN) => Verdict::unknown("output to a file named by a variable"),
@@ -254,12 +271,16 @@ impl<'a> Options<'a> {
     fn read(arguments: &[&'a str], valued: &str, most: usize) -> Self {
         let mut options = Self { found: Vec::new(), operands: Vec::new(), rest: Vec::new() };
         let mut words = arguments.iter().copied();
-        while options.operands.len() < most && let Some(word) = words.next() {
+        while options.operands.len() < most
+            && let Some(word) = words.next()
+        {
             match word.split_once('=') {
                 _ if word == "--" => break,
                 _ if !word.starts_with('-') => options.operands.push(word),
                 Some(pair) => options.found.push(pair),
-                None if valued.split(' ').any(|name| name == word) => options.found.push((word, words.next().unwrap_or_default())),
+                None if valued.split(' ').any(|name| name == word) => {
+                    options.found.push((word, words.next().unwrap_or_default()))
+                }
                 None => options.found.push((word, "")),
             }
         }

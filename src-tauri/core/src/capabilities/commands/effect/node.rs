@@ -11,15 +11,30 @@ const VALUED: &str = "--filter -F -C --dir --prefix --cwd --workspace --loglevel
 const FOLDERS: &str = "-C --dir --prefix --cwd";
 
 impl Judge<'_> {
-    pub(super) fn package_manager(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Verdict> {
+    pub(super) fn package_manager(
+        &self,
+        folder: Folder,
+        program: &str,
+        arguments: &[&str],
+    ) -> Option<Verdict> {
         match (program, arguments) {
             ("npm" | "pnpm" | "yarn" | "bun", _) => Some(self.managed(folder, program, arguments)),
-            ("node", ["--run", rest @ ..]) => Some(self.managed(folder, "npm", &[&["run"], rest].concat())),
-            ("run-s" | "run-p" | "npm-run-all" | "npm-run-all2", _) => Some(self.run_all(folder, arguments)),
+            ("node", ["--run", rest @ ..]) => {
+                Some(self.managed(folder, "npm", &[&["run"], rest].concat()))
+            }
+            ("run-s" | "run-p" | "npm-run-all" | "npm-run-all2", _) => {
+                Some(self.run_all(folder, arguments))
+            }
             ("concurrently" | "conc", _) => {
-                let options = Options::read(arguments, "-n --names -c --prefix-colors -p --prefix -s --success -m", usize::MAX);
+                let options = Options::read(
+                    arguments,
+                    "-n --names -c --prefix-colors -p --prefix -s --success -m",
+                    usize::MAX,
+                );
                 let each = options.operands.iter().map(|command| match command.split_once(':') {
-                    Some(("npm" | "pnpm" | "yarn" | "bun", script)) => self.run_all(folder, &[&script.replace('*', "**")]),
+                    Some(("npm" | "pnpm" | "yarn" | "bun", script)) => {
+                        self.run_all(folder, &[&script.replace('*', "**")])
+                    }
                     _ => self.shell(folder, command),
                 });
                 Some(each.collect())
@@ -30,10 +45,15 @@ impl Judge<'_> {
 
     fn managed(&self, folder: Folder, manager: &str, arguments: &[&str]) -> Verdict {
         // npm reads options anywhere. The others leave those after a script's name to the script.
-        let (valued, most) = if manager == "npm" { (format!("{VALUED} -w"), usize::MAX) } else { (VALUED.to_owned(), 1) };
+        let (valued, most) = if manager == "npm" {
+            (format!("{VALUED} -w"), usize::MAX)
+        } else {
+            (VALUED.to_owned(), 1)
+        };
         let mut options = Options::read(arguments, &valued, most);
         let mut words = options.command();
-        let mut filters = options.values(if manager == "npm" { "--workspace -w" } else { "--filter -F" });
+        let mut filters =
+            options.values(if manager == "npm" { "--workspace -w" } else { "--filter -F" });
         let mut is_everywhere = options.has("-r --recursive --workspaces -ws --ws");
         let mut is_script = false;
         loop {
@@ -62,13 +82,17 @@ impl Judge<'_> {
             return Verdict::unknown(&format!("{manager} in a folder that cannot be told"));
         };
         let workspace = self.workspace_of(&folder);
-        if let Some(workspace) = workspace.as_ref().filter(|_| manager == "pnpm" && options.has("-w --workspace-root")) {
+        if let Some(workspace) =
+            workspace.as_ref().filter(|_| manager == "pnpm" && options.has("-w --workspace-root"))
+        {
             folder.clone_from(&workspace.root);
         }
         if let Some(at) = words.iter().position(|word| *word == "--") {
             words.remove(at);
         }
-        let [name, passed @ ..] = &words[..] else { return Verdict::new(Effect::Writes, &format!("{manager} install")) };
+        let [name, passed @ ..] = &words[..] else {
+            return Verdict::new(Effect::Writes, &format!("{manager} install"));
+        };
         let name = if *name == "t" { "test" } else { name };
         if !is_script {
             if ["exec", "dlx", "x"].contains(&name) {
@@ -83,16 +107,27 @@ impl Judge<'_> {
             }
         }
         if is_everywhere || !filters.is_empty() {
-            let members = workspace.iter().flat_map(|it| it.chosen(&filters)).map(|member| member.folder.as_str());
-            let root = workspace.iter().map(|it| it.root.as_str()).filter(|_| options.has("--include-workspace-root"));
+            let members = workspace
+                .iter()
+                .flat_map(|it| it.chosen(&filters))
+                .map(|member| member.folder.as_str());
+            let root = workspace
+                .iter()
+                .map(|it| it.root.as_str())
+                .filter(|_| options.has("--include-workspace-root"));
             return self.in_each(members.chain(root), name, passed);
         }
         let package = self.nearest_runner(Kind::Npm, &folder);
         match package.as_ref().and_then(|package| self.script(package, name, passed)) {
             Some(verdict) => verdict,
-            None if manager == "bun" && name.contains('.') => self.source_file(Some(&folder), name, passed),
+            None if manager == "bun" && name.contains('.') => {
+                self.source_file(Some(&folder), name, passed)
+            }
             // They start a dependency's program by its name too.
-            None if manager != "npm" && (tools::is_known(name) || ["turbo", "nx", "lerna", "tsx", "node"].contains(&name)) => {
+            None if manager != "npm"
+                && (tools::is_known(name)
+                    || ["turbo", "nx", "lerna", "tsx", "node"].contains(&name)) =>
+            {
                 self.run(Some(&folder), &words)
             }
             None => Verdict::missing(&format!("the script {name}")),
@@ -102,20 +137,28 @@ impl Judge<'_> {
     /// `None` if the package has no such script. pnpm takes `/pattern/` for several.
     fn script(&self, package: &Runner, name: &str, passed: &[&str]) -> Option<Verdict> {
         let pattern = name.strip_prefix('/').and_then(|it| it.strip_suffix('/'));
-        let pattern = pattern.and_then(|it| regex::RegexBuilder::new(it).size_limit(1 << 16).build().ok());
+        let pattern =
+            pattern.and_then(|it| regex::RegexBuilder::new(it).size_limit(1 << 16).build().ok());
         let names: Vec<&String> = match pattern {
             Some(pattern) => package.names.iter().filter(|it| pattern.is_match(it)).collect(),
             None => package.tasks.get_key_value(name).map(|(name, _)| name).into_iter().collect(),
         };
-        (!names.is_empty()).then(|| names.iter().map(|name| self.task(Kind::Npm, package, name, passed)).collect())
+        (!names.is_empty())
+            .then(|| names.iter().map(|name| self.task(Kind::Npm, package, name, passed)).collect())
     }
 
     pub(super) fn script_in(&self, folder: &str, name: &str, passed: &[&str]) -> Option<Verdict> {
         self.script(&*self.runner_in(Kind::Npm, folder)?, name, passed)
     }
 
-    pub(super) fn in_each<'f>(&self, folders: impl Iterator<Item = &'f str>, name: &str, passed: &[&str]) -> Verdict {
-        let found: Vec<Verdict> = folders.filter_map(|folder| self.script_in(folder, name, passed)).collect();
+    pub(super) fn in_each<'f>(
+        &self,
+        folders: impl Iterator<Item = &'f str>,
+        name: &str,
+        passed: &[&str],
+    ) -> Verdict {
+        let found: Vec<Verdict> =
+            folders.filter_map(|folder| self.script_in(folder, name, passed)).collect();
         match found.is_empty() {
             true => Verdict::missing(&format!("the script {name}")),
             false => found.into_iter().collect(),
@@ -133,9 +176,20 @@ impl Judge<'_> {
             let passed: Vec<&str> = words.chain(options.rest.iter().copied()).collect();
             // For npm-run-all, one `*` stops at a colon. concurrently's does not, so it is given two.
             let (wild, parts) = (WildMatch::new(pattern), pattern.split(':').count());
-            let fits = |name: &&String| wild.matches(name) && (pattern.contains("**") || name.split(':').count() == parts);
-            let found: Vec<Verdict> = package.names.iter().filter(fits).filter_map(|name| self.script_in(folder_of(&package.path), name, &passed)).collect();
-            if found.is_empty() { Verdict::unknown(&format!("the script {pattern}, which Remit cannot find")) } else { found.into_iter().collect() }
+            let fits = |name: &&String| {
+                wild.matches(name) && (pattern.contains("**") || name.split(':').count() == parts)
+            };
+            let found: Vec<Verdict> = package
+                .names
+                .iter()
+                .filter(fits)
+                .filter_map(|name| self.script_in(folder_of(&package.path), name, &passed))
+                .collect();
+            if found.is_empty() {
+                Verdict::unknown(&format!("the script {pattern}, which Remit cannot find"))
+            } else {
+                found.into_iter().collect()
+            }
         });
         each.collect()
     }

@@ -5,10 +5,16 @@ use crate::capabilities::commands::Effect;
 use crate::capabilities::names::{below, folder_of, join, upward};
 use crate::capabilities::repository::{Repository, strings};
 
-pub(super) fn judge(repository: &Repository, folder: &str, program: &str, arguments: &[&str]) -> Verdict {
+pub(super) fn judge(
+    repository: &Repository,
+    folder: &str,
+    program: &str,
+    arguments: &[&str],
+) -> Verdict {
     let has = |flags: &[&str]| arguments.iter().any(|argument| flags.contains(argument));
     let texts = |names: &'static [&'static str]| {
-        let paths = upward(folder).flat_map(move |above| names.iter().map(move |it| below(above, it)));
+        let paths =
+            upward(folder).flat_map(move |above| names.iter().map(move |it| below(above, it)));
         paths.filter_map(|path| repository.text(&path))
     };
     let writes_if = |is_so: bool, cause: &str| is_so.then(|| Verdict::new(Effect::Writes, cause));
@@ -18,8 +24,13 @@ pub(super) fn judge(repository: &Repository, folder: &str, program: &str, argume
         }
         "golangci-lint" if !has(&["--fix=false"]) => {
             let mut files = texts(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]);
-            let is_on = |line: &str| ["fix: true", "fix = true"].iter().any(|it| line.trim().starts_with(it));
-            writes_if(files.any(|text| text.lines().any(is_on)), "golangci-lint, with fix in its settings")
+            let is_on = |line: &str| {
+                ["fix: true", "fix = true"].iter().any(|it| line.trim().starts_with(it))
+            };
+            writes_if(
+                files.any(|text| text.lines().any(is_on)),
+                "golangci-lint, with fix in its settings",
+            )
         }
         "markdownlint-cli2" => {
             let mut files = texts(&[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"]);
@@ -29,29 +40,55 @@ pub(super) fn judge(repository: &Repository, folder: &str, program: &str, argume
         "rubocop" => texts(&[".rubocop"]).next().map(|text| {
             super::tools::by_flags(program, &text.split_whitespace().collect::<Vec<_>>())
         }),
-        "standardrb" if !has(&["--no-fix"]) => {
-            writes_if(texts(&[".standard.yml"]).any(|text| text.contains("fix: true")), "standardrb, with fix in its settings")
-        }
+        "standardrb" if !has(&["--no-fix"]) => writes_if(
+            texts(&[".standard.yml"]).any(|text| text.contains("fix: true")),
+            "standardrb, with fix in its settings",
+        ),
         "pytest" => Some(pytest_options(repository, folder)),
-        "tsc" | "tsgo" | "vue-tsc" if !has(&["--noEmit", "--outDir", "--outFile", "--declarationDir"]) => {
-            writes_if(emits_beside_sources(repository, folder, arguments), "tsc, with neither noEmit nor outDir")
+        "tsc" | "tsgo" | "vue-tsc"
+            if !has(&["--noEmit", "--outDir", "--outFile", "--declarationDir"]) =>
+        {
+            writes_if(
+                emits_beside_sources(repository, folder, arguments),
+                "tsc, with neither noEmit nor outDir",
+            )
         }
         "mvn" => {
-            let rewrites = |text: &str| ["apply", "format", "sort"].iter().any(|goal| text.contains(&format!("<goal>{goal}</goal>")));
+            let rewrites = |text: &str| {
+                ["apply", "format", "sort"]
+                    .iter()
+                    .any(|goal| text.contains(&format!("<goal>{goal}</goal>")))
+            };
             let runs_phases = arguments.iter().any(|it| !it.starts_with('-') && !it.contains(':'));
-            writes_if(runs_phases && texts(&["pom.xml"]).any(|text| rewrites(&text)), "a formatter bound to the Maven build")
+            writes_if(
+                runs_phases && texts(&["pom.xml"]).any(|text| rewrites(&text)),
+                "a formatter bound to the Maven build",
+            )
         }
         "gradle" => {
             let rewrites = |line: &str| {
                 (line.contains("dependsOn") || line.contains("finalizedBy"))
-                    && ["spotlessApply", "ktlintFormat", "ktfmtFormat"].iter().any(|it| line.contains(it))
+                    && ["spotlessApply", "ktlintFormat", "ktfmtFormat"]
+                        .iter()
+                        .any(|it| line.contains(it))
             };
             let mut files = texts(&["build.gradle", "build.gradle.kts"]);
-            writes_if(files.any(|text| text.lines().any(rewrites)), "a formatter bound to the Gradle build")
+            writes_if(
+                files.any(|text| text.lines().any(rewrites)),
+                "a formatter bound to the Gradle build",
+            )
         }
-        "rake" | "rails" => texts(&["Rakefile"]).next().and_then(|text| redefined(&text, arguments)),
-        "playwright" => texts(&["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"]).next().map(|it| signs::variables(&it)),
-        "cypress" => texts(&["cypress.config.ts", "cypress.config.js"]).next().map(|it| signs::variables(&it)),
+        "rake" | "rails" => {
+            texts(&["Rakefile"]).next().and_then(|text| redefined(&text, arguments))
+        }
+        "playwright" => {
+            texts(&["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"])
+                .next()
+                .map(|it| signs::variables(&it))
+        }
+        "cypress" => texts(&["cypress.config.ts", "cypress.config.js"])
+            .next()
+            .map(|it| signs::variables(&it)),
         _ => None,
     };
     found.unwrap_or_default()
@@ -59,7 +96,8 @@ pub(super) fn judge(repository: &Repository, folder: &str, program: &str, argume
 
 fn ruff_fixes(repository: &Repository, folder: &str) -> bool {
     let places = [(".ruff.toml", ""), ("ruff.toml", ""), ("pyproject.toml", "/tool/ruff")];
-    let mut nearest = upward(folder).flat_map(|above| places.map(|(name, table)| (below(above, name), table)));
+    let mut nearest =
+        upward(folder).flat_map(|above| places.map(|(name, table)| (below(above, name), table)));
     let fixes = nearest.find_map(|(path, table)| {
         let document = repository.document(&path)?;
         document.pointer(table).map(|it| it["fix"] == true || it["fix-only"] == true)
@@ -71,9 +109,14 @@ fn pytest_options(repository: &Repository, folder: &str) -> Verdict {
     let mut options = String::new();
     if let Some(project) = repository.document(&below(folder, "pyproject.toml")) {
         let pytest = &project["tool"]["pytest"];
-        options = [&pytest["addopts"], &pytest["ini_options"]["addopts"]].map(|it| strings(it).join(" ")).join(" ");
+        options = [&pytest["addopts"], &pytest["ini_options"]["addopts"]]
+            .map(|it| strings(it).join(" "))
+            .join(" ");
     }
-    for text in ["pytest.ini", "tox.ini", "setup.cfg"].iter().filter_map(|name| repository.text(&below(folder, name))) {
+    for text in ["pytest.ini", "tox.ini", "setup.cfg"]
+        .iter()
+        .filter_map(|name| repository.text(&below(folder, name)))
+    {
         let mut lines = text.lines().skip_while(|line| !line.starts_with("addopts"));
         options.extend(lines.next().map(|line| format!(" {}", line.replacen('=', " ", 1))));
         options.extend(lines.take_while(|line| line.starts_with([' ', '\t'])));
@@ -92,13 +135,19 @@ fn emits_beside_sources(repository: &Repository, folder: &str, arguments: &[&str
         let Some(text) = repository.text(&path) else { return false };
         let set = || text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
         let is_placed = |line: &str| {
-            ["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""].iter().any(|key| line.contains(key))
-                || line.split_once("\"noEmit\"").is_some_and(|(_, rest)| rest.trim_start_matches([':', ' ']).starts_with("true"))
+            ["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""]
+                .iter()
+                .any(|key| line.contains(key))
+                || line.split_once("\"noEmit\"").is_some_and(|(_, rest)| {
+                    rest.trim_start_matches([':', ' ']).starts_with("true")
+                })
         };
         if set().any(is_placed) {
             return false;
         }
-        let parent = set().find_map(|line| line.split_once("\"extends\"")).map(|(_, rest)| rest.split('"').nth(1));
+        let parent = set()
+            .find_map(|line| line.split_once("\"extends\""))
+            .map(|(_, rest)| rest.split('"').nth(1));
         match parent {
             None => return true,
             Some(Some(parent)) if parent.starts_with('.') => {
@@ -115,10 +164,14 @@ fn emits_beside_sources(repository: &Repository, folder: &str, arguments: &[&str
 /// A Rakefile may give a well-known task more to do.
 fn redefined(rakefile: &str, goals: &[&str]) -> Option<Verdict> {
     let line = rakefile.lines().map(str::trim).find(|line| {
-        let name = line.strip_prefix("task").map(|rest| rest.trim_start_matches([' ', '(', ':', '"', '\'']));
-        let name = name.and_then(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+        let name = line
+            .strip_prefix("task")
+            .map(|rest| rest.trim_start_matches([' ', '(', ':', '"', '\'']));
+        let name =
+            name.and_then(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
         name.is_some_and(|name| goals.contains(&name))
-            || (line.contains("TestTask.new") || line.contains("RakeTask.new")) && line.contains("db:")
+            || (line.contains("TestTask.new") || line.contains("RakeTask.new"))
+                && line.contains("db:")
     })?;
     Some(match line.contains("db:") {
         true => Verdict::new(Effect::Writes, "a rake task that changes the database"),

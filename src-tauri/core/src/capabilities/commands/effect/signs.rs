@@ -5,12 +5,34 @@ use crate::capabilities::commands::Effect;
 
 const SECRET_WORDS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "APIKEY", "PAT"];
 const SECRET_ENDINGS: &[&str] = &[
-    "API_KEY", "ACCESS_KEY", "ACCESS_KEY_ID", "PRIVATE_KEY", "ROLE_KEY", "AWS_PROFILE", "TF_ACC", "KUBECONFIG",
-    "TENANT_ID", "SUBSCRIPTION_ID", "ACCOUNT_ID", "CONNECTION_STRING",
+    "API_KEY",
+    "ACCESS_KEY",
+    "ACCESS_KEY_ID",
+    "PRIVATE_KEY",
+    "ROLE_KEY",
+    "AWS_PROFILE",
+    "TF_ACC",
+    "KUBECONFIG",
+    "TENANT_ID",
+    "SUBSCRIPTION_ID",
+    "ACCOUNT_ID",
+    "CONNECTION_STRING",
 ];
 /// As in `UPDATE_SNAPSHOTS=1`, `INSTA_UPDATE=always` and `TRYBUILD=overwrite`.
-const REWRITE_WORDS: &[&str] =
-    &["UPDATE", "BLESS", "OVERWRITE", "REGEN", "REGENERATE", "REWRITE", "RECORD", "ACCEPT", "FIX", "AUTOFIX", "WRITE", "GOLDEN"];
+const REWRITE_WORDS: &[&str] = &[
+    "UPDATE",
+    "BLESS",
+    "OVERWRITE",
+    "REGEN",
+    "REGENERATE",
+    "REWRITE",
+    "RECORD",
+    "ACCEPT",
+    "FIX",
+    "AUTOFIX",
+    "WRITE",
+    "GOLDEN",
+];
 
 pub(super) fn is_secret_name(name: &str) -> bool {
     name.contains('_')
@@ -21,8 +43,11 @@ pub(super) fn is_secret_name(name: &str) -> bool {
 
 /// The variables that a text mentions outside its comments.
 pub(super) fn variables(text: &str) -> Verdict {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with(['#', '/', '*']) || line.trim_start().starts_with("/usr"));
-    let mut names = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+    let code = text.lines().filter(|line| {
+        !line.trim_start().starts_with(['#', '/', '*']) || line.trim_start().starts_with("/usr")
+    });
+    let mut names =
+        code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
     // Only the name is shown, and it has to look like one.
     let is_name = |name: &str| name.len() < 48 && !name.contains(|c: char| c.is_ascii_lowercase());
     match names.find(|name| name.len() > 4 && is_name(name) && is_secret_name(name)) {
@@ -33,15 +58,21 @@ pub(super) fn variables(text: &str) -> Verdict {
 
 pub(super) fn assignment(name: &str, value: &str) -> Verdict {
     let upper = name.to_uppercase();
-    let is_off = ["", "0", "no", "false", "none", "off", "never"].contains(&value.to_lowercase().as_str());
+    let is_off =
+        ["", "0", "no", "false", "none", "off", "never"].contains(&value.to_lowercase().as_str());
     let says_rewrite = upper.split('_').any(|word| REWRITE_WORDS.contains(&word))
-        && !upper.split('_').any(|word| ["NO", "DISABLE", "SKIP", "DONT", "NOTIFIER"].contains(&word));
+        && !upper
+            .split('_')
+            .any(|word| ["NO", "DISABLE", "SKIP", "DONT", "NOTIFIER"].contains(&word));
     if (says_rewrite && !is_off && name == upper) || ["overwrite", "bless"].contains(&value) {
         return Verdict::new(Effect::Writes, &format!("the variable {name}"));
     }
     let words: Vec<&str> = value.split_whitespace().collect();
-    let is_short_flag = |word: &&str| ["-w", "-u", "-a", "-A", "-i"].contains(word) && !upper.contains("LDFLAGS");
-    if super::tools::by_flags("a variable with", &words).effect != Effect::Check || words.iter().any(is_short_flag) {
+    let is_short_flag =
+        |word: &&str| ["-w", "-u", "-a", "-A", "-i"].contains(word) && !upper.contains("LDFLAGS");
+    if super::tools::by_flags("a variable with", &words).effect != Effect::Check
+        || words.iter().any(is_short_flag)
+    {
         return Verdict::unknown(&format!("the flags in {name}"));
     }
     remote_address(value)
@@ -50,7 +81,9 @@ pub(super) fn assignment(name: &str, value: &str) -> Verdict {
 pub(super) fn remote_address(text: &str) -> Verdict {
     let host = text.split_once("://").map(|(_, rest)| rest.rsplit('@').next().unwrap_or(rest));
     match host {
-        Some(host) if !["localhost", "127.0.0.1", "[::1]", "/"].iter().any(|it| host.starts_with(it)) => {
+        Some(host)
+            if !["localhost", "127.0.0.1", "[::1]", "/"].iter().any(|it| host.starts_with(it)) =>
+        {
             Verdict::unknown("an address on another computer")
         }
         _ => Verdict::default(),
@@ -59,9 +92,22 @@ pub(super) fn remote_address(text: &str) -> Verdict {
 
 /// Tests of these kinds often reach real services, which their runner does not show.
 pub(in crate::capabilities::commands) fn names_live_tests(name: &str) -> bool {
-    const WORDS: &[&str] =
-        &["e2e", "acceptance", "testacc", "integration", "integ", "live", "smoke", "remote", "staging", "cloud"];
-    let words: Vec<String> = name.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_lowercase).collect();
-    let is_excluded = words.iter().any(|word| ["not", "no", "skip", "exclude", "ignore"].contains(&word.as_str()));
+    const WORDS: &[&str] = &[
+        "e2e",
+        "acceptance",
+        "testacc",
+        "integration",
+        "integ",
+        "live",
+        "smoke",
+        "remote",
+        "staging",
+        "cloud",
+    ];
+    let words: Vec<String> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_lowercase).collect();
+    let is_excluded = words
+        .iter()
+        .any(|word| ["not", "no", "skip", "exclude", "ignore"].contains(&word.as_str()));
     !is_excluded && words.iter().any(|word| WORDS.contains(&word.as_str()))
 }

@@ -9,14 +9,19 @@ use crate::capabilities::names::{folder_of, join, upward};
 use crate::shell::UNKNOWN;
 
 impl Judge<'_> {
-    pub(in crate::capabilities::commands) fn runner_in(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
+    pub(in crate::capabilities::commands) fn runner_in(
+        &self,
+        kind: Kind,
+        folder: &str,
+    ) -> Option<Arc<Runner>> {
         self.runners.get(&format!("{kind:?} in {folder}"), || {
             self.runner_at(kind, &self.repository.first_of(folder, kind.file_names())?)
         })
     }
 
     fn runner_at(&self, kind: Kind, path: &str) -> Option<Arc<Runner>> {
-        self.runners.get(&format!("{kind:?} at {path}"), || kind.read(self.repository, path).map(Arc::new))
+        self.runners
+            .get(&format!("{kind:?} at {path}"), || kind.read(self.repository, path).map(Arc::new))
     }
 
     pub(super) fn nearest_runner(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
@@ -24,26 +29,48 @@ impl Judge<'_> {
         upward(folder).take(searched).find_map(|above| self.runner_in(kind, above))
     }
 
-    pub(super) fn task_runner(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Verdict> {
+    pub(super) fn task_runner(
+        &self,
+        folder: Folder,
+        program: &str,
+        arguments: &[&str],
+    ) -> Option<Verdict> {
         let has_task = |kind, name: Option<&&str>| {
             let runner = folder.and_then(|folder| self.nearest_runner(kind, folder));
             runner.zip(name).is_some_and(|(runner, name)| runner.tasks.contains_key(*name))
         };
         // Each with the options that take a value, and those among them that name a folder and a file.
         let (kind, arguments, valued, folders, files) = match (program, arguments) {
-            ("make" | "gmake", _) => (Kind::Make, arguments, "-C --directory -f --file", "-C --directory", "-f --file"),
-            ("just", _) => (Kind::Just, arguments, "-d --working-directory -f --justfile", "-d --working-directory", "-f --justfile"),
-            ("task", _) if has_task(Kind::Taskipy, arguments.first()) => (Kind::Taskipy, arguments, "", "", ""),
-            ("task" | "go-task", _) => (Kind::Taskfile, arguments, "-d --dir -t --taskfile", "-d --dir", "-t --taskfile"),
+            ("make" | "gmake", _) => {
+                (Kind::Make, arguments, "-C --directory -f --file", "-C --directory", "-f --file")
+            }
+            ("just", _) => (
+                Kind::Just,
+                arguments,
+                "-d --working-directory -f --justfile",
+                "-d --working-directory",
+                "-f --justfile",
+            ),
+            ("task", _) if has_task(Kind::Taskipy, arguments.first()) => {
+                (Kind::Taskipy, arguments, "", "", "")
+            }
+            ("task" | "go-task", _) => {
+                (Kind::Taskfile, arguments, "-d --dir -t --taskfile", "-d --dir", "-t --taskfile")
+            }
             ("poe", _) => (Kind::Poe, arguments, "-C", "-C", ""),
             ("poetry", ["poe", rest @ ..]) => (Kind::Poe, rest, "", "", ""),
-            ("pdm", ["run", rest @ ..] | rest) if has_task(Kind::Pdm, rest.first()) => (Kind::Pdm, rest, "", "", ""),
-            ("hatch", ["run", rest @ ..]) if has_task(Kind::Hatch, rest.first()) => (Kind::Hatch, rest, "", "", ""),
+            ("pdm", ["run", rest @ ..] | rest) if has_task(Kind::Pdm, rest.first()) => {
+                (Kind::Pdm, rest, "", "", "")
+            }
+            ("hatch", ["run", rest @ ..]) if has_task(Kind::Hatch, rest.first()) => {
+                (Kind::Hatch, rest, "", "", "")
+            }
             ("tox", _) => (Kind::Tox, arguments, "-e -c -m -f", "", "-c"),
             ("nox", _) => (Kind::Nox, arguments, "-f -t -k -p", "", "-f"),
             _ => return None,
         };
-        let takes_one = matches!(kind, Kind::Just | Kind::Poe | Kind::Pdm | Kind::Taskipy | Kind::Hatch);
+        let takes_one =
+            matches!(kind, Kind::Just | Kind::Poe | Kind::Pdm | Kind::Taskipy | Kind::Hatch);
         let options = Options::read(arguments, valued, if takes_one { 1 } else { usize::MAX });
         let Some(folder) = options.folder(folder, folders) else {
             return Some(Verdict::unknown(&format!("{program} in a folder that cannot be told")));
@@ -62,22 +89,41 @@ impl Judge<'_> {
         let mut verdict = Verdict::default();
         let (mut names, mut passed) = (options.operands.clone(), options.rest.clone());
         match kind {
-            Kind::Taskfile if options.has("-w --watch") => verdict = Verdict::new(Effect::NeverEnds, "task --watch"),
-            Kind::Tox if options.has("-m -f") => verdict = Verdict::unknown("tox environments chosen by label"),
+            Kind::Taskfile if options.has("-w --watch") => {
+                verdict = Verdict::new(Effect::NeverEnds, "task --watch")
+            }
+            Kind::Tox if options.has("-m -f") => {
+                verdict = Verdict::unknown("tox environments chosen by label")
+            }
             Kind::Tox => {
-                let is_python = |name: &str| name.trim_start_matches("py").chars().all(|c| c.is_ascii_digit() || c == '.');
+                let is_python = |name: &str| {
+                    name.trim_start_matches("py").chars().all(|c| c.is_ascii_digit() || c == '.')
+                };
                 let listed = options.values("-e").into_iter().flat_map(|list| list.split(','));
-                names = listed.map(|name| if is_python(name) && !runner.tasks.contains_key(name) { "py" } else { name }).collect();
+                names = listed
+                    .map(|name| {
+                        if is_python(name) && !runner.tasks.contains_key(name) {
+                            "py"
+                        } else {
+                            name
+                        }
+                    })
+                    .collect();
             }
             Kind::Just if options.has("-l --list --summary") => return verdict,
             // `just lint test` runs both, unless the first takes arguments.
-            Kind::Just if passed.iter().all(|name| runner.tasks.contains_key(*name)) => names.append(&mut passed),
+            Kind::Just if passed.iter().all(|name| runner.tasks.contains_key(*name)) => {
+                names.append(&mut passed)
+            }
             _ => {}
         }
         names.retain(|word| {
-            let Some((name, value)) = word.split_once('=') else { return !word.chars().all(|c| c.is_ascii_digit()) };
+            let Some((name, value)) = word.split_once('=') else {
+                return !word.chars().all(|c| c.is_ascii_digit());
+            };
             verdict.add(signs::assignment(name, value));
-            verdict.add(Verdict::unknown(&format!("the variable {name}, which may change the task")));
+            verdict
+                .add(Verdict::unknown(&format!("the variable {name}, which may change the task")));
             false
         });
         if names.is_empty() {
@@ -88,10 +134,17 @@ impl Judge<'_> {
         verdict
     }
 
-    pub(super) fn task(&self, kind: Kind, runner: &Runner, name: &str, arguments: &[&str]) -> Verdict {
+    pub(super) fn task(
+        &self,
+        kind: Kind,
+        runner: &Runner,
+        name: &str,
+        arguments: &[&str],
+    ) -> Verdict {
         let folder = folder_of(&runner.path);
         let Some(task) = runner.tasks.get(name) else {
-            let is_file = kind == Kind::Make && join(folder, name).is_some_and(|it| self.repository.has(&it));
+            let is_file =
+                kind == Kind::Make && join(folder, name).is_some_and(|it| self.repository.has(&it));
             return match name {
                 _ if is_file && name.contains(['.', '/']) => Verdict::default(),
                 _ if runner.is_partial || is_file || name.contains([UNKNOWN, '$', '*']) => {
@@ -102,12 +155,18 @@ impl Judge<'_> {
         };
         let arguments: String = arguments.iter().map(|it| format!(" {}", quoted(it))).collect();
         self.once(format!("{kind:?} {} {name}{arguments}", runner.path), || {
-            let mut verdict = task.declared.map(|(effect, cause)| Verdict::new(effect, cause)).unwrap_or_default();
+            let mut verdict = task
+                .declared
+                .map(|(effect, cause)| Verdict::new(effect, cause))
+                .unwrap_or_default();
             task.needs.iter().for_each(|need| verdict.add(self.task(kind, runner, need, &[])));
             for script in task.scripts.iter().filter(|script| !script.trim().is_empty()) {
                 verdict.add(self.shell(Some(folder), &script.replace(ARGUMENTS, &arguments)));
             }
-            let tests = verdict.covers.iter().any(|(_, it)| matches!(it, Some(Purpose::Test | Purpose::EndToEnd)));
+            let tests = verdict
+                .covers
+                .iter()
+                .any(|(_, it)| matches!(it, Some(Purpose::Test | Purpose::EndToEnd)));
             if tests && signs::names_live_tests(name) {
                 verdict.add(Verdict::unknown(LIVE_TESTS));
             }

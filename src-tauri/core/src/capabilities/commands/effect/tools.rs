@@ -22,7 +22,9 @@ static BY_GOAL: LazyLock<Index> = LazyLock::new(|| index(GOALS.iter().copied()))
 static BY_FLAG: LazyLock<Index> =
     LazyLock::new(|| index(FLAGS.iter().map(|&(effect, patterns)| ("", None, effect, patterns))));
 
-fn index(groups: impl Iterator<Item = (&'static str, Option<Purpose>, Effect, &'static str)>) -> Index {
+fn index(
+    groups: impl Iterator<Item = (&'static str, Option<Purpose>, Effect, &'static str)>,
+) -> Index {
     let mut index = Index::new();
     for (stack, purpose, effect, patterns) in groups {
         for pattern in patterns.split(',').map(str::trim) {
@@ -64,7 +66,10 @@ impl Rule {
     fn verdict(&self, program: &str, matched: &[&str]) -> Verdict {
         let cause = [&[program], matched].concat().join(" ").replace('*', "…");
         let mut verdict = Verdict::new(self.effect, &cause);
-        verdict.covers.extend((self.purpose.is_some() || self.effect == Effect::Check).then_some((self.stack, self.purpose)));
+        verdict.covers.extend(
+            (self.purpose.is_some() || self.effect == Effect::Check)
+                .then_some((self.stack, self.purpose)),
+        );
         verdict
     }
 }
@@ -87,14 +92,18 @@ fn is_flag(pattern: &str, argument: &str, is_loose: bool) -> bool {
 }
 
 fn closest(index: &Index, program: &str, arguments: &[&str]) -> Option<Verdict> {
-    let fitting = index.get(program)?.iter().filter_map(|rule| Some((rule, rule.fit(arguments, false)?)));
-    let (rule, (matched, _)) = fitting.max_by_key(|(rule, (_, closeness))| (*closeness, rule.effect, rule.purpose.is_some()))?;
+    let fitting =
+        index.get(program)?.iter().filter_map(|rule| Some((rule, rule.fit(arguments, false)?)));
+    let (rule, (matched, _)) = fitting
+        .max_by_key(|(rule, (_, closeness))| (*closeness, rule.effect, rule.purpose.is_some()))?;
     Some(rule.verdict(program, &matched))
 }
 
 /// What the flags say, whatever the program does without them.
 pub(super) fn by_flags(program: &str, arguments: &[&str]) -> Verdict {
-    let names = [program, "*"].into_iter().take(if is_inert(program) || ["grep", "rg"].contains(&program) { 1 } else { 2 });
+    let names = [program, "*"]
+        .into_iter()
+        .take(if is_inert(program) || ["grep", "rg"].contains(&program) { 1 } else { 2 });
     let mut verdict = Verdict::default();
     for rule in names.filter_map(|name| BY_FLAG.get(name)).flatten() {
         if let Some((matched, _)) = rule.fit(arguments, true) {
@@ -111,10 +120,14 @@ impl Judge<'_> {
             "gradlew" => "gradle",
             "mvnw" => "mvn",
             "eslint_d" => "eslint",
-            "dotnet-format" => return self.tool(folder, "dotnet", &[&["format"], arguments].concat()),
+            "dotnet-format" => {
+                return self.tool(folder, "dotnet", &[&["format"], arguments].concat());
+            }
             other => other,
         };
-        let only_asks = matches!(arguments, ["--version" | "--help" | "-V" | "version"]) && is_known(program) && !["npm", "pnpm", "yarn"].contains(&program);
+        let only_asks = matches!(arguments, ["--version" | "--help" | "-V" | "version"])
+            && is_known(program)
+            && !["npm", "pnpm", "yarn"].contains(&program);
         let mut verdict = if is_inert(program) || only_asks {
             Verdict::default()
         } else if BY_GOAL.contains_key(program) {
@@ -131,7 +144,8 @@ impl Judge<'_> {
 }
 
 fn goals(program: &str, arguments: &[&str]) -> Verdict {
-    const VALUED: &[&str] = &["-pl", "-f", "-P", "-p", "-x", "-T", "-s", "-n", "--tests", "--projects", "--file"];
+    const VALUED: &[&str] =
+        &["-pl", "-f", "-P", "-p", "-x", "-T", "-s", "-n", "--tests", "--projects", "--file"];
     let mut verdict = Verdict::default();
     let mut words = arguments.iter();
     let mut has_goal = false;
@@ -140,7 +154,8 @@ fn goals(program: &str, arguments: &[&str]) -> Verdict {
             words.next();
         } else if !word.starts_with('-') && !(has_goal && word.contains(['/', '='])) {
             // Gradle's `:app:test`.
-            let goal = if program == "gradle" { word.rsplit(':').next().unwrap_or(word) } else { word };
+            let goal =
+                if program == "gradle" { word.rsplit(':').next().unwrap_or(word) } else { word };
             let known = closest(&BY_GOAL, program, &[goal]);
             verdict.add(known.unwrap_or_else(|| Verdict::unknown(&format!("{program} {goal}"))));
             has_goal = true;

@@ -32,12 +32,18 @@ impl Workspace {
     }
 
     fn named(&self, name: &str) -> Option<&Member> {
-        let by_folder = || self.members.iter().find(|it| it.folder == name.trim_start_matches("./"));
-        self.by_name.get(name).map(|&at| &self.members[at]).or_else(|| name.contains('/').then(by_folder)?)
+        let by_folder =
+            || self.members.iter().find(|it| it.folder == name.trim_start_matches("./"));
+        self.by_name
+            .get(name)
+            .map(|&at| &self.members[at])
+            .or_else(|| name.contains('/').then(by_folder)?)
     }
 
     fn dependencies<'a>(&'a self, member: &'a Member) -> impl Iterator<Item = &'a Member> {
-        let listed = ["dependencies", "devDependencies", "optionalDependencies"].into_iter().flat_map(|key| entries(&member.manifest[key]));
+        let listed = ["dependencies", "devDependencies", "optionalDependencies"]
+            .into_iter()
+            .flat_map(|key| entries(&member.manifest[key]));
         listed.filter_map(|(name, _)| self.by_name.get(name)).map(|&at| &self.members[at])
     }
 }
@@ -47,17 +53,32 @@ impl Judge<'_> {
         upward(folder).find_map(|root| {
             self.workspaces.get(root, || {
                 let member = |folder: String| {
-                    let manifest = self.repository.document(&below(&folder, "package.json")).unwrap_or_default();
-                    Member { name: manifest["name"].as_str().unwrap_or_default().to_owned(), folder, manifest }
+                    let manifest = self
+                        .repository
+                        .document(&below(&folder, "package.json"))
+                        .unwrap_or_default();
+                    Member {
+                        name: manifest["name"].as_str().unwrap_or_default().to_owned(),
+                        folder,
+                        manifest,
+                    }
                 };
-                let members: Vec<Member> = members(self.repository, "node", root).into_iter().map(member).collect();
-                let by_name = members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
-                (!members.is_empty()).then(|| Arc::new(Workspace { root: root.to_owned(), members, by_name }))
+                let members: Vec<Member> =
+                    members(self.repository, "node", root).into_iter().map(member).collect();
+                let by_name =
+                    members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
+                (!members.is_empty())
+                    .then(|| Arc::new(Workspace { root: root.to_owned(), members, by_name }))
             })
         })
     }
 
-    pub(super) fn fan_out(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Verdict> {
+    pub(super) fn fan_out(
+        &self,
+        folder: Folder,
+        program: &str,
+        arguments: &[&str],
+    ) -> Option<Verdict> {
         if !["turbo", "nx", "lerna"].contains(&program) {
             return None;
         }
@@ -69,26 +90,45 @@ impl Judge<'_> {
         let everyone = || workspace.members.iter().map(|member| member.folder.as_str());
         let mut verdict = match (program, &options.operands[..]) {
             (_, ["watch", ..]) => Verdict::new(Effect::NeverEnds, &format!("{program} watch")),
-            ("turbo", ["run", tasks @ ..] | tasks) => self.once(format!("turbo {} {arguments:?}", workspace.root), || self.turbo(&workspace, tasks, &options)),
+            ("turbo", ["run", tasks @ ..] | tasks) => self
+                .once(format!("turbo {} {arguments:?}", workspace.root), || {
+                    self.turbo(&workspace, tasks, &options)
+                }),
             ("lerna", ["run", name, ..]) => self.in_each(everyone(), name, &options.rest),
             ("nx", ["run-many" | "affected", targets @ ..]) => {
-                let listed = options.values("-t --target --targets").into_iter().chain(targets.iter().copied());
-                self.nx(&workspace, listed.flat_map(|list| list.split(',')).filter(|it| !it.is_empty()).collect())
+                let listed = options
+                    .values("-t --target --targets")
+                    .into_iter()
+                    .chain(targets.iter().copied());
+                self.nx(
+                    &workspace,
+                    listed.flat_map(|list| list.split(',')).filter(|it| !it.is_empty()).collect(),
+                )
             }
-            ("nx", ["run", target]) => self.nx(&workspace, target.split(':').skip(1).take(1).collect()),
+            ("nx", ["run", target]) => {
+                self.nx(&workspace, target.split(':').skip(1).take(1).collect())
+            }
             ("nx", [target, ..]) => self.nx(&workspace, vec![*target]),
             _ => return None,
         };
-        let flags: Vec<&str> = arguments.iter().copied().filter(|it| !it.starts_with("--ui")).collect();
+        let flags: Vec<&str> =
+            arguments.iter().copied().filter(|it| !it.starts_with("--ui")).collect();
         verdict.add(super::tools::by_flags(program, &flags));
         Some(verdict)
     }
 
     fn turbo(&self, workspace: &Workspace, tasks: &[&str], options: &Options) -> Verdict {
         let settings = |folder: &str| self.repository.document(&below(folder, "turbo.json"));
-        let Some(shared) = settings(&workspace.root) else { return Verdict::unknown("turbo, without a turbo.json that Remit can read") };
-        let defined = |file: &Value, key: &str| file["tasks"].get(key).or(file["pipeline"].get(key)).cloned();
-        let root = Member { folder: workspace.root.clone(), name: "//".to_owned(), manifest: Arc::default() };
+        let Some(shared) = settings(&workspace.root) else {
+            return Verdict::unknown("turbo, without a turbo.json that Remit can read");
+        };
+        let defined =
+            |file: &Value, key: &str| file["tasks"].get(key).or(file["pipeline"].get(key)).cloned();
+        let root = Member {
+            folder: workspace.root.clone(),
+            name: "//".to_owned(),
+            manifest: Arc::default(),
+        };
         let owner = |name: &str| if name == "//" { Some(&root) } else { workspace.named(name) };
 
         let mut queue: Vec<(&Member, String)> = Vec::new();
@@ -98,7 +138,8 @@ impl Judge<'_> {
                 continue;
             }
             let in_root = defined(&shared, &format!("//#{task}")).map(|_| &root);
-            let chosen = workspace.chosen(&options.values("--filter -F")).into_iter().chain(in_root);
+            let chosen =
+                workspace.chosen(&options.values("--filter -F")).into_iter().chain(in_root);
             queue.extend(chosen.map(|member| (member, task.to_owned())));
         }
         let (mut seen, mut verdict, mut ran) = (HashSet::new(), Verdict::default(), false);
@@ -111,16 +152,25 @@ impl Judge<'_> {
             }
             let passed = if tasks.contains(&task.as_str()) { &options.rest[..] } else { &[] };
             let script = self.script_in(&member.folder, &task, passed);
-            let general = defined(&shared, &format!("{}#{task}", member.name)).or_else(|| defined(&shared, &task));
-            let own = settings(&member.folder).filter(|_| member.name != "//").and_then(|file| defined(&file, &task));
+            let general = defined(&shared, &format!("{}#{task}", member.name))
+                .or_else(|| defined(&shared, &task));
+            let own = settings(&member.folder)
+                .filter(|_| member.name != "//")
+                .and_then(|file| defined(&file, &task));
             for definition in general.iter().chain(&own) {
                 if script.is_some() {
                     verdict.add(turbo_settings(definition));
                 }
-                for need in strings(&definition["dependsOn"]).into_iter().chain(strings(&definition["with"])) {
+                for need in strings(&definition["dependsOn"])
+                    .into_iter()
+                    .chain(strings(&definition["with"]))
+                {
                     match (need.strip_prefix('^'), need.split_once('#')) {
-                        (Some(need), _) => queue.extend(workspace.dependencies(member).map(|it| (it, need.to_owned()))),
-                        (_, Some((package, need))) => queue.extend(owner(package).map(|it| (it, need.to_owned()))),
+                        (Some(need), _) => queue
+                            .extend(workspace.dependencies(member).map(|it| (it, need.to_owned()))),
+                        (_, Some((package, need))) => {
+                            queue.extend(owner(package).map(|it| (it, need.to_owned())))
+                        }
                         _ => queue.push((member, need.to_owned())),
                     }
                 }
@@ -133,7 +183,8 @@ impl Judge<'_> {
 
     /// Any project may be chosen, so all count.
     fn nx(&self, workspace: &Workspace, targets: Vec<&str>) -> Verdict {
-        let shared = self.repository.document(&below(&workspace.root, "nx.json")).unwrap_or_default();
+        let shared =
+            self.repository.document(&below(&workspace.root, "nx.json")).unwrap_or_default();
         let mut verdict = match shared["plugins"].as_array().is_some_and(|it| !it.is_empty()) {
             true => Verdict::unknown("targets that nx's plugins infer"),
             false => Verdict::default(),
@@ -146,17 +197,31 @@ impl Judge<'_> {
             }
             let mut definitions = vec![shared["targetDefaults"][&target].clone()];
             for member in &workspace.members {
-                let project = self.repository.document(&below(&member.folder, "project.json")).unwrap_or_default();
-                definitions.extend([&project, &member.manifest["nx"]].iter().filter_map(|it| it["targets"].get(&target).cloned()));
+                let project = self
+                    .repository
+                    .document(&below(&member.folder, "project.json"))
+                    .unwrap_or_default();
+                definitions.extend(
+                    [&project, &member.manifest["nx"]]
+                        .iter()
+                        .filter_map(|it| it["targets"].get(&target).cloned()),
+                );
                 let script = self.script_in(&member.folder, &target, &[]);
                 ran |= script.is_some();
                 verdict.add(script.unwrap_or_default());
             }
             for definition in &definitions {
                 let options = &definition["options"];
-                let commands = [&definition["command"], &options["command"], &options["commands"]].map(strings).concat();
-                let folder = options["cwd"].as_str().map(|it| format!("cd {}; ", quoted(it))).unwrap_or_default();
-                commands.iter().for_each(|it| verdict.add(self.shell(Some(&workspace.root), &format!("{folder}{it}"))));
+                let commands = [&definition["command"], &options["command"], &options["commands"]]
+                    .map(strings)
+                    .concat();
+                let folder = options["cwd"]
+                    .as_str()
+                    .map(|it| format!("cd {}; ", quoted(it)))
+                    .unwrap_or_default();
+                commands.iter().for_each(|it| {
+                    verdict.add(self.shell(Some(&workspace.root), &format!("{folder}{it}")))
+                });
                 ran |= !commands.is_empty();
                 if commands.is_empty() && definition["executor"].is_string() {
                     verdict.add(Verdict::unknown("an nx executor"));

@@ -8,7 +8,20 @@ pub(super) use tone::Tone;
 
 use super::{Purpose, purpose};
 
-const SHELLS: &[&str] = &["", "sh", "bash", "zsh", "shell", "console", "shell-session", "terminal", "text", "powershell", "pwsh", "yaml"];
+const SHELLS: &[&str] = &[
+    "",
+    "sh",
+    "bash",
+    "zsh",
+    "shell",
+    "console",
+    "shell-session",
+    "terminal",
+    "text",
+    "powershell",
+    "pwsh",
+    "yaml",
+];
 /// Stands for a code span in a block's text.
 const SPAN: char = '\u{e003}';
 const LONGEST_COMMAND: usize = 400;
@@ -49,14 +62,17 @@ struct Reader {
 pub(super) fn read(text: &str) -> Prose {
     let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).collect();
     let mut reader = Reader { line_starts, ..Reader::default() };
-    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter();
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+        .into_offset_iter();
     while let Some((event, range)) = events.next() {
         let line = reader.line_starts.partition_point(|&start| start <= range.start) + 1;
         if reader.block.is_empty() {
             reader.block_lines = vec![line];
         }
         match event {
-            Event::Text(part) | Event::InlineHtml(part) => reader.block.extend(part.chars().filter(|&c| c != SPAN && c != '\n')),
+            Event::Text(part) | Event::InlineHtml(part) => {
+                reader.block.extend(part.chars().filter(|&c| c != SPAN && c != '\n'))
+            }
             Event::Code(code) => {
                 reader.block.push(SPAN);
                 reader.spans.push((code.into_string(), line));
@@ -76,7 +92,9 @@ pub(super) fn read(text: &str) -> Prose {
                 });
                 let code: String = parts.collect();
                 let (language, first_line) = match &kind {
-                    CodeBlockKind::Fenced(info) => (info.split([' ', ',', '{']).next().unwrap_or_default(), line + 1),
+                    CodeBlockKind::Fenced(info) => {
+                        (info.split([' ', ',', '{']).next().unwrap_or_default(), line + 1)
+                    }
                     CodeBlockKind::Indented => ("", line),
                 };
                 if SHELLS.contains(&language.to_lowercase().as_str()) {
@@ -103,7 +121,9 @@ pub(super) fn read(text: &str) -> Prose {
                 reader.end_block();
                 reader.lead_in = Tone::Advice;
             }
-            Event::End(TagEnd::Paragraph | TagEnd::TableRow | TagEnd::TableHead) => reader.end_block(),
+            Event::End(TagEnd::Paragraph | TagEnd::TableRow | TagEnd::TableHead) => {
+                reader.end_block()
+            }
             _ => {}
         }
     }
@@ -123,8 +143,11 @@ impl Reader {
         self.lead_in = Tone::Advice;
         let around = self.surrounding();
         let imports = block.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-        let imports = imports.map(|path| path.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']).to_owned());
-        self.prose.imports.extend(imports.take(MOST_IMPORTS.saturating_sub(self.prose.imports.len())));
+        let imports = imports
+            .map(|path| path.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']).to_owned());
+        self.prose
+            .imports
+            .extend(imports.take(MOST_IMPORTS.saturating_sub(self.prose.imports.len())));
 
         let mut spans = spans.into_iter();
         let mut start = 0;
@@ -135,13 +158,20 @@ impl Reader {
             }
             for (index, (at, _)) in line.match_indices(SPAN).enumerate() {
                 let Some((code, number)) = spans.next() else { break };
-                if !code.contains([' ', '/']) && labelled.is_none() && !super::effect::is_known(&code) {
+                if !code.contains([' ', '/'])
+                    && labelled.is_none()
+                    && !super::effect::is_known(&code)
+                {
                     continue;
                 }
-                let (before, after) = (&block[..start + at], &block[start + at + SPAN.len_utf8()..]);
+                let (before, after) =
+                    (&block[..start + at], &block[start + at + SPAN.len_utf8()..]);
                 let (tone, needs_credentials) = tone::around(before, after, around);
-                let label = labelled.filter(|(_, text)| index == 0 && text.starts_with(SPAN)).map(|it| it.0);
-                let (label, code) = self::labelled(&code).map_or((label, code.as_str()), |(label, rest)| (Some(label), rest));
+                let label = labelled
+                    .filter(|(_, text)| index == 0 && text.starts_with(SPAN))
+                    .map(|it| it.0);
+                let (label, code) = self::labelled(&code)
+                    .map_or((label, code.as_str()), |(label, rest)| (Some(label), rest));
                 self.add(code, number, label, tone, needs_credentials, label.is_none());
             }
             start += line.len() + 1;
@@ -165,32 +195,55 @@ impl Reader {
             }
             follows_comment = false;
             let mut whole = line.to_owned();
-            while whole.ends_with('\\') && let Some((_, more)) = lines.next() {
+            while whole.ends_with('\\')
+                && let Some((_, more)) = lines.next()
+            {
                 whole.pop();
                 whole.push_str(more);
             }
             if has_prompts && !whole.starts_with("$ ") {
                 continue;
             }
-            let (text, remark) = whole.trim_start_matches("$ ").split_once(" #").unwrap_or((whole.trim_start_matches("$ "), ""));
-            let (label, text) = labelled(text).map_or((None, text.trim()), |(label, rest)| (Some(label), rest));
+            let (text, remark) = whole
+                .trim_start_matches("$ ")
+                .split_once(" #")
+                .unwrap_or((whole.trim_start_matches("$ "), ""));
+            let (label, text) =
+                labelled(text).map_or((None, text.trim()), |(label, rest)| (Some(label), rest));
             // The lines after it run there too.
             if let Some(to) = text.strip_prefix("cd ").filter(|to| !to.contains([' ', ';'])) {
                 folder = (!to.starts_with("..") && to != "-").then(|| to.to_owned());
             } else if label.is_some() || !only_labelled {
                 let tone = around.max(tone::of_comment(&comment)).max(tone::of_comment(remark));
-                let text = folder.as_ref().map_or(text.to_owned(), |to| format!("cd {to} && {text}"));
-                let needs = tone::speaks_of_credentials(&comment) || tone::speaks_of_credentials(remark);
+                let text =
+                    folder.as_ref().map_or(text.to_owned(), |to| format!("cd {to} && {text}"));
+                let needs =
+                    tone::speaks_of_credentials(&comment) || tone::speaks_of_credentials(remark);
                 self.add(&text, first_line + index, label, tone, needs, false);
             }
         }
     }
 
-    fn add(&mut self, text: &str, line: usize, label: Option<Purpose>, tone: Tone, needs_credentials: bool, is_inline: bool) {
+    fn add(
+        &mut self,
+        text: &str,
+        line: usize,
+        label: Option<Purpose>,
+        tone: Tone,
+        needs_credentials: bool,
+        is_inline: bool,
+    ) {
         let text = text.trim().trim_start_matches("$ ");
         if !text.is_empty() && text.len() <= LONGEST_COMMAND {
             let text = text.to_owned();
-            self.prose.mentions.push(Mention { text, line, label, tone, needs_credentials, is_inline });
+            self.prose.mentions.push(Mention {
+                text,
+                line,
+                label,
+                tone,
+                needs_credentials,
+                is_inline,
+            });
         }
     }
 }

@@ -14,17 +14,72 @@ pub(in crate::capabilities::commands) enum Tone {
     Prohibited,
 }
 
-const PROHIBITING: &[&str] = &["never", "dont", "avoid", "mustnt", "shouldnt", "forbidden", "prohibited", "banned", "❌", "🚫", "⛔"];
-const NEGATING: &[&str] = &["not", "cant", "cannot", "wont", "doesnt", "deprecated", "broken", "wrong", "incorrect", "bad", "obsolete"];
+const PROHIBITING: &[&str] = &[
+    "never",
+    "dont",
+    "avoid",
+    "mustnt",
+    "shouldnt",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "❌",
+    "🚫",
+    "⛔",
+];
+const NEGATING: &[&str] = &[
+    "not",
+    "cant",
+    "cannot",
+    "wont",
+    "doesnt",
+    "deprecated",
+    "broken",
+    "wrong",
+    "incorrect",
+    "bad",
+    "obsolete",
+];
 /// "Never commit without running …" advises.
-const TURNING: &[&str] = &["without", "before", "until", "unless", "forget", "skip", "always", "but", "prefer", "✅"];
+const TURNING: &[&str] =
+    &["without", "before", "until", "unless", "forget", "skip", "always", "but", "prefer", "✅"];
 /// What may stand between "never" and the command that it prohibits.
-const FILLERS: &[&str] = &["run", "running", "use", "using", "call", "invoke", "execute", "ever", "or", "nor", "and", "a", "the", "plain", "bare", "raw", "directly", "command", "commands", "these", "this", "following", "any", "of", "to", "do"];
+const FILLERS: &[&str] = &[
+    "run",
+    "running",
+    "use",
+    "using",
+    "call",
+    "invoke",
+    "execute",
+    "ever",
+    "or",
+    "nor",
+    "and",
+    "a",
+    "the",
+    "plain",
+    "bare",
+    "raw",
+    "directly",
+    "command",
+    "commands",
+    "these",
+    "this",
+    "following",
+    "any",
+    "of",
+    "to",
+    "do",
+];
 
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace(['\'', '’'], "").replace(['\n', '*'], " ");
-    let joined = ["do not", "must not", "should not"].iter().fold(text, |text, it| text.replace(it, "dont"));
-    let joined = ["instead of", "rather than", "no longer"].iter().fold(joined, |text, it| text.replace(it, "not"));
+    let joined =
+        ["do not", "must not", "should not"].iter().fold(text, |text, it| text.replace(it, "dont"));
+    let joined = ["instead of", "rather than", "no longer"]
+        .iter()
+        .fold(joined, |text, it| text.replace(it, "not"));
     let words = joined.split(|c: char| !c.is_alphanumeric() && !"❌🚫⛔✅".contains(c));
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
@@ -36,7 +91,9 @@ fn has_any(words: &[String], list: &[&str]) -> bool {
 /// What the words up to a command say. `None` if they say nothing either way.
 fn leading(clause: &str) -> Option<Tone> {
     let words = words(clause);
-    let is_mark = |word: &String| [PROHIBITING, NEGATING, TURNING].iter().any(|list| list.contains(&word.as_str()));
+    let is_mark = |word: &String| {
+        [PROHIBITING, NEGATING, TURNING].iter().any(|list| list.contains(&word.as_str()))
+    };
     let at = words.iter().rposition(is_mark)?;
     let is_direct = words[at + 1..].iter().all(|word| FILLERS.contains(&word.as_str()));
     Some(match words[at].as_str() {
@@ -48,7 +105,8 @@ fn leading(clause: &str) -> Option<Tone> {
 
 /// The tone of a code span, and whether its sentence says that it needs credentials.
 pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, bool) {
-    let before = before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..].replace('\n', " ");
+    let before =
+        before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..].replace('\n', " ");
     let after = after[..after.floor_char_boundary(REACH)].replace('\n', " ");
     let sentence_start = last_part(&before, &[". ", "! ", "? "]);
     let clause = last_part(sentence_start, &["; ", "—", " - ", ", use ", ", run ", ", then "]);
@@ -58,20 +116,36 @@ pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, boo
     let said = words(remark);
     let verdict = &said[..said.len().min(5)];
     // "Never run `x` without …" allows it.
-    let is_conditional = has_any(&said[..said.len().min(1)], &["without", "with", "on", "in", "while", "before", "after", "until"]);
+    let is_conditional = has_any(
+        &said[..said.len().min(1)],
+        &["without", "with", "on", "in", "while", "before", "after", "until"],
+    );
     let tone = match leading(clause) {
         Some(Tone::Prohibited) if is_conditional => Tone::Aside,
         Some(tone) if tone != Tone::Advice => tone,
         _ if has_any(verdict, &["forbidden", "prohibited", "banned"]) => Tone::Prohibited,
-        _ if of_comment(remark.trim_start_matches(|c: char| !c.is_alphabetic())) == Tone::Prohibited && has_any(&said[..said.len().min(1)], PROHIBITING) => Tone::Prohibited,
+        _ if of_comment(remark.trim_start_matches(|c: char| !c.is_alphabetic()))
+            == Tone::Prohibited
+            && has_any(&said[..said.len().min(1)], PROHIBITING) =>
+        {
+            Tone::Prohibited
+        }
         _ if has_any(verdict, &["deprecated", "broken", "obsolete", "hangs"]) => Tone::Aside,
         // Under "Don't", an item that is a sentence may be about something else.
-        None if surrounding == Tone::Prohibited && !words(sentence_start).iter().all(|it| FILLERS.contains(&it.as_str())) => Tone::Aside,
+        None if surrounding == Tone::Prohibited
+            && !words(sentence_start).iter().all(|it| FILLERS.contains(&it.as_str())) =>
+        {
+            Tone::Aside
+        }
         None => surrounding,
         Some(_) if surrounding == Tone::Prohibited => Tone::Aside,
         Some(_) => surrounding,
     };
-    (tone, speaks_of_credentials(remark) || speaks_of_credentials(clause.rsplit(SPAN).next().unwrap_or_default()))
+    (
+        tone,
+        speaks_of_credentials(remark)
+            || speaks_of_credentials(clause.rsplit(SPAN).next().unwrap_or_default()),
+    )
 }
 
 fn last_part<'t>(text: &'t str, separators: &[&str]) -> &'t str {
@@ -84,18 +158,37 @@ pub(super) fn of_heading(heading: &str) -> Tone {
     let is_both = has_any(&words, &["dos", "do", "always"]) && has_any(&words, &["and", "vs"]);
     match () {
         () if is_both => Tone::Advice,
-        () if has_any(&words, PROHIBITING) || has_any(&words, &["donts"]) || heading.to_lowercase().contains("not to") => Tone::Prohibited,
-        () if has_any(&words, &["wrong", "incorrect", "deprecated", "antipatterns", "example", "sample"]) => Tone::Aside,
+        () if has_any(&words, PROHIBITING)
+            || has_any(&words, &["donts"])
+            || heading.to_lowercase().contains("not to") =>
+        {
+            Tone::Prohibited
+        }
+        () if has_any(
+            &words,
+            &["wrong", "incorrect", "deprecated", "antipatterns", "example", "sample"],
+        ) =>
+        {
+            Tone::Aside
+        }
         () => Tone::Advice,
     }
 }
 
 pub(super) fn of_lead_in(block: &str) -> Tone {
-    let Some(text) = block.trim_end().strip_suffix(':').or((block.len() < 24).then_some(block)) else { return Tone::Advice };
+    let Some(text) = block.trim_end().strip_suffix(':').or((block.len() < 24).then_some(block))
+    else {
+        return Tone::Advice;
+    };
     let sentence = last_part(text, &[". ", "; ", "—", ", use ", ", run "]);
     let words = words(sentence);
-    let is_elsewhere = has_any(&words, &["another", "other", "your", "generated", "sample", "example", "downstream", "consumer"])
-        && has_any(&words, &["app", "application", "project", "projects", "repo", "repository"]);
+    let is_elsewhere = has_any(
+        &words,
+        &["another", "other", "your", "generated", "sample", "example", "downstream", "consumer"],
+    ) && has_any(
+        &words,
+        &["app", "application", "project", "projects", "repo", "repository"],
+    );
     match leading(sentence) {
         _ if sentence.contains(SPAN) && !is_elsewhere => Tone::Advice,
         Some(tone) if tone != Tone::Advice => tone,
@@ -108,18 +201,47 @@ pub(super) fn of_lead_in(block: &str) -> Tone {
 pub(super) fn of_comment(comment: &str) -> Tone {
     let words = words(comment);
     let opening = &words[..words.len().min(2)];
-    let is_about_running = words.len() == 1 || has_any(&words[..words.len().min(3)], &["run", "use", "do", "this", "wrong", "bad"]);
+    let is_about_running = words.len() == 1
+        || has_any(&words[..words.len().min(3)], &["run", "use", "do", "this", "wrong", "bad"]);
     match () {
         () if has_any(&words, TURNING) => Tone::Advice,
         () if has_any(opening, PROHIBITING) && is_about_running => Tone::Prohibited,
-        () if has_any(opening, &["wrong", "incorrect", "bad", "deprecated", "broken", "❌"]) => Tone::Aside,
+        () if has_any(opening, &["wrong", "incorrect", "bad", "deprecated", "broken", "❌"]) => {
+            Tone::Aside
+        }
         () => Tone::Advice,
     }
 }
 
 pub(super) fn speaks_of_credentials(text: &str) -> bool {
     let words = words(text);
-    let needs = ["need", "needs", "require", "requires", "requiring", "required", "against", "hits", "uses"];
-    let secrets = ["credentials", "credential", "token", "key", "keys", "secrets", "login", "logged", "authentication", "authenticated", "account", "staging", "production"];
-    has_any(&words, &needs) && has_any(&words, &secrets) && !has_any(&words, &["no", "not", "without", "doesnt", "dont", "never"])
+    let needs = [
+        "need",
+        "needs",
+        "require",
+        "requires",
+        "requiring",
+        "required",
+        "against",
+        "hits",
+        "uses",
+    ];
+    let secrets = [
+        "credentials",
+        "credential",
+        "token",
+        "key",
+        "keys",
+        "secrets",
+        "login",
+        "logged",
+        "authentication",
+        "authenticated",
+        "account",
+        "staging",
+        "production",
+    ];
+    has_any(&words, &needs)
+        && has_any(&words, &secrets)
+        && !has_any(&words, &["no", "not", "without", "doesnt", "dont", "never"])
 }

@@ -19,9 +19,13 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
             if let Some((name, value)) = line.split_once(":=") {
                 let name = name.trim().trim_start_matches("export ").trim();
                 variables.insert(name.to_owned(), value_of(value.trim()));
-            } else if let Some(rest) = line.strip_prefix("import ").or(line.strip_prefix("import? ")) {
+            } else if let Some(rest) =
+                line.strip_prefix("import ").or(line.strip_prefix("import? "))
+            {
                 let path = join(folder_of(&path), rest.trim().trim_matches(['"', '\'']));
-                let path = path.filter(|path| files.len() < MOST_IMPORTS && files.iter().all(|it| it.0 != *path));
+                let path = path.filter(|path| {
+                    files.len() < MOST_IMPORTS && files.iter().all(|it| it.0 != *path)
+                });
                 match path.and_then(|path| Some((path.clone(), repository.text(&path)?))) {
                     Some(file) => files.push(file),
                     None => runner.is_partial = true,
@@ -45,16 +49,21 @@ fn recipes(path: &str, text: &str, variables: &HashMap<String, String>, runner: 
             attributes.push_str(line);
             continue;
         }
-        if let Some((alias, name)) = line.strip_prefix("alias ").and_then(|it| it.split_once(":=")) {
+        if let Some((alias, name)) = line.strip_prefix("alias ").and_then(|it| it.split_once(":="))
+        {
             let task = runner.task(alias.trim());
             task.is_hidden = true;
             task.needs.push(name.trim().to_owned());
         }
         let Some((head, needs)) = header(line) else { continue };
         let mut words = shlex::split(head).unwrap_or_default().into_iter();
-        let Some(name) = words.next().map(|name| name.trim_start_matches('@').to_owned()) else { continue };
+        let Some(name) = words.next().map(|name| name.trim_start_matches('@').to_owned()) else {
+            continue;
+        };
         let mut body = Vec::new();
-        while let Some((_, line)) = lines.next_if(|(_, it)| it.is_empty() || it.starts_with([' ', '\t'])) {
+        while let Some((_, line)) =
+            lines.next_if(|(_, it)| it.is_empty() || it.starts_with([' ', '\t']))
+        {
             body.push(line);
         }
         let attributes = std::mem::take(&mut attributes);
@@ -77,7 +86,8 @@ fn recipes(path: &str, text: &str, variables: &HashMap<String, String>, runner: 
                 task.needs.extend(words.map(str::to_owned));
             } else {
                 task.needs.extend(words.next().map(str::to_owned));
-                let arguments = words.map(|it| it.trim_matches(['"', '\''])).collect::<Vec<_>>().join(" ");
+                let arguments =
+                    words.map(|it| it.trim_matches(['"', '\''])).collect::<Vec<_>>().join(" ");
                 task.scripts.push(format!("arguments={}", quoted(&arguments)));
             }
         }
@@ -88,10 +98,15 @@ fn recipes(path: &str, text: &str, variables: &HashMap<String, String>, runner: 
         let first = script.trim_start().lines().next().unwrap_or_default();
         if attributes.contains("confirm") {
             task.declared = Some((Effect::NeverEnds, "a recipe that asks first"));
-        } else if attributes.contains("script(") || (first.starts_with("#!") && !first.contains("sh")) {
+        } else if attributes.contains("script(")
+            || (first.starts_with("#!") && !first.contains("sh"))
+        {
             task.declared = Some((Effect::Unknown, "a recipe in another language"));
-        } else if attributes.contains("working-directory") || variables.contains_key("set working-directory") {
-            task.scripts.push(format!("cd {UNKNOWN_VALUE}\n{}", without_prefixes(&script).join("\n")));
+        } else if attributes.contains("working-directory")
+            || variables.contains_key("set working-directory")
+        {
+            task.scripts
+                .push(format!("cd {UNKNOWN_VALUE}\n{}", without_prefixes(&script).join("\n")));
         } else if first.starts_with("#!") || attributes.contains("script") {
             task.scripts.push(script.lines().map(str::trim_start).collect::<Vec<_>>().join("\n"));
         } else {
@@ -127,7 +142,9 @@ fn header(line: &str) -> Option<(&str, &str)> {
 fn value_of(expression: &str) -> String {
     let literals: Vec<&str> = expression.split(['"', '\'']).skip(1).step_by(2).take(16).collect();
     match literals[..] {
-        [only] if expression.starts_with(['"', '\'']) && !expression.contains(['+', '\\']) => only.to_owned(),
+        [only] if expression.starts_with(['"', '\'']) && !expression.contains(['+', '\\']) => {
+            only.to_owned()
+        }
         [_, default] if expression.starts_with("env") => default.to_owned(),
         _ => {
             let flags = literals.iter().filter(|literal| literal.starts_with('-'));

@@ -61,14 +61,19 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
         if let Some(rule) = patterns.iter().take(MOST_TARGETS).find(fits).filter(|_| !has_recipe) {
             let task = runner.task(&name);
             task.is_hidden |= task.line.is_none();
-            if rule.recipe.iter().any(|line| line.trim_matches(['@', ':', ' ']) != "") || !rule.needs.trim().is_empty() {
+            if rule.recipe.iter().any(|line| line.trim_matches(['@', ':', ' ']) != "")
+                || !rule.needs.trim().is_empty()
+            {
                 task.declared = Some((Effect::Unknown, "a pattern rule"));
             }
         }
     }
     for (target, setting) in settings {
         let task = runner.task(target);
-        task.scripts.iter_mut().take(MOST_TARGETS).for_each(|script| script.insert_str(0, &setting));
+        task.scripts
+            .iter_mut()
+            .take(MOST_TARGETS)
+            .for_each(|script| script.insert_str(0, &setting));
         task.scripts.push(setting);
     }
     let goal = variables.value(".DEFAULT_GOAL");
@@ -77,7 +82,9 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    pattern.split_once('%').is_some_and(|(start, end)| name.starts_with(start) && name.ends_with(end))
+    pattern
+        .split_once('%')
+        .is_some_and(|(start, end)| name.starts_with(start) && name.ends_with(end))
 }
 
 fn add(runner: &mut Runner, variables: &mut Variables, rule: &Rule, target: &str) {
@@ -113,7 +120,8 @@ impl Reader<'_> {
         while let Some((number, raw)) = lines.next() {
             let line = raw.split('#').next().unwrap_or_default().trim();
             let (first, rest) = line.split_once([' ', '\t', '(']).unwrap_or((line, ""));
-            let is_directive = ["ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"].contains(&first);
+            let is_directive =
+                ["ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"].contains(&first);
             // make itself wants a tab, but editors turn tabs into spaces.
             let is_indented = raw.starts_with('\t')
                 || (raw.starts_with("  ") && !is_directive && assignment(line).is_none());
@@ -123,7 +131,8 @@ impl Reader<'_> {
                 conditions += usize::from(first.starts_with("if"));
                 conditions = conditions.saturating_sub(usize::from(first == "endif"));
             } else if first == "define" {
-                let body = lines.by_ref().map(|(_, line)| line).take_while(|it| it.trim() != "endef");
+                let body =
+                    lines.by_ref().map(|(_, line)| line).take_while(|it| it.trim() != "endef");
                 let name = rest.trim_end_matches(['=', ':', ' ']);
                 self.variables.set(name, "=", &body.collect::<Vec<_>>().join("\n"), conditions > 0);
             } else if ["include", "-include", "sinclude"].contains(&first) {
@@ -141,9 +150,16 @@ impl Reader<'_> {
                 let (needs, first) = variables::split_outside(rest, ';').unwrap_or((rest, ""));
                 let targets = self.variables.expand(targets, 0).replace("\\:", ":");
                 self.rules.push(Rule {
-                    targets: targets.split_whitespace().take(MOST_TARGETS).map(str::to_owned).collect(),
+                    targets: targets
+                        .split_whitespace()
+                        .take(MOST_TARGETS)
+                        .map(str::to_owned)
+                        .collect(),
                     needs: needs.replace("\\:", ":"),
-                    recipe: [first.to_owned()].into_iter().filter(|it| !it.trim().is_empty()).collect(),
+                    recipe: [first.to_owned()]
+                        .into_iter()
+                        .filter(|it| !it.trim().is_empty())
+                        .collect(),
                     path: path.to_owned(),
                     line: number,
                 });

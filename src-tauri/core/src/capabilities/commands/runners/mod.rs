@@ -79,7 +79,14 @@ impl Kind {
             Self::Npm => &["package.json"],
             Self::Make => &["GNUmakefile", "Makefile", "makefile"],
             Self::Just => &["justfile", "Justfile", ".justfile", "JUSTFILE"],
-            Self::Taskfile => &["Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"],
+            Self::Taskfile => &[
+                "Taskfile.yml",
+                "taskfile.yml",
+                "Taskfile.yaml",
+                "taskfile.yaml",
+                "Taskfile.dist.yml",
+                "Taskfile.dist.yaml",
+            ],
             Self::Poe | Self::Pdm | Self::Taskipy | Self::Hatch => &["pyproject.toml"],
             Self::Tox => &["tox.ini", "tox.toml", "pyproject.toml"],
             Self::Nox => &["noxfile.py"],
@@ -122,7 +129,10 @@ impl Kind {
             let before = text[..start + at].trim_end_matches(['"', '\'']);
             let after = text[start + at + name.len()..].trim_start_matches(['"', '\'']);
             let ends_key = match self {
-                Self::Npm => after.trim_start().starts_with(':') && text[start + at + name.len()..].starts_with('"'),
+                Self::Npm => {
+                    after.trim_start().starts_with(':')
+                        && text[start + at + name.len()..].starts_with('"')
+                }
                 Self::Taskfile => after.starts_with(": ") || after.starts_with(":\n"),
                 _ => after.trim_start_matches(' ').starts_with(['=', ']', '.']),
             };

@@ -104,14 +104,17 @@ pub(super) fn read_nox(text: &str, runner: &mut Runner) {
             continue;
         };
         let mut body = String::new();
-        while let Some((_, line)) = lines.next_if(|(_, it)| it.is_empty() || it.starts_with([' ', '\t', ')'])) {
+        while let Some((_, line)) =
+            lines.next_if(|(_, it)| it.is_empty() || it.starts_with([' ', '\t', ')']))
+        {
             body.extend([line.split(" #").next().unwrap_or_default(), "\n"]);
         }
         let decorator = std::mem::take(&mut decorator);
         if !decorator.contains("session") {
             continue;
         }
-        let named = decorator.split_once("name=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+        let named =
+            decorator.split_once("name=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
         let name = named.unwrap_or(function);
         runner.default.push(name.to_owned());
         let task = runner.task(name);
@@ -120,7 +123,10 @@ pub(super) fn read_nox(text: &str, runner: &mut Runner) {
         for statement in statements(&code) {
             if let Some(arguments) = statement.strip_prefix("session.run(") {
                 task.scripts.push(command_of(arguments.trim_end_matches(')')));
-            } else if !["session.install(", "session.log("].iter().any(|it| statement.starts_with(it)) {
+            } else if !["session.install(", "session.log("]
+                .iter()
+                .any(|it| statement.starts_with(it))
+            {
                 task.declared = Some((Effect::Unknown, "a session with Python of its own"));
             }
         }

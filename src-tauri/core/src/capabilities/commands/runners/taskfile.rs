@@ -21,7 +21,8 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
             task.declared = Some((Effect::NeverEnds, "a task that watches or asks first"));
         }
         let folder = definition["dir"].as_str().map(|it| format!("cd {}\n", render(it)));
-        let mut script = format!("{shared}{}{}", exports(&definition["env"]), folder.unwrap_or_default());
+        let mut script =
+            format!("{shared}{}{}", exports(&definition["env"]), folder.unwrap_or_default());
 
         let own = ["cmds", "cmd", "status", "preconditions"].map(|key| &definition[key]);
         let steps = own.into_iter().chain([definition]).flat_map(|value| match value {
@@ -36,7 +37,9 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
                 task.needs.push(other.to_owned());
                 let given = entries(&step["vars"]).filter_map(|(_, value)| value.as_str());
                 script.extend(given.map(|value| format!("given={}\n", quoted(value))));
-            } else if let Some(text) = [step, &step["cmd"], &step["sh"]].iter().find_map(|it| it.as_str()) {
+            } else if let Some(text) =
+                [step, &step["cmd"], &step["sh"]].iter().find_map(|it| it.as_str())
+            {
                 script.push_str(&format!("(\n{}\n:\n)\n", render(text)));
             }
         }
@@ -55,15 +58,23 @@ fn render(text: &str, scopes: [&Value; 2], depth: usize) -> String {
     fill(text, "{{", "}}", |inside| {
         let inside = inside.trim_matches(['-', ' ']);
         let name = inside.split_whitespace().next().unwrap_or_default();
-        let value = name.strip_prefix('.').and_then(|name| scopes.iter().find_map(|it| it.get(name)));
+        let value =
+            name.strip_prefix('.').and_then(|name| scopes.iter().find_map(|it| it.get(name)));
         match (name, value) {
             (".CLI_ARGS", _) => ARGUMENTS.to_owned(),
             (".ROOT_DIR" | ".TASKFILE_DIR", _) => ".".to_owned(),
             ("if" | "end" | "range" | "exeExt", _) => String::new(),
             ("else", _) => " ".to_owned(),
-            (_, Some(Value::String(value))) if depth < 3 && value.len() < 256 => render(value, scopes, depth + 1),
+            (_, Some(Value::String(value))) if depth < 3 && value.len() < 256 => {
+                render(value, scopes, depth + 1)
+            }
             // What a filter such as `default "--fix"` may give.
-            _ => inside.split('"').skip(1).step_by(2).filter(|it| it.starts_with('-')).fold(UNKNOWN_VALUE.to_owned(), |all, flag| format!("{all} {flag}")),
+            _ => inside
+                .split('"')
+                .skip(1)
+                .step_by(2)
+                .filter(|it| it.starts_with('-'))
+                .fold(UNKNOWN_VALUE.to_owned(), |all, flag| format!("{all} {flag}")),
         }
     })
 }

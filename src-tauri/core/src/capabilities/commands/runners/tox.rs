@@ -58,13 +58,18 @@ fn read_ini(text: &str, runner: &mut Runner) -> String {
         let mut value = line.trim();
         if line.starts_with('[') {
             let name = value.trim_matches(['[', ']']);
-            section = name.strip_prefix("testenv:").or((name == "testenv").then_some(BASE)).map(str::to_owned);
+            section = name
+                .strip_prefix("testenv:")
+                .or((name == "testenv").then_some(BASE))
+                .map(str::to_owned);
             if let Some(name) = &section {
                 runner.task(name).is_hidden = name.contains(['{', '.']);
             }
             key = "";
             continue;
-        } else if !line.starts_with([' ', '\t']) && let Some((name, rest)) = line.split_once('=') {
+        } else if !line.starts_with([' ', '\t'])
+            && let Some((name, rest)) = line.split_once('=')
+        {
             (key, value) = (name.trim(), rest.trim());
         }
         match (&section, key) {
@@ -77,7 +82,8 @@ fn read_ini(text: &str, runner: &mut Runner) -> String {
         }
     }
     let with_commands: std::collections::HashSet<String> = with_commands.into_iter().collect();
-    for name in runner.names.clone().iter().filter(|it| *it != BASE && !with_commands.contains(*it)) {
+    for name in runner.names.clone().iter().filter(|it| *it != BASE && !with_commands.contains(*it))
+    {
         runner.task(name).needs.push(BASE.to_owned());
     }
     listed
@@ -85,7 +91,10 @@ fn read_ini(text: &str, runner: &mut Runner) -> String {
 
 fn add_ini_value(task: &mut Task, key: &str, value: &str) {
     // A line for some environments only, as in `lint: flake8`, counts for all.
-    let value = value.split_once(": ").filter(|(factors, _)| !factors.contains(' ')).map_or(value, |it| it.1);
+    let value = value
+        .split_once(": ")
+        .filter(|(factors, _)| !factors.contains(' '))
+        .map_or(value, |it| it.1);
     if COMMANDS.contains(&key) {
         task.scripts.push(with_arguments(value.trim_start_matches(['-', '!', ' '])));
     } else if ["setenv", "set_env", "passenv", "pass_env"].contains(&key) {

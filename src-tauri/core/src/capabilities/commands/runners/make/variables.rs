@@ -79,7 +79,11 @@ impl Variables {
             };
             let is_recursive = self.open.iter().any(|open| open == inside);
             self.open.push(inside.chars().take(80).collect());
-            out += &if is_recursive { UNKNOWN_VALUE.to_owned() } else { self.reference(inside, choice) };
+            out += &if is_recursive {
+                UNKNOWN_VALUE.to_owned()
+            } else {
+                self.reference(inside, choice)
+            };
             self.open.pop();
             rest = after;
         }
@@ -102,7 +106,9 @@ impl Variables {
             "CURDIR" | "PWD" => ".".to_owned(),
             "info" | "warning" | "error" => String::new(),
             "strip" => self.expand(arguments, choice),
-            "or" if others.len() < arguments.len() && self.is_unset(first, choice) => self.expand(others, choice),
+            "or" if others.len() < arguments.len() && self.is_unset(first, choice) => {
+                self.expand(others, choice)
+            }
             "shell" => format!("$( {} )", self.expand(arguments, choice)),
             "if" => {
                 let (then, otherwise) = split_outside(others, ',').unwrap_or((others, ""));
@@ -131,7 +137,8 @@ impl Variables {
     fn is_unset(&mut self, condition: &str, choice: usize) -> bool {
         let value = self.expand(condition, choice);
         let name = value.trim().strip_prefix("${").and_then(|it| it.strip_suffix('}'));
-        value.trim().is_empty() || (value.trim() != UNKNOWN_VALUE && name.is_some_and(is_shell_name))
+        value.trim().is_empty()
+            || (value.trim() != UNKNOWN_VALUE && name.is_some_and(is_shell_name))
     }
 }
 

@@ -1,0 +1,39 @@
+//! `remit scan`
+
+use std::path::PathBuf;
+
+use remit_core::capabilities::{self, CancellationToken, ClaudeHome, lsp};
+use remit_core::process::{Consent, Machine};
+use remit_core::store::Project;
+use remit_core::{Error, ErrorKind, Result};
+
+use crate::Outcome;
+use crate::print::Printer;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Agree to start language servers, which can run the project's code
+    #[arg(long)]
+    pub lsp: bool,
+}
+
+pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Result<Outcome> {
+    let project = Project::open(&options.dir)?;
+    let mut scan =
+        capabilities::scan(&project, machine, &ClaudeHome::from_environment(), &[]).await;
+    if options.lsp {
+        let stop = Machine::stop_requested()
+            .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
+        let (consent, cancel) = (Consent::given_for([lsp::CONSENT]), CancellationToken::new());
+        printer.progress("Probing language servers.");
+        tokio::select! {
+            () = scan.probe_language_servers(machine, &consent, &cancel) => {}
+            () = stop => return Err(Error::new(ErrorKind::Io, "Stopped.")),
+        }
+    }
+    if printer.json { printer.data(&scan) } else { printer.text(&scan.markdown()) }?;
+    Ok(Outcome::Success)
+}
