@@ -1,35 +1,144 @@
 //! Agents, skills, commands and plugins, by Claude Code's loading rules.
 
+mod flow;
+mod frontmatter;
 mod home;
+mod installed;
+mod items;
+mod marketplace;
+mod merge;
 mod model;
+mod node;
+mod places;
+mod plugin;
+mod servers;
+#[cfg(test)]
+mod tests;
+mod token;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 pub use home::ClaudeHome;
 pub use model::{
     DeclaredServer, Flow, Inventory, Item, LspSettings, McpServer, Origin, Plugin, State,
 };
+pub use token::{TokenGuides, token_guides};
 
+use self::items::{Finder, Owner};
+use self::node::{Node, Object};
+use self::places::Places;
+use self::plugin::Candidate;
 use super::files::Files;
-use crate::discovery::Environment;
+
+const MOST_THREADS: usize = 8;
 
 /// Blocks, and uses several threads.
-pub(crate) fn take(_project: &Files, _home: &ClaudeHome) -> Inventory {
-    Inventory::default()
+pub(crate) fn take(project: &Files, home: &ClaudeHome) -> Inventory {
+    let Some(places) = Places::new(project, home) else { return Inventory::default() };
+    let enabled = places.enabled_plugins();
+    let (mut candidates, lost) = installed::find(&places, &enabled);
+    let (flow, lsp_settings) = flow::resolve(&places, &candidates);
+    let mcp_servers = servers::configured_mcp(&places);
+    let mut inventory = Inventory { flow, lsp_settings, mcp_servers, ..Inventory::default() };
+
+    read_scopes(&places, &mut inventory, &mut candidates);
+    candidates.extend(marketplace::shipped(&places.project));
+    read_plugins(&candidates, &enabled).into_iter().for_each(|plugin| inventory.absorb(plugin));
+    inventory.plugins.extend(lost);
+    inventory.mark_shadowed();
+    inventory
 }
 
 /// Adds the skills of `.claude` folders below the root, given from the root or in full.
-pub(crate) fn nested_skills(_project: &Files, _folders: &[PathBuf], _inventory: &mut Inventory) {}
-
-#[derive(Debug, Clone, Default)]
-pub struct TokenGuides {}
-
-pub fn token_guides(_project_folder: &Path, _home: &ClaudeHome) -> TokenGuides {
-    TokenGuides {}
+pub(crate) fn nested_skills(project: &Files, folders: &[PathBuf], inventory: &mut Inventory) {
+    let Some(root) = Node::root(project.clone(), None) else { return };
+    let own = root.folder(".claude/skills").map(|skills| skills.real);
+    let mut folders: Vec<_> = folders
+        .iter()
+        .map(|folder| folder.strip_prefix(project.root()).unwrap_or(folder))
+        .collect();
+    folders.sort();
+    let owner = Owner { state: State::OnDemand, ..Owner::scope(Origin::Project) };
+    let mut finder = Finder::new(&owner);
+    for skills in folders.iter().filter_map(|folder| root.folder(folder.join("skills"))) {
+        if Some(&skills.real) != own.as_ref() {
+            finder.skills(&skills);
+        }
+    }
+    inventory.skills.extend(finder.items);
 }
 
-impl TokenGuides {
-    pub fn pointer_for(&self, _: &Environment, _: &[Environment], _: &[String]) -> Option<String> {
-        None
+/// Everything outside plugins, in order of precedence.
+fn read_scopes(places: &Places, inventory: &mut Inventory, plugins: &mut Vec<Candidate>) {
+    let dot_claude = |folder: &Node| folder.folder(".claude");
+    let managed = (Origin::Managed, places.managed.iter().filter_map(dot_claude).collect());
+    let user = (Origin::User, places.config.iter().cloned().collect::<Vec<_>>());
+    // The home folder can be the project, or the top of its repository.
+    let own = [&places.project].into_iter().chain(&places.parents).filter_map(dot_claude);
+    let own = own.filter(|folder| user.1.iter().all(|config| config.real != folder.real));
+    let project = (Origin::Project, own.collect());
+
+    let gather = |scopes: [&(Origin, Vec<Node>); 3], name, find: &dyn Fn(&mut Finder, &Node)| {
+        let mut items = Vec::new();
+        for (origin, folders) in scopes {
+            let owner = Owner::scope(*origin);
+            let mut finder = Finder::new(&owner);
+            folders.iter().filter_map(|it| it.folder(name)).for_each(|it| find(&mut finder, &it));
+            items.extend(finder.items);
+        }
+        items
+    };
+    inventory.agents = gather([&managed, &project, &user], "agents", &|it, at| it.agents(at));
+    inventory.skills = gather([&managed, &user, &project], "skills", &|it, at| it.skills(at));
+    inventory.commands = gather([&managed, &user, &project], "commands", &|it, at| it.commands(at));
+
+    for (folders, origin) in [(user.1, Origin::InstalledPlugin), (project.1, Origin::ShippedPlugin)]
+    {
+        let skills = folders.iter().filter_map(|folder| folder.folder("skills"));
+        plugins.extend(skills.flat_map(|skills| marketplace::among_skills(&skills, origin)));
     }
+}
+
+/// One inventory for each plugin. `candidates` has the installed ones first.
+fn read_plugins(candidates: &[Candidate], enabled: &Object) -> Vec<Inventory> {
+    let read = in_parallel(candidates, |candidate| candidate.open(enabled).contents());
+    let mut plugins: Vec<Inventory> = Vec::new();
+    let mut installed = HashMap::new();
+    for (candidate, contents) in candidates.iter().zip(read) {
+        // A plugin that is shipped without a marketplace can match by name alone.
+        let (name, marketplace) =
+            (contents.plugins[0].name.clone(), candidate.marketplace.as_deref());
+        if candidate.origin == Origin::InstalledPlugin {
+            installed.insert((name.clone(), marketplace), plugins.len());
+            installed.insert((name, None), plugins.len());
+        } else if let Some(&at) = installed.get(&(name, marketplace)) {
+            plugins[at].absorb_shipped_copy(contents);
+            continue;
+        }
+        plugins.push(contents);
+    }
+    plugins
+}
+
+fn in_parallel<T: Sync, R: Send + Sync>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let results: Vec<OnceLock<R>> = inputs.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let run = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for at in turns.take_while(|at| *at < inputs.len()) {
+            results[at].get_or_init(|| work(&inputs[at]));
+        }
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        for _ in 1..cores.min(MOST_THREADS).min(inputs.len()) {
+            scope.spawn(run);
+        }
+        run();
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }

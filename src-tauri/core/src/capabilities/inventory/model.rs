@@ -4,6 +4,15 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::capabilities::Evidence;
+use crate::posture::plain;
+
+const LONGEST_TEXT: usize = 4000;
+
+/// One visible line, of a length that a table can hold.
+pub(super) fn clipped(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_TEXT);
+    plain(&text[..end]) + if end < text.len() { "…" } else { "" }
+}
 
 #[derive(Debug, Clone, Default, Serialize, TS)]
 #[ts(export)]

@@ -1,0 +1,149 @@
+//! Points from the draft to an installed plugin's guide to getting a token. The guide is not read.
+
+use std::path::Path;
+
+use super::places::Places;
+use super::{ClaudeHome, State, installed};
+use crate::capabilities::files::Files;
+use crate::discovery::{Environment, Report, Status};
+
+struct Platform {
+    cli: &'static str,
+    /// What a guide's file name, or else its plugin, calls it.
+    names: &'static [&'static str],
+    secret_variables: &'static [&'static str],
+    /// The cloud CLI that can get a token for it.
+    cloud_cli: Option<&'static str>,
+}
+
+const PLATFORMS: [Platform; 5] = [
+    Platform {
+        cli: "pac",
+        names: &["dataverse", "power-platform", "pac"],
+        secret_variables: &["AZURE_CLIENT_SECRET", "PAC_CLI_SPN_SECRET"],
+        cloud_cli: Some("az"),
+    },
+    Platform {
+        cli: "az",
+        names: &["azure", "azure-cloud", "arm", "az"],
+        secret_variables: &["AZURE_CLIENT_SECRET", "ARM_CLIENT_SECRET"],
+        cloud_cli: Some("az"),
+    },
+    Platform {
+        cli: "aws",
+        names: &["aws", "aws-cloud"],
+        secret_variables: &["AWS_SECRET_ACCESS_KEY"],
+        cloud_cli: Some("aws"),
+    },
+    Platform {
+        cli: "gcloud",
+        names: &["gcp", "gcp-cloud", "google-cloud", "gcloud"],
+        secret_variables: &["GOOGLE_APPLICATION_CREDENTIALS"],
+        cloud_cli: Some("gcloud"),
+    },
+    Platform {
+        cli: "gh",
+        names: &["github", "gh"],
+        secret_variables: &["GH_TOKEN", "GITHUB_TOKEN"],
+        cloud_cli: None,
+    },
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct TokenGuides {
+    /// A CLI, and its guide as `plugin/knowledge/file.md`.
+    guides: Vec<(&'static str, String)>,
+}
+
+/// A repository's own plugins never count: the draft is read as instructions.
+pub fn token_guides(project_folder: &Path, home: &ClaudeHome) -> TokenGuides {
+    let root = dunce::canonicalize(project_folder).unwrap_or_else(|_| project_folder.to_owned());
+    let files = Files::project(&root);
+    let Some(places) = Places::new(&files, home) else { return TokenGuides::default() };
+    let enabled = places.enabled_plugins();
+    let mut guides = Vec::new();
+    for plugin in installed::find(&places, &enabled).0 {
+        let is_a_name = plugin.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        let knowledge = plugin.folder.folder("knowledge").filter(|_| is_a_name);
+        for file in knowledge.iter().flat_map(|folder| folder.entries()) {
+            if let Some(cli) = subject(&file.name(), &plugin.name).filter(|_| !file.is_folder())
+                && matches!(plugin.open(&enabled).owner.state, State::Available | State::NotEnabled)
+            {
+                guides.push((cli, format!("{}/knowledge/{}", plugin.name, file.name())));
+            }
+        }
+    }
+    guides.sort();
+    TokenGuides { guides }
+}
+
+fn subject(file: &str, plugin: &str) -> Option<&'static str> {
+    let name = match file.strip_suffix("token-acquisition.md")? {
+        "" => plugin,
+        prefix => prefix.strip_suffix('-')?,
+    };
+    PLATFORMS.iter().find(|platform| platform.names.contains(&name)).map(|platform| platform.cli)
+}
+
+impl TokenGuides {
+    /// `all` holds the environments of the logins that answered a live call.
+    pub fn pointer_for(
+        &self,
+        found: &Environment,
+        all: &[Environment],
+        variable_names: &[String],
+    ) -> Option<String> {
+        let answers = |cli: &str, login: &str| {
+            all.iter().filter(|other| other.cli == cli).any(|other| {
+                other.login == login
+                    || tenant(other).is_some_and(|it| it.eq_ignore_ascii_case(login))
+            })
+        };
+        self.pointer(found, answers, variable_names)
+    }
+
+    /// As [`Self::pointer_for`], and also counts a ready login that has no ticked environment.
+    pub fn pointer_from_reports(
+        &self,
+        found: &Environment,
+        reports: &[Report],
+        variable_names: &[String],
+    ) -> Option<String> {
+        let answers = |cli: &str, login: &str| {
+            let mut logins = reports.iter().filter(|it| it.cli == cli).flat_map(|it| &it.logins);
+            logins.any(|it| it.status == Status::Ready && it.answers_to(login))
+        };
+        self.pointer(found, answers, variable_names)
+    }
+
+    fn pointer(
+        &self,
+        found: &Environment,
+        answers: impl Fn(&str, &str) -> bool,
+        variable_names: &[String],
+    ) -> Option<String> {
+        let (_, guide) = self.guides.iter().find(|(cli, _)| *cli == found.cli)?;
+        let platform = PLATFORMS.iter().find(|platform| platform.cli == found.cli)?;
+        let is_set = |name: &&str| variable_names.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let is_signed_in = answers(found.cli, &found.login);
+        let cloud_answers = |cli| match cli == found.cli {
+            true => is_signed_in,
+            false => tenant(found).is_some_and(|tenant| answers(cli, tenant)),
+        };
+        let path = if platform.secret_variables.iter().any(is_set) {
+            "client secret present"
+        } else if platform.cloud_cli.is_some_and(cloud_answers) {
+            "cloud CLI logged in"
+        } else if is_signed_in {
+            "vendor CLI has a cached session"
+        } else {
+            "interactive only"
+        };
+        Some(format!("{path}; see {guide}"))
+    }
+}
+
+fn tenant(environment: &Environment) -> Option<&str> {
+    let login = &environment.saved_login;
+    login.name.as_deref().filter(|_| login.kind == "tenant")
+}
