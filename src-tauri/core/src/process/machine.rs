@@ -36,6 +36,12 @@ impl Machine {
         Self { search: Arc::new(OnceCell::from(SearchPath::new(None))), ..Self::default() }
     }
 
+    /// Finds no program, whatever the developer has installed.
+    #[cfg(test)]
+    pub(crate) fn bare() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::default())), ..Self::default() }
+    }
+
     /// A scrubber that knows every token seen during this run.
     pub fn scrubber(&self) -> Scrubber {
         Scrubber::knowing(self.tokens.clone())

@@ -33,6 +33,7 @@ const WINDOWS_FOLDERS: &[(&str, &str)] = &[
 ];
 
 /// The folders to search, in order.
+#[cfg_attr(test, derive(Default))]
 pub(super) struct SearchPath {
     folders: Vec<PathBuf>,
     pinned: Option<Vec<PathBuf>>,
