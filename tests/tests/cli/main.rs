@@ -8,6 +8,7 @@ mod gcloud;
 mod pac;
 mod pac_trouble;
 mod save;
+mod scan;
 mod search;
 mod show;
 mod support;

@@ -113,21 +113,10 @@ pub(super) fn is_hidden(folder: &str) -> bool {
 
 /// Holds other projects' files: test inputs, templates, examples and vendored code.
 pub(super) fn is_fixture(folder: &str) -> bool {
+    #[rustfmt::skip]
     const WORDS: &[&str] = &[
-        "fixture",
-        "fixtures",
-        "testdata",
-        "template",
-        "templates",
-        "example",
-        "examples",
-        "sample",
-        "samples",
-        "playground",
-        "mocks",
-        "vendor",
-        "vendored",
-        "thirdparty",
+        "fixture", "fixtures", "testdata", "template", "templates", "example", "examples", "sample",
+        "samples", "playground", "mocks", "vendor", "vendored", "thirdparty",
     ];
     const FOLDERS: &[&str] = &["test_data", "test-data", "third_party", "third-party", "venv"];
     let is_among =
@@ -143,8 +132,14 @@ pub(super) fn is_fixture(folder: &str) -> bool {
     })
 }
 
+/// A manifest here is no project of its own.
 pub(super) fn is_tests(folder: &str) -> bool {
-    folder.split('/').any(|part| ["test", "tests", "__tests__", "spec", "testing"].contains(&part))
+    #[rustfmt::skip]
+    const FOLDERS: &[&str] = &[
+        "test", "tests", "__tests__", "spec", "testing", "bench", "benchmark", "benchmarks", "demo",
+        "demos", "archive",
+    ];
+    folder.split('/').any(|part| FOLDERS.contains(&part) || part.ends_with("-tests"))
 }
 
 pub(super) fn folder_of(path: &str) -> &str {

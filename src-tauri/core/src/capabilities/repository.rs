@@ -10,6 +10,8 @@ use super::names;
 use super::walk::Tree;
 use crate::lock;
 
+const MAY_HAVE_COMMENTS: &[&str] = &["turbo.json", "nx.json", "project.json"];
+
 /// Paths count from the root and are written with `/`.
 pub(super) struct Repository {
     pub files: Files,
@@ -79,6 +81,10 @@ impl Repository {
                 Some("yaml" | "yml") => serde_saphyr::from_str(&text).map_err(|_| {
                     "It is not valid YAML, or it nests or repeats past the limit.".to_owned()
                 }),
+                _ if MAY_HAVE_COMMENTS.contains(&names::name_of(path)) => {
+                    jsonc_parser::parse_to_serde_value(&text, &Default::default())
+                        .map_err(|error| at_line("JSON", error.line_display()))
+                }
                 _ => serde_json::from_str(&text).map_err(|error| at_line("JSON", error.line())),
             };
             parsed.map_err(|complaint| self.files.warn(path, &complaint)).ok().map(Arc::new)

@@ -1,12 +1,12 @@
 //! The commands that a project's own documents advise.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::effect::{Judge, Verdict, is_known};
 use super::instructions::{self, Document};
 use super::prose::{Mention, Tone};
 use super::{Command, Effect, Origin, Purpose, in_folder, purpose, settle_purpose, spelling};
-use crate::capabilities::names::{folder_of, join};
+use crate::capabilities::names::{folder_of, join, upward};
 use crate::capabilities::stack::Stack;
 
 const MOST_PER_FILE: usize = 500;
@@ -14,49 +14,19 @@ const MOST_PER_FILE: usize = 500;
 const STARTERS: &str = "make just task poe tox nox npx bunx pnpx uvx turbo nx lerna python python3 py bash sh cd cross-env dotenv gradlew mvnw";
 /// Followed by a task's name.
 const RUNNERS: &str = "npm pnpm yarn bun make just task poe tox nox hatch pdm turbo nx";
-/// These are a whole command even in running text.
-const COMPLETE: &str = "pytest rspec rubocop mypy pyright tox nox phpunit flake8";
+/// These are a whole command by themselves.
+const COMPLETE: &str = "pytest rspec rubocop standardrb mypy pyright tox nox phpunit flake8 jest vitest tsc oxlint tflint make";
+#[rustfmt::skip]
 const STAND_INS: &[&str] = &[
-    "path/to",
-    "test_name",
-    "testname",
-    "test-name",
-    "test name",
-    "your",
-    "my_",
-    "my-",
-    "mytest",
-    "myclass",
-    "foo",
-    "some_",
-    "some-",
-    "xxx",
-    "xyz",
-    "specific",
-    "filename",
-    "pattern",
-    "package-name",
-    "package_name",
-    "…",
+    "path/to", "test_name", "testname", "testmethod", "methodname", "classname", "test-name",
+    "test name", "your", "my_", "my-", "mytest", "myclass", "foo", "some_", "some-", "xxx", "xyz",
+    "specific", "filename", "pattern", "package-name", "package_name", "…",
 ];
 /// Each picks some tests or packages only.
+#[rustfmt::skip]
 const NARROWING: &[&str] = &[
-    "-k",
-    "-t",
-    "-E",
-    "-run",
-    "--filter",
-    "-F",
-    "-p",
-    "--package",
-    "--test",
-    "--tests",
-    "--grep",
-    "-g",
-    "--project",
-    "-pl",
-    "--target",
-    "--manifest-path",
+    "-k", "-t", "-E", "-run", "--filter", "-F", "-p", "--package", "--test", "--tests", "--grep",
+    "-g", "--project", "-pl", "--target", "--manifest-path",
 ];
 
 #[derive(Default)]
@@ -64,6 +34,8 @@ pub(super) struct Advice {
     pub commands: Vec<Command>,
     /// By their spelling. No other source may bring these back.
     pub prohibited: HashSet<String>,
+    /// Prohibited at some times, each with the place that says so.
+    pub limited: HashMap<String, String>,
 }
 
 pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Advice {
@@ -71,10 +43,18 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Advice {
     for document in instructions::read(judge.repository) {
         let likely =
             document.prose.mentions.iter().filter(|it| it.label.is_some() || starts_a_command(it));
-        for mention in likely.take(MOST_PER_FILE) {
+        let mut likely: Vec<&Mention> = likely.take(MOST_PER_FILE).collect();
+        // An order outranks a passing mention.
+        likely.sort_by_key(|mention| mention.is_inline);
+        for mention in likely {
             match mention.tone {
                 Tone::Prohibited if document.origin != Origin::NestedInstructions => {
                     advice.prohibited.insert(spelling(&mention.text));
+                }
+                Tone::Limited if document.origin != Origin::NestedInstructions => {
+                    let source =
+                        format!("{}:{}", judge.repository.files.show(&document.path), mention.line);
+                    advice.limited.insert(spelling(&mention.text), source);
                 }
                 Tone::Advice if !has_placeholder(&mention.text) => {
                     advice.commands.extend(command(judge, stacks, &document, mention));
@@ -106,7 +86,10 @@ fn starts_a_command(mention: &Mention) -> bool {
                     || !first[1..].contains('.')
                     || first.starts_with("./"))
         }
-        false if is_alone && mention.is_inline => listed(COMPLETE, first),
+        false if is_alone => {
+            !mention.is_inline
+                && (listed(COMPLETE, first) || mention.label.is_some() && is_known(first))
+        }
         false => is_known(first) || listed(STARTERS, first),
     }
 }
@@ -157,7 +140,7 @@ fn command(
         };
         let has_paths =
             paths(&words).all(|path| join(&folder, path).is_some_and(|it| repository.has(&it)));
-        let is_ours = !verdict.is_foreign && has_paths && suits(stacks, &verdict);
+        let is_ours = !verdict.is_foreign && has_paths && suits(stacks, &verdict, &words, &folder);
         // A labelled line is meant for this project, even if what it names is missing.
         let is_meant = mention.label.is_some()
             && folder.is_empty()
@@ -178,9 +161,6 @@ fn command(
         .or(settle_purpose(by_name, &verdict))
         .or(general)
         .or(is_server.then_some(Purpose::DevServer))?;
-    if verdict.effect == Effect::Check && verdict.covers.is_empty() {
-        verdict.add(Verdict::unknown("a command that seems to check nothing"));
-    }
     if mention.needs_credentials {
         verdict.add(Verdict::new(Effect::NeedsCredentials, "the instructions say so"));
     }
@@ -200,21 +180,35 @@ fn command(
     })
 }
 
-/// After a label may come a sentence, as in "Test: see the wiki."
+/// After a label may come a sentence or a folder, as in "Tests: `test/`".
 fn looks_typed(words: &[String], mention: &Mention) -> bool {
     let is_plain = |word: &String| word.chars().all(|c| c.is_alphabetic() || ",()".contains(c));
-    !mention.text.starts_with(char::is_uppercase)
-        && !mention.text.ends_with('.')
-        && (words.len() <= 2 || !words.iter().all(is_plain))
-        || words.first().is_some_and(|first| first.contains('='))
+    match words {
+        [only] => !only.contains(['/', '.', '*']) && only.contains(['-', '_']),
+        [first, ..] if first.contains('=') => true,
+        [first, ..] => {
+            first.starts_with(char::is_lowercase)
+                && !first.ends_with([',', '/'])
+                && !words.iter().all(is_plain)
+                && !mention.text.trim_end_matches(" .").ends_with('.')
+        }
+        [] => false,
+    }
 }
 
 /// Whether the tools belong to this project's stack, and not to some other project's.
-fn suits(stacks: &[Stack], verdict: &Verdict) -> bool {
+fn suits(stacks: &[Stack], verdict: &Verdict, words: &[String], folder: &str) -> bool {
+    let needs_manifest = words.first().is_some_and(|it| it == "cargo" || it == "go")
+        && !words.iter().any(|it| it.starts_with("--manifest-path"));
+    let is_in_reach = |stack: &Stack| {
+        !needs_manifest
+            || stack.manifests.iter().any(|it| upward(folder).any(|above| above == folder_of(it)))
+    };
     let has = |name: &str| {
-        stacks.iter().any(|stack| {
-            stack.name == name || (name == "node" && ["typescript", "deno"].contains(&stack.name))
-        })
+        let mut own = stacks.iter().filter(|it| {
+            it.name == name || (name == "node" && ["typescript", "deno"].contains(&it.name))
+        });
+        own.any(is_in_reach)
     };
     verdict.covers.is_empty()
         || verdict.covers.iter().any(|(stack, _)| stack.is_empty() || has(stack))
@@ -222,8 +216,10 @@ fn suits(stacks: &[Stack], verdict: &Verdict) -> bool {
 
 /// The arguments that name a file or folder.
 fn paths(words: &[String]) -> impl Iterator<Item = &str> {
-    const ENDINGS: &[&str] =
-        &[".py", ".ts", ".tsx", ".js", ".rb", ".rs", ".go", ".cs", ".sh", ".sln", ".csproj"];
+    #[rustfmt::skip]
+    const ENDINGS: &[&str] = &[
+        ".py", ".ts", ".tsx", ".js", ".rb", ".rs", ".go", ".cs", ".sh", ".sln", ".csproj",
+    ];
     let arguments = words.windows(2).filter(|pair| {
         pair[0] != "cd"
             && (!pair[0].starts_with('-') || pair[0] == "--" || pair[1].ends_with(".py"))
@@ -231,7 +227,8 @@ fn paths(words: &[String]) -> impl Iterator<Item = &str> {
     let paths =
         arguments.map(|pair| pair[1].split(':').next().unwrap_or_default().trim_end_matches("..."));
     paths.filter(|word| {
-        (word.contains('/') || ENDINGS.iter().any(|it| word.ends_with(it)))
+        (word.trim_end_matches('/').trim_start_matches("./").contains('/')
+            || ENDINGS.iter().any(|it| word.ends_with(it)))
             && !word.contains(['*', '@', '=', ' ', '>'])
             && !word.starts_with(['-', '/'])
             && !word.contains(".com/")

@@ -2,12 +2,12 @@
 
 use super::Purpose::{Build, DevServer, EndToEnd, FormatCheck, Lint, Test, Typecheck};
 use super::effect::Judge;
-use super::manifests::{DEEPEST_PROJECT, python_prefix};
+use super::manifests::python_prefix;
 use super::runners::quoted;
 use super::{Command, Effect, Origin, Purpose, in_folder};
 use crate::capabilities::names::{self, Marker, below, folder_of, name_of};
 use crate::capabilities::repository::Repository;
-use crate::capabilities::stack::Stack;
+use crate::capabilities::stack::{DEEPEST_PROJECT, Stack};
 
 const MOST_FOLDERS: usize = 8;
 
@@ -45,19 +45,11 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<
 /// The bare tool needs the same credentials or services as the project's own way of running it.
 fn takes_the_place_of(found: &Command, default: &Command) -> bool {
     let is_same_job = default.covers.iter().all(|tool| found.covers.contains(tool));
-    let is_whole = !found.is_narrow && found.origin != Origin::Contributing;
+    let is_whole = !found.is_narrow && is_same_job;
     match found.effect {
         _ if default.covers.is_empty() => found.purpose == default.purpose,
-        Effect::Check => {
-            is_same_job && is_whole && found.purpose != Build
-                || (found.purpose == default.purpose && is_same_job && is_whole)
-        }
-        Effect::NeedsCredentials => {
-            is_same_job
-                && is_whole
-                && found.purpose == default.purpose
-                && !found.command.contains([':', '-'])
-        }
+        Effect::Check => is_whole && (found.purpose == default.purpose || found.purpose == Lint),
+        Effect::NeedsCredentials => is_whole && found.purpose == default.purpose,
         _ => false,
     }
 }
@@ -214,11 +206,12 @@ fn python(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
         texts.iter().any(|text| text.contains("[tool.black]")) || (uses("black") && !has_ruff);
     let has_pytest = uses("pytest") || has(&["pytest.ini", "conftest.py", "tests/conftest.py"]);
     let is_django = has(&["manage.py"]);
-    let has_tests =
-        has(&["tests", "test"])
-            && repository.tree.sources_of(stack.name).iter().any(|it| {
-                name_of(it).starts_with("test_") && it.starts_with(&below(folder, "test"))
-            });
+    let is_test = |path: &String| {
+        name_of(path).starts_with("test_")
+            && (path.starts_with(&below(folder, "tests/"))
+                || folder_of(path) == below(folder, "test"))
+    };
+    let has_tests = repository.tree.sources_of(stack.name).iter().any(is_test);
     let names_files = texts.iter().any(|text| {
         text.split("[tool.mypy]")
             .nth(1)

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::effect::{Judge, Verdict, is_known};
+use super::effect::{Judge, is_known};
 use super::runners::{Kind, quoted};
-use super::{Command, Effect, Origin, Purpose, in_folder, purpose, settle_purpose};
+use super::{Command, Origin, Purpose, in_folder, purpose, settle_purpose};
 use crate::capabilities::names::{self, below, folder_of, name_of};
 use crate::capabilities::repository::Repository;
-use crate::capabilities::stack::Stack;
+use crate::capabilities::stack::{DEEPEST_PROJECT, Stack};
 
 const MOST_PER_FILE: usize = 200;
 const MOST_FOLDERS: usize = 20;
-/// Deeper manifests are parts of something, not projects that stand side by side.
-pub(super) const DEEPEST_PROJECT: usize = 2;
 
 pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Vec<Command> {
     let with_tasks = stacks
@@ -66,25 +64,27 @@ fn tasks(judge: &Judge, kind: Kind, folder: &str) -> Vec<Command> {
         };
         let text = in_folder(folder, &text);
         let verdict = judge.command(&text);
-        let purpose = purpose_of(purpose::of_task(name), purpose::is_general(name), &verdict)?;
         let task = &runner.tasks[name];
+        let general = purpose::is_general(name).then_some(Purpose::Lint);
+        let purpose = settle_purpose(purpose::of_task(name), &verdict).or(general)?;
+        // What `npm init` writes, and tox's environment for developers.
+        if task.scripts.iter().any(|it| it.contains("no test specified"))
+            || (kind == Kind::Tox && purpose == Purpose::DevServer)
+        {
+            return None;
+        }
         let line = task.line.or_else(|| kind.line_of(&repository.text(&runner.path)?, name));
         let evidence = repository.files.evidence(task.path.as_ref().unwrap_or(&runner.path), line);
-        Some(Command::new(&text, purpose, verdict, Origin::Manifest, Some(evidence)))
+        Some(Command {
+            is_narrow: purpose::is_for_a_part(name),
+            ..Command::new(&text, purpose, verdict, Origin::Manifest, Some(evidence))
+        })
     };
     names.into_iter().take(MOST_PER_FILE).filter_map(command).collect()
 }
 
 const MAIN: &[&str] = &["lint", "test", "typecheck", "build"];
 const SHADOWED: &[&str] = &["ci", "server", "audit", "install", "version"];
-
-/// `None` for what checks nothing, such as npm's "no test specified".
-fn purpose_of(named: Option<Purpose>, is_general: bool, verdict: &Verdict) -> Option<Purpose> {
-    let does_nothing = verdict.effect == Effect::Check && verdict.covers.is_empty();
-    let general = (is_general && (verdict.effect != Effect::Check || !verdict.covers.is_empty()))
-        .then_some(Purpose::Lint);
-    settle_purpose(named, verdict).or(general).filter(|_| !does_nothing)
-}
 
 fn start_of(repository: &Repository, kind: Kind, path: &str) -> String {
     let in_environment =
@@ -141,7 +141,11 @@ fn scripts(judge: &Judge) -> Vec<Command> {
         let verdict = judge.command(&text);
         let named =
             if stem.starts_with("verify") { Some(Purpose::Verify) } else { purpose::of_task(stem) };
-        let purpose = if is_verification { named? } else { purpose_of(named, true, &verdict)? };
+        let purpose = if is_verification {
+            named?
+        } else {
+            settle_purpose(named, &verdict).unwrap_or(Purpose::Lint)
+        };
         Some(Command::new(
             &text,
             purpose,

@@ -1,6 +1,7 @@
 //! The commands that check a project, each with its source and its effect.
 
 mod advice;
+mod choice;
 mod defaults;
 mod effect;
 mod instructions;
@@ -10,7 +11,7 @@ mod prose;
 mod purpose;
 mod runners;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub use model::{Command, Effect, Origin, OwnCommand, Purpose};
 
@@ -26,11 +27,16 @@ pub(super) fn find(repository: &Repository, stacks: &[Stack]) -> Vec<Command> {
     let advice = advice::gather(&judge, stacks);
     let mut all = advice.commands;
     all.extend(manifests::gather(&judge, stacks));
+    all.extend(defaults::gather(&judge, stacks, &all));
     all.retain(|found| !advice.prohibited.contains(&spelling(&found.command)));
-    let defaults = defaults::gather(&judge, stacks, &all);
-    all.extend(
-        defaults.into_iter().filter(|it| !advice.prohibited.contains(&spelling(&it.command))),
-    );
+    for found in &mut all {
+        if let Some(source) =
+            advice.limited.get(&spelling(&found.command)).filter(|_| found.effect == Effect::Check)
+        {
+            found.effect = Effect::Unknown;
+            found.reason = Some(format!("{source} says when not to run it."));
+        }
+    }
     all.sort_by_key(|found| found.origin);
     all
 }
@@ -45,7 +51,7 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
     let mut seen = HashSet::new();
     let mut all: Vec<Command> = own.chain(found.iter().cloned()).collect();
     // One source may know that a command needs credentials where another does not say.
-    let mut worst = std::collections::HashMap::new();
+    let mut worst = HashMap::new();
     for command in &all {
         let known = worst
             .entry(spelling(&command.command))
@@ -58,45 +64,8 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
     for command in &mut all {
         (command.effect, command.reason) = worst[&spelling(&command.command)].clone();
     }
-    recommend(&mut all);
+    choice::recommend(&mut all);
     all
-}
-
-/// The best check of each purpose for each stack.
-fn recommend(all: &mut [Command]) {
-    let mut checks: Vec<&mut Command> = all
-        .iter_mut()
-        .filter(|it| it.effect == Effect::Check && it.purpose <= Purpose::Verify)
-        .collect();
-    checks.sort_by_key(|command| command.is_narrow);
-    let (mut covered, mut settled) = (HashSet::new(), HashSet::new());
-    for command in checks {
-        let purpose = command.purpose;
-        let stacks = command.stacks();
-        let is_named_by_project = command.origin <= Origin::Instructions;
-        let is_new = match command.is_narrow {
-            true => {
-                command.origin != Origin::NestedInstructions
-                    && !covered.iter().any(|(_, it)| *it == purpose)
-            }
-            // A tool for any stack adds to a stack's own only where the instructions ask for it.
-            false if stacks == [""] && !is_named_by_project => {
-                !covered.iter().any(|(_, it)| *it == purpose)
-            }
-            false => stacks.iter().any(|&stack| !covered.contains(&(stack, purpose))),
-        };
-        command.recommended =
-            command.origin == Origin::User || (is_new && !settled.contains(&purpose));
-        if command.recommended {
-            covered.extend(stacks.iter().map(|&stack| (stack, purpose)));
-            settled.extend((command.origin == Origin::User).then_some(purpose));
-            // `check` often runs the formatter and the type checker too.
-            let also = command.covers.iter().filter_map(|&(stack, it)| Some((stack, it?)));
-            covered.extend(
-                also.filter(|(_, it)| purpose == Purpose::Lint && *it <= Purpose::Typecheck),
-            );
-        }
-    }
 }
 
 impl Command {
@@ -109,9 +78,21 @@ impl Command {
     ) -> Self {
         if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
             verdict.add(Verdict::unknown(effect::LIVE_TESTS));
-        } else if purpose == Purpose::DevServer && verdict.effect <= Effect::Unknown {
+        } else if purpose == Purpose::DevServer {
             verdict.add(Verdict::new(Effect::NeverEnds, "a server"));
         }
+        // Lint may be a mere grep. The other purposes take a tool.
+        if !verdict
+            .covers
+            .iter()
+            .any(|(_, tool)| tool.is_some() || matches!(purpose, Purpose::Lint | Purpose::Verify))
+        {
+            verdict.add(Verdict::unknown("it seems to check nothing"));
+        }
+        let rewrites = purpose == Purpose::FormatCheck
+            && verdict.effect == Effect::Writes
+            && origin != Origin::User;
+        let purpose = if rewrites { Purpose::Format } else { purpose };
         // What is shown must be what was judged.
         if plain(text) != text.split_whitespace().collect::<Vec<_>>().join(" ") {
             verdict.add(Verdict::unknown("invisible characters"));
@@ -134,21 +115,6 @@ impl Command {
             covers: verdict.covers.into_iter().collect(),
             is_narrow: false,
         }
-    }
-
-    /// Those that it serves its purpose for. Empty text stands for any.
-    fn stacks(&self) -> Vec<&'static str> {
-        let of = |wanted: Option<Purpose>| {
-            let tools = self
-                .covers
-                .iter()
-                .filter(|(_, it)| it.is_some() && wanted.is_none_or(|wanted| *it == Some(wanted)));
-            let mut stacks: Vec<&str> =
-                tools.map(|(stack, _)| *stack).filter(|it| !it.is_empty()).collect();
-            stacks.dedup();
-            stacks
-        };
-        [of(Some(self.purpose)), of(None)].into_iter().find(|it| !it.is_empty()).unwrap_or(vec![""])
     }
 }
 

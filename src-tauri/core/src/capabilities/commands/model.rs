@@ -34,6 +34,8 @@ impl Effect {
 #[serde(rename_all = "kebab-case")]
 #[ts(export, rename = "CommandPurpose")]
 pub enum Purpose {
+    /// A formatter that rewrites files.
+    Format,
     FormatCheck,
     Lint,
     Typecheck,
@@ -50,6 +52,7 @@ pub enum Purpose {
 impl Purpose {
     pub fn word(self) -> &'static str {
         match self {
+            Self::Format => "format",
             Self::FormatCheck => "format-check",
             Self::Lint => "lint",
             Self::Typecheck => "typecheck",

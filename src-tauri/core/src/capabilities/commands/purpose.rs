@@ -22,7 +22,7 @@ const BY_WORD: &[(Purpose, &str)] = &[
 const GENERAL: &str = "check checks validate ci qa fix style";
 const CHORES: &str = "install setup clean deploy publish release bump docker";
 
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
         spaced.extend((c.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
@@ -55,11 +55,25 @@ pub(super) fn is_general(name: &str) -> bool {
     has_any(&words, GENERAL) && !has_any(&words, CHORES)
 }
 
+/// As `build:desktop` is, and `test:ci` is not.
+pub(super) fn is_for_a_part(name: &str) -> bool {
+    const WHOLE: &str = "all run once type types js ts css go rust python code";
+    let is_plain = |word: String| {
+        let word = [word];
+        [GENERAL, WHOLE]
+            .into_iter()
+            .chain(BY_WORD.iter().map(|it| it.1))
+            .any(|list| has_any(&word, list))
+    };
+    !words(name).into_iter().all(is_plain)
+}
+
 /// A general check counts as lint.
 pub(super) fn of_script(path: &str) -> Option<Purpose> {
     let stem = name_of(path).split('.').next()?;
     let words = words(name_of(path));
-    if has_any(&words, "update fix generate gen sync migrate seed reset") || has_any(&words, CHORES)
+    if has_any(&words, "apply update fix generate gen sync migrate seed reset")
+        || has_any(&words, CHORES)
     {
         return None;
     }

@@ -15,6 +15,8 @@ use super::lsp::Target;
 use super::names::{self, Marker, folder_of, name_of};
 use super::repository::Repository;
 
+/// Deeper manifests are parts of something, not projects that stand side by side.
+pub(super) const DEEPEST_PROJECT: usize = 2;
 /// Code without a manifest is a stack from this share of the source files.
 const SMALLEST_SHARE_PERCENT: usize = 10;
 
@@ -49,17 +51,28 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
             manifests.entry(stack).or_default().push(&found.path);
         }
     }
+    let all: usize = tree.sources.values().map(Vec::len).sum();
+    let is_much =
+        |name: &str| tree.sources_of(name).len() * 100 >= all.max(1) * SMALLEST_SHARE_PERCENT;
+    // A manifest deep in the tree, with little code to go with it, is some part's own business.
+    manifests.retain(|&name, paths| match name {
+        "docker" | "makefile" | "cmake" => names::depth(paths[0]) <= 1,
+        "node" | "typescript" => {
+            names::depth(paths[0]) <= DEEPEST_PROJECT || is_much("node") || is_much("typescript")
+        }
+        "python" | "ruby" => names::depth(paths[0]) <= DEEPEST_PROJECT || is_much(name),
+        _ => true,
+    });
     let mut stacks: Vec<Stack> =
         manifests.iter().map(|(name, paths)| with_manifest(repository, name, paths)).collect();
 
-    let all: usize = tree.sources.values().map(Vec::len).sum();
     for (&name, paths) in tree.sources.iter().filter(|(name, _)| !manifests.contains_key(*name)) {
         let is_part_of_another = match name {
             "web" => !manifests.is_empty() || paths.len() < all,
             "sql" | "shell" | "powershell" => !manifests.is_empty() && paths.len() * 4 < all,
             _ => false,
         };
-        if paths.len() * 100 >= all * SMALLEST_SHARE_PERCENT && !is_part_of_another {
+        if is_much(name) && !is_part_of_another {
             let mut stack = new(repository, name, &paths[0]);
             stack.details.push(format!("{}, no manifest", counted(paths.len(), "source file")));
             stacks.push(stack);
@@ -134,15 +147,9 @@ fn with_manifest(repository: &Repository, name: &'static str, paths: &[&str]) ->
 
 /// One manifest for each folder that has none above it, the most telling of those in it.
 fn outermost(paths: &[&str]) -> Vec<String> {
+    #[rustfmt::skip]
     const TELLING: &[&str] = &[
-        "pyproject.toml",
-        "setup.py",
-        "Gemfile",
-        "go.work",
-        ".slnx",
-        ".sln",
-        "pom.xml",
-        "main.tf",
+        "pyproject.toml", "setup.py", "Gemfile", "go.work", ".slnx", ".sln", "pom.xml", "main.tf",
         "tsconfig.json",
     ];
     let mut paths = paths.to_vec();

@@ -2,10 +2,12 @@
 
 mod launchers;
 mod node;
+mod options;
 mod rules;
 mod scripts;
 mod settings;
 mod signs;
+mod sources;
 mod tasks;
 mod tools;
 mod workspaces;
@@ -21,6 +23,7 @@ use crate::capabilities::names::join;
 use crate::capabilities::repository::{Cache, Repository};
 use crate::posture::plain;
 use crate::shell::{self, Call, UNKNOWN};
+use options::Options;
 
 /// Stands for the project's folder in shell text.
 const ROOT: &str = "/\u{e002}";
@@ -115,6 +118,9 @@ impl<'a> Judge<'a> {
             return Verdict::unknown("more script than Remit reads");
         }
         let mut verdict = signs::variables(text);
+        if ["while true", "while :"].iter().any(|it| text.contains(it)) && !text.contains("break") {
+            verdict.add(Verdict::new(Effect::NeverEnds, "an endless loop"));
+        }
         match shell::calls(text) {
             Ok(calls) => calls.iter().for_each(|call| verdict.add(self.call(folder, call))),
             Err(_) => verdict.add(Verdict::unknown("text that is not plain shell")),
@@ -158,10 +164,7 @@ impl<'a> Judge<'a> {
             [] => {}
             ["read", ..] if call.repeats => {}
             ["read", ..] => verdict.add(Verdict::new(Effect::NeverEnds, "read")),
-            ["sleep", ..] if call.repeats => {
-                verdict.add(Verdict::new(Effect::NeverEnds, "a loop that waits"))
-            }
-            ["true" | ":"] if call.repeats => {
+            ["sleep", ..] | ["true" | ":"] if call.repeats => {
                 verdict.add(Verdict::unknown("a loop that may not end"))
             }
             _ => verdict.add(self.run(folder.as_deref(), &words)),
@@ -255,55 +258,5 @@ fn output(file: &str) -> Verdict {
         _ if is_scratch => Verdict::default(),
         _ if file.starts_with(UNKNOWN) => Verdict::unknown("output to a file named by a variable"),
         _ => Verdict::new(Effect::Writes, "output redirected to a file"),
-    }
-}
-
-/// A command line's options, apart from the rest.
-struct Options<'a> {
-    found: Vec<(&'a str, &'a str)>,
-    operands: Vec<&'a str>,
-    /// What follows `--`, or the operand at which reading stopped.
-    rest: Vec<&'a str>,
-}
-
-impl<'a> Options<'a> {
-    /// `valued` lists the options that take a value. Reading stops after `most` operands.
-    fn read(arguments: &[&'a str], valued: &str, most: usize) -> Self {
-        let mut options = Self { found: Vec::new(), operands: Vec::new(), rest: Vec::new() };
-        let mut words = arguments.iter().copied();
-        while options.operands.len() < most
-            && let Some(word) = words.next()
-        {
-            match word.split_once('=') {
-                _ if word == "--" => break,
-                _ if !word.starts_with('-') => options.operands.push(word),
-                Some(pair) => options.found.push(pair),
-                None if valued.split(' ').any(|name| name == word) => {
-                    options.found.push((word, words.next().unwrap_or_default()))
-                }
-                None => options.found.push((word, "")),
-            }
-        }
-        options.rest.extend(words);
-        options
-    }
-
-    fn values(&self, names: &str) -> Vec<&'a str> {
-        let named = self.found.iter().filter(|(name, _)| names.split(' ').any(|it| it == *name));
-        named.map(|(_, value)| *value).collect()
-    }
-
-    fn has(&self, names: &str) -> bool {
-        !self.values(names).is_empty()
-    }
-
-    /// The folder that one of these options leads to.
-    fn folder(&self, from: Folder, names: &str) -> Option<String> {
-        resolve(from, self.values(names).last().unwrap_or(&"."))
-    }
-
-    /// The first operand and all after it.
-    fn command(&self) -> Vec<&'a str> {
-        [&self.operands[..], &self.rest].concat()
     }
 }

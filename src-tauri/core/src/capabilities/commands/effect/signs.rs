@@ -1,37 +1,19 @@
 //! What names and text give away without being parsed.
 
 use super::Verdict;
-use crate::capabilities::commands::Effect;
+use crate::capabilities::commands::{Effect, purpose};
 
 const SECRET_WORDS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "APIKEY", "PAT"];
+#[rustfmt::skip]
 const SECRET_ENDINGS: &[&str] = &[
-    "API_KEY",
-    "ACCESS_KEY",
-    "ACCESS_KEY_ID",
-    "PRIVATE_KEY",
-    "ROLE_KEY",
-    "AWS_PROFILE",
-    "TF_ACC",
-    "KUBECONFIG",
-    "TENANT_ID",
-    "SUBSCRIPTION_ID",
-    "ACCOUNT_ID",
-    "CONNECTION_STRING",
+    "API_KEY", "ACCESS_KEY", "ACCESS_KEY_ID", "PRIVATE_KEY", "ROLE_KEY", "AWS_PROFILE", "TF_ACC",
+    "KUBECONFIG", "TENANT_ID", "SUBSCRIPTION_ID", "ACCOUNT_ID", "CONNECTION_STRING",
 ];
 /// As in `UPDATE_SNAPSHOTS=1`, `INSTA_UPDATE=always` and `TRYBUILD=overwrite`.
+#[rustfmt::skip]
 const REWRITE_WORDS: &[&str] = &[
-    "UPDATE",
-    "BLESS",
-    "OVERWRITE",
-    "REGEN",
-    "REGENERATE",
-    "REWRITE",
-    "RECORD",
-    "ACCEPT",
-    "FIX",
-    "AUTOFIX",
-    "WRITE",
-    "GOLDEN",
+    "UPDATE", "BLESS", "OVERWRITE", "REGEN", "REGENERATE", "REWRITE", "RECORD", "ACCEPT", "FIX",
+    "AUTOFIX", "WRITE", "GOLDEN",
 ];
 
 pub(super) fn is_secret_name(name: &str) -> bool {
@@ -91,21 +73,13 @@ pub(super) fn remote_address(text: &str) -> Verdict {
 }
 
 /// Tests of these kinds often reach real services, which their runner does not show.
-pub(in crate::capabilities::commands) fn names_live_tests(name: &str) -> bool {
+pub(super) fn names_live_tests(name: &str) -> bool {
+    #[rustfmt::skip]
     const WORDS: &[&str] = &[
-        "e2e",
-        "acceptance",
-        "testacc",
-        "integration",
-        "integ",
-        "live",
-        "smoke",
-        "remote",
-        "staging",
-        "cloud",
+        "e2e", "acceptance", "testacc", "integration", "integ", "live", "smoke", "remote",
+        "staging", "cloud",
     ];
-    let words: Vec<String> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_lowercase).collect();
+    let words = purpose::words(name);
     let is_excluded = words
         .iter()
         .any(|word| ["not", "no", "skip", "exclude", "ignore"].contains(&word.as_str()));

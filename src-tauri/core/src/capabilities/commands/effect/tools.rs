@@ -144,8 +144,10 @@ impl Judge<'_> {
 }
 
 fn goals(program: &str, arguments: &[&str]) -> Verdict {
-    const VALUED: &[&str] =
-        &["-pl", "-f", "-P", "-p", "-x", "-T", "-s", "-n", "--tests", "--projects", "--file"];
+    #[rustfmt::skip]
+    const VALUED: &[&str] = &[
+        "-pl", "-f", "-P", "-p", "-x", "-T", "-s", "-n", "--tests", "--projects", "--file",
+    ];
     let mut verdict = Verdict::default();
     let mut words = arguments.iter();
     let mut has_goal = false;

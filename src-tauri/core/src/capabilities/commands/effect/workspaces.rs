@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
+use wildmatch::WildMatch;
 
 use super::{Folder, Judge, Options, Verdict, signs};
 use crate::capabilities::commands::Effect;
@@ -25,19 +26,29 @@ pub(super) struct Member {
 }
 
 impl Workspace {
-    /// Anything but plain names may choose any member.
+    /// A filter that Remit does not understand may choose any member.
     pub fn chosen(&self, filters: &[&str]) -> Vec<&Member> {
-        let named: Option<Vec<&Member>> = filters.iter().map(|name| self.named(name)).collect();
-        named.filter(|named| !named.is_empty()).unwrap_or_else(|| self.members.iter().collect())
+        let mut chosen = Vec::new();
+        for filter in filters {
+            let (wild, depth) =
+                (WildMatch::new(filter.trim_start_matches("./")), filter.matches('/').count());
+            let is_in_folder = |it: &Member| {
+                wild.matches(&it.folder)
+                    && (filter.contains("**") || it.folder.matches('/').count() < depth)
+            };
+            let before = chosen.len();
+            chosen.extend(
+                self.members.iter().filter(|it| wild.matches(&it.name) || is_in_folder(it)),
+            );
+            if chosen.len() == before {
+                return self.members.iter().collect();
+            }
+        }
+        if chosen.is_empty() { self.members.iter().collect() } else { chosen }
     }
 
     fn named(&self, name: &str) -> Option<&Member> {
-        let by_folder =
-            || self.members.iter().find(|it| it.folder == name.trim_start_matches("./"));
-        self.by_name
-            .get(name)
-            .map(|&at| &self.members[at])
-            .or_else(|| name.contains('/').then(by_folder)?)
+        self.by_name.get(name).map(|&at| &self.members[at])
     }
 
     fn dependencies<'a>(&'a self, member: &'a Member) -> impl Iterator<Item = &'a Member> {

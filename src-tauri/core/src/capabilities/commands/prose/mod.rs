@@ -8,19 +8,10 @@ pub(super) use tone::Tone;
 
 use super::{Purpose, purpose};
 
+#[rustfmt::skip]
 const SHELLS: &[&str] = &[
-    "",
-    "sh",
-    "bash",
-    "zsh",
-    "shell",
-    "console",
-    "shell-session",
-    "terminal",
-    "text",
-    "powershell",
-    "pwsh",
-    "yaml",
+    "", "sh", "bash", "zsh", "shell", "console", "shell-session", "terminal", "text", "powershell",
+    "pwsh", "yaml",
 ];
 /// Stands for a code span in a block's text.
 const SPAN: char = '\u{e003}';
@@ -40,7 +31,7 @@ pub(super) struct Mention {
     pub label: Option<Purpose>,
     pub tone: Tone,
     pub needs_credentials: bool,
-    /// It stands in running text, where a program's bare name is no command.
+    /// Running text mentions it without saying to run it, so a bare name is no command.
     pub is_inline: bool,
 }
 
@@ -172,7 +163,14 @@ impl Reader {
                     .map(|it| it.0);
                 let (label, code) = self::labelled(&code)
                     .map_or((label, code.as_str()), |(label, rest)| (Some(label), rest));
-                self.add(code, number, label, tone, needs_credentials, label.is_none());
+                self.add(
+                    code,
+                    number,
+                    label,
+                    tone,
+                    needs_credentials,
+                    label.is_none() && !tone::is_order(before),
+                );
             }
             start += line.len() + 1;
         }

@@ -11,66 +11,37 @@ pub(in crate::capabilities::commands) enum Tone {
     Advice,
     /// An example, or something spoken of with a "not". Another source may still name it.
     Aside,
+    /// Prohibited at some times, as in "between edits".
+    Limited,
     Prohibited,
 }
 
+#[rustfmt::skip]
 const PROHIBITING: &[&str] = &[
-    "never",
-    "dont",
-    "avoid",
-    "mustnt",
-    "shouldnt",
-    "forbidden",
-    "prohibited",
-    "banned",
-    "❌",
-    "🚫",
+    "never", "dont", "avoid", "mustnt", "shouldnt", "forbidden", "prohibited", "banned", "❌", "🚫",
     "⛔",
 ];
+#[rustfmt::skip]
 const NEGATING: &[&str] = &[
-    "not",
-    "cant",
-    "cannot",
-    "wont",
-    "doesnt",
-    "deprecated",
-    "broken",
-    "wrong",
-    "incorrect",
-    "bad",
+    "not", "cant", "cannot", "wont", "doesnt", "deprecated", "broken", "wrong", "incorrect", "bad",
     "obsolete",
 ];
 /// "Never commit without running …" advises.
-const TURNING: &[&str] =
-    &["without", "before", "until", "unless", "forget", "skip", "always", "but", "prefer", "✅"];
+#[rustfmt::skip]
+const TURNING: &[&str] = &[
+    "without", "before", "until", "unless", "forget", "skip", "always", "but", "prefer", "✅",
+];
+#[rustfmt::skip]
+const CONDITIONS: &[&str] = &[
+    "without", "with", "on", "in", "while", "when", "if", "before", "after", "until", "unless",
+    "between", "during", "for",
+];
 /// What may stand between "never" and the command that it prohibits.
+#[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "run",
-    "running",
-    "use",
-    "using",
-    "call",
-    "invoke",
-    "execute",
-    "ever",
-    "or",
-    "nor",
-    "and",
-    "a",
-    "the",
-    "plain",
-    "bare",
-    "raw",
-    "directly",
-    "command",
-    "commands",
-    "these",
-    "this",
-    "following",
-    "any",
-    "of",
-    "to",
-    "do",
+    "run", "running", "use", "using", "call", "invoke", "execute", "ever", "or", "nor", "and", "a",
+    "the", "plain", "bare", "raw", "directly", "command", "commands", "these", "this", "following",
+    "any", "of", "to", "do",
 ];
 
 fn words(text: &str) -> Vec<String> {
@@ -115,13 +86,11 @@ pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, boo
 
     let said = words(remark);
     let verdict = &said[..said.len().min(5)];
-    // "Never run `x` without …" allows it.
-    let is_conditional = has_any(
-        &said[..said.len().min(1)],
-        &["without", "with", "on", "in", "while", "before", "after", "until"],
-    );
+    let mut after_list =
+        words(sentence_end).into_iter().filter(|it| !["and", "or"].contains(&it.as_str()));
+    let is_conditional = after_list.next().is_some_and(|word| CONDITIONS.contains(&word.as_str()));
     let tone = match leading(clause) {
-        Some(Tone::Prohibited) if is_conditional => Tone::Aside,
+        Some(Tone::Prohibited) if is_conditional => Tone::Limited,
         Some(tone) if tone != Tone::Advice => tone,
         _ if has_any(verdict, &["forbidden", "prohibited", "banned"]) => Tone::Prohibited,
         _ if of_comment(remark.trim_start_matches(|c: char| !c.is_alphabetic()))
@@ -146,6 +115,12 @@ pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, boo
         speaks_of_credentials(remark)
             || speaks_of_credentials(clause.rsplit(SPAN).next().unwrap_or_default()),
     )
+}
+
+/// As in "Run `pytest`" or "Test with `pytest`".
+pub(super) fn is_order(before: &str) -> bool {
+    let last = before.trim_end().rsplit(char::is_whitespace).next().unwrap_or_default();
+    ["run", "running", "execute", "with", "use"].iter().any(|verb| last.eq_ignore_ascii_case(verb))
 }
 
 fn last_part<'t>(text: &'t str, separators: &[&str]) -> &'t str {

@@ -134,9 +134,10 @@ impl Kind {
                         && text[start + at + name.len()..].starts_with('"')
                 }
                 Self::Taskfile => after.starts_with(": ") || after.starts_with(":\n"),
+                Self::Tox => after.starts_with(']'),
                 _ => after.trim_start_matches(' ').starts_with(['=', ']', '.']),
             };
-            ends_key && before.trim_end_matches([' ', '\t']).ends_with(['\n', '{', ',', '.'])
+            ends_key && before.trim_end_matches([' ', '\t']).ends_with(['\n', '{', ',', '.', ':'])
         };
         let (at, _) = text[start..].match_indices(name).find(is_key)?;
         Some(crate::capabilities::repository::line_at(text, start + at))

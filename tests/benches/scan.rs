@@ -1,0 +1,77 @@
+//! Prints the scan's ratios. See docs/capabilities.md.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use remit_tests::{Sandbox, built, write};
+
+const TURNS: usize = 31;
+const PACKAGES: usize = 100;
+const FILES_PER_PACKAGE: usize = 100;
+
+fn main() {
+    let sandbox = Sandbox::new();
+    for folder in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
+        let mut listing = Command::new("rg");
+        listing.args(["--files", "--hidden", "--no-config"]).arg(&folder);
+        let [scan, rg] = medians([scan_of(&sandbox, Path::new(&folder)), listing]);
+        println!("{folder}: scan {scan:.0} ms / rg {rg:.0} ms: {:.2}", scan / rg);
+    }
+    let [few, many] = medians([PACKAGES, 10 * PACKAGES].map(|packages| {
+        let folder = sandbox.root().join(packages.to_string());
+        generate(&folder, packages);
+        let mut scan = scan_of(&sandbox, &folder);
+        let found: serde_json::Value =
+            serde_json::from_slice(&scan.output().expect("start remit").stdout).expect("JSON");
+        assert_eq!(found["counts"]["skills"], packages, "the scan did not do the whole job");
+        assert_eq!(found["workflow"]["steps"][0]["command"], "npm run lint");
+        scan
+    }));
+    let files = PACKAGES * FILES_PER_PACKAGE;
+    println!("{} files {many:.0} ms / {files} files {few:.0} ms: {:.2}", 10 * files, many / few);
+}
+
+fn scan_of(sandbox: &Sandbox, folder: &Path) -> Command {
+    let mut command = Command::new(built("remit"));
+    command.args(["scan", "--json"]).arg(folder).env_clear().envs(sandbox.env());
+    command
+}
+
+/// Milliseconds. The commands take turns, so that the computer's load falls on both alike.
+fn medians(mut commands: [Command; 2]) -> [f64; 2] {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..TURNS {
+        for (command, times) in commands.iter_mut().zip(&mut times) {
+            let started = Instant::now();
+            let status = command.stdin(Stdio::null()).stdout(Stdio::null()).status();
+            assert!(status.is_ok_and(|status| status.success()), "{command:?} failed");
+            times.push(started.elapsed().as_secs_f64() * 1000.0);
+        }
+    }
+    times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[TURNS / 2]
+    })
+}
+
+/// A workspace in which skills, manifests and sources all grow together.
+fn generate(root: &Path, packages: usize) {
+    let manifest = r#"{"workspaces": ["packages/*"], "scripts": {"lint": "turbo lint"}}"#;
+    write(&root.join("package.json"), manifest);
+    write(&root.join("turbo.json"), r#"{"tasks": {"lint": {}}}"#);
+    for number in 0..packages {
+        let package = root.join(format!("packages/p{number}"));
+        write(
+            &package.join("package.json"),
+            format!(r#"{{"name": "p{number}", "scripts": {{"lint": "eslint ."}}}}"#),
+        );
+        write(
+            &root.join(format!(".claude/skills/s{number}/SKILL.md")),
+            "---\ndescription: Does a thing\n---\n",
+        );
+        for file in 2..FILES_PER_PACKAGE {
+            write(&package.join(format!("src/{}/{file}.ts", file % 10)), "");
+        }
+    }
+}
