@@ -8,7 +8,7 @@ use super::servers::{Companion, Server};
 use crate::capabilities::files::Files;
 use crate::process::{Machine, is_inside};
 
-const EVERY_SERVER: &str = "It gets none of your credentials, and its downloads are switched off.";
+const EVERY_SERVER: &str = "It inherits no credentials, and its downloads are switched off.";
 const IN_PLACE: &str = "It reads the project. Its caches go to a temporary folder.";
 const ON_A_COPY: &str = "It is shown a copy of one file in a temporary folder, not the project.";
 const GO_SHIM: &str = "your go may be a version manager's, which lets a project pick the program";

@@ -124,7 +124,12 @@ impl Client {
 
     fn note(&mut self, method: &str, params: &Value) {
         const ERROR: u8 = 1;
+        let title = params["value"]["title"].as_str().unwrap_or_default();
         match method {
+            // gopls shows a failure to load as work that never ends.
+            "$/progress" if title.starts_with("Error") => {
+                self.complain(&params["value"]["message"]);
+            }
             "$/progress" if params["value"]["kind"] == "begin" => {
                 self.work.insert(params["token"].to_string());
             }
@@ -133,11 +138,13 @@ impl Client {
             }
             "experimental/serverStatus" => self.is_loading = params["quiescent"] == false,
             "textDocument/publishDiagnostics" => self.has_sent_diagnostics = true,
-            "window/showMessage" if params["type"] == ERROR && self.complaint.is_none() => {
-                self.complaint = params["message"].as_str().map(str::to_owned);
-            }
+            "window/showMessage" if params["type"] == ERROR => self.complain(&params["message"]),
             _ => {}
         }
+    }
+
+    fn complain(&mut self, message: &Value) {
+        self.complaint = self.complaint.take().or_else(|| message.as_str().map(str::to_owned));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Scripted servers on a paused clock, so that long waits cost nothing.
 
+use super::super::Status;
+use super::super::session::{EMPTY, NOT_OFFERED};
 use super::super::wire::Wire;
 use super::*;
 
@@ -14,6 +16,8 @@ enum Act {
     Result(Value),
     Error(i64),
     Silence,
+    /// Takes this many seconds over the healthy answer.
+    Slow(u64),
     Exit,
     /// Sends this first, and then a result.
     After(Value, Value),
@@ -52,6 +56,10 @@ async fn serve(mut wire: Wire, script: Script) {
             Act::Result(result) => wire.send(&json!({ "id": id, "result": result })),
             Act::Error(code) => wire.send(&json!({ "id": id, "error": { "code": code } })),
             Act::Silence => {}
+            Act::Slow(seconds) => {
+                tokio::time::sleep(Duration::from_secs(seconds)).await;
+                wire.send(&json!({ "id": id, "result": healthy(method) }));
+            }
             Act::Exit => return,
             Act::After(first, result) => {
                 wire.send(&first);
@@ -80,8 +88,9 @@ fn loading(is_loading: bool) -> Value {
     json!({ "method": "experimental/serverStatus", "params": { "quiescent": !is_loading } })
 }
 
-fn working() -> Value {
-    json!({ "method": "$/progress", "params": { "token": 1, "value": { "kind": "begin" } } })
+fn working(title: &str) -> Value {
+    let value = json!({ "kind": "begin", "title": title });
+    json!({ "method": "$/progress", "params": { "token": 1, "value": value } })
 }
 
 #[tokio::test(start_paused = true)]
@@ -110,12 +119,29 @@ async fn each_feature_gets_its_own_verdict() {
         ),
         (
             "never done loading",
-            |method, _| (method == "hover").then(|| Act::After(working(), Value::Null)),
+            |method, _| (method == "hover").then(|| Act::After(working("Loading"), Value::Null)),
             [FINE, INDEXING, FINE, FINE, FINE, ASSUMED],
+        ),
+        (
+            "failed to load",
+            |method, _| {
+                (method == "hover").then(|| Act::After(working("Error loading"), Value::Null))
+            },
+            [FINE, EMPTY, FINE, FINE, FINE, ASSUMED],
         ),
         (
             "hangs on one request",
             |method, _| (method == "references").then_some(Act::Silence),
+            [FINE, FINE, FINE, LATE, FINE, ASSUMED],
+        ),
+        (
+            "slow the first time",
+            |method, seconds| (method == "references" && seconds == 0).then_some(Act::Slow(15)),
+            all_fine,
+        ),
+        (
+            "slow every time",
+            |method, _| (method == "references").then_some(Act::Slow(6)),
             [FINE, FINE, FINE, LATE, FINE, ASSUMED],
         ),
         (
@@ -138,7 +164,7 @@ async fn each_feature_gets_its_own_verdict() {
         ),
         (
             "offers what it lacks",
-            |method, _| (method == "implementation").then_some(Act::Error(METHOD_NOT_FOUND)),
+            |method, _| (method == "implementation").then_some(Act::Error(-32601)),
             [FINE, FINE, FINE, FINE, NOT_OFFERED, ASSUMED],
         ),
         (

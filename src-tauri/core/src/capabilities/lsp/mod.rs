@@ -9,6 +9,7 @@ mod model;
 mod places;
 mod sample;
 mod servers;
+mod session;
 mod stack;
 mod wire;
 mod workspace;

@@ -50,6 +50,8 @@ pub(super) const OFFLINE: &[(&str, &str)] = &[
     ("UV_OFFLINE", "1"),
     ("MISE_OFFLINE", "1"),
     ("RUSTUP_AUTO_INSTALL", "0"),
+    // The launcher on PyPI would fetch Node.js, and look for updates.
+    ("PYRIGHT_PYTHON_NODE_VERSION", "system"),
     ("PYRIGHT_PYTHON_IGNORE_WARNINGS", "1"),
     ("DO_NOT_TRACK", "1"),
 ];
@@ -133,7 +135,7 @@ pub(super) const BASEDPYRIGHT: Server = Server {
 
 pub(super) const PYLSP: Server = Server {
     name: "pylsp",
-    copy_because: Some("it and its plugins can import a project's modules"),
+    copy_because: Some("its plugins can import a project's modules"),
     env: &[("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONSAFEPATH", "1")],
     ..PLAIN
 };

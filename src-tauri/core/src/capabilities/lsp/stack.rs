@@ -32,13 +32,19 @@ impl Prober<'_> {
         sample: &Sample,
     ) -> StackReport {
         let mut ended = self.attempt(language, &choice, sample).await;
-        let is_blind = matches!(&ended, Ok(Ended { outcome: Ok(it), .. }) if it.is_blind);
-        if is_blind && choice.copy_because.is_none() {
+        let mut first_warning = None;
+        if let Ok(Ended { outcome: Ok(Transcript { is_blind: true, complaint, .. }), .. }) = &ended
+            && choice.copy_because.is_none()
+        {
+            let what = "the server could not load the project";
+            first_warning = Some(self.warning(choice.server.name, what, complaint.as_deref()));
             // The safeguards may be to blame, and the agent's server runs without them.
             choice.copy_because = Some(DID_NOT_LOAD);
             ended = self.attempt(language, &choice, sample).await;
         }
-        self.report(language, &choice, sample, ended)
+        let mut report = self.report(language, &choice, sample, ended);
+        report.warnings.splice(..0, first_warning);
+        report
     }
 
     async fn attempt(&self, language: &Language, choice: &Choice, sample: &Sample) -> Attempt {
@@ -126,6 +132,10 @@ impl Prober<'_> {
         let Some(words) = words.map(plain).filter(|words| !words.is_empty()) else {
             return format!("{server}: {what}.");
         };
+        let mut words = words.replace(&*self.project.to_string_lossy(), ".");
+        if let Some(home) = std::env::home_dir().filter(|home| home.parent().is_some()) {
+            words = words.replace(&*home.to_string_lossy(), "~");
+        }
         let words: String = self.machine.scrubber().mask(&words).chars().take(LONGEST).collect();
         format!("{server}: {what}. It said: “{words}”")
     }
