@@ -25,6 +25,7 @@ const INHERITED: &[&str] = &[
     "ASDF_DIR",
     "ASDF_DATA_DIR",
     "MISE_DATA_DIR",
+    "CONDA_PREFIX",
     "VOLTA_HOME",
     "PYENV_ROOT",
     "RBENV_ROOT",
