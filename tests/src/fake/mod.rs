@@ -4,6 +4,7 @@ mod aws;
 mod az;
 mod gcloud;
 mod gh;
+mod lsp;
 pub mod pac;
 
 use std::path::Path;
@@ -12,6 +13,7 @@ pub use aws::{Aws, aws, aws_script};
 pub use az::{Az, az, az_script};
 pub use gcloud::{Gcloud, gcloud, gcloud_script};
 pub use gh::{Gh, gh};
+pub use lsp::LanguageServer;
 pub use pac::{Pac, pac, pac_script};
 
 pub use crate::loopback::secret::{jwt, random_secret};

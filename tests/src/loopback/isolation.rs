@@ -23,7 +23,7 @@ pub fn require_isolation() {
 }
 
 /// A path under the folder that `scripts/lib/real-clis.sh` fills.
-pub(super) fn installed_tool(relative: &str) -> PathBuf {
+pub fn installed_tool(relative: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("workspace root");
     root.join("target/tools").join(relative)
 }

@@ -12,4 +12,4 @@ mod server;
 
 pub use azure::Azure;
 pub use github::GitHub;
-pub use isolation::require_isolation;
+pub use isolation::{installed_tool, require_isolation};

@@ -5,6 +5,8 @@ mod check;
 mod children;
 mod discover;
 mod gcloud;
+mod lsp;
+mod lsp_support;
 mod pac;
 mod pac_trouble;
 mod save;

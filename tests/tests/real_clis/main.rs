@@ -4,6 +4,9 @@ mod aws;
 mod azure;
 mod gcloud;
 mod github;
+mod lsp;
+#[path = "../cli/lsp_support.rs"]
+mod lsp_support;
 mod servers;
 #[path = "../cli/support.rs"]
 mod support;
