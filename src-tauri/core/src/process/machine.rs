@@ -114,8 +114,10 @@ impl Machine {
             return Err(Failure::InsideProject);
         }
         let path = self.search_path().await.for_child(project);
-        let tools = service.tools.take().filter(|folder| outside(folder));
-        let path = join_paths(tools.into_iter().chain(split_paths(&path))).unwrap_or(path);
+        // Its own folder may not be on the PATH, and holds its helpers, such as cargo.
+        let own = service.file.parent().map(Path::to_owned);
+        let folders = service.tools.take().into_iter().chain(split_paths(&path)).chain(own);
+        let path = join_paths(folders.filter(|folder| outside(folder))).unwrap_or(path);
         let inherited = service::inherited()
             .filter(|(_, value)| !split_paths(value).any(|part| is_inside(&part, project)));
         service.env = inherited.chain([("PATH", path)]).chain(service.env).collect();

@@ -151,3 +151,72 @@ async fn converse<T, Talk: Future<Output = T>>(
     };
     Ok(Ended { outcome, exit, stderr: String::from_utf8_lossy(&kept).into_owned() })
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::path::Path;
+
+    use tokio::io::AsyncWriteExt;
+
+    use super::*;
+    use crate::process::{Consent, Machine};
+
+    fn script(text: &str) -> Service {
+        let scratch = tempfile::tempdir().unwrap();
+        Service {
+            file: "/bin/sh".into(),
+            args: vec!["-c".into(), text.into()],
+            env: vec![("PATH", "/usr/bin:/bin".into())],
+            tools: None,
+            folder: scratch.path().into(),
+            scratch,
+            deadline: Duration::from_secs(60),
+            output_cap_mib: 1,
+        }
+    }
+
+    async fn say_hello(mut pipes: Pipes) -> String {
+        let mut heard = String::new();
+        let _ = pipes.input.write_all(b"hello\n").await;
+        pipes.output.read_to_string(&mut heard).await.unwrap();
+        heard
+    }
+
+    #[tokio::test]
+    async fn talks_until_the_child_exits_whatever_it_left_running() {
+        let service = script("read word; echo $word; echo oops >&2; sleep 600 & exit 3");
+        let folder = service.folder.clone();
+        let ended = run(service, CancellationToken::new(), say_hello).await.unwrap();
+        assert_eq!((&*ended.outcome, &*ended.stderr, ended.exit), ("hello\n", "oops\n", Some(3)));
+        assert!(!folder.exists());
+    }
+
+    #[tokio::test]
+    async fn stops_at_the_deadline_and_the_output_cap() {
+        let slow = Service { deadline: Duration::from_secs(1), ..script("exec sleep 600") };
+        let cases = [
+            (slow, Failure::TimedOut(1)),
+            (script("yes"), Failure::TooLarge(1)),
+            (script("yes >&2"), Failure::TooLarge(1)),
+        ];
+        for (service, failure) in cases {
+            assert_eq!(
+                run(service, CancellationToken::new(), say_hello).await.err(),
+                Some(failure)
+            );
+        }
+    }
+
+    #[tokio::test]
+    async fn needs_its_own_consent_and_a_program_outside_the_project() {
+        let cases = [
+            ("az", "/elsewhere", Failure::NoConsent),
+            (LANGUAGE_SERVERS, "/bin", Failure::InsideProject),
+        ];
+        for (tick, project, failure) in cases {
+            let (machine, consent) = (Machine::default(), Consent::given_for([tick]));
+            let ended = machine.converse(&consent, Path::new(project), script(""), say_hello).await;
+            assert_eq!(ended.err(), Some(failure));
+        }
+    }
+}

@@ -219,7 +219,7 @@ pub(super) const CSHARP_LS: Server = Server {
 pub(super) const JDTLS: Server = Server {
     name: "jdtls",
     // From its working directory.
-    args: &["-data", "../cache/jdtls"],
+    args: &["-data", "../cache/data", "-configuration", "../cache/configuration"],
     copy_because: Some("it runs a project's Gradle or Maven build, and writes .project files"),
     configure: |_| {
         let off = json!({ "enabled": false });
