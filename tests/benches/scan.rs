@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use remit_tests::{Sandbox, built, write};
+use remit_tests::sandbox::write;
+use remit_tests::{Sandbox, built};
 
 const TURNS: usize = 31;
 const PACKAGES: usize = 100;

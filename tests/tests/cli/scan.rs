@@ -5,7 +5,8 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use remit_tests::{Sandbox, write};
+use remit_tests::Sandbox;
+use remit_tests::sandbox::write;
 
 use crate::support::{remit, rows};
 
