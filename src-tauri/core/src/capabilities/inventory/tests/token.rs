@@ -42,6 +42,7 @@ fn counts_only_logins_that_are_ready() {
         step: Step::Done,
         trouble: None,
         logins: vec![LoginReport {
+            starts_picked: false,
             name: "ours".into(),
             aliases: Vec::new(),
             label: String::new(),
