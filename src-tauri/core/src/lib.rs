@@ -22,6 +22,7 @@ pub mod process;
 pub mod review;
 pub mod scrub;
 pub mod settings;
+pub mod shell;
 pub mod store;
 mod token;
 

@@ -30,6 +30,18 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// Searches without asking the login shell, so that looking for a program starts none. For a
+    /// terminal, whose PATH is the user's already.
+    pub fn without_login_shell() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::new(None))), ..Self::default() }
+    }
+
+    /// Finds no program, whatever the developer has installed.
+    #[cfg(test)]
+    pub(crate) fn bare() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::default())), ..Self::default() }
+    }
+
     /// A scrubber that knows every token seen during this run.
     pub fn scrubber(&self) -> Scrubber {
         Scrubber::knowing(self.tokens.clone())
@@ -104,12 +116,14 @@ impl Machine {
             return Err(Failure::NoConsent);
         }
         let outside = |path: &Path| path.is_absolute() && !is_inside(path, project);
-        if !outside(&service.file) || !outside(service.scratch.path()) {
+        if !outside(&service.file) || !outside(&service.folder) {
             return Err(Failure::InsideProject);
         }
         let path = self.search_path().await.for_child(project);
-        let tools = service.tools.take().filter(|folder| outside(folder));
-        let path = join_paths(tools.into_iter().chain(split_paths(&path))).unwrap_or(path);
+        // Its own folder may not be on the PATH, and holds its helpers, such as cargo.
+        let own = service.file.parent().map(Path::to_owned);
+        let folders = service.tools.take().into_iter().chain(split_paths(&path)).chain(own);
+        let path = join_paths(folders.filter(|folder| outside(folder))).unwrap_or(path);
         let inherited = service::inherited()
             .filter(|(_, value)| !split_paths(value).any(|part| is_inside(&part, project)));
         service.env = inherited.chain([("PATH", path)]).chain(service.env).collect();
