@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
+use remit_core::capabilities::ClaudeHome;
 use remit_core::discovery::{Discovery, Environment, Report, Status, Step, Survey, offers};
 use remit_core::posture::Access;
 use remit_core::process::{Consent, Machine};
@@ -65,7 +66,7 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
 
     let stop =
         Machine::stop_requested().map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-    let discovery = Discovery::new(machine, &project, consent)?;
+    let discovery = Discovery::new(machine, &project, consent)?.with_token_guides(&ClaudeHome::from_environment());
     let surveys = discovery.surveys();
     let all = try_join_all(surveys.iter().map(|survey| walk(survey, options, printer)));
     tokio::select! {

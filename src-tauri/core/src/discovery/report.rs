@@ -107,6 +107,8 @@ pub struct Environment {
     pub auth: Named,
     #[serde(skip)]
     pub uncovered: Vec<&'static str>,
+    #[serde(skip)]
+    pub token_acquisition: Option<String>,
 }
 
 impl Environment {
@@ -141,6 +143,7 @@ impl Environment {
             saved_login: Named::new("tenant", "t"),
             auth: Named::unnamed("user account"),
             uncovered: Vec::new(),
+            token_acquisition: None,
         }
     }
 }

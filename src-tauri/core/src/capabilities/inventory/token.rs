@@ -86,51 +86,25 @@ fn subject(file: &str, plugin: &str) -> Option<&'static str> {
 }
 
 impl TokenGuides {
-    /// `all` holds the environments of the logins that answered a live call.
-    pub fn pointer_for(
-        &self,
-        found: &Environment,
-        all: &[Environment],
-        variable_names: &[String],
-    ) -> Option<String> {
-        let answers = |cli: &str, login: &str| {
-            all.iter().filter(|other| other.cli == cli).any(|other| {
-                other.login == login
-                    || tenant(other).is_some_and(|it| it.eq_ignore_ascii_case(login))
-            })
-        };
-        self.pointer(found, answers, variable_names)
-    }
-
-    /// As [`Self::pointer_for`], and also counts a ready login that has no ticked environment.
-    pub fn pointer_from_reports(
+    /// The text of an entry's "Token acquisition". `is_set` tells whether a variable has a value.
+    pub(crate) fn pointer(
         &self,
         found: &Environment,
         reports: &[Report],
-        variable_names: &[String],
+        is_set: impl Fn(&str) -> bool,
     ) -> Option<String> {
         let answers = |cli: &str, login: &str| {
             let mut logins = reports.iter().filter(|it| it.cli == cli).flat_map(|it| &it.logins);
             logins.any(|it| it.status == Status::Ready && it.answers_to(login))
         };
-        self.pointer(found, answers, variable_names)
-    }
-
-    fn pointer(
-        &self,
-        found: &Environment,
-        answers: impl Fn(&str, &str) -> bool,
-        variable_names: &[String],
-    ) -> Option<String> {
         let (_, guide) = self.guides.iter().find(|(cli, _)| *cli == found.cli)?;
         let platform = PLATFORMS.iter().find(|platform| platform.cli == found.cli)?;
-        let is_set = |name: &&str| variable_names.iter().any(|it| it.eq_ignore_ascii_case(name));
         let is_signed_in = answers(found.cli, &found.login);
         let cloud_answers = |cli| match cli == found.cli {
             true => is_signed_in,
             false => tenant(found).is_some_and(|tenant| answers(cli, tenant)),
         };
-        let path = if platform.secret_variables.iter().any(is_set) {
+        let path = if platform.secret_variables.iter().any(|name| is_set(name)) {
             "client secret present"
         } else if platform.cloud_cli.is_some_and(cloud_answers) {
             "cloud CLI logged in"
