@@ -88,6 +88,12 @@ impl Document {
         title.chain(rows).map(|item| item.line).collect()
     }
 
+    /// The byte ranges, in order, of the words that give the file its shape: section headings,
+    /// labels, Remit's own sentences and the format comment.
+    pub fn structure(&self) -> Vec<Range<usize>> {
+        super::structure::of(&self.text, &self.lines, &self.layout)
+    }
+
     /// Counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         self.lines.partition_point(|line| line.start <= offset).max(1)

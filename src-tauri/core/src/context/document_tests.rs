@@ -178,6 +178,22 @@ fn a_change_that_the_text_cannot_hold_is_refused() {
     check(conditional, remove(1, List::PreAuthorized, 0), &[("deploy, seed", "seed")]);
 }
 
+#[test]
+fn the_structure_holds_none_of_a_persons_words() {
+    let text = "# Environment Context — Acme\r\n<!-- remit format 1 -->\n- owner: Acme\n\
+        ## Active environments at Acme\n### Acme environments\n1. __Preauthorised (by Acme)__: x\n\
+        - **Forbidden (always require explicit user OK):** y\n## Acme defaults\nRole: z\n\
+        ## Default-assumption summary\n| Env | Default action posture |\n|-|-|\n\
+        | Acme | Nothing is pre-authorized. Ask before every action. |";
+    let ranges = Document::read(text.to_owned()).unwrap().structure();
+    assert_eq!(
+        ranges.into_iter().map(|range| &text[range]).collect::<Vec<_>>().join("/"),
+        "Environment Context/<!-- remit format 1 -->/owner/Active environments/Preauthorised/\
+        Forbidden (always require explicit user OK)/Default/assumption summary/\
+        | Env | Default action posture |/Nothing is pre-authorized. Ask before every action."
+    );
+}
+
 fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
     let list = || prop_oneof![Just(List::PreAuthorized), Just(List::Forbidden)];
     let words = prop_oneof![hostile_text(), "delete|read data|deploy code|any write"];

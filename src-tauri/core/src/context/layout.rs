@@ -10,6 +10,8 @@ use super::outline::{self, Item, Kind};
 
 pub(super) struct Layout {
     pub title: Option<Item>,
+    /// Those of the sections that Remit reads.
+    pub known_headings: Vec<usize>,
     pub metadata: Vec<Spot>,
     /// Where the first field would go under a heading "Engagement metadata" that has none.
     pub below_metadata_heading: Option<usize>,
@@ -76,6 +78,9 @@ impl Layout {
         let end_of_section =
             |heading: &Item| extend(heading, below(heading, lines)..limit_after(heading), lines);
 
+        let is_head = |item: &Item| {
+            blocks.environments.binary_search_by_key(&item.line, |block| block.head.line).is_ok()
+        };
         let environments_heading = heading_of(Section::Environments).next();
         let labelled = blocks.metadata.iter().filter_map(|item| {
             let (field, value) = Field::starting(&item.markdown)?;
@@ -83,6 +88,10 @@ impl Layout {
         });
         Self {
             title: heading_of(Section::Top).find(|item| item.kind == Kind::Heading(1)).cloned(),
+            known_headings: (blocks.headings.iter())
+                .filter(|&&(item, section)| section != Section::Other && !is_head(item))
+                .map(|(item, _)| item.lines.start)
+                .collect(),
             metadata: labelled.collect(),
             below_metadata_heading: heading_of(Section::Top)
                 .find(|item| item.kind != Kind::Heading(1))

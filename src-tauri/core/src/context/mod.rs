@@ -10,6 +10,7 @@ mod lists;
 mod outline;
 mod patch;
 mod read;
+mod structure;
 mod summary;
 mod write;
 

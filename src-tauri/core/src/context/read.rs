@@ -13,7 +13,7 @@ use crate::Result;
 use crate::policy::classify;
 use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign};
 
-static FORMAT_COMMENT: LazyLock<Regex> =
+pub(super) static FORMAT_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<!--\s*remit format ([0-9]+)\s*-->"));
 static NAME_IN_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^`]+) `([^`]+)`$"));
 

@@ -14,6 +14,9 @@ use crate::posture::Entry;
 const GO_AHEAD: &str = "Go ahead with pre-authorized actions. Ask about anything else.";
 const READS_ONLY: &str = "Reads only. Every write needs the user's confirmation first.";
 const ASK_ALWAYS: &str = "Nothing is pre-authorized. Ask before every action.";
+pub(super) const RULES: &str = "Forbidden wins over pre-authorized. An action or an environment that is not listed is not authorized.";
+pub(super) const HEADER: &str = "| Env | Default action posture |";
+pub(super) const FIXED_WORDS: [&str; 5] = [RULES, HEADER, GO_AHEAD, READS_ONLY, ASK_ALWAYS];
 
 static CELLS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\|\s*((?:\\.|[^|\\])*?)\s*\|\s*((?:\\.|[^|\\])*?)\s*(?:\||$)"));

@@ -46,8 +46,8 @@ impl Written {
 
     fn summary(&mut self, entries: &[Entry]) {
         self.paragraph("## Default-assumption summary");
-        self.paragraph("Forbidden wins over pre-authorized. An action or an environment that is not listed is not authorized.");
-        self.paragraph("| Env | Default action posture |");
+        self.paragraph(summary::RULES);
+        self.paragraph(summary::HEADER);
         self.line("|---|---|", None);
         for (index, row) in summary::rows(entries).iter().enumerate() {
             self.line(&row.to_string(), Some(Place { entry: Some(index), field: Field::Name }));
