@@ -66,7 +66,8 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
 
     let stop =
         Machine::stop_requested().map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-    let discovery = Discovery::new(machine, &project, consent)?.with_token_guides(&ClaudeHome::from_environment());
+    let discovery = Discovery::new(machine, &project, consent)?
+        .with_token_guides(&ClaudeHome::from_environment());
     let surveys = discovery.surveys();
     let all = try_join_all(surveys.iter().map(|survey| walk(survey, options, printer)));
     tokio::select! {

@@ -1,4 +1,13 @@
-import { ArrowDown, ArrowUp, KeyRound, Link2, Minus, Pencil, Plus, ShieldAlert } from "lucide-preact";
+import {
+  ArrowDown,
+  ArrowUp,
+  KeyRound,
+  Link2,
+  Minus,
+  Pencil,
+  Plus,
+  ShieldAlert,
+} from "lucide-preact";
 import type { ChangeKind } from "../backend/types/ChangeKind";
 import type { ChangeView } from "../backend/types/ChangeView";
 import type { RefreshView } from "../backend/types/RefreshView";

@@ -96,7 +96,10 @@ fn gap(name: &str) -> String {
     let and = if own.contains(['&', '+']) { "&amp;|and|und|" } else { "" };
     // A wrapped line, with the indentation or quote mark of the next.
     let wrap = r"(?:\r?\n[ \t>]*)?";
-    let filler = format!(r"(?:{and}%20|&nbsp;|[\p{{Zs}}\t\\*_.\-–{apostrophes}{}]){{0,6}}", regex::escape(&own));
+    let filler = format!(
+        r"(?:{and}%20|&nbsp;|[\p{{Zs}}\t\\*_.\-–{apostrophes}{}]){{0,6}}",
+        regex::escape(&own)
+    );
     format!("{filler}{wrap}")
 }
 

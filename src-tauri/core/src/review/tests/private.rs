@@ -65,7 +65,7 @@ fn anonymizing_changes_no_stage_platform_or_catalogue_action() {
 #[test]
 fn choices_survive_a_refresh_and_stay_out_of_the_project() {
     let found = |name: &str| Environment {
-        url: Some(format!("https://{name}.example")),
+        url: Some(format!("https://example.com/{name}")),
         id: name[9..].to_owned(),
         ..Environment::example(name, Access::Read)
     };

@@ -52,7 +52,8 @@ fn names_the_first_path_that_applies_to_the_tenant() {
         ("PATH", dead, "ours", Status::Skipped, "interactive only"),
     ] {
         let reports = [report("pac", "ours", pac), report("az", az_tenant, az)];
-        let pointer = |cli| guides.pointer(&environment(cli, "ours"), &reports, |name| name == variable);
+        let pointer =
+            |cli| guides.pointer(&environment(cli, "ours"), &reports, |name| name == variable);
         assert_eq!((pointer("pac"), pointer("az")), (Some(format!("{path}{SEE}")), None));
     }
 }
