@@ -50,7 +50,7 @@ impl Area {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Read => "Look at settings and code",
-            Self::Deploy => "Deploy, or change anything else",
+            Self::Deploy => "Ship code, or make any other change",
             Self::Data => "Read or write business data",
             Self::Delete => "Remove things for good",
             Self::Access => "Give or take away roles",
