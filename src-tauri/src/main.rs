@@ -8,6 +8,7 @@ mod logging;
 mod menu;
 mod preferences;
 mod state;
+mod updates;
 
 use remit_core::process::Machine;
 use remit_core::settings::Settings;
@@ -15,7 +16,7 @@ use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
-use commands::{discover, file, folder, locate, review, window};
+use commands::{discover, export, file, folder, locate, review, window};
 use state::{AppState, Event};
 
 const WINDOW: &str = "main";
@@ -52,6 +53,9 @@ fn main() {
             review::edit_clients,
             review::save,
             review::discard,
+            review::whole_view,
+            review::legend,
+            export::export_review,
             file::draft_text,
             file::check_text,
             file::retype,

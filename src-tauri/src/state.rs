@@ -35,6 +35,7 @@ pub struct AppState {
     /// This computer, also while the sample is open.
     pub machine: Machine,
     pub preferences: Preferences,
+    pub updates: crate::updates::Updates,
     settings: Settings,
     open: Mutex<Open>,
     sample: Mutex<Option<Sample>>,
@@ -64,8 +65,8 @@ impl AppState {
     pub fn new(settings: Settings) -> Self {
         let (machine, preferences) = (Machine::default(), Preferences::read(settings.clone()));
         machine.use_located(preferences.get().programs);
-        let (open, sample, page) = Default::default();
-        Self { machine, preferences, settings, open, sample, page }
+        let (updates, open, sample, page) = Default::default();
+        Self { machine, preferences, updates, settings, open, sample, page }
     }
 
     fn lock(&self) -> MutexGuard<'_, Open> {

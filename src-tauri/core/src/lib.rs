@@ -9,9 +9,12 @@
 pub mod capabilities;
 pub mod clients;
 pub mod context;
+pub mod diff;
 pub mod discovery;
 mod error;
+pub mod export;
 mod git;
+pub mod map;
 pub mod opening;
 pub mod policy;
 pub mod posture;
@@ -21,6 +24,7 @@ pub mod review;
 pub mod sample;
 pub mod scrub;
 pub mod settings;
+pub mod shell;
 pub mod store;
 mod token;
 
@@ -29,6 +33,10 @@ pub use error::{Error, ErrorKind, Result};
 /// The local date, for "Last reviewed" and staleness.
 pub fn today() -> jiff::civil::Date {
     jiff::ZonedDateTime::now().date()
+}
+
+pub(crate) fn in_words(date: jiff::civil::Date) -> String {
+    date.strftime("%-d %B %Y").to_string()
 }
 
 /// A panic elsewhere must not cost the user their draft, so a poisoned lock is still used.

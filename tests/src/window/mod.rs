@@ -2,6 +2,7 @@
 
 mod desktop;
 mod drag;
+mod keyboard;
 mod page;
 
 use std::net::TcpStream;
@@ -141,7 +142,7 @@ impl Window {
     }
 
     /// Real keys, as xdotool names them. Unlike WebDriver's, they reach the menus too.
-    pub fn press(&self, keys: &[&str]) {
+    pub fn press_keys(&self, keys: &[&str]) {
         let window = self.main_window();
         let focus = ["windowfocus", "--sync", &window, "sleep", "0.2", "key", "--delay", "150"];
         self.desktop.xdotool(&[&focus, keys].concat());

@@ -102,7 +102,7 @@ async fn every_way_of_leaving_asks_about_unsaved_edits() {
     let sandbox = Sandbox::new();
     let other = other_client(&sandbox);
     let window = Window::with_arguments(&sandbox, &[&other]).await;
-    window.press(&["ctrl+o"]);
+    window.press_keys(&["ctrl+o"]);
     window.answer_folder_picker(&sandbox.project()).await;
     window.has_title("fabrikam-crm — Remit").await;
     add_by_hand(&window, "fab-dev").await;
@@ -121,7 +121,7 @@ async fn every_way_of_leaving_asks_about_unsaved_edits() {
         (&older_recent, "Change folder"),
     ];
     for (keys, loses) in by_keys {
-        window.press(keys);
+        window.press_keys(keys);
         keeps_editing(loses).await;
     }
     window.click("Close folder").await;
@@ -130,10 +130,10 @@ async fn every_way_of_leaving_asks_about_unsaved_edits() {
     keeps_editing("Change folder").await;
     window.sees("Unsaved").await;
 
-    window.press(&older_recent);
+    window.press_keys(&older_recent);
     window.click("Change folder without saving").await;
     window.has_title("contoso & sons — Remit").await;
     assert!(!has_left_a_trace(&sandbox));
-    window.press(&["ctrl+q"]);
+    window.press_keys(&["ctrl+q"]);
     window.wait_until_quit().await;
 }

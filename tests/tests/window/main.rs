@@ -5,6 +5,7 @@ mod five_clis;
 mod folders;
 mod guards;
 mod looks;
+mod map;
 mod menus;
 mod missing;
 mod refresh;

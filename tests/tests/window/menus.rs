@@ -20,27 +20,27 @@ async fn shortcuts_move_undo_and_save_and_a_text_box_keeps_its_own_undo() {
         window.click("Add environment").await;
         window.paste_in("", "Name", name).await;
         window.click("Add").await;
-        window.find(&format!("//*[@aria-label='Remove {name}' or text()='{name}']")).await;
+        window.no_longer_sees("Add an environment").await;
     }
     for (keys, title) in [("ctrl+2", "Discover"), ("ctrl+1", "fabrikam-crm"), ("ctrl+3", "Review")]
     {
-        window.press(&[keys]);
+        window.press_keys(&[keys]);
         becomes(&window, "document.querySelector('h1').innerText", json!(title)).await;
     }
-    window.press(&["ctrl+z"]);
+    window.press_keys(&["ctrl+z"]);
 
     window.click("Add environment").await;
     window.click("Name").await;
-    window.press(&["x"]);
+    window.press_keys(&["x"]);
     becomes(&window, "document.activeElement.value", json!("x")).await;
-    window.press(&["ctrl+z"]);
+    window.press_keys(&["ctrl+z"]);
     becomes(&window, "document.activeElement.value", json!("")).await;
-    window.press(&["ctrl+shift+z", "ctrl+a", "ctrl+c", "End", "ctrl+v", "ctrl+s"]);
+    window.press_keys(&["ctrl+shift+z", "ctrl+a", "ctrl+c", "End", "ctrl+v", "ctrl+s"]);
     becomes(&window, "document.activeElement.value", json!("xx")).await;
     assert!(!has_left_a_trace(&sandbox), "saved from behind a dialog");
     window.click("Cancel").await;
 
-    window.press(&["ctrl+s"]);
+    window.press_keys(&["ctrl+s"]);
     window.sees("Saved.").await;
     let file = saved(&sandbox);
     assert!(file.contains("second-dev") && !file.contains("third-dev"), "{file}");
@@ -48,19 +48,19 @@ async fn shortcuts_move_undo_and_save_and_a_text_box_keeps_its_own_undo() {
 
 #[tokio::test]
 async fn the_text_size_takes_one_step_a_press_and_is_remembered() {
-    const SIZE: &str = "document.documentElement.style.fontSize";
+    const SIZE: &str = "getComputedStyle(document.documentElement).fontSize";
     let sandbox = Sandbox::new();
     let window = Window::open(&sandbox).await;
-    window.press(&["ctrl+equal", "ctrl+plus", "ctrl+equal", "ctrl+minus"]);
-    becomes(&window, SIZE, json!("125%")).await;
-    window.press(&["ctrl+q"]);
+    window.press_keys(&["ctrl+equal", "ctrl+plus", "ctrl+equal", "ctrl+minus"]);
+    becomes(&window, SIZE, json!("20px")).await;
+    window.press_keys(&["ctrl+q"]);
     window.wait_until_quit().await;
     drop(window);
 
     let window = Window::open(&sandbox).await;
-    becomes(&window, SIZE, json!("125%")).await;
-    window.press(&["ctrl+0"]);
-    becomes(&window, SIZE, json!("100%")).await;
+    becomes(&window, SIZE, json!("20px")).await;
+    window.press_keys(&["ctrl+0"]);
+    becomes(&window, SIZE, json!("16px")).await;
 }
 
 /// As on Windows, where the keys reach the page and not the menu.

@@ -47,6 +47,12 @@ async fn the_whole_job_is_done_with_no_cli_and_leaves_nothing_behind() {
     window.sees("Reviewed today").await;
     is_labelled().await;
 
+    window.click("Present").await;
+    window.sees("Stop presenting").await;
+    is_labelled().await;
+    window.inspect("sample-present").await;
+    window.click("Stop presenting").await;
+
     let [sample] = &samples_in(&temporary)[..] else { panic!("not one sample") };
     let project = sample.join("fabrikam-sample");
     let shown = sandbox.remit(&["show", "--json", project.to_str().unwrap()]).stdout;
@@ -87,7 +93,7 @@ async fn a_real_folder_gets_nothing_of_the_sample_and_quitting_removes_it() {
     window.sees("pac not installed").await;
     window.click("Cancel").await;
 
-    window.press(&["alt+h", "s"]);
+    window.press_keys(&["alt+h", "s"]);
     eventually("a sample", async || samples_in(&temporary).pop()).await;
     window.sees("Sample engagement").await;
     window.press_close_button();

@@ -45,7 +45,7 @@ async fn tour(sandbox: &Sandbox, look: &str, (width, height): (u32, u32), text_s
     window.sees("Follow the steps above").await;
     inspect("5-signed-out").await;
 
-    window.press(&["alt+h", "s"]);
+    window.press_keys(&["alt+h", "s"]);
     window.sees("Sample engagement").await;
     inspect("6-sample").await;
     window.click("Discover my access").await;

@@ -7,6 +7,7 @@ import { EditorDialog } from "../file/EditorDialog";
 import { EditTextDialog } from "../file/EditTextDialog";
 import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
 import { PreviewDialog } from "../file/PreviewDialog";
+import { Present } from "../map/Present";
 import { Overview } from "../overview/Overview";
 import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
 import { ClientsDialog } from "../review/ClientsDialog";
@@ -14,6 +15,7 @@ import { Review } from "../review/Review";
 import { Start } from "../start/Start";
 import { dialog, question, review, screen } from "../state/app";
 import { isDropTarget, isSample } from "../state/folder";
+import { presenting } from "../state/map";
 import { DropTarget } from "./DropTarget";
 import { Rail } from "./Rail";
 import { SampleBanner } from "./SampleBanner";
@@ -30,6 +32,14 @@ export function App() {
 }
 
 function Project({ view }: { view: ReviewView }) {
+  if (presenting.value && !question.value) {
+    return (
+      <div class="presenting">
+        {isSample.value && <SampleBanner />}
+        <Present view={view} />
+      </div>
+    );
+  }
   const open = dialog.value;
   return (
     <div class="shell" key={view.folder}>

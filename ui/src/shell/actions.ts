@@ -15,6 +15,7 @@ import {
 } from "../state/app";
 import { goToReview, reports } from "../state/discovery";
 import { chooseFolder, closeFolder, isSwitching, openSample, quit } from "../state/folder";
+import { presenting } from "../state/map";
 import { forgetRecent } from "../state/recent";
 import { largerText, setTextSize, smallerText, textSize } from "../state/textSize";
 import { isTyping } from "./typing";
@@ -27,7 +28,8 @@ type Action = {
 
 export const canLeave = () => question.value === null && !isSwitching.value;
 /** A folder is open, and no dialog is in the way. */
-const onScreen = () => review.value !== null && dialog.value === null && canLeave();
+const inProject = () => review.value !== null && dialog.value === null && canLeave();
+const onScreen = () => inProject() && presenting.value === null;
 const canEdit = () => onScreen() && !review.value?.locked;
 const inEditor = () => canEdit() && screen.value === "review";
 

@@ -14,6 +14,7 @@ import {
   unlessUnsaved,
 } from "./app";
 import { forgetDiscovery } from "./discovery";
+import { presenting } from "./map";
 
 export const isSample = signal(false);
 /** The picker is open, or another project is on its way. */
@@ -26,6 +27,7 @@ export function enter(opened: Opened | null): void {
   batch(() => {
     forgetDiscovery();
     closeDialog();
+    presenting.value = null;
     review.value = opened?.review ?? null;
     isSample.value = opened?.is_sample ?? false;
     show("overview");

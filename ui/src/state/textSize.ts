@@ -12,7 +12,7 @@ export const smallerText = () => STEPS.filter((step) => step < textSize.value).a
 
 export function applyTextSize(percent: number): void {
   textSize.value = percent;
-  document.documentElement.style.fontSize = `${percent}%`;
+  document.documentElement.style.setProperty("--text-size", `${percent}%`);
 }
 
 export function setTextSize(percent = textSize.value): void {
