@@ -86,6 +86,11 @@ pub fn calls_with(
     }
     let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
     let failed = || Error::bad_input("The command could not be read.");
+    // A few plain words cannot nest, and a scan reads hundreds of such commands.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@".contains(c);
+    if text.chars().all(is_plain) && text.split_whitespace().count() <= 8 {
+        return walk::Walker::new(inherited).run(&text);
+    }
     // The caller's stack may be too small for the deepest command that is allowed.
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
