@@ -71,8 +71,12 @@ impl Files {
     }
 
     pub fn text(&self, path: impl AsRef<Path>) -> Option<String> {
-        let real = self.real(&path)?;
-        let complaint = match store::read_bytes(&real, LARGEST_FILE) {
+        self.text_at(&self.real(&path)?, path)
+    }
+
+    /// For a caller who knows that `real` is within bounds.
+    pub fn text_at(&self, real: &Path, path: impl AsRef<Path>) -> Option<String> {
+        let complaint = match store::read_bytes(real, LARGEST_FILE) {
             Ok(bytes) => match store::decode(&bytes?) {
                 Ok(text) => return Some(text),
                 Err(error) => error.message,

@@ -66,6 +66,9 @@ pub(super) fn marker(name: &str, is_folder: bool) -> Option<Marker> {
 
 /// As the stack that such a file belongs to.
 pub(super) fn language(name: &str) -> Option<&'static str> {
+    if name.contains(".config.") || name.starts_with('.') {
+        return None;
+    }
     Some(match name.rsplit_once('.')?.1 {
         "ts" | "tsx" | "mts" | "cts" => "typescript",
         "js" | "jsx" | "mjs" | "cjs" | "vue" | "svelte" => "node",

@@ -1,6 +1,6 @@
 //! A walked project, whose files are read and parsed once however often they are asked for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
@@ -16,6 +16,8 @@ const MAY_HAVE_COMMENTS: &[&str] = &["turbo.json", "nx.json", "project.json"];
 pub(super) struct Repository {
     pub files: Files,
     pub tree: Tree,
+    /// Folders that hold a marker.
+    walked: HashSet<String>,
     texts: Cache<str>,
     documents: Cache<Value>,
 }
@@ -41,7 +43,8 @@ impl<T: ?Sized> Cache<T> {
 
 impl Repository {
     pub fn new(files: Files, tree: Tree) -> Self {
-        Self { files, tree, texts: Cache::default(), documents: Cache::default() }
+        let walked = tree.markers.iter().map(|it| names::folder_of(&it.path).to_owned()).collect();
+        Self { files, tree, walked, texts: Cache::default(), documents: Cache::default() }
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -56,7 +59,13 @@ impl Repository {
     /// With `\n` for every kind of line ending.
     pub fn text(&self, path: &str) -> Option<Arc<str>> {
         self.texts.get(path, || {
-            let text = self.has(path).then(|| self.files.text(path))??;
+            let full = self.files.root().join(path);
+            let is_link = full.symlink_metadata().ok()?.is_symlink();
+            // Resolving a path costs a call for each of its parts, and the walk follows no link.
+            let text = match !is_link && self.walked.contains(names::folder_of(path)) {
+                true => self.files.text_at(&full, path)?,
+                false => self.files.text(path)?,
+            };
             Some(match text.contains('\r') {
                 true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
                 false => text.into(),

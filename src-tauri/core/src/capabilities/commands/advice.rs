@@ -70,14 +70,22 @@ fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|it| it == word)
 }
 
+/// A quick first look, which most code spans fail.
+pub(super) fn may_be_a_command(text: &str) -> bool {
+    let first = text.split_whitespace().find(|word| !word.contains('=') && *word != "$");
+    first.is_some_and(|it| is_script(it) || is_known(it) || listed(STARTERS, it))
+}
+
+fn is_script(word: &str) -> bool {
+    ["./", "bin/", "script/", "scripts/"].iter().any(|it| word.starts_with(it))
+        || (word.contains('/') && word.ends_with(".sh"))
+}
+
 fn starts_a_command(mention: &Mention) -> bool {
     let mut words = mention.text.split_whitespace().skip_while(|word| word.contains('='));
     let Some(first) = words.next() else { return false };
     let is_alone = words.next().is_none();
-    let is_script = first.starts_with("./")
-        || ["bin/", "script/", "scripts/"].iter().any(|it| first.starts_with(it))
-        || (first.contains('/') && first.ends_with(".sh"));
-    match is_script {
+    match is_script(first) {
         // Alone in running text, a script's path is more often its name than an order.
         true => {
             !first.ends_with('/')

@@ -25,7 +25,7 @@ pub(super) fn recommend(all: &mut [Command]) {
             Origin::User => true,
             Origin::NestedInstructions => false,
             _ if users_own.contains(&purpose) => false,
-            _ if command.is_narrow => is_first(purpose),
+            _ if command.is_narrow => purpose != Purpose::Build && is_first(purpose),
             _ => jobs.iter().any(is_new),
         };
         if command.recommended {

@@ -20,7 +20,7 @@ const BY_WORD: &[(Purpose, &str)] = &[
 ];
 /// These say "a check" without saying which.
 const GENERAL: &str = "check checks validate ci qa fix style";
-const CHORES: &str = "install setup clean deploy publish release bump docker";
+const CHORES: &str = "install setup clean deploy publish release bump fetch docker";
 
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -65,7 +65,9 @@ pub(super) fn is_for_a_part(name: &str) -> bool {
             .chain(BY_WORD.iter().map(|it| it.1))
             .any(|list| has_any(&word, list))
     };
-    !words(name).into_iter().all(is_plain)
+    let words = words(name);
+    (has_any(&words, "build") && words.len() > 1 && !has_any(&words, "all"))
+        || !words.into_iter().all(is_plain)
 }
 
 /// A general check counts as lint.

@@ -69,7 +69,9 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
     for (&name, paths) in tree.sources.iter().filter(|(name, _)| !manifests.contains_key(*name)) {
         let is_part_of_another = match name {
             "web" => !manifests.is_empty() || paths.len() < all,
-            "sql" | "shell" | "powershell" => !manifests.is_empty() && paths.len() * 4 < all,
+            "sql" | "shell" | "powershell" => {
+                !manifests.is_empty() && (paths.len() < 5 || paths.len() * 4 < all)
+            }
             _ => false,
         };
         if is_much(name) && !is_part_of_another {

@@ -96,6 +96,7 @@ fn fanning_out_judges_every_package() {
         ("p/a/package.json", r#"{"name": "a", "dependencies": {"b": "*"}, "scripts":
             {"lint": "eslint .", "test": "jest", "check": "eslint .", "serve": "jest", "live": "jest"}}"#),
         ("p/b/package.json", r#"{"name": "b", "scripts": {"lint": "oxlint", "test": "vitest", "gen": "cp a b"}}"#),
+        ("p/e2e/package.json", r#"{"name": "e2e", "scripts": {"unit": "jest"}}"#),
         ("p/b/project.json", r#"{"targets": {"own": {"executor": "x:y"}, "tidy": {"command": "black ."}}}"#),
     ];
     check_effects(&project, &[
@@ -105,7 +106,7 @@ fn fanning_out_judges_every_package() {
         (NeverEnds, &["turbo test", "pnpm -r test", "npm run test --workspaces", "yarn workspaces foreach -A run test",
             "pnpm --filter 'a...' test", "npm --prefix p/b test", "turbo serve", "turbo watch lint", "nx affected -t test"]),
         (NeedsCredentials, &["turbo live"]),
-        (Unknown, &["nx run b:own", "turbo absent"]),
+        (Unknown, &["nx run b:own", "turbo absent", "pnpm -r unit"]),
     ]);
 }
 

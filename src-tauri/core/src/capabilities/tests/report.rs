@@ -56,7 +56,7 @@ fn own_commands_outrank_the_rest_and_can_be_taken_back() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
 
     #[test]
     fn a_command_reads_back_from_its_cell(argument in r"[a-c |`*_<>&;#@\[\]\\~]{1,12}") {

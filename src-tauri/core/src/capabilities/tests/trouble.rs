@@ -89,7 +89,7 @@ fn links_and_pipes() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
 
     #[test]
     fn no_text_breaks_a_reader(

@@ -212,7 +212,7 @@ pub(super) const FLAGS: &[(Effect, &str)] = &[
         --looponfail|--continuous|--interactive, \
         tsc|tsgo|vue-tsc|rollup|rolldown|webpack|rspack|mocha|ava|vite|vitest|tsdown|babel|swc|\
         sass|postcss|tailwindcss|pyright|ruff|nest -w, pytest -f|--trace, tail -f|-F, \
-        sleep infinity, playwright --debug, go test -fuzz, go tool cover -html, gradle -t, \
+        sleep infinity, playwright --debug, go test -fuzz, gradle -t, \
         ginkgo --until-it-fails, brakeman -I"),
     (NeedsCredentials, "cypress --record, gradle --scan, semgrep ci, \
         pytest --live|--run-live|--remote-data"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Folder, Judge, LIVE_TESTS, Options, Verdict, resolve, signs, tools};
 use crate::capabilities::commands::runners::{ARGUMENTS, Kind, Runner, quoted};
 use crate::capabilities::commands::{Effect, Purpose};
-use crate::capabilities::names::{folder_of, join, upward};
+use crate::capabilities::names::{folder_of, join, name_of, upward};
 use crate::shell::UNKNOWN;
 
 impl Judge<'_> {
@@ -167,7 +167,11 @@ impl Judge<'_> {
                 .covers
                 .iter()
                 .any(|(_, it)| matches!(it, Some(Purpose::Test | Purpose::EndToEnd)));
-            if tests && signs::names_live_tests(name) {
+            if tests
+                && (signs::names_live_tests(name)
+                    || (name_of(folder).contains("e2e")
+                        || name_of(folder).starts_with("integration")))
+            {
                 verdict.add(Verdict::unknown(LIVE_TESTS));
             }
             Verdict { is_foreign: false, ..verdict }

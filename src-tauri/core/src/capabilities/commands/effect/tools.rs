@@ -154,7 +154,7 @@ fn goals(program: &str, arguments: &[&str]) -> Verdict {
     while let Some(&word) = words.next() {
         if VALUED.contains(&word) {
             words.next();
-        } else if !word.starts_with('-') && !(has_goal && word.contains(['/', '='])) {
+        } else if !(word.starts_with('-') || (has_goal && word.contains(['/', '=']))) {
             // Gradle's `:app:test`.
             let goal =
                 if program == "gradle" { word.rsplit(':').next().unwrap_or(word) } else { word };

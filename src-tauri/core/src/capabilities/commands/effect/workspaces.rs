@@ -133,8 +133,7 @@ impl Judge<'_> {
         let Some(shared) = settings(&workspace.root) else {
             return Verdict::unknown("turbo, without a turbo.json that Remit can read");
         };
-        let defined =
-            |file: &Value, key: &str| file["tasks"].get(key).or(file["pipeline"].get(key)).cloned();
+
         let root = Member {
             folder: workspace.root.clone(),
             name: "//".to_owned(),
@@ -165,9 +164,8 @@ impl Judge<'_> {
             let script = self.script_in(&member.folder, &task, passed);
             let general = defined(&shared, &format!("{}#{task}", member.name))
                 .or_else(|| defined(&shared, &task));
-            let own = settings(&member.folder)
-                .filter(|_| member.name != "//")
-                .and_then(|file| defined(&file, &task));
+            let own_file = settings(&member.folder).filter(|_| member.name != "//");
+            let own = own_file.as_ref().and_then(|file| defined(file, &task));
             for definition in general.iter().chain(&own) {
                 if script.is_some() {
                     verdict.add(turbo_settings(definition));
@@ -187,7 +185,10 @@ impl Judge<'_> {
                 }
             }
             ran |= script.is_some();
-            verdict.add(script.unwrap_or_default());
+            // A task that is only needed counts for its effect, not for what the command is for.
+            let mut script = script.unwrap_or_default();
+            script.covers.retain(|_| tasks.iter().any(|it| it.rsplit('#').next() == Some(&task)));
+            verdict.add(script);
         }
         if ran { verdict } else { Verdict::unknown("turbo tasks that no package has") }
     }
@@ -255,4 +256,8 @@ fn turbo_settings(definition: &Value) -> Verdict {
     }
     // `passThroughEnv` is for what a task may use, and `env` for what it depends on.
     signs::variables(&strings(&definition["env"]).join(" "))
+}
+
+fn defined<'a>(turbo: &'a Value, task: &str) -> Option<&'a Value> {
+    turbo["tasks"].get(task).or(turbo["pipeline"].get(task))
 }

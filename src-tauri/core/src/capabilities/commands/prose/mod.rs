@@ -149,9 +149,9 @@ impl Reader {
             }
             for (index, (at, _)) in line.match_indices(SPAN).enumerate() {
                 let Some((code, number)) = spans.next() else { break };
-                if !code.contains([' ', '/'])
-                    && labelled.is_none()
-                    && !super::effect::is_known(&code)
+                if labelled.is_none()
+                    && !code.contains(": ")
+                    && !super::advice::may_be_a_command(&code)
                 {
                     continue;
                 }

@@ -61,7 +61,7 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
         if let Some(rule) = patterns.iter().take(MOST_TARGETS).find(fits).filter(|_| !has_recipe) {
             let task = runner.task(&name);
             task.is_hidden |= task.line.is_none();
-            if rule.recipe.iter().any(|line| line.trim_matches(['@', ':', ' ']) != "")
+            if rule.recipe.iter().any(|line| !line.trim_matches(['@', ':', ' ']).is_empty())
                 || !rule.needs.trim().is_empty()
             {
                 task.declared = Some((Effect::Unknown, "a pattern rule"));
