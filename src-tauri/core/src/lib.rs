@@ -9,6 +9,7 @@
 pub mod capabilities;
 pub mod clients;
 pub mod context;
+pub mod diff;
 pub mod discovery;
 mod error;
 pub mod export;
@@ -19,6 +20,7 @@ pub mod posture;
 pub mod probes;
 pub mod process;
 pub mod review;
+pub mod sample;
 pub mod scrub;
 pub mod settings;
 pub mod shell;

@@ -327,6 +327,7 @@ impl Survey {
             notes: grants.notes,
             earns_broad_set: grants.earns_broad_set,
             uncovered: grants.uncovered,
+            token_acquisition: None,
             saved_login: it.login.saved_as.clone(),
             auth: it.auth.clone(),
         }

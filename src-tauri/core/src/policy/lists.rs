@@ -41,6 +41,7 @@ pub fn drafted_entry(found: &Environment) -> Entry {
         }),
         reach: found.reach,
         auth: Some(found.auth.clone()),
+        token_acquisition: found.token_acquisition.clone(),
         pre_authorized,
         forbidden,
         ..Entry::named(&found.name)

@@ -18,32 +18,14 @@ fn environment(cli: &'static str, tenant: &str) -> Environment {
 
 #[test]
 fn names_the_first_path_that_applies_to_the_tenant() {
-    let (guides, pac) = (guides(&[INSTALLS_P, ENABLES_P, GUIDE]), environment("pac", "ours"));
-    let beside_az = |tenant| vec![pac.clone(), environment("az", tenant)];
-    for (all, variable, path) in [
-        (beside_az("ours"), "AZURE_CLIENT_SECRET", "client secret present"),
-        (beside_az("OURS"), "AWS_SECRET_ACCESS_KEY", "cloud CLI logged in"),
-        (beside_az("theirs"), "AZURE_CLIENT_ID", "vendor CLI has a cached session"),
-        (Vec::new(), "PATH", "interactive only"),
-    ] {
-        assert_eq!(
-            guides.pointer_for(&pac, &all, &[variable.into()]),
-            Some(format!("{path}{SEE}"))
-        );
-    }
-    assert_eq!(guides.pointer_for(&environment("az", "ours"), &beside_az("ours"), &[]), None);
-}
-
-#[test]
-fn counts_only_logins_that_are_ready() {
-    let report = |cli, status| Report {
+    let report = |cli, tenant: &str, status| Report {
         cli,
         status,
         step: Step::Done,
         trouble: None,
         logins: vec![LoginReport {
             starts_picked: false,
-            name: "ours".into(),
+            name: tenant.into(),
             aliases: Vec::new(),
             label: String::new(),
             identity: String::new(),
@@ -61,14 +43,17 @@ fn counts_only_logins_that_are_ready() {
         commands: Vec::new(),
     };
     let guides = guides(&[INSTALLS_P, ENABLES_P, GUIDE]);
-    for (pac, az, path) in [
-        (Status::Ready, Status::Ready, "cloud CLI logged in"),
-        (Status::Ready, Status::Expired, "vendor CLI has a cached session"),
-        (Status::Expired, Status::Skipped, "interactive only"),
+    let (ready, dead) = (Status::Ready, Status::Expired);
+    for (variable, pac, az_tenant, az, path) in [
+        ("AZURE_CLIENT_SECRET", ready, "ours", ready, "client secret present"),
+        ("AWS_SECRET_ACCESS_KEY", ready, "OURS", ready, "cloud CLI logged in"),
+        ("AZURE_CLIENT_ID", ready, "theirs", ready, "vendor CLI has a cached session"),
+        ("PATH", ready, "ours", dead, "vendor CLI has a cached session"),
+        ("PATH", dead, "ours", Status::Skipped, "interactive only"),
     ] {
-        let reports = [report("pac", pac), report("az", az)];
-        let pointer = guides.pointer_from_reports(&environment("pac", "ours"), &reports, &[]);
-        assert_eq!(pointer, Some(format!("{path}{SEE}")));
+        let reports = [report("pac", "ours", pac), report("az", az_tenant, az)];
+        let pointer = |cli| guides.pointer(&environment(cli, "ours"), &reports, |name| name == variable);
+        assert_eq!((pointer("pac"), pointer("az")), (Some(format!("{path}{SEE}")), None));
     }
 }
 
@@ -84,7 +69,7 @@ fn points_only_to_an_installed_plugins_guide_for_the_platform() {
     ];
     for files in cases {
         assert_eq!(
-            guides(files).pointer_for(&environment("pac", "ours"), &[], &[]),
+            guides(files).pointer(&environment("pac", "ours"), &[], |_| false),
             None,
             "{files:?}"
         );
