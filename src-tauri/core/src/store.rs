@@ -61,10 +61,14 @@ impl Project {
         outcome.map(|()| Stored(bytes.to_vec()))
     }
 
-    /// Links are followed only while they stay inside the project.
     fn real_context_file(&self) -> Result<PathBuf> {
+        self.real_path([FOLDER, FILE])
+    }
+
+    /// Links are followed only while they stay inside the project.
+    pub(crate) fn real_path(&self, parts: [&str; 2]) -> Result<PathBuf> {
         let mut path = self.0.clone();
-        for part in [FOLDER, FILE] {
+        for part in parts {
             path.push(part);
             if path.is_symlink() {
                 let real = dunce::canonicalize(&path).ok().filter(|real| real.starts_with(&self.0));
@@ -83,7 +87,7 @@ impl Project {
 
 /// A file's bytes as they were last seen. Has no `Debug`: a typed file may hold a secret.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Stored(Vec<u8>);
+pub struct Stored(pub(crate) Vec<u8>);
 
 impl Stored {
     pub fn text(&self) -> Result<String> {
@@ -103,7 +107,12 @@ pub(crate) fn check_size(bytes: usize) -> Result<()> {
         .hint("Remove environments that this engagement does not need."))
 }
 
-fn replace(target: &Path, folder: &Path, bytes: &[u8], previous: Option<&Stored>) -> Result<()> {
+pub(crate) fn replace(
+    target: &Path,
+    folder: &Path,
+    bytes: &[u8],
+    previous: Option<&Stored>,
+) -> Result<()> {
     let cannot_write = |error: io::Error| write_error(folder, &error);
     let permissions = fs::metadata(target).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
