@@ -36,19 +36,29 @@ impl Repository {
     }
 
     pub(crate) fn remotes(&self) -> Vec<Remote> {
+        self.named_remotes("url").into_iter().map(|(_, remote, _)| remote).collect()
+    }
+
+    /// Each with its name, and its value for `setting`.
+    pub(crate) fn named_remotes(&self, setting: &str) -> Vec<(String, Remote, Option<String>)> {
         let text = text_of(&self.common.join("config")).unwrap_or_default();
         let Ok(config) = text.parse::<gix_config::File>() else { return Vec::new() };
         let sections = config.sections_by_name("remote").into_iter().flatten();
         sections
-            .flat_map(|section| section.values("url"))
-            .filter_map(|url| {
+            .flat_map(|section| {
+                let name = section.header().subsection_name().unwrap_or_default().to_string();
+                let value = section.value(setting).map(|value| value.to_string());
+                section.values("url").into_iter().map(move |url| (name.clone(), url, value.clone()))
+            })
+            .filter_map(|(name, url, value)| {
                 let url = gix_url::parse(&url).ok()?;
                 let path = url.path.to_string();
                 let path = path.trim_matches('/');
-                Some(Remote {
+                let remote = Remote {
                     host: url.host()?.to_lowercase(),
                     path: path.strip_suffix(".git").unwrap_or(path).to_owned(),
-                })
+                };
+                Some((name, remote, value))
             })
             .collect()
     }
