@@ -111,6 +111,8 @@ impl Walker<'_> {
         }
         self.spend(256 + call.words.iter().map(|word| 32 + word.text.len()).sum::<usize>())?;
         call.wrappers.clone_from(&self.wrappers);
+        self.spend(self.input.as_ref().map_or(0, |input| input.text.len()))?;
+        call.input.clone_from(&self.input);
         call.repeats = self.repeats;
         self.calls.push(call);
         Ok(())

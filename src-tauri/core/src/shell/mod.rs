@@ -32,6 +32,8 @@ pub struct Call {
     pub assignments: Vec<(String, Word)>,
     /// Files written by its redirections, `/dev/null` included.
     pub outputs: Vec<Word>,
+    /// What a here-document or a pipe feeds it.
+    pub input: Option<Word>,
     /// It stands in a loop, so later calls may have run before it.
     pub repeats: bool,
     state: State,
