@@ -10,6 +10,7 @@ pub mod context;
 pub mod discovery;
 mod error;
 mod git;
+pub mod guard;
 pub mod policy;
 pub mod posture;
 pub mod probes;

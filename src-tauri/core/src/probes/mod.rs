@@ -50,6 +50,8 @@ pub(crate) struct Cli {
     /// Something that the user should know before agreeing.
     pub caution: Option<&'static str>,
     pub extra: Option<Extra>,
+    /// How the guard understands its command lines.
+    pub guard: &'static crate::guard::Reader,
     pub open: fn(Arc<Runner>, project: &Path) -> Box<dyn Probe>,
 }
 

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-pub(super) type Section = BTreeMap<String, String>;
+pub(in crate::probes) type Section = BTreeMap<String, String>;
 
 /// Keys in lower case. A value is empty unless its key is in `kept`. `None` if aws would refuse it.
-pub(super) fn parse(text: &str, kept: &[&str]) -> Option<Vec<(String, Section)>> {
+pub(in crate::probes) fn parse(text: &str, kept: &[&str]) -> Option<Vec<(String, Section)>> {
     let mut sections: Vec<(String, Section)> = Vec::new();
     let mut open: Option<(String, usize)> = None;
     for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {

@@ -4,8 +4,9 @@ mod calls;
 mod catalogue;
 mod commands;
 mod document;
+mod guard;
 mod identity;
-mod ini;
+pub(super) mod ini;
 mod level;
 mod policies;
 mod profiles;
@@ -39,6 +40,7 @@ pub(super) static CLI: Cli = Cli {
         "Remit reads aws’s config and credentials files to list your profiles, and keeps no key from them.",
     ),
     extra: None,
+    guard: &guard::READER,
     open: |runner, _| Box::new(Aws::new(runner, Settings::inherited())),
 };
 

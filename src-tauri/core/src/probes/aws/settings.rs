@@ -83,7 +83,7 @@ impl Settings {
     }
 }
 
-fn profile_name(header: &str) -> Option<String> {
+pub(super) fn profile_name(header: &str) -> Option<String> {
     if header == "default" {
         return Some(header.to_owned());
     }

@@ -6,6 +6,7 @@ mod catalogue;
 mod commands;
 mod definitions;
 mod denials;
+mod guard;
 mod permissions;
 mod roles;
 mod scope;
@@ -33,6 +34,7 @@ pub(super) static CLI: Cli = Cli {
     tick_all_up_to: 10,
     caution: None,
     extra: None,
+    guard: &guard::READER,
     open: |runner, _| {
         Box::new(Azure { runner, logins: Mutex::default(), token_cache: Default::default() })
     },

@@ -4,6 +4,7 @@ mod calls;
 mod catalogue;
 mod commands;
 mod definitions;
+mod guard;
 mod identity;
 mod logins;
 mod permissions;
@@ -36,6 +37,7 @@ pub(super) static CLI: Cli = Cli {
     tick_all_up_to: 10,
     caution: None,
     extra: None,
+    guard: &guard::READER,
     open: |runner, _| {
         let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let ignored = commands::OVERRIDES.iter().copied().filter(is_set).collect();

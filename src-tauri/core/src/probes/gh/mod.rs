@@ -3,6 +3,7 @@
 mod calls;
 mod catalogue;
 mod commands;
+mod guard;
 mod hosts;
 mod roles;
 
@@ -31,6 +32,7 @@ pub(super) static CLI: Cli = Cli {
     tick_all_up_to: 0,
     caution: Some("Remit reads gh’s hosts.yml to list your hosts, and keeps no token from it."),
     extra: None,
+    guard: &guard::READER,
     open: |runner, project| {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());
         Box::new(GitHub {

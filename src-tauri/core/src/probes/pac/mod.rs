@@ -4,6 +4,7 @@ mod calls;
 mod catalogue;
 mod commands;
 mod environments;
+mod guard;
 mod install;
 mod profiles;
 mod roles;
@@ -35,6 +36,7 @@ pub(super) static CLI: Cli = Cli {
         "Connecting to an environment can add you to it, and to its teams, as a user. Remit connects only to the environments that you tick.",
     ),
     extra: Some(token::READ_CACHE),
+    guard: &guard::READER,
     open: |runner, _| Box::new(PowerPlatform::new(runner, token::cache_file())),
 };
 

@@ -1,0 +1,197 @@
+//! From a command's text to a ruling on each thing that it does.
+
+use std::collections::{HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::launchers::{self, cli_called, mentions};
+use super::ruling::{Ruling, Why};
+use super::{Invocation, Reading, Surroundings, entries, is_one_of, powershell, protected};
+use crate::posture::Engagement;
+use crate::probes::{CLIS, Cli};
+use crate::shell::{self, Call};
+use crate::store::{self, Project};
+use crate::{Error, Result, context};
+
+/// Each costs a few file reads.
+const MOST_CLOUD_CALLS: usize = 1_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Dialect {
+    Posix,
+    PowerShell,
+}
+
+pub(super) struct Judge<'a> {
+    surroundings: &'a Surroundings,
+    given: Option<Rc<Engagement>>,
+    /// By project folder.
+    read: HashMap<PathBuf, Rc<Engagement>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn from_disk(surroundings: &'a Surroundings) -> Self {
+        Self { surroundings, given: None, read: HashMap::new() }
+    }
+
+    pub fn given(surroundings: &'a Surroundings, engagement: &Engagement) -> Self {
+        Self { given: Some(Rc::new(engagement.clone())), ..Self::from_disk(surroundings) }
+    }
+
+    /// Cannot fail: trouble is a question, if the text names anything that is guarded.
+    pub fn command(&mut self, text: &str, dialect: Dialect) -> Vec<Ruling> {
+        let mut at_stake = mentions(text) > 0 || protected::is_mentioned(text);
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.rulings(text, dialect, &mut at_stake)));
+        match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
+            Ok(rulings) => rulings,
+            Err(error) => Vec::from_iter(at_stake.then(|| Why::Trouble(error.message).into())),
+        }
+    }
+
+    fn rulings(
+        &mut self,
+        text: &str,
+        dialect: Dialect,
+        at_stake: &mut bool,
+    ) -> Result<Vec<Ruling>> {
+        let calls = match dialect {
+            Dialect::Posix => shell::calls_with(text, &*self.surroundings.variables)?,
+            Dialect::PowerShell => powershell::calls(text)?,
+        };
+        let calls = launchers::with_launched(calls, &|cli, call| self.read(cli, call, false))?;
+        let cloud_calls = calls.iter().filter(|call| cli_of(call).is_some()).count();
+        *at_stake |= cloud_calls > 0;
+        if cloud_calls > MOST_CLOUD_CALLS {
+            return Err(Error::bad_input("The command holds more than 1,000 cloud calls."));
+        }
+
+        let files = protected::Files::new(self.surroundings, text);
+        let mut rulings: Vec<Ruling> = calls
+            .iter()
+            .filter_map(|call| Some(Why::Protected(files.changed_by(call)?).into()))
+            .collect();
+        // In a loop, a later switch comes before the next round.
+        let mut switched_in_loop = HashSet::new();
+        for call in calls.iter().filter(|call| call.repeats) {
+            switched_in_loop.extend(self.switch_by(call));
+        }
+        let mut switched = HashSet::new();
+        for call in &calls {
+            if call.repeats {
+                switched.extend(&switched_in_loop);
+            }
+            let Some(cli) = cli_of(call) else {
+                switched.extend(self.switch_by(call));
+                continue;
+            };
+            let reading = self.read(cli, call, switched.contains(cli.program.name));
+            switched.extend(reading.switches.then_some(cli.program.name));
+            let engagements = self.engagements(self.surroundings.folder_of(call).as_deref())?;
+            rulings.extend(rule_on(cli, &reading, &engagements));
+        }
+
+        let unexplained = mentions(text) > cloud_calls;
+        if unexplained
+            && calls.iter().any(|call| !call.words.is_empty() && call.program().is_none())
+        {
+            let cause = "The command names a cloud CLI and runs a program known only at run time.";
+            rulings.push(Why::Trouble(cause.to_owned()).into());
+        }
+        if unexplained && cloud_calls == 0 {
+            self.engagements(None)?;
+        }
+        let mut seen = HashSet::new();
+        rulings.retain(|ruling| seen.insert(ruling.clone()));
+        Ok(rulings)
+    }
+
+    fn read(&self, cli: &Cli, call: &Call, switched: bool) -> Reading {
+        (cli.guard.read)(&Invocation { call, surroundings: self.surroundings, switched })
+    }
+
+    /// The CLI whose default this call changes.
+    fn switch_by(&self, call: &Call) -> Option<&'static str> {
+        if let Some(cli) = cli_of(call) {
+            return self.read(cli, call, false).switches.then_some(cli.program.name);
+        }
+        let has = |words| call.arguments().iter().any(|word| is_one_of(words, &word.text));
+        let changes_remotes = call.program()? == "git"
+            && (has("clone|init|remote.*")
+                || (has("remote") && has("add|set-url|rename|remove|rm")));
+        CLIS.iter().find(|cli| changes_remotes && cli.guard.follows_git).map(|cli| cli.program.name)
+    }
+
+    /// Every context file with a say: the session's project, the shell's folder and the call's own.
+    fn engagements(&mut self, folder: Option<&Path>) -> Result<Vec<Rc<Engagement>>> {
+        if let Some(given) = &self.given {
+            return Ok(vec![given.clone()]);
+        }
+        let mut found = Vec::new();
+        for project in projects(self.surroundings, folder) {
+            if !self.read.contains_key(&project) {
+                self.read.insert(project.clone(), Rc::new(engagement_in(&project)?));
+            }
+            found.push(self.read[&project].clone());
+        }
+        if found.is_empty() { Err(missing()) } else { Ok(found) }
+    }
+}
+
+/// The nearest folder with a `.ravenclaude` file at or above each place where a command stands.
+pub(super) fn projects(surroundings: &Surroundings, folder: Option<&Path>) -> Vec<PathBuf> {
+    let session = surroundings.path("CLAUDE_PROJECT_DIR");
+    let mut found = Vec::new();
+    for start in [session.as_deref(), Some(&surroundings.folder), folder].into_iter().flatten() {
+        let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
+        let has_file = |folder: &&Path| {
+            let file = folder.join(store::FOLDER).join(store::FILE).symlink_metadata();
+            file.map_or_else(|error| error.kind() == std::io::ErrorKind::PermissionDenied, |_| true)
+        };
+        let nearest = start.ancestors().find(has_file).map(Path::to_owned);
+        found.extend(nearest.filter(|project| !found.contains(project)));
+    }
+    found
+}
+
+fn missing() -> Error {
+    Error::bad_input(format!("This project has no {}/{}.", store::FOLDER, store::FILE))
+}
+
+fn engagement_in(folder: &Path) -> Result<Engagement> {
+    let unreadable =
+        |error: Error| Error::bad_input(format!("The context file is unreadable: {error}"));
+    let stored =
+        Project::open(folder).and_then(|it| it.read()).map_err(unreadable)?.ok_or_else(missing)?;
+    let parsed = stored.text().and_then(|text| context::parse(&text)).map_err(unreadable)?;
+    if parsed.is_newer_format {
+        return Err(Error::bad_input("A newer version of Remit wrote the context file."));
+    }
+    Ok(parsed.engagement)
+}
+
+fn cli_of(call: &Call) -> Option<&'static Cli> {
+    cli_called(&call.program()?)
+}
+
+fn rule_on(cli: &'static Cli, reading: &Reading, engagements: &[Rc<Engagement>]) -> Vec<Ruling> {
+    let name = Some(cli.program.name);
+    if reading.steps.is_empty() {
+        return vec![Ruling { cli: name, action: None, why: Why::Local }];
+    }
+    let reached = reading.reaches.and_then(cli_called).unwrap_or(cli);
+    let (mut rulings, mut seen) = (Vec::new(), HashSet::new());
+    for (id, target) in reading.steps.iter().filter(|step| seen.insert(*step)) {
+        let action = reached.platform.by_id(id).unwrap_or(&crate::posture::common::ANY_WRITE);
+        for engagement in engagements {
+            let reasons =
+                entries::rule(reached, engagement, action, target, reading.sounds_like_production);
+            rulings.extend(reasons.into_iter().map(|why| Ruling {
+                cli: name,
+                action: Some(action.label),
+                why,
+            }));
+        }
+    }
+    rulings
+}

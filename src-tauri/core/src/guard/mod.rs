@@ -1,0 +1,113 @@
+//! Judges an agent's command against the context file, from local files only. It starts no program
+//! and opens no credential file. What is particular to a CLI is in `probes/<cli>/guard/`.
+
+mod arguments;
+mod entries;
+mod hook;
+mod judge;
+mod launchers;
+mod powershell;
+mod protected;
+mod reading;
+mod rules;
+mod ruling;
+pub mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub(crate) use arguments::{Arguments, Syntax};
+pub use hook::{LARGEST_EVENT, reply};
+pub(crate) use reading::{
+    Invocation, Place, Reader, Reading, Target, UNREADABLE, host_and_path, ids_after,
+};
+pub(crate) use rules::{Rules, is_one_of};
+
+use crate::posture::Engagement;
+use crate::shell::Call;
+use crate::store::Project;
+use judge::{Dialect, Judge};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export, rename = "GuardAnswer")]
+pub enum Answer {
+    Ask,
+    /// The user's own permissions apply.
+    Silent,
+}
+
+/// Every text in it has passed the scrubber.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+#[non_exhaustive]
+pub struct Judgement {
+    pub answer: Answer,
+    /// One sentence.
+    pub reason: String,
+    /// A call with several actions or targets has a row for each.
+    pub calls: Vec<JudgedCall>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+#[non_exhaustive]
+pub struct JudgedCall {
+    pub cli: Option<&'static str>,
+    /// `None` if there is none, or it cannot be told.
+    pub target: Option<String>,
+    /// The catalogue's label. `None` for a call that reaches no cloud.
+    pub action: Option<&'static str>,
+    pub answer: Answer,
+    /// Why, in one sentence.
+    pub rule: String,
+}
+
+/// What the hook would answer to `text`, typed in the project's folder, if `engagement` were saved.
+pub fn try_command(project: &Project, engagement: &Engagement, text: &str) -> Judgement {
+    let surroundings = Surroundings::inherited(project.folder().to_owned());
+    let dialect = if powershell::looks_like(text) { Dialect::PowerShell } else { Dialect::Posix };
+    ruling::judgement(&Judge::given(&surroundings, engagement).command(text, dialect))
+}
+
+type Lookup = dyn Fn(&str) -> Option<String> + Sync;
+
+/// Where a command starts.
+struct Surroundings {
+    folder: PathBuf,
+    variables: Box<Lookup>,
+}
+
+impl Surroundings {
+    fn inherited(folder: PathBuf) -> Self {
+        let lookup =
+            |name: &str| std::env::var_os(name).map(|it| it.to_string_lossy().into_owned());
+        Self { folder, variables: Box::new(lookup) }
+    }
+
+    fn path(&self, variable: &str) -> Option<PathBuf> {
+        (self.variables)(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    /// `None` if only running the command would tell.
+    fn folder_of(&self, call: &Call) -> Option<PathBuf> {
+        match call.directory() {
+            Some(to) => Some(self.folder.join(native(to.known()?))),
+            None => Some(self.folder.clone()),
+        }
+    }
+}
+
+/// Git Bash writes `C:\x` as `/c/x`.
+fn native(path: &str) -> PathBuf {
+    match path.as_bytes() {
+        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            format!("{}:{}", *drive as char, &path[2..]).into()
+        }
+        _ => path.into(),
+    }
+}

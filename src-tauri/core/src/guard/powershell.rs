@@ -1,0 +1,254 @@
+//! A cautious reading of PowerShell: each command, at any depth, is rewritten as a plain shell
+//! command. Every variable is unknown, and a switch of account counts wherever it stands.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use super::is_one_of;
+use crate::shell::{self, Call, MAX_BYTES, MAX_DEPTH, UNKNOWN};
+use crate::{Error, Result};
+
+/// For text that comes without a tool's name.
+pub(super) fn looks_like(text: &str) -> bool {
+    let is_cmdlet = |word: &str| {
+        is_one_of("Get-*|Set-*|Remove-*|ForEach-*|Where-*|Invoke-*|Convert*-*|Write-*|Out-*", word)
+    };
+    text.contains("$env:")
+        || text.contains(" `\n")
+        || text.split(['\n', '|', ';']).any(|it| is_cmdlet(it.trim()))
+}
+
+pub(super) fn calls(text: &str) -> Result<Vec<Call>> {
+    if text.len() > MAX_BYTES {
+        return shell::calls(text);
+    }
+    let text = text
+        .replace("\r\n", "\n")
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"")
+        .replace(['–', '—'], "-");
+    let mut reader = Reader { rest: text.chars().peekable(), script: String::new(), depth: 0 };
+    reader.block(None)?;
+    let mut calls = shell::calls(&reader.script)?;
+    calls.iter_mut().for_each(|call| call.repeats = true);
+    Ok(calls)
+}
+
+#[derive(Default)]
+struct Token {
+    text: String,
+    is_quoted: bool,
+    /// The variable that it starts with.
+    variable: Option<String>,
+}
+
+struct Reader<'a> {
+    rest: Peekable<Chars<'a>>,
+    script: String,
+    depth: usize,
+}
+
+fn unclosed() -> Error {
+    Error::bad_input("The command has a quote or a bracket that is not closed.")
+}
+
+impl Reader<'_> {
+    fn block(&mut self, end: Option<char>) -> Result<()> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(Error::bad_input(format!(
+                "The command is nested more than {MAX_DEPTH} deep."
+            )));
+        }
+        let (mut tokens, mut open) = (Vec::new(), None::<Token>);
+        loop {
+            let next = self.rest.next();
+            match next {
+                None | Some(';' | '\n' | '|' | ')' | '}') => {
+                    tokens.extend(open.take());
+                    self.command(&std::mem::take(&mut tokens));
+                    if next == end {
+                        break;
+                    } else if next.is_none() {
+                        return Err(unclosed());
+                    }
+                }
+                Some('&') if open.as_ref().is_some_and(|it| it.text == ">") => {
+                    drop((self.rest.next(), open.take()))
+                }
+                Some('&') => {
+                    tokens.extend(open.take());
+                    self.command(&std::mem::take(&mut tokens));
+                    if self.rest.next_if_eq(&'&').is_none() {
+                        tokens.push(Token { text: "&".into(), ..Token::default() });
+                    }
+                }
+                Some('#') if open.is_none() => while self.rest.next_if(|c| *c != '\n').is_some() {},
+                Some('<') if self.rest.next_if_eq(&'#').is_some() => drop(self.until("#>")?),
+                Some('`') => match self.rest.next() {
+                    Some('\n') | None => tokens.extend(open.take()),
+                    Some(c) => open.get_or_insert_default().text.push(c),
+                },
+                Some('>') => {
+                    tokens.extend(
+                        open.take()
+                            .filter(|it| !is_one_of("1|2|3|4|5|6", &it.text) && it.text != "*"),
+                    );
+                    self.rest.next_if_eq(&'>');
+                    let token = Token { text: ">".into(), ..Token::default() };
+                    if self.rest.peek() == Some(&'&') {
+                        open = Some(token)
+                    } else {
+                        tokens.push(token)
+                    }
+                }
+                Some('=')
+                    if tokens.len() + usize::from(open.is_some()) == 1
+                        && open.iter().chain(&tokens).all(|it| it.variable.is_some()) =>
+                {
+                    tokens.extend(open.take());
+                    tokens.push(Token { text: "=".into(), ..Token::default() });
+                }
+                Some(',') if open.as_ref().is_some_and(|it| it.is_quoted) => {
+                    tokens.extend(open.take())
+                }
+                Some(c) if c.is_whitespace() => tokens.extend(open.take()),
+                Some(c) => self.part(c, open.get_or_insert_default())?,
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn part(&mut self, first: char, token: &mut Token) -> Result<()> {
+        match first {
+            '\'' => {
+                token.is_quoted = true;
+                token.text += &self.until("'")?;
+                token.text.extend(self.rest.peek().filter(|c| **c == '\''));
+            }
+            '"' => self.expandable("\"", token)?,
+            '@' if self.rest.next_if_eq(&'\'').is_some() => {
+                token.is_quoted = true;
+                token.text += &self.until("\n'@")?;
+            }
+            '@' if self.rest.next_if_eq(&'"').is_some() => self.expandable("\n\"@", token)?,
+            '@' if token.text.is_empty() => self.variable(token)?,
+            '$' => self.variable(token)?,
+            '(' | '{' => {
+                self.block(Some(if first == '(' { ')' } else { '}' }))?;
+                token.text.push(UNKNOWN);
+            }
+            c => token.text.push(c),
+        }
+        Ok(())
+    }
+
+    fn until(&mut self, end: &str) -> Result<String> {
+        let mut text = String::new();
+        while !text.ends_with(end) {
+            text.push(self.rest.next().ok_or_else(unclosed)?);
+        }
+        text.truncate(text.len() - end.len());
+        Ok(text)
+    }
+
+    fn expandable(&mut self, end: &str, token: &mut Token) -> Result<()> {
+        token.is_quoted = true;
+        let start = token.text.len();
+        loop {
+            match self.rest.next().ok_or_else(unclosed)? {
+                '`' => token.text.extend(self.rest.next()),
+                '$' => self.variable(token)?,
+                c => {
+                    token.text.push(c);
+                    if token.text[start..].ends_with(end) {
+                        token.text.truncate(token.text.len() - end.len());
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+
+    fn variable(&mut self, token: &mut Token) -> Result<()> {
+        let mut name = String::new();
+        if self.rest.next_if_eq(&'(').is_some() {
+            self.block(Some(')'))?;
+        } else if !token.text.ends_with('@') && self.rest.next_if_eq(&'{').is_some() {
+            name = self.until("}")?;
+        }
+        while let Some(c) = self.rest.next_if(|c| c.is_alphanumeric() || matches!(c, '_' | ':')) {
+            name.push(c);
+        }
+        if token.text.is_empty() && !token.is_quoted {
+            token.variable = Some(name);
+        }
+        token.text.push(UNKNOWN);
+        Ok(())
+    }
+
+    fn command(&mut self, tokens: &[Token]) {
+        let is =
+            |token: &Token, words| !token.is_quoted && is_one_of(words, &token.text.to_lowercase());
+        let is_certain = self.depth == 1;
+        let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+        let mut tokens = tokens;
+        let mut is_invoked = false;
+        loop {
+            match tokens {
+                [] => return,
+                [target, sign, value @ ..]
+                    if is(sign, "=|+=|in") && target.text.contains(UNKNOWN) =>
+                {
+                    let name = target.variable.as_deref().unwrap_or_default().to_uppercase();
+                    if let Some(name) = name.strip_prefix("ENV:") {
+                        let text = match value {
+                            [only] if is_certain && only.is_quoted && sign.text == "=" => {
+                                &only.text
+                            }
+                            _ => &UNKNOWN.to_string(),
+                        };
+                        self.script += &format!("export {}\n", quoted(&format!("{name}={text}")));
+                    }
+                    tokens = value;
+                }
+                [first, rest @ ..] if is(first, "&|.|return") => {
+                    (is_invoked, tokens) = (first.text != "return", rest)
+                }
+                _ => break,
+            }
+        }
+        let program = tokens[0].text.to_lowercase();
+        if program.contains("setenvironmentvariable")
+            || (program.ends_with(".ps1") && super::launchers::mentions(&program) == 0)
+            || tokens.iter().any(|it| it.text.to_lowercase().starts_with("env:"))
+        {
+            self.script += "source unknown\n";
+        }
+        if is_one_of("cd|chdir|sl|set-location|push-location|pop-location|pushd|popd", &program) {
+            let to = tokens[1..].last().filter(|_| is_certain).map(|it| it.text.replace('\\', "/"));
+            self.script += &format!("cd {}\n", quoted(&to.unwrap_or_else(|| UNKNOWN.to_string())));
+            return;
+        }
+        if is_one_of("iex|invoke-expression", &program)
+            && tokens.get(1).is_none_or(|it| it.text.starts_with(UNKNOWN))
+        {
+            self.script += &format!("{UNKNOWN}\n");
+        }
+        // Without `&`, a string or a variable is a value and starts nothing.
+        if !is_invoked && (tokens[0].is_quoted || program.contains(UNKNOWN)) {
+            self.script += "value ";
+        }
+        for token in tokens.iter().filter(|token| !is(token, "--%")) {
+            // An array becomes several arguments.
+            self.script += &match token.text.strip_prefix(UNKNOWN) {
+                _ if is(token, ">") => ">".to_owned(),
+                Some(rest) if !token.is_quoted => format!("{UNKNOWN}{}", quoted(rest)),
+                _ => quoted(&token.text),
+            };
+            self.script.push(' ');
+        }
+        self.script.push('\n');
+    }
+}

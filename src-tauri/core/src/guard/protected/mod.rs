@@ -1,0 +1,149 @@
+//! Notices a change to the files that the guard itself rests on.
+
+mod programs;
+
+use std::cell::OnceCell;
+use std::path::{Component, Path, PathBuf};
+
+use wildmatch::WildMatch;
+
+use super::{Surroundings, judge, native};
+use crate::shell::{UNKNOWN, Word};
+use crate::store;
+
+const CONTEXT: &str = "the context file";
+const SETTINGS: &str = "Claude Code’s settings";
+const PROGRAM: &str = "the guard’s own program";
+
+/// Folder, file and what to call it. They count in any project, and in the home folder.
+const NAMES: [(&str, &str, &str); 3] = [
+    (store::FOLDER, store::FILE, CONTEXT),
+    (".claude", "settings.local.json", SETTINGS),
+    (".claude", "settings.json", SETTINGS),
+];
+
+fn mentioned(text: &str) -> Option<&'static str> {
+    let text = text.to_lowercase();
+    let is_named = |(folder, file, _): &&(&str, &str, &str)| {
+        text.contains(file) && (*file != "settings.json" || text.contains(folder))
+    };
+    NAMES.iter().find(is_named).map(|(.., what)| *what)
+}
+
+pub(super) fn is_mentioned(text: &str) -> bool {
+    mentioned(text).is_some() || text.contains(store::FOLDER) || text.contains(".claude")
+}
+
+pub(super) struct Files<'a> {
+    surroundings: &'a Surroundings,
+    text: &'a str,
+    existing: OnceCell<Vec<(PathBuf, &'static str)>>,
+}
+
+impl<'a> Files<'a> {
+    /// `text` is the whole command, which may show what a computed path holds.
+    pub fn new(surroundings: &'a Surroundings, text: &'a str) -> Self {
+        Self { surroundings, text, existing: OnceCell::new() }
+    }
+
+    /// This session's files, both as named and with links followed.
+    fn existing(&self) -> &[(PathBuf, &'static str)] {
+        self.existing.get_or_init(|| {
+            let mut folders = judge::projects(self.surroundings, None);
+            folders.extend(
+                ["CLAUDE_PROJECT_DIR", "HOME", "USERPROFILE"]
+                    .iter()
+                    .filter_map(|it| self.surroundings.path(it)),
+            );
+            let in_folders = folders.iter().flat_map(|it| {
+                NAMES.map(|(folder, file, what)| (it.join(folder).join(file), what))
+            });
+            let moved = self
+                .surroundings
+                .path("CLAUDE_CONFIG_DIR")
+                .map(|it| (it.join("settings.json"), SETTINGS));
+            let program = std::env::current_exe().ok().map(|it| (it, PROGRAM));
+            let mut found = Vec::new();
+            for (file, what) in
+                in_folders.chain(moved).chain(program).filter(|(file, _)| file.exists())
+            {
+                found.extend([(real(&file), what), (file, what)]);
+            }
+            found
+        })
+    }
+
+    /// What writing to `path`, from `folder`, would change.
+    pub fn at(&self, folder: Option<&Path>, path: &Word) -> Option<&'static str> {
+        self.reached(folder, path, false)
+    }
+
+    /// With `whole`, a folder counts for everything inside it.
+    fn reached(&self, folder: Option<&Path>, path: &Word, whole: bool) -> Option<&'static str> {
+        if path.text.is_empty() || path.text.len() > 4096 || path.text.starts_with("/dev/") {
+            return None;
+        }
+        let unknown = PathBuf::from(UNKNOWN.to_string());
+        let written = folder.unwrap_or(&unknown).join(native(&path.text.replace('\\', "/")));
+        let fits = |part: &Component, name: &str| {
+            let part = part.as_os_str().to_string_lossy().to_lowercase();
+            // Windows ignores a final dot or space.
+            let part = part.trim_end_matches(['.', ' ']);
+            let hides = name.starts_with('.') && !part.starts_with('.');
+            part == name.to_lowercase()
+                || (part.contains(['*', '?'])
+                    && !hides
+                    && WildMatch::new(part).matches(&name.to_lowercase()))
+        };
+        for full in [tidy(&written), real(&written)] {
+            let parts: Vec<Component> = full.components().collect();
+            let by_name = NAMES.iter().find(|(folder, file, _)| match &parts[..] {
+                [.., last] if whole && fits(last, folder) => true,
+                [.., above, last] => fits(last, file) && fits(above, folder),
+                _ => false,
+            });
+            if parts.last().is_some_and(|last| last.as_os_str() == "managed-settings.json") {
+                return Some(SETTINGS);
+            }
+            let by_place = || {
+                self.existing().iter().find(|(file, what)| {
+                    let length = file.components().count();
+                    (parts.len() == length || (whole && parts.len() < length && *what != PROGRAM))
+                        && parts.iter().zip(file.components()).all(|(part, name)| {
+                            *part == name || fits(part, &name.as_os_str().to_string_lossy())
+                        })
+                })
+            };
+            if let Some(what) = by_name.map(|it| it.2).or_else(|| by_place().map(|it| it.1)) {
+                return Some(what);
+            }
+        }
+        // For a computed path, the rest of the command is the only clue.
+        if path.text.ends_with(UNKNOWN) {
+            return mentioned(self.text).or((whole && is_mentioned(self.text)).then_some(SETTINGS));
+        }
+        let has_computed_folder = folder.is_none() || path.text.contains(UNKNOWN);
+        let is_named_alike =
+            NAMES.iter().any(|(_, file, _)| path.text.to_lowercase().ends_with(file));
+        (has_computed_folder && is_named_alike).then(|| mentioned(self.text))?
+    }
+}
+
+/// Without `.` and `..`.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(tidy.pop()),
+            part => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+/// With links followed as far as the path exists.
+fn real(path: &Path) -> PathBuf {
+    let resolved =
+        |above: &Path| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?));
+    tidy(&path.ancestors().take(4).find_map(resolved).unwrap_or_else(|| path.to_owned()))
+}
