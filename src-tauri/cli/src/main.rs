@@ -2,6 +2,7 @@
 
 mod check;
 mod discover;
+mod guard;
 mod print;
 mod show;
 
@@ -42,6 +43,8 @@ enum Command {
         /// A text file of up to 16 MiB
         file: PathBuf,
     },
+    /// Claude Code's PreToolUse hook: ask before a cloud command that the saved file does not allow
+    Guard,
 }
 
 /// How a command that did not fail ended.
@@ -50,8 +53,16 @@ enum Outcome {
     FindingOrRefusal,
 }
 
+fn main() -> ExitCode {
+    if guard::is_requested() {
+        guard::run();
+        return ExitCode::SUCCESS;
+    }
+    run()
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let machine = Machine::default();
     let printer = Printer { scrubber: machine.scrubber(), json };
@@ -59,6 +70,10 @@ async fn main() -> ExitCode {
         Command::Discover(options) => discover::run(&options, &machine, &printer).await,
         Command::Show { dir } => show::run(&dir, &printer),
         Command::Check { file } => check::run(&file, &printer),
+        Command::Guard => {
+            guard::run();
+            Ok(Outcome::Success)
+        }
     };
     machine.shut_down().await;
     match outcome {
