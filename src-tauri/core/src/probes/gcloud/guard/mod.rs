@@ -19,6 +19,8 @@ pub(super) static READER: Reader = Reader {
 };
 
 const RULES: Rules = Rules(include_str!("actions.txt"));
+/// Every word that names a command group in gcloud 588. The first other word is the verb.
+const GROUPS: &str = include_str!("groups.txt");
 const SYNTAX: Syntax = Syntax {
     switches: "--quiet|-q|--no-*|--log-http|--user-output-enabled|--async|--help|-h|--version|-v|--recursive|-r|-R|-n|-c|--force|--all*|--delete-*|--dry-run|--global|--auto-ack",
     takes_lists: false,
@@ -37,7 +39,9 @@ fn read(call: &Invocation) -> Reading {
     if words.is_empty() || arguments.wants_help {
         return Reading::default();
     }
-    let (mut actions, length) = RULES.of_start(words);
+    let is_group = |word: &&&str| GROUPS.split_ascii_whitespace().any(|group| group == **word);
+    let groups = words.iter().take(16).take_while(is_group).count();
+    let (mut actions, length) = RULES.of_start(&words[..words.len().min(groups + 1)]);
     if let Some(local) = Reading::local(&actions) {
         return local;
     }
