@@ -5,6 +5,7 @@ mod check;
 mod children;
 mod discover;
 mod gcloud;
+mod guard;
 mod pac;
 mod pac_trouble;
 mod save;

@@ -1,0 +1,58 @@
+//! Prints what a verdict costs, against `remit --version`. See docs/guard.md.
+
+use std::fs::File;
+use std::time::Instant;
+
+use remit_tests::{Sandbox, sandbox::write};
+use serde_json::json;
+
+const ROUNDS: usize = 300;
+const CONTEXT: &str = include_str!("../../src-tauri/core/src/guard/tests/context.md");
+/// Each command, and whether it asks.
+const COMMANDS: [(&str, bool); 6] = [
+    ("cargo test && git status", false),
+    ("az group list -o table", false),
+    ("az group delete -n rg --yes", true),
+    ("for b in a b; do aws s3 rb s3://$b --profile prod; done", true),
+    ("gcloud compute instances list --project northwind-1", true),
+    ("gh pr merge 12 --squash", false),
+];
+
+fn main() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.context_file(), CONTEXT);
+    sandbox.add_remote("https://github.com/fabrikam/lab");
+    let default = json!({ "id": "22222222-2222-4222-8222-222222222222", "isDefault": true });
+    write(
+        &sandbox.home().join(".azure/azureProfile.json"),
+        json!({ "subscriptions": [default] }).to_string(),
+    );
+    let event = |index: usize| sandbox.root().join(format!("event-{index}"));
+    for (index, (command, _)) in COMMANDS.iter().enumerate() {
+        let input = json!({ "cwd": sandbox.project(), "tool_name": "Bash", "tool_input": { "command": command } });
+        write(&event(index), input.to_string());
+    }
+
+    // Taken in turn, so that a busy moment slows all alike.
+    let mut times = vec![Vec::new(); COMMANDS.len() + 1];
+    for _ in 0..ROUNDS {
+        for (index, times) in times.iter_mut().enumerate() {
+            let case = COMMANDS.get(index);
+            let mut remit = sandbox.command(&[if case.is_some() { "guard" } else { "--version" }]);
+            remit.stdin(File::open(event(index % COMMANDS.len())).expect("open the event"));
+            let started = Instant::now();
+            let printed = remit.output().expect("start remit").stdout;
+            times.push(started.elapsed().as_secs_f64() * 1000.0);
+            assert_eq!(!printed.is_empty(), case.is_none_or(|(_, asks)| *asks), "{case:?}");
+        }
+    }
+    let mut medians = times.into_iter().map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    });
+    let version = medians.next_back().expect("a median");
+    println!("{version:>5.2} ms         remit --version");
+    for (median, (command, _)) in medians.zip(COMMANDS) {
+        println!("{median:>5.2} ms {:>5.2} ×  {command}", median / version);
+    }
+}
