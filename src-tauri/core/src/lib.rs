@@ -6,6 +6,8 @@
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
+pub mod capabilities;
+pub mod clients;
 pub mod context;
 pub mod discovery;
 mod error;
@@ -17,6 +19,7 @@ pub mod probes;
 pub mod process;
 pub mod review;
 pub mod scrub;
+pub mod settings;
 pub mod shell;
 pub mod store;
 mod token;

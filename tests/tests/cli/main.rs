@@ -8,6 +8,7 @@ mod gcloud;
 mod guard;
 mod pac;
 mod pac_trouble;
+mod private;
 mod save;
 mod search;
 mod show;

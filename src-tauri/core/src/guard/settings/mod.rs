@@ -171,7 +171,11 @@ fn unusable(problem: &str) -> Error {
 
 impl File {
     fn read(project: &Project) -> Result<Self> {
-        let path = project.real_path([FOLDER, FILE])?;
+        let path = project.through_links([FOLDER, FILE])?;
+        if !path.starts_with(project.folder()) {
+            let message = format!("{SHOWN} is behind a link that leads out of the project.");
+            return Err(Error::bad_input(message).hint("Remove the link, then try again."));
+        }
         let bytes = store::read_bytes(&path, store::LARGEST_CONTEXT_FILE)?;
         let text = bytes
             .map(String::from_utf8)

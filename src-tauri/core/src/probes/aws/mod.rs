@@ -147,6 +147,7 @@ impl Probe for Aws {
             claims: None,
             notes,
             unproven: None,
+            is_complete: true,
         })
     }
 
