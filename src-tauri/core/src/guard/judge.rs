@@ -92,10 +92,8 @@ impl<'a> Judge<'a> {
         }
 
         let unexplained = mentions(text) > cloud_calls;
-        if unexplained
-            && calls.iter().any(|call| !call.words.is_empty() && call.program().is_none())
-        {
-            let cause = "The command names a cloud CLI and runs a program known only at run time.";
+        if unexplained && launchers::runs_unread_text(&calls) {
+            let cause = "The command names a cloud CLI and runs text that it puts together itself.";
             rulings.push(Why::Trouble(cause.to_owned()).into());
         }
         if unexplained && cloud_calls == 0 {
@@ -115,8 +113,10 @@ impl<'a> Judge<'a> {
         if let Some(cli) = cli_of(call) {
             return self.read(cli, call, false).switches.then_some(cli.program.name);
         }
-        let has = |words| call.arguments().iter().any(|word| is_one_of(words, &word.text));
+        let words = call.arguments();
+        let has = |these| words.iter().any(|word| is_one_of(these, &word.text));
         let changes_remotes = call.program()? == "git"
+            && !has("commit")
             && (has("clone|init|remote.*")
                 || (has("remote") && has("add|set-url|rename|remove|rm")));
         CLIS.iter().find(|cli| changes_remotes && cli.guard.follows_git).map(|cli| cli.program.name)

@@ -1,6 +1,8 @@
 //! Cloud calls behind programs that the shell reader does not take off, such as `docker run`,
 //! `ssh` or a script's `retry`. Their variables and logins may differ, so their default is unknown.
 
+use std::collections::HashSet;
+
 use super::{Reading, is_one_of, powershell};
 use crate::Result;
 use crate::posture::common::ANY_WRITE;
@@ -43,12 +45,28 @@ pub(super) fn with_launched(
     Ok(all)
 }
 
+/// Whether a program is computed, or is a script that the same command writes.
+pub(super) fn runs_unread_text(calls: &[Call]) -> bool {
+    let mut written = HashSet::new();
+    calls.iter().any(|call| {
+        let program = call.program();
+        let by_tee = call.arguments().iter().filter(|_| program.as_deref() == Some("tee"));
+        written.extend(call.outputs.iter().chain(by_tee).filter_map(Word::program));
+        let runs_files = program.as_ref().is_some_and(|it| is_one_of("*sh|source|.", it));
+        let mut run = call.words.iter().take(if runs_files { usize::MAX } else { 1 });
+        (program.is_none() && !call.words.is_empty())
+            || run.any(|word| word.program().is_some_and(|name| written.contains(&name)))
+    })
+}
+
 fn launched(call: &Call, read: &dyn Fn(&Cli, &Call) -> Reading) -> Result<Vec<Call>> {
     let program = call.program().unwrap_or_default();
-    if cli_called(&program).is_some() || is_one_of(MENTIONERS, &program) {
+    let is_git_running = program == "git"
+        && call.arguments().iter().any(|word| is_one_of("foreach|--exec|bisect", &word.text));
+    let is_launcher = is_git_running || is_one_of(LAUNCHERS, &program);
+    if cli_called(&program).is_some() || (!is_launcher && is_one_of(MENTIONERS, &program)) {
         return Ok(Vec::new());
     }
-    let is_launcher = is_one_of(LAUNCHERS, &program);
     // A container image may have a tag.
     let named = |word: &Word| {
         cli_called(word.program()?.split(':').next()?)

@@ -199,7 +199,12 @@ impl Walker<'_> {
             // A Python environment's script changes only the search path.
             "source" | "." if operands.next().is_some_and(|it| it.text.ends_with("/activate")) => {}
             "source" | "." => self.state.forget_variables(),
-            "" if !call.words.is_empty() && self.wrappers.last().is_some_and(|it| it == "eval") => {
+            "" if !call.words.is_empty()
+                && self
+                    .wrappers
+                    .last()
+                    .is_some_and(|it| it == "eval" || it == "source" || it == ".") =>
+            {
                 self.state.forget_variables();
             }
             "echo"

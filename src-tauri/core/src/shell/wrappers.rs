@@ -51,6 +51,9 @@ pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<
         "source" | "." if arguments.first().is_some_and(|it| it.text == "/dev/stdin") => {
             input.map(|text| Inner::Eval(text.text.clone()))
         }
+        "source" | "." if arguments.first().is_some_and(|it| it.text == UNKNOWN.to_string()) => {
+            Some(Inner::Eval(UNKNOWN.to_string()))
+        }
         "trap" => arguments
             .iter()
             .find(|it| !it.text.starts_with('-'))

@@ -39,9 +39,11 @@ fn read(call: &Invocation) -> Reading {
     if is_aliased(call, command) {
         return Reading::opaque();
     }
+    // After a flag, `help` may be one more value in a list.
+    let ending = call.words().iter().rev().map(|word| word.text.as_str());
     let is_help = operands.len() <= 3
         && operands.last() == Some(&"help")
-        && call.words().last().is_some_and(|word| word.text == "help");
+        && operands.iter().rev().zip(ending).take(2).all(|(operand, word)| *operand == word);
     if operands.is_empty()
         || is_help
         || arguments.wants_help
