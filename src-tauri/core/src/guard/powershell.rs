@@ -133,6 +133,8 @@ impl Reader<'_> {
                 token.text += &self.until("\n'@")?;
             }
             '@' if self.rest.next_if_eq(&'"').is_some() => self.expandable("\n\"@", token)?,
+            // A hash table's values are commands too.
+            '@' if self.rest.peek() == Some(&'{') => {}
             '@' if token.text.is_empty() => self.variable(token)?,
             '$' => self.variable(token)?,
             '(' | '{' => {
@@ -175,7 +177,7 @@ impl Reader<'_> {
         let mut name = String::new();
         if self.rest.next_if_eq(&'(').is_some() {
             self.block(Some(')'))?;
-        } else if !token.text.ends_with('@') && self.rest.next_if_eq(&'{').is_some() {
+        } else if self.rest.next_if_eq(&'{').is_some() {
             name = self.until("}")?;
         }
         while let Some(c) = self.rest.next_if(|c| c.is_alphanumeric() || matches!(c, '_' | ':')) {
