@@ -158,7 +158,8 @@ pub(crate) fn replace(
     draft.write_all(bytes).and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
 
     // Checked last, to keep the gap before the rename as short as it can be.
-    if read_bytes(target, LARGEST_CONTEXT_FILE)?.map(Stored).as_ref() != previous {
+    let limit = previous.map_or(0, |stored| stored.0.len()).max(LARGEST_CONTEXT_FILE);
+    if read_bytes(target, limit)?.map(Stored).as_ref() != previous {
         return Err(changed_on_disk(target));
     }
     let renamed = match previous {
@@ -185,13 +186,25 @@ fn remove_leftovers(folder: &Path) {
     }
 }
 
-/// A copy in a folder that only the user can enter, and that goes when it is dropped.
-pub(crate) fn private_copy(text: &Scrubbed) -> Result<(tempfile::TempDir, PathBuf)> {
+/// Writes a file where the user chose, replacing one that they agreed to replace.
+pub fn export(file: &Path, text: &Scrubbed) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    let previous = read_bytes(file, crate::scrub::LARGEST_TEXT)?.map(Stored);
+    replace(file, folder, text.as_str().as_bytes(), previous.as_ref())
+}
+
+/// A folder that only the user can enter, and that goes when it is dropped.
+pub(crate) fn private_folder(prefix: &str) -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = (builder.prefix("remit-draft-").tempdir())
-        .map_err(|error| io_error("write in", &std::env::temp_dir(), &error))?;
+    (builder.prefix(prefix).tempdir())
+        .map_err(|error| io_error("write in", &std::env::temp_dir(), &error))
+}
+
+/// A copy in a [`private_folder`].
+pub(crate) fn private_copy(text: &Scrubbed) -> Result<(tempfile::TempDir, PathBuf)> {
+    let folder = private_folder("remit-draft-")?;
     let file = folder.path().join(FILE);
     write_private(&file, text.as_str().as_bytes())?;
     Ok((folder, file))

@@ -265,3 +265,17 @@ fn json_connects_to_no_environment_that_is_not_ticked() {
     let url = found["environments"][0]["url"].as_str().unwrap();
     assert!(sandbox.calls().iter().all(|call| !call.contains(" fetch ") || call.contains(url)));
 }
+
+#[test]
+fn the_draft_points_to_an_installed_plugins_token_guide() {
+    let sandbox = Sandbox::new();
+    fake::pac(&sandbox, Pac::SignedIn);
+    let (claude, write) = (sandbox.home().join(".claude"), remit_tests::sandbox::write);
+    let plugin = claude.join("plugins/cache/m/power-platform/1");
+    let installed = serde_json::json!({ "version": 2, "plugins": { "power-platform@m": [{ "scope": "user", "installPath": plugin }] } });
+    write(&claude.join("plugins/installed_plugins.json"), installed.to_string());
+    write(&plugin.join("knowledge/dataverse-token-acquisition.md"), "Run a command.".to_owned());
+
+    let line = "**Token acquisition:** vendor CLI has a cached session; see `power-platform/knowledge/dataverse-token-acquisition.md`";
+    assert!(remit(&sandbox, "discover --yes").exits(0).stdout.contains(line));
+}

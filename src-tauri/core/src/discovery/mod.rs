@@ -21,6 +21,7 @@ pub(crate) use outcome::{LoginSeen, Reached};
 pub use report::{Choice, Environment, LoginReport, Report, Step};
 pub use survey::Survey;
 
+use crate::capabilities::inventory::{ClaudeHome, TokenGuides, token_guides};
 use crate::process::{Consent, Machine};
 use crate::store::Project;
 use crate::{Error, ErrorKind, Result, lock, probes};
@@ -31,6 +32,7 @@ pub struct Discovery {
     project: Project,
     consent: Consent,
     memory: Arc<Memory>,
+    guides: TokenGuides,
     surveys: Mutex<Vec<Arc<Survey>>>,
     changed: watch::Sender<()>,
 }
@@ -59,9 +61,16 @@ impl Discovery {
             project: project.clone(),
             consent,
             memory,
+            guides: TokenGuides::default(),
             surveys: Mutex::new(surveys),
             changed,
         })
+    }
+
+    /// Its findings then point to the guides for getting a token that installed plugins ship.
+    #[must_use]
+    pub fn with_token_guides(self, home: &ClaudeHome) -> Self {
+        Self { guides: token_guides(self.project.folder(), home), ..self }
     }
 
     pub fn surveys(&self) -> Vec<Arc<Survey>> {
@@ -101,7 +110,13 @@ impl Discovery {
 
     /// Every environment whose roles have been read.
     pub fn findings(&self) -> Vec<Environment> {
-        self.reports().into_iter().flat_map(|report| report.environments).collect()
+        let (reports, variables) = (self.reports(), self.machine.variables());
+        let is_set = |name: &str| variables.get(name).is_some_and(|value| !value.is_empty());
+        let with_pointer = |found: &Environment| Environment {
+            token_acquisition: self.guides.pointer(found, &reports, is_set),
+            ..found.clone()
+        };
+        reports.iter().flat_map(|report| &report.environments).map(with_pointer).collect()
     }
 
     /// The findings, and how far each login was looked into.

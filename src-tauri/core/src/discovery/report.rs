@@ -81,7 +81,7 @@ pub struct Choice {
 }
 
 /// One environment, as one login reaches it.
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Environment {
     pub key: String,
@@ -107,6 +107,8 @@ pub struct Environment {
     pub auth: Named,
     #[serde(skip)]
     pub uncovered: Vec<&'static str>,
+    #[serde(skip)]
+    pub token_acquisition: Option<String>,
 }
 
 impl Environment {
@@ -141,6 +143,7 @@ impl Environment {
             saved_login: Named::new("tenant", "t"),
             auth: Named::unnamed("user account"),
             uncovered: Vec::new(),
+            token_acquisition: None,
         }
     }
 }

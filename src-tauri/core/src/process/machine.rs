@@ -13,6 +13,7 @@ use tokio_util::task::TaskTracker;
 use super::child::{self, Job, Output};
 use super::search::{self, SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
+use super::stand_in::{NO_PROGRAM, StandIn, Variables};
 use super::{Consent, Failure, Launch, Program, Shape};
 use crate::scrub::Scrubber;
 use crate::token::SeenTokens;
@@ -25,11 +26,24 @@ const OUTPUT_CAP_MIB: usize = 64;
 pub struct Machine {
     search: Arc<OnceCell<SearchPath>>,
     children: TaskTracker,
+    stand_in: Option<Arc<dyn StandIn>>,
     quitting: CancellationToken,
     tokens: SeenTokens,
 }
 
 impl Machine {
+    /// Searches without asking the login shell, so that looking for a program starts none. For a
+    /// terminal, whose PATH is the user's already.
+    pub fn without_login_shell() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::new(None))), ..Self::default() }
+    }
+
+    /// Finds no program, whatever the developer has installed.
+    #[cfg(test)]
+    pub(crate) fn bare() -> Self {
+        Self { search: Arc::new(OnceCell::from(SearchPath::default())), ..Self::default() }
+    }
+
     /// A scrubber that knows every token seen during this run.
     pub fn scrubber(&self) -> Scrubber {
         Scrubber::knowing(self.tokens.clone())
@@ -64,6 +78,19 @@ impl Machine {
         }
     }
 
+    /// One that starts nothing, has no tools, and knows nothing of this computer.
+    pub(crate) fn standing_in(stand_in: impl StandIn + 'static) -> Self {
+        Self {
+            search: Arc::new(SearchPath::nowhere().into()),
+            stand_in: Some(Arc::new(stand_in)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn variables(&self) -> Variables {
+        self.stand_in.as_ref().map_or(Variables::Inherited, |it| Variables::OnlyHome(it.home()))
+    }
+
     pub(crate) fn tokens(&self) -> &SeenTokens {
         &self.tokens
     }
@@ -79,6 +106,9 @@ impl Machine {
         program: &Program,
         project: &Path,
     ) -> Result<PathBuf, Failure> {
+        if self.stand_in.is_some() {
+            return Ok(NO_PROGRAM.into());
+        }
         self.search_path().await.find(program, project)
     }
 
@@ -104,12 +134,14 @@ impl Machine {
             return Err(Failure::NoConsent);
         }
         let outside = |path: &Path| path.is_absolute() && !is_inside(path, project);
-        if !outside(&service.file) || !outside(service.scratch.path()) {
+        if !outside(&service.file) || !outside(&service.folder) {
             return Err(Failure::InsideProject);
         }
         let path = self.search_path().await.for_child(project);
-        let tools = service.tools.take().filter(|folder| outside(folder));
-        let path = join_paths(tools.into_iter().chain(split_paths(&path))).unwrap_or(path);
+        // Its own folder may not be on the PATH, and holds its helpers, such as cargo.
+        let own = service.file.parent().map(Path::to_owned);
+        let folders = service.tools.take().into_iter().chain(split_paths(&path)).chain(own);
+        let path = join_paths(folders.filter(|folder| outside(folder))).unwrap_or(path);
         let inherited = service::inherited()
             .filter(|(_, value)| !split_paths(value).any(|part| is_inside(&part, project)));
         service.env = inherited.chain([("PATH", path)]).chain(service.env).collect();
@@ -148,6 +180,9 @@ impl Machine {
         cancel: CancellationToken,
         child: impl Future<Output = Result<T, Failure>> + Send + 'static,
     ) -> Result<T, Failure> {
+        if self.stand_in.is_some() {
+            return Err(Failure::NotInstalled);
+        }
         let _end_if_dropped = cancel.drop_guard();
         self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
     }
@@ -175,6 +210,10 @@ impl Launch for Installed {
         args: &[String],
         cancel: &CancellationToken,
     ) -> Result<Output, Failure> {
+        if let Some(stand_in) = &self.machine.stand_in {
+            let answer = stand_in.answer(self.program, shape, args);
+            return cancel.run_until_cancelled(answer).await.ok_or(Failure::Cancelled);
+        }
         let search = self.machine.search_path().await;
         let invocation = (self.program.invocation)(&search.find(self.program, &self.project)?);
         let leading = invocation.leading_args.iter().map(|&arg| arg.to_owned());

@@ -33,6 +33,7 @@ const WINDOWS_FOLDERS: &[(&str, &str)] = &[
 ];
 
 /// The folders to search, in order.
+#[cfg_attr(test, derive(Default))]
 pub(super) struct SearchPath {
     folders: Vec<PathBuf>,
     pinned: Option<Vec<PathBuf>>,
@@ -107,6 +108,11 @@ impl SearchPath {
             true => Failure::NotInstalled,
             false => Failure::InsideProject,
         })
+    }
+
+    /// Finds nothing.
+    pub(super) fn nowhere() -> Self {
+        Self { folders: Vec::new(), pinned: Some(Vec::new()) }
     }
 
     /// A CLI needs the wider PATH too, to find its own interpreter.

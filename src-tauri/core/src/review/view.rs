@@ -5,9 +5,10 @@ use ts_rs::TS;
 
 use super::row_view::row_view;
 use super::{ClientView, FindingView, RefreshView, Review, RowView, Saved};
-use crate::policy::Draft;
+use crate::context::Document;
+use crate::policy::{Draft, Row};
 use crate::scrub::Verdict;
-use crate::{Error, git, today};
+use crate::{Error, git, in_words, today};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -34,7 +35,7 @@ pub struct ReviewView {
     pub can_undo: bool,
 }
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct SavedView {
     pub name: Option<String>,
@@ -48,7 +49,7 @@ pub struct SavedView {
     pub warnings: Vec<String>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(export)]
 pub enum GitFate {
@@ -63,6 +64,7 @@ impl Review {
         let draft = &self.state.draft;
         let findings = self.findings();
         let objection = findings.iter().find(|found| found.action != Verdict::Redact);
+        let has_secret = findings.iter().any(|found| found.action == Verdict::Refuse);
         let unclear = self.composed.iter().flat_map(|composed| &composed.parsed().warnings);
         ReviewView {
             folder_name: self.project.name(),
@@ -74,7 +76,7 @@ impl Review {
             owner: draft.owner.clone().unwrap_or_default(),
             last_reviewed: draft.last_reviewed.map(in_words),
             is_reviewed_today: draft.last_reviewed == Some(today()),
-            rows: draft.rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
+            rows: self.row_views(&draft.rows, self.composed.as_ref().ok().filter(|_| has_secret)),
             refresh: self.refresh_view(),
             clients: self.client_views(),
             blocker: (objection.map(|found| found.message.clone()))
@@ -86,6 +88,20 @@ impl Review {
         }
     }
 
+    /// `with_secret` is the rows' text, if it holds one.
+    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+        let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
+        else {
+            return rows.iter().map(|row| row_view(row, &self.scrubber)).collect();
+        };
+        let view = |(row, entry): (&Row, _)| {
+            let mut row = row.clone();
+            row.entry = entry;
+            row_view(&row, &self.scrubber)
+        };
+        rows.iter().zip(hidden.entries).map(view).collect()
+    }
+
     fn saved_view(&self, saved: &Saved) -> SavedView {
         let engagement = saved.document.engagement();
         let git = match git::Repository::around(self.project.folder()) {
@@ -95,6 +111,16 @@ impl Review {
             }
             Some(_) => GitFate::Included,
         };
+        let mut rows = Draft::from_saved(engagement.clone()).rows;
+        // What was discovered this time is evidence for the saved entry too, where they agree.
+        for known in self.state.draft.rows.iter().filter(|row| row.evidence.is_some()) {
+            let row = known.origin.and_then(|origin| rows.get_mut(origin));
+            if let Some(row) = row.filter(|row| {
+                (&row.entry.id, &row.entry.role) == (&known.entry.id, &known.entry.role)
+            }) {
+                row.evidence.clone_from(&known.evidence);
+            }
+        }
         SavedView {
             name: engagement.name.clone(),
             owner: engagement.owner.clone(),
@@ -103,16 +129,9 @@ impl Review {
             refresh_by: engagement.fresh_until().map(in_words),
             stale: engagement.is_stale(today()),
             git,
-            rows: Draft::from_saved(engagement.clone())
-                .rows
-                .iter()
-                .map(|row| row_view(row, &self.scrubber))
-                .collect(),
+            rows: self
+                .row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty())),
             warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
         }
     }
-}
-
-fn in_words(date: jiff::civil::Date) -> String {
-    date.strftime("%-d %B %Y").to_string()
 }

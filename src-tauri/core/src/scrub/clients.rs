@@ -94,7 +94,13 @@ fn gap(name: &str) -> String {
     let own: String = name.chars().filter(|&c| !is_in_word(c) && !c.is_whitespace()).collect();
     let apostrophes = if own.contains(['\'', '’']) { "'’" } else { "" };
     let and = if own.contains(['&', '+']) { "&amp;|and|und|" } else { "" };
-    format!(r"(?:{and}%20|[\p{{Zs}}\t\\_.\-–{apostrophes}{}]){{0,6}}", regex::escape(&own))
+    // A wrapped line, with the indentation or quote mark of the next.
+    let wrap = r"(?:\r?\n[ \t>]*)?";
+    let filler = format!(
+        r"(?:{and}%20|&nbsp;|[\p{{Zs}}\t\\*_.\-–{apostrophes}{}]){{0,6}}",
+        regex::escape(&own)
+    );
+    format!("{filler}{wrap}")
 }
 
 fn spellings(word: &[char]) -> String {

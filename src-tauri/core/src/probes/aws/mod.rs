@@ -41,7 +41,10 @@ pub(super) static CLI: Cli = Cli {
     ),
     extra: None,
     guard: &guard::READER,
-    open: |runner, _| Box::new(Aws::new(runner, Settings::inherited())),
+    open: |runner, _| {
+        let settings = Settings::of(runner.variables());
+        Box::new(Aws::new(runner, settings))
+    },
 };
 
 struct Aws {

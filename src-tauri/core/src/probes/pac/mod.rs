@@ -37,7 +37,10 @@ pub(super) static CLI: Cli = Cli {
     ),
     extra: Some(token::READ_CACHE),
     guard: &guard::READER,
-    open: |runner, _| Box::new(PowerPlatform::new(runner, token::cache_file())),
+    open: |runner, _| {
+        let token_cache = token::cache_file(&runner.variables());
+        Box::new(PowerPlatform::new(runner, token_cache))
+    },
 };
 
 struct PowerPlatform {
