@@ -14,6 +14,7 @@ pub mod discovery;
 mod error;
 pub mod export;
 mod git;
+pub mod guard;
 pub mod map;
 pub mod opening;
 pub mod policy;

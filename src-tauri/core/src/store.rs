@@ -71,11 +71,11 @@ impl Project {
     /// The same project, in which the links as they are now are followed wherever they lead.
     /// Call this only with the user's answer in hand.
     pub fn following_links(&self) -> Result<Self> {
-        Ok(Self { followed: Some(self.through_links()?), ..self.clone() })
+        Ok(Self { followed: Some(self.through_links([FOLDER, FILE])?), ..self.clone() })
     }
 
     fn real_context_file(&self) -> Result<PathBuf> {
-        let real = self.through_links()?;
+        let real = self.through_links([FOLDER, FILE])?;
         if real.starts_with(&self.folder) || Some(&real) == self.followed.as_ref() {
             return Ok(real);
         }
@@ -88,9 +88,9 @@ impl Project {
         ))
     }
 
-    fn through_links(&self) -> Result<PathBuf> {
+    pub(crate) fn through_links(&self, parts: [&str; 2]) -> Result<PathBuf> {
         let mut path = self.folder.clone();
-        for part in [FOLDER, FILE] {
+        for part in parts {
             path.push(part);
             if path.is_symlink() {
                 path = dunce::canonicalize(&path).map_err(|_| {
@@ -105,7 +105,7 @@ impl Project {
 
 /// A file's bytes as they were last seen. Has no `Debug`: a typed file may hold a secret.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Stored(Vec<u8>);
+pub struct Stored(pub(crate) Vec<u8>);
 
 impl Stored {
     pub fn text(&self) -> Result<String> {
@@ -131,7 +131,12 @@ pub(crate) fn check_size(bytes: usize) -> Result<()> {
         .hint("Remove environments that this engagement does not need."))
 }
 
-fn replace(target: &Path, folder: &Path, bytes: &[u8], previous: Option<&Stored>) -> Result<()> {
+pub(crate) fn replace(
+    target: &Path,
+    folder: &Path,
+    bytes: &[u8],
+    previous: Option<&Stored>,
+) -> Result<()> {
     let cannot_write = |error: io::Error| write_error(folder, &error);
     let permissions = fs::metadata(target).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {

@@ -5,6 +5,7 @@ mod check;
 mod children;
 mod discover;
 mod gcloud;
+mod guard;
 mod lsp;
 mod lsp_support;
 mod pac;

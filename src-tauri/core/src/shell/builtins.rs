@@ -111,6 +111,8 @@ impl Walker<'_> {
         }
         self.spend(256 + call.words.iter().map(|word| 32 + word.text.len()).sum::<usize>())?;
         call.wrappers.clone_from(&self.wrappers);
+        self.spend(self.input.as_ref().map_or(0, |input| input.text.len()))?;
+        call.input.clone_from(&self.input);
         call.repeats = self.repeats;
         self.calls.push(call);
         Ok(())
@@ -197,7 +199,12 @@ impl Walker<'_> {
             // A Python environment's script changes only the search path.
             "source" | "." if operands.next().is_some_and(|it| it.text.ends_with("/activate")) => {}
             "source" | "." => self.state.forget_variables(),
-            "" if !call.words.is_empty() && self.wrappers.last().is_some_and(|it| it == "eval") => {
+            "" if !call.words.is_empty()
+                && self
+                    .wrappers
+                    .last()
+                    .is_some_and(|it| it == "eval" || it == "source" || it == ".") =>
+            {
                 self.state.forget_variables();
             }
             "echo"
