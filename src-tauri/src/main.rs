@@ -16,7 +16,7 @@ use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
-use commands::{discover, export, file, folder, locate, review, window};
+use commands::{discover, export, file, folder, guard, locate, review, window};
 use state::{AppState, Event};
 
 const WINDOW: &str = "main";
@@ -56,6 +56,10 @@ fn main() {
             review::whole_view,
             review::legend,
             export::export_review,
+            guard::enforcement,
+            guard::preview_enforcement,
+            guard::set_enforcement,
+            guard::try_command,
             file::draft_text,
             file::check_text,
             file::retype,

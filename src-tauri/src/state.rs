@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use remit_core::capabilities::ClaudeHome;
 use remit_core::discovery::Discovery;
 use remit_core::opening::project_meant_by_all;
 use remit_core::process::{Consent, Machine};
@@ -82,6 +83,11 @@ impl AppState {
         lock(&self.sample).as_ref().map_or(&self.machine, Sample::machine).clone()
     }
 
+    /// The sample sees nothing of the user's own agent.
+    pub fn claude_home(&self) -> ClaudeHome {
+        if self.is_sample() { ClaudeHome::default() } else { ClaudeHome::from_environment() }
+    }
+
     /// The one way out to the window.
     pub fn reply(&self, outcome: Result<impl Serialize>) -> Reply {
         let scrubber = self.project_machine().scrubber();
@@ -151,8 +157,8 @@ impl AppState {
         let mut open = self.lock();
         let review = open.review.as_ref().ok_or_else(no_folder)?;
         let (machine, memory) = (self.project_machine(), review.memory());
-        let discovery =
-            Arc::new(Discovery::remembering(&machine, review.project(), consent, memory)?);
+        let discovery = Discovery::remembering(&machine, review.project(), consent, memory)?;
+        let discovery = Arc::new(discovery.with_token_guides(&self.claude_home()));
         if let Some(earlier) = open.discovery.replace(Arc::clone(&discovery)) {
             earlier.close();
         }

@@ -51,6 +51,7 @@ impl Sandbox {
             ("PATH", format!("{bin}:/usr/bin:/bin")),
             // Pins the search, so that the developer's own az or gh is never found.
             ("REMIT_CLI_PATH", bin),
+            ("REMIT_CLAUDE_MANAGED_DIR", in_home("managed")),
         ]);
         sandbox
     }

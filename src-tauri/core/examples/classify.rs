@@ -7,9 +7,10 @@ use remit_core::posture::Engagement;
 use remit_core::store::Project;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let machine = remit_core::process::Machine::default();
     let project = Project::open(Path::new("."))?;
     for command in std::io::stdin().lines() {
-        let calls = try_command(&project, &Engagement::default(), &command?).calls;
+        let calls = try_command(&machine, &project, &Engagement::default(), &command?).calls;
         let actions: Vec<_> = calls.iter().map(|call| call.action.unwrap_or("local")).collect();
         println!("{}", actions.join(","));
     }

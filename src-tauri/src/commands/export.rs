@@ -3,45 +3,44 @@
 use std::path::PathBuf;
 
 use remit_core::export::Standing;
+use remit_core::guard::settings::Enforcement;
 use remit_core::review::Version;
 use remit_core::scrub::Scrubbed;
-use remit_core::{Error, ErrorKind, Result, store};
-use tauri::WebviewWindow;
+use remit_core::{Result, store};
+use tauri::{Manager, WebviewWindow};
 
-use super::State;
-use crate::state::Reply;
+use super::{State, guard, picker};
+use crate::state::{AppState, Reply};
 
 /// Gives the file's path, or null if the user cancels.
 #[tauri::command]
 pub async fn export_review(state: State<'_>, window: WebviewWindow, version: Version) -> Reply {
     let exported = async {
-        let page = state.with_review(|review| review.export(version, Standing::default()))?;
+        let is_enforced = guard::status(&state)? == Enforcement::On;
+        let standing = Standing { is_enforced, is_sample: state.is_sample() };
+        let page = state.with_review(|review| review.export(version, standing))?;
         save_as(window, &format!("agent-access-review-{}.html", remit_core::today()), &page).await
     };
     state.reply(exported.await)
 }
 
-/// The place comes from the system's dialog, never from the page.
+/// The place comes from the system's dialog, never from the page. The sample saves only to its own
+/// temporary folder.
 pub(super) async fn save_as(
     window: WebviewWindow,
     name: &str,
     text: &Scrubbed,
 ) -> Result<Option<PathBuf>> {
-    let (send, receive) = tokio::sync::oneshot::channel();
-    let (parent, name) = (window.clone(), name.to_owned());
-    let _ = window.run_on_main_thread(move || {
-        let dialog =
-            rfd::AsyncFileDialog::new().set_title("Export").set_file_name(name).set_parent(&parent);
-        let dialog = dirs::document_dir()
-            .or_else(dirs::home_dir)
-            .into_iter()
-            .fold(dialog, rfd::AsyncFileDialog::set_directory);
-        let _ = send.send(dialog.save_file());
-    });
-    let dialog = receive
-        .await
-        .map_err(|_| Error::new(ErrorKind::Io, "The file dialog could not be opened."))?;
-    let Some(file) = dialog.await else { return Ok(None) };
-    store::export(file.path(), text)?;
-    Ok(Some(file.path().to_owned()))
+    let (state, name) = (window.state::<AppState>(), name.to_owned());
+    let file = if state.is_sample() {
+        Some(state.project()?.folder().join(name))
+    } else {
+        let folder = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default();
+        picker::ask(&window, "Export", |dialog| {
+            dialog.set_directory(folder).set_file_name(name).save_file()
+        })
+        .await?
+    };
+    file.iter().try_for_each(|file| store::export(file, text))?;
+    Ok(file)
 }

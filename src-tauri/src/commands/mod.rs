@@ -4,6 +4,7 @@ pub mod discover;
 pub mod export;
 pub mod file;
 pub mod folder;
+pub mod guard;
 pub mod locate;
 mod picker;
 pub mod review;

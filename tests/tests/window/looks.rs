@@ -80,6 +80,16 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.click("Save").await;
     window.sees("Saved.").await;
     inspect("14-saved").await;
+    window.click("Enforce in Claude Code").await;
+    window.sees("PreToolUse").await;
+    inspect("14a-enforce").await;
+    window.click("Switch on").await;
+    window.click("Try a command").await;
+    inspect("14b-try").await;
+    window.paste_in("", "Command", "az group list && gh pr merge 12").await;
+    window.sees("must ask first").await;
+    inspect("14c-verdict").await;
+    window.click("Close").await;
 
     fake::az(sandbox, Az::SignedOut);
     fake::gh(sandbox, Gh::Offline);

@@ -1,6 +1,7 @@
 //! The real window, with fake CLIs.
 
 mod editing;
+mod enforcing;
 mod five_clis;
 mod folders;
 mod guards;

@@ -4,6 +4,8 @@ import { Channel, invoke } from "@tauri-apps/api/core";
 import type { ClientEdit } from "./types/ClientEdit";
 import type { DraftText } from "./types/DraftText";
 import type { Edit } from "./types/Edit";
+import type { Enforcement } from "./types/Enforcement";
+import type { Judgement } from "./types/Judgement";
 import type { Legend } from "./types/Legend";
 import type { Offer } from "./types/Offer";
 import type { OutsideChange } from "./types/OutsideChange";
@@ -13,6 +15,7 @@ import type { RecentFolder } from "./types/RecentFolder";
 import type { Report } from "./types/Report";
 import type { Resolution } from "./types/Resolution";
 import type { ReviewView } from "./types/ReviewView";
+import type { SettingsChange } from "./types/SettingsChange";
 import type { Version } from "./types/Version";
 import { change } from "./updates";
 
@@ -72,6 +75,11 @@ export const backend = {
 
   legend: () => invoke<Legend>("legend"),
   exportReview: (version: Version) => invoke<string | null>("export_review", { version }),
+
+  enforcement: () => invoke<Enforcement>("enforcement"),
+  previewEnforcement: (on: boolean) => invoke<SettingsChange>("preview_enforcement", { on }),
+  setEnforcement: (on: boolean) => invoke<Enforcement>("set_enforcement", { on }),
+  tryCommand: (text: string) => invoke<Judgement>("try_command", { text }),
 
   draftText: () => invoke<DraftText>("draft_text"),
   checkText: (text: string) => invoke<string[]>("check_text", { text }),

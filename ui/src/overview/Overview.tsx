@@ -6,6 +6,7 @@ import { Button } from "../components/Button";
 import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
+import { EnforcementCard } from "../guard/EnforcementCard";
 import { MapCard } from "../map/MapCard";
 import { justSaved, openDialog, show } from "../state/app";
 
@@ -82,9 +83,6 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
             {GIT[saved.git]}{" "}
             {!saved.stale && `Refresh it by ${saved.refresh_by}, or when your access changes.`}
           </p>
-          <p>
-            The file is advice: it tells an agent what to do, and does not stop one that ignores it.
-          </p>
         </Notice>
       )}
       {saved.stale && (
@@ -101,6 +99,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
       )}
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
       <Warnings warnings={saved.warnings} />
+      <EnforcementCard />
       {saved.rows.length > 0 && <MapCard rows={saved.rows} editable={false} />}
     </Page>
   );

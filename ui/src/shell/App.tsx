@@ -7,6 +7,8 @@ import { EditorDialog } from "../file/EditorDialog";
 import { EditTextDialog } from "../file/EditTextDialog";
 import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
 import { PreviewDialog } from "../file/PreviewDialog";
+import { EnforceDialog } from "../guard/EnforceDialog";
+import { TryCommandDialog } from "../guard/TryCommandDialog";
 import { Present } from "../map/Present";
 import { Overview } from "../overview/Overview";
 import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
@@ -55,6 +57,8 @@ function Project({ view }: { view: ReviewView }) {
       {open?.kind === "text" && <EditTextDialog line={open.line} />}
       {open?.kind === "editor" && <EditorDialog />}
       {open?.kind === "clients" && <ClientsDialog clients={view.clients} />}
+      {open?.kind === "enforce" && <EnforceDialog on={open.on} />}
+      {open?.kind === "try-command" && <TryCommandDialog />}
       {open?.kind === "outside-change" && <OutsideChangeDialog change={open.change} />}
       {question.value && <UnsavedDialog {...question.value} />}
     </div>

@@ -15,7 +15,7 @@ import {
 } from "../state/app";
 import { goToReview, reports } from "../state/discovery";
 import { chooseFolder, closeFolder, isSwitching, openSample, quit } from "../state/folder";
-import { presenting } from "../state/map";
+import { exportReview, presenting, togglePresenting, versionInView } from "../state/map";
 import { forgetRecent } from "../state/recent";
 import { largerText, setTextSize, smallerText, textSize } from "../state/textSize";
 import { isTyping } from "./typing";
@@ -42,6 +42,7 @@ export const ACTIONS: Record<string, Action> = {
     run: saveOrShowWhyNot,
     when: () => inEditor() || (canEdit() && review.value?.has_unsaved_changes === true),
   },
+  "export-review": { run: showAndExport, when: () => onScreen() && versionInView() !== null },
   quit: { run: quit },
 
   undo: {
@@ -53,6 +54,7 @@ export const ACTIONS: Record<string, Action> = {
   overview: { run: () => show("overview"), when: onScreen },
   discover: { run: () => show("discover"), when: onScreen },
   review: { run: goToReview, when: onScreen },
+  present: { run: togglePresenting, when: () => inProject() && versionInView() !== null },
   "text-larger": { run: () => setTextSize(largerText()), when: () => !!largerText() },
   "text-smaller": { run: () => setTextSize(smallerText()), when: () => !!smallerText() },
   "text-reset": { run: () => setTextSize(100), when: () => textSize.value !== 100 },
@@ -67,4 +69,10 @@ async function saveOrShowWhyNot(): Promise<void> {
   await draftSettled();
   if (review.value?.blocker) show("review");
   else await save();
+}
+
+/** The map is where the result is reported. */
+function showAndExport(): Promise<void> {
+  show(versionInView() === "saved" ? "overview" : "review");
+  return exportReview();
 }

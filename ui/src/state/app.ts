@@ -17,6 +17,8 @@ export type Dialog =
   | { kind: "text"; line: number }
   | { kind: "editor" }
   | { kind: "clients" }
+  | { kind: "enforce"; on: boolean }
+  | { kind: "try-command" }
   | { kind: "outside-change"; change: OutsideChange }
   | { kind: "add-environment" };
 

@@ -39,7 +39,7 @@ export function resetMap(): void {
 }
 
 /** The Review screen is about the draft, and every other about the saved file if there is one. */
-function versionInView(): Version | null {
+export function versionInView(): Version | null {
   const view = review.value;
   const version =
     presenting.value ?? (screen.value === "review" || !view?.saved ? "draft" : "saved");

@@ -28,6 +28,7 @@ pub(crate) use reading::{
 pub(crate) use rules::{Rules, is_one_of};
 
 use crate::posture::Engagement;
+use crate::process::Machine;
 use crate::shell::Call;
 use crate::store::Project;
 use judge::{Dialect, Judge};
@@ -68,8 +69,16 @@ pub struct JudgedCall {
 }
 
 /// What the hook would answer to `text`, typed in the project's folder, if `engagement` were saved.
-pub fn try_command(project: &Project, engagement: &Engagement, text: &str) -> Judgement {
-    let surroundings = Surroundings::inherited(project.folder().to_owned());
+pub fn try_command(
+    machine: &Machine,
+    project: &Project,
+    engagement: &Engagement,
+    text: &str,
+) -> Judgement {
+    let variables = machine.variables();
+    let lookup = move |name: &str| variables.get(name).map(|it| it.to_string_lossy().into_owned());
+    let surroundings =
+        Surroundings { folder: project.folder().to_owned(), variables: Box::new(lookup) };
     let dialect = if powershell::looks_like(text) { Dialect::PowerShell } else { Dialect::Posix };
     ruling::judgement(&Judge::given(&surroundings, engagement).command(text, dialect))
 }

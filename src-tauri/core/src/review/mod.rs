@@ -23,6 +23,7 @@ pub use view::{GitFate, ReviewView, SavedView};
 use crate::context::{self, Document, Field};
 use crate::discovery::{Environment, Memory, Outcome};
 use crate::policy::{Draft, Edit, RowEdit};
+use crate::posture::Engagement;
 use crate::scrub::Scrubber;
 use crate::settings::Settings;
 use crate::store::{self, Project, Stored};
@@ -126,6 +127,11 @@ impl Review {
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// What agents read now, which may differ from the draft.
+    pub fn saved_engagement(&self) -> Option<&Engagement> {
+        self.saved().map(|saved| saved.document.engagement())
     }
 
     /// What a discovery should start from.

@@ -10,6 +10,8 @@ const MANAGED: &str = if cfg!(windows) {
 } else {
     "/etc/claude-code"
 };
+/// For tests, which must not read the settings of the computer that they run on.
+const MANAGED_ELSEWHERE: &str = "REMIT_CLAUDE_MANAGED_DIR";
 
 /// A folder or file of the user's, and what stands for it in a report that may be shared.
 #[derive(Debug, Clone)]
@@ -33,8 +35,17 @@ pub struct ClaudeHome {
 
 impl ClaudeHome {
     pub fn from_environment() -> Self {
+        let managed = std::env::var_os(MANAGED_ELSEWHERE).unwrap_or_else(|| MANAGED.into());
         Self::new(std::env::home_dir().as_deref(), |name| std::env::var_os(name))
-            .with_managed(Path::new(MANAGED))
+            .with_managed(managed.as_ref())
+    }
+
+    pub(crate) fn managed_settings(&self) -> Option<PathBuf> {
+        Some(self.managed.as_ref()?.path.join("managed-settings.json"))
+    }
+
+    pub(crate) fn user_settings(&self) -> Option<PathBuf> {
+        Some(self.config.as_ref()?.path.join("settings.json"))
     }
 
     /// A home folder with no variables set and no managed folder.

@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::capabilities::ClaudeHome;
 use crate::scrub::Scrubber;
 use crate::store::{self, Project, Stored};
 use crate::{Error, ErrorKind, Result};
@@ -74,21 +75,10 @@ pub fn program() -> Result<PathBuf> {
 }
 
 /// `program` is what [`program`] found.
-pub fn status(project: &Project, program: Option<&Path>) -> Enforcement {
-    let managed = match std::env::consts::OS {
-        "windows" => r"C:\Program Files\ClaudeCode",
-        "macos" => "/Library/Application Support/ClaudeCode",
-        _ => "/etc/claude-code",
-    };
-    let chosen =
-        std::env::var_os("CLAUDE_CONFIG_DIR").filter(|it| !it.is_empty()).map(PathBuf::from);
-    let user = chosen.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(FOLDER));
-    status_under(
-        project,
-        program,
-        &Path::new(managed).join("managed-settings.json"),
-        &user.join("settings.json"),
-    )
+pub fn status(project: &Project, program: Option<&Path>, home: &ClaudeHome) -> Enforcement {
+    let [managed, user] =
+        [home.managed_settings(), home.user_settings()].map(Option::unwrap_or_default);
+    status_under(project, program, &managed, &user)
 }
 
 fn status_under(

@@ -1,0 +1,46 @@
+//! Enforcing the file in Claude Code, and trying a command against it.
+
+use remit_core::guard::settings::{self, Enforcement};
+use remit_core::{Error, Result, guard};
+
+use super::State;
+use crate::state::Reply;
+
+pub(super) fn status(state: &State<'_>) -> Result<Enforcement> {
+    let program = settings::program().ok();
+    Ok(settings::status(&state.project()?, program.as_deref(), &state.claude_home()))
+}
+
+#[tauri::command]
+pub async fn enforcement(state: State<'_>) -> Reply {
+    state.reply(status(&state))
+}
+
+#[tauri::command]
+pub async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
+    state.reply(state.project().and_then(|project| match on {
+        true => settings::preview_on(&project, &settings::program()?),
+        false => settings::preview_off(&project),
+    }))
+}
+
+/// Takes no program: the page cannot choose what the hook runs.
+#[tauri::command]
+pub async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
+    let switched = state.project().and_then(|project| match on {
+        true => settings::switch_on(&project, &settings::program()?),
+        false => settings::switch_off(&project),
+    });
+    state.reply(switched.and_then(|()| status(&state)))
+}
+
+/// Judges the text, and runs none of it.
+#[tauri::command]
+pub async fn try_command(state: State<'_>, text: String) -> Reply {
+    let machine = state.project_machine();
+    state.reply(state.with_review(|review| {
+        let saved =
+            review.saved_engagement().ok_or_else(|| Error::bad_input("Save the file first."))?;
+        Ok(guard::try_command(&machine, review.project(), saved, &text))
+    }))
+}
