@@ -36,6 +36,18 @@ fn findings_say_what_and_where_and_never_the_value() {
 }
 
 #[test]
+fn a_vendor_is_named_and_a_doubtful_value_is_only_redacted() {
+    let secrets = [format!("glpat-{}", random_secret(40))];
+    let text = format!("- {}\nPassword: sql-west-7\nPassword: kept in the vault\n", secrets[0]);
+    let ran = check(text, "--json").exits(1);
+    assert_eq!(
+        rows(&ran.json()["findings"], &["line", "kind", "action"]),
+        ["1 | vendor-token | refuse", "2 | possible-secret | redact"]
+    );
+    assert_no_leak(&secrets, &ran, &Sandbox::new());
+}
+
+#[test]
 fn offsets_count_the_files_own_bytes() {
     type Encode = fn(&str) -> Vec<u8>;
     let utf8: Encode = |text| text.into();

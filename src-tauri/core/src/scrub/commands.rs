@@ -17,6 +17,7 @@ fn flags_of(program: &str) -> Option<&'static [&'static str]> {
         "mysql" | "mysqldump" | "mysqladmin" | "mariadb" | "7z" => &["-p…"],
         "sqlcmd" | "bcp" | "osql" | "isql" | "zip" | "unzip" | "mosquitto_pub" => &["-P"],
         "pac" => &["-p", "-cs"],
+        "snyk" => &["auth"],
         "redis-cli" => &["-a", "AUTH"],
         "ldapsearch" | "ldapadd" | "ldapmodify" | "ldapwhoami" => &["-w"],
         "openssl" => &["-passin", "-passout", "-pass", "-password"],
@@ -27,7 +28,7 @@ fn flags_of(program: &str) -> Option<&'static [&'static str]> {
         }
         "ConvertTo-SecureString" => &["", "-String"],
         "IDENTIFIED" | "identified" => &["BY", "by"],
-        "sqlplus" | "htpasswd" | "net" | "echo" | "printf" | "cmdkey" => &["*"],
+        "sqlplus" | "expdp" | "impdp" | "htpasswd" | "net" | "echo" | "printf" | "cmdkey" => &["*"],
         _ => return None,
     })
 }
@@ -49,6 +50,9 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
                 hits.extend(judge(text, &value, class, link));
             }
         }
+        if word.len() > 16 && start >= read_to {
+            hits.extend(before_host(text, start, word));
+        }
         let name = skip(word, b"`($\"");
         if let Some(its_flags) = flags_of(name.strip_suffix(".exe").unwrap_or(name))
             && !last.starts_with('-')
@@ -63,6 +67,18 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
             last = word;
         }
     }
+}
+
+/// Addresses with no `://`: Oracle's `user/password@host` and MySQL's `user:password@tcp(host)`.
+fn before_host(text: &str, start: usize, word: &str) -> Option<Hit> {
+    let (account, host) = word.rsplit_once('@')?;
+    let from = match account.find(":thin:") {
+        Some(at) => at + account[at..].find('/')?,
+        None if host.starts_with("tcp(") => account.rfind(':')?,
+        None => return None,
+    };
+    let password = Value::exactly(text, start + from + 1..start + account.len());
+    judge(text, &password, Class::Password, Link::Assigned)
 }
 
 fn argument<'a>(
@@ -116,7 +132,7 @@ fn positional<'a>(
     if word.len() < 6 {
         return None;
     }
-    if program.ends_with("sqlplus") {
+    if program.ends_with("sqlplus") || program.ends_with("pdp") {
         let from = start + word.find('/')? + 1;
         let end = word.rfind('@').map_or(start + word.len(), |at| start + at);
         return (from < end)
@@ -128,7 +144,9 @@ fn positional<'a>(
         let piped = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix('|')?.lines().next()?;
         let takes_secret =
             ["login", "passw", "secret", "sudo -S"].iter().any(|it| piped.contains(it));
-        return takes_secret.then_some((value, Class::Password, Link::Said));
+        let name = value.text.find(':').map_or(0, |colon| colon + 1);
+        let password = Value::exactly(text, value.range.start + name..value.range.end);
+        return takes_secret.then_some((password, Class::Password, Link::Said));
     }
     (!previous.is_empty()).then_some((value, Class::Password, Link::Near))
 }

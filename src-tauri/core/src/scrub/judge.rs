@@ -2,19 +2,19 @@
 //!
 //! A refusal has no override, so it needs a clear case. A doubtful one is redacted instead.
 
-use std::ops::Range;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::labels::Class;
 use super::letters::{Sorts, is_hex, is_jumbled};
+use super::passphrase::passphrase;
+use super::random::is_open;
 use super::value::{Shape, Value, is_strong};
-use super::vocabulary::{Role, describes, is_known, pieces, role};
+use super::vocabulary::{is_known, pieces};
 use super::{Hit, Kind};
 
 /// How many words a passphrase is judged by.
-const WORDS_READ: usize = 8;
+pub(super) const WORDS_READ: usize = 8;
 
 /// From the tightest to the loosest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,14 +32,14 @@ pub(super) enum Link {
     Near,
 }
 
-enum Call {
+pub(super) enum Call {
     Secret,
     Doubtful,
     Harmless,
 }
 use Call::{Doubtful, Harmless, Secret};
 
-fn call(is_secret: bool, is_doubtful: bool) -> Call {
+pub(super) fn call(is_secret: bool, is_doubtful: bool) -> Call {
     match (is_secret, is_doubtful) {
         (true, _) => Secret,
         (_, true) => Doubtful,
@@ -60,6 +60,7 @@ pub(super) fn judge(text: &str, value: &Value, class: Class, link: Link) -> Opti
     let length = value.text.len();
     let (call, kind) = match (class, shape) {
         (_, Shape::StandIn) => return None,
+        (_, Shape::Random) if class != Class::Password && is_open(value.text) => return None,
         (Class::Password, Shape::Words) if link <= Link::Adjacent => {
             (passphrase(text, value, link, &mut range), Kind::Password)
         }
@@ -85,7 +86,9 @@ pub(super) fn judge(text: &str, value: &Value, class: Class, link: Link) -> Opti
         (Class::Bearer, Shape::Mixed) if link <= Link::Adjacent && is_jumbled(value.text) => {
             (Secret, Kind::BearerToken)
         }
-        (Class::Secret | Class::Bearer, _) => (issued(value, shape, link), Kind::LabelledSecret),
+        (Class::Secret | Class::Bearer, _) => {
+            (issued(text, value, shape, link), Kind::LabelledSecret)
+        }
         (Class::Signature, Shape::Random) => {
             (call(link == Link::Assigned && length >= 16, false), Kind::SignedUrl)
         }
@@ -103,7 +106,12 @@ pub(super) fn judge(text: &str, value: &Value, class: Class, link: Link) -> Opti
             (call(false, is_strong(value.text)), Kind::Password)
         }
         (Class::Login, Shape::Random) => {
-            (call(false, is_strong(value.text) && length < 32), Kind::Password)
+            let is_offered = link == Link::Introduced && length >= 10 && is_jumbled(value.text);
+            (call(false, (is_offered || is_strong(value.text)) && length < 32), Kind::Password)
+        }
+        (Class::Login, Shape::Mixed) => {
+            let is_with = text[..range.start].trim_end_matches(['`', '"']).ends_with(" with ");
+            (call(false, is_with && is_typical(value.text)), Kind::Password)
         }
         _ => return None,
     };
@@ -141,10 +149,20 @@ fn password(text: &str, value: &Value, shape: Shape, link: Link) -> Call {
                 let is_name = is_joined(value.text)
                     && value.text.contains(char::is_lowercase)
                     && pieces(value.text).any(is_known);
-                let is_clear = is_typical || (is_alone && !is_name && !is_ticket(value.text));
+                let is_clear =
+                    is_typical || (length > 4 && is_alone && !is_name && !is_ticket(value.text));
                 call(is_clear, is_alone && (link == Link::Assigned || !is_resource(value.text)))
             } else {
-                let is_phrase = || link <= Link::Adjacent && is_unknown_phrase(value.text, 2);
+                let is_phrase = || {
+                    let is_set_off = (link == Link::Said && is_alone)
+                        || value.is_quoted
+                        || value.text.starts_with(char::is_uppercase);
+                    let is_odd = is_set_off
+                        && length >= 8
+                        && !is_resource(value.text)
+                        && !value.text.contains('/');
+                    link <= Link::Adjacent && (is_odd || is_unknown_phrase(value.text, 2))
+                };
                 let is_offered = link < Link::Near || value.is_quoted;
                 let is_clear = is_typical && link == Link::Said && is_alone;
                 call(is_clear, (is_typical && is_offered) || is_phrase())
@@ -154,7 +172,7 @@ fn password(text: &str, value: &Value, shape: Shape, link: Link) -> Call {
     }
 }
 
-fn issued(value: &Value, shape: Shape, link: Link) -> Call {
+fn issued(text: &str, value: &Value, shape: Shape, link: Link) -> Call {
     let length = value.text.len();
     let is_direct = link <= Link::Field;
     match shape {
@@ -168,7 +186,12 @@ fn issued(value: &Value, shape: Shape, link: Link) -> Call {
             let is_strong = is_strong(value.text);
             call(is_strong && link <= Link::Said, is_strong)
         }
-        Shape::Guid => call(link == Link::Assigned, link <= Link::Said),
+        Shape::Guid => {
+            // A GUID after "secret" is nearly always its id. Some keys and tokens are GUIDs.
+            let before = text[..value.range.start].trim_end_matches([' ', '`', '"']);
+            let is_key = ["token", "API key", "api key"].iter().any(|it| before.ends_with(it));
+            call(link == Link::Assigned, link <= Link::Said || is_key)
+        }
         Shape::Number => call(false, link <= Link::Said && length >= 18),
         Shape::Mixed if link <= Link::Said && !is_term(value.text) => {
             let is_unbroken =
@@ -177,77 +200,14 @@ fn issued(value: &Value, shape: Shape, link: Link) -> Call {
                 || is_unbroken
                 || (length >= 12 && is_jumbled(value.text));
             let is_name = pieces(value.text).filter(|it| it.len() > 2 && is_known(it)).count() > 1;
-            call(false, (is_chosen && !is_name) || is_unknown_phrase(value.text, 3))
+            call(
+                false,
+                (is_chosen && !is_name)
+                    || is_unknown_phrase(value.text, if link == Link::Assigned { 2 } else { 3 }),
+            )
         }
         Shape::Words => call(false, is_direct && is_unknown_phrase(value.text, 3)),
         Shape::Mixed | Shape::StandIn => Harmless,
-    }
-}
-
-/// Plain words are the password unless they read as a remark about it.
-fn passphrase(text: &str, value: &Value, link: Link, range: &mut Range<usize>) -> Call {
-    if !value.is_quoted && link != Link::Assigned {
-        let is_in_word = |it: &u8| it.is_ascii_alphanumeric() || (0x80..0xe0).contains(it);
-        for _ in 0..WORDS_READ {
-            let Some(rest) = text[range.end..].strip_prefix(' ') else { break };
-            let length = rest.floor_char_boundary(rest.bytes().take_while(is_in_word).count());
-            if length == 0 || rest[length..].starts_with([':', '=']) {
-                break;
-            }
-            range.end += 1 + length;
-        }
-    }
-    let phrase = &text[range.clone()];
-    let (mut count, mut glue, mut topic) = (0, 0, 0);
-    for word in pieces(phrase).take(WORDS_READ) {
-        count += 1;
-        match role(word) {
-            Some(Role::Glue) => glue += 1,
-            Some(_) => topic += 1,
-            None => topic += usize::from(describes(word)),
-        }
-        if glue + topic > 2 {
-            return Harmless;
-        }
-    }
-    // The word lists cover the Latin script only.
-    if phrase.chars().any(|c| c > '\u{24f}') {
-        return call(false, link == Link::Assigned);
-    }
-    let known = glue + topic;
-    let is_spaced = phrase.contains(' ');
-    let is_set_off = value.is_quoted || !is_spaced;
-    let is_mostly_unknown =
-        count >= 3 && known * 3 <= count && (is_set_off || glue == 0 || (count >= 4 && known == 1));
-    if link > Link::Field {
-        let is_long = if is_set_off {
-            count >= 3
-        } else {
-            count >= 4 && link == Link::Said && (glue == 0 || count > 4)
-        };
-        let is_offered = value.is_quoted && link == Link::Said && known == 0;
-        return call(false, (is_long && is_mostly_unknown) || is_offered);
-    }
-    let is_cut_short = text[range.end..].starts_with([':', '(']) && !value.is_quoted;
-    match count {
-        _ if is_cut_short => Harmless,
-        1 => {
-            let is_default = ["admin", "root", "guest"].contains(&phrase);
-            let is_word = known == 0 && phrase.len() > 3;
-            let is_example = phrase.eq_ignore_ascii_case("changeme") || phrase.starts_with("your");
-            call(is_default || (is_word && !is_example), is_word)
-        }
-        2 => {
-            let is_chosen = known == 0 && (is_set_off || !phrase.contains(char::is_uppercase));
-            call(is_chosen && link == Link::Assigned, is_chosen)
-        }
-        _ => {
-            let is_plain =
-                is_set_off || phrase.bytes().all(|it| it == b' ' || it.is_ascii_lowercase());
-            let is_quotation = value.is_quoted && topic == 0 && glue * 3 < count;
-            let is_long = count >= 4 || is_set_off || known == 0;
-            call((known == 0 && is_plain) || is_quotation, is_mostly_unknown && is_long)
-        }
     }
 }
 
@@ -312,7 +272,10 @@ fn is_term(value: &str) -> bool {
     let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || "-+<>=~.".contains(c));
     let is_amount =
         (1..=5).contains(&(value.len() - unit.len())) && (unit.len() < 3 || is_known(unit));
-    value.len() < 5 || is_amount || STEMS.iter().any(starts_with)
+    value.len() < 4
+        || (value.len() == 4 && !value.contains(char::is_lowercase))
+        || is_amount
+        || STEMS.iter().any(starts_with)
 }
 
 fn is_unknown_phrase(value: &str, fewest: usize) -> bool {

@@ -20,6 +20,7 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
             Class::Bearer | Class::Secret => 1,
             _ => 2,
         };
+        let is_first = waiting[strength].as_ref().is_none_or(|it| it.end + 24 < label.start);
         if let Some(earlier) = waiting[strength].take() {
             hits.extend(sentence::read(text, &earlier, label.start));
         }
@@ -35,7 +36,13 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
         match hit {
             Some(_) if label.is_accidental(text) => {}
             Some(hit) => hits.push(hit),
-            None => waiting[strength] = Some(label),
+            None => {
+                // Where labels crowd, the words before this one were read with the last.
+                if is_first && strength < 2 && !label.is_property {
+                    hits.extend(sentence::read_back(text, &label));
+                }
+                waiting[strength] = Some(label);
+            }
         }
     }
     hits.extend(waiting.iter().flatten().filter_map(|it| sentence::read(text, it, text.len())));
@@ -58,6 +65,7 @@ fn linked(text: &str, label: &Label) -> Option<(usize, Link)> {
         _ if let Some(value) = named_value(rest) => (value, Link::Field),
         [b':', b'=', ..] | [b'=', b'>' | b'=', ..] => join.after_sign(&rest[2..], b'=')?,
         [b'%', b'3', b'D' | b'd', ..] => join.after_sign(&rest[3..], b'=')?,
+        [b':', b' ', ..] if let Some(value) = join.after_scheme(&rest[2..]) => (value, Link::Said),
         [sign @ (b':' | b'='), ..] => join.after_sign(&rest[1..], *sign)?,
         [0xef, ..] => (skip_spaces(skip(rest.strip_prefix('：')?, b"*")), Link::Field),
         // The next cell may be a description, or the next heading.
@@ -120,6 +128,20 @@ impl<'a> Join<'a> {
         name.last() == Some(&b'-') && !is_switch()
     }
 
+    /// The last word of `Authorization: Splunk …`. Bearer and Basic are labels of their own.
+    fn after_scheme(&self, after: &'a str) -> Option<&'a str> {
+        let is_header = self.text[..self.label.end].ends_with("uthorization");
+        let (scheme, value) = after.split_at(
+            after
+                .bytes()
+                .take_while(|it| is_header && (it.is_ascii_alphabetic() || *it == b'-'))
+                .count(),
+        );
+        let is_scheme = scheme.starts_with(char::is_uppercase)
+            && !matches!(scheme, "Bearer" | "Basic" | "OAuth" | "Tenant" | "App");
+        value.strip_prefix(' ').filter(|_| is_scheme)
+    }
+
     fn after_sign(&self, after: &'a str, sign: u8) -> Option<(&'a str, Link)> {
         let bare = skip_tags(after.strip_prefix("**").filter(|_| sign == b':').unwrap_or(after));
         let closing = skip(bare, b"*_`\"'");
@@ -157,7 +179,7 @@ impl<'a> Join<'a> {
 }
 
 fn skip_spaces(text: &str) -> &str {
-    text.trim_start_matches(|c| matches!(c, ' ' | '\t' | '\u{a0}' | '\u{202f}' | '\u{3000}'))
+    text.trim_start_matches([' ', '\t', '\u{a0}', '\u{202f}', '\u{3000}'])
 }
 
 fn skip_tags(text: &str) -> &str {

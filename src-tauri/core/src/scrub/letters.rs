@@ -61,7 +61,8 @@ impl Evidence {
             let length = bytes[at..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
             let part = &bytes[at..at + length];
             if length == 0 {
-                at += 1;
+                let is_escape = matches!(bytes[at..], [b'%', b'2'..=b'7', last, ..] if last.is_ascii_hexdigit());
+                at += if is_escape { 3 } else { 1 };
                 evidence.add(-10, at);
             } else if length == 8 && starts_with_guid(&bytes[at..]) {
                 at += GUID_LENGTH;

@@ -11,6 +11,7 @@ mod kind;
 mod labelled;
 mod labels;
 mod letters;
+mod passphrase;
 mod random;
 mod sentence;
 mod stand_in;

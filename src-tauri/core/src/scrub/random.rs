@@ -11,7 +11,7 @@ const SHORTEST: usize = 32;
 /// How far before a run its label is looked for.
 const LOOK_BACK: usize = 64;
 /// What starts a value that is made to be seen: hashes, public keys, certificates and ids.
-const OPEN_STARTS: [&str; 14] = [
+const OPEN_STARTS: [&str; 13] = [
     "sha1-",
     "sha256-",
     "sha384-",
@@ -23,7 +23,6 @@ const OPEN_STARTS: [&str; 14] = [
     "pk_test_",
     "age1",
     "ocid1.",
-    "0x",
     "MIIBIjANBg",
     "amzn1.application",
 ];
@@ -74,9 +73,14 @@ pub(super) fn find(text: &str, ids: &[Range<usize>], hits: &mut Vec<Hit>) {
     }
 }
 
+pub(super) fn is_open(value: &str) -> bool {
+    OPEN_STARTS.iter().any(|start| value.starts_with(start))
+}
+
 /// What kind of word a run is part of.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
+    /// The address of a document or a resource.
     Document,
     Url,
     /// Perhaps a generated password, which its symbols cut into short runs.
@@ -89,6 +93,9 @@ impl Place {
         let sorts = Sorts::of(word.as_bytes());
         if !sorts.any(Sorts::SYMBOL | Sorts::SYNTAX) {
             return Self::Plain;
+        }
+        if word.contains("arn:aws") {
+            return Self::Document;
         }
         if let Some((_, address)) = word.split_once("://") {
             let host = address.split('/').next().unwrap_or_default();
@@ -119,11 +126,14 @@ fn runs(
     })
 }
 
-/// With base64's padding, and without a sentence's full stop.
+/// With base64's padding, and without a sentence's full stop or a URL's host.
 fn trimmed(text: &str, run: Range<usize>) -> Range<usize> {
     let padding = text[run.end..].bytes().take(2).take_while(|&it| it == b'=').count();
     let has_stop = text[run.clone()].ends_with('.') && padding == 0;
-    run.start..run.end + padding - usize::from(has_stop)
+    let host = text[run.clone()].strip_prefix("//").filter(|_| text[..run.start].ends_with(':'));
+    let is_userinfo = text[run.end..].starts_with(['@', ':']);
+    let host = host.filter(|_| !is_userinfo).map_or(0, |it| 2 + it.find('/').unwrap_or(it.len()));
+    run.start + host..run.end + padding - usize::from(has_stop)
 }
 
 /// Where its most random stretch starts, if that is long enough to be a secret.
@@ -141,8 +151,11 @@ fn is_suspect(text: &str, range: &Range<usize>, place: Place) -> bool {
     let Some(start) = hex.as_ref().map(|it| it.start).or_else(|| random_stretch(run)) else {
         return false;
     };
-    let is_open = |start: &&str| run.starts_with(start) && (*start != "0x" || run.len() == 42);
-    if is_masked(run) || OPEN_STARTS.iter().any(is_open) {
+
+    // Dataverse's unique names, and Ethereum's addresses.
+    let is_id = matches!((run.get(..3), run.len()), (Some("unq" | "org"), 32))
+        || (run.starts_with("0x") && run.len() == 42);
+    if is_id || is_masked(run) || is_open(run) {
         return false;
     }
     let is_query = text[..range.start].ends_with('=');
@@ -177,7 +190,9 @@ fn is_declared_id(before: &str, is_hex: bool, is_in_name: bool) -> bool {
     let (mut words_since, mut says_id) = (0, false);
     for word in pieces(since) {
         words_since += 1;
-        if role(word) == Some(Role::Id) || word.eq_ignore_ascii_case("public") {
+        if role(word) == Some(Role::Id)
+            || ["public", "md", "ref"].iter().any(|it| word.eq_ignore_ascii_case(it))
+        {
             (words_since, says_id) = (0, true);
         }
     }

@@ -50,6 +50,33 @@ pub(super) fn read(text: &str, label: &Label, limit: usize) -> Option<Hit> {
     None
 }
 
+/// A value that its label follows: "use … as the password", "… (admin password)".
+pub(super) fn read_back(text: &str, label: &Label) -> Option<Hit> {
+    let before = &text[text.ceil_char_boundary(label.start.saturating_sub(100))..label.start];
+    let mut end = before.len();
+    for _ in 0..4 {
+        let start = before.as_bytes()[..end].iter().rposition(|&it| it <= b' ')?;
+        if before.as_bytes()[start] != b' ' {
+            return None;
+        }
+        let word = &before[start + 1..end];
+        end = start;
+        if matches!(word, "as" | "is" | "als" | "comme") || word.starts_with('(') {
+            let start =
+                before.as_bytes()[..end].iter().rposition(|&it| it <= b' ').map_or(0, |at| at + 1);
+            let value = Value::at(&text[..label.start], label.start - before.len() + start);
+            let is_whole = start > 0 || before.len() == label.start;
+            let (range, _) =
+                judge(text, &value, label.class, Link::Introduced).filter(|_| is_whole)?;
+            return (!is_hex(value.text)).then_some((range, Kind::PossibleSecret));
+        }
+        if !word.bytes().all(|it| it.is_ascii_alphabetic()) {
+            return None;
+        }
+    }
+    None
+}
+
 /// Anything but a plain word, or a short one.
 fn is_candidate(word: &str, class: Class) -> bool {
     if word.len() < if class <= Class::Pin { 4 } else { 7 } {
@@ -99,8 +126,9 @@ impl<'a> Sentence<'a> {
         let bare = word.trim_matches(['*', '_', '(', ')', '`', '"', ',']);
         let is_sign = is_sign(bare);
         let introduces = is_sign || is_verb(bare);
-        if self.is_first && !introduces {
-            self.is_heading &= word.starts_with('(') || is_qualifier(bare);
+        if self.is_first && !is_verb(bare) && bare.contains(char::is_alphabetic) {
+            self.is_heading &=
+                word.starts_with('(') || is_qualifier(bare.trim_end_matches([':', '*']));
         }
         self.link = match bare {
             _ if introduces && self.is_heading => Link::Said,
@@ -111,7 +139,8 @@ impl<'a> Sentence<'a> {
         };
         let has_value = !introduces && !is_filler(bare) && is_verb(self.last);
         self.is_heading &= !is_sign && !has_value && !word.ends_with([',', '.', ';']);
-        if !is_verb(bare) && !is_filler(bare) && (!is_sign || bare.len() > 3) {
+        if !is_verb(bare) && !is_filler(bare) && (!is_sign || bare.contains(char::is_alphanumeric))
+        {
             let name = pieces(bare).take(4).last().filter(|it| *it != "reset");
             self.is_id_next = matches!(name.and_then(role), Some(Role::Id | Role::Property));
         }
@@ -130,7 +159,24 @@ fn is_filler(word: &str) -> bool {
 fn is_qualifier(word: &str) -> bool {
     matches!(
         word,
-        "for" | "of" | "on" | "to" | "in" | "at" | "value" | "für" | "pour" | "de" | "du" | "voor"
+        "for"
+            | "of"
+            | "on"
+            | "to"
+            | "in"
+            | "at"
+            | "value"
+            | "für"
+            | "pour"
+            | "de"
+            | "du"
+            | "voor"
+            | "prod"
+            | "dev"
+            | "test"
+            | "uat"
+            | "staging"
+            | "production"
     ) || word.len() <= 4 && word.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
 }
 

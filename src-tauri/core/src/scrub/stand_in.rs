@@ -29,11 +29,11 @@ const S_WORDS: [&str; 20] = [
 pub(super) fn is_stand_in(value: &str) -> bool {
     let is_bracketed = |(open, close): &(&str, &str)| {
         let inner = value.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
-        inner.is_some_and(|inner| inner.contains(' ') || is_wordy(inner))
+        inner.is_some_and(|inner| inner.contains(' ') || (is_wordy(inner) && !inner.contains(';')))
     };
     let is_marked = !value.starts_with(|c: char| c.is_ascii_alphanumeric());
-    (is_marked && (BRACKETS.iter().any(is_bracketed) || is_variable(value)))
-        || (is_marked && POINTERS.iter().any(|start| value.starts_with(start)))
+    let is_pointer = || POINTERS.iter().any(|start| value.starts_with(start));
+    (is_marked && (BRACKETS.iter().any(is_bracketed) || is_variable(value) || is_pointer()))
         || value.starts_with("arn:")
         || value.starts_with("env:")
         || is_operator(value)
@@ -52,7 +52,8 @@ fn is_operator(value: &str) -> bool {
 /// Nothing in it is random, or typical of passwords.
 fn is_wordy(text: &str) -> bool {
     let has_digit = text.bytes().any(|it| it.is_ascii_digit());
-    !(has_digit && text.bytes().any(|it| b"!#%^&*".contains(&it))) && !looks_issued(text)
+    let is_chosen = has_digit && text.bytes().any(|it| b"!#%^&*".contains(&it));
+    !is_chosen && !looks_issued(text)
 }
 
 pub(super) fn is_masked(value: &str) -> bool {
@@ -125,6 +126,7 @@ fn is_address(value: &str) -> bool {
         [b'%', ..] if head.is_empty() => rest.contains("%\\"),
         [b'(' | b'[', ..] => {
             head.len() > 2
+                && !rest.contains(['!', '#', '@', '^'])
                 && is_wordy(head)
                 && !is_jumbled(value)
                 && !head.ends_with(|c: char| c.is_ascii_digit())

@@ -1,5 +1,9 @@
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use proptest::prelude::{Strategy, any, prop_oneof};
+use proptest::sample::select;
 use serde_json::json;
 
 use super::*;
@@ -284,15 +288,75 @@ fn asks_about_a_client_and_weakens_no_other_finding() {
     assert_eq!(scrubber.findings(&run)[0].action, Verdict::Ask);
 }
 
+#[test]
+fn names_the_vendor() {
+    let run = random_run(90);
+    let cases = [
+        (format!("{}8Q~{}", &run[..3], &run[3..37]), Kind::EntraSecret),
+        (format!("1.A{run}"), Kind::EntraRefreshToken),
+        (format!("{}+ASt{}==", &run[..76], &run[76..82]), Kind::AzureKey),
+        (format!("AKIA{}", run[..16].to_uppercase()), Kind::AwsKey),
+        (format!("ya29.{run}"), Kind::GoogleCredential),
+        (format!("sk-ant-{run}"), Kind::AiKey),
+        (format!("glpat-{}", &run[..20]), Kind::VendorToken),
+        (format!("hooks.slack.com/services/T1/B1/{}", &run[..24]), Kind::Webhook),
+    ];
+    for (secret, kind) in cases {
+        for place in ["- @@", "| a | @@ |", "see `@@`.", "NAME=@@"] {
+            check_refused(place, &secret, kind);
+        }
+    }
+    check_refused("https://st.example/c?sp=r&sig=@@&sv=1", &run[..43], Kind::SignedUrl);
+    check_refused("password: @@", &["$ecret", "Pass"].concat(), Kind::Password);
+}
+
+#[test]
+fn a_doubtful_value_is_redacted_and_can_be_marked() {
+    let (text, mut scrubber) = ("Password: sql-west-7", Scrubber::default());
+    assert_eq!(scrubber.scrub(text).unwrap().as_str(), format!("Password: {REDACTED}"));
+    scrubber.mark_not_secret("sql-west-7");
+    assert_eq!(scrubber.scrub(text).unwrap().as_str(), text);
+}
+
+/// What the rules look for, and characters of every width. `¦` separates the pieces.
+const PIECES: &str = "password¦pass¦pw¦token¦key¦id¦user¦Bearer¦Basic¦Authorization¦eyJhbGciOi¦ghp_¦\
+    sk-¦8Q~¦+ASt¦AKIA¦-----BEGIN ¦PRIVATE KEY-----¦Private-Lines:¦END¦hooks.slack.com/¦://¦curl -u ¦\
+    mysql -p¦echo ¦sqlplus ¦login -p ¦openssl -pass pass:¦:thin:¦@tcp(¦ is ¦ as ¦ / ¦value¦|-|\n¦\
+    <rotate-and-set-as-env-var>¦Summer24¦no¦: ¦: ¦ ¦ ¦ ¦ ¦:¦=¦|¦@¦.¦...¦,¦;¦/¦`¦\"¦'¦\\¦*¦**¦_¦<¦>¦(¦)¦\
+    {¦}¦$¦%¦!¦-¦\r¦\n¦\t¦é¦本¦“¦”¦…¦•¦：¦\u{a0}¦🌍";
+
+fn any_text() -> impl Strategy<Value = String> {
+    let piece = prop_oneof![
+        12 => select(PIECES.split('¦').collect::<Vec<_>>()).prop_map(String::from),
+        1 => any::<char>().prop_map(String::from),
+        2 => (1..44_usize, any::<u64>()).prop_map(|(length, seed)| drawn(BASE62, length, seed)),
+        1 => any::<u64>().prop_map(|seed| drawn(HEX, 32, seed)),
+    ];
+    proptest::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
+}
+
+static SHORT_NAME: LazyLock<Option<ClientName>> = LazyLock::new(|| ClientName::new("pw"));
+
 proptest::proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(proptest::test_runner::Config { cases: 1000, ..crate::seeded() })]
 
     #[test]
-    fn findings_are_ordered_slices_of_any_text(text in r#"(password|pass|token|Bearer|eyJhbGciOi|://|[:=|@.`"'\\*_ \né本]|[a-zA-Z0-9]{1,40}){0,30}"#) {
+    fn findings_are_ordered_slices_of_any_text(text in any_text()) {
+        let mut scrubber = Scrubber::default();
+        scrubber.ask_about(SHORT_NAME.iter().cloned().collect());
         let mut end = 0;
-        for found in Scrubber::default().findings(&text) {
+        for found in scrubber.findings(&text) {
             assert!(found.start >= end && text.get(found.start..found.end).is_some_and(|s| !s.is_empty()));
             end = found.end;
+        }
+    }
+
+    #[test]
+    fn redacted_text_is_clean_on_a_second_pass(text in any_text()) {
+        let scrubber = Scrubber::default();
+        match scrubber.scrub(&text) {
+            Ok(redacted) => assert_eq!(scrubber.findings(redacted.as_str()), []),
+            Err(error) => assert!(error.message.contains("holds"), "{}", error.message),
         }
     }
 }

@@ -132,7 +132,7 @@ impl<'a> Value<'a> {
 /// not a price, a colour, a version, a shortcut or a piece of code.
 pub(super) fn is_strong(value: &str) -> bool {
     let sorts = Sorts::of(value.as_bytes());
-    if !(7..=64).contains(&value.len()) || !sorts.any(Sorts::SYMBOL) || sorts.any(Sorts::SPACE) {
+    if !(6..=64).contains(&value.len()) || !sorts.any(Sorts::SYMBOL) || sorts.any(Sorts::SPACE) {
         return false;
     }
     let has = |symbols: &[u8]| value.bytes().any(|it| symbols.contains(&it));

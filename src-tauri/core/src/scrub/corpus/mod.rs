@@ -44,6 +44,9 @@ fn measure(secrets: &str, ordinary: &str) -> Tally {
             it.action == Verdict::Refuse && it.start < secret.end && secret.start < it.end
         });
         let is_covered = findings.iter().any(|it| it.start <= secret.start && secret.end <= it.end);
+        if let Ok(redacted) = scrubber.scrub(&text) {
+            assert_eq!(scrubber.findings(redacted.as_str()), [], "{text}");
+        }
         tally.secrets += 1;
         tally.refused_secrets += usize::from(is_refused);
         tally.missed.extend((!is_refused && !is_covered).then_some(case));
@@ -79,4 +82,20 @@ fn check(part: &str, secrets: &str, ordinary: &str) {
 #[test]
 fn own() {
     check("own", include_str!("own/secrets.txt"), include_str!("own/ordinary.txt"));
+}
+
+#[test]
+fn second() {
+    check("second", include_str!("second/secrets.txt"), include_str!("second/ordinary.txt"));
+}
+
+#[test]
+fn third() {
+    check("third", include_str!("third/secrets.txt"), include_str!("third/ordinary.txt"));
+}
+
+/// Held out: no rule was changed after seeing its result.
+#[test]
+fn blind() {
+    check("blind", include_str!("blind/secrets.txt"), include_str!("blind/ordinary.txt"));
 }
