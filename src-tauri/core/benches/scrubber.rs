@@ -52,8 +52,8 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("all random runs", "", "¤¤¤¤ "),
 ];
 
-fn text(start: &str, unit: &str, size: usize) -> String {
-    let (mut text, mut rng) = (start.to_owned(), fastrand::Rng::with_seed(1));
+fn text(start: &str, unit: &str, size: usize, seed: u64) -> String {
+    let (mut text, mut rng) = (start.to_owned(), fastrand::Rng::with_seed(seed));
     for c in unit.chars().cycle() {
         match c {
             _ if text.len() >= size => break,
@@ -71,13 +71,15 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// The time is the best run's, as other programs only ever add to it. For the ratio, ten runs on
-/// the small text take turns with one on the large, so that both are disturbed alike.
+/// small texts take turns with one on the large, so that both are disturbed alike.
 fn report(name: &str, scrubber: &Scrubber, start: &str, unit: &str) {
-    let [small, large] = [SIZE, 10 * SIZE].map(|size| text(start, unit, size));
+    // Ten different texts hold as many chance matches as the large one.
+    let small: [String; 10] = std::array::from_fn(|seed| text(start, unit, SIZE, seed as u64));
+    let large = text(start, unit, 10 * SIZE, 10);
     let time = |text: &str| milliseconds(|| drop(black_box(scrubber.findings(text))));
     let (mut best, mut ratios) = (f64::MAX, Vec::new());
     for _ in 0..RUNS {
-        let times = [(); 10].map(|()| time(&small));
+        let times = small.each_ref().map(|text| time(text));
         best = times.into_iter().fold(best, f64::min);
         ratios.push(10.0 * time(&large) / times.iter().sum::<f64>());
     }

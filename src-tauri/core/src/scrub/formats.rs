@@ -58,7 +58,11 @@ fn read(text: &str, mark: Range<usize>, read_to: usize, kind: Kind, form: Form) 
         Form::Inside(shortest, others) => {
             let range = around(text, &mark, read_to, others);
             let run = &text[range.clone()];
-            judged(range, run.len() >= shortest && looks_issued(run) && !is_example(run))
+            // A much longer run holds a short mark by chance, and is left to the last layer.
+            judged(
+                range,
+                (shortest..512).contains(&run.len()) && looks_issued(run) && !is_example(run),
+            )
         }
         Form::Entra => {
             let start = mark.start.checked_sub(4).filter(|&at| text.is_char_boundary(at))?;

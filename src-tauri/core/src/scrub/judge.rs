@@ -50,6 +50,13 @@ pub(super) fn call(is_secret: bool, is_doubtful: bool) -> Call {
 pub(super) fn judge(text: &str, value: &Value, class: Class, link: Link) -> Option<Hit> {
     let shortest = match class {
         Class::Password | Class::Pin => 2,
+        // Away from such a label, only symbols or length can give a value away.
+        Class::Secret | Class::Weak
+            if (class == Class::Weak || link > Link::Said)
+                && !Sorts::of(value.text.as_bytes()).any(Sorts::SYMBOL) =>
+        {
+            14
+        }
         _ => 6,
     };
     if value.text.len() < shortest {

@@ -195,6 +195,9 @@ fn paired(text: &str, value: &Value, label: &Label) -> Option<Hit> {
 
 /// The second half of "ann:Summer2024" or "ann/Summer2024!".
 fn in_pair(text: &str, value: &Value, label: &Label) -> Option<Hit> {
+    if label.class == Class::Weak {
+        return None;
+    }
     let is_in_name =
         |it: &u8| it.is_ascii_alphanumeric() || matches!(it, b'.' | b'_' | b'-' | b'@' | b'\\');
     let name = value.text.bytes().take(60).take_while(is_in_name).count();
