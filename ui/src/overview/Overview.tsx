@@ -9,6 +9,7 @@ import { count } from "../components/words";
 import { EnforcementCard } from "../guard/EnforcementCard";
 import { MapCard } from "../map/MapCard";
 import { justSaved, openDialog, show } from "../state/app";
+import { isSample } from "../state/folder";
 
 const discover = () => openDialog({ kind: "consent" });
 
@@ -77,7 +78,13 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
     >
       {justSaved.value && (
         <Notice tone="good">
-          <strong role="status">Saved. Agents that work in this folder can now read it.</strong>
+          <strong role="status">
+            Saved.{" "}
+            {isSample.value
+              ? "In a real project, agents could"
+              : "Agents that work in this folder can"}{" "}
+            now read it.
+          </strong>
           <code>{view.file}</code>
           <p>
             {GIT[saved.git]}{" "}
