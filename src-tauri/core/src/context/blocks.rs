@@ -1,20 +1,19 @@
 //! Which lines belong to which section and environment, before any value is interpreted.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
+use super::Field;
+use super::doubts::{self, Verdict};
+use super::head::{Head, stage_in};
 use super::inline::{self, text_of};
-use super::lists::TypedList;
 use super::outline::{self, Item, Kind};
-use super::{Field, pattern};
+use super::typed_list::TypedList;
+use crate::posture::Stage;
 
-static BOLD_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:\*\*((?:\\.|[^\\])+?)\*\*|__(.+?)__)(?:\s*\((.*?)\)(?::|\s+[-–—]\s.*)?$|(.*)$)")
-});
-static SELF_SERVE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^[*_]*self.serve checks[*_]*(?:\s*[*_]?\(optional.*|:.*)$"));
+/// Words that head a part of an entry, and never name one.
+const SUBHEADINGS: &[&str] =
+    &["role", "roles", "access", "permissions", "policy", "limits", "details", "overview", "notes"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Section {
@@ -28,6 +27,7 @@ pub(super) enum Section {
 /// An environment's first line and its fields.
 pub(super) struct Block<'a> {
     pub head: &'a Item,
+    pub title: Head<'a>,
     /// Each with its line and its Markdown.
     pub fields: HashMap<Field, (usize, &'a str)>,
     /// The same fields in the file's order, with the bullets of a list. Forbidden can be repeated.
@@ -36,24 +36,19 @@ pub(super) struct Block<'a> {
     pub forbidden: TypedList,
     /// Its fields are indented under its bullet, so one that is not belongs to something else.
     has_nested_fields: bool,
+    /// The line from which on the fields may be another environment's.
+    doubt: Option<usize>,
+    stage: OnceCell<Option<Stage>>,
 }
 
-impl<'a> Block<'a> {
+impl Block<'_> {
     fn holds(&self, item: &Item) -> bool {
         self.head.kind == Kind::Bullet && item.indent > self.head.indent + 1
     }
 
-    /// The Markdown of the name, and of whatever stands in brackets after it.
-    pub(super) fn name_and_id(&self) -> (&'a str, Option<&'a str>) {
-        let head = self.head.markdown.as_str();
-        let Some(bold) = BOLD_NAME.captures(head) else {
-            return inline::split_brackets(head.trim_end_matches(':'));
-        };
-        let name = bold.get(1).or(bold.get(2)).map_or(head, |name| name.as_str());
-        let ends_line = bold.get(4).is_some_and(|rest| rest.is_empty());
-        let name =
-            if ends_line && !name.ends_with(r"\:") { name.trim_end_matches(':') } else { name };
-        (name, bold.get(3).map(|id| id.as_str()))
+    /// The one that its first line names.
+    pub(super) fn stage(&self) -> Option<Stage> {
+        *self.stage.get_or_init(|| stage_in(&self.head.markdown))
     }
 }
 
@@ -84,7 +79,7 @@ impl<'a> Blocks<'a> {
                 (Kind::Heading(level), _) if !is_field_heading => {
                     let is_subheading =
                         section == Section::Environments && blocks.is_below_entry(item);
-                    section = blocks.heading(item, level, section);
+                    section = blocks.heading(item, level, section, following);
                     if !(is_subheading && section == Section::Environments) {
                         blocks.headings.push((item, section));
                     }
@@ -109,7 +104,13 @@ impl<'a> Blocks<'a> {
         matches!((head, item.kind), (Some(Kind::Heading(own)), Kind::Heading(level)) if level > own)
     }
 
-    fn heading(&mut self, item: &'a Item, level: usize, section: Section) -> Section {
+    fn heading(
+        &mut self,
+        item: &'a Item,
+        level: usize,
+        section: Section,
+        following: &[Item],
+    ) -> Section {
         let title = text_of(&item.markdown).to_lowercase();
         let title = title.trim_matches(|c: char| !c.is_alphabetic());
         let within_environments = matches!(section, Section::Environments | Section::Example)
@@ -123,9 +124,15 @@ impl<'a> Blocks<'a> {
         } else if title.starts_with("default") && title.contains("assumption") {
             Section::Summary
         } else if within_environments {
-            // Under an entry it is a subheading. Under a title with no fields, it names an entry.
-            let has_fields = self.environments.last().is_some_and(|block| !block.fields.is_empty());
-            if !(self.is_below_entry(item) && has_fields) {
+            // Under an entry it is a subheading. Under a mere title, it names an entry.
+            let is_subheading = self.environments.last().is_some_and(|block| {
+                let only_parent_has_id =
+                    block.title.bracketed.is_some() && Head::of(&item.markdown).bracketed.is_none();
+                !block.fields.is_empty() || only_parent_has_id || SUBHEADINGS.contains(&title)
+            });
+            if self.is_below_entry(item) && is_subheading {
+                self.weigh(item, following);
+            } else {
                 self.open(item);
             }
             Section::Environments
@@ -144,13 +151,16 @@ impl<'a> Blocks<'a> {
     }
 
     fn open(&mut self, head: &'a Item) {
-        let (fields, spots, pre_authorized, forbidden) = Default::default();
+        let (fields, spots, pre_authorized, forbidden, stage) = Default::default();
         self.environments.push(Block {
             head,
+            title: Head::of(&head.markdown),
             fields,
             spots,
             pre_authorized,
             forbidden,
+            doubt: None,
+            stage,
             has_nested_fields: false,
         });
     }
@@ -163,22 +173,52 @@ impl<'a> Blocks<'a> {
         }
         let is_nested = self.environments.last().is_some_and(|block| block.holds(item));
         // Whatever stands under a note is not this entry's policy.
-        if SELF_SERVE.is_match(&item.markdown) || (is_nested && item.kind == Kind::Bullet) {
+        if is_self_serve(&item.markdown) {
+            return children.len();
+        }
+        if is_nested && item.kind == Kind::Bullet {
+            [item].into_iter().chain(children).for_each(|item| self.pass_over(item));
             return children.len();
         }
         let is_field = |child: &Item| {
             child.indent == children[0].indent
                 && Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
         };
-        let is_bare_name = BOLD_NAME.captures(&item.markdown).is_some_and(|found| {
-            found.get(3).is_some() || (found[4].is_empty() && !item.markdown.contains(':'))
-        });
-        if !is_nested
-            && (is_bare_name || (item.kind == Kind::Bullet && children.iter().any(is_field)))
-        {
+        let is_name = || {
+            Head::of(&item.markdown).is_bare_name(&item.markdown)
+                || (item.kind == Kind::Bullet && children.iter().any(is_field))
+        };
+        if is_nested {
+            self.pass_over(item);
+        } else if is_name() {
             self.open(item);
+        } else {
+            self.weigh(item, following);
         }
         0
+    }
+
+    fn weigh(&mut self, item: &'a Item, following: &[Item]) {
+        let next = following.first().and_then(|next| Field::starting(&next.markdown));
+        let current = self.environments.last();
+        let last_field = current.and_then(|block| block.spots.last());
+        let is_under_field =
+            last_field.is_some_and(|(_, field, ..)| item.indent > field.indent + 1);
+        match doubts::weigh(item, next.map(|(field, _)| field), current) {
+            _ if is_under_field => {}
+            Verdict::Name => return self.open(item),
+            Verdict::Doubt => {
+                self.environments.last_mut().map(|block| block.doubt.get_or_insert(item.line));
+            }
+            Verdict::Note => {}
+        }
+        self.pass_over(item);
+    }
+
+    fn pass_over(&mut self, item: &Item) {
+        if doubts::looks_like_policy(item) {
+            self.warn(item, "this looks like policy, but is left out. Write each field as “- Label: value” under its environment.");
+        }
     }
 
     fn field(
@@ -191,10 +231,8 @@ impl<'a> Blocks<'a> {
         if field.is_metadata() {
             return 0;
         }
-        let nested = &children[..children
-            .iter()
-            .take_while(|child| Field::starting(&child.markdown).is_none())
-            .count()];
+        let value = if field == Field::Url { inline::address_in(value) } else { value };
+        let nested = own_items(item, field == Field::Forbidden && value.is_empty(), children);
         let label = field.label();
         // A list of doubtful origin may narrow an environment, but never widen it.
         let is_usable = |block: &&mut Block| {
@@ -204,6 +242,10 @@ impl<'a> Blocks<'a> {
             self.warn(item, &format!("“{label}” stands under no environment, so it is left out."));
             return nested.len();
         };
+        if let Some(line) = block.doubt.filter(|_| field != Field::Forbidden) {
+            self.warn(item, &format!("“{label}” may belong to line {line} and not to the environment above, so it is left out."));
+            return nested.len();
+        }
         if block.fields.contains_key(&field) && field != Field::Forbidden {
             self.warn(
                 item,
@@ -214,13 +256,33 @@ impl<'a> Blocks<'a> {
         block.has_nested_fields |= block.fields.is_empty() && block.holds(item);
         block.fields.insert(field, (item.line, value));
         block.spots.push((field, item, value, nested));
-        match field {
-            Field::PreAuthorized => {
-                self.warnings.extend(block.pre_authorized.read_permissions(item, value, nested))
-            }
-            Field::Forbidden => block.forbidden.read(item, value, nested),
+        let list = match field {
+            Field::PreAuthorized => &mut block.pre_authorized,
+            Field::Forbidden => &mut block.forbidden,
             _ => return 0,
-        }
+        };
+        list.read(field, item, value, nested).into_iter().for_each(|text| self.warn(item, text));
         nested.len()
     }
+}
+
+fn is_self_serve(markdown: &str) -> bool {
+    let start = markdown.trim_start_matches(['*', '_']).get(.."self-serve checks".len());
+    start.is_some_and(|start| start.replace('-', " ").eq_ignore_ascii_case("self serve checks"))
+}
+
+/// A label's children, up to the next field or environment.
+fn own_items<'a>(label: &Item, awaits_rules: bool, children: &'a [Item]) -> &'a [Item] {
+    let field_at = |at: usize| children.get(at).and_then(|it| Field::starting(&it.markdown));
+    let ends = |&at: &usize| match field_at(at) {
+        // `Role: assignments` is one of the things that are forbidden.
+        Some((field, _)) => field.is_list() || !(awaits_rules && label.kind == Kind::Bullet),
+        // Under a label that is no bullet, the next environment's bullet is not indented any less.
+        None if label.kind != Kind::Bullet && field_at(at + 1).is_some() => {
+            children[at + 1].indent > children[at].indent
+                || Head::of(&children[at].markdown).is_bold
+        }
+        None => false,
+    };
+    &children[..(0..children.len()).find(ends).unwrap_or(children.len())]
 }

@@ -1,10 +1,12 @@
 //! A file's text together with what it says, changed line by line so that the rest stays.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::{Layout, Spot};
 use super::patch::{self, Lines};
 use super::read::{Parsed, parse_and};
+use super::typed_list::Standing;
 use super::{Field, Place, summary};
 use crate::posture::Engagement;
 use crate::{Error, Result};
@@ -50,13 +52,11 @@ impl Document {
             if revised.says(target) || revised.engagement().entries.len() != in_place.len() {
                 break;
             }
+            revised.mark_awoken(self, origins);
             revised = revised.patched(target, &in_place)?;
         }
         if !revised.says(target) {
-            return Err(Error::bad_input(
-                "Remit cannot make this change without altering what the rest of the file means.",
-            )
-            .hint("Make it with “Edit as text”."));
+            return Err(self.refusal(target, origins).hint("Make it with “Edit as text”."));
         }
         Ok(revised)
     }
@@ -99,15 +99,20 @@ impl Document {
         self.lines.partition_point(|line| line.start <= offset).max(1)
     }
 
-    /// Whether anything that Remit does not model stands under this entry.
+    /// Whether removing this entry takes anything with it that Remit does not model.
     pub fn has_notes_under(&self, entry: usize) -> bool {
         let Some(entry) = self.layout.entries.get(entry) else { return false };
-        let is_modelled = |line: &usize| {
-            entry.head.lines.contains(line)
-                || entry.fields.iter().any(|spot| spot.lines.contains(line))
+        let own_lines = |spot: &Spot| {
+            if spot.field.is_list() { spot.lines.clone() } else { spot.item.lines.clone() }
         };
-        (entry.lines.clone().filter(|line| !is_modelled(line)))
-            .any(|line| !self.text[self.lines[line].clone()].trim().is_empty())
+        let modelled: HashSet<usize> =
+            entry.fields.iter().flat_map(own_lines).chain(entry.head.lines.clone()).collect();
+        let staying: HashSet<usize> = entry.paragraphs.iter().cloned().flatten().collect();
+        let is_note = |line: usize| {
+            let text = self.text[self.lines[line].clone()].trim();
+            text.contains("<!--") || !(text.is_empty() || modelled.contains(&line))
+        };
+        entry.lines.clone().filter(|line| !staying.contains(line)).any(is_note)
     }
 
     /// The one that most lines have.
@@ -117,6 +122,41 @@ impl Document {
             ends.filter(|end| *end == ending).count()
         };
         ["\r", "\r\n", "\n"].into_iter().max_by_key(|ending| count(ending)).unwrap_or("\n")
+    }
+
+    /// Finds each `same as` that authorized nothing in `original`, and now would.
+    fn mark_awoken(&mut self, original: &Self, origins: &[Option<usize>]) {
+        for (entry, origin) in self.layout.entries.iter_mut().zip(origins) {
+            let Some(was) = origin.and_then(|at| original.layout.entries.get(at)) else { continue };
+            let unclear =
+                was.pre_authorized.items.iter().filter(|it| it.standing == Standing::Unclear);
+            let unclear: HashSet<&str> = unclear.map(|item| item.text.as_str()).collect();
+            for item in &mut entry.pre_authorized.items {
+                if item.standing == Standing::Clear && unclear.contains(item.text.as_str()) {
+                    item.standing = Standing::Awoken;
+                }
+            }
+        }
+    }
+
+    fn refusal(&self, target: &Engagement, origins: &[Option<usize>]) -> Error {
+        let conditional = target.entries.iter().zip(origins).find_map(|(is, &origin)| {
+            let (was, list) = (
+                self.engagement().entries.get(origin?)?,
+                &self.layout.entries[origin?].pre_authorized,
+            );
+            let grows = is.pre_authorized.iter().any(|it| !was.pre_authorized.contains(it));
+            Some((list.line, list.condition.as_ref().filter(|_| grows)?))
+        });
+        Error::bad_input(match conditional {
+            Some((line, condition)) => format!(
+                "Remit cannot make this change: the condition {condition} on line {line} would apply to the new action too."
+            ),
+            None => {
+                "Remit cannot make this change without altering what the rest of the file means."
+                    .to_owned()
+            }
+        })
     }
 
     fn patched(&self, target: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
@@ -141,7 +181,8 @@ fn line_ranges(text: &str) -> Vec<Range<usize>> {
     let mut lines = Vec::new();
     let mut start = 0;
     while start < text.len() {
-        let end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+        let end = memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..])
+            .map_or(text.len(), |at| start + at);
         lines.push(start..end);
         start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
     }
@@ -151,3 +192,7 @@ fn line_ranges(text: &str) -> Vec<Range<usize>> {
 #[cfg(test)]
 #[path = "document_tests.rs"]
 mod tests;
+
+#[cfg(test)]
+#[path = "keeping_tests.rs"]
+mod keeping_tests;

@@ -7,15 +7,15 @@ use crate::context::{is_list_keyword, write};
 use crate::policy::{Draft, Edit, List, RowEdit};
 use crate::posture::{Named, Stage};
 
-fn row(key: u32, edit: RowEdit) -> Edit {
+pub(super) fn row(key: u32, edit: RowEdit) -> Edit {
     Edit::Row { key, edit }
 }
 
-fn add(key: u32, list: List, words: &str) -> Edit {
+pub(super) fn add(key: u32, list: List, words: &str) -> Edit {
     row(key, RowEdit::Add { list, words: words.into(), read_only: false })
 }
 
-fn remove(key: u32, list: List, index: usize) -> Edit {
+pub(super) fn remove(key: u32, list: List, index: usize) -> Edit {
     row(key, RowEdit::Remove { list, index })
 }
 
@@ -23,20 +23,20 @@ fn rename(key: u32, text: &str) -> Edit {
     row(key, RowEdit::Rename { text: text.into() })
 }
 
-fn revise(text: &str, change: impl FnOnce(Draft) -> Draft) -> Result<String> {
+pub(super) fn revise(text: &str, change: impl FnOnce(Draft) -> Draft) -> Result<String> {
     let document = Document::read(text.to_owned())?;
     let draft = change(Draft::from_saved(document.engagement().clone()));
     let origins: Vec<_> = draft.rows.iter().map(|row| row.origin).collect();
     Ok(document.revised(&draft.engagement(), &origins)?.text)
 }
 
-fn edited(text: &str, edit: Edit) -> String {
+pub(super) fn edited(text: &str, edit: Edit) -> String {
     revise(text, |draft| draft.edited(edit, date(2026, 12, 1)).unwrap()).unwrap()
 }
 
 /// The edit makes exactly these replacements, with either line ending.
 #[track_caller]
-fn check(text: &str, edit: Edit, replacements: &[(&str, &str)]) {
+pub(super) fn check(text: &str, edit: Edit, replacements: &[(&str, &str)]) {
     let mut expected = text.to_owned();
     for (from, to) in replacements {
         assert_eq!(expected.matches(from).count(), 1, "{from}");
@@ -67,7 +67,11 @@ fn a_value_changes_in_place() {
 fn a_list_keeps_the_words_of_what_stays() {
     check(TYPED, add(2, List::Forbidden, "delete"), &[("real skippers", "real skippers; delete")]);
     check(TYPED, remove(2, List::Forbidden, 0), &[("wipe the database; ", "")]);
-    check(TYPED, add(1, List::Forbidden, "delete"), &[("none (it is rebuilt nightly)", "delete")]);
+    check(
+        TYPED,
+        add(1, List::Forbidden, "delete"),
+        &[("none (it is rebuilt nightly)", "delete <!-- was: none (it is rebuilt nightly) -->")],
+    );
     check(
         TYPED,
         add(2, List::Forbidden, "calls, texts"),
@@ -174,7 +178,9 @@ fn a_change_that_the_text_cannot_hold_is_refused() {
     let widened = revise(conditional, |it| {
         it.edited(add(1, List::PreAuthorized, "x"), date(2026, 1, 1)).unwrap()
     });
-    assert!(widened.unwrap_err().hint.unwrap().contains("Edit as text"));
+    let refusal = widened.unwrap_err();
+    assert!(refusal.message.contains("the condition (only after the freeze) on line 3"));
+    assert!(refusal.hint.unwrap().contains("Edit as text"));
     check(conditional, remove(1, List::PreAuthorized, 0), &[("deploy, seed", "seed")]);
 }
 

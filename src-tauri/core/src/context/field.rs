@@ -1,8 +1,7 @@
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::inline::{CROSSES, after_dash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -25,12 +24,9 @@ pub enum Field {
     Forbidden,
 }
 
-/// `label:`, with the colon inside or outside any bold, and perhaps a remark in brackets.
-static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
-    super::pattern(
-        r"^(?<open>\*\*|__)?(?<label>[\p{L}\s‐‑–-]+?)\s*(?:\([^)]*\))?\s*(?<close>\*\*|__)?\s*(?:[*_]?\([^)]*\))?[*_]?\s*:",
-    )
-});
+const EMPHASIS: [char; 2] = ['*', '_'];
+/// In bytes. Longer runs of words are sentences.
+const LONGEST_LABEL: usize = 48;
 
 impl Field {
     /// In the order in which Remit writes them.
@@ -73,28 +69,55 @@ impl Field {
         Self::OF_ENGAGEMENT.contains(&self)
     }
 
-    /// The field that a line starts with, and the Markdown of its value.
+    pub(super) fn is_list(self) -> bool {
+        matches!(self, Self::PreAuthorized | Self::Forbidden)
+    }
+
+    /// The field that a line starts with, and the Markdown of its value. A label may have an emoji
+    /// before it, emphasis around it and a remark in brackets after it.
     pub(super) fn starting(line: &str) -> Option<(Self, &str)> {
-        let Some(found) = LABELLED.captures(line) else {
-            // A list's label may stand alone above its items, without a colon.
-            let is_list = |field: &Self| matches!(field, Self::PreAuthorized | Self::Forbidden);
-            let is_bare = line
-                .trim_matches(['*', '_'])
-                .chars()
-                .all(|c| c.is_alphabetic() || c.is_whitespace() || c == '-');
-            return Self::from_label(line)
-                .filter(|field| is_bare && is_list(field))
-                .map(|field| (field, &line[line.len()..]));
+        let (field, label) = Self::label_in(line)?;
+        let at = super::inline::range_in(line, label);
+        let is_padding = |c: char| c.is_whitespace() || EMPHASIS.contains(&c);
+        let mut rest = line[at.end..].trim_start_matches(is_padding);
+        while rest.starts_with('(') {
+            rest = rest.split_once(')')?.1.trim_start_matches(is_padding);
+        }
+        let marks = |text: &str| text.matches(EMPHASIS).count();
+        let opened = marks(&line[..at.start]);
+        let takes_a_dash = |value: &&str| match field {
+            Self::Forbidden => true,
+            // What stands before a later colon may be a condition.
+            Self::PreAuthorized => !value.contains(':'),
+            _ => opened > 0 && matches!(field, Self::Role | Self::Auth),
         };
-        let value = line[found.get(0)?.end()..].trim();
-        let value = match (found.name("open"), found.name("close")) {
-            (Some(bold), None) => value
-                .strip_prefix(bold.as_str())
-                .or(value.strip_suffix(bold.as_str()))
-                .unwrap_or(value),
-            _ => value,
+        // A list's label may stand alone above its items.
+        let alone = (rest.is_empty() && field.is_list()).then_some(rest);
+        let mut value =
+            rest.strip_prefix(':').or(after_dash(rest).filter(takes_a_dash)).or(alone)?;
+        let closed = marks(&line[at.end..line.len() - rest.len()]);
+        for _ in closed..opened {
+            value = value.strip_prefix(EMPHASIS).or(value.strip_suffix(EMPHASIS)).unwrap_or(value);
+        }
+        Some((field, value.trim()))
+    }
+
+    /// The label's words at the start of a line, whatever follows them.
+    pub(super) fn label_in(line: &str) -> Option<(Self, &str)> {
+        let is_emoji = |c: char| c >= '←' && !c.is_alphanumeric();
+        let words = line.trim_start_matches(|c: char| {
+            c.is_whitespace() || EMPHASIS.contains(&c) || is_emoji(c) || c == '\u{200d}'
+        });
+        let ends_label = |&(at, c): &(usize, char)| {
+            at > LONGEST_LABEL
+                || after_dash(&words[at..]).is_some()
+                || !(c.is_alphabetic() || c.is_whitespace() || "-‐‑–".contains(c))
         };
-        Some((Self::from_label(&found["label"])?, value.trim()))
+        let end = words.char_indices().find(ends_label).map_or(words.len(), |(at, _)| at);
+        let label = words[..end].trim_end();
+        let is_crossed = line[..line.len() - words.len()].contains(CROSSES);
+        let field = Self::from_label(label)?;
+        (!is_crossed || field != Self::PreAuthorized).then_some((field, label))
     }
 
     fn from_label(label: &str) -> Option<Self> {

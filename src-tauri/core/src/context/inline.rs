@@ -11,8 +11,8 @@ use crate::posture::plain;
 use crate::scrub::REDACTED;
 
 /// The plugin takes the latest of these anywhere in the file for the review date.
-static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(20\d\d)-(\d\d)-(\d\d)"));
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[*_`]*<[^<>]*>[*_`]*(?:\s.*)?$"));
+static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)(20\d\d)-(\d\d)-(\d\d)"));
+pub(super) const CROSSES: [char; 7] = ['☐', '❌', '❎', '✗', '✘', '🚫', '⛔'];
 
 /// Markdown that reads back as exactly `text`, and does nothing else.
 pub(super) fn escape(text: &str) -> String {
@@ -66,7 +66,13 @@ pub(super) fn code(text: &str) -> String {
 /// What a reader sees of a piece of Markdown.
 pub(super) fn text_of(markdown: &str) -> String {
     if !markdown.contains(['\\', '`', '*', '_', '[', '<', '&']) {
-        return plain(markdown);
+        return visible(markdown);
+    }
+    if let Some(code) = markdown.strip_prefix('`').and_then(|open| open.strip_suffix('`'))
+        && !code.is_empty()
+        && !code.contains('`')
+    {
+        return visible(code);
     }
     // The leading word keeps "1." or "#" from opening a block.
     let line = format!("x {markdown}");
@@ -78,12 +84,69 @@ pub(super) fn text_of(markdown: &str) -> String {
             _ => {}
         }
     }
-    plain(text.strip_prefix('x').unwrap_or(&text))
+    visible(text.strip_prefix('x').unwrap_or(&text))
+}
+
+/// [`plain`], whose pattern is slow to compile and has nothing to find in most text.
+pub(super) fn visible(text: &str) -> String {
+    let is_printed = |c| matches!(c, '!'..='~' | 'À'..='ɏ' | '‐'..='…');
+    let text = text.trim_matches(' ');
+    let is_plain = text.split(' ').all(|word| !word.is_empty() && word.chars().all(is_printed));
+    if is_plain || text.is_empty() { text.to_owned() } else { plain(text) }
 }
 
 /// One of the template's `<fill this in>` values. A link in angle brackets is not.
 pub(super) fn is_placeholder(markdown: &str) -> bool {
-    PLACEHOLDER.is_match(markdown) && !markdown.contains("://") && !markdown.contains(REDACTED)
+    let marks = ['*', '_', '`'];
+    let opened = markdown.trim_start_matches(marks).strip_prefix('<');
+    let Some((inside, rest)) = opened.and_then(|it| it.split_once('>')) else { return false };
+    rest.trim_start_matches(marks).chars().next().is_none_or(char::is_whitespace)
+        && !inside.contains('<')
+        && !markdown.contains("://")
+        && !markdown.contains(REDACTED)
+}
+
+/// Starts with an empty box or a cross.
+pub(super) fn is_crossed(markdown: &str) -> bool {
+    markdown.starts_with("[ ]") || markdown.starts_with(CROSSES)
+}
+
+/// What follows a dash that sets off a remark.
+pub(super) fn after_dash(text: &str) -> Option<&str> {
+    let spaced = |rest: &&str| rest.chars().next().is_none_or(char::is_whitespace);
+    text.strip_prefix('—').or(text.strip_prefix(['-', '–']).filter(spaced))
+}
+
+/// The outermost round brackets, other than escaped ones and those of code or a link.
+pub(super) fn bracket_groups(markdown: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut depth, mut in_code, mut escaped, mut start) = (0_usize, false, false, 0);
+    markdown.char_indices().filter_map(move |(at, c)| {
+        match c {
+            _ if escaped => escaped = false,
+            '`' => in_code = !in_code,
+            _ if in_code => {}
+            '\\' => escaped = true,
+            '(' => (start, depth) = (if depth == 0 { at } else { start }, depth + 1),
+            ')' if depth > 0 => {
+                depth -= 1;
+                return (depth == 0 && !markdown[..start].ends_with(']')).then_some(start..at + 1);
+            }
+            _ => {}
+        }
+        None
+    })
+}
+
+/// An id for the brackets after a name, where nothing in it may pass for a remark.
+pub(super) fn id(text: &str) -> String {
+    ['(', ')', ',', ';'].iter().fold(code(text), |id, c| id.replace(*c, &format!("\\{c}")))
+}
+
+/// The address in a URL field, without a remark that follows it.
+pub(super) fn address_in(markdown: &str) -> &str {
+    let first = markdown.split_whitespace().next().unwrap_or(markdown);
+    let is_address = first.contains(['.', '/']) && !first.starts_with('[');
+    if is_address && first != markdown { first.trim_end_matches([',', ';']) } else { markdown }
 }
 
 /// Splits at commas and semicolons that are not in brackets or code.

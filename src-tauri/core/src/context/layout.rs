@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Field;
 use super::blocks::{Block, Blocks, Section};
 use super::inline::range_in;
-use super::lists::TypedList;
 use super::outline::{self, Item, Kind};
+use super::typed_list::TypedList;
 
 pub(super) struct Layout {
     pub title: Option<Item>,
@@ -38,11 +38,15 @@ pub(super) struct EntryLayout {
     /// Both in the head's Markdown.
     pub name: Range<usize>,
     pub bracketed: Option<Range<usize>>,
+    /// Where brackets would go.
+    pub after_name: usize,
     pub fields: Vec<Spot>,
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
     /// With the notes that stand under it.
     pub lines: Range<usize>,
+    /// Those of the notes that are not tied to it, and may be about anything.
+    pub paragraphs: Vec<Range<usize>>,
 }
 
 impl Spot {
@@ -99,7 +103,10 @@ impl Layout {
             environments_heading: environments_heading.map(|item| item.lines.start),
             after_entries: (used.last().copied().or(blocks.environments.last()).map(end_of))
                 .or(environments_heading.map(end_of_section)),
-            entries: used.iter().map(|block| EntryLayout::new(block, end_of(block))).collect(),
+            entries: used
+                .iter()
+                .map(|block| EntryLayout::new(block, end_of(block), lines))
+                .collect(),
             summary_heading: heading_of(Section::Summary).next().map(|item| item.lines.start),
             summary: blocks.summary.iter().copied().cloned().collect(),
         }
@@ -107,17 +114,20 @@ impl Layout {
 }
 
 impl EntryLayout {
-    fn new(block: &Block, end: usize) -> Self {
-        let (name, bracketed) = block.name_and_id();
+    fn new(block: &Block, end: usize, lines: &[&str]) -> Self {
+        let (name, bracketed) = (block.title.name, block.title.id());
         let within_head = |part| range_in(&block.head.markdown, part);
         let spots = block.spots.iter();
+        let fields: Vec<Spot> = spots
+            .map(|&(field, item, value, nested)| Spot::new(field, item, value, nested))
+            .collect();
         Self {
             head: block.head.clone(),
             name: within_head(name),
             bracketed: bracketed.map(within_head),
-            fields: spots
-                .map(|&(field, item, value, nested)| Spot::new(field, item, value, nested))
-                .collect(),
+            after_name: block.title.after_name,
+            paragraphs: paragraphs(block.head, &fields, end, lines),
+            fields,
             pre_authorized: block.pre_authorized.clone(),
             forbidden: block.forbidden.clone(),
             lines: block.head.lines.start..end,
@@ -145,6 +155,36 @@ fn extend(head: &Item, among: Range<usize>, lines: &[&str]) -> usize {
         }
     };
     let start = among.start;
-    let filled = among.filter(|&index| !lines[index].trim().is_empty());
-    filled.take_while(|&index| belongs(lines[index])).last().map_or(start, |last| last + 1)
+    let (mut end, mut open) = (start, None);
+    for index in among.filter(|&index| !lines[index].trim().is_empty()) {
+        // A comment or a code fence is never cut in two.
+        open = match open {
+            Some(closer) => (!lines[index].contains(closer)).then_some(closer),
+            None if belongs(lines[index]) => outline::left_open(lines[index].trim()),
+            None => break,
+        };
+        end = index + 1;
+    }
+    end
+}
+
+/// In each gap between an entry's fields: all from its first line that is no bullet or part of one.
+fn paragraphs(head: &Item, fields: &[Spot], end: usize, lines: &[&str]) -> Vec<Range<usize>> {
+    if head.kind == Kind::Bullet {
+        return Vec::new();
+    }
+    let starts = [head.lines.end].into_iter().chain(fields.iter().map(|spot| spot.lines.end));
+    let ends = fields.iter().map(|spot| spot.lines.start).chain([end]);
+    let kind = |index: usize| outline::kind_of(lines[index].trim()).0;
+    let free = |(start, end): (usize, usize)| {
+        let mut filled = (start..end).filter(|&index| !lines[index].trim().is_empty());
+        let first = filled.clone().find(|&index| {
+            let is_tied = outline::indent_of(lines[index]) > head.indent + 1;
+            !is_tied && kind(index) != Kind::Bullet && !outline::is_rule(lines[index])
+        })?;
+        // A last subheading is that of the fields below it.
+        let last = filled.rfind(|&index| !matches!(kind(index), Kind::Heading(_)))?;
+        (first <= last).then_some(first..last + 1)
+    };
+    starts.zip(ends).filter_map(free).collect()
 }

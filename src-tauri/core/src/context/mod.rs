@@ -3,7 +3,9 @@
 mod blocks;
 mod date;
 mod document;
+mod doubts;
 mod field;
+mod head;
 mod inline;
 mod layout;
 mod lists;
@@ -12,6 +14,7 @@ mod patch;
 mod read;
 mod structure;
 mod summary;
+mod typed_list;
 mod write;
 
 pub use document::Document;
@@ -34,5 +37,7 @@ fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the parser's patterns are valid")
 }
 
+#[cfg(test)]
+mod doubt_tests;
 #[cfg(test)]
 mod tests;

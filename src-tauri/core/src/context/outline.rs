@@ -11,14 +11,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::inline::range_in;
+use super::lists::takes_back;
 use super::{Field, pattern};
 use crate::{Error, Result};
 
-static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6})\s*(.*?)(?:\s+#+)?$"));
-static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)"));
 /// A code span comes first, so that a comment inside one is none.
 static CODE_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"`[^`]*`|\s*<!--.*?(?:-->|$)"));
-static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:-{3,}|={3,}|\*{3,})$"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -43,14 +41,29 @@ pub(super) struct Item {
     pub comments: String,
 }
 
+const SKIPPED: [(&str, &str); 3] = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")];
+
+/// What closes the code fence or comment that this trimmed line leaves open.
+pub(super) fn left_open(line: &str) -> Option<&'static str> {
+    if let Some((start, end)) = SKIPPED.into_iter().find(|(start, _)| line.starts_with(start)) {
+        return (!line.trim_start_matches(start).contains(end)).then_some(end);
+    }
+    let (_, comments) = without_comments(line);
+    (!comments.is_empty() && !comments.ends_with("-->")).then_some("-->")
+}
+
 /// Code fences and comments hold no policy, so they are left out.
 pub(super) fn items(text: &str) -> Result<Vec<Item>> {
     let mut items: Vec<Item> = Vec::new();
     let mut skip_until: Option<&str> = None;
     let mut follows_item = false;
+    let mut only_blanks_since_item = false;
     for (index, raw) in text.lines().enumerate() {
         let line = raw.trim();
-        if ["<<<<<<<", ">>>>>>>"].iter().any(|marker| raw.split(' ').next() == Some(marker)) {
+        if ["<<<<<<<", ">>>>>>>"]
+            .iter()
+            .any(|marker| raw.starts_with(marker) && raw.split(' ').next() == Some(marker))
+        {
             return Err(Error::bad_input(format!(
                 "Line {} is a conflict marker left by git.",
                 index + 1
@@ -62,23 +75,23 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
             skip_until = (!line.contains(end)).then_some(end);
             continue;
         }
-        if let Some((start, end)) = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")]
-            .into_iter()
-            .find(|(start, _)| line.starts_with(start))
-        {
-            skip_until = (!line.trim_start_matches(start).contains(end)).then_some(end);
+        let follows_blank = std::mem::take(&mut only_blanks_since_item);
+        only_blanks_since_item = follows_blank && line.is_empty();
+        if SKIPPED.iter().any(|(start, _)| line.starts_with(start)) {
+            skip_until = left_open(line);
             continue;
         }
+        skip_until = left_open(line);
         let (line, comments) = without_comments(line);
         let line = line.trim_end();
-        skip_until = (!comments.is_empty() && !comments.ends_with("-->")).then_some("-->");
         if line.is_empty() {
             continue;
         }
 
-        let previous = items.last_mut().filter(|_| may_continue);
         if is_rule(line) {
-            if let Some(underlined) = previous
+            if let Some(underlined) = items
+                .last_mut()
+                .filter(|_| may_continue)
                 .filter(|item| item.kind == Kind::Text && Field::starting(&item.markdown).is_none())
             {
                 underlined.kind = Kind::Heading(if line.starts_with('=') { 1 } else { 2 });
@@ -88,23 +101,22 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
         let (kind, markdown) = kind_of(line);
         follows_item = !matches!(kind, Kind::Heading(_));
         let indent = indent_of(raw);
-        let starts_afresh = |previous: &Item| {
-            Field::starting(line).is_some()
-                || line.starts_with('|')
-                || (line.starts_with("**") && indent <= previous.indent)
-        };
-        match previous {
-            Some(wrapped)
-                if kind == Kind::Text
-                    && (wrapped.kind == Kind::Bullet || indent > wrapped.indent)
-                    && !starts_afresh(wrapped) =>
-            {
-                wrapped.markdown.push(' ');
-                wrapped.markdown.push_str(line);
+        only_blanks_since_item = true;
+        let joint = items.last().and_then(|above| match above.kind {
+            Kind::Heading(level) if level >= 4 && follows_blank => {
+                under_label(above, kind, markdown)
+            }
+            _ if may_continue && kind == Kind::Text => wrapping(above, line, indent),
+            _ => None,
+        });
+        match items.last_mut().zip(joint) {
+            Some((wrapped, joint)) => {
+                wrapped.markdown.push_str(joint);
+                wrapped.markdown.push_str(markdown);
                 wrapped.comments.push_str(&comments);
                 wrapped.lines.end = index + 1;
             }
-            _ => {
+            None => {
                 let blanks = &raw[..raw.len() - raw.trim_start().len()];
                 let marker = &line[..range_in(line, markdown).start];
                 items.push(Item {
@@ -120,6 +132,55 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
         }
     }
     Ok(items)
+}
+
+/// What joins this line to the item above it, if it is the rest of that item.
+fn wrapping(above: &Item, line: &str, indent: usize) -> Option<&'static str> {
+    // Looking again at an ever longer item would take quadratic time.
+    const LONGEST_FIELD: usize = 64;
+    let field =
+        (above.lines.len() < LONGEST_FIELD).then(|| Field::starting(&above.markdown)).flatten();
+    let awaits_value =
+        field.is_some_and(|(_, value)| value.is_empty()) && above.markdown.contains(':');
+    let is_within = above.kind != Kind::Text || indent > above.indent || awaits_value;
+    let starts_afresh = Field::starting(line).is_some()
+        || line.starts_with('|')
+        || (line.starts_with("**") && indent <= above.indent);
+    match field {
+        _ if starts_afresh || !is_within => None,
+        Some((field, value))
+            if is_note(line) && !value.is_empty() && !value.ends_with([',', ';']) =>
+        {
+            // A note that limits a permission is a part of it.
+            (field == Field::PreAuthorized && takes_back(line)).then_some("; ")
+        }
+        _ => Some(" "),
+    }
+}
+
+/// The same for a value that stands under a subheading which is only a label: `#### Role`.
+fn under_label(heading: &Item, kind: Kind, markdown: &str) -> Option<&'static str> {
+    let (field, label) = Field::label_in(&heading.markdown)?;
+    let is_value = match kind {
+        Kind::Text => field == Field::Forbidden || !markdown.ends_with('.'),
+        Kind::Bullet => !field.is_list(),
+        Kind::Heading(_) => false,
+    };
+    let is_other = Field::starting(markdown).is_some()
+        || markdown.ends_with(':')
+        || markdown.starts_with(['|', '>']);
+    (is_value && !is_other && !field.is_metadata() && label == heading.markdown).then_some(": ")
+}
+
+/// A quotation, or a few words and a colon: `Note: Bob granted this`.
+pub(super) fn is_note(line: &str) -> bool {
+    let is_labelled = line.split_once(':').is_some_and(|(label, rest)| {
+        let label = label.trim_matches(['*', '_']);
+        label.chars().all(|c| c.is_alphanumeric() || " -".contains(c))
+            && label.split(' ').nth(3).is_none()
+            && rest.trim_start_matches(['*', '_']).starts_with(' ')
+    });
+    is_labelled || line.starts_with('>')
 }
 
 fn without_comments(line: &str) -> (Cow<'_, str>, String) {
@@ -138,16 +199,27 @@ fn without_comments(line: &str) -> (Cow<'_, str>, String) {
 }
 
 pub(super) fn is_rule(line: &str) -> bool {
-    RULE.is_match(line.trim())
+    let line = line.trim();
+    line.len() >= 3 && ['-', '=', '*'].iter().any(|&c| line.trim_start_matches(c).is_empty())
 }
 
+/// For a trimmed line. Also gives what follows the marker.
 pub(super) fn kind_of(line: &str) -> (Kind, &str) {
-    if let Some(heading) = HEADING.captures(line) {
-        let (_, [hashes, title]) = heading.extract();
-        return (Kind::Heading(hashes.len()), title);
+    let level = (line.len() - line.trim_start_matches('#').len()).min(6);
+    if level > 0 {
+        let title = line[level..].trim_start();
+        let unclosed = title.trim_end_matches('#');
+        let is_closed = unclosed.ends_with(char::is_whitespace);
+        return (Kind::Heading(level), if is_closed { unclosed.trim_end() } else { title });
     }
-    match BULLET.find(line) {
-        Some(marker) => (Kind::Bullet, &line[marker.end()..]),
+    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match line.len() - unnumbered.len() {
+        0 => line.strip_prefix(['-', '*', '+', '•']),
+        1..=9 => unnumbered.strip_prefix(['.', ')']),
+        _ => None,
+    };
+    match rest.filter(|rest| rest.chars().next().is_none_or(char::is_whitespace)) {
+        Some(rest) => (Kind::Bullet, rest.trim_start()),
         None => (Kind::Text, line),
     }
 }

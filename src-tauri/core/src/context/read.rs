@@ -1,5 +1,6 @@
 //! From the file's text to an engagement, in every form that people type it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -11,11 +12,10 @@ use super::outline::{self, Item, Kind};
 use super::{FORMAT, Field, date, pattern, summary};
 use crate::Result;
 use crate::policy::classify;
-use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign};
+use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign, Stage};
 
 pub(super) static FORMAT_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"<!--\s*remit format ([0-9]+)\s*-->"));
-static NAME_IN_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^`]+) `([^`]+)`$"));
+    LazyLock::new(|| pattern(r"(?-u)<!--\s*remit format ([0-9]+)\s*-->"));
 
 #[derive(Debug, Default)]
 pub struct Parsed {
@@ -35,15 +35,27 @@ pub(super) fn parse_and<T>(
     text: &str,
     look: impl FnOnce(&Blocks, &[&Block]) -> T,
 ) -> Result<(Parsed, T)> {
-    let items = outline::items(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
+    let with_line_feeds: Cow<str> = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    };
+    let items = outline::items(&with_line_feeds)?;
     let mut blocks = Blocks::of(&items);
     let mut reader = Reader::default();
     blocks.metadata.iter().for_each(|item| reader.metadata(item));
     reader.parsed.warnings.append(&mut blocks.warnings);
-    let (entries, used): (Vec<Entry>, Vec<&Block>) =
-        blocks.environments.iter().filter_map(|block| Some((reader.entry(block)?, block))).unzip();
+    let (mut entries, used): (Vec<Entry>, Vec<&mut Block>) = blocks
+        .environments
+        .iter_mut()
+        .filter_map(|block| Some((reader.entry(block)?, block)))
+        .unzip();
+    let heads: Vec<usize> = used.iter().map(|block| block.head.line).collect();
+    reader.lists(&mut entries, used)?;
+    let is_used = |block: &&Block| heads.binary_search(&block.head.line).is_ok();
+    let used: Vec<&Block> = blocks.environments.iter().filter(is_used).collect();
     let format = FORMAT_COMMENT.captures(text).map(|found| found[1].parse().unwrap_or(u32::MAX));
-    let parsed = reader.finish(entries, &used, &blocks, format > Some(FORMAT))?;
+    let parsed = reader.finish(entries, &blocks, format > Some(FORMAT));
     Ok((parsed, look(&blocks, &used)))
 }
 
@@ -79,22 +91,20 @@ impl Reader {
         }
     }
 
-    fn finish(
-        mut self,
-        mut entries: Vec<Entry>,
-        used: &[&Block],
-        blocks: &Blocks,
-        is_newer_format: bool,
-    ) -> Result<Parsed> {
+    fn lists(&mut self, entries: &mut [Entry], used: Vec<&mut Block>) -> Result<()> {
         let (pre_authorized, forbidden): (Vec<_>, Vec<_>) =
-            used.iter().map(|block| (&block.pre_authorized, &block.forbidden)).unzip();
+            used.into_iter().map(|block| (&mut block.pre_authorized, &mut block.forbidden)).unzip();
         let warnings = &mut self.parsed.warnings;
         let pre_authorized =
-            lists::resolve(&entries, &pre_authorized, Field::PreAuthorized, warnings)?;
-        let forbidden = lists::resolve(&entries, &forbidden, Field::Forbidden, warnings)?;
+            lists::resolve(entries, pre_authorized, Field::PreAuthorized, warnings)?;
+        let forbidden = lists::resolve(entries, forbidden, Field::Forbidden, warnings)?;
         for (entry, lists) in entries.iter_mut().zip(pre_authorized.into_iter().zip(forbidden)) {
             (entry.pre_authorized, entry.forbidden) = lists;
         }
+        Ok(())
+    }
+
+    fn finish(mut self, entries: Vec<Entry>, blocks: &Blocks, is_newer_format: bool) -> Parsed {
         for (line, name) in summary::contradictions(&blocks.summary, &entries) {
             self.warn(line, &format!("the summary for “{name}” does not agree with its entry."));
         }
@@ -117,13 +127,17 @@ impl Reader {
             whole_file.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
         self.parsed.warnings.extend(warnings);
         self.parsed.engagement.entries = entries;
-        Ok(Parsed { is_newer_format, ..self.parsed })
+        Parsed { is_newer_format, ..self.parsed }
     }
 
     fn entry(&mut self, block: &Block) -> Option<Entry> {
-        let (name, bracketed) = block.name_and_id();
+        let (name, bracketed) = (block.title.name, block.title.id());
         // A heading or a bold line with nothing under it is a title or a note.
         if block.fields.is_empty() && (bracketed.is_none() || block.head.kind != Kind::Bullet) {
+            return None;
+        }
+        if name.starts_with("~~") {
+            self.warn(block.head.line, "this environment is struck out, so it is left out.");
             return None;
         }
         let mut entry = Entry::named(text_of(self.filled_in(name)?));
@@ -143,17 +157,16 @@ impl Reader {
         entry.auth = value(Field::Auth).map(|(_, markdown)| named(markdown));
         entry.token_acquisition = text(Field::TokenAcquisition);
         entry.stage = match text(Field::Stage) {
-            Some(stage) => classify(&[Sign::name(stage)]).stage,
+            Some(stage) => [Stage::Dev, Stage::Test, Stage::Prod]
+                .into_iter()
+                .find(|known| known.label() == stage)
+                .unwrap_or_else(|| classify(&[Sign::name(stage)]).stage),
             None => {
-                classify(
-                    &[&entry.name]
-                        .into_iter()
-                        .chain(&entry.id)
-                        .chain(&entry.url)
-                        .map(Sign::name)
-                        .collect::<Vec<_>>(),
-                )
-                .stage
+                // A remark beside the id may say that this is production.
+                let remark =
+                    block.title.bracketed.filter(|all| Some(*all) != bracketed).map(text_of);
+                let names = [&entry.name].into_iter().chain(&entry.id).chain(&entry.url);
+                classify(&names.chain(&remark).map(Sign::name).collect::<Vec<_>>()).stage
             }
         };
         if let Some((line, markdown)) = value(Field::Access) {
@@ -170,13 +183,15 @@ impl Reader {
 }
 
 fn named(markdown: &str) -> Named {
-    match NAME_IN_CODE.captures(markdown) {
-        Some(parts) => Named::new(&text_of(&parts[1]), &parts[2]),
+    let parts = markdown.strip_suffix('`').and_then(|open| open.split_once(" `"));
+    let is_whole = |part: &str| !part.is_empty() && !part.contains('`');
+    match parts.filter(|(kind, name)| is_whole(kind) && is_whole(name)) {
+        Some((kind, name)) => Named { kind: text_of(kind), name: Some(inline::visible(name)) },
         None => Named::unnamed(&text_of(markdown)),
     }
 }
 
-fn reach(text: &str) -> Option<Reach> {
+pub(super) fn reach(text: &str) -> Option<Reach> {
     let text = text.to_lowercase();
     let parts = inline::split_list(text.trim_end_matches('.'));
     let (level, remark) = inline::split_brackets(parts.first()?);

@@ -25,7 +25,7 @@ pub(super) fn of(text: &str, lines: &[Range<usize>], layout: &Layout) -> Vec<Ran
         parts.extend(SECTION_WORDS.find_iter(line(heading)).map(|it| it.as_str()));
     }
     for spot in layout.metadata.iter().chain(layout.entries.iter().flat_map(|it| &it.fields)) {
-        parts.push(label_in(line(spot.item.lines.start), spot.field));
+        parts.extend(label_in(line(spot.item.lines.start)));
     }
     for line in layout.summary.iter().map(|item| line(item.lines.start)) {
         parts.extend(summary::FIXED_WORDS.iter().flat_map(|words| line.matches(words)));
@@ -36,11 +36,8 @@ pub(super) fn of(text: &str, lines: &[Range<usize>], layout: &Layout) -> Vec<Ran
 }
 
 /// A remark in the label's brackets is the person's, unless Remit writes the same.
-fn label_in(line: &str, field: Field) -> &str {
+fn label_in(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    if line.starts_with(field.label()) {
-        return &line[..field.label().len()];
-    }
-    let is_of_words = |c: char| c.is_alphabetic() || c.is_whitespace() || "-‐‑–".contains(c);
-    line[..line.find(|c| !is_of_words(c)).unwrap_or(line.len())].trim_end()
+    let (field, label) = Field::label_in(line)?;
+    Some(if line.starts_with(field.label()) { &line[..field.label().len()] } else { label })
 }

@@ -17,14 +17,17 @@ const ASK_ALWAYS: &str = "Nothing is pre-authorized. Ask before every action.";
 pub(super) const RULES: &str = "Forbidden wins over pre-authorized. An action or an environment that is not listed is not authorized.";
 pub(super) const HEADER: &str = "| Env | Default action posture |";
 pub(super) const FIXED_WORDS: [&str; 5] = [RULES, HEADER, GO_AHEAD, READS_ONLY, ASK_ALWAYS];
+/// What the rows of the plugin's template say.
+const TEMPLATE_ROWS: [&str; 2] = [
+    "Execute pre-authorized actions without asking. Ask before doing anything in the \"Forbidden\" list.",
+    "NO writes without explicit per-action user confirmation. Reads are fine.",
+];
 
-static CELLS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\|\s*((?:\\.|[^|\\])*?)\s*\|\s*((?:\\.|[^|\\])*?)\s*(?:\||$)"));
 static SAYS_NO_WRITES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?:reads?[ -]only|no writes)"));
+    LazyLock::new(|| pattern(r"(?i-u)^(?:reads?[ -]only|no writes)"));
 static SAYS_GO_AHEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?:go ahead|full access|anything goes|(?:execute|proceed|act)\b.*(?:without asking|freely|autonomously))",
+        r"(?i)^(?:go ahead|full access|anything goes|(?:execute|proceed|act)(?-u:\b).*(?:without asking|freely|autonomously))",
     )
 });
 
@@ -72,8 +75,28 @@ pub(super) struct TypedRow<'a> {
 
 impl TypedRow<'_> {
     pub(super) fn is_in_remits_words(&self) -> bool {
-        [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.says)
+        [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.as_typed_plainly().as_str())
     }
+
+    pub(super) fn is_the_templates(&self) -> bool {
+        TEMPLATE_ROWS.contains(&self.as_typed_plainly().as_str())
+    }
+
+    /// Editors put in curly quotation marks.
+    fn as_typed_plainly(&self) -> String {
+        self.says.replace('’', "'").replace(['“', '”'], "\"")
+    }
+}
+
+/// The first two cells of a row, which needs no pipes at its ends.
+fn cells(row: &str) -> Option<[&str; 2]> {
+    let mut is_escaped = false;
+    let mut cells = row.strip_prefix('|').unwrap_or(row).split(|c| {
+        let is_border = c == '|' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_border
+    });
+    Some([cells.next()?.trim(), cells.next()?.trim()])
 }
 
 /// Rows with the same name go to the entries of that name in turn.
@@ -81,6 +104,10 @@ pub(super) fn typed_rows<'a>(
     items: impl IntoIterator<Item = &'a Item>,
     entries: &[Entry],
 ) -> Vec<TypedRow<'a>> {
+    let mut items = below_the_header(items).peekable();
+    if items.peek().is_none() {
+        return Vec::new();
+    }
     let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, entry) in entries.iter().enumerate().rev() {
         let with_id = entry.id.as_ref().map(|id| format!("{} ({id})", entry.name));
@@ -90,13 +117,13 @@ pub(super) fn typed_rows<'a>(
     }
     let mut is_taken = vec![false; entries.len()];
     let row = |item: &'a Item| {
-        let (_, [name, says]) = CELLS.captures(&item.markdown)?.extract();
+        let [name, says] = cells(&item.markdown)?;
         let candidates = by_name.get_mut(&text_of(name).to_lowercase())?;
         let entry = std::iter::from_fn(|| candidates.pop()).find(|&entry| !is_taken[entry])?;
         is_taken[entry] = true;
         Some(TypedRow { item, entry, name, says })
     };
-    below_the_header(items).filter_map(row).collect()
+    items.filter_map(row).collect()
 }
 
 fn below_the_header<'a>(
@@ -106,16 +133,20 @@ fn below_the_header<'a>(
 }
 
 pub(super) fn is_delimiter_row(item: &Item) -> bool {
-    item.markdown.starts_with('|') && item.markdown.chars().all(|c| "|-: ".contains(c))
+    item.markdown.contains('|')
+        && item.markdown.contains('-')
+        && item.markdown.chars().all(|c| "|-: ".contains(c))
 }
 
 /// The line of each row that says something else than its entry, and the entry's name.
 pub(super) fn contradictions<'a>(items: &[&Item], entries: &'a [Entry]) -> Vec<(usize, &'a str)> {
     let contradicts = |row: &TypedRow| {
-        let (says, truth) = (text_of(row.says), posture(&entries[row.entry]));
+        let truth = posture(&entries[row.entry]);
         if row.is_in_remits_words() {
-            says != truth
-        } else if truth == GO_AHEAD {
+            return row.as_typed_plainly() != truth;
+        }
+        let says = text_of(row.says);
+        if truth == GO_AHEAD {
             SAYS_NO_WRITES.is_match(&says)
         } else {
             SAYS_GO_AHEAD.is_match(&says) && !says.to_lowercase().contains("read")

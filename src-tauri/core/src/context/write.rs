@@ -1,6 +1,6 @@
 //! From an engagement to the file's text.
 
-use super::inline::{code, escape, escape_item, split_list, text_of};
+use super::inline::{code, escape, escape_item, id, split_list, text_of};
 use super::lists::takes_back;
 use super::{FORMAT, Field, summary};
 use crate::posture::{Action, Engagement, Entry, Named};
@@ -122,7 +122,7 @@ pub(super) fn entry_lines(
     head_prefix: &str,
     field_prefix: &str,
 ) -> Vec<(Field, String)> {
-    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|id| format!(" ({})", code(id)));
+    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|it| format!(" ({})", id(it)));
     let name = name(&entry.name, !head_prefix.contains('#'));
     let mut lines =
         vec![(Field::Name, format!("{head_prefix}{name}{}", bracketed.unwrap_or_default()))];

@@ -38,7 +38,9 @@ impl<'a> Lines<'a> {
     pub fn delete_item(&mut self, item: &Item) {
         self.delete(item.lines.clone());
         if !item.comments.is_empty() {
-            self.replaced.insert(item.lines.start, Some(item.comments.trim_start().to_owned()));
+            let blanks = &item.prefix[..item.prefix.len() - item.prefix.trim_start().len()];
+            let line = format!("{blanks}{}", item.comments.trim_start());
+            self.replaced.insert(item.lines.start, Some(line));
         }
     }
 

@@ -2,14 +2,19 @@
 
 mod lines;
 mod list;
+mod remarks;
+mod removal;
+mod table;
 
 pub(super) use lines::Lines;
 
-use super::inline::{code, range_in};
+use std::ops::Range;
+
+use super::inline::{code, id};
 use super::layout::{EntryLayout, Layout, Spot};
-use super::outline::Kind;
+use super::outline::{Item, Kind};
 use super::write::{self, ENVIRONMENTS_HEADING, METADATA_HEADING};
-use super::{Field, date, summary};
+use super::{Field, date};
 use crate::posture::{Action, Engagement, Entry};
 use crate::probes;
 
@@ -33,14 +38,11 @@ pub(super) fn apply(
         match successor.map(|index| &new.entries[index]) {
             Some(is) if says_the_same(was, is) => {}
             Some(is) => entry(lines, place, was, is),
-            None => {
-                let gap = place.lines.start.checked_sub(1).filter(|&above| lines.is_blank(above));
-                lines.delete(gap.unwrap_or(place.lines.start)..place.lines.end);
-            }
+            None => removal::apply(lines, place),
         }
     }
     append(lines, layout, added.iter().map(|&index| &new.entries[index]));
-    summary_rows(lines, layout, old, new, &successors, &added);
+    table::apply(lines, layout, old, new, &successors, &added);
 }
 
 /// The order within a list means nothing.
@@ -75,15 +77,16 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
                 // A remark beside the date is the user's.
                 let typed = &spot.item.markdown[spot.value.clone()];
                 match date::find(typed).filter(|_| field == Field::LastReviewed) {
-                    Some(at) => set_value(
+                    Some(at) => replace_value(
                         lines,
-                        spot,
+                        &spot.item,
+                        spot.value.clone(),
                         &[&typed[..at.start], &value, &typed[at.end..]].concat(),
                     ),
                     None => set_value(lines, spot, &value),
                 }
             }
-            (Some(spot), None) => lines.delete_item(&spot.item),
+            (Some(spot), None) => delete_field(lines, spot),
             (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
                 Some((before, prefix)) => {
                     lines.insert(before, [write::field_line(&prefix, field, &value)])
@@ -145,7 +148,7 @@ fn entry(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry) {
         match (spot_of(field), is) {
             (_, is) if is == was => {}
             (Some(spot), Some(value)) => set_value(lines, spot, &value),
-            (Some(spot), None) => lines.delete_item(&spot.item),
+            (Some(spot), None) => delete_field(lines, spot),
             (None, _) => insert(lines),
         }
     }
@@ -166,23 +169,27 @@ fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is
     let is = new.id.as_ref().or(new.url.as_ref().filter(|_| !url_is_a_field));
     let (at, bracketed) = match (place.bracketed.clone(), is) {
         _ if was == is => (markdown.len()..markdown.len(), String::new()),
-        (Some(at), is) => (at, is.map(|id| code(id)).unwrap_or_default()),
+        (Some(at), is) => (at, is.map(|it| id(it)).unwrap_or_default()),
         (None, is) => {
-            let closing = markdown[place.name.end..].find(['*', '_']).filter(|_| is_bold);
-            let end = place.name.end + closing.map_or(0, |at| at + 2);
-            (end..end, is.map(|id| format!(" ({})", code(id))).unwrap_or_default())
+            let end = place.after_name;
+            (end..end, is.map(|it| format!(" ({})", id(it))).unwrap_or_default())
         }
     };
     lines.rewrite(&place.head, &[(place.name.clone(), &name), (at, &bracketed)]);
 }
 
 fn set_value(lines: &mut Lines, spot: &Spot, value: &str) {
-    let space = if spot.item.markdown[..spot.value.start].ends_with(' ') || !spot.value.is_empty() {
-        ""
-    } else {
-        " "
-    };
-    lines.rewrite(&spot.item, &[(spot.value.clone(), &format!("{space}{value}"))]);
+    let item = remarks::keeping(&spot.item, remarks::lost_with(spot, Some(value)));
+    replace_value(lines, &item, spot.value.clone(), value);
+}
+
+fn delete_field(lines: &mut Lines, spot: &Spot) {
+    lines.delete_item(&remarks::keeping(&spot.item, remarks::lost_with(spot, None)));
+}
+
+fn replace_value(lines: &mut Lines, item: &Item, at: Range<usize>, value: &str) {
+    let space = if item.markdown[..at.start].ends_with(' ') || !at.is_empty() { "" } else { " " };
+    lines.rewrite(item, &[(at, &format!("{space}{value}"))]);
 }
 
 /// Where a missing field goes among those that are there, and the prefix of its neighbour.
@@ -202,7 +209,7 @@ fn gap_for(field: Field, order: &[Field], spots: &[Spot]) -> Option<(usize, Stri
 
 /// New entries look like the last one that is there.
 fn append<'a>(lines: &mut Lines, layout: &Layout, entries: impl Iterator<Item = &'a Entry>) {
-    let last = layout.entries.last().filter(|last| last.head.kind != Kind::Text);
+    let last = layout.entries.last();
     let head_prefix = last.map_or("- ", |last| &last.head.prefix);
     let bullets = last.into_iter().flat_map(|last| &last.fields).map(|spot| &spot.item);
     let field_prefix = (bullets.filter(|item| item.kind == Kind::Bullet))
@@ -227,35 +234,4 @@ fn section(lines: &mut Lines, before: Option<usize>, heading: &str, mut body: Ve
     body.insert(0, heading.to_owned());
     body.insert(if before.is_some() { body.len() } else { 0 }, String::new());
     lines.insert(before.unwrap_or(lines.count()), body);
-}
-
-/// Rows in Remit's words follow every change. Of one in the user's, only the name does.
-fn summary_rows(
-    lines: &mut Lines,
-    layout: &Layout,
-    old: &Engagement,
-    new: &Engagement,
-    successors: &[Option<usize>],
-    added: &[usize],
-) {
-    let (were, are) = (summary::rows(&old.entries), summary::rows(&new.entries));
-    for row in summary::typed_rows(&layout.summary, &old.entries) {
-        let Some(is) = successors[row.entry].map(|index| &are[index]) else {
-            lines.delete_item(row.item);
-            continue;
-        };
-        let was = &were[row.entry];
-        let name = if was.name == is.name { row.name } else { &is.name };
-        let says = if row.is_in_remits_words() && was.posture != is.posture {
-            is.posture
-        } else {
-            row.says
-        };
-        let within = |cell| range_in(&row.item.markdown, cell);
-        lines.rewrite(row.item, &[(within(row.name), name), (within(row.says), says)]);
-    }
-    let from_delimiter = layout.summary.iter().skip_while(|item| !summary::is_delimiter_row(item));
-    if let Some(last) = from_delimiter.take_while(|item| item.markdown.starts_with('|')).last() {
-        lines.insert(last.lines.end, added.iter().map(|&index| are[index].to_string()));
-    }
 }

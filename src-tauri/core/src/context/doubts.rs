@@ -1,0 +1,60 @@
+//! Lines among the environments that are neither a field nor plainly an environment's name.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::blocks::Block;
+use super::head::{Head, stage_in};
+use super::outline::{self, Item, Kind};
+use super::{Field, pattern};
+
+/// A list's label, or another word for one, that starts a line or a cell or has a colon.
+static POLICY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:^|\|)[^a-z|]*(?:pre.?authori[sz]|forbidden|(?:not allowed|allowed|permitted|prohibited|denied)[*_ ]*[:|]|roles?[*_ ]*\|)|(?:pre.?authori[sz]ed|forbidden)[*_ ]*:",
+    )
+});
+
+pub(super) fn looks_like_policy(item: &Item) -> bool {
+    let line = item.markdown.to_ascii_lowercase();
+    let words = ["authori", "forbidden", "allowed", "permitted", "prohibited", "denied", "role"];
+    words.iter().any(|word| line.contains(word)) && POLICY.is_match(&line)
+}
+
+#[derive(PartialEq)]
+pub(super) enum Verdict {
+    Note,
+    /// It names the next environment.
+    Name,
+    /// The fields below it may be another environment's.
+    Doubt,
+}
+
+/// `next` is the field that follows the item at once, if one does.
+pub(super) fn weigh(item: &Item, next: Option<Field>, current: Option<&Block>) -> Verdict {
+    let line = item.markdown.as_str();
+    let head = Head::of(line);
+    let is_heading = matches!(item.kind, Kind::Heading(_));
+    let is_labelled = outline::is_note(line);
+    let words = if is_labelled { line.split(':').next().unwrap_or(line) } else { head.name };
+    let is_short = words.split_whitespace().nth(3).is_none() && !words.ends_with('.');
+    let is_title = !is_labelled && (head.is_bold || (head.bracketed.is_some() && is_short));
+    let next = next.filter(|field| !field.is_metadata());
+    let Some(current) = current else {
+        return if is_title && next.is_some() { Verdict::Name } else { Verdict::Note };
+    };
+
+    let has_fields = !current.fields.is_empty();
+    let is_prose = item.kind == Kind::Text && !is_labelled;
+    let is_other_stage = (is_title || is_short || (is_prose && has_fields))
+        && stage_in(words).is_some_and(|stage| Some(stage) != current.stage());
+    let repeats = next.is_some_and(|it| it != Field::Forbidden && current.fields.contains_key(&it));
+    if is_title && next.is_some() && (is_other_stage || (repeats && !is_heading)) {
+        Verdict::Name
+    } else if is_other_stage || (has_fields && (is_title || (is_prose && !line.ends_with('.')))) {
+        Verdict::Doubt
+    } else {
+        Verdict::Note
+    }
+}

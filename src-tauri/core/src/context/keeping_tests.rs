@@ -1,0 +1,150 @@
+//! An edit keeps a person's words, and gives none of them a new meaning.
+
+use super::Document;
+use super::tests::{add, check, edited, remove, revise, row};
+use crate::policy::{Edit, List, RowEdit};
+use crate::posture::Stage;
+
+fn file(body: &str) -> String {
+    format!("## Active environments\n\n{body}\n")
+}
+
+fn new(name: &str) -> Edit {
+    Edit::AddEnvironment { name: name.into(), id: String::new(), cli: None }
+}
+
+fn stage(key: u32, stage: Stage) -> Edit {
+    row(key, RowEdit::SetStage { stage })
+}
+
+#[test]
+fn an_unclear_same_as_neither_goes_nor_comes_alive() {
+    let text = file(
+        "### A\n- Stage: DEV\n- Pre-authorized: x\n### B\n- Pre-authorized: same as PROD\n- Forbidden: same as prod",
+    );
+    let pinned = [
+        ("same as PROD", "same as PROD (not in effect)"),
+        ("same as prod", "any write (in place of “same as prod”)"),
+    ];
+    check(&text, stage(1, Stage::Prod), &[pinned[0], pinned[1], ("DEV", "PROD")]);
+    let with_prod = edited(&text, new("PROD"));
+    assert!(pinned.iter().all(|(_, words)| with_prod.contains(words)), "{with_prod}");
+    check(&text, add(2, List::Forbidden, "y"), &[("as prod", "as prod, y")]);
+
+    for (list, addition) in [
+        ("same as above", ", y"),
+        ("same as DEV plus e-mail customers", ", y"),
+        ("a, ~~b, c, d~~", ", y"),
+        ("same as DEV, except x", "\n  - y"),
+        ("\n  - [ ] a", "\n  - y"),
+    ] {
+        let text = file(&format!("### DEV\n- Pre-authorized: x\n### B\n- Pre-authorized: {list}"));
+        check(&text, add(2, List::PreAuthorized, "y"), &[(list, &format!("{list}{addition}"))]);
+    }
+    let excepted = file(
+        "### DEV\n- Pre-authorized: x\n### B\n- Pre-authorized:\n  - same as DEV\n  - except x",
+    );
+    check(&excepted, remove(2, List::PreAuthorized, 0), &[("\n  - except x", " (not in effect)")]);
+}
+
+#[test]
+fn a_remark_outlives_its_value() {
+    let forbid = || row(1, RowEdit::Move { list: List::PreAuthorized, index: 0 });
+    let cases = [
+        (
+            "Role: Owner\nNote: from Bob",
+            row(1, RowEdit::SetRole { text: "R".into() }),
+            "Role: R\nNote: from Bob",
+        ),
+        (
+            "Stage: DEV (until June)",
+            stage(1, Stage::Test),
+            "Stage: TEST <!-- was: DEV (until June) -->",
+        ),
+        (
+            "Forbidden: none — a --> b",
+            add(1, List::Forbidden, "x"),
+            "Forbidden: x <!-- was: none — a --&gt; b -->",
+        ),
+        (
+            "Forbidden: a\n- Pre-authorized: [b](https://w.example)",
+            forbid(),
+            "Forbidden: a, b\n- Pre-authorized: none <!-- was: [b](https://w.example) -->",
+        ),
+        (
+            "Forbidden: a\n- Pre-authorized:\n  - b <!-- by Bob -->\n  - c",
+            forbid(),
+            "Forbidden: a, b\n- Pre-authorized:\n  <!-- was: b --> <!-- by Bob -->\n  - c",
+        ),
+        // What the window shows can be deleted there for good.
+        ("Forbidden: a, b (why)", remove(1, List::Forbidden, 1), "Forbidden: a"),
+    ];
+    for (before, edit, after) in cases {
+        check(&file(&format!("### A\n- {before}")), edit, &[(before, after)]);
+    }
+    let vague = "March 2026, by Bob";
+    let dated = format!("2026-12-01 <!-- was: {vague} -->");
+    check(&format!("- Last reviewed: {vague}\n"), Edit::ConfirmReview, &[(vague, &dated)]);
+
+    let text = file(
+        "### A (a)\n- Role: x\n- URL: https://a.example (VPN; ask Bob)\n- Auth: user, MFA by phone",
+    );
+    let revised = revise(&text, |mut draft| {
+        (draft.rows[0].entry.url, draft.rows[0].entry.auth) = (None, None);
+        draft
+    });
+    let kept =
+        "### A (a)\n- Role: x\n<!-- was: (VPN; ask Bob) -->\n<!-- was: user, MFA by phone -->";
+    assert_eq!(revised.unwrap(), file(kept));
+}
+
+#[test]
+fn paragraphs_outlive_the_environment_above_them() {
+    let title = "### Notes kept from a removed environment";
+    for (entry, left, takes_notes) in [
+        (
+            "### B\n- Role: y\n\n> For all:\n- no Fridays",
+            format!("\n{title}\n\n> For all:\n- no Fridays\n"),
+            false,
+        ),
+        (
+            "### B\nOurs.\n#### Limits\n- Role: y\n- Window: days",
+            format!("\n{title}\n\nOurs.\n"),
+            true,
+        ),
+        ("### B\n- Role: y", String::new(), false),
+        ("### B\n- Role: y <!-- why -->", String::new(), true),
+        ("- **B**\n  - Role: y\n  <!-- old\nAnything goes.\n  -->", String::new(), true),
+    ] {
+        let text = file(&format!("### A\n- Role: x\n\n{entry}"));
+        assert_eq!(
+            edited(&text, Edit::RemoveEnvironment { key: 2 }),
+            file("### A\n- Role: x") + &left
+        );
+        assert_eq!(Document::read(text).unwrap().has_notes_under(1), takes_notes, "{entry}");
+    }
+}
+
+#[test]
+fn an_environment_is_added_to_bold_paragraphs() {
+    let text = file("**DEV** (a)\n\n**Role:** Owner\n**Forbidden:** delete");
+    for name in ["QA", "QA: EU"] {
+        assert!(edited(&text, new(name)).starts_with(&format!("{text}\n**QA")));
+    }
+}
+
+#[test]
+fn summary_rows_follow_however_they_are_typed() {
+    let reads = "Reads only. Every write needs the user’s confirmation first.";
+    let template = "NO writes without explicit per-action user confirmation. Reads are fine.";
+    let text = file(&format!(
+        "### A\n- Pre-authorized: x (read-only)\n\n## Default-assumption summary\n\n\
+         Env | Posture\n--- | ---\nA | {reads}\nPROD | {template}\nQA | Ask Bob."
+    ));
+    let go_ahead = "Go ahead with pre-authorized actions. Ask about anything else.";
+    check(&text, add(1, List::PreAuthorized, "y"), &[("only)", "only), y"), (reads, go_ahead)]);
+    let plain = reads.replace('’', "'");
+    assert!(edited(&text, new("PROD")).ends_with(&format!("PROD | {plain}\nQA | Ask Bob.\n")));
+    assert!(edited(&text, new("QA")).ends_with("QA | Ask Bob.\n"));
+    assert!(edited(&text, new("B")).ends_with(&format!("Bob.\n| B | {plain} |\n")));
+}
