@@ -37,7 +37,7 @@ pub(super) struct Block<'a> {
     /// Its fields are indented under its bullet, so one that is not belongs to something else.
     has_nested_fields: bool,
     /// The line from which on the fields may be another environment's.
-    doubt: Option<usize>,
+    pub doubt: Option<usize>,
     stage: OnceCell<Option<Stage>>,
 }
 

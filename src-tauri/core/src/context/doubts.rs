@@ -45,6 +45,10 @@ pub(super) fn weigh(item: &Item, next: Option<Field>, current: Option<&Block>) -
         return if is_title && next.is_some() { Verdict::Name } else { Verdict::Note };
     };
 
+    // Only a name could still matter, and looking for a stage in every line is slow.
+    if current.doubt.is_some() && !(is_title && next.is_some()) {
+        return Verdict::Note;
+    }
     let has_fields = !current.fields.is_empty();
     let is_prose = item.kind == Kind::Text && !is_labelled;
     let is_other_stage = (is_title || is_short || (is_prose && has_fields))
