@@ -6,7 +6,6 @@ use remit_tests::{Sandbox, Window};
 async fn main() {
     let sandbox = Sandbox::new();
     let window = Window::with_arguments(&sandbox, &[]).await;
-    window.resize(1160, 900).await;
     window.click("Try a sample engagement").await;
     window.click("Discover my access").await;
     window.click("Run checks").await;
@@ -17,7 +16,7 @@ async fn main() {
     window.click("Save").await;
     window.sees("Saved.").await;
     window.click("Overview").await;
-    window.resize(1160, 1010).await;
+    window.resize(1160, 1060).await;
     window.sees("Advice only").await;
     window.inspect("role-map").await;
     window.click("Logins").await;

@@ -9,10 +9,7 @@ import { enforcement, watchEnforcement } from "../state/guard";
 function inWords(status: Enforcement): [title: string, text: string] {
   switch (status.state) {
     case "off":
-      return [
-        "Advice only",
-        "The file tells an agent what to do. Nothing stops one that ignores it until you switch this on.",
-      ];
+      return ["Advice only", "Nothing stops an agent that ignores the file."];
     case "on":
       return [
         "Enforced on this computer",

@@ -31,6 +31,8 @@ impl Area {
             Some(id) if id == common::MANAGE_ACCESS.id => Self::Access,
             Some(id) if id == common::READ_SECRETS.id => Self::Secrets,
             Some("read-data" | "write-data" | "web-api-calls") => Self::Data,
+            // It changes nothing, but is half of a deployment and takes a customizer's role.
+            Some("export-solutions") => Self::Deploy,
             _ if action.writes => Self::Deploy,
             _ => Self::Read,
         })

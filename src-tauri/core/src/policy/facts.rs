@@ -56,7 +56,24 @@ pub(super) fn brought_up_to_date(before: &Entry, fresh: &Entry) -> Entry {
 
 /// A person's remark on a role stays for as long as the role does.
 fn with_typed_remarks(fresh: Option<&str>, typed: Option<&str>) -> Option<String> {
-    let (fresh, mut typed) = (fresh?, context::roles_in(typed.unwrap_or_default()));
+    let typed = typed.unwrap_or_default();
+    let dash = [" — ", " – ", " - "].iter().filter_map(|dash| typed.find(dash)).min();
+    // A role's own name can hold a dash, so it starts a remark only after a whole name.
+    let (typed, after_dash) = match dash.map(|at| typed.split_at(at)) {
+        Some((roles, rest))
+            if context::roles_in(fresh?)
+                .iter()
+                .any(|(name, _)| name.eq_ignore_ascii_case(roles)) =>
+        {
+            (roles, rest)
+        }
+        _ => (typed, ""),
+    };
+    let after_dash = after_dash.trim_start_matches([' ', '—', '–', '-']);
+    let (fresh, mut typed) = (fresh?, context::roles_in(typed));
+    if let ([(_, remarks)], false) = (&mut typed[..], after_dash.is_empty()) {
+        *remarks = Some(after_dash);
+    }
     let mut role = |(name, remarks): (&str, Option<&str>)| {
         let mut all: Vec<&str> = remarks.into_iter().flat_map(|it| it.split(", ")).collect();
         let namesake = typed.iter().position(|(own, _)| own.eq_ignore_ascii_case(name));

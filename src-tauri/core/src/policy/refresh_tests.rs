@@ -220,4 +220,6 @@ fn a_persons_remark_on_a_role_stays_with_the_role() {
     let typed = with_role("Owner (through a group, Bob revokes it in May), Reader (for now)");
     let after = facts::brought_up_to_date(&typed, &with_role("Owner (inherited), Contributor"));
     assert_eq!(after.role.unwrap(), "Owner (inherited, Bob revokes it in May), Contributor");
+    let after = facts::brought_up_to_date(&with_role("Owner — until May"), &with_role("Owner"));
+    assert_eq!(after.role.unwrap(), "Owner (until May)");
 }

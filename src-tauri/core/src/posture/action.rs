@@ -19,7 +19,8 @@ impl Action {
     }
 
     pub fn same_as(&self, other: &Self) -> bool {
-        self.label.to_lowercase() == other.label.to_lowercase()
+        let lower = |c: char| c.to_lowercase();
+        self.label.chars().flat_map(lower).eq(other.label.chars().flat_map(lower))
     }
 }
 

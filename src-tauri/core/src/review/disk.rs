@@ -62,7 +62,7 @@ impl Review {
         let theirs = self.usable(stored.clone())?;
         let shown = |saved: Option<&Saved>| {
             saved
-                .map(|saved| self.replacing(saved.document.text(), &[Verdict::Refuse]))
+                .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Verdict::Refuse]))
                 .unwrap_or_default()
         };
         let change = OutsideChange {

@@ -64,7 +64,7 @@ impl Review {
             .findings(text)
             .iter()
             .any(is_split)
-            .then(|| self.replacing(text, &[Verdict::Refuse]))?;
+            .then(|| self.scrubber.mask_only(text, &[Verdict::Refuse]))?;
         Some(context::parse(&hidden).map(|parsed| parsed.engagement).unwrap_or_default())
     }
 

@@ -29,10 +29,11 @@ pub struct DraftText {
 impl Review {
     pub fn draft_text(&self) -> Result<DraftText> {
         let text = self.composed.as_ref().map_err(Clone::clone)?.text();
-        let preview = self.replacing(text, &[Verdict::Refuse, Verdict::Redact]);
-        let saved =
-            self.saved().map(|saved| self.replacing(saved.document.text(), &[Verdict::Refuse]));
-        let editable = self.replacing(text, &[Verdict::Refuse]);
+        let preview = self.scrubber.mask_only(text, &[Verdict::Refuse, Verdict::Redact]);
+        let saved = self
+            .saved()
+            .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Verdict::Refuse]));
+        let editable = self.scrubber.mask_only(text, &[Verdict::Refuse]);
         Ok(DraftText {
             difference: saved.map(|saved| difference(&saved, &preview)),
             hides_secrets: editable != text,
@@ -94,7 +95,7 @@ impl Review {
             .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
         let text = store::decode(&bytes)?;
         let draft = self.composed.as_ref().map_err(Clone::clone)?.text();
-        let handed = self.replacing(draft, &[Verdict::Redact]);
+        let handed = self.scrubber.mask_only(draft, &[Verdict::Redact]);
         if handed == text {
             return Err(Error::bad_input("The editor’s copy has not changed.")
                 .hint("Save it in your editor first."));
@@ -120,18 +121,6 @@ impl Review {
     /// Removes the editor's copy.
     pub fn end_handover(&mut self) {
         self.handed_over = None;
-    }
-
-    pub(super) fn replacing(&self, text: &str, verdicts: &[Verdict]) -> String {
-        let (mut out, mut copied) = (String::new(), 0);
-        for found in self.scrubber.findings(text).iter().filter(|it| verdicts.contains(&it.action))
-        {
-            let is_run = found.action == Verdict::Redact;
-            out.push_str(&text[copied..found.start]);
-            out.push_str(if is_run { crate::scrub::REDACTED } else { crate::scrub::HIDDEN });
-            copied = found.end;
-        }
-        out + &text[copied..]
     }
 }
 

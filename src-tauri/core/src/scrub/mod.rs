@@ -193,6 +193,13 @@ impl Scrubber {
         replace(text, &self.findings(text))
     }
 
+    /// The text with only these kinds of finding replaced.
+    pub(crate) fn mask_only(&self, text: &str, verdicts: &[Verdict]) -> String {
+        let mut findings = self.findings(text);
+        findings.retain(|found| verdicts.contains(&found.action));
+        replace(text, &findings)
+    }
+
     /// Any value as JSON, with every finding in its strings replaced.
     pub fn mask_json(&self, value: &impl Serialize) -> serde_json::Value {
         rewrite_strings(value, &|text| self.mask(text))
