@@ -101,7 +101,7 @@ fn role_map(rows: &[&Row]) -> Markup {
                             @match &roles[..] {
                                 [] => "Unknown",
                                 [only] => (only.name),
-                                [first, rest @ ..] => { (first.name) " and " (rest.len()) " more" },
+                                [first, rest @ ..] => { (first.name) small { " +" (rest.len()) } },
                             }
                         }
                         @for cell in map::cells(row) { td.area { (mark(cell.mark, cell.is_unproven)) } }
