@@ -56,6 +56,8 @@ fn main() {
             review::whole_view,
             review::legend,
             export::export_review,
+            export::open_export,
+            export::presentation,
             guard::enforcement,
             guard::preview_enforcement,
             guard::set_enforcement,

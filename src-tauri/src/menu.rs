@@ -150,6 +150,10 @@ fn about(app: &AppHandle) -> Result<PredefinedMenuItem<Wry>> {
 
 pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
     let items = app.state::<Items>();
+    // The list names other clients, so it is closed whenever no folder can be opened.
+    let has_recent = !app.state::<AppState>().preferences.get().recent_folders().is_empty();
+    let recent = items.recent.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    recent.set_enabled(has_recent && ids.iter().any(|id| id == "open"))?;
     items.actions.iter().try_for_each(|item| item.set_enabled(ids.contains(&item.id().0)))
 }
 

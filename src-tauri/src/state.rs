@@ -37,6 +37,7 @@ pub struct AppState {
     pub machine: Machine,
     pub preferences: Preferences,
     pub updates: crate::updates::Updates,
+    pub exported: tokio::sync::Mutex<Option<PathBuf>>,
     settings: Settings,
     open: Mutex<Open>,
     sample: Mutex<Option<Sample>>,
@@ -66,8 +67,8 @@ impl AppState {
     pub fn new(settings: Settings) -> Self {
         let (machine, preferences) = (Machine::default(), Preferences::read(settings.clone()));
         machine.use_located(preferences.get().programs);
-        let (updates, open, sample, page) = Default::default();
-        Self { machine, preferences, updates, settings, open, sample, page }
+        let (updates, exported, open, sample, page) = Default::default();
+        Self { machine, preferences, updates, exported, settings, open, sample, page }
     }
 
     fn lock(&self) -> MutexGuard<'_, Open> {

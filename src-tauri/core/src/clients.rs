@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::context::Document;
-use crate::posture::{Action, Engagement, Entry, Named};
+use crate::context::{Document, Field, Place};
+use crate::discovery::Environment;
+use crate::posture::{Action, Engagement, Entry, Named, Reach, Role};
 use crate::process::is_guid;
 use crate::scrub::ClientName;
 use crate::{Result, probes};
@@ -104,6 +105,30 @@ impl Anonymizer {
         }
     }
 
+    /// For showing only: afterwards its ids no longer work.
+    pub(crate) fn evidence(&self, found: &mut Environment) {
+        let Environment {
+            key,
+            id,
+            url,
+            name,
+            login,
+            identity,
+            stage,
+            roles,
+            eligible_roles,
+            notes,
+            ..
+        } = found;
+        let of_roles = roles.iter_mut().chain(eligible_roles).flat_map(|role| {
+            let Role { name, scope, scope_id, route, condition, evidence, .. } = role;
+            [name, scope, route, evidence].into_iter().chain(scope_id).chain(condition)
+        });
+        let own =
+            [key, id, name, login, identity, &mut stage.reason].into_iter().chain(url).chain(notes);
+        own.chain(of_roles).for_each(|text| *text = self.text(text));
+    }
+
     pub fn engagement(&self, engagement: &Engagement) -> Engagement {
         Engagement {
             name: engagement.name.as_deref().map(|name| self.text(name)),
@@ -119,17 +144,42 @@ impl Anonymizer {
             return Ok(document);
         }
         let target = self.engagement(document.engagement());
-        let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
-        // A note may quote an id, in a command that must keep working. One that is no more than
-        // the name cannot be told from it.
-        let ids = target.entries.iter().filter_map(|entry| entry.id.as_deref());
-        let ids = ids.filter(|id| {
-            self.holds_a_name(id) && !self.0.iter().any(|(_, stand_in)| self.text(id) == *stand_in)
-        });
-        let quoted =
-            ids.flat_map(|id| document.text().match_indices(id)).map(|(at, id)| at..at + id.len());
-        let mut kept: Vec<Range<usize>> = document.structure().into_iter().chain(quoted).collect();
+        let mut kept = document.structure();
+        for (index, entry) in target.entries.iter().enumerate() {
+            kept.extend(self.verbatim(&document, index, entry));
+        }
         kept.sort_by_key(|range| (range.start, range.end));
+        let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
         Document::read(self.text_outside(document.text(), &kept))?.revised(&target, &in_place)
+    }
+
+    /// Where the values stand that hold a name and must stay as they are.
+    fn verbatim(&self, document: &Document, index: usize, entry: &Entry) -> Vec<Range<usize>> {
+        let login = entry.login.as_ref().map(|login| login.name.as_ref().unwrap_or(&login.kind));
+        let address = entry.id.as_ref().or(entry.url.as_ref());
+        let values = [
+            (Field::Name, address.map(String::as_str)),
+            (Field::Url, entry.url.as_deref()),
+            (Field::Login, login.map(String::as_str)),
+            (Field::Platform, entry.platform.as_deref()),
+            (Field::Access, Some(Reach::GRANTS)),
+            (Field::Access, Some(Reach::READS_SECRETS)),
+        ];
+        let mut kept = Vec::new();
+        for (field, value) in values {
+            let Some(value) = value.filter(|value| self.holds_a_name(value)) else { continue };
+            let is_just_a_name = self.0.iter().any(|(_, stand_in)| self.text(value) == *stand_in);
+            let stays = |&at: &usize| match document.place_at(at) {
+                Some(place) if place == (Place { entry: Some(index), field }) => {
+                    field != Field::Name || document.text()[..at].ends_with(['(', '`'])
+                }
+                // A note may quote an id, in a command that must keep working.
+                None => field == Field::Name && !is_just_a_name,
+                Some(_) => false,
+            };
+            let starts = document.text().match_indices(value).map(|(at, _)| at);
+            kept.extend(starts.filter(stays).map(|at| at..at + value.len()));
+        }
+        kept
     }
 }

@@ -6,7 +6,7 @@ use remit_core::export::Standing;
 use remit_core::guard::settings::Enforcement;
 use remit_core::review::Version;
 use remit_core::scrub::Scrubbed;
-use remit_core::{Result, store};
+use remit_core::{Error, Result, store};
 use tauri::{Manager, WebviewWindow};
 
 use super::{State, guard, picker};
@@ -19,9 +19,28 @@ pub async fn export_review(state: State<'_>, window: WebviewWindow, version: Ver
         let is_enforced = guard::status(&state)? == Enforcement::On;
         let standing = Standing { is_enforced, is_sample: state.is_sample() };
         let page = state.with_review(|review| review.export(version, standing))?;
-        save_as(window, &format!("agent-access-review-{}.html", remit_core::today()), &page).await
+        let name = format!("agent-access-review-{}.html", remit_core::today());
+        let file = save_as(window, &name, &page).await?;
+        state.exported.lock().await.clone_from(&file);
+        Ok(file)
     };
     state.reply(exported.await)
+}
+
+/// Opens the page that was last exported, and no other.
+#[tauri::command]
+pub async fn open_export(state: State<'_>) -> Reply {
+    let opened = async {
+        let file = state.exported.lock().await.clone();
+        let file = file.ok_or_else(|| Error::bad_input("Export the review first."))?;
+        state.machine.open_page(&file, state.project()?.folder()).await
+    };
+    state.reply(opened.await)
+}
+
+#[tauri::command]
+pub async fn presentation(state: State<'_>, version: Version) -> Reply {
+    state.reply(state.with_review(|review| review.presentation(version)))
 }
 
 /// The place comes from the system's dialog, never from the page. The sample saves only to its own

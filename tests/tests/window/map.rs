@@ -29,7 +29,7 @@ async fn the_map_is_edited_in_place_and_warns_of_widening() {
     window.click("Undo").await;
 
     window.click_in("fab-uat", "Deploy: n/a").await;
-    window.click("Allow all").await;
+    window.click("All go ahead").await;
     window.sees_in("fab-uat", "This goes beyond what the login was shown to be able to do").await;
     window.click("Undo").await;
 
@@ -114,7 +114,7 @@ async fn the_whole_job_by_keyboard_alone() {
     window.tab_to("Owner").await;
     window.press("ops").await;
     window.enter_on("Deploy: Some").await;
-    window.enter_on("Ask for all").await;
+    window.enter_on("All must ask").await;
     window.press_escape().await;
     window.tab_to("Deploy: Ask").await;
     window.enter_on("Save").await;

@@ -10,6 +10,7 @@ import type { Legend } from "./types/Legend";
 import type { Offer } from "./types/Offer";
 import type { OutsideChange } from "./types/OutsideChange";
 import type { Platform } from "./types/Platform";
+import type { Presentation } from "./types/Presentation";
 import type { Problem } from "./types/Problem";
 import type { RecentFolder } from "./types/RecentFolder";
 import type { Report } from "./types/Report";
@@ -75,6 +76,9 @@ export const backend = {
 
   legend: () => invoke<Legend>("legend"),
   exportReview: (version: Version) => invoke<string | null>("export_review", { version }),
+
+  openExport: () => invoke<null>("open_export"),
+  presentation: (version: Version) => invoke<Presentation>("presentation", { version }),
 
   enforcement: () => invoke<Enforcement>("enforcement"),
   previewEnforcement: (on: boolean) => invoke<SettingsChange>("preview_enforcement", { on }),

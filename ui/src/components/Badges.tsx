@@ -3,6 +3,13 @@ import type { Access } from "../backend/types/Access";
 import type { Reach } from "../backend/types/Reach";
 import type { Stage } from "../backend/types/Stage";
 
+export const STAGES = [
+  ["dev", "DEV"],
+  ["test", "TEST"],
+  ["prod", "PROD"],
+  ["unclassified", "Unclassified"],
+] as const;
+
 export function StageBadge({ stage }: { stage: Stage }) {
   return (
     <span class={`stage stage-${stage}`}>
@@ -12,7 +19,7 @@ export function StageBadge({ stage }: { stage: Stage }) {
   );
 }
 
-const ACCESS: Record<Access, string> = {
+export const ACCESS: Record<Access, string> = {
   admin: "Admin access",
   write: "Write access",
   read: "Read access",

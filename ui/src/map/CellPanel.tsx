@@ -25,10 +25,10 @@ export function CellPanel({ row, cell, editable }: Props) {
         {editable && cell.actions.length > 1 && (
           <span class="row push">
             <Button look="quiet" onClick={() => setAll(true)}>
-              Allow all
+              All go ahead
             </Button>
             <Button look="quiet" onClick={() => setAll(false)}>
-              Ask for all
+              All must ask
             </Button>
           </span>
         )}
@@ -66,10 +66,20 @@ function ActionLine({
     <li class="row">
       <span class="what">
         {action.label}
-        <small class="muted">
-          {example ?? "In your own words: advice only, which the guard cannot enforce"}
-        </small>
+        <small class="muted">{example}</small>
       </span>
+      {editable && action.id === null && (
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={!action.writes}
+            onChange={() =>
+              editRow(row.key, { kind: "set-writes", label: action.label, writes: !action.writes })
+            }
+          />
+          It only reads
+        </label>
+      )}
       <small class="muted">{login}</small>
       {editable ? (
         <Segments

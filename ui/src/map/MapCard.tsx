@@ -1,10 +1,13 @@
 import "./map.css";
 import { Download, Grid3x3, Presentation, Workflow } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { backend } from "../backend";
 import type { RowView } from "../backend/types/RowView";
+import { STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { Segments } from "../components/Segments";
+import { attempt } from "../state/app";
 import {
   drawing,
   exportedTo,
@@ -19,7 +22,6 @@ import { MapLegend } from "./MapLegend";
 import { RoleMap } from "./RoleMap";
 
 const SEARCH_FROM = 13;
-const STAGES = ["dev", "test", "prod", "unclassified"];
 const DRAWINGS = [
   [
     "map",
@@ -42,16 +44,20 @@ export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean
   const wanted = search.value.trim().toLowerCase();
   const matches = (row: RowView) =>
     [row.name, row.id, row.platform, row.role, row.stage].join(" ").toLowerCase().includes(wanted);
-  const shown = STAGES.flatMap((stage) =>
+  const shown = STAGES.flatMap(([stage]) =>
     rows.filter((row) => row.stage === stage && (!wanted || matches(row))),
+  );
+  const hasOther = rows.some((row) =>
+    row.cells.some(({ area, actions }) => area === "other" && actions.length > 0),
   );
   return (
     <>
       {exportedTo.value && (
-        <Notice tone="good">
-          <strong role="status">
-            Exported. Open the page in a browser to print it or save it as a PDF.
-          </strong>
+        <Notice
+          tone="good"
+          action={<Button onClick={() => attempt(backend.openExport())}>Open</Button>}
+        >
+          <strong role="status">Exported. Open the page to print it or save it as a PDF.</strong>
           <code>{exportedTo.value}</code>
         </Notice>
       )}
@@ -93,8 +99,8 @@ export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean
           <p class="muted">Nothing matches “{search.value}”.</p>
         ) : drawing.value === "map" ? (
           <>
-            <RoleMap rows={shown} editable={editable} />
-            <MapLegend editable={editable} />
+            <RoleMap rows={shown} editable={editable} hasOther={hasOther} />
+            <MapLegend editable={editable} hasOther={hasOther} />
           </>
         ) : (
           <Logins rows={shown} />

@@ -1,7 +1,7 @@
-import { legend } from "../state/map";
+import { columns, legend } from "../state/map";
 import { Mark } from "./Mark";
 
-export function MapLegend({ editable }: { editable: boolean }) {
+export function MapLegend({ editable, hasOther }: { editable: boolean; hasOther: boolean }) {
   const { marks, unproven } = legend.value;
   return (
     <ul class="map-legend muted" aria-label="Legend">
@@ -18,6 +18,13 @@ export function MapLegend({ editable }: { editable: boolean }) {
       <li class="hint">
         Choose a cell to {editable ? "change it" : "see its actions"}, or a role to see its
         evidence.
+      </li>
+      <li class="columns">
+        {columns(hasOther).map(([area, title, meaning]) => (
+          <span key={area}>
+            <strong>{title}:</strong> {meaning}.
+          </span>
+        ))}
       </li>
     </ul>
   );

@@ -1,11 +1,10 @@
 import { useComputed } from "@preact/signals";
 import { Info, Pencil, TriangleAlert } from "lucide-preact";
-import type { ActionView } from "../backend/types/ActionView";
 import type { RowView } from "../backend/types/RowView";
 import { accessInWords, StageBadge } from "../components/Badges";
 import { EnvironmentEditor } from "../review/EnvironmentEditor";
 import { editRow } from "../state/app";
-import { legend, openPanel, type Panel, togglePanel } from "../state/map";
+import { legend, openPanel, type Panel, columns as shownAreas, togglePanel } from "../state/map";
 import { CellPanel } from "./CellPanel";
 import { Mark } from "./Mark";
 import { RolePanel } from "./RolePanel";
@@ -13,11 +12,17 @@ import { RolePanel } from "./RolePanel";
 type Props = { row: RowView; editable: boolean };
 
 /** It reads a signal, so Preact draws it again only when that or its row changes. */
-export function MapRow({ row, editable }: Props) {
+export function MapRow({
+  row,
+  editable,
+  hasOther,
+  isNamesake,
+}: Props & { hasOther: boolean; isNamesake: boolean }) {
   const panel = useComputed(() =>
     openPanel.value?.row === row.key ? openPanel.value.panel : null,
   ).value;
-  const { areas, marks } = legend.value;
+  const { marks } = legend.value;
+  const areas = shownAreas(hasOther);
   const opens = (which: Panel) => ({
     type: "button" as const,
     "aria-expanded": panel === which,
@@ -39,21 +44,25 @@ export function MapRow({ row, editable }: Props) {
           <div class="place">
             <StageBadge stage={row.stage} />
             <span>
-              <strong>{row.name}</strong>
-              <small class="muted">{row.platform}</small>
+              <strong title={row.name}>{row.name}</strong>
+              <small class="muted">
+                {[row.platform, isNamesake && row.id].filter(Boolean).join(" · ")}
+              </small>
             </span>
           </div>
         </th>
         <td class="role">
-          <button {...opens("role")} title="Show the evidence">
+          <button {...opens("role")} title={row.role}>
             <span>
               {role?.name ?? "Unknown role"}
               {otherRoles.length > 0 && <span class="muted"> +{otherRoles.length}</span>}
             </span>
-            <small class="muted">{accessInWords(row)}</small>
+            <small class="muted">
+              {[accessInWords(row), role?.remarks].filter(Boolean).join(", ")}
+            </small>
           </button>
         </td>
-        {row.cells.map(({ area, mark, is_unproven }, index) => {
+        {row.cells.slice(0, areas.length).map(({ area, mark, is_unproven }, index) => {
           const title = areas[index]?.[1];
           const word = marks.find(([kind]) => kind === mark)?.[1];
           return (
@@ -91,32 +100,16 @@ export function MapRow({ row, editable }: Props) {
   );
 }
 
-const inOwnWords = (actions: ActionView[]) =>
-  actions
-    .filter((action) => action.id === null && !action.overruled)
-    .map((action) => action.label)
-    .join("; ");
-
 function Remarks({ row, editable, columns }: Props & { columns: number }) {
-  const own = [
-    ["Goes ahead with", inOwnWords(row.pre_authorized)],
-    ["Must ask to", inOwnWords(row.forbidden)],
-  ].filter(([, words]) => words);
-  if (!row.callout && !row.check_stage && own.length + row.warnings.length === 0) return null;
+  if (!row.check_stage && row.remarks.length === 0) return null;
   return (
     <tr>
       <td colSpan={columns} class="below">
         <ul class="remarks">
-          {row.callout && (
-            <li class="callout">
-              <Info />
-              {row.callout}
-            </li>
-          )}
-          {own.map(([lead, words]) => (
-            <li key={lead} class="muted">
-              <Info />
-              {lead}: {words}
+          {row.remarks.map(({ kind, text }) => (
+            <li key={text} class={kind}>
+              {kind === "warning" ? <TriangleAlert /> : <Info />}
+              {text}
             </li>
           ))}
           {row.check_stage && (
@@ -136,12 +129,6 @@ function Remarks({ row, editable, columns }: Props & { columns: number }) {
               </span>
             </li>
           )}
-          {row.warnings.map((warning) => (
-            <li key={warning} class="warning">
-              <TriangleAlert />
-              {warning}
-            </li>
-          ))}
         </ul>
       </td>
     </tr>

@@ -1,14 +1,14 @@
+import "./present.css";
 import { Minimize2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { Presentation } from "../backend/types/Presentation";
 import { Button } from "../components/Button";
 import { Page } from "../components/Page";
-import { presenting, togglePresenting } from "../state/map";
+import { togglePresenting } from "../state/map";
 import { MapCard } from "./MapCard";
 
 /** The map alone, for a client's eyes: no rail, folder, path or other engagement. */
-export function Present({ view }: { view: ReviewView }) {
-  const shown = (presenting.value === "saved" && view.saved) || view;
+export function Present({ shown }: { shown: Presentation }) {
   useEffect(() => {
     const leave = (event: KeyboardEvent) => event.key === "Escape" && togglePresenting();
     addEventListener("keydown", leave);
@@ -17,7 +17,7 @@ export function Present({ view }: { view: ReviewView }) {
   const facts = [
     "What the AI agent may do without asking",
     shown.last_reviewed ? `Reviewed ${shown.last_reviewed}` : "No review date",
-    shown === view && view.has_unsaved_changes && "Draft, not saved yet",
+    !shown.is_saved && "Draft, not saved yet",
   ];
   const stop = (
     <Button look="quiet" onClick={togglePresenting}>

@@ -1,9 +1,14 @@
 import type { RowView } from "../backend/types/RowView";
-import { legend } from "../state/map";
+import { columns } from "../state/map";
 import { MapRow } from "./MapRow";
 
-export function RoleMap({ rows, editable }: { rows: RowView[]; editable: boolean }) {
-  const { areas } = legend.value;
+type Props = { rows: RowView[]; editable: boolean; hasOther: boolean };
+
+export function RoleMap({ rows, editable, hasOther }: Props) {
+  const areas = columns(hasOther);
+  const named = new Map<string, number>();
+  const nameOf = (row: RowView) => `${row.platform} ${row.name}`;
+  for (const row of rows) named.set(nameOf(row), (named.get(nameOf(row)) ?? 0) + 1);
   return (
     <div class="map-frame">
       <table class={`map ${editable ? "editable" : ""}`} aria-label="Role map">
@@ -26,7 +31,13 @@ export function RoleMap({ rows, editable }: { rows: RowView[]; editable: boolean
           </tr>
         </thead>
         {rows.map((row) => (
-          <MapRow key={row.key} row={row} editable={editable} />
+          <MapRow
+            key={row.key}
+            row={row}
+            editable={editable}
+            hasOther={hasOther}
+            isNamesake={named.get(nameOf(row)) !== 1}
+          />
         ))}
       </table>
     </div>

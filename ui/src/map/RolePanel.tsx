@@ -2,6 +2,7 @@ import type { RowView } from "../backend/types/RowView";
 import { ReachBadges } from "../components/Badges";
 import { Notes } from "../components/Notice";
 import { Roles } from "../components/Roles";
+import { legend } from "../state/map";
 
 /** Why the map says what it does about a login. */
 export function RolePanel({ row }: { row: RowView }) {
@@ -40,7 +41,7 @@ function RecordedRoles({ row }: { row: RowView }) {
             <strong>{name}</strong>
             <span class="muted">{remarks}</span>
             <span class={`badge ${certainty === "confirmed" ? "tone-good" : "tone-warn"}`}>
-              {certainty ?? "as typed, not verified"}
+              {certainty ?? legend.value.unverified}
             </span>
           </li>
         ))}

@@ -99,7 +99,7 @@ function Change({ change }: { change: ChangeView }) {
         </div>
         <p>{change.what_happened}</p>
         <Differences of={major?.length ? major : minor} />
-        <p class="muted">{change.if_accepted}</p>
+        <p class="muted">{change.effect}</p>
         {!!major?.length && !!minor?.length && (
           <Disclosure label={`It also records ${count(minor.length, "detail")}`}>
             <Differences of={minor} />

@@ -35,8 +35,12 @@ export function ClientsDialog({ clients }: { clients: ClientView[] }) {
     event.preventDefault();
     if (await editClients({ kind: "add", name })) setName("");
   };
+  // A name that is typed and not yet added must not be taken for anonymized.
+  const done = async () => {
+    if (name.trim() === "" || (await editClients({ kind: "add", name }))) closeDialog();
+  };
   return (
-    <Modal title="Client names" actions={<Button onClick={closeDialog}>Done</Button>}>
+    <Modal title="Client names" actions={<Button onClick={done}>Done</Button>}>
       <p class="muted">
         The file is usually committed. List the names that may not belong in it, and choose for
         each. The list stays on this computer.

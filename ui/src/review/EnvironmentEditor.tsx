@@ -1,19 +1,14 @@
 import { CopyCheck, Trash2 } from "lucide-preact";
+import type { Access } from "../backend/types/Access";
 import type { RowView } from "../backend/types/RowView";
+import { ACCESS, STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Select } from "../components/Select";
 import { count } from "../components/words";
-import { edit, editRow, review } from "../state/app";
+import { edit, editRow, platforms, review } from "../state/app";
 import { ActionList } from "./ActionList";
 import { LiveInput } from "./LiveInput";
 import { focusPlace, placeId } from "./places";
-
-const STAGES = [
-  ["dev", "DEV"],
-  ["test", "TEST"],
-  ["prod", "PROD"],
-  ["unclassified", "Unclassified"],
-] as const;
 
 /** Everything about one environment that the user can change. */
 export function EnvironmentEditor({ row }: { row: RowView }) {
@@ -48,15 +43,16 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
           />
         </div>
         <div class="field">
-          <span>Role, as the file words it</span>
+          <span>Role</span>
           <LiveInput
             id={placeId(key, "role")}
-            label="Role, as the file words it"
+            label="Role"
             value={row.role}
             onType={(text) => editRow(key, { kind: "set-role", text })}
           />
         </div>
       </div>
+      {row.access_certainty === null && !row.evidence && <StatedFacts row={row} />}
       <div class="lists">
         <ActionList row={row} list="pre_authorized" />
         <ActionList row={row} list="forbidden" />
@@ -76,5 +72,40 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
         </span>
       </div>
     </>
+  );
+}
+
+/** What discovery would have found, for an environment that it has not seen. */
+function StatedFacts({ row }: { row: RowView }) {
+  return (
+    <div class="facts">
+      <div class="field">
+        <span>Platform</span>
+        <Select
+          label="Platform"
+          value={row.cli ?? ""}
+          options={platforms.value.map((it) => [it.cli ?? "", it.name])}
+          onPick={(cli) => editRow(row.key, { kind: "set-platform", cli: cli || null })}
+        />
+      </div>
+      <div class="field">
+        <span>Id or URL, to know it again by</span>
+        <LiveInput
+          id={placeId(row.key, "url")}
+          label="Id or URL, to know it again by"
+          value={row.id ?? ""}
+          onType={(text) => editRow(row.key, { kind: "set-id", text })}
+        />
+      </div>
+      <div class="field">
+        <span>What the login has</span>
+        <Select
+          label="What the login has"
+          value={row.access}
+          options={Object.entries(ACCESS) as [Access, string][]}
+          onPick={(access) => editRow(row.key, { kind: "set-access", access })}
+        />
+      </div>
+    </div>
   );
 }

@@ -1,12 +1,11 @@
 import "./review.css";
-import { ListChecks, Plus, Undo2 } from "lucide-preact";
-import { backend } from "../backend";
+import { ListChecks, Plus } from "lucide-preact";
 import type { ReviewView } from "../backend/types/ReviewView";
 import { Button } from "../components/Button";
 import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { MapCard } from "../map/MapCard";
-import { changeDraft, edit, openDialog } from "../state/app";
+import { edit, openDialog } from "../state/app";
 import { Changes } from "./Changes";
 import { LiveInput } from "./LiveInput";
 import { placeId } from "./places";
@@ -24,21 +23,10 @@ export function Review({ view }: { view: ReviewView }) {
     );
   }
   const actions = (
-    <>
-      <Button
-        id="undo"
-        look="quiet"
-        disabled={!view.can_undo}
-        onClick={() => changeDraft(backend.undo)}
-      >
-        <Undo2 />
-        Undo
-      </Button>
-      <Button onClick={addEnvironment}>
-        <Plus />
-        Add environment
-      </Button>
-    </>
+    <Button onClick={addEnvironment}>
+      <Plus />
+      Add environment
+    </Button>
   );
   return (
     <Page title="Review" lead={LEAD} actions={actions} bar={<SaveBar view={view} />}>

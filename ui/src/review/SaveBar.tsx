@@ -1,4 +1,4 @@
-import { ShieldAlert, ShieldCheck } from "lucide-preact";
+import { ShieldAlert, ShieldCheck, Undo2 } from "lucide-preact";
 import { backend } from "../backend";
 import type { FindingView } from "../backend/types/FindingView";
 import type { ReviewView } from "../backend/types/ReviewView";
@@ -24,6 +24,15 @@ export function SaveBar({ view }: { view: ReviewView }) {
         <Status view={view} />
       </span>
       <span class="row push">
+        <Button
+          id="undo"
+          look="quiet"
+          disabled={!view.can_undo}
+          onClick={() => changeDraft(backend.undo)}
+        >
+          <Undo2 />
+          Undo
+        </Button>
         <Button look="quiet" onClick={() => openDialog({ kind: "preview" })}>
           Preview
         </Button>

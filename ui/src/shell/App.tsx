@@ -38,7 +38,7 @@ function Project({ view }: { view: ReviewView }) {
     return (
       <div class="presenting">
         {isSample.value && <SampleBanner />}
-        <Present view={view} />
+        <Present shown={presenting.value} />
       </div>
     );
   }

@@ -34,7 +34,7 @@ const canEdit = () => onScreen() && !review.value?.locked;
 const inEditor = () => canEdit() && screen.value === "review";
 
 export const ACTIONS: Record<string, Action> = {
-  open: { run: chooseFolder, when: canLeave },
+  open: { run: chooseFolder, when: () => canLeave() && presenting.value === null },
   sample: { run: openSample, when: canLeave },
   "clear-recent": { run: () => forgetRecent(null) },
   "close-folder": { run: closeFolder, when: () => review.value !== null && canLeave() },

@@ -36,9 +36,12 @@ export function startDiscovery(clis: string[]): void {
 }
 
 export function checkAgain(cli: string, choose = false): void {
+  const logins = reports.value?.find((report) => report.cli === cli)?.logins ?? [];
+  const picked = new Set(logins.filter((login) => login.picked).map((login) => login.name));
   ticks.value = Object.fromEntries(
     Object.entries(ticks.value).filter(([key]) => !key.startsWith(`${cli} `)),
   );
+  if (choose) ticks.value = { ...ticks.value, [`${cli} choose-logins`]: picked };
   adopted = "";
   void attempt(backend.checkAgain(cli, choose));
 }

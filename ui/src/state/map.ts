@@ -4,17 +4,18 @@ import { signal } from "@preact/signals";
 import { backend } from "../backend";
 import type { Area } from "../backend/types/Area";
 import type { Legend } from "../backend/types/Legend";
+import type { Presentation } from "../backend/types/Presentation";
 import type { Version } from "../backend/types/Version";
 import { attempt, review, screen } from "./app";
 
 export type Panel = Area | "role" | "editor";
 
-export const legend = signal<Legend>({ areas: [], marks: [], unproven: "" });
+export const legend = signal<Legend>({ areas: [], marks: [], unproven: "", unverified: "" });
 export const drawing = signal<"map" | "logins">("map");
 export const search = signal("");
 /** One at a time, below its row. */
 export const openPanel = signal<{ row: number; panel: Panel } | null>(null);
-export const presenting = signal<Version | null>(null);
+export const presenting = signal<Presentation | null>(null);
 export const exportedTo = signal<string | null>(null);
 
 export async function loadLegend(): Promise<void> {
@@ -41,18 +42,22 @@ export function resetMap(): void {
 /** The Review screen is about the draft, and every other about the saved file if there is one. */
 export function versionInView(): Version | null {
   const view = review.value;
-  const version =
-    presenting.value ?? (screen.value === "review" || !view?.saved ? "draft" : "saved");
+  const version = screen.value === "review" || !view?.saved ? "draft" : "saved";
   const rows = version === "draft" ? view?.rows : view?.saved?.rows;
   return rows?.length ? version : null;
 }
 
-export function togglePresenting(): void {
-  openPanel.value = null;
-  presenting.value = presenting.value ? null : versionInView();
+export async function togglePresenting(): Promise<void> {
+  const version = presenting.value ? null : versionInView();
+  presenting.value = (version && (await attempt(backend.presentation(version)))) ?? null;
 }
 
 export async function exportReview(): Promise<void> {
   const version = versionInView();
   if (version) exportedTo.value = (await attempt(backend.exportReview(version))) ?? null;
+}
+
+/** "Other" is a column only where someone has used their own words. */
+export function columns(hasOther: boolean): Legend["areas"] {
+  return legend.value.areas.filter(([area]) => hasOther || area !== "other");
 }

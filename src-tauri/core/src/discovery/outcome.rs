@@ -41,6 +41,14 @@ impl Reached {
 }
 
 impl Outcome {
+    /// The login that this was once found through is on offer, and was not picked this time.
+    pub(crate) fn is_unpicked(&self, found: &Environment) -> bool {
+        let own = || {
+            self.logins.iter().filter(|it| it.cli == found.cli && it.saved_as == found.saved_login)
+        };
+        own().next().is_some() && own().all(|login| login.status.is_none())
+    }
+
     /// `None` means that it is gone: its own login answered in full, and did not list it.
     pub(crate) fn why_not_checked(&self, entry: &Entry) -> Option<String> {
         let own_cli = cli_of(entry);
@@ -52,7 +60,9 @@ impl Outcome {
             return reason("Its roles were not read.");
         }
         let (Some(cli), Some(saved)) = (own_cli, &entry.login) else {
-            return reason("The file does not say which platform and login it belongs to.");
+            return reason(
+                "Nothing that was found has its id. Give it one with the pencil on its row.",
+            );
         };
         if !self.clis.contains(&cli) {
             return Some(format!("{cli} was not run."));

@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::map::{self, HeldRole, Mark};
-use crate::policy::{self, Area, Row};
+use crate::map::{self, HeldRole, Mark, RemarkKind};
+use crate::policy::{Area, Row};
 use crate::posture::{Access, Action, Stage};
 
 const STYLE: &str = include_str!("page.css");
@@ -60,6 +60,7 @@ pub(crate) fn page(sheet: &Sheet) -> String {
 }
 
 fn heading(sheet: &Sheet) -> Markup {
+    let is_enforced = sheet.standing.is_enforced && sheet.is_saved;
     let reviewed = sheet.last_reviewed.map_or("Never".to_owned(), crate::in_words);
     html! {
         @if sheet.standing.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
@@ -70,12 +71,12 @@ fn heading(sheet: &Sheet) -> Markup {
             div { dt { "Last reviewed" } dd { (reviewed) @if sheet.is_stale { " (due for review)" } } }
             @if let Some(owner) = &sheet.owner { div { dt { "Owner" } dd { (owner) } } }
             div { dt { "Exported" } dd { (crate::in_words(sheet.exported)) } }
-            div { dt { "Enforced" } dd { @if sheet.standing.is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
+            div { dt { "Enforced" } dd { @if is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
         }
         p {
-            @if sheet.standing.is_enforced {
+            @if is_enforced {
                 "A guard makes Claude Code ask before a command of the five cloud CLIs that these rules do not allow. "
-                "It cannot see into scripts, SDKs or other tools, and is no sandbox."
+                "It cannot see into scripts, SDKs or other tools, nor match what stands under “Other”, and is no sandbox."
             } @else {
                 "The agent is told these rules, but nothing stops one that ignores them. Only the login’s own roles do."
             }
@@ -84,16 +85,18 @@ fn heading(sheet: &Sheet) -> Markup {
 }
 
 fn role_map(rows: &[&Row]) -> Markup {
+    let has_own_words = rows.iter().any(|row| !Area::Other.actions(&row.entry).is_empty());
+    let is_shown = |area: &Area| has_own_words || *area != Area::Other;
     html! {
         h2 { "What the agent may do without asking" }
         table.map {
             thead { tr {
                 th scope="col" { "Environment" }
                 th scope="col" { "The login’s role" }
-                @for area in Area::ALL { th.area scope="col" { (area.title()) } }
+                @for area in Area::ALL.into_iter().filter(is_shown) { th.area scope="col" { (area.title()) } }
             } }
             @for row in rows {
-                @let roles = map::held_roles(&row.entry);
+                @let roles = map::held_roles(row);
                 tbody {
                     tr {
                         th scope="row" { (stage(row.entry.stage)) " " b { (row.entry.name) } }
@@ -104,10 +107,12 @@ fn role_map(rows: &[&Row]) -> Markup {
                                 [first, rest @ ..] => { (first.name) small { " +" (rest.len()) } },
                             }
                         }
-                        @for cell in map::cells(row) { td.area { (mark(cell.mark, cell.is_unproven)) } }
+                        @for cell in map::cells(row).iter().filter(|it| is_shown(&it.area)) { td.area { (mark(cell.mark, cell.is_unproven)) } }
                     }
-                    @for note in map::callout(&row.entry).into_iter().chain(policy::warnings(row)) {
-                        tr.note { td colspan="8" { (note) } }
+                    @for remark in map::remarks(row) {
+                        tr.note.warning[remark.kind == RemarkKind::Warning] {
+                            td colspan=(8 + usize::from(has_own_words)) { (remark.text) }
+                        }
                     }
                 }
             }
@@ -149,7 +154,7 @@ fn environment(row: &Row) -> Markup {
     };
     let (allowed, forbidden) =
         (list(entry.allowed().collect()), list(entry.forbidden.iter().collect()));
-    let roles = map::held_roles(entry);
+    let roles = map::held_roles(row);
     let place: Vec<&str> = entry
         .platform
         .iter()
@@ -173,7 +178,7 @@ fn environment(row: &Row) -> Markup {
 }
 
 fn held_role(role: &HeldRole) -> Markup {
-    let certainty = role.certainty.map_or("as typed, not verified", |certainty| certainty.word());
+    let certainty = role.certainty.map_or(map::legend().unverified, |certainty| certainty.word());
     let remarks = role.remarks.iter().flat_map(|remarks| remarks.split(", "));
     let remarks: Vec<&str> =
         remarks.filter(|&remark| remark != certainty).chain([certainty]).collect();

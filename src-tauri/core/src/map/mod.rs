@@ -1,15 +1,16 @@
 //! The role map: what a login can do, against what the agent may do. No I/O.
 
-mod callout;
+mod remarks;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(crate) use callout::callout;
+pub(crate) use remarks::remarks;
+pub use remarks::{Remark, RemarkKind};
 
-use crate::context;
-use crate::policy::{Area, Row, role_permits};
-use crate::posture::{Access, Action, Certainty, Entry};
+use crate::policy::{Area, Row, role_permits, without_addresses};
+use crate::posture::{Access, Action, Certainty, common};
+use crate::{context, probes};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -47,7 +48,7 @@ pub struct CellAction {
 pub struct HeldRole {
     pub name: String,
     pub remarks: Option<String>,
-    /// `None` for a role that a person typed, which nothing has confirmed.
+    /// `None` where nothing shows that a platform reported it.
     pub certainty: Option<Certainty>,
     /// Active, certain to reach the login, and on the whole environment.
     pub counts: bool,
@@ -61,6 +62,8 @@ pub struct Legend {
     pub areas: Vec<(Area, &'static str, &'static str)>,
     pub marks: Vec<(Mark, &'static str, &'static str)>,
     pub unproven: &'static str,
+    /// For a role with no certainty.
+    pub unverified: &'static str,
 }
 
 impl Mark {
@@ -81,7 +84,7 @@ impl Mark {
                 "The login can, but the agent must ask each time. Forbidden means “must ask”."
             }
             Self::NotHeld => {
-                "No role on the whole environment gives the login this. The agent must ask anyway."
+                "The login was not shown to have this environment-wide. The agent must ask anyway."
             }
         }
     }
@@ -93,15 +96,21 @@ pub fn legend() -> Legend {
         areas: Area::ALL.map(|area| (area, area.title(), area.meaning())).into(),
         marks: marks.map(|mark| (mark, mark.word(), mark.meaning())).into(),
         unproven: "A dashed outline: it is not proven that the login can do this.",
+        unverified: "as recorded, not verified",
     }
 }
 
 pub(crate) fn cells(row: &Row) -> Vec<Cell> {
     let entry = &row.entry;
     let is_unknown = entry.reach.access == Access::Unknown;
+    let knows_of_secrets = entry.reach.can_read_secrets
+        || entry.reach.access == Access::None
+        || (entry.reach.certainty.is_some() && probes::judges_secrets(row.platform()));
+    let is_judged =
+        |action: &Action| !is_unknown && (knows_of_secrets || !action.is(&common::READ_SECRETS));
     let judged = |action: Action| CellAction {
         agent_may: entry.allowed().any(|allowed| allowed.same_as(&action)),
-        login_can: (!is_unknown).then(|| role_permits(entry, row.evidence.as_ref(), &action)),
+        login_can: is_judged(&action).then(|| role_permits(entry, row.evidence.as_ref(), &action)),
         action,
     };
     let cell = |area: Area| {
@@ -111,10 +120,11 @@ pub(crate) fn cells(row: &Row) -> Vec<Cell> {
         let is_open_ended = area == Area::Deploy && row.platform().cli.is_none();
         let login_can = actions.iter().any(|it| it.login_can == Some(true))
             || (is_open_ended && entry.reach.access >= Access::Write);
+        let is_unknown = is_unknown || actions.iter().any(|it| it.login_can.is_none());
         let mark = match allowed().count() {
-            0 if login_can || is_unknown => Mark::Ask,
+            0 if login_can || is_unknown || area == Area::Other => Mark::Ask,
             0 => Mark::NotHeld,
-            count if count == actions.len() && !is_open_ended => Mark::Yes,
+            count if count == actions.len() && area != Area::Other => Mark::Yes,
             _ => Mark::Some,
         };
         let is_unproven = is_unknown || allowed().any(|it| it.login_can != Some(true));
@@ -124,7 +134,12 @@ pub(crate) fn cells(row: &Row) -> Vec<Cell> {
 }
 
 /// Those that count come first.
-pub(crate) fn held_roles(entry: &Entry) -> Vec<HeldRole> {
+pub(crate) fn held_roles(row: &Row) -> Vec<HeldRole> {
+    let entry = &row.entry;
+    let was_reported = |name: &str| match &row.evidence {
+        Some(found) => found.roles.iter().chain(&found.eligible_roles).any(|role| without_addresses(&role.name) == name),
+        None => false,
+    } || (entry.login.is_some() && entry.reach.certainty.is_some());
     let held = |(name, remarks): (&str, Option<&str>)| {
         let has = |start: &str| {
             remarks.iter().flat_map(|it| it.split(", ")).any(|it| it.starts_with(start))
@@ -134,11 +149,7 @@ pub(crate) fn held_roles(entry: &Entry) -> Vec<HeldRole> {
             name: name.to_owned(),
             remarks: remarks.map(str::to_owned),
             // Remit writes a role's certainty only where it is less than confirmed.
-            certainty: stated.or(entry
-                .login
-                .as_ref()
-                .and(entry.reach.certainty)
-                .map(|_| Certainty::Confirmed)),
+            certainty: was_reported(name).then(|| stated.unwrap_or(Certainty::Confirmed)),
             counts: !["eligible", "on ", "possible"].into_iter().any(has),
         }
     };

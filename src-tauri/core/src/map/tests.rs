@@ -8,16 +8,24 @@ fn draft(entries: &str) -> Draft {
 }
 
 fn entry(name: &str, platform: &str, access: &str, allowed: &str, forbidden: &str) -> String {
+    let access =
+        access.replacen("admin", "admin (confirmed)", 1).replace("write", "write (confirmed)");
+    let access = if access == "read" { "read (confirmed)" } else { &access };
     format!(
-        "- **{name}**\n  - Platform: {platform}\n  - Access: {access}\n  - Pre-authorized: {allowed}\n  - Forbidden: {forbidden}\n"
+        "- **{name}**\n  - Platform: {platform}\n  - Login: tenant t\n  - Access: {access}\n  - Pre-authorized: {allowed}\n  - Forbidden: {forbidden}\n"
     )
 }
 
-/// Read, Deploy, Data, Delete, Access, Secrets. A question mark stands for a dashed outline.
+/// Read, Deploy, Data, Delete, Access, Secrets, and Other where it is used. A question mark stands for a dashed outline.
 fn marks(row: &Row) -> String {
     let shown =
         |cell: &Cell| format!("{}{}", cell.mark.word(), if cell.is_unproven { "?" } else { "" });
-    cells(row).iter().map(shown).collect::<Vec<_>>().join(" ")
+    cells(row)
+        .iter()
+        .filter(|it| it.area != Area::Other || !it.actions.is_empty())
+        .map(shown)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn edited(draft: &Draft, edit: Edit) -> Draft {
@@ -43,8 +51,9 @@ fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
             "Ask Ask Ask Ask Ask Ask",
         ),
         // The user's own words are never left off the map.
-        ("Mainframe", "write", "seed data", "none", "Ask Some Ask Ask n/a n/a"),
-        ("Mainframe", "write", "none", "none", "Ask Ask Ask Ask n/a n/a"),
+        ("Mainframe", "write", "seed data", "none", "Ask Ask Ask Ask n/a Ask? Some"),
+        // Remit does not look at who can read GitHub's secrets.
+        ("GitHub", "write", "none", "none", "Ask Ask Ask Ask n/a Ask?"),
     ];
     for (platform, access, allowed, forbidden, expected) in cases {
         let draft = draft(&entry("x", platform, access, allowed, forbidden));
@@ -60,7 +69,7 @@ fn every_catalogue_action_is_in_one_column() {
             cells.iter().map(|it| it.actions.len()).sum::<usize>(),
             platform.catalogue.len() - 1
         );
-        assert!(cells.iter().all(|cell| !cell.actions.is_empty()));
+        assert!(cells.iter().all(|cell| cell.actions.is_empty() == (cell.area == Area::Other)));
     }
 }
 
@@ -92,20 +101,33 @@ fn callouts_are_for_production() {
                 "It is not known what this login can do in what may be production. The agent must ask before everything.",
             ),
         ),
+        (
+            "prod",
+            "Owner",
+            "admin",
+            "read secrets",
+            Some("This login is Owner in production. The agent may read secrets without asking."),
+        ),
         ("prod", "Reader", "read", "read configuration", None),
         ("dev", "Owner", "admin", "deploy code", None),
     ];
     for (name, role, access, allowed, expected) in cases {
         let draft =
             draft(&format!("{}  - Role: {role}\n", entry(name, "Azure", access, allowed, "none")));
-        assert_eq!(callout(&draft.rows[0].entry).as_deref(), expected);
+        assert_eq!(
+            remarks(&draft.rows[0])
+                .iter()
+                .find(|it| it.kind == RemarkKind::Callout)
+                .map(|it| &it.text[..]),
+            expected
+        );
     }
 }
 
 #[test]
 fn a_typed_role_is_never_called_confirmed() {
     let roles = |fields: &str| {
-        let roles = held_roles(&draft(&format!("- **x**\n{fields}")).rows[0].entry);
+        let roles = held_roles(&draft(&format!("- **x**\n{fields}")).rows[0]);
         roles.into_iter().map(|role| (role.name, role.certainty, role.counts)).collect::<Vec<_>>()
     };
     assert_eq!(roles("  - Role: sysadmin\n  - Access: admin\n"), [("sysadmin".into(), None, true)]);
@@ -143,7 +165,7 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
         ),
         entry("b dev", "Azure", "write", "write data", "none"),
         entry("c dev", "AWS", "write", "none", "any write"),
-        entry("d dev", "GitHub", "write", "push branches, delete", "none"),
+        entry("d dev", "GitHub", "write", "push branches, delete", "touch payments"),
         entry("prod", "Azure", "write", "none", "any write"),
     ];
     let before = draft(&rows.concat());
@@ -161,6 +183,7 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
             .iter()
             .any(|it| it.label == "e-mail people"))
     );
+    assert!(after.rows[3].entry.forbidden.iter().any(|it| it.label == "touch payments"));
     assert_eq!(after.rows[4].entry, before.rows[4].entry);
 
     let frozen = edited(
@@ -168,4 +191,38 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
         Edit::ApplyToStage { key: 1 },
     );
     assert_eq!(frozen.rows[1].entry.allowed().count(), 0);
+}
+
+#[test]
+fn a_role_that_the_user_retypes_is_no_longer_confirmed() {
+    let before =
+        draft(&format!("{}  - Role: Owner\n", entry("prod", "Azure", "admin", "none", "none")));
+    let certainty = |text: &str| {
+        let after =
+            edited(&before, Edit::Row { key: 1, edit: RowEdit::SetRole { text: text.into() } });
+        held_roles(&after.rows[0])[0].certainty
+    };
+    assert_eq!(
+        [certainty("Owner (until May)"), certainty("Reader")],
+        [Some(Certainty::Confirmed), None]
+    );
+}
+
+#[test]
+fn a_typed_entry_is_completed_by_hand() {
+    let typed = draft(
+        "- **Live** (x)\n  - Pre-authorized: reports, deploy code\n  - Forbidden: any write\n",
+    );
+    let edits = [
+        RowEdit::SetPlatform { cli: Some("az".into()) },
+        RowEdit::SetId { text: "https://live.example".into() },
+        RowEdit::SetAccess { access: Access::Write },
+        RowEdit::SetWrites { label: "reports".into(), writes: false },
+    ];
+    let after =
+        edits.into_iter().fold(typed, |draft, edit| edited(&draft, Edit::Row { key: 1, edit }));
+    let entry = &after.rows[0].entry;
+    assert_eq!((&entry.id, entry.url.as_deref()), (&None, Some("https://live.example")));
+    assert_eq!(entry.pre_authorized[1].id, Some("deploy-code"));
+    assert_eq!(marks(&after.rows[0]), "Ask Ask Ask Ask n/a Ask? Some");
 }

@@ -16,14 +16,22 @@ pub enum Area {
     Delete,
     Access,
     Secrets,
+    /// In the user's own words, which could be of any kind.
+    Other,
 }
 
 impl Area {
-    pub const ALL: [Self; 6] =
-        [Self::Read, Self::Deploy, Self::Data, Self::Delete, Self::Access, Self::Secrets];
+    pub const ALL: [Self; 7] = [
+        Self::Read,
+        Self::Deploy,
+        Self::Data,
+        Self::Delete,
+        Self::Access,
+        Self::Secrets,
+        Self::Other,
+    ];
 
-    /// An action in the user's own words counts too, so that the map never shows less than the
-    /// agent may do. `None` for "any write", which is no action of its own.
+    /// `None` for "any write", which is no action of its own.
     pub fn of(action: &Action) -> Option<Self> {
         Some(match action.id {
             Some(id) if id == common::ANY_WRITE.id => return None,
@@ -33,6 +41,7 @@ impl Area {
             Some("read-data" | "write-data" | "web-api-calls") => Self::Data,
             // It changes nothing, but is half of a deployment and takes a customizer's role.
             Some("export-solutions") => Self::Deploy,
+            None => Self::Other,
             _ if action.writes => Self::Deploy,
             _ => Self::Read,
         })
@@ -46,17 +55,19 @@ impl Area {
             Self::Delete => "Delete",
             Self::Access => "Access",
             Self::Secrets => "Secrets",
+            Self::Other => "Other",
         }
     }
 
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Read => "Look at settings and code",
-            Self::Deploy => "Ship code, or make any other change",
+            Self::Deploy => "Ship code, or change resources and settings",
             Self::Data => "Read or write business data",
             Self::Delete => "Remove things for good",
             Self::Access => "Give or take away roles",
             Self::Secrets => "See keys and passwords",
+            Self::Other => "Actions in your own words, which are advice only",
         }
     }
 

@@ -63,7 +63,10 @@ impl Change {
             row.entry.pre_authorized.iter().filter(|it| !it.is(&common::READ_CONFIGURATION));
         (is_surely_prod && !row.entry.stage.is_guarded()).then(|| Self {
             uncovered: beyond_reading.cloned().collect(),
-            ..Self::of_row(ChangeKind::Production, row.clone())
+            ..Self::of_row(
+                ChangeKind::Production,
+                Row { evidence: Some(found.clone()), ..row.clone() },
+            )
         })
     }
 
@@ -126,6 +129,14 @@ impl Change {
         }
     }
 
+    /// The role and access that were found, if they are not the entry's.
+    pub(super) fn other_grants(&self) -> Option<String> {
+        let (before, (after, _)) = (&self.row.entry, self.found.as_ref()?);
+        let role = after.role.as_deref().unwrap_or("an unknown role");
+        ((&before.role, before.reach) != (&after.role, after.reach))
+            .then(|| format!("{role} with {} access", after.reach.access.word()))
+    }
+
     /// The discovered environment's own name.
     pub fn found_name(&self) -> Option<&str> {
         self.found.as_ref().map(|(_, found)| found.name.as_str())
@@ -143,12 +154,12 @@ impl Change {
             (_, Some(at), found) if self.kind != ChangeKind::New => {
                 let row = &mut rows[at];
                 if let Some((after, found)) = found {
-                    (row.entry, row.evidence) =
-                        (with_facts(&row.entry, after), Some(found.clone()));
+                    row.entry = with_facts(&row.entry, after);
+                    (row.evidence, row.unrecorded) = (Some(found.clone()), None);
                 } else {
                     row.entry.stage = Stage::Prod;
                     row.stage_reason =
-                        row.evidence.iter().map(|it| it.stage.reason.as_str()).collect();
+                        self.row.evidence.iter().map(|it| it.stage.reason.as_str()).collect();
                 }
                 // What the user has taken out meanwhile must not come back with an undo.
                 self.uncovered.retain(|action| row.entry.pre_authorized.contains(action));
@@ -186,7 +197,8 @@ impl Change {
                         (self.row.entry.stage, self.row.stage_reason.clone());
                 } else {
                     row.entry = with_facts(&row.entry, &self.row.entry);
-                    row.evidence = self.row.evidence.clone();
+                    (row.evidence, row.unrecorded) =
+                        (self.row.evidence.clone(), self.row.unrecorded.clone());
                 }
             }
             _ => {}

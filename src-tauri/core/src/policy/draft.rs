@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::{Refresh, drafted_entry};
-use crate::discovery::Environment;
+use crate::discovery::{Environment, Outcome};
 use crate::posture::{Engagement, Entry, Platform, StageVerdict};
 use crate::{Error, Result, probes};
 
@@ -27,6 +27,8 @@ pub struct Row {
     pub check_stage: bool,
     /// What discovery found, if it ran for this row.
     pub evidence: Option<Environment>,
+    /// What discovery found instead, while the user has not accepted it.
+    pub(crate) unrecorded: Option<String>,
     /// The user saved, added or edited it, so discovery leaves its stage and lists alone.
     pub(super) kept: bool,
     /// Its place among the entries of the text that the draft was read from.
@@ -42,6 +44,7 @@ impl Row {
             stage_reason,
             check_stage: false,
             evidence: None,
+            unrecorded: None,
             kept: true,
             origin: None,
         }
@@ -90,7 +93,8 @@ impl Draft {
             let row = draft.push(entry, "From the file.");
             row.origin = Some(index);
             if let Some(same) = same {
-                (row.key, row.evidence) = (same.key, same.evidence.clone());
+                (row.key, row.evidence, row.unrecorded) =
+                    (same.key, same.evidence.clone(), same.unrecorded.clone());
             }
         }
         draft.refresh = self.refresh.clone();
@@ -149,6 +153,19 @@ impl Draft {
             self.last_reviewed = Some(today);
         }
         Ok(())
+    }
+
+    /// Drops what was discovered through a login that the user has since unpicked, edited or not:
+    /// it may be another client's. What the file holds stays.
+    pub(crate) fn forget_unpicked(&mut self, outcome: &Outcome) {
+        let is_foreign = |row: &Row| {
+            row.origin.is_none()
+                && row.evidence.as_ref().is_some_and(|found| outcome.is_unpicked(found))
+        };
+        self.rows.retain(|row| !is_foreign(row));
+        if let Some(refresh) = &mut self.refresh {
+            refresh.changes.retain(|change| !is_foreign(&change.row));
+        }
     }
 
     /// Becomes what was just saved from it. Every row is now the user's.

@@ -72,13 +72,17 @@ impl Draft {
                 unchecked("Its roles could not be read.".to_owned());
                 continue;
             }
-            if is_known {
-                row.evidence = Some(found.clone());
-            }
             let is_decided = refresh.changes.iter().any(|change| change.row.key == row.key);
             let is_otherwise_gone = !is_known && outcome.why_not_checked(&row.entry).is_none();
             let of_facts = Change::between(row, fresh, found, is_known)
                 .map(|it| Change { is_otherwise_gone, ..it });
+            // Evidence for a role that the entry does not have would make the map a mixture.
+            let other_grants = of_facts.as_ref().and_then(Change::other_grants);
+            if is_known {
+                row.evidence = other_grants.is_none().then(|| found.clone());
+                row.unrecorded = other_grants;
+            }
+            let of_facts = of_facts.map(|change| Change { row: row.clone(), ..change });
             let of_stage = Change::to_production(row, found).filter(|_| is_known);
             refresh.unchanged +=
                 usize::from(!is_decided && of_facts.is_none() && of_stage.is_none());

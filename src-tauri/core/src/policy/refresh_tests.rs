@@ -138,7 +138,7 @@ fn without_proof_an_entry_is_not_checked_and_never_gone() {
         assert!(draft.refresh.unwrap().unchecked[0].reason.contains(reason), "{reason}");
     }
     let typed = compared(saved(vec![Entry::named("typed")]), vec![], vec![ready()]);
-    assert!(typed.refresh.unwrap().unchecked[0].reason.contains("does not say"));
+    assert!(typed.refresh.unwrap().unchecked[0].reason.contains("Nothing that was found"));
 }
 
 #[test]

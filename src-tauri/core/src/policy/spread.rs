@@ -6,7 +6,7 @@ use crate::probes;
 
 /// Actions that both platforms have, and those in the user's words, are copied. One that only the
 /// target has is never allowed by a guess: it stays as it was, unless the source allows nothing
-/// of its kind.
+/// of its kind. What the user forbade there in their own words stays too.
 pub(super) fn copy_lists(source: &Entry, target: &mut Entry) {
     let [from, to] = [source, &*target].map(|entry| probes::platform(entry.platform.as_deref()));
     let carries_over = |action: &&Action| action.id.is_none_or(|id| to.by_id(id).is_some());
@@ -15,7 +15,11 @@ pub(super) fn copy_lists(source: &Entry, target: &mut Entry) {
 
     let own_allowed = target.allowed().filter(is_targets_own).filter(has_a_like);
     let allowed = source.allowed().filter(carries_over).chain(own_allowed).cloned().collect();
-    let own_forbidden = target.forbidden.iter().filter(is_targets_own);
+    let is_only_here = |action: &&Action| {
+        action.id.is_none()
+            && !source.pre_authorized.iter().chain(&source.forbidden).any(|it| it.same_as(action))
+    };
+    let own_forbidden = target.forbidden.iter().filter(|it| is_targets_own(it) || is_only_here(it));
     target.forbidden =
         source.forbidden.iter().filter(carries_over).chain(own_forbidden).cloned().collect();
     target.pre_authorized = allowed;

@@ -34,8 +34,17 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
         warn("This goes beyond what the login was shown to be able to do", beyond.collect());
     }
     let overruled = entry.pre_authorized.iter().filter(|action| entry.forbids(action));
-    warn("Forbidden wins, so the agent must still ask about this", overruled.collect());
+    let (in_own_words, of_catalogue) =
+        overruled.partition(|action| action.id.is_none() && action.writes);
+    warn("Forbidden wins, so the agent must still ask about this", of_catalogue);
+    warn(
+        "Forbidden wins over your own words, which count as a write unless you mark them under “Other”",
+        in_own_words,
+    );
 
+    if let Some(found) = &row.unrecorded {
+        warnings.push(format!("Discovery found {found}, which the file does not record."));
+    }
     if let Some(found) = &row.evidence
         && found.stage.stage == Stage::Prod
         && !found.stage.check

@@ -37,6 +37,10 @@ pub fn platform(name: Option<&str>) -> &'static Platform {
     platforms().find(is_named).unwrap_or(&Platform::OTHER)
 }
 
+pub(crate) fn judges_secrets(platform: &Platform) -> bool {
+    CLIS.iter().any(|cli| cli.platform.cli == platform.cli && cli.judges_secrets)
+}
+
 pub(crate) struct Cli {
     pub platform: Platform,
     pub program: &'static Program,
@@ -47,6 +51,8 @@ pub(crate) struct Cli {
     pub sign_in: &'static str,
     /// With this many environments or fewer all start ticked; with more, only the active ones.
     pub tick_all_up_to: usize,
+    /// Its probe looks at whether the roles can read secrets.
+    pub judges_secrets: bool,
     /// Something that the user should know before agreeing.
     pub caution: Option<&'static str>,
     pub extra: Option<Extra>,

@@ -20,24 +20,44 @@ const EDITOR: (&str, &[&str]) = if cfg!(windows) {
 } else {
     ("xdg-open", &[])
 };
-/// An opener that finds no editor gives up sooner than this. One that did may stay for hours.
+const BROWSER: (&str, &[&str]) = if cfg!(windows) {
+    ("rundll32", &["url.dll,FileProtocolHandler"])
+} else if cfg!(target_os = "macos") {
+    ("open", &[])
+} else {
+    ("xdg-open", &[])
+};
+/// An opener that finds no program gives up sooner than this. One that did may stay for hours.
 const TIME_TO_FAIL: Duration = Duration::from_secs(1);
 
 impl Machine {
-    /// The editor is the user's program: Remit neither waits for it nor ends it.
     pub async fn open_in_editor(&self, file: &Path, project: &Path) -> Result<()> {
-        let no_editor = || {
+        self.open_with(EDITOR, file, project).await.ok_or_else(|| {
             Error::new(ErrorKind::Io, "No editor for text files could be opened.")
                 .hint("You can edit the text here instead.")
+        })
+    }
+
+    pub async fn open_page(&self, file: &Path, project: &Path) -> Result<()> {
+        self.open_with(BROWSER, file, project).await.ok_or_else(|| {
+            Error::new(ErrorKind::Io, "No browser could be opened.")
+                .hint("Open the file from its folder.")
+        })
+    }
+
+    /// What it starts is the user's program: Remit neither waits for it nor ends it.
+    async fn open_with(
+        &self,
+        (name, options): (&str, &[&str]),
+        file: &Path,
+        project: &Path,
+    ) -> Option<()> {
+        let opener = self.find(name, project).await?;
+        let mut opener = spawn(&opener, options, file, &self.path_for_child(project).await).ok()?;
+        let Ok(status) = tokio::time::timeout(TIME_TO_FAIL, opener.wait()).await else {
+            return Some(());
         };
-        let (name, options) = EDITOR;
-        let opener = self.find(name, project).await.ok_or_else(no_editor)?;
-        let path = self.path_for_child(project).await;
-        let mut opener = spawn(&opener, options, file, &path).map_err(|_| no_editor())?;
-        match tokio::time::timeout(TIME_TO_FAIL, opener.wait()).await {
-            Ok(status) if !status.as_ref().is_ok_and(|status| status.success()) => Err(no_editor()),
-            _ => Ok(()),
-        }
+        status.ok()?.success().then_some(())
     }
 }
 

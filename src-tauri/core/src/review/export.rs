@@ -1,13 +1,13 @@
-//! What goes into an exported review.
+//! The role map for other eyes: presented in the window, or exported.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Review;
+use super::{Review, RowView};
 use crate::export::{self, Sheet, Standing};
 use crate::policy::{Draft, Row, without_addresses};
 use crate::scrub::{REDACTED, Scrubbed, Verdict};
-use crate::{Error, ErrorKind, Result, today};
+use crate::{Error, ErrorKind, Result, context, in_words, today};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -17,57 +17,41 @@ pub enum Version {
     Draft,
 }
 
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct Presentation {
+    pub name: Option<String>,
+    pub last_reviewed: Option<String>,
+    pub is_saved: bool,
+    pub rows: Vec<RowView>,
+}
+
 impl Review {
+    pub fn presentation(&self, version: Version) -> Result<Presentation> {
+        let (draft, is_saved) = self.for_an_audience(version)?;
+        Ok(Presentation {
+            rows: self.row_views(&draft.rows, None),
+            name: draft.name,
+            last_reviewed: draft.last_reviewed.map(in_words),
+            is_saved,
+        })
+    }
+
     /// One self-contained HTML page. It holds only what the file does, and notes on those
     /// environments: no folder, person, other login or declined environment.
     pub fn export(&self, version: Version, standing: Standing) -> Result<Scrubbed> {
-        let of_saved =
-            self.saved().map(|saved| Draft::from_saved(saved.document.engagement().clone()));
-        let is_saved =
-            of_saved.is_some() && (version == Version::Saved || !self.has_unsaved_changes());
-        // While the two agree, the draft is the one that knows the evidence.
-        let draft = of_saved
-            .as_ref()
-            .filter(|_| is_saved && self.has_unsaved_changes())
-            .unwrap_or(&self.state.draft);
-        if draft.rows.is_empty() {
-            return Err(Error::bad_input("There are no environments to export yet."));
-        }
-        let anonymizer = &self.private.anonymizer;
-        let engagement = anonymizer.engagement(&draft.engagement());
-        // Checked as Markdown first, where a label still stands beside its value.
-        let as_markdown = crate::context::write(&engagement).text;
-        if let Some(found) =
-            self.scrubber.findings(&as_markdown).iter().find(|it| it.action != Verdict::Redact)
-        {
-            let message =
-                format!("Nothing was exported: the review holds {}.", found.kind.description());
-            return Err(Error::new(ErrorKind::Secret, message)
-                .hint("Settle that on the Review screen first."));
-        }
-
-        let shown = |(row, mut entry): (&Row, crate::posture::Entry)| {
-            for id in [&mut entry.id, &mut entry.url] {
-                id.take_if(|id| anonymizer.holds_a_name(id));
-            }
-            let mut row = row.clone();
-            row.entry = entry;
-            row.evidence
-                .iter_mut()
-                .for_each(|found| found.stage.reason = anonymizer.text(&found.stage.reason));
-            row
-        };
+        let (draft, is_saved) = self.for_an_audience(version)?;
         let sheet = Sheet {
-            name: engagement.name.clone().unwrap_or_else(|| "Unnamed engagement".to_owned()),
-            owner: engagement.owner.clone(),
-            last_reviewed: engagement.last_reviewed,
-            is_stale: engagement.is_stale(today()),
+            name: draft.name.clone().unwrap_or_else(|| "Unnamed engagement".to_owned()),
+            owner: draft.owner.clone(),
+            last_reviewed: draft.last_reviewed,
+            is_stale: draft.engagement().is_stale(today()),
             exported: today(),
-            not_checked: not_checked(draft)
+            not_checked: not_checked(&draft)
                 .iter()
-                .map(|line| anonymizer.text(&without_addresses(line)))
+                .map(|line| self.private.anonymizer.text(&without_addresses(line)))
                 .collect(),
-            rows: draft.rows.iter().zip(engagement.entries).map(shown).collect(),
+            rows: draft.rows,
             standing,
             is_saved,
         };
@@ -76,19 +60,58 @@ impl Review {
         self.scrubber
             .scrub(&page.as_str().replace(REDACTED, &maud::html! { (REDACTED) }.into_string()))
     }
+
+    /// The version anonymized, ids and evidence too, and whether it is what the disk holds.
+    fn for_an_audience(&self, version: Version) -> Result<(Draft, bool)> {
+        let is_changed = self.has_unsaved_changes();
+        let saved = self.saved().filter(|_| version == Version::Saved || !is_changed);
+        // While the two agree, the draft is the one that knows the evidence.
+        let mut draft = match saved.filter(|_| is_changed) {
+            Some(saved) => Draft::from_saved(saved.document.engagement().clone()),
+            None => self.state.draft.clone(),
+        };
+        if draft.rows.is_empty() {
+            return Err(Error::bad_input("There are no environments to show yet."));
+        }
+        let anonymizer = &self.private.anonymizer;
+        for text in [&mut draft.name, &mut draft.owner].into_iter().flatten() {
+            *text = anonymizer.text(text);
+        }
+        for row in &mut draft.rows {
+            row.entry = anonymizer.entry(&row.entry);
+            for id in [&mut row.entry.id, &mut row.entry.url] {
+                id.take_if(|id| anonymizer.holds_a_name(id));
+            }
+            row.entry.login.take_if(|login| anonymizer.holds_a_name(&login.to_string()));
+            row.stage_reason = anonymizer.text(&row.stage_reason);
+            row.unrecorded = row.unrecorded.as_deref().map(|found| anonymizer.text(found));
+            row.evidence.iter_mut().for_each(|found| anonymizer.evidence(found));
+        }
+        // Checked as Markdown, where a label still stands beside its value.
+        let findings = self.scrubber.findings(&context::write(&draft.engagement()).text);
+        match findings.iter().find(|found| found.action != Verdict::Redact) {
+            Some(found) => Err(Error::new(
+                ErrorKind::Secret,
+                format!("The review holds {}.", found.kind.description()),
+            )
+            .hint("Settle that on the Review screen before you show it to others.")),
+            None => Ok((draft, saved.is_some())),
+        }
+    }
 }
 
 fn not_checked(draft: &Draft) -> Vec<String> {
-    let mut lines = Vec::new();
+    let is_as_recorded = |row: &&Row| row.evidence.is_none() && row.unrecorded.is_none();
+    let recorded: Vec<&str> =
+        draft.rows.iter().filter(is_as_recorded).map(|row| &row.entry.name[..]).collect();
+    let mut lines = Vec::from_iter((!recorded.is_empty()).then(|| {
+        format!("These are shown as the file records them, and were not checked again for this page: {}.", recorded.join(", "))
+    }));
     for row in &draft.rows {
-        let unchecked = draft.refresh.iter().flat_map(|refresh| &refresh.unchecked);
-        let skipped = unchecked
-            .filter(|it| it.key == row.key)
-            .map(|it| format!("not checked again. {}", it.reason));
         let stage = row.check_stage.then(|| "its stage has not been confirmed.".to_owned());
         let notes = row.evidence.iter().flat_map(|found| found.notes.clone());
         lines.extend(
-            skipped.chain(stage).chain(notes).map(|line| format!("{}: {line}", row.entry.name)),
+            stage.into_iter().chain(notes).map(|line| format!("{}: {line}", row.entry.name)),
         );
     }
     lines

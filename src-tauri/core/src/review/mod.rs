@@ -12,7 +12,7 @@ mod view;
 use std::sync::Arc;
 
 pub use disk::{OutsideChange, Resolution};
-pub use export::Version;
+pub use export::{Presentation, Version};
 pub use findings::FindingView;
 pub use private::{ClientEdit, ClientView};
 pub use refresh_view::{ChangeView, RefreshView, UncheckedView};
@@ -161,12 +161,13 @@ impl Review {
     /// Proposes changes to a file's entries. With no file there is nothing to ask about, and the
     /// findings become the draft.
     pub fn compare(&mut self, outcome: &Outcome) -> Result<()> {
-        if self.state.source.is_none() {
-            return self.adopt(&outcome.findings);
-        }
-        let anonymizer = self.private.anonymizer.clone();
+        let (anonymizer, has_file) = (self.private.anonymizer.clone(), self.state.source.is_some());
         self.change_draft(|draft| {
-            draft.compare(outcome, &|entry| anonymizer.entry(entry), today())
+            draft.forget_unpicked(outcome);
+            match has_file {
+                true => draft.compare(outcome, &|entry| anonymizer.entry(entry), today()),
+                false => draft.adopt(&outcome.findings, today()),
+            }
         })?;
         self.forget_history();
         Ok(())
@@ -177,6 +178,7 @@ impl Review {
             Edit::SetName { .. } => Some((None, Field::EngagementName)),
             Edit::SetOwner { .. } => Some((None, Field::Owner)),
             Edit::Row { key, edit: RowEdit::Rename { .. } } => Some((Some(key), Field::Name)),
+            Edit::Row { key, edit: RowEdit::SetId { .. } } => Some((Some(key), Field::Url)),
             Edit::Row { key, edit: RowEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
             _ => None,
         };

@@ -24,7 +24,7 @@ pub struct ChangeView {
     pub name: String,
     pub stage: Stage,
     pub what_happened: String,
-    pub if_accepted: String,
+    pub effect: String,
     pub differences: Vec<Difference>,
 }
 
@@ -123,7 +123,11 @@ impl Review {
             name: entry.name.clone(),
             stage: entry.stage,
             what_happened,
-            if_accepted: format!("If you accept, {if_accepted}"),
+            effect: match change.accepted {
+                None => format!("If you accept, {if_accepted}"),
+                Some(true) => format!("Accepted: {if_accepted}"),
+                Some(false) => "Declined: the file stays as it is.".to_owned(),
+            },
             differences: change.differences(),
         }
     }

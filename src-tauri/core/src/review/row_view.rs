@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::discovery::Environment;
-use crate::map::{self, Cell, HeldRole};
+use crate::map::{self, Cell, HeldRole, Remark};
 use crate::policy::{self, Row};
 use crate::posture::{Action, Entry, Reach, StageVerdict, common};
 use crate::scrub::Scrubber;
@@ -26,7 +26,7 @@ pub struct RowView {
     pub login: Option<String>,
     pub auth: Option<String>,
     pub cells: Vec<Cell>,
-    pub callout: Option<String>,
+    pub remarks: Vec<Remark>,
     pub pre_authorized: Vec<ActionView>,
     pub forbidden: Vec<ActionView>,
     pub addable: Addable,
@@ -81,10 +81,10 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
         stage: row.verdict(),
         reach: entry.reach,
         role: entry.role.clone().unwrap_or_default(),
-        roles: map::held_roles(entry),
+        roles: map::held_roles(row),
         login: entry.login.as_ref().map(ToString::to_string),
         cells: map::cells(row),
-        callout: map::callout(entry),
+        remarks: map::remarks(row),
         auth: entry.auth.as_ref().map(ToString::to_string),
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),

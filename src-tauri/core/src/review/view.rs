@@ -89,7 +89,7 @@ impl Review {
     }
 
     /// `with_secret` is the rows' text, if it holds one.
-    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+    pub(super) fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
         let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
         else {
             return rows.iter().map(|row| row_view(row, &self.scrubber)).collect();
@@ -113,12 +113,12 @@ impl Review {
         };
         let mut rows = Draft::from_saved(engagement.clone()).rows;
         // What was discovered this time is evidence for the saved entry too, where they agree.
-        for known in self.state.draft.rows.iter().filter(|row| row.evidence.is_some()) {
+        for known in self.state.draft.rows.iter() {
             let row = known.origin.and_then(|origin| rows.get_mut(origin));
             if let Some(row) = row.filter(|row| {
                 (&row.entry.id, &row.entry.role) == (&known.entry.id, &known.entry.role)
             }) {
-                row.evidence.clone_from(&known.evidence);
+                (row.evidence, row.unrecorded) = (known.evidence.clone(), known.unrecorded.clone());
             }
         }
         SavedView {

@@ -3,4 +3,4 @@ import type { ChangeKind } from "./ChangeKind";
 import type { Difference } from "./Difference";
 import type { Stage } from "./Stage";
 
-export type ChangeView = { key: number, kind: ChangeKind, accepted: boolean | null, name: string, stage: Stage, what_happened: string, if_accepted: string, differences: Array<Difference>, };
+export type ChangeView = { key: number, kind: ChangeKind, accepted: boolean | null, name: string, stage: Stage, what_happened: string, effect: string, differences: Array<Difference>, };

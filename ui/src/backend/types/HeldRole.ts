@@ -6,7 +6,7 @@ import type { Certainty } from "./Certainty";
  */
 export type HeldRole = { name: string, remarks: string | null, 
 /**
- * `None` for a role that a person typed, which nothing has confirmed.
+ * `None` where nothing shows that a platform reported it.
  */
 certainty: Certainty | null, 
 /**

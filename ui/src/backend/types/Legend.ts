@@ -9,4 +9,8 @@ export type Legend = {
 /**
  * Each with its title and its meaning.
  */
-areas: Array<[Area, string, string]>, marks: Array<[Mark, string, string]>, unproven: string, };
+areas: Array<[Area, string, string]>, marks: Array<[Mark, string, string]>, unproven: string, 
+/**
+ * For a role with no certainty.
+ */
+unverified: string, };

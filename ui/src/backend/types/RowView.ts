@@ -6,9 +6,10 @@ import type { Cell } from "./Cell";
 import type { Certainty } from "./Certainty";
 import type { Environment } from "./Environment";
 import type { HeldRole } from "./HeldRole";
+import type { Remark } from "./Remark";
 import type { Stage } from "./Stage";
 
-export type RowView = { key: number, name: string, id: string | null, cli: string | null, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, callout: string | null, pre_authorized: Array<ActionView>, forbidden: Array<ActionView>, addable: Addable, warnings: Array<string>, evidence: Environment | null, stage: Stage, stage_reason: string, 
+export type RowView = { key: number, name: string, id: string | null, cli: string | null, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, remarks: Array<Remark>, pre_authorized: Array<ActionView>, forbidden: Array<ActionView>, addable: Addable, warnings: Array<string>, evidence: Environment | null, stage: Stage, stage_reason: string, 
 /**
  * The user should look. Until they do, a dev or test stage is drafted with reads only.
  */

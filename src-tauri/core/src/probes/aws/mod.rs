@@ -36,6 +36,7 @@ pub(super) static CLI: Cli = Cli {
     install_url: "https://aws.amazon.com/cli/",
     sign_in: "aws configure sso",
     tick_all_up_to: 10,
+    judges_secrets: true,
     caution: Some(
         "Remit reads aws’s config and credentials files to list your profiles, and keeps no key from them.",
     ),

@@ -32,6 +32,7 @@ pub(super) static CLI: Cli = Cli {
     install_url: "https://learn.microsoft.com/cli/azure/install-azure-cli",
     sign_in: "az login",
     tick_all_up_to: 10,
+    judges_secrets: true,
     caution: None,
     extra: None,
     guard: &guard::READER,

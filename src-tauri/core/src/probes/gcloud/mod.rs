@@ -35,6 +35,7 @@ pub(super) static CLI: Cli = Cli {
     install_url: "https://cloud.google.com/sdk/docs/install",
     sign_in: "gcloud auth login",
     tick_all_up_to: 10,
+    judges_secrets: true,
     caution: None,
     extra: None,
     guard: &guard::READER,

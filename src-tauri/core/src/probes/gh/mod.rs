@@ -30,6 +30,7 @@ pub(super) static CLI: Cli = Cli {
     sign_in: "gh auth login",
     // One account sees every client's repositories, so only the folder's own start ticked.
     tick_all_up_to: 0,
+    judges_secrets: false,
     caution: Some("Remit reads gh’s hosts.yml to list your hosts, and keeps no token from it."),
     extra: None,
     guard: &guard::READER,

@@ -32,6 +32,7 @@ pub(super) static CLI: Cli = Cli {
     install_url: "https://learn.microsoft.com/power-platform/developer/cli/introduction",
     sign_in: SIGN_IN,
     tick_all_up_to: 10,
+    judges_secrets: false,
     caution: Some(
         "Connecting to an environment can add you to it, and to its teams, as a user. Remit connects only to the environments that you tick.",
     ),

@@ -39,7 +39,7 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
     assert!(flagged.as_str().contains("A guard makes") && flagged.as_str().contains("Sample."));
     assert!(
         exported(&opened(Some(TYPED)).1, Version::Saved)
-            .contains("sysadmin <small>(as typed, not verified)")
+            .contains("sysadmin <small>(as recorded, not verified)")
     );
 }
 
@@ -97,6 +97,33 @@ fn it_holds_no_anonymized_name_and_nothing_that_was_declined() {
         );
     }
     assert!(
-        exported(&review, Version::Draft).contains("tail-dev: not checked again. az was not run.")
+        exported(&review, Version::Draft)
+            .contains("not checked again for this page: tail-dev, Client-A/billing.")
     );
+    let presented = json!(review.presentation(Version::Draft).unwrap()).to_string().to_lowercase();
+    assert!(presented.contains("client-a/billing") && !presented.contains("tailspin"));
+}
+
+#[test]
+fn a_finding_that_was_declined_is_said_and_not_mixed_in() {
+    let (_folder, mut review) = drafted();
+    review.save().unwrap();
+    let findings = vec![Environment::example("fab-dev", Access::Admin)];
+    review.compare(&Outcome { findings, ..Outcome::default() }).unwrap();
+    let changes = vec![review.view().refresh.unwrap().changes[0].key];
+    review.edit(Edit::Decide { changes, accept: Some(false) }).unwrap();
+    review.save().unwrap();
+    assert!(review.view().saved.unwrap().rows[0].evidence.is_none());
+    assert!(
+        exported(&review, Version::Saved)
+            .contains("with admin access, which the file does not record")
+    );
+}
+
+#[test]
+fn a_draft_is_never_called_enforced() {
+    let (_folder, review) = drafted();
+    let page =
+        review.export(Version::Draft, Standing { is_enforced: true, is_sample: false }).unwrap();
+    assert!(page.as_str().contains("No, advice only"));
 }

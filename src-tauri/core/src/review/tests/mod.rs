@@ -212,3 +212,14 @@ fn no_part_of_a_secret_that_a_list_cuts_up_is_shown_or_left_behind() {
         Edit::Row { key: 2, edit: RowEdit::Remove { list: List::Forbidden, index: 0 } };
     assert_eq!(review.edit(first_half).unwrap_err().kind, ErrorKind::Secret);
 }
+
+#[test]
+fn an_edited_row_goes_when_its_login_is_unpicked() {
+    use crate::discovery::LoginSeen;
+    let (_folder, mut review) = drafted();
+    review.edit(in_row(RowEdit::Rename { text: "another client’s".into() })).unwrap();
+    let saved_as = Environment::example("", Access::Read).saved_login;
+    let logins = vec![LoginSeen { cli: "az", saved_as, status: None, reached: None }];
+    review.compare(&Outcome { logins, ..Outcome::default() }).unwrap();
+    assert!(review.view().rows.is_empty());
+}

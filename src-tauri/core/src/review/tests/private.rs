@@ -130,3 +130,12 @@ fn an_id_in_a_note_and_a_url_beside_a_nickname_keep_working() {
     let (_folders, review) = with_client(text, "Blue Yonder", ClientChoice::Anonymize);
     assert_eq!(on_disk(&review), text.replace("Blue\n    Yonder", "Client-B"));
 }
+
+#[test]
+fn an_id_or_login_that_is_just_the_name_stays_and_nothing_piles_up() {
+    let text = "# contoso\n\n## Active environments\n- **contoso** (contoso)\n  - Login: profile contoso\n\n| Env | Posture |\n";
+    let (_folders, mut review) = with_client(text, "Contoso", ClientChoice::Anonymize);
+    review.save().unwrap();
+    assert_eq!(on_disk(&review), text.replacen("contoso", "Client-A", 2));
+    assert!(!review.has_unsaved_changes());
+}

@@ -1,0 +1,53 @@
+//! Reading a file within a limit, as text.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::io_error;
+use crate::{Error, ErrorKind, Result};
+
+/// A regular file of at most `limit` bytes; `None` if there is no such file.
+pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
+    let cannot_read = |error: io::Error| io_error("read", path, &error);
+    let metadata = match fs::metadata(path) {
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            return Ok(None);
+        }
+        other => other.map_err(cannot_read)?,
+    };
+    // Opening a named pipe would block for ever.
+    if !metadata.is_file() {
+        return Err(Error::bad_input(format!("{} is not an ordinary file.", path.display())));
+    }
+    let mut bytes = Vec::new();
+    let file = fs::File::open(path).map_err(cannot_read)?;
+    file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    if bytes.len() > limit {
+        let message = format!("{} is larger than the limit of {}.", path.display(), size(limit));
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(Some(bytes))
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+        None => Ok(text.into_owned()),
+        Some(at) => {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(Error::bad_input(format!("Line {line} holds bytes that are not UTF-8 text."))
+                .hint("Open the file in a text editor and save it as UTF-8."))
+        }
+    }
+}
+
+pub(super) fn size(bytes: usize) -> String {
+    match bytes / 1024 {
+        kib if kib < 1024 => format!("{kib} KiB"),
+        kib => format!("{} MiB", kib / 1024),
+    }
+}
