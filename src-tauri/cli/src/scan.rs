@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use remit_core::capabilities::{self, CancellationToken, ClaudeHome, lsp};
 use remit_core::process::{Consent, Machine};
+use remit_core::settings::Settings;
 use remit_core::store::Project;
 use remit_core::{Error, ErrorKind, Result};
 
@@ -22,8 +23,10 @@ pub struct Options {
 
 pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Result<Outcome> {
     let project = Project::open(&options.dir)?;
+    let kept = Settings::of_user().of_project(&project).inspect_err(|error| printer.problem(error));
+    let own = kept.unwrap_or_default().commands;
     let mut scan =
-        capabilities::scan(&project, machine, &ClaudeHome::from_environment(), &[]).await;
+        capabilities::scan(&project, machine, &ClaudeHome::from_environment(), &own).await;
     if options.lsp {
         let stop = Machine::stop_requested()
             .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;

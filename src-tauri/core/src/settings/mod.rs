@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 pub use app::{AppSettings, RecentFolder, WindowSize};
 
+use crate::capabilities::OwnCommand;
 use crate::clients::Client;
 use crate::scrub::{self, ClientName, Scrubber};
 use crate::store::{self, Project};
@@ -32,6 +33,8 @@ pub struct FolderSettings {
     /// Fingerprints of random-looking runs, never the runs themselves.
     pub not_secret: BTreeSet<String>,
     pub declined: BTreeSet<String>,
+    /// Entered on the Capabilities screen.
+    pub commands: Vec<OwnCommand>,
     /// Written by a later Remit, and kept for it.
     #[serde(flatten)]
     rest: Map<String, Value>,
