@@ -1,0 +1,71 @@
+import { ChevronDown, ChevronUp } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Button } from "../components/Button";
+import { CopyButton } from "../components/CopyButton";
+import { Notes } from "../components/Notice";
+import { busy, editOwnCommands } from "../state/capabilities";
+import { type Row, sourceInWords } from "./rows";
+
+export function Copyable({ text }: { text: string }) {
+  return (
+    <div class="copyable">
+      <code>{text}</code>
+      <CopyButton look="quiet" text={text} />
+    </div>
+  );
+}
+
+export function FindingRow({ row }: { row: Row }) {
+  const [isOpen, setOpen] = useState(false);
+  const { command } = row;
+  return (
+    <li class={`finding ${isOpen ? "open" : ""}`}>
+      <div class="finding-main">
+        <div class="row">
+          <strong>{row.name}</strong>
+          {row.badges.map(([text, tone]) => (
+            <span key={text} class={`badge ${tone ? `tone-${tone}` : ""}`}>
+              {text}
+            </span>
+          ))}
+        </div>
+        {command && <code class="finding-text">{command}</code>}
+        {row.text && <p class="finding-text muted">{row.text}</p>}
+        <Notes notes={(row.notes ?? []).filter((note) => typeof note === "string")} />
+      </div>
+      <div class="finding-side">
+        <small class="muted">{sourceInWords(row)}</small>
+        {row.isOwn && command && (
+          <Button
+            look="quiet"
+            label={`Remove ${command}`}
+            disabled={busy.value === "scanning"}
+            onClick={() => editOwnCommands({ kind: "remove", command })}
+          >
+            Remove
+          </Button>
+        )}
+        <button
+          type="button"
+          class="button quiet"
+          aria-label={`Details of ${command ?? row.name}`}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          Details
+          {isOpen ? <ChevronUp /> : <ChevronDown />}
+        </button>
+      </div>
+      {isOpen && (
+        <dl class="finding-facts">
+          {row.facts.map(({ label, value, look }) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{look === "copyable" ? <Copyable text={value} /> : value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </li>
+  );
+}

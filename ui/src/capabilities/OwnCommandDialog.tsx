@@ -1,0 +1,60 @@
+import { useState } from "preact/hooks";
+import type { CommandPurpose } from "../backend/types/CommandPurpose";
+import { Button } from "../components/Button";
+import { Modal } from "../components/Modal";
+import { Select } from "../components/Select";
+import { closeDialog } from "../state/app";
+import { editOwnCommands, filter, NO_FILTER, scan, section } from "../state/capabilities";
+import { PURPOSES } from "./words";
+
+const FORM = "own-command";
+const OPTIONS = Object.entries(PURPOSES) as [CommandPurpose, string][];
+
+export function OwnCommandDialog() {
+  const [command, setCommand] = useState("");
+  const [purpose, setPurpose] = useState<CommandPurpose>("test");
+  const add = async (event: Event) => {
+    event.preventDefault();
+    if (!(await editOwnCommands({ kind: "add", command, purpose }))) return;
+    closeDialog();
+    // Where it has landed, with what Remit makes of it.
+    const verifies = scan.value?.verification.some((it) => it.purpose === purpose);
+    section.value = verifies ? "verification" : "quality";
+    filter.value = NO_FILTER;
+  };
+  const actions = (
+    <>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button look="primary" form={FORM} disabled={command.trim() === ""}>
+        Add
+      </Button>
+    </>
+  );
+  return (
+    <Modal title="Enter a command" size="small" actions={actions}>
+      <p class="muted">
+        Remit remembers it for this folder and lists it in the report, but never runs it. It is
+        recommended only if Remit can tell that it changes nothing.
+      </p>
+      <form id={FORM} class="stack" onSubmit={add}>
+        <label class="field">
+          <span>Command</span>
+          <input
+            type="text"
+            autocomplete="off"
+            autocapitalize="off"
+            autocorrect="off"
+            spellcheck={false}
+            placeholder="For example, npm test"
+            value={command}
+            onInput={(event) => setCommand(event.currentTarget.value)}
+          />
+        </label>
+        <div class="field">
+          <span>What it is for</span>
+          <Select label="What it is for" value={purpose} options={OPTIONS} onPick={setPurpose} />
+        </div>
+      </form>
+    </Modal>
+  );
+}

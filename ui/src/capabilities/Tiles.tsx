@@ -1,0 +1,54 @@
+import type { InventoryItem } from "../backend/types/InventoryItem";
+import type { Scan } from "../backend/types/Scan";
+import { count } from "../components/words";
+import { type Section, section } from "../state/capabilities";
+import { isFiltered, matchingGroups, rowsIn } from "./groups";
+import { stackName } from "./words";
+
+type Tile = [id: Section, title: string, amount: number, detail: string];
+
+const enabled = (items: InventoryItem[]) =>
+  `${items.filter((item) => item.state === "available").length.toLocaleString("en")} enabled`;
+
+function tilesOf(scan: Scan): Tile[] {
+  const { counts } = scan;
+  const recommended = scan.quality_commands.filter((command) => command.recommended).length;
+  const stacks = scan.tech_stack.map((stack) => stackName(stack.name)).join(", ");
+  const tools = scan.tools.filter((tool) => tool.status === "available").length;
+  const isUnprobed =
+    scan.lsp_stacks.length > 0 && scan.lsp.every((it) => it.reason === "not probed");
+  const lsp = isUnprobed ? "Not probed" : `of ${scan.lsp.length} features`;
+  return [
+    ["agents", "Agents", counts.agents, enabled(scan.agents)],
+    ["skills", "Skills", counts.skills, `and ${count(counts.commands, "command")}`],
+    ["quality", "Quality commands", counts.quality_commands, `${recommended} recommended`],
+    ["stack", "Tech stack", counts.tech_stack, stacks || "None found"],
+    ["verification", "Verification", counts.verification, `with ${count(tools, "tool")}`],
+    ["lsp", "Language servers", counts.lsp, scan.lsp_settings.enabled ? lsp : "Disabled"],
+  ];
+}
+
+/** The six sections. Choosing one shows it alone, and choosing it again shows all. */
+export function Tiles({ scan }: { scan: Scan }) {
+  return (
+    <fieldset class="tiles" aria-label="Sections">
+      {tilesOf(scan).map(([id, title, total, detail]) => {
+        const matches = rowsIn(matchingGroups.value.filter((group) => group.section === id));
+        return (
+          <button
+            type="button"
+            key={id}
+            aria-pressed={section.value === id}
+            onClick={() => {
+              section.value = section.value === id ? null : id;
+            }}
+          >
+            <span>{title}</span>
+            <b>{(isFiltered.value ? matches : total).toLocaleString("en")}</b>
+            <small>{isFiltered.value ? (matches === 1 ? "match" : "matches") : detail}</small>
+          </button>
+        );
+      })}
+    </fieldset>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ScanWorkflow } from "../backend/types/ScanWorkflow";
+import { PURPOSES } from "./words";
+
+export function Workflow({ workflow }: { workflow: ScanWorkflow }) {
+  return (
+    <section class="card workflow" aria-label="Recommended workflow">
+      <div>
+        <h2>Recommended workflow</h2>
+        <p class="muted">What the agent should do after each change, in this order.</p>
+      </div>
+      <ol>
+        {workflow.steps.map(({ purpose, command }) => (
+          <li key={command}>
+            <span>{PURPOSES[purpose]}</span>
+            <code>{command}</code>
+          </li>
+        ))}
+        <li>
+          <span>Review the change</span>
+          {workflow.review_agent ? (
+            <span>
+              With the <strong>{workflow.review_agent}</strong> agent
+            </span>
+          ) : (
+            <span class="muted">{workflow.review_fallback}</span>
+          )}
+        </li>
+      </ol>
+    </section>
+  );
+}
