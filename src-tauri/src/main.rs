@@ -16,7 +16,7 @@ use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
-use commands::{discover, export, file, folder, locate, review, window};
+use commands::{capabilities, discover, export, file, folder, locate, review, window};
 use state::{AppState, Event};
 
 const WINDOW: &str = "main";
@@ -24,6 +24,7 @@ const WINDOW: &str = "main";
 fn main() {
     let app = tauri::Builder::default()
         .manage(AppState::new(Settings::of_user()))
+        .manage(capabilities::LatestScan::default())
         .invoke_handler(tauri::generate_handler![
             window::launch,
             window::enable_actions,
@@ -56,6 +57,13 @@ fn main() {
             review::whole_view,
             review::legend,
             export::export_review,
+            capabilities::scan_project,
+            capabilities::edit_own_commands,
+            capabilities::language_server_plans,
+            capabilities::probe_language_servers,
+            capabilities::cancel_probe,
+            capabilities::capability_report,
+            capabilities::export_capabilities,
             file::draft_text,
             file::check_text,
             file::retype,

@@ -58,6 +58,7 @@ const VIEW: &[Entry] = &[
     Action("overview", "&Overview", Some("CmdOrCtrl+1")),
     Action("discover", "&Discover", Some("CmdOrCtrl+2")),
     Action("review", "&Review", Some("CmdOrCtrl+3")),
+    Action("capabilities", "&Capabilities", Some("CmdOrCtrl+4")),
     Line,
     Action("present", "&Present", Some("CmdOrCtrl+Shift+P")),
     Line,

@@ -1,5 +1,6 @@
 //! All that the window can ask for. Each command is also listed in `main.rs` and `capabilities/`.
 
+pub mod capabilities;
 pub mod discover;
 pub mod export;
 pub mod file;

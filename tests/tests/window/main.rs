@@ -1,5 +1,7 @@
 //! The real window, with fake CLIs.
 
+mod capabilities;
+mod capabilities_looks;
 mod editing;
 mod five_clis;
 mod folders;

@@ -1,5 +1,9 @@
 import "./shell.css";
 import type { ReviewView } from "../backend/types/ReviewView";
+import { Capabilities } from "../capabilities/Capabilities";
+import { OwnCommandDialog } from "../capabilities/OwnCommandDialog";
+import { ReportDialog } from "../capabilities/ReportDialog";
+import { ServersDialog } from "../capabilities/ServersDialog";
 import { ConsentDialog } from "../consent/ConsentDialog";
 import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
 import { Discover } from "../discover/Discover";
@@ -48,6 +52,7 @@ function Project({ view }: { view: ReviewView }) {
       {screen.value === "overview" && <Overview view={view} />}
       {screen.value === "discover" && <Discover view={view} />}
       {screen.value === "review" && <Review view={view} />}
+      {screen.value === "capabilities" && <Capabilities />}
       {open?.kind === "consent" && <ConsentDialog />}
       {open?.kind === "diagnostics" && <DiagnosticsDialog />}
       {open?.kind === "preview" && <PreviewDialog file={view.file} />}
@@ -55,6 +60,9 @@ function Project({ view }: { view: ReviewView }) {
       {open?.kind === "text" && <EditTextDialog line={open.line} />}
       {open?.kind === "editor" && <EditorDialog />}
       {open?.kind === "clients" && <ClientsDialog clients={view.clients} />}
+      {open?.kind === "own-command" && <OwnCommandDialog />}
+      {open?.kind === "servers" && <ServersDialog />}
+      {open?.kind === "report" && <ReportDialog />}
       {open?.kind === "outside-change" && <OutsideChangeDialog change={open.change} />}
       {question.value && <UnsavedDialog {...question.value} />}
     </div>

@@ -1,4 +1,4 @@
-import { Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
+import { Blocks, Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
 import logo from "../../../icons/icon.svg";
 import type { ReviewView } from "../backend/types/ReviewView";
 import { screen, show } from "../state/app";
@@ -15,6 +15,7 @@ export function Rail({ view }: { view: ReviewView }) {
       Icon: ListChecks,
       go: goToReview,
     },
+    { id: "capabilities", label: "Capabilities", Icon: Blocks, go: () => show("capabilities") },
   ];
   const close = isSample.value ? "Leave the sample" : "Close folder";
   return (

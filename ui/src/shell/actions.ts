@@ -53,6 +53,7 @@ export const ACTIONS: Record<string, Action> = {
   overview: { run: () => show("overview"), when: onScreen },
   discover: { run: () => show("discover"), when: onScreen },
   review: { run: goToReview, when: onScreen },
+  capabilities: { run: () => show("capabilities"), when: onScreen },
   "text-larger": { run: () => setTextSize(largerText()), when: () => !!largerText() },
   "text-smaller": { run: () => setTextSize(smallerText()), when: () => !!smallerText() },
   "text-reset": { run: () => setTextSize(100), when: () => textSize.value !== 100 },

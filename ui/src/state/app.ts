@@ -9,7 +9,7 @@ import type { Problem } from "../backend/types/Problem";
 import type { ReviewView } from "../backend/types/ReviewView";
 import type { RowEdit } from "../backend/types/RowEdit";
 
-export type Screen = "overview" | "discover" | "review";
+export type Screen = "overview" | "discover" | "review" | "capabilities";
 export type Dialog =
   | { kind: "consent" }
   | { kind: "diagnostics" }
@@ -17,6 +17,9 @@ export type Dialog =
   | { kind: "text"; line: number }
   | { kind: "editor" }
   | { kind: "clients" }
+  | { kind: "own-command" }
+  | { kind: "servers" }
+  | { kind: "report" }
   | { kind: "outside-change"; change: OutsideChange }
   | { kind: "add-environment" };
 
