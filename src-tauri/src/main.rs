@@ -16,7 +16,7 @@ use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
-use commands::{capabilities, discover, export, file, folder, locate, review, window};
+use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
 use state::{AppState, Event};
 
 const WINDOW: &str = "main";
@@ -64,6 +64,10 @@ fn main() {
             capabilities::cancel_probe,
             capabilities::capability_report,
             capabilities::export_capabilities,
+            guard::enforcement,
+            guard::preview_enforcement,
+            guard::set_enforcement,
+            guard::try_command,
             file::draft_text,
             file::check_text,
             file::retype,

@@ -3,6 +3,7 @@
 mod capabilities;
 mod capabilities_looks;
 mod editing;
+mod enforcing;
 mod five_clis;
 mod folders;
 mod guards;

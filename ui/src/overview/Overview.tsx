@@ -6,8 +6,10 @@ import { Button } from "../components/Button";
 import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
+import { EnforcementCard } from "../guard/EnforcementCard";
 import { MapCard } from "../map/MapCard";
 import { justSaved, openDialog, show } from "../state/app";
+import { isSample } from "../state/folder";
 
 const discover = () => openDialog({ kind: "consent" });
 
@@ -76,14 +78,17 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
     >
       {justSaved.value && (
         <Notice tone="good">
-          <strong role="status">Saved. Agents that work in this folder can now read it.</strong>
+          <strong role="status">
+            Saved.{" "}
+            {isSample.value
+              ? "In a real project, agents could"
+              : "Agents that work in this folder can"}{" "}
+            now read it.
+          </strong>
           <code>{view.file}</code>
           <p>
             {GIT[saved.git]}{" "}
             {!saved.stale && `Refresh it by ${saved.refresh_by}, or when your access changes.`}
-          </p>
-          <p>
-            The file is advice: it tells an agent what to do, and does not stop one that ignores it.
           </p>
         </Notice>
       )}
@@ -101,6 +106,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
       )}
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
       <Warnings warnings={saved.warnings} />
+      <EnforcementCard />
       {saved.rows.length > 0 && <MapCard rows={saved.rows} editable={false} />}
     </Page>
   );

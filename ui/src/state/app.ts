@@ -20,6 +20,8 @@ export type Dialog =
   | { kind: "own-command" }
   | { kind: "servers" }
   | { kind: "report" }
+  | { kind: "enforce"; on: boolean }
+  | { kind: "try-command" }
   | { kind: "outside-change"; change: OutsideChange }
   | { kind: "add-environment" };
 
