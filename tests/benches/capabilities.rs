@@ -13,7 +13,7 @@ const KEY_TO_FRAME: &str = "return (async () => {
         const [word, started] = [turn % 2 ? 'odd' : 'even', performance.now()];
         search.value = word;
         search.dispatchEvent(new Event('input'));
-        do await frame(); while (!document.querySelector('.finding strong').innerText.includes(word));
+        do await frame(); while (!document.querySelector('.capability strong').innerText.includes(word));
         await new Promise((painted) => setTimeout(painted));
         times.push(performance.now() - started);
     }

@@ -65,7 +65,7 @@ async fn pick(window: &Window, label: &str, option: &str) {
 
 async fn lists(window: &Window, names: &[&str]) {
     let script =
-        "return [...document.querySelectorAll('.finding strong')].map((it) => it.innerText)";
+        "return [...document.querySelectorAll('.capability strong')].map((it) => it.innerText)";
     let is_listed = async || (window.script(script).await == json!(names)).then_some(());
     eventually(&format!("a list of {names:?}"), is_listed).await;
 }

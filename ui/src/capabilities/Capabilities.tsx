@@ -1,6 +1,6 @@
 import "./capabilities.css";
 import { ArrowLeft, CircleAlert, Plus, RefreshCw, SearchX, Share } from "lucide-preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { capabilities } from "../backend/capabilities";
 import type { Scan } from "../backend/types/Scan";
 import { Working } from "../components/Badges";
@@ -100,10 +100,18 @@ function Results({ scan }: { scan: Scan }) {
   const chosen = section.value;
   const groups = matchingGroups.value.filter((group) => !chosen || group.section === chosen);
   const isWhole = !chosen && !isFiltered.value;
+  // The control that chose the section may have been far down, and may be gone.
+  const start = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (chosen) start.current?.scrollIntoView({ block: "nearest" });
+    if (document.activeElement === document.body) start.current?.focus({ preventScroll: true });
+  }, [chosen]);
   return (
     <>
-      <Tiles scan={scan} />
-      <Filters />
+      <div class="scan-start stack" ref={start} tabIndex={-1}>
+        <Tiles scan={scan} />
+        <Filters />
+      </div>
       <p class="visually-hidden" role="status">
         {isFiltered.value && count(rowsIn(groups), "match", "matches")}
       </p>

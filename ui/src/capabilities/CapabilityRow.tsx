@@ -15,12 +15,12 @@ export function Copyable({ text }: { text: string }) {
   );
 }
 
-export function FindingRow({ row }: { row: Row }) {
+export function CapabilityRow({ row }: { row: Row }) {
   const [isOpen, setOpen] = useState(false);
   const { command } = row;
   return (
-    <li class={`finding ${isOpen ? "open" : ""}`}>
-      <div class="finding-main">
+    <li class={`capability ${isOpen ? "open" : ""}`}>
+      <div class="capability-main">
         <div class="row">
           <strong>{row.name}</strong>
           {row.badges.map(([text, tone]) => (
@@ -29,11 +29,11 @@ export function FindingRow({ row }: { row: Row }) {
             </span>
           ))}
         </div>
-        {command && <code class="finding-text">{command}</code>}
-        {row.text && <p class="finding-text muted">{row.text}</p>}
+        {command && <code class="capability-text">{command}</code>}
+        {row.text && <p class="capability-text muted">{row.text}</p>}
         <Notes notes={(row.notes ?? []).filter((note) => typeof note === "string")} />
       </div>
-      <div class="finding-side">
+      <div class="capability-side">
         <small class="muted">{sourceInWords(row)}</small>
         {row.isOwn && command && (
           <Button
@@ -57,7 +57,7 @@ export function FindingRow({ row }: { row: Row }) {
         </button>
       </div>
       {isOpen && (
-        <dl class="finding-facts">
+        <dl class="capability-facts">
           {row.facts.map(({ label, value, look }) => (
             <div key={label}>
               <dt>{label}</dt>

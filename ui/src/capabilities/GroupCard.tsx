@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../components/Button";
 import { filter, section } from "../state/capabilities";
-import { FindingRow } from "./FindingRow";
+import { CapabilityRow } from "./CapabilityRow";
 import type { Group } from "./groups";
 import { STATES } from "./words";
 
@@ -30,8 +30,8 @@ export function GroupCard({ group, action }: { group: Group; action?: ComponentC
   };
   const notes = group.notes?.filter(Boolean) ?? [];
   return (
-    <section class="card findings" aria-label={title}>
-      <div class="findings-head row">
+    <section class="card scan-group" aria-label={title}>
+      <div class="scan-group-head row">
         <div>
           <div class="row">
             <h2 ref={heading} tabIndex={-1}>
@@ -47,12 +47,12 @@ export function GroupCard({ group, action }: { group: Group; action?: ComponentC
       {shown.length > 0 && (
         <ul>
           {shown.map((row, index) => (
-            <FindingRow key={`${start + index} ${row.command ?? row.name}`} row={row} />
+            <CapabilityRow key={`${start + index} ${row.command ?? row.name}`} row={row} />
           ))}
         </ul>
       )}
       {rows.length > size && (
-        <div class="findings-foot row">
+        <div class="scan-group-foot row">
           <span class="muted">
             {number(start + 1)} to {number(start + shown.length)} of {number(rows.length)}
           </span>

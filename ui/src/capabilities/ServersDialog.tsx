@@ -9,7 +9,7 @@ import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
 import { closeDialog } from "../state/app";
 import { filter, NO_FILTER, probe, section } from "../state/capabilities";
-import { Copyable } from "./FindingRow";
+import { Copyable } from "./CapabilityRow";
 import { stackName } from "./words";
 
 function start(): void {

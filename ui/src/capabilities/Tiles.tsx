@@ -18,12 +18,13 @@ function tilesOf(scan: Scan): Tile[] {
   const isUnprobed =
     scan.lsp_stacks.length > 0 && scan.lsp.every((it) => it.reason === "not probed");
   const lsp = isUnprobed ? "Not probed" : `of ${scan.lsp.length} features`;
+  const verifiers = scan.markdown_only ? "Not probed" : `${tools} of ${scan.tools.length} tools`;
   return [
     ["agents", "Agents", counts.agents, enabled(scan.agents)],
     ["skills", "Skills", counts.skills, `and ${count(counts.commands, "command")}`],
     ["quality", "Quality commands", counts.quality_commands, `${recommended} recommended`],
     ["stack", "Tech stack", counts.tech_stack, stacks || "None found"],
-    ["verification", "Verification", counts.verification, `with ${count(tools, "tool")}`],
+    ["verification", "Verification", counts.verification, verifiers],
     ["lsp", "Language servers", counts.lsp, scan.lsp_settings.enabled ? lsp : "Disabled"],
   ];
 }
