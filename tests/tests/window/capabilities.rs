@@ -141,6 +141,39 @@ async fn one_scan_serves_until_asked_again_and_never_for_another_folder() {
     assert!(!sandbox.all_files_text().contains("sample-only"));
 }
 
+/// Keeps the next scan's result from the page until `deliver()`.
+const DELAY_SCAN: &str = "const callbacks = window.__TAURI_INTERNALS__.callbacks;
+    const get = callbacks.get.bind(callbacks);
+    callbacks.get = (id) => {
+        const callback = get(id);
+        return callback && ((data) => {
+            if (data?.scan && !window.deliver) window.deliver = () => callback(data);
+            else callback(data);
+        });
+    };";
+
+#[tokio::test]
+async fn a_result_that_arrives_after_its_folder_was_left_is_dropped() {
+    let sandbox = furnished();
+    let window = Window::open(&sandbox).await;
+    window.script(DELAY_SCAN).await;
+    window.click("Overview").await;
+    eventually("the View menu's shortcut", async || {
+        window.press_keys(&["ctrl+4"]);
+        (window.script("return !!window.deliver").await == true).then_some(())
+    })
+    .await;
+    window.sees("Reading the project’s files").await;
+    window.inspect("capabilities-loading").await;
+
+    window.click("Close folder").await;
+    window.click("Try a sample engagement").await;
+    show_scan(&window).await;
+    window.script("deliver()").await;
+    window.click("Agents").await;
+    lists(&window, &["code-reviewer", "release-checker"]).await;
+}
+
 async fn enter(window: &Window, command: &str) {
     window.click("Enter a command").await;
     window.paste_in("", "Command", command).await;
@@ -225,6 +258,34 @@ async fn no_server_starts_before_consent_or_without_it() {
 }
 
 #[tokio::test]
+async fn a_plugin_makes_a_server_that_answers_usable_by_the_agent() {
+    let sandbox = furnished();
+    let plugins = sandbox.home().join(".claude/plugins");
+    let folder = plugins.join("cache/market/py/1.0.0");
+    let server = json!({"py": {"command": PYRIGHT, "extensionToLanguage": {".py": "python"}}});
+    let installed = json!({"py@market": [{"scope": "user", "installPath": folder}]});
+    for (file, json) in [
+        (folder.join(".claude-plugin/plugin.json"), json!({"name": "py"})),
+        (folder.join(".lsp.json"), server),
+        (plugins.join("installed_plugins.json"), json!({"version": 2, "plugins": installed})),
+        (plugins.with_file_name("settings.json"), json!({"enabledPlugins": {"py@market": true}})),
+    ] {
+        write(&file, json.to_string());
+    }
+    let window = scanned(&sandbox).await;
+    window.sees_in("Language servers", "Python Not known if the agent can use it").await;
+    window.click("Probe language servers").await;
+    window.click("Start and probe").await;
+    window.sees_in("Language servers", "Python The agent can use it").await;
+
+    add(&sandbox, ".claude/settings.flow.json", r#"{"lsp": {"enabled": false}}"#);
+    window.click("Scan again").await;
+    window.sees("switched off by lsp.enabled in .claude/settings.flow.json").await;
+    window.sees_in("Language server features", "Disabled").await;
+    assert!(!window.text_in("").await.contains("Probe language servers"));
+}
+
+#[tokio::test]
 async fn cancelling_or_leaving_the_folder_ends_a_probe() {
     let sandbox = furnished();
     LanguageServer::healthy().on("initialize", Reply::hang()).install(&sandbox, PYRIGHT);
@@ -275,6 +336,8 @@ async fn hostile_text_stays_text_and_the_report_leaves_with_secrets_hidden() {
     }
     let seen = [report, window.received_ipc().await, window.output()].concat();
     assert!(!seen.contains(&token) && !seen.contains(&value));
+    window.click("Show where").await;
+    lists(&window, &["b-leaky", "c-key"]).await;
 }
 
 #[tokio::test]

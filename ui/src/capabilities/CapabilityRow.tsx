@@ -4,7 +4,8 @@ import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { Notes } from "../components/Notice";
 import { busy, editOwnCommands } from "../state/capabilities";
-import { type Row, sourceInWords } from "./rows";
+import { fact, type Row, sourceInWords } from "./rows";
+import { STATE_MEANINGS } from "./words";
 
 export function Copyable({ text }: { text: string }) {
   return (
@@ -18,6 +19,7 @@ export function Copyable({ text }: { text: string }) {
 export function CapabilityRow({ row }: { row: Row }) {
   const [isOpen, setOpen] = useState(false);
   const { command } = row;
+  const meaning = fact("What this means", row.state && STATE_MEANINGS[row.state]);
   return (
     <li class={`capability ${isOpen ? "open" : ""}`}>
       <div class="capability-main">
@@ -58,7 +60,7 @@ export function CapabilityRow({ row }: { row: Row }) {
       </div>
       {isOpen && (
         <dl class="capability-facts">
-          {row.facts.map(({ label, value, look }) => (
+          {[...meaning, ...row.facts].map(({ label, value, look }) => (
             <div key={label}>
               <dt>{label}</dt>
               <dd>{look === "copyable" ? <Copyable text={value} /> : value}</dd>

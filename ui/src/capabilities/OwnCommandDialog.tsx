@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { CommandPurpose } from "../backend/types/CommandPurpose";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { Select } from "../components/Select";
-import { closeDialog } from "../state/app";
+import { closeDialog, problem } from "../state/app";
 import { editOwnCommands, filter, NO_FILTER, scan, section } from "../state/capabilities";
 import { PURPOSES } from "./words";
 
@@ -13,6 +13,8 @@ const OPTIONS = Object.entries(PURPOSES) as [CommandPurpose, string][];
 export function OwnCommandDialog() {
   const [command, setCommand] = useState("");
   const [purpose, setPurpose] = useState<CommandPurpose>("test");
+  // With large text, a refusal would be below the edge.
+  useEffect(() => document.querySelector("dialog [role=alert]")?.scrollIntoView(), [problem.value]);
   const add = async (event: Event) => {
     event.preventDefault();
     if (!(await editOwnCommands({ kind: "add", command, purpose }))) return;

@@ -9,7 +9,9 @@ import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
 import { count } from "../components/words";
 import { attempt, closeDialog, problem } from "../state/app";
+import { filter, NO_FILTER, section } from "../state/capabilities";
 
+const HIDDEN = "[secret hidden]";
 const TITLE = "The capability report";
 /** A text box lays out all that it holds. */
 const LONGEST_PREVIEW = 40_000;
@@ -18,6 +20,12 @@ function preview(text: string): string {
   if (text.length <= LONGEST_PREVIEW) return text;
   const start = text.slice(0, text.lastIndexOf("\n", LONGEST_PREVIEW));
   return `${start}\n\n… The preview ends here. Copy and Export give the whole report.`;
+}
+
+function showHidden(): void {
+  closeDialog();
+  section.value = null;
+  filter.value = { ...NO_FILTER, search: HIDDEN };
 }
 
 export function ReportDialog() {
@@ -53,7 +61,10 @@ export function ReportDialog() {
         </Notice>
       )}
       {report && report.secrets > 0 && (
-        <Notice tone="warn">
+        <Notice
+          tone="warn"
+          action={report.text.includes(HIDDEN) && <Button onClick={showHidden}>Show where</Button>}
+        >
           <strong>
             {count(report.secrets, "possible secret is", "possible secrets are")} hidden in this
             report.

@@ -7,23 +7,31 @@ import { stackName } from "./words";
 
 type Tile = [id: Section, title: string, amount: number, detail: string];
 
+const NONE = "None found";
+
 const enabled = (items: InventoryItem[]) =>
-  `${items.filter((item) => item.state === "available").length.toLocaleString("en")} enabled`;
+  items.length === 0
+    ? NONE
+    : `${items.filter((item) => item.state === "available").length.toLocaleString("en")} enabled`;
 
 function tilesOf(scan: Scan): Tile[] {
   const { counts } = scan;
   const recommended = scan.quality_commands.filter((command) => command.recommended).length;
-  const stacks = scan.tech_stack.map((stack) => stackName(stack.name)).join(", ");
+  const [main, ...others] = scan.tech_stack.map((stack) => stackName(stack.name));
+  const stacks = others.length > 0 ? `${main} +${others.length}` : main;
   const tools = scan.tools.filter((tool) => tool.status === "available").length;
   const isUnprobed =
     scan.lsp_stacks.length > 0 && scan.lsp.every((it) => it.reason === "not probed");
   const lsp = isUnprobed ? "Not probed" : `of ${scan.lsp.length} features`;
-  const verifiers = scan.markdown_only ? "Not probed" : `${tools} of ${scan.tools.length} tools`;
+  const verifiers = scan.markdown_only ? "Not probed" : `${count(tools, "tool")} installed`;
+  const slash =
+    counts.commands > 0 ? `+${count(counts.commands, "command")}` : enabled(scan.skills);
+  const advice = counts.quality_commands > 0 ? `${recommended} recommended` : NONE;
   return [
     ["agents", "Agents", counts.agents, enabled(scan.agents)],
-    ["skills", "Skills", counts.skills, `and ${count(counts.commands, "command")}`],
-    ["quality", "Quality commands", counts.quality_commands, `${recommended} recommended`],
-    ["stack", "Tech stack", counts.tech_stack, stacks || "None found"],
+    ["skills", "Skills", counts.skills, slash],
+    ["quality", "Quality commands", counts.quality_commands, advice],
+    ["stack", "Tech stack", counts.tech_stack, stacks || NONE],
     ["verification", "Verification", counts.verification, verifiers],
     ["lsp", "Language servers", counts.lsp, scan.lsp_settings.enabled ? lsp : "Disabled"],
   ];

@@ -30,8 +30,13 @@ export type Group = {
 };
 
 const STATE_ORDER = Object.keys(STATES);
-const byState = <T extends { state: ItemState }>(items: T[]) =>
-  [...items].sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
+const ALPHABET = new Intl.Collator("en", { numeric: true });
+const byState = <T extends { name: string; state: ItemState }>(items: T[]) =>
+  [...items].sort(
+    (a, b) =>
+      STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state) ||
+      ALPHABET.compare(a.name, b.name),
+  );
 const recommendedFirst = (commands: ProjectCommand[]) =>
   [...commands].sort((a, b) => Number(b.recommended) - Number(a.recommended));
 

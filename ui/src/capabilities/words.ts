@@ -51,6 +51,14 @@ export const STATES: Record<ItemState, Badge> = {
   "not-enabled": ["Shipped, not enabled"],
 };
 
+export const STATE_MEANINGS: Partial<Record<ItemState, string>> = {
+  "on-demand": "It loads once the agent works in its subfolder.",
+  "will-not-load": "The agent cannot use it until the cause above is put right.",
+  shadowed: "Another one has the same name, and the agent uses that one instead.",
+  disabled: "It is installed, but switched off.",
+  "not-enabled": "It comes with this project. The agent gets it only once the plugin is installed.",
+};
+
 export type Source = ItemOrigin | "computer";
 export const SOURCES: Record<Source, string> = {
   project: "This project",
