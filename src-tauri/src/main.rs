@@ -16,7 +16,7 @@ use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
-use commands::{discover, export, file, folder, guard, locate, review, window};
+use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
 use state::{AppState, Event};
 
 const WINDOW: &str = "main";
@@ -24,6 +24,7 @@ const WINDOW: &str = "main";
 fn main() {
     let app = tauri::Builder::default()
         .manage(AppState::new(Settings::of_user()))
+        .manage(capabilities::LatestScan::default())
         .invoke_handler(tauri::generate_handler![
             window::launch,
             window::enable_actions,
@@ -58,6 +59,13 @@ fn main() {
             export::export_review,
             export::open_export,
             export::presentation,
+            capabilities::scan_project,
+            capabilities::edit_own_commands,
+            capabilities::language_server_plans,
+            capabilities::probe_language_servers,
+            capabilities::cancel_probe,
+            capabilities::capability_report,
+            capabilities::export_capabilities,
             guard::enforcement,
             guard::preview_enforcement,
             guard::set_enforcement,

@@ -1,5 +1,7 @@
 //! The real window, with fake CLIs.
 
+mod capabilities;
+mod capabilities_looks;
 mod editing;
 mod enforcing;
 mod five_clis;
