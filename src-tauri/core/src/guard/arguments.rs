@@ -3,6 +3,10 @@
 use super::is_one_of;
 use crate::shell::{UNKNOWN, Word};
 
+/// Such flags often take no value, so what follows one may be further flags.
+const LIKELY_SWITCHES: &str =
+    "--force*|--enable*|--disable*|--allow*|--no-*|--skip*|--use-*|--*-only|--wait|--publish";
+
 pub(crate) struct Syntax<'a> {
     /// Flags that take no value, as `--yes|--no-*`. Any other takes the next word.
     pub switches: &'a str,
@@ -46,6 +50,8 @@ impl<'a> Arguments<'a> {
                 wants_value = parsed.add_flag(text, syntax);
                 continue;
             }
+            let is_value = wants_value
+                && parsed.flags.last().is_some_and(|flag| !is_one_of(LIKELY_SWITCHES, &flag.name));
             let list = parsed.flags.last_mut().filter(|flag| {
                 wants_value
                     || (syntax.takes_lists
@@ -56,7 +62,7 @@ impl<'a> Arguments<'a> {
                 Some(flag) => flag.values.push(text),
                 None => parsed.operands.push(text),
             }
-            parsed.unknown += usize::from(!wants_value && word.splits && text.starts_with(UNKNOWN));
+            parsed.unknown += usize::from(!is_value && word.splits && text.starts_with(UNKNOWN));
             wants_value = false;
         }
         parsed

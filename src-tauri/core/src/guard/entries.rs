@@ -12,7 +12,7 @@ pub(super) fn rule(
     engagement: &Engagement,
     action: &CatalogueAction,
     target: &Target,
-    sounds_like_production: bool,
+    resources: &[String],
 ) -> Vec<Why> {
     if cli.guard.reads_are_free && !action.writes && action.id != READ_SECRETS.id {
         return vec![Why::FreeRead(cli.platform.name)];
@@ -27,7 +27,9 @@ pub(super) fn rule(
     let reasons: Vec<Why> = entries
         .map(|entry| match apply(cli, entry, action) {
             Why::Allowed(at)
-                if sounds_like_production && !is_harmless && !entry.stage.is_guarded() =>
+                if !is_harmless
+                    && !entry.stage.is_guarded()
+                    && resources.iter().any(|name| may_be_production(name, entry, engagement)) =>
             {
                 Why::SoundsLikeProduction(at)
             }
@@ -51,6 +53,26 @@ pub(super) fn rule(
             }]
         }
     }
+}
+
+pub(super) fn sounds_like_production(name: &str) -> bool {
+    let name = ["nonprod", "non-prod", "preprod", "pre-prod", "product-", "products"]
+        .iter()
+        .fold(name.to_owned(), |name, harmless| name.replace(harmless, "-"));
+    name.contains("prod")
+        || name.contains("prd")
+        || name.split(['-', '_', '.']).any(|it| it == "live")
+}
+
+/// Buckets are often named after their project or account.
+fn may_be_production(resource: &str, own: &Entry, engagement: &Engagement) -> bool {
+    let named_after = |entry: &Entry| {
+        let id = entry.id.as_deref().unwrap_or_default().to_lowercase();
+        if resource.contains(&id) { id.len() } else { 0 }
+    };
+    let guarded = engagement.entries.iter().filter(|entry| entry.stage.is_guarded());
+    // `app-dev-assets` holds both `app` and `app-dev`.
+    sounds_like_production(resource) || guarded.map(named_after).max() > Some(named_after(own))
 }
 
 /// Ids decide wherever both sides have one, since clients' environments often share a name.

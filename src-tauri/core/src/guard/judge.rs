@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use super::launchers::{self, cli_called, mentions};
 use super::ruling::{Ruling, Why};
-use super::{Invocation, Reading, Surroundings, entries, is_one_of, powershell, protected};
+use super::{Invocation, Reading, Surroundings, entries, powershell, protected, switches};
 use crate::posture::Engagement;
-use crate::probes::{CLIS, Cli};
+use crate::probes::Cli;
 use crate::shell::{self, Call};
 use crate::store::{self, Project};
 use crate::{Error, Result, context};
@@ -67,10 +67,8 @@ impl<'a> Judge<'a> {
         }
 
         let files = protected::Files::new(self.surroundings, text);
-        let mut rulings: Vec<Ruling> = calls
-            .iter()
-            .filter_map(|call| Some(Why::Protected(files.changed_by(call)?).into()))
-            .collect();
+        let mut rulings: Vec<Ruling> =
+            files.changed_by(&calls).into_iter().map(|what| Why::Protected(what).into()).collect();
         // In a loop, a later switch comes before the next round.
         let mut switched_in_loop = HashSet::new();
         for call in calls.iter().filter(|call| call.repeats) {
@@ -91,7 +89,11 @@ impl<'a> Judge<'a> {
             rulings.extend(rule_on(cli, &reading, &engagements));
         }
 
-        let unexplained = mentions(text) > cloud_calls;
+        // A loop makes many calls of one mention.
+        let commands = calls.iter().filter(|call| cli_of(call).is_some());
+        let distinct: HashSet<Vec<&String>> =
+            commands.map(|call| call.words.iter().take(3).map(|it| &it.text).collect()).collect();
+        let unexplained = mentions(text) > distinct.len();
         if unexplained && launchers::runs_unread_text(&calls) {
             let cause = "The command names a cloud CLI and runs text that it puts together itself.";
             rulings.push(Why::Trouble(cause.to_owned()).into());
@@ -108,18 +110,14 @@ impl<'a> Judge<'a> {
         (cli.guard.read)(&Invocation { call, surroundings: self.surroundings, switched })
     }
 
-    /// The CLI whose default this call changes.
-    fn switch_by(&self, call: &Call) -> Option<&'static str> {
-        if let Some(cli) = cli_of(call) {
-            return self.read(cli, call, false).switches.then_some(cli.program.name);
+    /// The CLIs whose default this call changes.
+    fn switch_by(&self, call: &Call) -> Vec<&'static str> {
+        match cli_of(call) {
+            Some(cli) => {
+                Vec::from_iter(self.read(cli, call, false).switches.then_some(cli.program.name))
+            }
+            None => switches::made_by(call),
         }
-        let words = call.arguments();
-        let has = |these| words.iter().any(|word| is_one_of(these, &word.text));
-        let changes_remotes = call.program()? == "git"
-            && !has("commit")
-            && (has("clone|init|remote.*")
-                || (has("remote") && has("add|set-url|rename|remove|rm")));
-        CLIS.iter().find(|cli| changes_remotes && cli.guard.follows_git).map(|cli| cli.program.name)
     }
 
     /// Every context file with a say: the session's project, the shell's folder and the call's own.
@@ -184,8 +182,7 @@ fn rule_on(cli: &'static Cli, reading: &Reading, engagements: &[Rc<Engagement>])
     for (id, target) in reading.steps.iter().filter(|step| seen.insert(*step)) {
         let action = reached.platform.by_id(id).unwrap_or(&crate::posture::common::ANY_WRITE);
         for engagement in engagements {
-            let reasons =
-                entries::rule(reached, engagement, action, target, reading.sounds_like_production);
+            let reasons = entries::rule(reached, engagement, action, target, &reading.resources);
             rulings.extend(reasons.into_iter().map(|why| Ruling {
                 cli: name,
                 action: Some(action.label),

@@ -3,16 +3,20 @@
 
 use std::collections::HashSet;
 
-use super::{Reading, is_one_of, powershell};
+use super::{Reading, is_one_of, powershell, protected, switches};
 use crate::Result;
 use crate::posture::common::ANY_WRITE;
 use crate::probes::{CLIS, Cli};
-use crate::shell::{Call, Word};
+use crate::shell::{Call, UNKNOWN, Word};
 
 /// Whatever follows a CLI's name is its command, and so is any text that they are given.
-const LAUNCHERS: &str = "docker|podman|nerdctl|kubectl|oc|ssh|wsl|cmd|pwsh|powershell|fish|nu|tmux|screen|npx|bunx|pnpx|uv|uvx|poetry|pipenv|pipx|conda|micromamba|mise|asdf|direnv|devbox|nix|nix-shell|dotenv|dotenvx|op|doppler|aws-vault|granted|assume|saml2aws|chamber|dotnet|strace|hyperfine|entr|concurrently|at|alias|start|iex|invoke-expression|start-process|saps|invoke-command";
+const LAUNCHERS: &str = "docker|podman|nerdctl|kubectl|oc|ssh|wsl|cmd|pwsh|powershell|fish|nu|tmux|screen|npx|bunx|pnpx|uv|uvx|poetry|pipenv|pipx|conda|micromamba|mise|asdf|direnv|devbox|nix|nix-shell|dotenv|dotenvx|op|doppler|aws-vault|granted|assume|saml2aws|chamber|dotnet|dnx|strace|hyperfine|entr|concurrently|at|alias|start|iex|invoke-expression|invoke-command";
 /// They never run their arguments.
-const MENTIONERS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
+const MENTIONERS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
+/// Any program may run the text that follows one of these.
+const COMMAND_FLAGS: &str = "-c|-lc|-ec|--command|--cmd|--exec|--run";
+/// How code in another language starts a program.
+const STARTERS: [&str; 5] = ["subprocess", "system(", "popen(", "child_process", "execSync("];
 
 pub(super) fn cli_called(program: &str) -> Option<&'static Cli> {
     CLIS.iter()
@@ -24,7 +28,7 @@ pub(super) fn cli_called(program: &str) -> Option<&'static Cli> {
 pub(super) fn mentions(text: &str) -> usize {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
     let short =
-        words.map(|word| word.trim_end_matches('.')).filter(|word| (2..=16).contains(&word.len()));
+        words.map(|word| word.trim_end_matches('.')).filter(|word| (2..=32).contains(&word.len()));
     short.filter_map(|word| cli_called(&Word::new(word.trim_start_matches('-')).program()?)).count()
 }
 
@@ -61,49 +65,108 @@ pub(super) fn runs_unread_text(calls: &[Call]) -> bool {
 
 fn launched(call: &Call, read: &dyn Fn(&Cli, &Call) -> Reading) -> Result<Vec<Call>> {
     let program = call.program().unwrap_or_default();
-    let is_git_running = program == "git"
-        && call.arguments().iter().any(|word| is_one_of("foreach|--exec|bisect", &word.text));
+    let has = |these| call.arguments().iter().any(|word| is_one_of(these, &word.text));
+    let is_git_running =
+        program == "git" && (has("foreach|--exec|bisect") || (has("rebase") && has("-x")));
     let is_launcher = is_git_running || is_one_of(LAUNCHERS, &program);
-    if cli_called(&program).is_some() || (!is_launcher && is_one_of(MENTIONERS, &program)) {
+    if cli_called(&program).is_some() {
         return Ok(Vec::new());
     }
-    // A container image may have a tag.
-    let named = |word: &Word| {
-        cli_called(word.program()?.split(':').next()?)
-            .filter(|_| !word.text.contains(' ') || word.text.contains('\\'))
-    };
-    let mut found = Vec::new();
-    let candidates =
-        call.words.iter().enumerate().skip(1).filter_map(|(at, word)| Some((at, named(word)?)));
-    for (at, cli) in candidates.take(4) {
-        let mut inner = call.inner(at);
-        inner.words[0] = Word::new(cli.program.name);
-        // `brew install gh jq` is no call, but `./retry gh pr merge` is.
-        let is_command = read(cli, &inner).steps.iter().any(|(action, _)| *action != ANY_WRITE.id);
-        let installs = call.words[..at]
-            .iter()
-            .any(|word| is_one_of("install|add|uninstall|remove", &word.text));
-        if is_command || (is_launcher && !installs) {
-            found.push(inner);
-            break;
-        }
-    }
-    if is_launcher && found.is_empty() {
-        let texts =
-            call.arguments().iter().chain(&call.input).filter(|word| word.text.contains(' '));
-        for text in texts
-            .filter(|word| mentions(&word.text) > 0 || super::protected::is_mentioned(&word.text))
-        {
+    let is_interpreter = protected::is_interpreter(&program);
+    let mut found = if is_interpreter { in_code(call) } else { Vec::new() };
+    if is_launcher || !is_one_of(MENTIONERS, &program) {
+        found.extend(among_arguments(call, is_launcher, read));
+        for text in command_texts(call, is_launcher).into_iter().filter(|_| !is_interpreter) {
             // The cautious reading suits any shell's syntax.
-            let script = text
-                .text
-                .split_once('=')
-                .filter(|_| program == "alias")
-                .map_or(&*text.text, |it| it.1);
-            found.extend(
-                powershell::calls(&script.replace("\\\n", " "))?.iter().map(|inner| inner.inner(0)),
-            );
+            let calls = powershell::calls(&text.replace("\\\n", " "))?;
+            found.extend(calls.iter().map(|inner| inner.inner(0)));
         }
     }
     Ok(found)
+}
+
+/// `brew install gh jq` is no call, but `./retry gh pr merge` is.
+fn among_arguments(
+    call: &Call,
+    is_launcher: bool,
+    read: &dyn Fn(&Cli, &Call) -> Reading,
+) -> Vec<Call> {
+    // A container image may have a tag.
+    let named = |word: &Word| {
+        cli_called(word.program()?.split([':', '@']).next()?)
+            .filter(|_| !word.text.contains(' ') || word.text.contains('\\'))
+    };
+    let candidates =
+        call.words.iter().enumerate().skip(1).filter_map(|(at, word)| Some((at, named(word)?)));
+    let as_call = |(at, cli): (usize, &Cli)| {
+        let mut inner = call.inner(at);
+        inner.words[0] = Word::new(cli.program.name);
+        let reading = read(cli, &inner);
+        let is_listed =
+            reading.switches || reading.steps.iter().any(|(action, _)| *action != ANY_WRITE.id);
+        let installs = call.words[..at]
+            .iter()
+            .any(|word| is_one_of("install|add|uninstall|remove|upgrade", &word.text));
+        let is_computed = inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
+        let may_be = is_like_a_command(inner.arguments()) || (is_launcher && is_computed);
+        (is_listed || (may_be && !installs)).then_some(inner)
+    };
+    candidates.take(8).filter_map(as_call).collect()
+}
+
+/// A group and a verb, perhaps after flags, as opposed to paths or a list of tools.
+fn is_like_a_command(arguments: &[Word]) -> bool {
+    let is_name = |word: &Word| {
+        word.text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && word.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            && cli_called(&word.text).is_none()
+    };
+    arguments.first().is_some_and(|first| is_name(first) || first.text.starts_with('-'))
+        && arguments.windows(2).any(|pair| pair.iter().all(is_name))
+}
+
+/// Texts that a program may run, and that name something guarded.
+fn command_texts(call: &Call, is_launcher: bool) -> Vec<&str> {
+    let is_alias = call.program().is_some_and(|it| it == "alias");
+    let is_script = switches::script(call).is_some();
+    let mut texts = Vec::new();
+    for (before, word) in call.words.iter().zip(call.arguments()) {
+        let starts_with_cli = word.text.split(' ').next().and_then(cli_called).is_some();
+        match word.text.split_once('=') {
+            Some((name, text)) if is_alias || is_one_of(COMMAND_FLAGS, name) => texts.push(text),
+            _ if is_launcher
+                || is_one_of(COMMAND_FLAGS, &before.text)
+                || (is_script && starts_with_cli) =>
+            {
+                texts.push(word.text.as_str())
+            }
+            _ => {}
+        }
+    }
+    texts.extend(call.input.iter().filter(|_| is_launcher).map(|it| it.text.as_str()));
+    texts.retain(|it| it.contains(' ') && (mentions(it) > 0 || protected::is_mentioned(it)));
+    texts
+}
+
+/// Such as `subprocess.run(["az", "group", "delete"])` in code that is part of the command.
+fn in_code(call: &Call) -> Vec<Call> {
+    const MOST_WORDS: usize = 32;
+    let code = call.arguments().iter().chain(&call.input).map(|word| word.text.as_str());
+    let mut found = Vec::new();
+    for code in code.filter(|code| STARTERS.iter().any(|it| code.contains(it))) {
+        for (at, _) in code.match_indices(['"', '\'', '`']).take(10_000) {
+            let rest = &code[at + 1..code.floor_char_boundary(at + 512)];
+            let list = rest.split([']', ')', ';']).next().unwrap_or(rest);
+            let pieces = list.split(|c: char| c.is_whitespace() || "\"'`,[".contains(c));
+            if pieces.clone().next().and_then(cli_called).is_none() {
+                continue;
+            }
+            let words: Vec<Word> =
+                pieces.filter(|it| !it.is_empty()).take(MOST_WORDS).map(Word::new).collect();
+            if is_like_a_command(&words[1..]) {
+                found.push(call.starting(words));
+            }
+        }
+    }
+    found
 }

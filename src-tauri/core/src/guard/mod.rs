@@ -12,6 +12,7 @@ mod reading;
 mod rules;
 mod ruling;
 pub mod settings;
+mod switches;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,7 @@ use crate::posture::Engagement;
 use crate::process::Machine;
 use crate::shell::Call;
 use crate::store::Project;
+use entries::sounds_like_production;
 use judge::{Dialect, Judge};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]

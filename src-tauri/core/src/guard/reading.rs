@@ -19,6 +19,10 @@ pub(crate) struct Reader {
     pub reads_are_free: bool,
     /// Its default target comes from the folder's git remotes.
     pub follows_git: bool,
+    /// Other programs that change its default, as `a|b*`.
+    pub switched_by: &'static str,
+    /// In lower case, parts of the paths of the files that hold its default.
+    pub default_kept_in: &'static [&'static str],
     /// Understands a plain HTTP request, by method and URL, that another CLI sends to this platform.
     pub request: fn(&str, &str) -> Option<Reading>,
 }
@@ -30,8 +34,8 @@ pub(crate) struct Reading {
     pub steps: Vec<(&'static str, Target)>,
     /// It changes what later calls take as their default.
     pub switches: bool,
-    /// It names a bucket or the like that may lie outside its target, and sounds like production.
-    pub sounds_like_production: bool,
+    /// The buckets and the like that it names, in lower case. They may lie outside its target.
+    pub resources: Vec<String>,
     /// The CLI whose platform it reaches, if that is not its own.
     pub reaches: Option<&'static str>,
 }
@@ -57,15 +61,7 @@ impl Reading {
 
     #[must_use]
     pub(crate) fn naming<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
-        self.sounds_like_production = names.into_iter().any(|name| {
-            let name = name.to_lowercase();
-            let name = ["nonprod", "non-prod", "preprod", "pre-prod", "product-", "products"]
-                .iter()
-                .fold(name, |name, harmless| name.replace(harmless, "-"));
-            name.contains("prod")
-                || name.contains("prd")
-                || name.split(['-', '_', '.']).any(|it| it == "live")
-        });
+        self.resources = names.into_iter().map(str::to_lowercase).collect();
         self
     }
 }

@@ -58,6 +58,15 @@ fn verdict(stage: Stage, reason: String, check: bool) -> StageVerdict {
 
 fn verdict_of(sign: &Sign) -> Option<StageVerdict> {
     match sign {
+        // As Remit saves a Stage. Compiling patterns for these would slow every guard verdict.
+        Sign::Name { what, text } if matches!(text.as_str(), "DEV" | "TEST" | "PROD") => {
+            let stage = [Stage::Dev, Stage::Test, Stage::Prod]
+                .into_iter()
+                .find(|it| it.label() == text.as_str())?;
+            let reason = format!("{what} “{text}” contains “{}”.", text.to_lowercase());
+            Some(verdict(stage, reason, false))
+        }
+        Sign::Name { text, .. } if text == "unclassified" => None,
         Sign::Name { what, text } => read(&format!("{what} “{}”", plain(text)), text),
         Sign::ProfileName(text) => {
             read(&format!("Only the local profile’s name “{}”", plain(text)), text).map(|found| {
@@ -220,6 +229,14 @@ mod tests {
         ];
         for (stage, needs_a_look, names) in cases {
             names.iter().for_each(|name| check(&[Sign::name(*name)], *stage, *needs_a_look));
+        }
+    }
+
+    #[test]
+    fn a_saved_stage_reads_like_any_other_name() {
+        for text in ["DEV", "TEST", "PROD", "unclassified"] {
+            let spaced = format!("{text} ");
+            assert_eq!(classify(&[Sign::name(text)]), classify(&[Sign::name(spaced)]));
         }
     }
 

@@ -180,6 +180,10 @@ impl Walker<'_> {
             {
                 let mut value = self.lookup(reference.name.as_str(), false)?;
                 value.retain(|word| !word.text.is_empty());
+                let is_set = value.first().is_some_and(|word| word.known().is_some());
+                if !is_set && matches!(**operator, ParameterOp::AssignDefault) {
+                    self.state.set(reference.name.as_str(), vec![Word::unknown()], false);
+                }
                 Ok(if value.is_empty() { vec![Word::unknown()] } else { value })
             }
             _ if parameter.raw_body.slice(&source).contains('@') => Ok(vec![Word::several()]),

@@ -69,6 +69,14 @@ impl Call {
         inner.state.forget_variables();
         inner
     }
+
+    /// A call that this one makes with other words, in the same folder.
+    #[must_use]
+    pub fn starting(&self, words: Vec<Word>) -> Self {
+        let mut state = self.state.clone();
+        state.forget_variables();
+        Self { words, repeats: self.repeats, state, ..Self::default() }
+    }
 }
 
 /// Every simple command in `text`, in the order of running. Variables, functions and `for` lists

@@ -54,10 +54,12 @@ pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<
         "source" | "." if arguments.first().is_some_and(|it| it.text == UNKNOWN.to_string()) => {
             Some(Inner::Eval(UNKNOWN.to_string()))
         }
-        "trap" => arguments
-            .iter()
-            .find(|it| !it.text.starts_with('-'))
-            .map(|action| Inner::Script(action.text.clone(), Vec::new())),
+        "trap" => {
+            let action = arguments.iter().find(|it| !it.text.starts_with('-')).cloned();
+            // It runs later, with whatever has been set by then.
+            call.state.forget_variables();
+            action.map(|action| Inner::Script(action.text, Vec::new()))
+        }
         "su" | "runuser" | "script" => {
             let at = arguments.iter().position(|it| listed("-c -lc -qc --command", &it.text));
             let text = at.and_then(|at| arguments.get(at + 1)).map(|it| it.text.clone());

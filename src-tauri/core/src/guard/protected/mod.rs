@@ -1,5 +1,6 @@
 //! Notices a change to the files that the guard itself rests on.
 
+mod listings;
 mod programs;
 
 use std::cell::OnceCell;
@@ -10,6 +11,7 @@ use wildmatch::WildMatch;
 use super::{Surroundings, judge, native};
 use crate::shell::{UNKNOWN, Word};
 use crate::store;
+pub(super) use programs::{is_interpreter, only_reads};
 
 const CONTEXT: &str = "the context file";
 const SETTINGS: &str = "Claude Code’s settings";
@@ -27,11 +29,12 @@ fn mentioned(text: &str) -> Option<&'static str> {
     let is_named = |(folder, file, _): &&(&str, &str, &str)| {
         text.contains(file) && (*file != "settings.json" || text.contains(folder))
     };
-    NAMES.iter().find(is_named).map(|(.., what)| *what)
+    let by_folder = text.contains(store::FOLDER).then_some(CONTEXT);
+    NAMES.iter().find(is_named).map(|(.., what)| *what).or(by_folder)
 }
 
 pub(super) fn is_mentioned(text: &str) -> bool {
-    mentioned(text).is_some() || text.contains(store::FOLDER) || text.contains(".claude")
+    mentioned(text).is_some() || text.contains(".claude")
 }
 
 pub(super) struct Files<'a> {

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use wildmatch::WildMatch;
-
 use super::{CONTEXT, Files, NAMES, PROGRAM, is_mentioned, mentioned};
 use crate::guard::is_one_of;
 use crate::shell::{Call, UNKNOWN, Word};
@@ -16,8 +14,45 @@ const COPIERS: &str = "cp|install|rsync|scp|ln|copy|copy-item";
 const INTERPRETERS: &str =
     "python*|py|node|deno|bun|perl|ruby|php|ed|ex|vi|vim|nvim|patch|awk|gawk|sed";
 
+/// The folder after one of these is written into.
+const OUTPUT_FLAGS: &str = "-C|-d|-o|-w|--write|--fix|--out*|--dir*|--dest*";
+
+pub(in crate::guard) fn only_reads(program: &str) -> bool {
+    is_one_of(READERS, program)
+}
+
+pub(in crate::guard) fn is_interpreter(program: &str) -> bool {
+    is_one_of(INTERPRETERS, program)
+}
+
+fn edits_in_place(arguments: &[Word]) -> bool {
+    let is_flag = |it: &str| {
+        it.starts_with("--in")
+            || (!it.starts_with("--") && it.starts_with('-') && it.contains(['i', 'I']))
+    };
+    arguments.iter().any(|word| is_flag(&word.text))
+}
+
+/// Whether it changes files that `find` or `xargs` hands it.
+fn changes_what_is_listed(call: &Call) -> bool {
+    let program = call.program().unwrap_or_default();
+    call.wrappers.iter().any(|it| is_one_of("find|xargs|gxargs|parallel", it))
+        && (is_one_of("rm|unlink|shred|truncate|mv", &program)
+            || (is_one_of("sed|gsed|perl", &program) && edits_in_place(call.arguments())))
+}
+
 impl Files<'_> {
-    pub fn changed_by(&self, call: &Call) -> Option<&'static str> {
+    pub fn changed_by(&self, calls: &[Call]) -> Vec<&'static str> {
+        let changes_listed = calls.iter().any(changes_what_is_listed);
+        let changed = |call: &Call| {
+            let deletes = call.arguments().iter().any(|word| word.text == "-delete");
+            let listed = || (changes_listed || deletes).then(|| self.listed_by(call)).flatten();
+            self.changed_by_call(call).or_else(listed)
+        };
+        calls.iter().filter_map(changed).collect()
+    }
+
+    fn changed_by_call(&self, call: &Call) -> Option<&'static str> {
         let folder = self.surroundings.folder_of(call);
         let folder = folder.as_deref();
         if let Some(what) = call.outputs.iter().find_map(|path| self.at(folder, path)) {
@@ -31,53 +66,43 @@ impl Files<'_> {
             words.iter().find_map(|path| self.reached(folder, path, whole))
         };
         let in_code = || arguments.iter().chain(&call.input).find_map(|word| mentioned(&word.text));
-        let in_place = || {
-            let is_flag = |it: &str| {
-                it.starts_with("--in")
-                    || (!it.starts_with("--") && it.starts_with('-') && it.contains(['i', 'I']))
-            };
-            arguments.iter().any(|word| is_flag(&word.text))
-        };
         match program.as_str() {
             "remit" => arguments
                 .iter()
                 .any(|it| it.text == "--save" || (it.splits && has("discover")))
                 .then_some(CONTEXT),
             "git" => self.changed_by_git(folder, call),
-            "find" if has("-delete") => {
-                let names = arguments
-                    .iter()
-                    .skip_while(|it| !is_one_of("-name|-iname|-path", &it.text))
-                    .nth(1);
-                let roots: Vec<&Word> =
-                    arguments.iter().take_while(|it| !it.text.starts_with('-')).collect();
-                let may_match = names.is_none_or(|it| {
-                    NAMES.iter().any(|(_, file, _)| WildMatch::new(&it.text).matches(file))
-                });
-                any(&roots, true).filter(|_| may_match)
-            }
             "find" => None,
-            "sed" | "awk" | "gawk" | "yq" if !in_place() => None,
+            "awk" | "gawk" if !edits_in_place(arguments) => {
+                arguments.iter().find_map(|word| mentioned(word.text.split_once('>')?.1))
+            }
+            "sed" | "yq" if !edits_in_place(arguments) => None,
             "sort" if !has("-o*|--output*") => None,
-            name if is_one_of(READERS, name) => None,
+            name if only_reads(name) => None,
+            _ if has("remit|*/remit") && has("discover") && has("--save") => Some(CONTEXT),
+            // PowerShell hands it the files through a pipe.
+            "remove-item" | "clear-content" if operands.is_empty() => {
+                any(&[&Word::unknown()], true)
+            }
+            "rsync" if has("--delete*") => any(&[*operands.last()?], true),
             "mv" | "move" | "move-item" if operands.len() > 1 => {
                 any(&operands[..operands.len() - 1], true)
                     .or_else(|| self.copied(folder, &operands, call))
             }
             name if is_one_of(REMOVERS, name) => any(&operands, true),
             name if is_one_of(COPIERS, name) => self.copied(folder, &operands, call),
-            name if is_one_of(INTERPRETERS, name) && !has("json.tool") => {
+            name if is_interpreter(name) && !has("json.tool") => {
                 in_code().or_else(|| any(&operands, false))
             }
-            name if is_one_of(INTERPRETERS, name) => {
-                any(operands.get(2..).unwrap_or_default(), false)
-            }
+            name if is_interpreter(name) => any(operands.get(2..).unwrap_or_default(), false),
             name if is_one_of(WRITERS, name) => any(&operands, false),
             // Any other program may write to a path that it is given, as in `-o PATH` or `of=PATH`.
-            _ => arguments.iter().find_map(|word| {
-                let path = Word::new(word.text.rsplit('=').next()?);
+            _ => call.words.iter().zip(arguments).find_map(|(before, word)| {
+                let text = word.text.rsplit('=').next()?;
+                let path = Word::new(text.strip_prefix("-o").unwrap_or(text));
                 let is_path = !path.text.ends_with(UNKNOWN) && path.text.contains('.');
-                is_path.then(|| self.at(folder, &path).filter(|what| *what != PROGRAM))?
+                let whole = is_one_of(OUTPUT_FLAGS, &before.text) && is_mentioned(text);
+                is_path.then(|| self.reached(folder, &path, whole).filter(|it| *it != PROGRAM))?
             }),
         }
     }
@@ -132,6 +157,7 @@ impl Files<'_> {
             "clean" if has("-n*|-dn|--dry-run") => return None,
             "clean" if paths.is_empty() => paths.extend(&everything),
             "checkout" | "restore" | "rm" | "mv" | "clean" => {}
+            "stash" if has("--") => {}
             "reset" if has("--hard") => paths = everything.iter().collect(),
             "stash" if has("-u|-a|--all|--include-untracked") && !has("show") => {
                 paths = everything.iter().collect()

@@ -121,7 +121,7 @@ impl Computer {
     }
 
     /// `expected` holds until a line in brackets says otherwise.
-    fn check(&self, table: &'static str, mut expected: &str) {
+    fn check<'a>(&self, table: &'a str, mut expected: &'a str) {
         let mut wrong = Vec::new();
         for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some(header) = line.strip_prefix('[') {
@@ -153,6 +153,25 @@ fn everyday_reads_are_silent() {
 #[test]
 fn each_case_gets_its_own_reason() {
     Computer::new(false).check(include_str!("cases.txt"), "");
+}
+
+/// Its headers name the context file, where the CLIs point by default, and the answer.
+#[test]
+fn commands_as_agents_write_them() {
+    let files = [include_str!("first-sight.txt"), include_str!("weak-points.txt")];
+    for section in files.iter().flat_map(|file| file.split("\n\n[").skip(1)) {
+        let (header, table) = section.split_once("]\n").unwrap();
+        let [file, default, answer] = header.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{header}")
+        };
+        let computer = Computer::new(default == "production");
+        match file {
+            "saved" => computer.put(CONTEXT, include_str!("../../../fixtures/format-1.md")),
+            "typed" => computer.put(CONTEXT, include_str!("../../../fixtures/typed.md")),
+            _ => {}
+        }
+        computer.check(table, &format!("{answer}: "));
+    }
 }
 
 #[test]

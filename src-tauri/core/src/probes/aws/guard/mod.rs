@@ -14,6 +14,8 @@ pub(super) static READER: Reader = Reader {
     also_called: &["awscli", "aws-cli", "aws2"],
     reads_are_free: false,
     follows_git: false,
+    switched_by: "assume|awsume|asp|acp|awsp|granted|saml2aws|aws-sso*|aws-azure-login|gimme-aws-creds|okta-aws*|*-awscredential*|initialize-aws*",
+    default_kept_in: &[".aws/config", ".aws/credentials"],
     request: |_, _| None,
 };
 
@@ -61,14 +63,18 @@ fn read(call: &Invocation) -> Reading {
     }
     let mut targets = vec![caller(call, &arguments).unwrap_or_else(|untold| untold)];
     let texts = arguments.texts();
-    targets.extend(texts.iter().flat_map(|text| accounts_in(text)));
+    // A layer is only used, and is often another account's.
+    let layers = arguments.values("--layers");
+    targets.extend(texts.iter().filter(|it| !layers.contains(it)).flat_map(|it| accounts_in(it)));
     let owners = arguments.values("--account-id|--aws-account-id|--registry-id|--domain-owner|--expected-bucket-owner|--catalog-id");
     targets.extend(owners.into_iter().filter(|id| is_account(id)).map(Target::id));
-    if arguments.unknown > 0 {
+    let addresses = arguments.values("--queue-url|--topic-arn|--target-arn");
+    if arguments.unknown > 0 || addresses.iter().any(|it| it.starts_with(UNKNOWN)) {
         targets.push(Target::COMPUTED);
     }
     let buckets = texts.iter().flat_map(|text| ids_after(text, "s3://"));
-    Reading::new(&actions, &targets).naming(buckets.chain(arguments.values("--bucket")))
+    Reading::new(&actions, &targets)
+        .naming(buckets.chain(arguments.values("--*bucket|--*bucket-name")))
 }
 
 /// Where operands or flags decide what a command does.
@@ -127,7 +133,8 @@ fn accounts_in(text: &str) -> Vec<Target> {
         .filter(|_| text.contains("sqs.") || text.contains("queue."));
     let in_hosts =
         text.match_indices(".dkr.ecr.").filter_map(|(at, _)| text.get(at.checked_sub(12)?..at));
-    let found = in_arns.chain(in_queues).chain(in_hosts);
+    let in_function = text.split_once(":function:").map(|it| it.0).filter(|it| !it.contains(':'));
+    let found = in_arns.chain(in_queues).chain(in_hosts).chain(in_function);
     found.filter(|id| is_account(id) || id.contains(UNKNOWN)).map(Target::id).collect()
 }
 
@@ -157,6 +164,9 @@ fn caller(call: &Invocation, arguments: &Arguments) -> Result<Target, Target> {
         return Err(Target::Untold("it uses another credentials file"));
     }
     let ids = Vec::from_iter(account_of(call, &profile)?);
+    if ids.is_empty() && (call.changes("AWS_CONFIG_FILE") || call.changes("HOME")) {
+        return Err(Target::Untold("it uses other settings, which name no account"));
+    }
     let is_assumed = ids.is_empty() && profile == "default";
     Ok(Target::At(Place { ids, login: Some(profile), is_assumed, ..Place::default() }))
 }

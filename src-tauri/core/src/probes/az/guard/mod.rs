@@ -20,6 +20,8 @@ pub(super) static READER: Reader = Reader {
     also_called: &["azure.cli"],
     reads_are_free: false,
     follows_git: false,
+    switched_by: "",
+    default_kept_in: &[".azure/azureprofile", ".azure/config"],
     request: |_, _| None,
 };
 
@@ -58,11 +60,23 @@ fn read(call: &Invocation) -> Reading {
         return local;
     }
     add_effects_of_flags(&command, &arguments, &mut actions);
-    let named =
-        "--account-name|--vault-name|--hsm-name|--registry|--id|--*-url|--*-endpoint|--destination";
-    let is_data_plane = command.first().is_some_and(|it| is_one_of("storage|keyvault|acr", it));
-    Reading::new(&actions, &targets(call, &command, &arguments))
-        .naming(arguments.values(named).into_iter().filter(|_| is_data_plane))
+    let account = call.variable("AZURE_STORAGE_ACCOUNT").ok().flatten();
+    let mut resources = resources(&command, &arguments);
+    resources.extend(account.as_deref().filter(|_| command.first() == Some(&"storage")));
+    Reading::new(&actions, &targets(call, &command, &arguments)).naming(resources)
+}
+
+/// These are reached by a worldwide name, whatever the subscription.
+fn resources<'a>(command: &[&str], arguments: &Arguments<'a>) -> Vec<&'a str> {
+    let mut names = arguments.values(match command {
+        ["storage", ..] => "--account-name|--*-url|--*-endpoint|--destination|-d",
+        ["keyvault", ..] => "--vault-name|--hsm-name|--id",
+        ["acr", ..] => "--registry|-r|--name|-n",
+        ["appconfig", ..] => "--endpoint",
+        _ => return Vec::new(),
+    });
+    names.extend(arguments.values("--url|-u"));
+    names
 }
 
 fn add_effects_of_flags(command: &[&str], arguments: &Arguments, actions: &mut Vec<&'static str>) {
@@ -131,14 +145,15 @@ fn targets(call: &Invocation, command: &[&str], arguments: &Arguments) -> Vec<Ta
     targets.extend(arguments.texts().into_iter().flat_map(|text| in_resource_id(call, text)));
     let others = arguments.values("--*subscription*").into_iter().filter(|id| is_guid(id));
     targets.extend(others.map(|id| subscription(call, id)));
-    let ids = arguments.values("--id|--resource-id|--*-subscription|--*subscription-id");
+    let ids = arguments
+        .values("--id|--resource|--resource-id|--scopes|--*-subscription|--*subscription-id");
     if arguments.unknown > 0 || ids.iter().any(|id| id.starts_with(UNKNOWN)) {
         targets.push(Target::COMPUTED);
     }
     let has_own_key = arguments.has("--connection-string|--sas-token|--account-key")
         || ["AZURE_STORAGE_CONNECTION_STRING", "AZURE_STORAGE_KEY", "AZURE_STORAGE_SAS_TOKEN"]
             .iter()
-            .any(|name| call.variable(name).is_ok_and(|value| value.is_some()));
+            .any(|name| call.variable(name) != Ok(None));
     if has_own_key && command.first().is_some_and(|it| is_one_of("storage|appconfig|iot", it)) {
         targets
             .push(Target::Untold("it brings its own key, which may open any subscription’s data"));

@@ -15,6 +15,8 @@ pub(super) static READER: Reader = Reader {
     also_called: &[],
     reads_are_free: false,
     follows_git: false,
+    switched_by: "",
+    default_kept_in: &["gcloud/active_config", "gcloud/configurations"],
     request: |_, _| None,
 };
 
@@ -121,7 +123,7 @@ fn targets(
             if is_one_of("--project|--*-project|--project-id|--projects", &flag.name) {
                 targets.extend(value.split(',').map(Target::id));
             }
-            targets.extend(projects_in(value, false));
+            targets.extend(projects_in(value, is_one_of("--tag|-t", &flag.name)));
         }
     }
     if arguments.unknown > 0 || arguments.has("--flags-file") {
@@ -130,13 +132,13 @@ fn targets(
     targets
 }
 
-/// In resource names and URLs and, for an operand, in image names and service accounts.
-fn projects_in(text: &str, is_operand: bool) -> Vec<Target> {
+/// In resource names and URLs and, for what the command changes, in image names and service accounts.
+fn projects_in(text: &str, is_changed: bool) -> Vec<Target> {
     let mut ids = Vec::new();
     if !text.starts_with("gs://") && is_one_of("projects/*|//*|https://*|*=projects/*", text) {
         ids = ids_after(text, "projects/");
     }
-    if is_operand {
+    if is_changed {
         ids.extend(ids_after(text, "gcr.io/").into_iter().chain(ids_after(text, ".pkg.dev/")));
         let (name, domain) = text.split_once('@').unwrap_or_default();
         ids.extend(domain.strip_suffix(".iam.gserviceaccount.com"));

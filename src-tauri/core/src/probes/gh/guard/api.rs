@@ -70,6 +70,7 @@ fn only_queries(call: &Invocation, arguments: &Arguments) -> bool {
         .extend(arguments.values("--input").into_iter().map(|file| input.filter(|_| file == "-")));
     let is_query = |text: &str| {
         !text.trim_start().starts_with(UNKNOWN)
+            && !text.trim_end().ends_with(UNKNOWN)
             && !text.split(|c: char| !c.is_alphanumeric()).any(|word| word.ends_with("mutation"))
     };
     !documents.is_empty() && documents.into_iter().all(|document| document.is_some_and(is_query))

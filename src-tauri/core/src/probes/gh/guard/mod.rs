@@ -17,11 +17,13 @@ pub(super) static READER: Reader = Reader {
     also_called: &[],
     reads_are_free: true,
     follows_git: true,
+    switched_by: "",
+    default_kept_in: &[".git/config"],
     request: |_, _| None,
 };
 
 const RULES: Rules = Rules(include_str!("actions.txt"));
-const SWITCHES: &str = "--help|--version|--yes|-y|--confirm|--admin|--auto|--disable-auto|--squash|--merge|--rebase|--delete-branch*|--draft|--fill*|--web|--force|--approve|--request-changes|--undo|--enable-*|--allow-*|--accept-*|--paginate|--slurp|--silent|--include|--verbose|--show-token|--cleanup-tag|--failed|--prerelease|--generate-notes|--clobber";
+const SWITCHES: &str = "--help|--version|--yes|-y|--confirm|--admin|--auto|--disable-auto|--squash|--merge|--rebase|--delete-branch*|--draft|--fill*|--web|--force|--approve|--request-changes|--undo|--*-last|--create-if-none|--enable-*|--allow-*|--accept-*|--paginate|--slurp|--silent|--include|--verbose|--show-token|--cleanup-tag|--failed|--prerelease|--generate-notes|--clobber";
 const ACCOUNT: Target = Target::Untold("it reaches beyond any one repository");
 
 fn read(call: &Invocation, words: &[Word], may_be_alias: bool) -> Reading {
@@ -32,6 +34,8 @@ fn read(call: &Invocation, words: &[Word], may_be_alias: bool) -> Reading {
         () if has(&["pr", "close"]) => "|-d",
         () if has(&["auth", "status"]) => "|-t|-a",
         () if has(&["api"]) => "|-i",
+        () if has(&["pr", "review"]) => "|-a|-c|-r|--comment",
+        () if has(&["pr", "create"]) => "|-d|-f|-w",
         () => "",
     };
     let switches = &format!("{SWITCHES}{letters}");
@@ -98,7 +102,7 @@ fn targets(call: &Invocation, arguments: &Arguments, length: usize) -> Vec<Targe
             others.extend(arguments.values("--template").iter().map(named));
         }
         ["pr" | "issue" | "discussion", verb] => {
-            let is_url = |text: &&&str| text.contains("://") || text.starts_with(UNKNOWN);
+            let is_url = |text: &&&str| is_one_of("*://*|*/*#*", text) || text.starts_with(UNKNOWN);
             let by_url: Vec<Target> = operands.iter().filter(is_url).map(named).collect();
             let is_only_urls = by_url.len() == operands.len();
             // With --repo, a number that is computed stays in that repository.

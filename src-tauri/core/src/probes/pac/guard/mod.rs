@@ -14,15 +14,17 @@ use crate::shell::UNKNOWN;
 pub(super) static READER: Reader = Reader {
     read,
     id,
-    also_called: &["pac.launcher"],
+    also_called: &["pac.launcher", "microsoft.powerapps.cli.tool"],
     reads_are_free: false,
     follows_git: false,
+    switched_by: "",
+    default_kept_in: &["powerappscli/authprofiles"],
     request: web_api,
 };
 
 const RULES: Rules = Rules(include_str!("actions.txt"));
 const SYNTAX: Syntax = Syntax {
-    switches: "--help|-h|--json|--async|--force*|--publish-changes|--activate-plugins|--overwrite|--verbose",
+    switches: "--help|-h|--yes|-y|-pc|-ap|-ow|--json|--async|--force*|--publish-changes|--activate-plugins|--overwrite|--verbose",
     takes_lists: false,
     long_with_one_dash: true,
 };

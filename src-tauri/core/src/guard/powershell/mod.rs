@@ -1,12 +1,16 @@
 //! A cautious reading of PowerShell: each command, at any depth, is rewritten as a plain shell
-//! command. Every variable is unknown, and a switch of account counts wherever it stands.
+//! command. A variable is known only if it is set once, and a switch of account counts wherever it
+//! stands.
+
+mod rewrite;
 
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::is_one_of;
+use super::{is_one_of, launchers::mentions};
 use crate::shell::{self, Call, MAX_BYTES, MAX_DEPTH, UNKNOWN};
 use crate::{Error, Result};
+use rewrite::Script;
 
 /// For text that comes without a tool's name.
 pub(super) fn looks_like(text: &str) -> bool {
@@ -27,14 +31,14 @@ pub(super) fn calls(text: &str) -> Result<Vec<Call>> {
         .replace(['‘', '’'], "'")
         .replace(['“', '”'], "\"")
         .replace(['–', '—'], "-");
-    let mut reader = Reader { rest: text.chars().peekable(), script: String::new(), depth: 0 };
+    let mut reader = Reader { rest: text.chars().peekable(), script: Script::new(&text), depth: 0 };
     reader.block(None)?;
-    let mut calls = shell::calls(&reader.script)?;
+    let mut calls = shell::calls(&reader.script.finish())?;
     calls.iter_mut().for_each(|call| call.repeats = true);
     Ok(calls)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Token {
     text: String,
     is_quoted: bool,
@@ -42,9 +46,21 @@ struct Token {
     variable: Option<String>,
 }
 
+impl Token {
+    fn plain(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+}
+
+/// A cmdlet takes `a,b` as a list and `-Path:a` as two words, where a program gets one word.
+fn is_cmdlet(tokens: &[Token]) -> bool {
+    let names = "*-item|*-content|*-location|out-file|start-process|rm|del|ri";
+    tokens.first().is_some_and(|it| is_one_of(names, &it.text.to_lowercase()))
+}
+
 struct Reader<'a> {
     rest: Peekable<Chars<'a>>,
-    script: String,
+    script: Script,
     depth: usize,
 }
 
@@ -80,7 +96,7 @@ impl Reader<'_> {
                     tokens.extend(open.take());
                     self.command(&std::mem::take(&mut tokens));
                     if self.rest.next_if_eq(&'&').is_none() {
-                        tokens.push(Token { text: "&".into(), ..Token::default() });
+                        tokens.push(Token::plain("&"));
                     }
                 }
                 Some('#') if open.is_none() => while self.rest.next_if(|c| *c != '\n').is_some() {},
@@ -95,7 +111,7 @@ impl Reader<'_> {
                             .filter(|it| !is_one_of("1|2|3|4|5|6", &it.text) && it.text != "*"),
                     );
                     self.rest.next_if_eq(&'>');
-                    let token = Token { text: ">".into(), ..Token::default() };
+                    let token = Token::plain(">");
                     if self.rest.peek() == Some(&'&') {
                         open = Some(token)
                     } else {
@@ -104,12 +120,20 @@ impl Reader<'_> {
                 }
                 Some('=')
                     if tokens.len() + usize::from(open.is_some()) == 1
-                        && open.iter().chain(&tokens).all(|it| it.variable.is_some()) =>
+                        && open.iter().chain(&tokens).all(|it| {
+                            !it.is_quoted && (it.text.contains(UNKNOWN) || end == Some('}'))
+                        }) =>
                 {
                     tokens.extend(open.take());
-                    tokens.push(Token { text: "=".into(), ..Token::default() });
+                    tokens.push(Token::plain("="));
                 }
-                Some(',') if open.as_ref().is_some_and(|it| it.is_quoted) => {
+                Some(',') if is_cmdlet(&tokens) || open.as_ref().is_some_and(|it| it.is_quoted) => {
+                    tokens.extend(open.take())
+                }
+                Some(':')
+                    if is_cmdlet(&tokens)
+                        && open.as_ref().is_some_and(|it| it.text.starts_with('-')) =>
+                {
                     tokens.extend(open.take())
                 }
                 Some(c) if c.is_whitespace() => tokens.extend(open.take()),
@@ -138,7 +162,11 @@ impl Reader<'_> {
             '@' if token.text.is_empty() => self.variable(token)?,
             '$' => self.variable(token)?,
             '(' | '{' => {
+                let start = self.script.text.len();
                 self.block(Some(if first == '(' { ')' } else { '}' }))?;
+                if first == '{' && mentions(&self.script.text[start..]) > 0 {
+                    self.script.blocks.push(start);
+                }
                 token.text.push(UNKNOWN);
             }
             c => token.text.push(c),
@@ -183,6 +211,12 @@ impl Reader<'_> {
         while let Some(c) = self.rest.next_if(|c| c.is_alphanumeric() || matches!(c, '_' | ':')) {
             name.push(c);
         }
+        let has_member = matches!(self.rest.peek(), Some('.' | '[')) && !token.is_quoted;
+        if let Some(value) = self.script.value(&name).filter(|_| !has_member) {
+            token.text += value;
+            token.is_quoted = true;
+            return Ok(());
+        }
         if token.text.is_empty() && !token.is_quoted {
             token.variable = Some(name);
         }
@@ -191,66 +225,6 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, tokens: &[Token]) {
-        let is =
-            |token: &Token, words| !token.is_quoted && is_one_of(words, &token.text.to_lowercase());
-        let is_certain = self.depth == 1;
-        let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-        let mut tokens = tokens;
-        let mut is_invoked = false;
-        loop {
-            match tokens {
-                [] => return,
-                [target, sign, value @ ..]
-                    if is(sign, "=|+=|in") && target.text.contains(UNKNOWN) =>
-                {
-                    let name = target.variable.as_deref().unwrap_or_default().to_uppercase();
-                    if let Some(name) = name.strip_prefix("ENV:") {
-                        let text = match value {
-                            [only] if is_certain && only.is_quoted && sign.text == "=" => {
-                                &only.text
-                            }
-                            _ => &UNKNOWN.to_string(),
-                        };
-                        self.script += &format!("export {}\n", quoted(&format!("{name}={text}")));
-                    }
-                    tokens = value;
-                }
-                [first, rest @ ..] if is(first, "&|.|return") => {
-                    (is_invoked, tokens) = (first.text != "return", rest)
-                }
-                _ => break,
-            }
-        }
-        let program = tokens[0].text.to_lowercase();
-        if program.contains("setenvironmentvariable")
-            || (program.ends_with(".ps1") && super::launchers::mentions(&program) == 0)
-            || tokens.iter().any(|it| it.text.to_lowercase().starts_with("env:"))
-        {
-            self.script += "source unknown\n";
-        }
-        if is_one_of("cd|chdir|sl|set-location|push-location|pop-location|pushd|popd", &program) {
-            let to = tokens[1..].last().filter(|_| is_certain).map(|it| it.text.replace('\\', "/"));
-            self.script += &format!("cd {}\n", quoted(&to.unwrap_or_else(|| UNKNOWN.to_string())));
-            return;
-        }
-        if is_one_of("iex|invoke-expression", &program)
-            && tokens.get(1).is_none_or(|it| it.text.starts_with(UNKNOWN))
-        {
-            self.script += &format!("{UNKNOWN}\n");
-        }
-        // Without `&`, a string or a variable is a value and starts nothing.
-        if !is_invoked && (tokens[0].is_quoted || program.contains(UNKNOWN)) {
-            self.script += "value ";
-        }
-        for token in tokens.iter().filter(|token| !is(token, "--%")) {
-            // An array becomes several arguments.
-            self.script += &match token.text.strip_prefix(UNKNOWN) {
-                _ if is(token, ">") => ">".to_owned(),
-                Some(rest) if !token.is_quoted => format!("{UNKNOWN}{}", quoted(rest)),
-                _ => quoted(&token.text),
-            };
-            self.script.push(' ');
-        }
-        self.script.push('\n');
+        self.script.add(tokens, self.depth == 1);
     }
 }

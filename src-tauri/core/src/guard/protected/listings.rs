@@ -1,0 +1,42 @@
+//! Whether a search, whose results another program changes, may turn up a guarded file.
+
+use wildmatch::WildMatch;
+
+use super::{Files, NAMES};
+use crate::guard::is_one_of;
+use crate::shell::{Call, Word};
+
+impl Files<'_> {
+    pub(super) fn listed_by(&self, call: &Call) -> Option<&'static str> {
+        let arguments = call.arguments();
+        let is_operand = |word: &&Word| !word.text.starts_with('-');
+        let after = |flags: &str| -> Vec<&str> {
+            let pairs = arguments.windows(2).filter(|pair| is_one_of(flags, &pair[0].text));
+            pairs.map(|pair| pair[1].text.as_str()).collect()
+        };
+        let has = |flags| arguments.iter().any(|word| is_one_of(flags, &word.text));
+        let (mut roots, names): (Vec<&Word>, Vec<&str>) = match call.program()?.as_str() {
+            "find" => (arguments.iter().take_while(is_operand).collect(), after("-name|-iname")),
+            "grep" if has("-r*|-R*|-l*r*|-l*R*|--recursive") => {
+                let joined = arguments.iter().filter_map(|it| it.text.strip_prefix("--include="));
+                let roots = arguments.iter().filter(is_operand).skip(1);
+                (roots.collect(), joined.chain(after("--include")).collect())
+            }
+            _ => return None,
+        };
+        let here = Word::new(".");
+        if roots.is_empty() {
+            roots.push(&here);
+        }
+        let fits = |pattern: &&str| {
+            let pattern = WildMatch::new_case_insensitive(pattern);
+            NAMES.iter().any(|(folder, file, _)| pattern.matches(file) || pattern.matches(folder))
+        };
+        let is_inverted = arguments.windows(2).any(|pair| {
+            is_one_of("!|-not", &pair[0].text) && is_one_of("-name|-iname", &pair[1].text)
+        });
+        let folder = self.surroundings.folder_of(call);
+        let reached = roots.iter().find_map(|root| self.reached(folder.as_deref(), root, true));
+        reached.filter(|_| names.is_empty() || is_inverted || names.iter().any(fits))
+    }
+}
