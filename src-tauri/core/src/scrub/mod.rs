@@ -11,6 +11,7 @@ mod kind;
 mod labelled;
 mod labels;
 mod letters;
+mod passphrase;
 mod random;
 mod sentence;
 mod stand_in;
@@ -190,6 +191,13 @@ impl Scrubber {
     /// The text with every finding replaced, for showing or printing.
     pub fn mask(&self, text: &str) -> String {
         replace(text, &self.findings(text))
+    }
+
+    /// The text with only these kinds of finding replaced.
+    pub(crate) fn mask_only(&self, text: &str, verdicts: &[Verdict]) -> String {
+        let mut findings = self.findings(text);
+        findings.retain(|found| verdicts.contains(&found.action));
+        replace(text, &findings)
     }
 
     /// Any value as JSON, with every finding in its strings replaced.
