@@ -13,10 +13,14 @@ use crate::shell::{Call, UNKNOWN, Word};
 const LAUNCHERS: &str = "docker|podman|nerdctl|kubectl|oc|ssh|wsl|cmd|pwsh|powershell|fish|nu|tmux|screen|npx|bunx|pnpx|uv|uvx|poetry|pipenv|pipx|conda|micromamba|mise|asdf|direnv|devbox|nix|nix-shell|dotenv|dotenvx|op|doppler|aws-vault|granted|assume|saml2aws|chamber|dotnet|dnx|strace|hyperfine|entr|concurrently|at|alias|start|iex|invoke-expression|invoke-command";
 /// They never run their arguments.
 const MENTIONERS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
+/// What follows one of these is a list of packages or tests.
+const TAKE_NAMES: &str = "install|add|uninstall|remove|upgrade|test|pytest|jest|vitest";
 /// Any program may run the text that follows one of these.
-const COMMAND_FLAGS: &str = "-c|-lc|-ec|--command|--cmd|--exec|--run";
+const COMMAND_FLAGS: &str = "--command|--cmd|--exec|--run";
 /// How code in another language starts a program.
 const STARTERS: [&str; 5] = ["subprocess", "system(", "popen(", "child_process", "execSync("];
+/// Each is parsed on its own.
+const MOST_TEXTS: usize = 100;
 
 pub(super) fn cli_called(program: &str) -> Option<&'static Cli> {
     CLIS.iter()
@@ -38,8 +42,9 @@ pub(super) fn with_launched(
 ) -> Result<Vec<Call>> {
     let mut all = Vec::new();
     let mut pending: Vec<(Call, u8)> = calls.into_iter().rev().map(|call| (call, 0)).collect();
+    let mut texts_left = MOST_TEXTS;
     while let Some((call, depth)) = pending.pop() {
-        let inner = launched(&call, read)?;
+        let inner = launched(&call, read, &mut texts_left)?;
         if depth > 8 && !inner.is_empty() {
             return Err(crate::Error::bad_input("The command is nested too deeply."));
         }
@@ -63,7 +68,11 @@ pub(super) fn runs_unread_text(calls: &[Call]) -> bool {
     })
 }
 
-fn launched(call: &Call, read: &dyn Fn(&Cli, &Call) -> Reading) -> Result<Vec<Call>> {
+fn launched(
+    call: &Call,
+    read: &dyn Fn(&Cli, &Call) -> Reading,
+    texts_left: &mut usize,
+) -> Result<Vec<Call>> {
     let program = call.program().unwrap_or_default();
     let has = |these| call.arguments().iter().any(|word| is_one_of(these, &word.text));
     let is_git_running =
@@ -77,6 +86,11 @@ fn launched(call: &Call, read: &dyn Fn(&Cli, &Call) -> Reading) -> Result<Vec<Ca
     if is_launcher || !is_one_of(MENTIONERS, &program) {
         found.extend(among_arguments(call, is_launcher, read));
         for text in command_texts(call, is_launcher).into_iter().filter(|_| !is_interpreter) {
+            *texts_left = texts_left.checked_sub(1).ok_or_else(|| {
+                crate::Error::bad_input(
+                    "The command hands more than 100 scripts to other programs.",
+                )
+            })?;
             // The cautious reading suits any shell's syntax.
             let calls = powershell::calls(&text.replace("\\\n", " "))?;
             found.extend(calls.iter().map(|inner| inner.inner(0)));
@@ -104,12 +118,10 @@ fn among_arguments(
         let reading = read(cli, &inner);
         let is_listed =
             reading.switches || reading.steps.iter().any(|(action, _)| *action != ANY_WRITE.id);
-        let installs = call.words[..at]
-            .iter()
-            .any(|word| is_one_of("install|add|uninstall|remove|upgrade", &word.text));
+        let is_listing = call.words[..at].iter().any(|word| is_one_of(TAKE_NAMES, &word.text));
         let is_computed = inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
         let may_be = is_like_a_command(inner.arguments()) || (is_launcher && is_computed);
-        (is_listed || (may_be && !installs)).then_some(inner)
+        (is_listed || (may_be && !is_listing)).then_some(inner)
     };
     candidates.take(8).filter_map(as_call).collect()
 }
@@ -128,6 +140,8 @@ fn is_like_a_command(arguments: &[Word]) -> bool {
 /// Texts that a program may run, and that name something guarded.
 fn command_texts(call: &Call, is_launcher: bool) -> Vec<&str> {
     let is_alias = call.program().is_some_and(|it| it == "alias");
+    let runs_a_shell =
+        call.arguments().iter().any(|it| is_one_of("sh|bash|zsh|*/sh|*/bash", &it.text));
     let is_script = switches::script(call).is_some();
     let mut texts = Vec::new();
     for (before, word) in call.words.iter().zip(call.arguments()) {
@@ -136,6 +150,7 @@ fn command_texts(call: &Call, is_launcher: bool) -> Vec<&str> {
             Some((name, text)) if is_alias || is_one_of(COMMAND_FLAGS, name) => texts.push(text),
             _ if is_launcher
                 || is_one_of(COMMAND_FLAGS, &before.text)
+                || (runs_a_shell && is_one_of("-*c", &before.text))
                 || (is_script && starts_with_cli) =>
             {
                 texts.push(word.text.as_str())
@@ -154,11 +169,12 @@ fn in_code(call: &Call) -> Vec<Call> {
     let code = call.arguments().iter().chain(&call.input).map(|word| word.text.as_str());
     let mut found = Vec::new();
     for code in code.filter(|code| STARTERS.iter().any(|it| code.contains(it))) {
-        for (at, _) in code.match_indices(['"', '\'', '`']).take(10_000) {
+        for (at, _) in code.match_indices(['"', '\'', '`']) {
             let rest = &code[at + 1..code.floor_char_boundary(at + 512)];
             let list = rest.split([']', ')', ';']).next().unwrap_or(rest);
             let pieces = list.split(|c: char| c.is_whitespace() || "\"'`,[".contains(c));
-            if pieces.clone().next().and_then(cli_called).is_none() {
+            let is_printed = ["print(", "log(", "exit("].iter().any(|it| code[..at].ends_with(it));
+            if is_printed || pieces.clone().next().and_then(cli_called).is_none() {
                 continue;
             }
             let words: Vec<Word> =

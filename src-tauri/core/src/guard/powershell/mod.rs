@@ -28,6 +28,7 @@ pub(super) fn calls(text: &str) -> Result<Vec<Call>> {
     }
     let text = text
         .replace("\r\n", "\n")
+        .replace('\r', "\n")
         .replace(['‘', '’'], "'")
         .replace(['“', '”'], "\"")
         .replace(['–', '—'], "-");

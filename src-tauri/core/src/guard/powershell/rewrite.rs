@@ -90,9 +90,13 @@ impl Script {
                         [only] if is_plain && only.is_quoted => Some(&*only.text),
                         _ => None,
                     };
-                    self.assign(target, text);
+                    if self.assign(target, text) {
+                        return;
+                    }
                     tokens = value;
                 }
+                // A hash table's key.
+                [_, sign, value @ ..] if is(sign, "=") && !is_certain => tokens = value,
                 [first, rest @ ..] if is(first, "&|.|return") => {
                     (is_invoked, tokens) = (first.text != "return", rest)
                 }
@@ -132,7 +136,8 @@ impl Script {
         self.line(&tokens);
     }
 
-    fn assign(&mut self, target: &Token, text: Option<&str>) {
+    /// Returns whether the value will be seen wherever the variable is used.
+    fn assign(&mut self, target: &Token, text: Option<&str>) -> bool {
         let name = target.variable.as_deref().unwrap_or_default().to_lowercase();
         if let Some(name) = name.strip_prefix("env:") {
             let text = text.map_or_else(|| UNKNOWN.to_string(), str::to_owned);
@@ -144,7 +149,9 @@ impl Script {
             && self.assignments.get(&name) == Some(&1)
         {
             self.known.insert(name, text.to_owned());
+            return true;
         }
+        false
     }
 
     fn line(&mut self, tokens: &[Token]) {

@@ -16,7 +16,11 @@ impl Files<'_> {
         };
         let has = |flags| arguments.iter().any(|word| is_one_of(flags, &word.text));
         let (mut roots, names): (Vec<&Word>, Vec<&str>) = match call.program()?.as_str() {
-            "find" => (arguments.iter().take_while(is_operand).collect(), after("-name|-iname")),
+            "find" => {
+                let tests =
+                    if has("!|-not|-prune") { "-name|-iname" } else { "-name|-iname|-path" };
+                (arguments.iter().take_while(is_operand).collect(), after(tests))
+            }
             "grep" if has("-r*|-R*|-l*r*|-l*R*|--recursive") => {
                 let joined = arguments.iter().filter_map(|it| it.text.strip_prefix("--include="));
                 let roots = arguments.iter().filter(is_operand).skip(1);
@@ -30,11 +34,18 @@ impl Files<'_> {
         }
         let fits = |pattern: &&str| {
             let pattern = WildMatch::new_case_insensitive(pattern);
-            NAMES.iter().any(|(folder, file, _)| pattern.matches(file) || pattern.matches(folder))
+            NAMES.iter().any(|(folder, file, _)| {
+                [*file, *folder, format!("./{folder}/{file}").as_str()]
+                    .iter()
+                    .any(|it| pattern.matches(it))
+            })
         };
-        let is_inverted = arguments.windows(2).any(|pair| {
+        let is_negated = arguments.windows(2).any(|pair| {
             is_one_of("!|-not", &pair[0].text) && is_one_of("-name|-iname", &pair[1].text)
         });
+        // In `-name x -prune -o …`, the only name is what the search leaves out.
+        let is_inverted =
+            is_negated || (has("-prune") && has("-o") && !has("-path") && names.len() == 1);
         let folder = self.surroundings.folder_of(call);
         let reached = roots.iter().find_map(|root| self.reached(folder.as_deref(), root, true));
         reached.filter(|_| names.is_empty() || is_inverted || names.iter().any(fits))

@@ -29,24 +29,31 @@ fn mentioned(text: &str) -> Option<&'static str> {
     let is_named = |(folder, file, _): &&(&str, &str, &str)| {
         text.contains(file) && (*file != "settings.json" || text.contains(folder))
     };
-    let by_folder = text.contains(store::FOLDER).then_some(CONTEXT);
+    // The folder as a whole, and not some other file in it.
+    let is_whole = |after: &str| {
+        !after.strip_prefix('/').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+    };
+    let by_folder = text.split(store::FOLDER).skip(1).any(is_whole).then_some(CONTEXT);
     NAMES.iter().find(is_named).map(|(.., what)| *what).or(by_folder)
 }
 
 pub(super) fn is_mentioned(text: &str) -> bool {
-    mentioned(text).is_some() || text.contains(".claude")
+    mentioned(text).is_some() || text.contains(store::FOLDER) || text.contains(".claude")
 }
 
 pub(super) struct Files<'a> {
     surroundings: &'a Surroundings,
-    text: &'a str,
+    /// What the command's text names, which is the only clue to a computed path.
+    named: Option<&'static str>,
+    names_a_folder: bool,
     existing: OnceCell<Vec<(PathBuf, &'static str)>>,
 }
 
 impl<'a> Files<'a> {
-    /// `text` is the whole command, which may show what a computed path holds.
-    pub fn new(surroundings: &'a Surroundings, text: &'a str) -> Self {
-        Self { surroundings, text, existing: OnceCell::new() }
+    /// `text` is the whole command.
+    pub fn new(surroundings: &'a Surroundings, text: &str) -> Self {
+        let (named, names_a_folder) = (mentioned(text), is_mentioned(text));
+        Self { surroundings, named, names_a_folder, existing: OnceCell::new() }
     }
 
     /// This session's files, both as named and with links followed.
@@ -121,14 +128,13 @@ impl<'a> Files<'a> {
                 return Some(what);
             }
         }
-        // For a computed path, the rest of the command is the only clue.
         if path.text.ends_with(UNKNOWN) {
-            return mentioned(self.text).or((whole && is_mentioned(self.text)).then_some(SETTINGS));
+            return self.named.or((whole && self.names_a_folder).then_some(SETTINGS));
         }
         let has_computed_folder = folder.is_none() || path.text.contains(UNKNOWN);
         let is_named_alike =
             NAMES.iter().any(|(_, file, _)| path.text.to_lowercase().ends_with(file));
-        (has_computed_folder && is_named_alike).then(|| mentioned(self.text))?
+        self.named.filter(|_| has_computed_folder && is_named_alike)
     }
 }
 

@@ -67,10 +67,10 @@ impl Files<'_> {
         };
         let in_code = || arguments.iter().chain(&call.input).find_map(|word| mentioned(&word.text));
         match program.as_str() {
-            "remit" => arguments
-                .iter()
-                .any(|it| it.text == "--save" || (it.splits && has("discover")))
-                .then_some(CONTEXT),
+            "remit" => {
+                let may_hide_flags = arguments.iter().any(|it| it.splits);
+                (has("--save") || (may_hide_flags && has("discover"))).then_some(CONTEXT)
+            }
             "git" => self.changed_by_git(folder, call),
             "find" => None,
             "awk" | "gawk" if !edits_in_place(arguments) => {

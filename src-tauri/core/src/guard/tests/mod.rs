@@ -286,6 +286,17 @@ fn the_edit_tools_ask_about_the_guards_own_files() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_powershell_command() {
+    assert_eq!(Computer::new(true).judge("PS> echo a\raz group delete").answer, Answer::Ask);
+}
+
+#[test]
+fn too_many_scripts_are_a_question() {
+    let command = format!("ssh host{}", " 'az version'".repeat(101));
+    assert!(Computer::new(false).asks("project", &command).contains("more than 100 scripts"));
+}
+
+#[test]
 fn a_panic_is_a_question() {
     let broken = Surroundings { folder: PathBuf::new(), variables: Box::new(|_| panic!("broken")) };
     let rulings =
