@@ -18,7 +18,7 @@ function inWords(status: Enforcement): [title: string, text: string] {
     case "moved":
       return [
         "Not enforced: the guard has moved",
-        `Claude Code looks for it at ${status.from}, where it no longer is.`,
+        `Claude Code looks for it at ${status.from}, where it no longer is.${status.can_repair ? "" : " Install Remit again, or switch this off."}`,
       ];
     case "altered":
       return [

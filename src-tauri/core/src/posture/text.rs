@@ -9,7 +9,10 @@ static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
 /// One visible line. Every name passes through here on its way in, so what is shown is what is
 /// saved, and nothing hidden rides along into a file that an agent reads as instructions.
 pub fn plain(text: &str) -> String {
-    let visible = INVISIBLE.replace_all(text, "");
+    // Compiling the pattern slows the guard's start, and most text has no need of it.
+    let is_common = |c: char| matches!(c, ' '..='~' | '—' | '–' | '‘' | '’' | '“' | '”');
+    let visible =
+        if text.chars().all(is_common) { text.into() } else { INVISIBLE.replace_all(text, "") };
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -113,10 +113,12 @@ impl Review {
         };
         let mut rows = Draft::from_saved(engagement.clone()).rows;
         // What was discovered this time is evidence for the saved entry too, where they agree.
-        for known in self.state.draft.rows.iter() {
+        for known in &self.state.draft.rows {
             let row = known.origin.and_then(|origin| rows.get_mut(origin));
             if let Some(row) = row.filter(|row| {
-                (&row.entry.id, &row.entry.role) == (&known.entry.id, &known.entry.role)
+                let [a, b] =
+                    [&row.entry, &known.entry].map(|entry| (&entry.id, &entry.role, entry.reach));
+                a == b
             }) {
                 (row.evidence, row.unrecorded) = (known.evidence.clone(), known.unrecorded.clone());
             }
