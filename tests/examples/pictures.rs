@@ -16,7 +16,7 @@ async fn main() {
     window.click("Save").await;
     window.sees("Saved.").await;
     window.click("Overview").await;
-    window.resize(1160, 1060).await;
+    window.resize(1160, 1110).await;
     window.sees("Advice only").await;
     window.inspect("role-map").await;
     window.click("Logins").await;
