@@ -9,13 +9,28 @@ static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
 /// One visible line. Every name passes through here on its way in, so what is shown is what is
 /// saved, and nothing hidden rides along into a file that an agent reads as instructions.
 pub fn plain(text: &str) -> String {
+    let is_spaced = text.starts_with(' ') || text.ends_with(' ') || text.contains("  ");
+    if !is_spaced && text.chars().all(is_everyday) {
+        return text.to_owned();
+    }
     let visible = INVISIBLE.replace_all(text, "");
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Latin letters, punctuation, arrows and signs. Most text has no more, and needs no cleaning.
+fn is_everyday(c: char) -> bool {
+    matches!(c, ' '..='~' | '¡'..='¬' | '®'..='ɏ' | '‐'..='‧' | '←'..='⯿')
+}
+
 #[cfg(test)]
 mod tests {
-    use super::plain;
+    use super::{INVISIBLE, is_everyday, plain};
+
+    #[test]
+    fn everyday_characters_are_visible() {
+        let all: String = ('!'..=char::MAX).filter(|&c| is_everyday(c)).collect();
+        assert!(!INVISIBLE.is_match(&all) && !all.contains(char::is_whitespace));
+    }
 
     #[test]
     fn keeps_only_one_visible_line() {
