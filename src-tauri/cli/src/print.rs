@@ -17,7 +17,7 @@ impl Printer {
     }
 
     pub fn data(&self, value: &impl Serialize) -> Result<()> {
-        to_stdout(&format!("{:#}", self.scrubber.mask_json(value)))
+        to_stdout(&self.scrubber.mask_json_text(value))
     }
 
     pub fn progress(&self, text: &str) {

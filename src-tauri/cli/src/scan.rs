@@ -22,6 +22,11 @@ pub struct Options {
 
 pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Result<Outcome> {
     let project = Project::open(&options.dir)?;
+    // The scrubber builds its tables at first use, which need not wait for the scan.
+    let scrubber = printer.scrubber.clone();
+    std::thread::spawn(move || {
+        scrubber.mask("A token named ACCESS_TOKEN_FOR_THE_SECOND_REGION_2.")
+    });
     let mut scan =
         capabilities::scan(&project, machine, &ClaudeHome::from_environment(), &[]).await;
     if options.lsp {
@@ -35,5 +40,7 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
         }
     }
     if printer.json { printer.data(&scan) } else { printer.text(&scan.markdown()) }?;
+    // The program's end frees it faster.
+    std::mem::forget(scan);
     Ok(Outcome::Success)
 }

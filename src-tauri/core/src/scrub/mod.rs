@@ -6,6 +6,7 @@
 mod clients;
 mod commands;
 mod formats;
+mod json;
 mod judge;
 mod kind;
 mod labelled;
@@ -24,6 +25,7 @@ mod vocabulary;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
@@ -95,6 +97,15 @@ impl Scrubbed {
 
 type Hit = (Range<usize>, Kind);
 
+/// None depends on what another finds.
+const LAYERS: [fn(&str, &mut Vec<Hit>); 4] =
+    [formats::find, labelled::find, commands::find, |text, hits| {
+        let ids = tables::find(text, hits);
+        random::find(text, &ids, hits);
+    }];
+/// In bytes of text.
+const WORTH_THREADS: usize = 64 * 1024;
+
 #[derive(Clone, Default)]
 pub struct Scrubber {
     tokens: SeenTokens,
@@ -128,11 +139,15 @@ impl Scrubber {
         let unescaped = Unescaped::new(text);
         let plain = unescaped.text();
         let mut hits = self.seen_tokens(plain);
-        formats::find(plain, &mut hits);
-        labelled::find(plain, &mut hits);
-        commands::find(plain, &mut hits);
-        let ids = tables::find(plain, &mut hits);
-        random::find(plain, &ids, &mut hits);
+        if plain.len() < WORTH_THREADS {
+            LAYERS.iter().for_each(|find| find(plain, &mut hits));
+        } else {
+            hits.par_extend(LAYERS.par_iter().with_max_len(1).flat_map_iter(|find| {
+                let mut own = Vec::new();
+                find(plain, &mut own);
+                own
+            }));
+        }
 
         let mut hits: Vec<Hit> =
             merge(hits).into_iter().map(|(at, kind)| (unescaped.original(at), kind)).collect();
@@ -195,16 +210,21 @@ impl Scrubber {
 
     /// Any value as JSON, with every finding in its strings replaced.
     pub fn mask_json(&self, value: &impl Serialize) -> serde_json::Value {
-        rewrite_strings(value, &|text| self.mask(text))
+        json::rewrite_value(value, &|text| self.findings(text))
+    }
+
+    /// [`mask_json`](Self::mask_json) as indented text, without the cost of building the value.
+    pub fn mask_json_text(&self, value: &impl Serialize) -> String {
+        json::rewrite_text(value, &|text| self.findings(text))
     }
 
     /// As [`mask_json`](Self::mask_json), but random-looking runs stay: in the window, the user
     /// needs to see one to judge it.
     pub fn hide_secrets(&self, value: &impl Serialize) -> serde_json::Value {
-        rewrite_strings(value, &|text| {
+        json::rewrite_value(value, &|text| {
             let mut findings = self.findings(text);
             findings.retain(|found| found.action == Verdict::Refuse);
-            replace(text, &findings)
+            findings
         })
     }
 
@@ -282,21 +302,6 @@ fn replace(text: &str, findings: &[Finding]) -> String {
         copied = found.end;
     }
     out + &text[copied..]
-}
-
-fn rewrite_strings(value: &impl Serialize, rewrite: &dyn Fn(&str) -> String) -> serde_json::Value {
-    use serde_json::Value;
-    let mut json = serde_json::to_value(value).unwrap_or_default();
-    let mut pending = vec![&mut json];
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::String(text) => *text = rewrite(text),
-            Value::Array(items) => pending.extend(items),
-            Value::Object(fields) => pending.extend(fields.values_mut()),
-            _ => {}
-        }
-    }
-    json
 }
 
 /// Rules look back only this far, which keeps the cost linear in the text.
