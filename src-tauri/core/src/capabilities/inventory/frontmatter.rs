@@ -12,7 +12,7 @@ const TOO_DEEP: Fault = Fault::PastLimit("Its frontmatter nests deeper than the 
 const TOO_MANY: Fault =
     Fault::PastLimit("Its frontmatter and aliases come to more than the limit of 100,000 values.");
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Head {
     pub name: Option<String>,
     pub description: Option<String>,
@@ -87,7 +87,8 @@ fn opening(body: &str) -> Option<&str> {
 }
 
 fn parse_leniently(yaml: &str) -> Head {
-    let retried = parse(yaml).or_else(|fault| match fault {
+    let strict = super::simple_yaml::read(yaml).map_or_else(|| parse(yaml), Ok);
+    let retried = strict.or_else(|fault| match fault {
         Fault::Invalid { .. } => parse(&yaml.lines().map(repair).collect::<Vec<_>>().join("\n")),
         _ => Err(fault),
     });
@@ -121,7 +122,7 @@ fn as_meant(yaml: &str, fault: Fault) -> Head {
 }
 
 /// Goes by the parser's events, so that an alias is counted and never expanded.
-fn parse(yaml: &str) -> Result<Head, Fault> {
+pub(super) fn parse(yaml: &str) -> Result<Head, Fault> {
     let mut head = Head::default();
     // Each open collection's anchor, and how many values came before it.
     let mut open: Vec<(usize, u64)> = Vec::new();

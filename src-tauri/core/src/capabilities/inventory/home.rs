@@ -23,7 +23,6 @@ pub(super) struct Place {
 /// The default has no folders at all, so a scan with it sees only the project.
 #[derive(Debug, Clone, Default)]
 pub struct ClaudeHome {
-    pub(super) home: Option<Place>,
     pub(super) config: Option<Place>,
     /// Holds `.claude.json`.
     pub(super) state: Option<Place>,
@@ -78,7 +77,6 @@ impl ClaudeHome {
                 .or_else(|| below(&home, ".claude/settings.flow.json")),
             managed: None,
             config,
-            home,
         }
     }
 }

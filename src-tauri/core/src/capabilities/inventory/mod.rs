@@ -12,15 +12,15 @@ mod node;
 mod places;
 mod plugin;
 mod servers;
+mod simple_yaml;
 #[cfg(test)]
 mod tests;
 mod token;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+
+use rayon::prelude::*;
 
 pub use home::ClaudeHome;
 pub use model::{
@@ -33,8 +33,6 @@ use self::node::{Node, Object};
 use self::places::Places;
 use self::plugin::Candidate;
 use super::files::Files;
-
-const MOST_THREADS: usize = 8;
 
 /// Blocks, and uses several threads.
 pub(crate) fn take(project: &Files, home: &ClaudeHome) -> Inventory {
@@ -105,7 +103,8 @@ fn read_scopes(places: &Places, inventory: &mut Inventory, plugins: &mut Vec<Can
 
 /// One inventory for each plugin. `candidates` has the installed ones first.
 fn read_plugins(candidates: &[Candidate], enabled: &Object) -> Vec<Inventory> {
-    let read = in_parallel(candidates, |candidate| candidate.open(enabled).contents());
+    let read: Vec<_> =
+        candidates.par_iter().with_max_len(4).map(|it| it.open(enabled).contents()).collect();
     let mut plugins: Vec<Inventory> = Vec::new();
     let mut installed = HashMap::new();
     for (candidate, contents) in candidates.iter().zip(read) {
@@ -122,23 +121,4 @@ fn read_plugins(candidates: &[Candidate], enabled: &Object) -> Vec<Inventory> {
         plugins.push(contents);
     }
     plugins
-}
-
-fn in_parallel<T: Sync, R: Send + Sync>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let results: Vec<OnceLock<R>> = inputs.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let run = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for at in turns.take_while(|at| *at < inputs.len()) {
-            results[at].get_or_init(|| work(&inputs[at]));
-        }
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| {
-        for _ in 1..cores.min(MOST_THREADS).min(inputs.len()) {
-            scope.spawn(run);
-        }
-        run();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }

@@ -16,7 +16,8 @@ pub(super) type Object = Map<String, Value>;
 
 pub(super) const DEEPEST: usize = 64;
 const LARGEST_FILE: u64 = 2 * 1024 * 1024;
-const HEAD: usize = 8 * 1024;
+const HEAD: usize = 4 * 1024;
+const BYTES_PER_LOOK: u64 = 8 * 1024;
 const LONGEST_LINK: usize = 1024;
 /// Plugins can share folders, so a small repository could ask for endless reading.
 const MOST_LOOKS: u64 = 200_000;
@@ -203,7 +204,7 @@ impl Node {
             if enough(&head) {
                 return Ok(head);
             }
-            self.tree.looks.fetch_add(size / HEAD as u64, Ordering::Relaxed);
+            self.tree.looks.fetch_add(size / BYTES_PER_LOOK, Ordering::Relaxed);
             file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
         }
         Ok(decode(&bytes))
