@@ -129,7 +129,7 @@ impl Files {
         lock(&self.warnings).iter().cloned().collect()
     }
 
-    fn cannot_read(&self, path: &Path, error: &io::Error) {
+    pub fn cannot_read(&self, path: &Path, error: &io::Error) {
         if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
             self.warn(path, &format!("It could not be read: {}.", error.kind()));
         }

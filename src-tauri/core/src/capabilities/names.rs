@@ -181,5 +181,5 @@ pub(super) fn join(folder: &str, path: &str) -> Option<String> {
 
 /// For a plain file name.
 pub(super) fn below(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }

@@ -111,10 +111,16 @@ fn language_servers(page: &mut Page, scan: &Scan) {
     page.list(
         "",
         scan.lsp_stacks.iter().map(|it| {
-            let asked = it
-                .server
-                .zip(it.file.as_ref())
-                .map(|(server, file)| format!("{} was asked about {}.", code(server), code(file)));
+            let asked = it.server.zip(it.file.as_ref()).map(|(server, file)| {
+                let (server, file) = (code(server), code(file));
+                match it.copied_because {
+                    Some(cause) => format!(
+                        "{server} was asked about a copy of {file} outside the project, because {}.",
+                        text(cause)
+                    ),
+                    None => format!("{server} was asked about {file}."),
+                }
+            });
             let install =
                 it.install.map(|install| format!("To install a server: {}.", code(install)));
             let sentences = asked.into_iter().chain([text(&it.agent_note)]).chain(install);
@@ -172,22 +178,30 @@ impl Page {
 /// One line of a repository's text, as Markdown that shows it and does nothing else.
 fn text(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
-    let (mut before, mut chars) = (' ', line.chars().peekable());
-    while let Some(c) = chars.next() {
-        let after = chars.peek().copied().unwrap_or(' ');
+    let is_notable = |byte: u8| {
+        matches!(byte, b'\\' | b'`' | b'*' | b'[' | b']' | b'<' | b'|' | b'~' | b'_' | b'&' | b'@')
+            // Every control character starts with one of these.
+            || matches!(byte, ..0x20 | 0x7f | 0xc2)
+    };
+    let mut copied = 0;
+    while let Some(ahead) = line[copied..].bytes().position(is_notable) {
+        let (start, rest) = line.split_at(copied + ahead);
+        let mut chars = rest.chars();
+        let [before, c, after] =
+            [start.chars().next_back(), chars.next(), chars.next()].map(|it| it.unwrap_or(' '));
         let is_markup = match c {
-            '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~' => true,
             '_' => !(before.is_alphanumeric() && after.is_alphanumeric()),
             '&' => after != ' ',
             // `@path` imports a file into an agent's instructions.
             '@' => !before.is_alphanumeric(),
-            _ => false,
+            _ => c.is_ascii_punctuation(),
         };
+        out.push_str(&start[copied..]);
         out.extend(is_markup.then_some('\\'));
         out.push(if c.is_control() { ' ' } else { c });
-        before = c;
+        copied = start.len() + c.len_utf8();
     }
-    out
+    out + &line[copied..]
 }
 
 fn code(line: &str) -> String {

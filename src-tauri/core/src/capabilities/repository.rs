@@ -1,8 +1,9 @@
 //! A walked project, whose files are read and parsed once however often they are asked for.
 
-use std::collections::{HashMap, HashSet};
+use std::fs::FileType;
 use std::sync::{Arc, Mutex};
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::files::Files;
@@ -18,6 +19,7 @@ pub(super) struct Repository {
     pub tree: Tree,
     /// Folders that hold a marker.
     walked: HashSet<String>,
+    kinds: Cache<FileType>,
     texts: Cache<str>,
     documents: Cache<Value>,
 }
@@ -44,11 +46,18 @@ impl<T: ?Sized> Cache<T> {
 impl Repository {
     pub fn new(files: Files, tree: Tree) -> Self {
         let walked = tree.markers.iter().map(|it| names::folder_of(&it.path).to_owned()).collect();
-        Self { files, tree, walked, texts: Cache::default(), documents: Cache::default() }
+        let (kinds, texts, documents) = Default::default();
+        Self { files, tree, walked, kinds, texts, documents }
     }
 
     pub fn has(&self, path: &str) -> bool {
-        self.files.root().join(path).symlink_metadata().is_ok()
+        self.kind(path).is_some()
+    }
+
+    fn kind(&self, path: &str) -> Option<Arc<FileType>> {
+        self.kinds.get(path, || {
+            Some(self.files.root().join(path).symlink_metadata().ok()?.file_type().into())
+        })
     }
 
     /// The first of these names that `folder` holds, as a path.
@@ -60,7 +69,7 @@ impl Repository {
     pub fn text(&self, path: &str) -> Option<Arc<str>> {
         self.texts.get(path, || {
             let full = self.files.root().join(path);
-            let is_link = full.symlink_metadata().ok()?.is_symlink();
+            let is_link = self.kind(path)?.is_symlink();
             // Resolving a path costs a call for each of its parts, and the walk follows no link.
             let text = match !is_link && self.walked.contains(names::folder_of(path)) {
                 true => self.files.text_at(&full, path)?,

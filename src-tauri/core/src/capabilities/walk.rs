@@ -1,18 +1,23 @@
 //! The scan's one walk over a project. It looks at names only and follows no link.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fs::{self, FileType};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::{fs, mem};
+use std::{iter, mem};
 
-use ignore::{DirEntry, ParallelVisitor, ParallelVisitorBuilder, WalkBuilder, WalkState};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::Scope;
 
 use super::files::{Files, LARGEST_FILE};
 use super::names::{self, Marker};
-use crate::lock;
+use super::repository::Cache;
+use crate::{lock, store};
 
 const MOST_FILES: usize = 1_000_000;
+/// Each path is matched against every `.gitignore` above it.
+const DEEPEST: usize = 64;
 
 /// Paths count from the root, are written with `/`, and are sorted shallowest first.
 #[derive(Default)]
@@ -41,26 +46,11 @@ impl Tree {
         self.sources.get(language).map_or(&[], Vec::as_slice)
     }
 
-    fn add(&mut self, path: &Path, is_folder: bool) {
-        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return };
-        let marker = names::marker(name, is_folder);
-        let language = names::language(name).filter(|_| !is_folder);
-        let Some(path) = path.to_str().filter(|_| marker.is_some() || language.is_some()) else {
-            return;
-        };
-        let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-        let folder = names::folder_of(&path);
-        let is_hidden = names::is_hidden(folder);
-        let is_fixture = is_hidden || names::is_fixture(folder);
-        if let Some(marker) = marker {
-            let is_fixture = is_fixture || (marker.is_manifest() && names::is_tests(folder));
-            self.markers.push(Marked { path: path.clone(), marker, is_fixture });
-        }
-        if let Some(language) = language {
-            self.has_code |= !is_hidden;
-            if !is_fixture {
-                self.sources.entry(language).or_default().push(path);
-            }
+    fn absorb(&mut self, other: Self) {
+        self.markers.extend(other.markers);
+        self.has_code |= other.has_code;
+        for (language, paths) in other.sources {
+            self.sources.entry(language).or_default().extend(paths);
         }
     }
 }
@@ -70,26 +60,13 @@ pub(super) fn walk(files: &Files) -> Tree {
 }
 
 pub(super) fn walk_at_most(files: &Files, limit: usize) -> Tree {
-    let shared = Shared { files, limit, seen: AtomicUsize::new(0), tree: Mutex::default() };
-    let root = files.root().to_owned();
-    let without_gitignore = Arc::new(Mutex::new(Vec::new()));
-    if has_harmless_gitignore(files, &root) {
-        let (files, put_off) = (files.clone(), without_gitignore.clone());
-        walk_from(&root, &shared, true, move |folder| {
-            let is_harmless = has_harmless_gitignore(&files, folder);
-            lock(&put_off).extend((!is_harmless).then(|| folder.to_owned()));
-            is_harmless
-        });
-    } else {
-        lock(&without_gitignore).push(root.clone());
-    }
-    for folder in lock(&without_gitignore).iter() {
-        walk_from(folder, &shared, false, |_| true);
-    }
-    if shared.seen.into_inner() > limit {
+    let (seen, tree, gitignores) = Default::default();
+    let walk = Walk { files, limit, seen, tree, gitignores };
+    rayon::scope(|scope| walk.folder(scope, "", None));
+    if walk.seen.into_inner() > limit {
         files.warn(".", "It holds more than the limit of 1,000,000 files, so some were left out.");
     }
-    let mut tree = mem::take(&mut *lock(&shared.tree));
+    let mut tree = mem::take(&mut *lock(&walk.tree));
     tree.markers.sort_by_cached_key(|it| (names::depth(&it.path), it.path.clone()));
     for paths in tree.sources.values_mut() {
         paths.sort_unstable();
@@ -98,117 +75,130 @@ pub(super) fn walk_at_most(files: &Files, limit: usize) -> Tree {
     tree
 }
 
-fn walk_from(
-    start: &Path,
-    shared: &Shared,
-    obeys_gitignore: bool,
-    enters: impl Fn(&Path) -> bool + Send + Sync + 'static,
-) {
-    let is_wanted = move |entry: &DirEntry| {
-        !entry.file_type().is_some_and(|kind| kind.is_dir())
-            || (!entry.file_name().to_str().is_some_and(names::is_installed)
-                && enters(entry.path()))
-    };
-    // Only the project's own ignore files count, so every computer sees the same project.
-    WalkBuilder::new(start)
-        .standard_filters(false)
-        .git_ignore(obeys_gitignore)
-        .require_git(false)
-        .filter_entry(is_wanted)
-        .build_parallel()
-        .visit(&mut Visitors(shared));
-}
-
-/// The walker opens each `.gitignore` unseen, and would wait for ever on a pipe.
-fn has_harmless_gitignore(files: &Files, folder: &Path) -> bool {
-    let path = folder.join(".gitignore");
-    let is_harmless = fs::symlink_metadata(&path)
-        .map_or(true, |it| it.is_file() && it.len() <= LARGEST_FILE as u64);
-    if !is_harmless {
-        files.warn(&path, "It is not an ordinary file of up to 2 MiB, so it was not obeyed.");
-    }
-    is_harmless
-}
-
-struct Shared<'a> {
+/// The `ignore` crate's own walker would open a `.gitignore` that is a pipe, and wait for ever.
+struct Walk<'a> {
     files: &'a Files,
     limit: usize,
     seen: AtomicUsize,
     tree: Mutex<Tree>,
+    /// By their text, which packages often share.
+    gitignores: Cache<Gitignore>,
 }
 
-struct Visitors<'a>(&'a Shared<'a>);
+/// A folder's `.gitignore` and those above it. Only the project's own count, so every computer
+/// sees the same project.
+struct Rules {
+    own: Arc<Gitignore>,
+    /// Where, in a path, the part below that folder starts.
+    start: usize,
+    above: Option<Arc<Rules>>,
+}
 
-impl<'a> ParallelVisitorBuilder<'a> for Visitors<'a> {
-    fn build(&mut self) -> Box<dyn ParallelVisitor + 'a> {
-        Box::new(Visitor { shared: self.0, found: Tree::default() })
+impl Rules {
+    fn ignore(&self, path: &str, is_folder: bool) -> bool {
+        let nearest_first = iter::successors(Some(self), |rules| rules.above.as_deref());
+        let mut verdicts = nearest_first.map(|it| it.own.matched(&path[it.start..], is_folder));
+        verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
     }
 }
 
-/// One thread's share of the walk.
-struct Visitor<'a> {
-    shared: &'a Shared<'a>,
-    found: Tree,
-}
-
-impl ParallelVisitor for Visitor<'_> {
-    fn visit(&mut self, entry: Result<DirEntry, ignore::Error>) -> WalkState {
-        let Shared { files, limit, seen, .. } = self.shared;
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                if let (Some(path), Some(cause)) = (path_of(&error), error.io_error()) {
-                    files.warn(path, &format!("It could not be read: {}.", cause.kind()));
+impl Walk<'_> {
+    fn folder<'s>(&'s self, scope: &Scope<'s>, folder: &str, above: Option<Arc<Rules>>) {
+        if names::depth(folder) >= DEEPEST {
+            return self.files.warn(folder, "It lies deeper than the limit of 64 folders.");
+        }
+        let entries = self.entries(folder);
+        let gitignore = entries.iter().find(|(name, _)| name == ".gitignore");
+        let rules = match gitignore.and_then(|(_, kind)| self.gitignore(folder, *kind)) {
+            Some(own) => {
+                Some(Arc::new(Rules { own, start: names::below(folder, "").len(), above }))
+            }
+            None => above,
+        };
+        let is_hidden = names::is_hidden(folder);
+        let is_fixture = is_hidden || names::is_fixture(folder);
+        let mut found = Tree::default();
+        for (name, kind) in &entries {
+            let is_telling = !kind.is_file()
+                || names::marker(name, false).is_some()
+                || (names::language(name).is_some()
+                    && !is_hidden
+                    && !(is_fixture && found.has_code));
+            if !is_telling || (kind.is_dir() && names::is_installed(name)) {
+                continue;
+            }
+            let path = names::below(folder, name);
+            if rules.as_ref().is_some_and(|rules| rules.ignore(&path, kind.is_dir())) {
+                continue;
+            }
+            let Some(is_folder) = self.is_folder(&path, *kind) else { continue };
+            if let Some(marker) = names::marker(name, is_folder) {
+                let is_fixture = is_fixture || (marker.is_manifest() && names::is_tests(folder));
+                found.markers.push(Marked { path: path.clone(), marker, is_fixture });
+            }
+            if kind.is_dir() {
+                let rules = rules.clone();
+                scope.spawn(move |scope| self.folder(scope, &path, rules));
+            } else if let Some(language) = names::language(name).filter(|_| !is_folder) {
+                found.has_code |= !is_hidden;
+                if !is_fixture {
+                    found.sources.entry(language).or_default().push(path);
                 }
-                return WalkState::Continue;
             }
-        };
-        let Some(kind) = entry.file_type() else { return WalkState::Continue };
-        if !kind.is_dir() && seen.fetch_add(1, Ordering::Relaxed) >= *limit {
-            return WalkState::Quit;
         }
-        let path = entry.path();
-        let is_folder = if kind.is_symlink() {
-            match link_target(files, path) {
-                Some(real) => real.is_dir(),
-                None => return WalkState::Continue,
-            }
-        } else if kind.is_dir() || kind.is_file() {
-            kind.is_dir()
-        } else {
-            files.warn(path, "It is not an ordinary file.");
-            return WalkState::Continue;
+        lock(&self.tree).absorb(found);
+    }
+
+    /// As many as the limit still allows.
+    fn entries(&self, folder: &str) -> Vec<(String, FileType)> {
+        let listing = fs::read_dir(self.files.root().join(folder)).map_err(|error| {
+            let shown = if folder.is_empty() { "." } else { folder };
+            self.files.cannot_read(shown.as_ref(), &error)
+        });
+        let entries = listing.into_iter().flatten().map_while(Result::ok);
+        let named = entries
+            .filter_map(|it| Some((it.file_name().into_string().ok()?, it.file_type().ok()?)));
+        let has_room = || self.seen.fetch_add(1, Ordering::Relaxed) < self.limit;
+        named.take_while(|(_, kind)| kind.is_dir() || has_room()).collect()
+    }
+
+    fn gitignore(&self, folder: &str, kind: FileType) -> Option<Arc<Gitignore>> {
+        let path = self.files.root().join(folder).join(".gitignore");
+        let bytes = kind.is_file().then(|| store::read_bytes(&path, LARGEST_FILE).ok()).flatten();
+        let Some(bytes) = bytes.flatten() else {
+            let message = "It is not an ordinary file of up to 2 MiB, so it was not obeyed.";
+            self.files.warn(&path, message);
+            return None;
         };
-        self.found.add(path.strip_prefix(files.root()).unwrap_or(path), is_folder);
-        WalkState::Continue
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        self.gitignores.get(&text, || {
+            let mut builder = GitignoreBuilder::new(".");
+            // As in git, a pattern that is not valid matches nothing.
+            text.lines().for_each(|line| drop(builder.add_line(None, line)));
+            builder.build().ok().map(Arc::new)
+        })
     }
-}
 
-impl Drop for Visitor<'_> {
-    fn drop(&mut self) {
-        let mut tree = lock(&self.shared.tree);
-        tree.markers.append(&mut self.found.markers);
-        tree.has_code |= self.found.has_code;
-        for (language, paths) in &mut self.found.sources {
-            tree.sources.entry(language).or_default().append(paths);
+    /// `None`, with a warning, for what is neither a file nor a folder of the project's.
+    fn is_folder(&self, path: &str, kind: FileType) -> Option<bool> {
+        if kind.is_symlink() {
+            return self.link_target(path).map(|real| real.is_dir());
         }
+        if !kind.is_dir() && !kind.is_file() {
+            self.files.warn(path, "It is not an ordinary file.");
+            return None;
+        }
+        Some(kind.is_dir())
     }
-}
 
-/// `None` if it is broken, a loop or leads outside.
-fn link_target(files: &Files, link: &Path) -> Option<PathBuf> {
-    let real = files.real(link)?;
-    if link.starts_with(&real) {
-        files.warn(link, "It is a link to a folder that holds it, so it was not followed.");
-        return None;
-    }
-    Some(real)
-}
-
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => path_of(err),
-        _ => None,
+    /// `None` if it is broken, a loop or leads outside.
+    fn link_target(&self, link: &str) -> Option<PathBuf> {
+        let real = self.files.real(link)?;
+        if self.files.root().join(link).starts_with(&real) {
+            self.files
+                .warn(link, "It is a link to a folder that holds it, so it was not followed.");
+            return None;
+        }
+        Some(real)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::effect::{Judge, Verdict, is_known};
-use super::instructions::{self, Document};
+use super::instructions::Document;
 use super::prose::{Mention, Tone};
 use super::{Command, Effect, Origin, Purpose, in_folder, purpose, settle_purpose, spelling};
 use crate::capabilities::names::{folder_of, join, upward};
@@ -26,7 +26,7 @@ const STAND_INS: &[&str] = &[
 #[rustfmt::skip]
 const NARROWING: &[&str] = &[
     "-k", "-t", "-E", "-run", "--filter", "-F", "-p", "--package", "--test", "--tests", "--grep",
-    "-g", "--project", "-pl", "--target", "--manifest-path",
+    "-g", "--project", "-pl", "--target", "--manifest-path", "--only", "--select",
 ];
 
 #[derive(Default)]
@@ -38,9 +38,9 @@ pub(super) struct Advice {
     pub limited: HashMap<String, String>,
 }
 
-pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Advice {
+pub(super) fn gather(judge: &Judge, stacks: &[Stack], documents: Vec<Document>) -> Advice {
     let mut advice = Advice::default();
-    for document in instructions::read(judge.repository) {
+    for document in documents {
         let likely =
             document.prose.mentions.iter().filter(|it| it.label.is_some() || starts_a_command(it));
         let mut likely: Vec<&Mention> = likely.take(MOST_PER_FILE).collect();
@@ -111,7 +111,10 @@ fn has_placeholder(text: &str) -> bool {
     };
     let is_capitals =
         |word: &str| word.len() > 2 && word.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    // As in `ClassName`.
+    let is_role = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with("Name");
     is_bracketed('<', '>')
+        || text.split(|c: char| !c.is_alphanumeric()).any(is_role)
         || is_bracketed('[', ']')
         || (is_bracketed('{', '}') && !lower.contains(','))
         || lower.contains("...")

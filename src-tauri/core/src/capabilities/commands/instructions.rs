@@ -100,9 +100,16 @@ impl Reader<'_> {
     fn add(&mut self, path: &str, origin: Origin) -> Option<Vec<String>> {
         let files = &self.repository.files;
         let real = self.repository.has(path).then(|| files.real(path))??;
-        let is_prose = real.extension().is_none_or(|it| {
-            ["md", "mdc", "markdown", "txt"].iter().any(|known| it.eq_ignore_ascii_case(known))
-        });
+        let is_prose = match real.extension() {
+            Some(it) => {
+                ["md", "mdc", "markdown", "txt"].iter().any(|known| it.eq_ignore_ascii_case(known))
+            }
+            // `.cursorrules` is prose. `.env` and `.npmrc` are settings, and may hold secrets.
+            None => {
+                let name = real.file_name()?.to_str()?;
+                !name.starts_with('.') || name.ends_with("rules")
+            }
+        };
         if !is_prose || !self.seen.insert(real.clone()) {
             return None;
         }

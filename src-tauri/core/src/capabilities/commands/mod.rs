@@ -24,9 +24,14 @@ use effect::{Judge, Verdict};
 /// Best first, and none recommended yet.
 pub(super) fn find(repository: &Repository, stacks: &[Stack]) -> Vec<Command> {
     let judge = Judge::new(repository);
-    let advice = advice::gather(&judge, stacks);
+    let (documents, offered) = std::thread::scope(|scope| {
+        let reading = scope.spawn(|| instructions::read(repository));
+        let offered = manifests::gather(&judge, stacks);
+        (reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), offered)
+    });
+    let advice = advice::gather(&judge, stacks, documents);
     let mut all = advice.commands;
-    all.extend(manifests::gather(&judge, stacks));
+    all.extend(offered);
     all.extend(defaults::gather(&judge, stacks, &all));
     all.retain(|found| !advice.prohibited.contains(&spelling(&found.command)));
     for found in &mut all {

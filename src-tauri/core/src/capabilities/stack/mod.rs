@@ -61,6 +61,8 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
             names::depth(paths[0]) <= DEEPEST_PROJECT || is_much("node") || is_much("typescript")
         }
         "python" | "ruby" => names::depth(paths[0]) <= DEEPEST_PROJECT || is_much(name),
+        // Its test projects are real only beside another project, or beside much of its code.
+        "dotnet" => paths.iter().any(|it| !names::is_tests(folder_of(it))) || is_much(name),
         _ => true,
     });
     let mut stacks: Vec<Stack> =

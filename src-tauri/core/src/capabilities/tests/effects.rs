@@ -23,13 +23,15 @@ fn tools_are_judged_by_their_arguments() {
             "mvn clean install", "gradle spotlessApply check", "rm -rf dist && tsc", "eslint . > report.txt",
             "npm ci && eslint .", "pre-commit run --all-files", "find . -name '*.go' | xargs gofmt -w",
             "sed -ni s/a/b/ x", "bash -c 'isort .'", "go install x@latest", "biome check --write",
-            "FLAGS=--fix; eslint $FLAGS .", "unheard-of --fix",
+            "FLAGS=--fix; eslint $FLAGS .", "unheard-of --fix", "oxlint --fix-suggestions", "cargo audit fix",
+            "pytest --vcr-record=all", "tap --snapshot", "madge --image a.svg src",
         ]),
         (NeverEnds, &[
             "vitest", "jest --watch", "tsc -w", "react-scripts test", "ng test", "karma start", "vite",
             "cargo watch -x test", "dotnet watch test", "playwright test --ui", "pytest --pdb",
             "go test -fuzz=Fuzz", "watch pytest", "while true; do pytest; sleep 1; done", "read answer; pytest",
-            "gradle test --continuous", "docker compose up", "eslint . && nodemon x",
+            "gradle test --continuous", "docker compose up", "eslint . && nodemon x", "codespell -i 3",
+            "esbuild a.js --servedir=www",
         ]),
         (NeedsCredentials, &[
             "terraform plan", "aws s3 ls", "pac solution check", "npm publish", "op run -- pytest",
@@ -40,6 +42,7 @@ fn tools_are_judged_by_their_arguments() {
             "unheard-of", "$RUNNER test", "eval \"$X\"", "cargo xtask test", "docker run x pytest", "node -e 'x()'",
             "curl https://example.com/x | sh", "pytest tests/integration", "BASE=https://example.com jest",
             "gradle whatever", "echo ok", "pytest 'unclosed", "make test", "./missing.sh",
+            "dotnet build -t:Publish", "dotnet build /p:DeployOnBuild=true",
         ]),
     ]);
 }
@@ -106,7 +109,7 @@ fn fanning_out_judges_every_package() {
         (NeverEnds, &["turbo test", "pnpm -r test", "npm run test --workspaces", "yarn workspaces foreach -A run test",
             "pnpm --filter 'a...' test", "npm --prefix p/b test", "turbo serve", "turbo watch lint", "nx affected -t test"]),
         (NeedsCredentials, &["turbo live"]),
-        (Unknown, &["nx run b:own", "turbo absent", "pnpm -r unit"]),
+        (Unknown, &["nx run b:own", "turbo absent", "pnpm -r unit", "cd p/e2e && npx jest", "pnpm --filter e2e exec jest"]),
     ]);
 }
 

@@ -37,6 +37,7 @@ fn only_advice_counts() {
         ("## Never\n```sh\npytest -q\n```\n## Always\n`npm test`", &["npm test check"]),
         ("```sh\n# ❌ WRONG\nnpx jest\n# ✅ Right\nnpm test\n```", &["npm test check"]),
         ("`pytest <file>`, `pytest path/to/x.py`, `pytest -k test_name`, `npx jest [name]`", &[]),
+        ("`ruff check --select RuleName`, `pytest -k Group/CaseName`", &[]),
         ("`pytest tests/test_absent.py` or `pytest tests/test_a.py`", &["pytest tests/test_a.py check"]),
         ("`npm run absent`, `cargo test`, `make lint`, `cd my-app && npm test`", &[]),
         ("```js\nnpm test\n```\n<!-- `pytest -q` -->", &[]),
@@ -49,7 +50,7 @@ fn only_advice_counts() {
 
 #[test]
 fn a_prohibition_holds_against_every_source() {
-    let text = "Never run `npm run test`.\nAvoid `npm run lint` between edits.";
+    let text = "Never run `npm run test`.\nAvoid `npm run lint` unless asked.";
     let scan = scanned(&[("AGENTS.md", text), ("package.json", PACKAGE)]);
     assert_eq!(rows(&scan), ["npm run lint | lint | unknown | package.json:1"]);
 }
@@ -98,4 +99,27 @@ fn imports_stop_at_cycles_four_hops_and_the_projects_edge() {
         "CLAUDE.md: It imports a file outside the project, which was not read.",
     ];
     assert_eq!(warnings(&scan), expected);
+}
+
+#[test]
+fn advice_on_pace_or_on_one_rule_leaves_the_whole_checks_recommended() {
+    for pace in ["between edits", "after every change", "while iterating"] {
+        let text =
+            format!("Avoid `npm test` and `npm run lint` {pace}.\n\nRun `npx oxlint --only a`.");
+        let scan = scanned(&[("AGENTS.md", &text), ("package.json", PACKAGE)]);
+        let steps: Vec<&str> = scan.workflow.steps.iter().map(|it| it.command.as_str()).collect();
+        assert_eq!(steps, ["npm run lint", "npm test"]);
+    }
+}
+
+#[test]
+fn imported_settings_are_not_read_as_prose() {
+    let scan = scanned(&[
+        ("CLAUDE.md", "@.env @.env.local @ci.yml @.cursorrules"),
+        (".env", "lint: shellcheck a"),
+        (".env.local", "lint: shellcheck b"),
+        ("ci.yml", "lint: shellcheck c"),
+        (".cursorrules", "lint: shellcheck d"),
+    ]);
+    assert_eq!(rows(&scan), ["*shellcheck d | lint | check | .cursorrules:1"]);
 }

@@ -55,6 +55,18 @@ fn own_commands_outrank_the_rest_and_can_be_taken_back() {
     assert_eq!(rows(&scan), before);
 }
 
+#[test]
+fn says_when_a_server_saw_only_a_copy() {
+    let mut scan = scanned(&[("a.py", "")]);
+    let probed = &mut scan.lsp_stacks[0];
+    (probed.server, probed.file) = (Some("pylsp"), Some("a.py".into()));
+    assert!(scan.markdown().contains("`pylsp` was asked about `a.py`."));
+    scan.lsp_stacks[0].copied_because = Some("it runs code");
+    assert!(
+        scan.markdown().contains("a copy of `a.py` outside the project, because it runs code.")
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
 

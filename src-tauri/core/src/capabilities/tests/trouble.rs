@@ -57,6 +57,18 @@ fn the_walk_stops_at_its_limit() {
     }
 }
 
+#[test]
+fn the_walk_stops_at_its_depth() {
+    let deepest = "d/".repeat(64);
+    let (within, past) = (format!("{deepest}a.py"), format!("{deepest}d/b.py"));
+    let scan = scanned(&[(&within, ""), (&past, "")]);
+    assert_eq!(scan.tech_stack[0].source_files, 1);
+    assert_eq!(
+        warnings(&scan),
+        [format!("{deepest}d: It lies deeper than the limit of 64 folders.")]
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_pipes() {

@@ -13,11 +13,14 @@ mod tools;
 mod workspaces;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 pub(super) use tools::is_known;
 
-use super::runners::Runner;
+use super::runners::{Kind, Runner};
 use super::{Effect, Purpose};
 use crate::capabilities::names::join;
 use crate::capabilities::repository::{Cache, Repository};
@@ -92,7 +95,10 @@ type Folder<'a> = Option<&'a str>;
 
 pub(super) struct Judge<'a> {
     pub repository: &'a Repository,
-    runners: Cache<Runner>,
+    /// For each kind, by folder and by file.
+    runners: [[Cache<Runner>; 2]; Kind::ALL.len()],
+    /// Packages repeat one another's scripts.
+    calls: Cache<[Call]>,
     workspaces: Cache<workspaces::Workspace>,
     /// Tasks and scripts. `None` while one is being judged.
     judged: RefCell<HashMap<String, Option<Verdict>>>,
@@ -103,8 +109,8 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(repository: &'a Repository) -> Self {
-        let (runners, workspaces, judged, depth, spent, allowed) = Default::default();
-        Self { repository, runners, workspaces, judged, depth, spent, allowed }
+        let (runners, calls, workspaces, judged, depth, spent, allowed) = Default::default();
+        Self { repository, runners, calls, workspaces, judged, depth, spent, allowed }
     }
 
     /// As typed in the project's folder.
@@ -121,9 +127,9 @@ impl<'a> Judge<'a> {
         if ["while true", "while :"].iter().any(|it| text.contains(it)) && !text.contains("break") {
             verdict.add(Verdict::new(Effect::NeverEnds, "an endless loop"));
         }
-        match shell::calls(text) {
-            Ok(calls) => calls.iter().for_each(|call| verdict.add(self.call(folder, call))),
-            Err(_) => verdict.add(Verdict::unknown("text that is not plain shell")),
+        match self.calls.get(text, || shell::calls(text).ok().map(Arc::from)) {
+            Some(calls) => calls.iter().for_each(|call| verdict.add(self.call(folder, call))),
+            None => verdict.add(Verdict::unknown("text that is not plain shell")),
         }
         verdict
     }
@@ -211,7 +217,9 @@ impl<'a> Judge<'a> {
         let mut verdict = self.tool(folder.unwrap_or_default(), program, arguments)?;
         if verdict.covers.iter().any(|(_, purpose)| *purpose == Some(Purpose::Test)) {
             verdict.add(arguments.iter().map(|it| signs::remote_address(it)).collect());
-            if signs::names_live_tests(&arguments.join(" ")) {
+            if signs::names_live_tests(&arguments.join(" "))
+                || folder.is_some_and(signs::holds_live_tests)
+            {
                 verdict.add(Verdict::unknown(LIVE_TESTS));
             }
         }

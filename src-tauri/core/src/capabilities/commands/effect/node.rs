@@ -97,7 +97,14 @@ impl Judge<'_> {
         if !is_script {
             if ["exec", "dlx", "x"].contains(&name) {
                 let at = arguments.iter().position(|it| *it == name).map_or(0, |at| at + 1);
-                return self.run(Some(&folder), &[&["npx"], &arguments[at..]].concat());
+                let command = [&["npx"], &arguments[at..]].concat();
+                return match workspace.filter(|_| is_everywhere || !filters.is_empty()) {
+                    Some(workspace) => {
+                        let chosen = workspace.chosen(&filters).into_iter();
+                        chosen.map(|member| self.run(Some(&member.folder), &command)).collect()
+                    }
+                    None => self.run(Some(&folder), &command),
+                };
             }
             if let Some(verdict) = self.known_tool(Some(&folder), manager, &words) {
                 return verdict;

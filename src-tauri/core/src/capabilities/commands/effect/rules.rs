@@ -197,23 +197,25 @@ pub(super) const GOALS: &[Group] = &[
 /// These make a command worse, whatever else it says. `*` stands for any program that is not inert.
 #[rustfmt::skip]
 pub(super) const FLAGS: &[(Effect, &str)] = &[
-    (Writes, "* --fix|-fix|--fix-only|--autofix|--write|--write-changes|--write-locks|--apply|\
+    (Writes, "* --fix|-fix|--fix-*|--autofix|--write|--write-changes|--write-locks|--apply|\
         --apply-unsafe|--in-place|--inplace|--overwrite|--init|--add-noqa|--install-types|\
         --createstub|--suppress-all|--prune-suppressions, \
         * --update*|-update*|--snapshot-update|--test-update-snapshots|--inline-snapshot|--accept*|\
-        --bless|--regen*|-regen*|--force-regen|--record-mode|--rewrite*|-rewrite*|-golden|\
-        --generate-baseline, * --autocorrect*|--auto-correct*|--safe-auto-correct|\
+        --bless|--regen*|-regen*|--force-regen|--record*|--vcr-record*|--rewrite*|-rewrite*|\
+        -golden|--generate-baseline, * --autocorrect*|--auto-correct*|--safe-auto-correct|\
         --auto-gen-config, jest|vitest|ava|playwright|bun|react-scripts -u, \
         rubocop|erb_lint|erblint|haml-lint -a|-A|-x, \
         gofmt|gofumpt|goimports|prettier|shfmt|codespell|typos -w, go env -w, \
         sed|perl|clang-format|yapf -i, markdownlint|markdownlint-cli -f, remark|sort -o|--output, \
-        find -delete|-fprint, tsc --clean, cmake --target, swiftlint autocorrect"),
+        find -delete|-fprint, tsc --clean, cmake --target, swiftlint autocorrect, \
+        cargo audit fix, tap --snapshot, madge --image"),
+    (Unknown, "dotnet -t:*|-target:*|--target:*|-p:Deploy*, dotnet build /t:*|/target:*|/p:Deploy*"),
     (NeverEnds, "* --watch*|-watch|--hot|--ui|--open|--serve|--inspect-brk|--inspect-wait|--pdb|\
         --looponfail|--continuous|--interactive, \
         tsc|tsgo|vue-tsc|rollup|rolldown|webpack|rspack|mocha|ava|vite|vitest|tsdown|babel|swc|\
         sass|postcss|tailwindcss|pyright|ruff|nest -w, pytest -f|--trace, tail -f|-F, \
         sleep infinity, playwright --debug, go test -fuzz, gradle -t, \
-        ginkgo --until-it-fails, brakeman -I"),
+        ginkgo --until-it-fails, brakeman -I, esbuild --servedir, codespell -i"),
     (NeedsCredentials, "cypress --record, gradle --scan, semgrep ci, \
         pytest --live|--run-live|--remote-data"),
 ];

@@ -2,6 +2,7 @@
 
 use super::Verdict;
 use crate::capabilities::commands::{Effect, purpose};
+use crate::capabilities::names::name_of;
 
 const SECRET_WORDS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "APIKEY", "PAT"];
 #[rustfmt::skip]
@@ -84,4 +85,9 @@ pub(super) fn names_live_tests(name: &str) -> bool {
         .iter()
         .any(|word| ["not", "no", "skip", "exclude", "ignore"].contains(&word.as_str()));
     !is_excluded && words.iter().any(|word| WORDS.contains(&word.as_str()))
+}
+
+pub(super) fn holds_live_tests(folder: &str) -> bool {
+    let name = name_of(folder);
+    name.contains("e2e") || name.starts_with("integration")
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Folder, Judge, LIVE_TESTS, Options, Verdict, resolve, signs, tools};
 use crate::capabilities::commands::runners::{ARGUMENTS, Kind, Runner, quoted};
 use crate::capabilities::commands::{Effect, Purpose};
-use crate::capabilities::names::{folder_of, join, name_of, upward};
+use crate::capabilities::names::{folder_of, join, upward};
 use crate::shell::UNKNOWN;
 
 impl Judge<'_> {
@@ -14,14 +14,15 @@ impl Judge<'_> {
         kind: Kind,
         folder: &str,
     ) -> Option<Arc<Runner>> {
-        self.runners.get(&format!("{kind:?} in {folder}"), || {
+        let [by_folder, _] = &self.runners[kind as usize];
+        by_folder.get(folder, || {
             self.runner_at(kind, &self.repository.first_of(folder, kind.file_names())?)
         })
     }
 
     fn runner_at(&self, kind: Kind, path: &str) -> Option<Arc<Runner>> {
-        self.runners
-            .get(&format!("{kind:?} at {path}"), || kind.read(self.repository, path).map(Arc::new))
+        let [_, by_file] = &self.runners[kind as usize];
+        by_file.get(path, || kind.read(self.repository, path).map(Arc::new))
     }
 
     pub(super) fn nearest_runner(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
@@ -167,11 +168,7 @@ impl Judge<'_> {
                 .covers
                 .iter()
                 .any(|(_, it)| matches!(it, Some(Purpose::Test | Purpose::EndToEnd)));
-            if tests
-                && (signs::names_live_tests(name)
-                    || (name_of(folder).contains("e2e")
-                        || name_of(folder).starts_with("integration")))
-            {
+            if tests && (signs::names_live_tests(name) || signs::holds_live_tests(folder)) {
                 verdict.add(Verdict::unknown(LIVE_TESTS));
             }
             Verdict { is_foreign: false, ..verdict }

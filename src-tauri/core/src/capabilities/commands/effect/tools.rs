@@ -1,7 +1,8 @@
 //! Judging one call of a well-known program, by the rules and by the project's settings for it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use super::rules::{FLAGS, GOALS, GROUPS, INERT};
 use super::{Judge, Verdict, settings};
@@ -25,7 +26,7 @@ static BY_FLAG: LazyLock<Index> =
 fn index(
     groups: impl Iterator<Item = (&'static str, Option<Purpose>, Effect, &'static str)>,
 ) -> Index {
-    let mut index = Index::new();
+    let mut index = Index::default();
     for (stack, purpose, effect, patterns) in groups {
         for pattern in patterns.split(',').map(str::trim) {
             let (programs, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
@@ -42,7 +43,8 @@ pub(in crate::capabilities::commands) fn is_known(program: &str) -> bool {
 }
 
 pub(super) fn is_inert(program: &str) -> bool {
-    INERT.split_whitespace().any(|name| name == program)
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| INERT.split_whitespace().collect());
+    NAMES.contains(program)
 }
 
 impl Rule {
@@ -50,10 +52,14 @@ impl Rule {
     fn fit(&self, arguments: &[&str], is_loose: bool) -> Option<(Vec<&'static str>, usize)> {
         let mut operands = arguments.iter().filter(|it| !it.starts_with(['-', '+']));
         let mut matched = Vec::new();
-        for part in self.rest.split_whitespace() {
+        let flags = || arguments.iter().filter(|it| it.starts_with('-'));
+        if self.rest.starts_with('-') {
+            flags().next()?;
+        }
+        for part in self.rest.split_terminator(' ').filter(|part| !part.is_empty()) {
             let mut choices = part.split('|');
             matched.push(if part.starts_with('-') {
-                choices.find(|flag| arguments.iter().any(|it| is_flag(flag, it, is_loose)))?
+                choices.find(|flag| flags().any(|it| is_flag(flag, it, is_loose)))?
             } else {
                 let operand = operands.next()?;
                 choices.find(|word| is_word(word, operand))?
@@ -80,6 +86,12 @@ fn is_word(pattern: &str, word: &str) -> bool {
 
 /// Loosely, `-i` is also in `-ni` and `-i.bak`.
 fn is_flag(pattern: &str, argument: &str, is_loose: bool) -> bool {
+    if pattern.len() > 2 && !argument.starts_with(pattern.trim_end_matches('*')) {
+        return false;
+    }
+    if pattern.ends_with('*') && argument.ends_with("-dry-run") {
+        return false;
+    }
     let (name, value) = argument.split_once('=').unwrap_or((argument, ""));
     let cluster = name.strip_prefix('-').and_then(|it| it.split('.').next()).unwrap_or("-");
     let is_in_cluster = pattern.len() == 2

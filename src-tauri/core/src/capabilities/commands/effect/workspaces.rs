@@ -1,8 +1,8 @@
 //! Commands that fan out over a workspace: turbo, nx and lerna.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet, HashSetExt};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -162,7 +162,7 @@ impl Judge<'_> {
             }
             let passed = if tasks.contains(&task.as_str()) { &options.rest[..] } else { &[] };
             let script = self.script_in(&member.folder, &task, passed);
-            let general = defined(&shared, &format!("{}#{task}", member.name))
+            let general = defined(&shared, &[member.name.as_str(), "#", &task].concat())
                 .or_else(|| defined(&shared, &task));
             let own_file = settings(&member.folder).filter(|_| member.name != "//");
             let own = own_file.as_ref().and_then(|file| defined(file, &task));

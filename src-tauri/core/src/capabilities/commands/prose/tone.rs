@@ -11,7 +11,7 @@ pub(in crate::capabilities::commands) enum Tone {
     Advice,
     /// An example, or something spoken of with a "not". Another source may still name it.
     Aside,
-    /// Prohibited at some times, as in "between edits".
+    /// Prohibited at some times, as in "unless asked".
     Limited,
     Prohibited,
 }
@@ -86,10 +86,17 @@ pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, boo
 
     let said = words(remark);
     let verdict = &said[..said.len().min(5)];
-    let mut after_list =
-        words(sentence_end).into_iter().filter(|it| !["and", "or"].contains(&it.as_str()));
-    let is_conditional = after_list.next().is_some_and(|word| CONDITIONS.contains(&word.as_str()));
+    let following = words(sentence_end);
+    let after_list = following.iter().map(String::as_str).filter(|it| !["and", "or"].contains(it));
+    let condition: Vec<&str> = after_list.take(2).collect();
+    let is_conditional = condition.first().is_some_and(|word| CONDITIONS.contains(word));
+    // This says how often to run it, and leaves it a check for when the work is done.
+    let is_pace = matches!(
+        condition[..],
+        ["between", "edits" | "changes"] | ["after", "each" | "every"] | ["while", "iterating"]
+    );
     let tone = match leading(clause) {
+        Some(Tone::Prohibited) if is_pace => Tone::Aside,
         Some(Tone::Prohibited) if is_conditional => Tone::Limited,
         Some(tone) if tone != Tone::Advice => tone,
         _ if has_any(verdict, &["forbidden", "prohibited", "banned"]) => Tone::Prohibited,
