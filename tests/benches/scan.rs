@@ -16,13 +16,16 @@ fn main() {
     for folder in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
         let mut listing = Command::new("rg");
         listing.args(["--files", "--hidden", "--no-config"]).arg(&folder);
-        let [scan, rg] = medians([scan_of(&sandbox, Path::new(&folder)), listing]);
-        println!("{folder}: scan {scan:.0} ms / rg {rg:.0} ms: {:.2}", scan / rg);
+        let scan = |options| scan_of(&sandbox, Path::new(&folder), options);
+        let [markdown, json, rg] = medians([scan(&[]), scan(&["--json"]), listing]);
+        for (form, scan) in [("Markdown", markdown), ("JSON", json)] {
+            println!("{folder}, {form}: scan {scan:.0} ms / rg {rg:.0} ms: {:.2}", scan / rg);
+        }
     }
     let [few, many] = medians([PACKAGES, 10 * PACKAGES].map(|packages| {
         let folder = sandbox.root().join(packages.to_string());
         generate(&folder, packages);
-        let mut scan = scan_of(&sandbox, &folder);
+        let mut scan = scan_of(&sandbox, &folder, &["--json"]);
         let found: serde_json::Value =
             serde_json::from_slice(&scan.output().expect("start remit").stdout).expect("JSON");
         assert_eq!(found["counts"]["skills"], packages, "the scan did not do the whole job");
@@ -33,15 +36,15 @@ fn main() {
     println!("{} files {many:.0} ms / {files} files {few:.0} ms: {:.2}", 10 * files, many / few);
 }
 
-fn scan_of(sandbox: &Sandbox, folder: &Path) -> Command {
+fn scan_of(sandbox: &Sandbox, folder: &Path, options: &[&str]) -> Command {
     let mut command = Command::new(built("remit"));
-    command.args(["scan", "--json"]).arg(folder).env_clear().envs(sandbox.env());
+    command.arg("scan").args(options).arg(folder).env_clear().envs(sandbox.env());
     command
 }
 
-/// Milliseconds. The commands take turns, so that the computer's load falls on both alike.
-fn medians(mut commands: [Command; 2]) -> [f64; 2] {
-    let mut times = [Vec::new(), Vec::new()];
+/// Milliseconds. The commands take turns, so that the computer's load falls on all alike.
+fn medians<const N: usize>(mut commands: [Command; N]) -> [f64; N] {
+    let mut times = [const { Vec::new() }; N];
     for _ in 0..TURNS {
         for (command, times) in commands.iter_mut().zip(&mut times) {
             let started = Instant::now();
