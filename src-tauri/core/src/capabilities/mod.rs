@@ -82,13 +82,21 @@ pub async fn scan(
     own_commands: &[OwnCommand],
 ) -> Scan {
     let files = Files::project(project.folder());
+    // The walk goes first, so that the inventory fills the cores which judging commands leaves idle.
+    let repository = off_thread({
+        let files = files.clone();
+        move || {
+            let tree = walk::walk(&files);
+            Repository::new(files, tree)
+        }
+    })
+    .await;
     let inventory = off_thread({
         let (files, home) = (files.clone(), home.clone());
         move || inventory::take(&files, &home)
     });
     let code = async {
-        let walked = files.clone();
-        let (findings, stacks) = off_thread(move || read_project(walked)).await;
+        let (findings, stacks) = off_thread(move || read_project(repository)).await;
         let markdown_only =
             stacks.is_empty() && findings.commands.is_empty() && !findings.repository.tree.has_code;
         let tools = if markdown_only {
@@ -132,9 +140,7 @@ pub async fn scan(
     .await
 }
 
-fn read_project(files: Files) -> (Findings, Vec<Stack>) {
-    let tree = walk::walk(&files);
-    let repository = Repository::new(files, tree);
+fn read_project(repository: Repository) -> (Findings, Vec<Stack>) {
     let stacks = stack::detect(&repository);
     let commands = commands::find(&repository, &stacks);
     let lsp_targets = stack::lsp_targets(&repository, &stacks);

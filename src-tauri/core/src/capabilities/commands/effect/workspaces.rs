@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet, HashSetExt};
+use rayon::prelude::*;
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -63,19 +64,21 @@ impl Judge<'_> {
     pub(super) fn workspace_of(&self, folder: &str) -> Option<Arc<Workspace>> {
         upward(folder).find_map(|root| {
             self.workspaces.get(root, || {
+                let repository = self.repository;
                 let member = |folder: String| {
-                    let manifest = self
-                        .repository
-                        .document(&below(&folder, "package.json"))
-                        .unwrap_or_default();
+                    let manifest =
+                        repository.document(&below(&folder, "package.json")).unwrap_or_default();
                     Member {
                         name: manifest["name"].as_str().unwrap_or_default().to_owned(),
                         folder,
                         manifest,
                     }
                 };
-                let members: Vec<Member> =
-                    members(self.repository, "node", root).into_iter().map(member).collect();
+                let members: Vec<Member> = members(repository, "node", root)
+                    .into_par_iter()
+                    .with_min_len(32)
+                    .map(member)
+                    .collect();
                 let by_name =
                     members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
                 (!members.is_empty())
