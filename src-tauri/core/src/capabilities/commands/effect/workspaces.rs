@@ -1,8 +1,9 @@
 //! Commands that fan out over a workspace: turbo, nx and lerna.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet, HashSetExt};
+use rayon::prelude::*;
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -63,19 +64,21 @@ impl Judge<'_> {
     pub(super) fn workspace_of(&self, folder: &str) -> Option<Arc<Workspace>> {
         upward(folder).find_map(|root| {
             self.workspaces.get(root, || {
+                let repository = self.repository;
                 let member = |folder: String| {
-                    let manifest = self
-                        .repository
-                        .document(&below(&folder, "package.json"))
-                        .unwrap_or_default();
+                    let manifest =
+                        repository.document(&below(&folder, "package.json")).unwrap_or_default();
                     Member {
                         name: manifest["name"].as_str().unwrap_or_default().to_owned(),
                         folder,
                         manifest,
                     }
                 };
-                let members: Vec<Member> =
-                    members(self.repository, "node", root).into_iter().map(member).collect();
+                let members: Vec<Member> = members(repository, "node", root)
+                    .into_par_iter()
+                    .with_min_len(32)
+                    .map(member)
+                    .collect();
                 let by_name =
                     members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
                 (!members.is_empty())
@@ -162,7 +165,7 @@ impl Judge<'_> {
             }
             let passed = if tasks.contains(&task.as_str()) { &options.rest[..] } else { &[] };
             let script = self.script_in(&member.folder, &task, passed);
-            let general = defined(&shared, &format!("{}#{task}", member.name))
+            let general = defined(&shared, &[member.name.as_str(), "#", &task].concat())
                 .or_else(|| defined(&shared, &task));
             let own_file = settings(&member.folder).filter(|_| member.name != "//");
             let own = own_file.as_ref().and_then(|file| defined(file, &task));
