@@ -1,4 +1,4 @@
-//! Prints how long a search takes to show on the Capabilities screen. See docs/capabilities.md.
+//! Prints how long a search takes to show on the Capabilities screen. See docs/performance.md.
 
 use remit_tests::sandbox::write;
 use remit_tests::{Sandbox, Window};

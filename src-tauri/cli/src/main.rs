@@ -15,6 +15,11 @@ use remit_core::process::Machine;
 
 use print::Printer;
 
+/// A scan makes many small strings on several threads, which glibc's allocator is slow at.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(
     version,

@@ -108,8 +108,9 @@ pub(crate) fn cells(row: &Row) -> Vec<Cell> {
         || (entry.reach.certainty.is_some() && probes::judges_secrets(row.platform()));
     let is_judged =
         |action: &Action| !is_unknown && (knows_of_secrets || !action.is(&common::READ_SECRETS));
+    let pre_authorized: Vec<&Action> = entry.allowed().collect();
     let judged = |action: Action| CellAction {
-        agent_may: entry.allowed().any(|allowed| allowed.same_as(&action)),
+        agent_may: pre_authorized.iter().any(|allowed| allowed.same_as(&action)),
         login_can: is_judged(&action).then(|| role_permits(entry, row.evidence.as_ref(), &action)),
         action,
     };

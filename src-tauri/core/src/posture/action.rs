@@ -19,6 +19,9 @@ impl Action {
     }
 
     pub fn same_as(&self, other: &Self) -> bool {
+        if self.label.is_ascii() && other.label.is_ascii() {
+            return self.label.eq_ignore_ascii_case(&other.label);
+        }
         let lower = |c: char| c.to_lowercase();
         self.label.chars().flat_map(lower).eq(other.label.chars().flat_map(lower))
     }

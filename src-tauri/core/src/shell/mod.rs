@@ -96,9 +96,9 @@ pub fn calls_with(
     }
     let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
     let failed = || Error::bad_input("The command could not be read.");
-    // A few plain words cannot nest, and a scan reads hundreds of such commands.
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@".contains(c);
-    if text.chars().all(is_plain) && text.split_whitespace().count() <= 8 {
+    // A few words without brackets or expansions cannot nest far, and a scan reads hundreds of them.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@&,*+'\"".contains(c);
+    if text.chars().all(is_plain) && text.split([' ', '&']).count() <= 24 {
         return walk::Walker::new(inherited).run(&text);
     }
     // The caller's stack may be too small for the deepest command that is allowed.

@@ -182,6 +182,8 @@ fn refuses_what_is_too_deep_or_too_large() {
     for (open, close) in nests {
         let nested = |depth| format!("{}a{}", open.repeat(depth), close.repeat(depth));
         assert!(calls(&nested(20_000)).is_err(), "{open}");
+        // The longest that is read on the caller's own stack.
+        let _ = calls(&nested(23));
         if !["coproc ", "f() ", "${X:-"].contains(&open) {
             assert!(calls(&nested(12)).is_ok() && calls(&nested(MAX_DEPTH + 2)).is_err(), "{open}");
         }
