@@ -96,6 +96,28 @@ async fn markup_in_a_name_is_text_in_the_window_the_file_and_the_export() {
 }
 
 #[tokio::test]
+async fn a_typed_entry_is_completed_in_the_smallest_window() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.context_file(), include_str!("../../../src-tauri/core/fixtures/typed.md"));
+    let window = Window::open(&sandbox).await;
+    window.resize(900, 600).await;
+    window.click("Edit").await;
+    window.click_in("DEV", "Other: Some, not proven").await;
+    window.inspect("typed-1-own-words").await;
+    window.click_in("DEV", "It only reads").await;
+    window.click("Edit QA Düsseldorf").await;
+    window.paste_in("", "Id or URL, to know it again by", "qa-1").await;
+    window.inspect("typed-2-editor").await;
+    window.click("Save").await;
+    window.sees("Saved.").await;
+    let file = saved(&sandbox);
+    assert!(
+        file.contains("**QA Düsseldorf** (`qa-1`)") && file.contains("berths) (read-only)"),
+        "{file}"
+    );
+}
+
+#[tokio::test]
 async fn the_whole_job_by_keyboard_alone() {
     let sandbox = signed_in(Az::TwoTenants);
     let window = Window::open(&sandbox).await;

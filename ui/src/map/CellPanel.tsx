@@ -77,7 +77,7 @@ function ActionLine({
               editRow(row.key, { kind: "set-writes", label: action.label, writes: !action.writes })
             }
           />
-          It only reads
+          <span>It only reads</span>
         </label>
       )}
       <small class="muted">{login}</small>
