@@ -21,15 +21,12 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
   return (
     <>
       <div class="facts">
-        <div class="field">
-          <span>Name</span>
-          <LiveInput
-            id={placeId(key, "name")}
-            label="Name"
-            value={row.name}
-            onType={(text) => text.trim() && editRow(key, { kind: "rename", text })}
-          />
-        </div>
+        <LiveInput
+          id={placeId(key, "name")}
+          label="Name"
+          value={row.name}
+          onType={(text) => text.trim() && editRow(key, { kind: "rename", text })}
+        />
         <div class="field">
           <span>Stage</span>
           <Select
@@ -42,15 +39,12 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
             }
           />
         </div>
-        <div class="field">
-          <span>Role</span>
-          <LiveInput
-            id={placeId(key, "role")}
-            label="Role"
-            value={row.role}
-            onType={(text) => editRow(key, { kind: "set-role", text })}
-          />
-        </div>
+        <LiveInput
+          id={placeId(key, "role")}
+          label="Role"
+          value={row.role}
+          onType={(text) => editRow(key, { kind: "set-role", text })}
+        />
       </div>
       {row.access_certainty === null && !row.evidence && <StatedFacts row={row} />}
       <div class="lists">
@@ -88,15 +82,12 @@ function StatedFacts({ row }: { row: RowView }) {
           onPick={(cli) => editRow(row.key, { kind: "set-platform", cli: cli || null })}
         />
       </div>
-      <div class="field">
-        <span>Id or URL, to know it again by</span>
-        <LiveInput
-          id={placeId(row.key, "url")}
-          label="Id or URL, to know it again by"
-          value={row.id ?? ""}
-          onType={(text) => editRow(row.key, { kind: "set-id", text })}
-        />
-      </div>
+      <LiveInput
+        id={placeId(row.key, "url")}
+        label="Id or URL, to know it again by"
+        value={row.id ?? ""}
+        onType={(text) => editRow(row.key, { kind: "set-id", text })}
+      />
       <div class="field">
         <span>What the login has</span>
         <Select

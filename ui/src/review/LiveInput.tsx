@@ -13,20 +13,23 @@ type Props = {
 export function LiveInput({ id, label, value, placeholder, onType }: Props) {
   const [typed, setTyped] = useState<string | null>(null);
   return (
-    <input
-      type="text"
-      id={id}
-      aria-label={label}
-      aria-invalid={holdsSecret(id)}
-      placeholder={placeholder}
-      spellcheck={false}
-      autocomplete="off"
-      value={typed ?? value}
-      onInput={({ currentTarget }) => {
-        setTyped(currentTarget.value);
-        onType(currentTarget.value);
-      }}
-      onBlur={() => setTyped(null)}
-    />
+    <div class="field">
+      <span>{label}</span>
+      <input
+        type="text"
+        id={id}
+        aria-label={label}
+        aria-invalid={holdsSecret(id)}
+        placeholder={placeholder}
+        spellcheck={false}
+        autocomplete="off"
+        value={typed ?? value}
+        onInput={({ currentTarget }) => {
+          setTyped(currentTarget.value);
+          onType(currentTarget.value);
+        }}
+        onBlur={() => setTyped(null)}
+      />
+    </div>
   );
 }

@@ -53,25 +53,19 @@ export function Review({ view }: { view: ReviewView }) {
 function Engagement({ view }: { view: ReviewView }) {
   return (
     <div class="facts engagement">
-      <div class="field">
-        <span>Engagement</span>
-        <LiveInput
-          id={placeId(null, "engagement_name")}
-          label="Engagement"
-          value={view.name}
-          onType={(text) => edit({ kind: "set-name", text })}
-        />
-      </div>
-      <div class="field">
-        <span>Owner</span>
-        <LiveInput
-          id={placeId(null, "owner")}
-          label="Owner"
-          placeholder="A person or a team"
-          value={view.owner}
-          onType={(text) => edit({ kind: "set-owner", text })}
-        />
-      </div>
+      <LiveInput
+        id={placeId(null, "engagement_name")}
+        label="Engagement"
+        value={view.name}
+        onType={(text) => edit({ kind: "set-name", text })}
+      />
+      <LiveInput
+        id={placeId(null, "owner")}
+        label="Owner"
+        placeholder="A person or a team"
+        value={view.owner}
+        onType={(text) => edit({ kind: "set-owner", text })}
+      />
       <div class="field">
         <span>Client names</span>
         <span class="row">

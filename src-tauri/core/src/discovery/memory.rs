@@ -23,10 +23,7 @@ impl Memory {
     }
 
     pub(super) fn entry_for(&self, cli: &str, listed: &Listed) -> Option<&Entry> {
-        self.entries.iter().find(|entry| {
-            cli_of(entry).is_none_or(|own| own == cli)
-                && listed.url.iter().chain([&listed.id]).any(|address| entry.answers_to(address))
-        })
+        self.entries.iter().find(|entry| is_known_as(entry, cli, &listed.id, listed.url.as_deref()))
     }
 
     /// The file names this login, and no other of `all` goes by that name.
@@ -66,4 +63,14 @@ impl Memory {
 
 pub(super) fn cli_of(entry: &Entry) -> Option<&'static str> {
     probes::platform(entry.platform.as_deref()).cli
+}
+
+/// An entry that names no platform may be any CLI's.
+pub(crate) fn may_be_on(entry: &Entry, cli: &str) -> bool {
+    cli_of(entry).is_none_or(|own| own == cli)
+}
+
+/// One rule for what a refresh ticks and what it then compares.
+pub(crate) fn is_known_as(entry: &Entry, cli: &str, id: &str, url: Option<&str>) -> bool {
+    may_be_on(entry, cli) && url.into_iter().chain([id]).any(|address| entry.answers_to(address))
 }

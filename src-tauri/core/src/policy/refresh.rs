@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::draft::ensure_one_login_each;
 use super::{Change, ChangeKind, Draft, Row, drafted_entry};
 use crate::Result;
-use crate::discovery::{Environment, Memory, Outcome};
+use crate::discovery::{self, Environment, Memory, Outcome};
 use crate::posture::{Access, Entry};
 
 #[derive(Debug, Clone, Default)]
@@ -203,12 +203,8 @@ impl Draft {
     }
 }
 
-fn may_be_on(entry: &Entry, found: &Environment) -> bool {
-    crate::probes::platform(entry.platform.as_deref()).cli.is_none_or(|cli| cli == found.cli)
-}
-
 fn is_known_as(entry: &Entry, found: &Environment) -> bool {
-    may_be_on(entry, found) && found.url.iter().chain([&found.id]).any(|it| entry.answers_to(it))
+    discovery::is_known_as(entry, found.cli, &found.id, found.url.as_deref())
 }
 
 /// People put a name or the first part of a host in the brackets, where Remit puts an id.
@@ -221,7 +217,7 @@ fn looks_like(entry: &Entry, found: &Environment, as_saved: &Entry) -> bool {
     let theirs = [found.name.as_str(), &as_saved.name].into_iter().chain(slug).map(letters);
     let own: Vec<String> = entry.id.iter().chain([&entry.name]).map(|it| letters(it)).collect();
     let is_same_login = entry.login.as_ref().is_none_or(|login| login.same_as(&found.saved_login));
-    may_be_on(entry, found)
+    discovery::may_be_on(entry, found.cli)
         && is_same_login
         && theirs.filter(|it| !it.is_empty()).any(|it| own.contains(&it))
 }
