@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Checks the toolchain and installs missing system packages. Source it from the repository root.
 
+# shellcheck disable=SC2034
+WINDOW_TEST_PACKAGES=(webkit2gtk-driver xvfb xdotool openbox fonts-dejavu-core procps)
+
 fail() {
   echo "$*" >&2
   exit 1

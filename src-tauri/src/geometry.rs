@@ -1,6 +1,6 @@
 //! The window's size from one run to the next.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use remit_core::settings::WindowSize;
@@ -8,6 +8,7 @@ use tauri::async_runtime::JoinHandle;
 use tauri::utils::config::WindowConfig;
 use tauri::{App, AppHandle, LogicalSize, Manager};
 
+use crate::lock::lock;
 use crate::state::AppState;
 
 /// A window reports its new size before it says that it is maximized.
@@ -71,5 +72,5 @@ fn measure(app: &AppHandle, before: WindowSize) -> Option<WindowSize> {
 }
 
 fn seen(app: &AppHandle) -> MutexGuard<'_, Seen> {
-    app.state::<Geometry>().inner().0.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&app.state::<Geometry>().inner().0)
 }

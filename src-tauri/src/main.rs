@@ -3,13 +3,18 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod events;
 mod geometry;
+mod lock;
 mod logging;
 mod menu;
 mod preferences;
+#[cfg(target_os = "linux")]
+mod renderer;
 mod state;
 mod updates;
 
+use remit_core::guard::settings::HookProgram;
 use remit_core::process::Machine;
 use remit_core::settings::Settings;
 use tauri::{
@@ -17,11 +22,14 @@ use tauri::{
 };
 
 use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
-use state::{AppState, Event};
+use events::Event;
+use state::AppState;
 
 const WINDOW: &str = "main";
 
 fn main() {
+    #[cfg(target_os = "linux")]
+    renderer::avoid_blank_window();
     let app = tauri::Builder::default()
         .manage(AppState::new(Settings::of_user()))
         .manage(capabilities::LatestScan::default())
@@ -103,6 +111,11 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
         if let Ok(stop) = Machine::stop_requested() {
             stop.await;
             handle.exit(0);
+        }
+    });
+    tauri::async_runtime::spawn_blocking(|| {
+        if let Err(error) = HookProgram::find().and_then(|program| program.update_copy()) {
+            tracing::warn!(kind = ?error.kind, "the guard's copy was not updated");
         }
     });
     menu::install(app.handle())?;

@@ -1,12 +1,14 @@
 //! The native menus. An item only names an action: `ui/src/shell/actions.ts` says what it does,
 //! and when it can be chosen.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use tauri::menu::{AboutMetadata, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::{AppHandle, Manager, Result, Wry};
 
-use crate::state::{AppState, Event};
+use crate::events::Event;
+use crate::lock::lock;
+use crate::state::AppState;
 use Entry::{About, Action, Line, Recent, System};
 
 enum Entry {
@@ -153,7 +155,7 @@ pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
     let items = app.state::<Items>();
     // The list names other clients, so it is closed whenever no folder can be opened.
     let has_recent = !app.state::<AppState>().preferences.get().recent_folders().is_empty();
-    let recent = items.recent.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let recent = lock(&items.recent).clone();
     recent.set_enabled(has_recent && ids.iter().any(|id| id == "open"))?;
     items.actions.iter().try_for_each(|item| item.set_enabled(ids.contains(&item.id().0)))
 }
@@ -161,7 +163,7 @@ pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
 /// Holds a lock while it waits for the main thread, so only `install` may call it from there.
 pub fn list_recent(app: &AppHandle) -> Result<()> {
     let items = app.state::<Items>();
-    let menu = items.recent.lock().unwrap_or_else(PoisonError::into_inner);
+    let menu = lock(&items.recent);
     let folders = app.state::<AppState>().preferences.get().recent_folders();
     for item in menu.items()? {
         menu.remove(&item)?;

@@ -1,9 +1,11 @@
 //! The app's settings while it runs. Where they cannot be read or written, they last for this run.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use remit_core::settings::{AppSettings, Settings};
 use remit_core::{Error, ErrorKind};
+
+use crate::lock::lock;
 
 pub struct Preferences {
     store: Settings,
@@ -28,21 +30,17 @@ impl Preferences {
         Self { store, kept: Mutex::new(Kept { settings: read.unwrap_or_default(), trouble }) }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn get(&self) -> AppSettings {
-        self.lock().settings.clone()
+        lock(&self.kept).settings.clone()
     }
 
     pub fn trouble(&self) -> Option<Error> {
-        self.lock().trouble.clone()
+        lock(&self.kept).trouble.clone()
     }
 
     /// The change holds for this run either way. Gives the reason if it will not outlast it.
     pub fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
-        let mut kept = self.lock();
+        let mut kept = lock(&self.kept);
         match self.store.change_app(&change) {
             Ok(written) => {
                 kept.settings = written;

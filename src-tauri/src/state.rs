@@ -1,10 +1,10 @@
+//! What is open: the project, its draft and its discovery.
+
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use remit_core::capabilities::ClaudeHome;
 use remit_core::discovery::Discovery;
-use remit_core::opening::project_meant_by_all;
 use remit_core::process::{Consent, Machine};
 use remit_core::review::Review;
 use remit_core::sample::Sample;
@@ -13,35 +13,25 @@ use remit_core::store::Project;
 use remit_core::{Error, ErrorKind, Result};
 use serde::Serialize;
 use serde_json::Value;
-use tauri::ipc::Channel;
 
+use crate::events::Page;
+use crate::lock::lock;
 use crate::preferences::Preferences;
-
-const REPEAT: Duration = Duration::from_secs(2);
+use crate::updates::Updates;
 
 /// What a command gives the window. Both sides have been through the scrubber.
 pub type Reply = std::result::Result<Value, Value>;
-
-/// What happens outside the page, and that the page must act on.
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Event {
-    Action { id: String },
-    OpenRecent { id: String },
-    Drag { is_over: bool },
-    Dropped { problem: Option<Error> },
-}
 
 pub struct AppState {
     /// This computer, also while the sample is open.
     pub machine: Machine,
     pub preferences: Preferences,
-    pub updates: crate::updates::Updates,
+    pub updates: Updates,
     pub exported: tokio::sync::Mutex<Option<PathBuf>>,
+    pub page: Mutex<Page>,
     settings: Settings,
     open: Mutex<Open>,
     sample: Mutex<Option<Sample>>,
-    page: Mutex<Page>,
 }
 
 #[derive(Default)]
@@ -49,18 +39,6 @@ struct Open {
     review: Option<Review>,
     /// Exists only once the user has consented, and only for this folder.
     discovery: Option<Arc<Discovery>>,
-}
-
-#[derive(Default)]
-struct Page {
-    events: Option<Channel<Value>>,
-    close_asked: Option<Instant>,
-    /// Waits here while the page asks about unsaved edits.
-    dropped: Option<Project>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl AppState {
@@ -164,38 +142,6 @@ impl AppState {
             earlier.close();
         }
         Ok(discovery)
-    }
-
-    pub fn send_events_to(&self, channel: Channel<Value>) {
-        lock(&self.page).events = Some(channel);
-    }
-
-    /// False if there is no page to tell.
-    pub fn tell(&self, event: &Event) -> bool {
-        let channel = lock(&self.page).events.clone();
-        let event = self.machine.scrubber().hide_secrets(event);
-        channel.is_some_and(|channel| channel.send(event).is_ok())
-    }
-
-    pub fn offer_dropped(&self, paths: &[PathBuf]) {
-        let project = project_meant_by_all(paths);
-        let problem = project.as_ref().err().cloned();
-        lock(&self.page).dropped = project.ok();
-        self.tell(&Event::Dropped { problem });
-    }
-
-    pub fn take_dropped(&self) -> Result<Project> {
-        lock(&self.page).dropped.take().ok_or_else(|| Error::bad_input("Drop the folder again."))
-    }
-
-    /// True if the window has been told to ask about unsaved edits, or else to quit. Only it knows
-    /// of text that is typed and not yet applied.
-    pub fn asks_before_closing(&self) -> bool {
-        // A window that does not answer must not keep Remit open, unless it would lose edits.
-        let last_asked = lock(&self.page).close_asked.replace(Instant::now());
-        let is_repeated = last_asked.is_some_and(|at| at.elapsed() < REPEAT);
-        let has_edits = self.lock().review.as_ref().is_some_and(Review::has_unsaved_changes);
-        (has_edits || !is_repeated) && self.tell(&Event::Action { id: "quit".into() })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Sends the window only the rows that changed, so that an edit costs the same in a large file.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use remit_core::review::{ReviewView, RowView, SavedView};
 use serde_json::{Value, json};
+
+use crate::lock::lock;
 
 /// What the window was last sent.
 #[derive(Default)]
@@ -21,7 +23,7 @@ impl Updates {
     /// The view with a key in place of each row that is as it was, and `"same"` for an unchanged
     /// saved file. `based_on` names the revision that the window must have for that.
     pub fn next(&self, mut view: ReviewView, whole: bool) -> Value {
-        let mut sent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sent = lock(&self.0);
         let (rows, saved) = (std::mem::take(&mut view.rows), view.saved.take());
         let row = |row: &RowView| match sent.rows.get(&row.key) {
             Some(same) if !whole && same == row => json!(row.key),

@@ -1,7 +1,10 @@
 pub mod fake;
 pub mod loopback;
+pub mod processes;
+mod products;
 pub mod sandbox;
 pub mod window;
 
-pub use sandbox::{Sandbox, built};
+pub use products::{built, installer};
+pub use sandbox::Sandbox;
 pub use window::Window;

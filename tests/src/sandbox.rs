@@ -9,16 +9,8 @@ use std::sync::Mutex;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-/// One of the workspace's binaries, which `scripts/test` builds first.
-pub fn built(name: &str) -> PathBuf {
-    let test = std::env::current_exe().expect("the test's own path");
-    let own = test.ancestors().nth(2).expect("target/<profile>/deps");
-    // A benchmark measures the release build, without needing to be one.
-    let profile = std::env::var_os("REMIT_PROFILE");
-    let binary = profile.map_or(own.to_owned(), |profile| own.with_file_name(profile)).join(name);
-    assert!(binary.exists(), "{} is missing: run scripts/test", binary.display());
-    binary
-}
+use crate::built;
+use crate::processes::{is_running, variable_of};
 
 pub struct Sandbox {
     root: PathBuf,
@@ -165,11 +157,10 @@ impl Sandbox {
 /// A failed test leaves no hanging CLI behind.
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let own_home = format!("HOME={}\0", self.home().display());
+        let own_home = Some(self.home().display().to_string());
         for pid in self.running_children() {
             // The id may have passed to a stranger since it was recorded.
-            let env = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-            if String::from_utf8_lossy(&env).contains(&own_home)
+            if variable_of(pid, "HOME") == own_home
                 && let Some(pid) = Pid::from_raw(pid.cast_signed())
             {
                 let _ = kill_process(pid, Signal::KILL);
@@ -187,11 +178,6 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) {
 /// As one word of a shell script.
 pub fn quoted(text: impl ToString) -> String {
     format!("'{}'", text.to_string().replace('\'', r"'\''"))
-}
-
-fn is_running(pid: u32) -> bool {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    stat.rsplit_once(") ").is_some_and(|(_, state)| !state.starts_with(['Z', 'X']))
 }
 
 fn text_under(folder: &Path) -> String {

@@ -1,6 +1,6 @@
 //! The capability scan. One scan serves every view, until the window asks for another.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use remit_core::capabilities::{self, CancellationToken, ClaudeHome, OwnEdit, Scan, lsp};
 use remit_core::process::Consent;
@@ -13,6 +13,7 @@ use tauri::WebviewWindow;
 
 use super::State;
 use super::export::save_as;
+use crate::lock::lock;
 use crate::state::Reply;
 
 #[derive(Default)]
@@ -36,14 +37,10 @@ impl Drop for Held {
 }
 
 impl LatestScan {
-    fn lock(&self) -> MutexGuard<'_, Option<Held>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Only if it is the open folder's.
     fn with<T>(&self, state: &State<'_>, work: impl FnOnce(&mut Held) -> Result<T>) -> Result<T> {
         let project = state.project()?;
-        let mut held = self.lock();
+        let mut held = lock(&self.0);
         let held = held.as_mut().filter(|held| held.project.folder() == project.folder());
         work(held.ok_or_else(|| Error::bad_input("This folder has not been scanned yet."))?)
     }
@@ -69,7 +66,7 @@ pub async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply {
         }
         let reply = json!({ "scan": scan, "trouble": own.err() });
         let probe = CancellationToken::new();
-        *latest.lock() = Some(Held { project, scan, offered: None, probe });
+        *lock(&latest.0) = Some(Held { project, scan, offered: None, probe });
         Ok(reply)
     };
     state.reply(scanned.await)
@@ -136,7 +133,7 @@ pub async fn probe_language_servers(state: State<'_>, latest: Latest<'_>, agreed
 /// Whichever folder it is of.
 #[tauri::command]
 pub async fn cancel_probe(state: State<'_>, latest: Latest<'_>) -> Reply {
-    latest.lock().iter().for_each(|held| held.probe.cancel());
+    lock(&latest.0).iter().for_each(|held| held.probe.cancel());
     state.reply(Ok(()))
 }
 

@@ -1,14 +1,15 @@
 //! Enforcing the file in Claude Code, and trying a command against it.
 
-use remit_core::guard::settings::{self, Enforcement};
+use remit_core::guard::settings::{self, Enforcement, HookProgram};
 use remit_core::{Error, Result, guard};
 
 use super::State;
 use crate::state::Reply;
 
 pub(super) fn status(state: &State<'_>) -> Result<Enforcement> {
-    let program = settings::program().ok();
-    Ok(settings::status(&state.project()?, program.as_deref(), &state.claude_home()))
+    let program = HookProgram::find().ok();
+    let path = program.as_ref().map(HookProgram::path);
+    Ok(settings::status(&state.project()?, path, &state.claude_home()))
 }
 
 #[tauri::command]
@@ -19,7 +20,7 @@ pub async fn enforcement(state: State<'_>) -> Reply {
 #[tauri::command]
 pub async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
     state.reply(state.project().and_then(|project| match on {
-        true => settings::preview_on(&project, &settings::program()?),
+        true => settings::preview_on(&project, HookProgram::find()?.path()),
         false => settings::preview_off(&project),
     }))
 }
@@ -28,7 +29,7 @@ pub async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
 #[tauri::command]
 pub async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
     let switched = state.project().and_then(|project| match on {
-        true => settings::switch_on(&project, &settings::program()?),
+        true => settings::switch_on(&project, HookProgram::find()?.put_in_place()?),
         false => settings::switch_off(&project),
     });
     state.reply(switched.and_then(|()| status(&state)))

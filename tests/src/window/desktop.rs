@@ -10,6 +10,8 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
 
+use crate::Sandbox;
+
 /// A process group that ends when this is dropped.
 pub(super) struct Group(pub Child);
 
@@ -57,10 +59,22 @@ impl Desktop {
         Self { display: format!(":{}", number.trim()), manager: None, _server: server }
     }
 
+    /// As the desktop would start it: in the home folder, with nothing of this process's environment.
+    pub(super) fn command(&self, program: &Path, sandbox: &Sandbox) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs([
+            ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
+            ("NO_AT_BRIDGE", "1"),
+            ("GSETTINGS_BACKEND", "memory"),
+            ("LANG", "C.UTF-8"),
+        ]);
+        command.envs(sandbox.env()).env("DISPLAY", &self.display).current_dir(sandbox.home());
+        command
+    }
+
     /// Only a window manager can maximize.
-    pub(super) async fn start_manager(&mut self, env: Vec<(String, String)>) {
-        let mut command = Command::new("/usr/bin/openbox");
-        command.env_clear().envs(env).env("DISPLAY", &self.display);
+    pub(super) async fn start_manager(&mut self, sandbox: &Sandbox) {
+        let mut command = self.command(Path::new("/usr/bin/openbox"), sandbox);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         self.manager = Some(Group::start(&mut command));
         let is_up = async || self.xdotool(&["get_num_desktops"]).trim().parse::<u32>().ok();

@@ -3,11 +3,11 @@
 mod desktop;
 mod drag;
 mod keyboard;
+mod launch;
 mod page;
 
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -15,9 +15,11 @@ use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 
+use crate::processes::children_of;
 use crate::{Sandbox, built};
 use desktop::{Desktop, Group};
 pub use drag::Drag;
+pub use launch::{Launch, Stopwatch};
 
 /// Long enough for the real az on a busy machine. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -70,42 +72,36 @@ impl Window {
     }
 
     pub async fn with_arguments(sandbox: &Sandbox, arguments: &[&Path]) -> Self {
-        Self::on(Desktop::start(), sandbox, arguments).await
+        Self::of_program(sandbox, &built("remit-app"), arguments).await
+    }
+
+    /// A Remit other than the one that was just built.
+    pub async fn of_program(sandbox: &Sandbox, program: &Path, arguments: &[&Path]) -> Self {
+        Self::on(Desktop::start(), sandbox, program, arguments).await
     }
 
     pub async fn with_window_manager(sandbox: &Sandbox) -> Self {
         let mut desktop = Desktop::start();
-        desktop.start_manager(sandbox.env()).await;
-        Self::on(desktop, sandbox, &[]).await
+        desktop.start_manager(sandbox).await;
+        Self::on(desktop, sandbox, &built("remit-app"), &[]).await
     }
 
-    async fn on(desktop: Desktop, sandbox: &Sandbox, arguments: &[&Path]) -> Self {
+    async fn on(desktop: Desktop, sandbox: &Sandbox, program: &Path, arguments: &[&Path]) -> Self {
         let port = unused_port();
         let output = sandbox.root().join("window-output.txt");
         let log = std::fs::File::create(&output).unwrap();
         let driver = Group::start(
-            Command::new("/usr/bin/WebKitWebDriver")
+            desktop
+                .command(Path::new("/usr/bin/WebKitWebDriver"), sandbox)
                 .args(["--host=127.0.0.1", &format!("--port={port}")])
-                .env_clear()
-                .envs([
-                    ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
-                    ("NO_AT_BRIDGE", "1"),
-                    ("GSETTINGS_BACKEND", "memory"),
-                ])
-                .envs([
-                    ("TAURI_WEBVIEW_AUTOMATION", "true"),
-                    ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
-                    ("LANG", "C.UTF-8"),
-                ])
-                .envs(sandbox.env())
-                .env("DISPLAY", &desktop.display)
+                .env("TAURI_WEBVIEW_AUTOMATION", "true")
                 .stdout(log.try_clone().unwrap())
                 .stderr(log),
         );
         eventually("the driver", async || TcpStream::connect(("127.0.0.1", port)).ok()).await;
 
         let capabilities =
-            json!({"webkitgtk:browserOptions": {"binary": built("remit-app"), "args": arguments}});
+            json!({"webkitgtk:browserOptions": {"binary": program, "args": arguments}});
         let mut session = ClientBuilder::new(HttpConnector::new());
         session.capabilities(capabilities.as_object().unwrap().clone());
         let client =
@@ -125,12 +121,7 @@ impl Window {
 
     /// `None` once it has quit.
     pub fn app_process(&self) -> Option<u32> {
-        let children = Command::new("ps")
-            .args(["-o", "pid=,stat=", "--ppid", &self.driver.0.id().to_string()])
-            .output()
-            .unwrap();
-        let listing = String::from_utf8(children.stdout).unwrap();
-        listing.lines().find(|line| !line.contains('Z'))?.split_whitespace().next()?.parse().ok()
+        children_of(self.driver.0.id()).first().copied()
     }
 
     pub async fn wait_until_quit(&self) {

@@ -1,4 +1,5 @@
 use remit_tests::sandbox::write;
+use remit_tests::window::eventually;
 
 use super::*;
 
@@ -16,6 +17,44 @@ async fn switch(window: &Window, button: &str, result: &str) {
     window.sees_in("Enforcement", result).await;
 }
 
+/// Started as Claude Code would start it.
+fn the_hook_asks(sandbox: &Sandbox) {
+    let settings: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(settings_file(sandbox)).unwrap()).unwrap();
+    let command = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+    let event =
+        r#"{"tool_name":"Bash","tool_input":{"command":"gh repo delete tailspin/billing"}}"#;
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", &format!("echo '{event}' | {command}")]).env_clear().envs(sandbox.env());
+    let answer =
+        String::from_utf8(shell.current_dir(sandbox.project()).output().unwrap().stdout).unwrap();
+    assert!(answer.contains(r#""ask""#) && answer.contains("tailspin/billing"), "{answer}");
+}
+
+#[tokio::test]
+async fn an_appimages_hook_outlasts_its_mount_and_follows_an_update() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.context_file(), FORMAT_1);
+    let built = remit_tests::built("remit");
+    sandbox.add_env([("APPDIR", built.parent().unwrap().display().to_string())]);
+    let copy = sandbox.home().join(".local/share/app.remit.desktop/bin/remit");
+
+    let window = Window::open(&sandbox).await;
+    window.sees_in("Enforcement", "Advice only").await;
+    assert!(!copy.exists());
+    switch(&window, "Enforce in Claude Code", "Enforced on this computer").await;
+    let settings = std::fs::read_to_string(settings_file(&sandbox)).unwrap();
+    assert!(settings.contains(&format!("{} guard", copy.display())), "{settings}");
+    drop(window);
+    the_hook_asks(&sandbox);
+
+    write(&copy, "an earlier version");
+    let _window = Window::open(&sandbox).await;
+    let size = |file: &std::path::Path| file.metadata().unwrap().len();
+    eventually("the new copy", async || (size(&copy) == size(&built)).then_some(())).await;
+    the_hook_asks(&sandbox);
+}
+
 #[tokio::test]
 async fn switching_on_and_off_leaves_hand_edited_settings_as_they_were() {
     let (sandbox, secret) = (Sandbox::new(), fake::random_secret(12));
@@ -28,20 +67,8 @@ async fn switching_on_and_off_leaves_hand_edited_settings_as_they_were() {
     window.sees_in("Enforcement", "Advice only").await;
     switch(&window, "Enforce in Claude Code", "Enforced on this computer").await;
 
-    // The hook, started as Claude Code would start it.
     let on = std::fs::read_to_string(settings_file(&sandbox)).unwrap();
-    let settings: serde_json::Value = serde_json::from_str(&on).unwrap();
-    let hook = &settings["hooks"]["PreToolUse"][0]["hooks"][0];
-    let words = hook["args"].as_array().into_iter().flatten().map(|word| word.as_str().unwrap());
-    let command = words
-        .fold(hook["command"].as_str().unwrap().to_owned(), |all, word| format!("{all} {word}"));
-    let event =
-        r#"{"tool_name":"Bash","tool_input":{"command":"gh repo delete tailspin/billing"}}"#;
-    let mut shell = std::process::Command::new("/bin/sh");
-    shell.args(["-c", &format!("echo '{event}' | {command}")]).env_clear().envs(sandbox.env());
-    let answer =
-        String::from_utf8(shell.current_dir(sandbox.project()).output().unwrap().stdout).unwrap();
-    assert!(answer.contains(r#""ask""#) && answer.contains("tailspin/billing"), "{answer}");
+    the_hook_asks(&sandbox);
 
     let own_folder = remit_tests::built("remit").parent().unwrap().display().to_string();
     write(&settings_file(&sandbox), on.replace(&own_folder, "/nowhere"));

@@ -1,4 +1,5 @@
 use remit_tests::sandbox::write;
+use remit_tests::window::eventually;
 
 use super::*;
 
@@ -71,6 +72,12 @@ async fn a_saved_file_is_drawn_presented_and_exported_without_probing() {
 
     assert!(export(&window).await.contains("<h1>tailspin-billing</h1>"));
     assert_eq!(sandbox.calls(), [""; 0]);
+
+    sandbox.install(&sandbox.bin().join("xdg-open"), "");
+    window.click("Open").await;
+    let opened = eventually("the opener", async || sandbox.calls().pop()).await;
+    let page = std::fs::read_to_string(opened.strip_prefix("xdg-open ").unwrap()).unwrap();
+    assert!(page.contains("<h1>tailspin-billing</h1>"));
 }
 
 #[tokio::test]

@@ -18,6 +18,7 @@ use crate::scrub::{self, ClientName, Scrubber};
 use crate::store::{self, Project};
 use crate::{Error, ErrorKind, Result};
 
+pub(crate) const APP_FOLDER: &str = "app.remit.desktop";
 const FORMAT: u64 = 1;
 const LARGEST_FILE: usize = 1024 * 1024;
 
@@ -58,7 +59,7 @@ struct Versioned<T> {
 
 impl Settings {
     pub fn of_user() -> Self {
-        Self(dirs::config_dir().map(|folder| folder.join("app.remit.desktop")))
+        Self(dirs::config_dir().map(|folder| folder.join(APP_FOLDER)))
     }
 
     pub fn in_folder(folder: &Path) -> Self {

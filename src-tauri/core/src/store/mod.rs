@@ -1,5 +1,6 @@
 //! Reading files within limits, and replacing the context file whole or not at all.
 
+mod executable;
 mod private;
 mod read;
 mod replace;
@@ -8,6 +9,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use executable::copy_executable;
 pub(crate) use private::{private_copy, private_folder, write_private};
 pub use read::{decode, read_bytes};
 pub use replace::export;

@@ -4,6 +4,7 @@
 
 mod edit;
 mod handler;
+mod program;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use crate::scrub::Scrubber;
 use crate::store::{self, Project, Stored};
 use crate::{Error, ErrorKind, Result};
 use edit::Edit;
+pub use program::{HookProgram, program};
 
 const FOLDER: &str = ".claude";
 const FILE: &str = "settings.local.json";
@@ -63,18 +65,7 @@ pub struct SettingsChange {
     pub added: Vec<String>,
 }
 
-/// The `remit` beside the running program, or else the one on PATH.
-pub fn program() -> Result<PathBuf> {
-    let name = format!("remit{}", std::env::consts::EXE_SUFFIX);
-    let beside = std::env::current_exe().ok().map(|own| own.with_file_name(name));
-    let on_path = || which::which_all_global("remit").ok()?.find(|path| path.is_absolute());
-    beside.filter(|path| path.is_file()).or_else(on_path).ok_or_else(|| {
-        Error::new(ErrorKind::Io, "The “remit” program was not found beside this app or on PATH.")
-            .hint("Put it in the same folder as this app, then try again.")
-    })
-}
-
-/// `program` is what [`program`] found.
+/// `program` is the [`HookProgram`]'s path, if there is one.
 pub fn status(project: &Project, program: Option<&Path>, home: &ClaudeHome) -> Enforcement {
     let [managed, user] =
         [home.managed_settings(), home.user_settings()].map(Option::unwrap_or_default);

@@ -1,33 +1,21 @@
-//! Prints how long an edit takes to show in a large file. See docs/performance.md.
+//! How long an edit takes to show in a large file.
 
 use remit_tests::sandbox::write;
 use remit_tests::{Sandbox, Window};
 
-/// The median time from a click in a cell's panel to the frame that shows the cell's new mark.
-const CLICK_TO_FRAME: &str = "return (async () => {
-    const times = [];
-    const frame = () => new Promise(requestAnimationFrame);
-    const mark = () => document.querySelector('.marks [aria-expanded=true]').innerText;
-    for (let turn = 0; turn < 41; turn++) {
-        await frame();
-        const [before, started] = [mark(), performance.now()];
-        document.querySelector('.panel [aria-pressed=false]').click();
-        do await frame(); while (mark() === before);
-        await new Promise((painted) => setTimeout(painted));
-        times.push(performance.now() - started);
-    }
-    return times.sort((a, b) => a - b)[20];
-})()";
+use crate::measure::action_to_frame;
+use crate::report::Report;
 
-#[tokio::main]
-async fn main() {
+const EDIT: &str = "
+    const mark = () => document.querySelector('.marks [aria-expanded=true]').innerText;
+    const before = mark();
+    document.querySelector('.panel [aria-pressed=false]').click();
+    return () => mark() !== before;";
+
+pub async fn run(report: &mut Report) {
     let (few, many) = (click_to_frame(3).await, click_to_frame(300).await);
-    println!("An edit shows in {few:.0} ms with 3 environments and {many:.0} ms with 300");
-    println!(
-        "300 environments / 3: {:.2}; 300 environments / 100 ms: {:.2}",
-        many / few,
-        many / 100.0
-    );
+    report.ratio("An edit with 300 environments / with 3", [many, few], "ms", None);
+    report.ratio("An edit with 300 environments / 100 ms", [many, 100.0], "ms", Some(1.0));
 }
 
 async fn click_to_frame(environments: usize) -> f64 {
@@ -53,5 +41,5 @@ async fn click_to_frame(environments: usize) -> f64 {
     window.sees("No secrets found").await;
     window.click_in("app-0", "Delete: Ask").await;
     window.sees("Remove things for good").await;
-    window.script(CLICK_TO_FRAME).await.as_f64().expect("milliseconds")
+    action_to_frame(&window, EDIT).await
 }

@@ -1,26 +1,28 @@
-//! Prints the scan's ratios. See docs/capabilities.md.
+//! The scan against ripgrep's listing of the same files, and against itself on fewer.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use remit_tests::sandbox::write;
 use remit_tests::{Sandbox, built};
 
+use crate::measure::median;
+use crate::report::Report;
+
 const TURNS: usize = 31;
 const PACKAGES: usize = 100;
 const FILES_PER_PACKAGE: usize = 100;
 
-fn main() {
+pub fn run(report: &mut Report, repositories: &[PathBuf]) {
     let sandbox = Sandbox::new();
-    for folder in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
+    for folder in repositories {
         let mut listing = Command::new("rg");
-        listing.args(["--files", "--hidden", "--no-config"]).arg(&folder);
-        let scan = |options| scan_of(&sandbox, Path::new(&folder), options);
+        listing.args(["--files", "--hidden", "--no-config"]).arg(folder);
+        let scan = |options| scan_of(&sandbox, folder, options);
         let [markdown, json, rg] = medians([scan(&[]), scan(&["--json"]), listing]);
-        for (form, scan) in [("Markdown", markdown), ("JSON", json)] {
-            println!("{folder}, {form}: scan {scan:.0} ms / rg {rg:.0} ms: {:.2}", scan / rg);
-        }
+        let name = folder.file_name().unwrap_or_default().display();
+        report.ratio(&format!("A scan of {name} / rg"), [markdown.max(json), rg], "ms", Some(2.0));
     }
     let [few, many] = medians([PACKAGES, 10 * PACKAGES].map(|packages| {
         let folder = sandbox.root().join(packages.to_string());
@@ -32,8 +34,7 @@ fn main() {
         assert_eq!(found["workflow"]["steps"][0]["command"], "npm run lint");
         scan
     }));
-    let files = PACKAGES * FILES_PER_PACKAGE;
-    println!("{} files {many:.0} ms / {files} files {few:.0} ms: {:.2}", 10 * files, many / few);
+    report.ratio("A scan of 100,000 files / of 10,000", [many, few], "ms", Some(12.0));
 }
 
 fn scan_of(sandbox: &Sandbox, folder: &Path, options: &[&str]) -> Command {
@@ -53,10 +54,7 @@ fn medians<const N: usize>(mut commands: [Command; N]) -> [f64; N] {
             times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
     }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[TURNS / 2]
-    })
+    times.map(median)
 }
 
 /// A workspace in which skills, manifests and sources all grow together.

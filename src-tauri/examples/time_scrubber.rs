@@ -1,10 +1,12 @@
-//! How long the scrubber takes on the largest context file, and on ten times as much.
+//! How long the scrubber takes on the largest context file, and on ten times as much, as
+//! JSON for `scripts/bench`. It is here so that it is compiled exactly as the window is.
 
 use std::hint::black_box;
 use std::iter::repeat_with;
 use std::time::Instant;
 
 use remit_core::scrub::{ClientName, Scrubber};
+use serde_json::{Value, json};
 
 const SIZE: usize = 256 * 1024;
 const RUNS: usize = 9;
@@ -72,7 +74,7 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 
 /// The time is the best run's, as other programs only ever add to it. For the ratio, ten runs on
 /// small texts take turns with one on the large, so that both are disturbed alike.
-fn report(name: &str, scrubber: &Scrubber, start: &str, unit: &str) {
+fn measure(name: &str, scrubber: &Scrubber, start: &str, unit: &str) -> Value {
     // Ten different texts hold as many chance matches as the large one.
     let small: [String; 10] = std::array::from_fn(|seed| text(start, unit, SIZE, seed as u64));
     let large = text(start, unit, 10 * SIZE, 10);
@@ -84,22 +86,16 @@ fn report(name: &str, scrubber: &Scrubber, start: &str, unit: &str) {
         ratios.push(10.0 * time(&large) / times.iter().sum::<f64>());
     }
     ratios.sort_by(f64::total_cmp);
-    println!("{name:<24}{best:>8.2} ms{:>10.1}", ratios[RUNS / 2]);
+    json!({ "text": name, "ms": best, "growth": ratios[RUNS / 2] })
 }
 
 fn main() {
     let mut scrubber = Scrubber::default();
-    let first = milliseconds(|| drop(black_box(scrubber.findings(ENTRY))));
-    let lines = || ENTRY.lines().cycle().take(10_000);
-    let short = milliseconds(|| lines().for_each(|it| drop(black_box(scrubber.findings(it)))));
-    println!("First call: {first:.2} ms. 10,000 calls of one line each: {short:.2} ms.\n");
-
-    println!("{:<24}{:>11}{:>10}", "Text", "256 KiB", "10x / 1x");
-    for (name, start, unit) in TEXTS {
-        report(name, &scrubber, start, unit);
-    }
+    let mut rows: Vec<Value> =
+        TEXTS.iter().map(|(name, start, unit)| measure(name, &scrubber, start, unit)).collect();
     let names = ["Fab", "Northwind Traders", "Möller"];
     scrubber.ask_about(names.into_iter().filter_map(ClientName::new).collect());
-    report("context file, 3 clients", &scrubber, "", ENTRY);
-    report("clients' near misses", &scrubber, "", "fab");
+    rows.push(measure("context file, 3 clients", &scrubber, "", ENTRY));
+    rows.push(measure("clients' near misses", &scrubber, "", "fab"));
+    println!("{:#}", Value::Array(rows));
 }

@@ -1,36 +1,25 @@
-//! Prints discovery's ratios. See docs/performance.md.
+//! Whether the CLIs run side by side, and a long list stays quick.
 
 use std::time::Instant;
 
 use remit_tests::fake::{self, Aws, Az, Gcloud, Gh, Pac};
 use remit_tests::{Sandbox, Window};
 
+use crate::measure::action_to_frame;
+use crate::report::Report;
+
 const ENVIRONMENTS: usize = 8;
 const CLIS: [&str; 5] = ["pac", "az", "aws", "gcloud", "gh"];
 
-/// The median time from ticking a project to the frame after it.
-const TICK_TO_FRAME: &str = "return (async () => {
-    const times = [];
-    const frame = () => new Promise(requestAnimationFrame);
-    for (let turn = 0; turn < 41; turn++) {
-        await frame();
-        const started = performance.now();
-        document.querySelector('.ticks input').click();
-        await frame();
-        times.push(performance.now() - started);
-    }
-    return times.sort((a, b) => a - b)[20];
-})()";
+const TICK: &str = "document.querySelector('.ticks input').click(); return () => true;";
 
-#[tokio::main]
-async fn main() {
-    side_by_side();
+pub async fn run(report: &mut Report) {
+    side_by_side(report);
     let (few, many) = (tick_to_frame(ENVIRONMENTS).await, tick_to_frame(600).await);
-    println!("A tick shows in {few:.0} ms with {ENVIRONMENTS} projects and {many:.0} ms with 600");
-    println!("600 projects / {ENVIRONMENTS} projects: {:.2}", many / few);
+    report.ratio("A tick among 600 projects / among 8", [many, few], "ms", None);
 }
 
-fn side_by_side() {
+fn side_by_side(report: &mut Report) {
     let sandbox = Sandbox::new();
     fake::pac(&sandbox, Pac::Many(ENVIRONMENTS));
     fake::az(&sandbox, Az::Many(ENVIRONMENTS));
@@ -50,12 +39,10 @@ fn side_by_side() {
             .iter()
             .filter(|it| it["access"] != "unknown");
         assert_eq!(judged.count(), clis.len() * ENVIRONMENTS, "{clis:?} did not do the whole job");
-        let calls = found["commands"].as_array().expect("a list").len();
-        println!("{:<24}{calls:>4} calls {seconds:>6.1} s", clis.join(","));
         seconds
     };
     let slowest = CLIS.iter().map(|&cli| seconds(&[cli])).fold(0.0, f64::max);
-    println!("All five / the slowest alone: {:.2}", seconds(&CLIS) / slowest);
+    report.ratio("All five CLIs / the slowest alone", [seconds(&CLIS), slowest], "s", Some(1.1));
 }
 
 async fn tick_to_frame(projects: usize) -> f64 {
@@ -65,5 +52,5 @@ async fn tick_to_frame(projects: usize) -> f64 {
     window.click("Discover my access").await;
     window.click("Run checks").await;
     window.sees(&format!("of {projects} projects")).await;
-    window.script(TICK_TO_FRAME).await.as_f64().expect("milliseconds")
+    action_to_frame(&window, TICK).await
 }

@@ -1,4 +1,4 @@
-//! Prints what a verdict costs, against `remit --version`. See docs/guard.md.
+//! What a verdict costs, against `remit --version`.
 
 use std::fs::File;
 use std::time::Instant;
@@ -6,8 +6,11 @@ use std::time::Instant;
 use remit_tests::{Sandbox, sandbox::write};
 use serde_json::json;
 
+use crate::measure::median;
+use crate::report::Report;
+
 const ROUNDS: usize = 300;
-const CONTEXT: &str = include_str!("../../src-tauri/core/src/guard/tests/context.md");
+const CONTEXT: &str = include_str!("../../../src-tauri/core/src/guard/tests/context.md");
 /// Each command, and whether it asks.
 const COMMANDS: [(&str, bool); 6] = [
     ("cargo test && git status", false),
@@ -18,7 +21,7 @@ const COMMANDS: [(&str, bool); 6] = [
     ("gh pr merge 12 --squash", false),
 ];
 
-fn main() {
+pub fn run(report: &mut Report) {
     let sandbox = Sandbox::new();
     write(&sandbox.context_file(), CONTEXT);
     sandbox.add_remote("https://github.com/fabrikam/lab");
@@ -46,13 +49,8 @@ fn main() {
             assert_eq!(!printed.is_empty(), case.is_none_or(|(_, asks)| *asks), "{case:?}");
         }
     }
-    let mut medians = times.into_iter().map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    });
+    let mut medians = times.into_iter().map(median);
     let version = medians.next_back().expect("a median");
-    println!("{version:>5.2} ms         remit --version");
-    for (median, (command, _)) in medians.zip(COMMANDS) {
-        println!("{median:>5.2} ms {:>5.2} ×  {command}", median / version);
-    }
+    let slowest = medians.fold(0.0, f64::max);
+    report.ratio("The slowest of six verdicts / --version", [slowest, version], "ms", Some(3.0));
 }
