@@ -1,6 +1,11 @@
 import { defineConfig } from "vite";
 
 export default defineConfig({
-  // Inlined fonts would be data: URLs, which the window's CSP does not allow.
-  build: { target: "safari16", assetsInlineLimit: 0, modulePreload: false },
+  build: {
+    target: "safari16",
+    // Inlined fonts would be data: URLs, which the window's CSP does not allow.
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    cssCodeSplit: false,
+  },
 });

@@ -103,9 +103,17 @@ fn main() {
 }
 
 fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
+    let config = geometry::restore(app, app.config().app.windows[0].clone());
+    WebviewWindowBuilder::from_config(app, &config)?
+        .prevent_overflow()
+        .browser_accelerator_keys(false)
+        .on_navigation(is_own_page)
+        .build()?;
+    // The rest is done while the webview's processes start.
     if let Err(error) = logging::start(app) {
         eprintln!("Remit is running without a log: {error}");
     }
+    menu::install(app.handle())?;
     let handle = app.handle().clone();
     tauri::async_runtime::spawn(async move {
         if let Ok(stop) = Machine::stop_requested() {
@@ -118,15 +126,6 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
             tracing::warn!(kind = ?error.kind, "the guard's copy was not updated");
         }
     });
-    menu::install(app.handle())?;
-    WebviewWindowBuilder::from_config(
-        app,
-        &geometry::restore(app, app.config().app.windows[0].clone()),
-    )?
-    .prevent_overflow()
-    .browser_accelerator_keys(false)
-    .on_navigation(is_own_page)
-    .build()?;
     Ok(())
 }
 

@@ -5,9 +5,17 @@ import "./components/controls.css";
 import "./components/content.css";
 import "./components/frames.css";
 import { render } from "preact";
-import { App } from "./shell/App";
+import { App, loadProjectScreens } from "./shell/App";
 import { launch } from "./shell/launch";
-import { loadLegend } from "./state/map";
+import { review } from "./state/app";
+
+async function start(root: HTMLElement): Promise<void> {
+  // Without the font, the first screen would be laid out twice, and first in the system's.
+  await Promise.allSettled([launch(), document.fonts.load('1em "Inter Variable"')]);
+  if (review.value) await loadProjectScreens();
+  else requestAnimationFrame(() => setTimeout(loadProjectScreens));
+  render(<App />, root);
+}
 
 const root = document.getElementById("app");
-if (root) void Promise.all([launch(), loadLegend()]).then(() => render(<App />, root));
+if (root) void start(root);

@@ -1,0 +1,61 @@
+import type { ReviewView } from "../backend/types/ReviewView";
+import { Capabilities } from "../capabilities/Capabilities";
+import { OwnCommandDialog } from "../capabilities/OwnCommandDialog";
+import { ReportDialog } from "../capabilities/ReportDialog";
+import { ServersDialog } from "../capabilities/ServersDialog";
+import { ConsentDialog } from "../consent/ConsentDialog";
+import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
+import { Discover } from "../discover/Discover";
+import { EditorDialog } from "../file/EditorDialog";
+import { EditTextDialog } from "../file/EditTextDialog";
+import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
+import { PreviewDialog } from "../file/PreviewDialog";
+import { EnforceDialog } from "../guard/EnforceDialog";
+import { TryCommandDialog } from "../guard/TryCommandDialog";
+import { Present } from "../map/Present";
+import { Overview } from "../overview/Overview";
+import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
+import { ClientsDialog } from "../review/ClientsDialog";
+import { Review } from "../review/Review";
+import { dialog, question, screen } from "../state/app";
+import { isSample } from "../state/folder";
+import { presenting } from "../state/map";
+import { Rail } from "./Rail";
+import { SampleBanner } from "./SampleBanner";
+import { UnsavedDialog } from "./UnsavedDialog";
+
+export function Project({ view }: { view: ReviewView }) {
+  if (presenting.value && !question.value) {
+    return (
+      <div class="presenting">
+        {isSample.value && <SampleBanner />}
+        <Present shown={presenting.value} />
+      </div>
+    );
+  }
+  const open = dialog.value;
+  return (
+    <div class="shell" key={view.folder}>
+      {isSample.value && <SampleBanner />}
+      <Rail view={view} />
+      {screen.value === "overview" && <Overview view={view} />}
+      {screen.value === "discover" && <Discover view={view} />}
+      {screen.value === "review" && <Review view={view} />}
+      {screen.value === "capabilities" && <Capabilities />}
+      {open?.kind === "consent" && <ConsentDialog />}
+      {open?.kind === "diagnostics" && <DiagnosticsDialog />}
+      {open?.kind === "preview" && <PreviewDialog file={view.file} />}
+      {open?.kind === "add-environment" && <AddEnvironmentDialog />}
+      {open?.kind === "text" && <EditTextDialog line={open.line} />}
+      {open?.kind === "editor" && <EditorDialog />}
+      {open?.kind === "clients" && <ClientsDialog clients={view.clients} />}
+      {open?.kind === "own-command" && <OwnCommandDialog />}
+      {open?.kind === "servers" && <ServersDialog />}
+      {open?.kind === "report" && <ReportDialog />}
+      {open?.kind === "enforce" && <EnforceDialog on={open.on} />}
+      {open?.kind === "try-command" && <TryCommandDialog />}
+      {open?.kind === "outside-change" && <OutsideChangeDialog change={open.change} />}
+      {question.value && <UnsavedDialog {...question.value} />}
+    </div>
+  );
+}
