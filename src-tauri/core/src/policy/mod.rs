@@ -25,6 +25,4 @@ pub use stage::classify;
 pub(crate) use warnings::{role_permits, warnings};
 
 #[cfg(test)]
-mod refresh_tests;
-#[cfg(test)]
 mod tests;

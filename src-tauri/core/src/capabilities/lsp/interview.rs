@@ -110,5 +110,4 @@ fn greeting(root: &str, options: Value) -> Value {
 }
 
 #[cfg(test)]
-#[path = "interview_tests.rs"]
 mod tests;

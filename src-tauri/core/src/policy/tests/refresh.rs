@@ -1,7 +1,7 @@
 use jiff::civil::{Date, date};
 
-use super::*;
 use crate::discovery::{Environment, LoginSeen, Outcome, Reached, Status};
+use crate::policy::*;
 use crate::posture::Access::{self, Admin, Read, Unknown, Write};
 use crate::posture::{Engagement, Entry, Named};
 

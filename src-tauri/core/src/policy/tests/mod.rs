@@ -1,0 +1,3 @@
+mod draft;
+mod refresh;
+mod stage;
