@@ -66,11 +66,7 @@ impl Repository {
     /// Whether an ignore rule covers `file`, which lies inside the repository.
     pub(crate) fn ignores(&self, file: &Path) -> bool {
         let rules_in = |folder: &Path, list: PathBuf| {
-            let mut rules = GitignoreBuilder::new(folder);
-            for line in text_of(&list).unwrap_or_default().lines() {
-                let _ = rules.add_line(None, line);
-            }
-            rules.build().unwrap_or_else(|_| Gitignore::empty())
+            ignore_rules(folder, &text_of(&list).unwrap_or_default())
         };
         let everywhere = [
             rules_in(&self.root, self.common.join("info/exclude")),
@@ -90,26 +86,22 @@ impl Repository {
     }
 }
 
+/// As in git, a pattern that is not valid matches nothing.
+pub(crate) fn ignore_rules(folder: &Path, text: &str) -> Gitignore {
+    let mut rules = GitignoreBuilder::new(folder);
+    text.lines().for_each(|line| drop(rules.add_line(None, line)));
+    rules.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
 fn text_of(file: &Path) -> Option<String> {
     let bytes = store::read_bytes(file, LARGEST_CONFIG).ok()??;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
-
-    fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        folder
-    }
+    use crate::folder_with;
 
     #[test]
     fn reads_remotes_in_every_spelling_from_a_worktrees_subfolder() {
@@ -118,7 +110,7 @@ mod tests {
             [remote \"work\"]\n\turl = ssh://git@ghe.contoso.example:22/a/b.git\n\
             [remote \"local\"]\n\turl = ../elsewhere\n\
             [submodule \"lib\"]\n\turl = https://github.com/other/lib\n";
-        let folder = tree(&[
+        let folder = folder_with(&[
             ("main/.git/config", config),
             ("main/.git/worktrees/w/commondir", "../..\n"),
             ("w/.git", "gitdir: ../main/.git/worktrees/w\n"),
@@ -134,11 +126,12 @@ mod tests {
     #[test]
     fn applies_ignore_rules_as_git_does() {
         let ignored = |files: &[(&str, &str)]| {
-            let folder = tree(&[files, &[(".git/config", "")]].concat());
+            let folder = folder_with(&[files, &[(".git/config", "")]].concat());
             Repository::around(folder.path()).unwrap().ignores(&folder.path().join("app/.r/f.md"))
         };
         assert!(!ignored(&[(".gitignore", "target\n")]));
         assert!(ignored(&[(".gitignore", ".r/\n")]));
+        assert!(ignored(&[(".gitignore", "\u{feff}.r/\r\n")]));
         assert!(ignored(&[(".git/info/exclude", "f.md\n")]));
         assert!(!ignored(&[(".gitignore", "*.md\n"), ("app/.gitignore", "!f.md\n")]));
         assert!(ignored(&[(".gitignore", ".r/\n!f.md\n")]));

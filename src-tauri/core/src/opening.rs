@@ -46,24 +46,19 @@ fn is_project(folder: &Path) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     fn tree() -> (tempfile::TempDir, PathBuf) {
-        let scratch = tempfile::tempdir().unwrap();
-        let root = dunce::canonicalize(scratch.path()).unwrap();
-        for file in [
+        let files = [
             "repo/.git/config",
             "repo/src/main.rs",
             "repo/app/.ravenclaude/environment-context.md",
             "repo/app/.ravenclaude/runs/1.log",
             "repo/app/README.md",
             "loose/notes.txt",
-        ] {
-            fs::create_dir_all(root.join(file).parent().unwrap()).unwrap();
-            fs::write(root.join(file), "").unwrap();
-        }
+        ];
+        let scratch = crate::folder_with(&files.map(|file| (file, "")));
+        let root = dunce::canonicalize(scratch.path()).unwrap();
         (scratch, root)
     }
 

@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{iter, mem};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use rayon::Scope;
 
 use super::files::{Files, LARGEST_FILE};
 use super::names::{self, Marker};
 use super::repository::Cache;
-use crate::{lock, store};
+use crate::{git, lock, store};
 
 const MOST_FILES: usize = 1_000_000;
 /// Each path is matched against every `.gitignore` above it.
@@ -171,12 +171,7 @@ impl Walk<'_> {
             return None;
         };
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        self.gitignores.get(&text, || {
-            let mut builder = GitignoreBuilder::new(".");
-            // As in git, a pattern that is not valid matches nothing.
-            text.lines().for_each(|line| drop(builder.add_line(None, line)));
-            builder.build().ok().map(Arc::new)
-        })
+        self.gitignores.get(&text, || Some(Arc::new(git::ignore_rules(".".as_ref(), &text))))
     }
 
     /// `None`, with a warning, for what is neither a file nor a folder of the project's.

@@ -100,12 +100,8 @@ mod tests {
     const CODE: &str = "// A shape.\nclass Shape {}\n";
 
     fn chosen(stack: &'static str, files: &[(&str, &[u8])]) -> Option<Sample> {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = crate::folder_with(files);
         let project = dunce::canonicalize(folder.path()).unwrap();
-        for (path, bytes) in files {
-            std::fs::create_dir_all(project.join(path).parent().unwrap()).unwrap();
-            std::fs::write(project.join(path), bytes).unwrap();
-        }
         let candidates = Vec::from_iter(files.iter().map(|(path, _)| PathBuf::from(path)));
         choose(
             &project,

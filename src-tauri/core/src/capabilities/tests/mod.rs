@@ -7,23 +7,12 @@ mod runners;
 mod stacks;
 mod trouble;
 
-use std::fs;
-
 use tempfile::TempDir;
 
 use super::*;
+use crate::folder_with;
 
 type Project<'a> = &'a [(&'a str, &'a str)];
-
-fn folder(files: Project) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 fn scan_folder(folder: &TempDir) -> Scan {
     let project = crate::store::Project::open(folder.path()).unwrap();
@@ -33,7 +22,7 @@ fn scan_folder(folder: &TempDir) -> Scan {
 }
 
 fn scanned(files: Project) -> Scan {
-    scan_folder(&folder(files))
+    scan_folder(&folder_with(files))
 }
 
 fn every_command(scan: &Scan) -> impl Iterator<Item = &Command> {
@@ -62,7 +51,7 @@ fn warnings(scan: &Scan) -> Vec<String> {
 /// Each command is entered as the user's own, in this project.
 #[track_caller]
 fn check_effects(files: Project, cases: &[(Effect, &[&str])]) {
-    let folder = folder(files);
+    let folder = folder_with(files);
     let mut scan = scan_folder(&folder);
     let mut wrong = Vec::new();
     for &(expected, commands) in cases {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use super::{OwnCommand, Purpose, folder, rows, scan_folder, scanned};
+use super::{OwnCommand, Purpose, folder_with, rows, scan_folder, scanned};
 use crate::posture::plain;
 
 /// Without the title, which names a temporary folder.
@@ -36,7 +36,8 @@ fn a_markdown_only_report() {
 
 #[test]
 fn own_commands_outrank_the_rest_and_can_be_taken_back() {
-    let folder = folder(&[("package.json", r#"{"scripts": {"test": "jest", "lint": "oxlint"}}"#)]);
+    let folder =
+        folder_with(&[("package.json", r#"{"scripts": {"test": "jest", "lint": "oxlint"}}"#)]);
     let mut scan = scan_folder(&folder);
     let before = rows(&scan);
     let own = |command: &str, purpose| OwnCommand { command: command.into(), purpose };

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Effect, Files, Project, folder, scan_folder, scanned, walk, warnings};
+use super::{Effect, Files, Project, folder_with, scan_folder, scanned, walk, warnings};
 
 #[track_caller]
 fn check(project: Project, expected: &[&str]) {
@@ -49,7 +49,7 @@ fn tasks_that_multiply_or_nest_without_end_are_unknown() {
 
 #[test]
 fn the_walk_stops_at_its_limit() {
-    let folder = folder(&[("a.py", ""), ("b.py", ""), ("c.py", "")]);
+    let folder = folder_with(&[("a.py", ""), ("b.py", ""), ("c.py", "")]);
     for (limit, found, warned) in [(3, 3, 0), (2, 2, 1)] {
         let files = Files::project(folder.path());
         let tree = walk::walk_at_most(&files, limit);
@@ -74,8 +74,8 @@ fn the_walk_stops_at_its_depth() {
 fn links_and_pipes() {
     use std::os::unix::fs::symlink;
 
-    let outside = folder(&[("secret.md", "lint: shellcheck a")]);
-    let folder = folder(&[("api/go.mod", ""), ("AGENTS.md", "lint: shellcheck b")]);
+    let outside = folder_with(&[("secret.md", "lint: shellcheck a")]);
+    let folder = folder_with(&[("api/go.mod", ""), ("AGENTS.md", "lint: shellcheck b")]);
     let at = |path: &str| folder.path().join(path);
     for (link, target) in [
         ("self", at("self")),
