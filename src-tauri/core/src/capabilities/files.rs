@@ -12,6 +12,11 @@ use crate::posture::plain;
 use crate::{ErrorKind, lock, store};
 
 pub(super) const LARGEST_FILE: usize = 2 * 1024 * 1024;
+pub(super) const TOO_LARGE: &str = "It is larger than the limit of 2 MiB.";
+pub(super) const NOT_A_FILE: &str = "It is not an ordinary file.";
+pub(super) const TOO_DEEP: &str = "It lies deeper than the limit of 64 folders.";
+pub(super) const LINK_LOOP: &str =
+    "It is a link to a folder that holds it, so it was not followed.";
 
 /// Where a result came from.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -82,21 +87,14 @@ impl Files {
                 Err(error) => error.message,
             },
             Err(error) => match error.kind {
-                ErrorKind::TooLarge => "It is larger than the limit of 2 MiB.",
-                ErrorKind::BadInput => "It is not an ordinary file.",
+                ErrorKind::TooLarge => TOO_LARGE,
+                ErrorKind::BadInput => NOT_A_FILE,
                 _ => "It could not be read.",
             }
             .to_owned(),
         };
         self.warn(path, &complaint);
         None
-    }
-
-    pub fn json(&self, path: impl AsRef<Path>) -> Option<serde_json::Value> {
-        let complain = |error: serde_json::Error| {
-            self.warn(&path, &format!("It is not valid JSON at line {}.", error.line()));
-        };
-        serde_json::from_str(&self.text(&path)?).map_err(complain).ok()
     }
 
     /// What a folder holds, in order of name, as paths below `folder`.
@@ -122,7 +120,12 @@ impl Files {
     }
 
     pub fn warn(&self, path: impl AsRef<Path>, message: &str) {
-        lock(&self.warnings).insert(Warning { path: self.show(path), message: message.to_owned() });
+        self.warn_as(self.show(path), message);
+    }
+
+    /// For a path that is already fit to show.
+    pub fn warn_as(&self, path: String, message: &str) {
+        lock(&self.warnings).insert(Warning { path, message: message.to_owned() });
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
@@ -131,7 +134,11 @@ impl Files {
 
     pub fn cannot_read(&self, path: &Path, error: &io::Error) {
         if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
-            self.warn(path, &format!("It could not be read: {}.", error.kind()));
+            self.warn(path, &unreadable(error));
         }
     }
+}
+
+pub(super) fn unreadable(error: &io::Error) -> String {
+    format!("It could not be read: {}.", error.kind())
 }

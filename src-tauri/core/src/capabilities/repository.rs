@@ -1,19 +1,19 @@
 //! A walked project, whose files are read and parsed once however often they are asked for.
 
 use std::fs::FileType;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use serde_json::Value;
 
+use super::cache::Cache;
 use super::files::Files;
-use super::names;
+use super::paths;
+use super::text::{line_at, with_line_feeds};
 use super::walk::Tree;
-use crate::lock;
 
 const MAY_HAVE_COMMENTS: &[&str] = &["turbo.json", "nx.json", "project.json"];
 
-/// Paths count from the root and are written with `/`.
 pub(super) struct Repository {
     pub files: Files,
     pub tree: Tree,
@@ -24,28 +24,9 @@ pub(super) struct Repository {
     documents: Cache<Value>,
 }
 
-pub(super) struct Cache<T: ?Sized>(Mutex<HashMap<String, Option<Arc<T>>>>);
-
-impl<T: ?Sized> Default for Cache<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: ?Sized> Cache<T> {
-    pub fn get(&self, key: &str, make: impl FnOnce() -> Option<Arc<T>>) -> Option<Arc<T>> {
-        if let Some(known) = lock(&self.0).get(key) {
-            return known.clone();
-        }
-        let made = make();
-        lock(&self.0).insert(key.to_owned(), made.clone());
-        made
-    }
-}
-
 impl Repository {
     pub fn new(files: Files, tree: Tree) -> Self {
-        let walked = tree.markers.iter().map(|it| names::folder_of(&it.path).to_owned()).collect();
+        let walked = tree.markers.iter().map(|it| paths::folder_of(&it.path).to_owned()).collect();
         let (kinds, texts, documents) = Default::default();
         Self { files, tree, walked, kinds, texts, documents }
     }
@@ -62,7 +43,7 @@ impl Repository {
 
     /// The first of these names that `folder` holds, as a path.
     pub fn first_of(&self, folder: &str, candidates: &[&str]) -> Option<String> {
-        candidates.iter().map(|name| names::below(folder, name)).find(|path| self.has(path))
+        candidates.iter().map(|name| paths::below(folder, name)).find(|path| self.has(path))
     }
 
     /// With `\n` for every kind of line ending.
@@ -71,14 +52,11 @@ impl Repository {
             let full = self.files.root().join(path);
             let is_link = self.kind(path)?.is_symlink();
             // Resolving a path costs a call for each of its parts, and the walk follows no link.
-            let text = match !is_link && self.walked.contains(names::folder_of(path)) {
+            let text = match !is_link && self.walked.contains(paths::folder_of(path)) {
                 true => self.files.text_at(&full, path)?,
                 false => self.files.text(path)?,
             };
-            Some(match text.contains('\r') {
-                true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-                false => text.into(),
-            })
+            Some(with_line_feeds(text).into())
         })
     }
 
@@ -99,7 +77,7 @@ impl Repository {
                 Some("yaml" | "yml") => serde_saphyr::from_str(&text).map_err(|_| {
                     "It is not valid YAML, or it nests or repeats past the limit.".to_owned()
                 }),
-                _ if MAY_HAVE_COMMENTS.contains(&names::name_of(path)) => {
+                _ if MAY_HAVE_COMMENTS.contains(&paths::name_of(path)) => {
                     jsonc_parser::parse_to_serde_value(&text, &Default::default())
                         .map_err(|error| at_line("JSON", error.line_display()))
                 }
@@ -108,22 +86,4 @@ impl Repository {
             parsed.map_err(|complaint| self.files.warn(path, &complaint)).ok().map(Arc::new)
         })
     }
-}
-
-/// Counted from 1.
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
-}
-
-/// The strings of a list, or a lone string.
-pub(super) fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
-        other => other.as_str().into_iter().collect(),
-    }
-}
-
-/// An object's entries. Anything else has none.
-pub(super) fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }

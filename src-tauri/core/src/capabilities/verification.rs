@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::commands::{Command, Purpose};
 use super::names::{self, Marker};
+use super::paths;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export, rename = "ScanVerification")]
@@ -24,7 +25,7 @@ pub(super) fn rows(mut commands: Vec<Command>) -> Vec<Verification> {
 }
 
 fn capability(command: &Command) -> String {
-    let file = command.evidence.as_ref().map_or("", |evidence| names::name_of(&evidence.path));
+    let file = command.evidence.as_ref().map_or("", |evidence| paths::name_of(&evidence.path));
     match (command.purpose, names::marker(file, false)) {
         (_, Some(Marker::EndToEnd(framework))) => format!("e2e: {framework}"),
         (Purpose::DevServer, _) => "dev server".to_owned(),

@@ -10,16 +10,17 @@ use std::{iter, mem};
 use ignore::gitignore::Gitignore;
 use rayon::Scope;
 
-use super::files::{Files, LARGEST_FILE};
+use super::cache::Cache;
+use super::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_DEEP};
 use super::names::{self, Marker};
-use super::repository::Cache;
+use super::paths;
 use crate::{git, lock, store};
 
 const MOST_FILES: usize = 1_000_000;
 /// Each path is matched against every `.gitignore` above it.
 const DEEPEST: usize = 64;
 
-/// Paths count from the root, are written with `/`, and are sorted shallowest first.
+/// Paths are sorted shallowest first.
 #[derive(Default)]
 pub(super) struct Tree {
     pub markers: Vec<Marked>,
@@ -67,10 +68,10 @@ pub(super) fn walk_at_most(files: &Files, limit: usize) -> Tree {
         files.warn(".", "It holds more than the limit of 1,000,000 files, so some were left out.");
     }
     let mut tree = mem::take(&mut *lock(&walk.tree));
-    tree.markers.sort_by_cached_key(|it| (names::depth(&it.path), it.path.clone()));
+    tree.markers.sort_by_cached_key(|it| (paths::depth(&it.path), it.path.clone()));
     for paths in tree.sources.values_mut() {
         paths.sort_unstable();
-        paths.sort_by_cached_key(|path| names::depth(path));
+        paths.sort_by_cached_key(|path| paths::depth(path));
     }
     tree
 }
@@ -104,14 +105,14 @@ impl Rules {
 
 impl Walk<'_> {
     fn folder<'s>(&'s self, scope: &Scope<'s>, folder: &str, above: Option<Arc<Rules>>) {
-        if names::depth(folder) >= DEEPEST {
-            return self.files.warn(folder, "It lies deeper than the limit of 64 folders.");
+        if paths::depth(folder) >= DEEPEST {
+            return self.files.warn(folder, TOO_DEEP);
         }
         let entries = self.entries(folder);
         let gitignore = entries.iter().find(|(name, _)| name == ".gitignore");
         let rules = match gitignore.and_then(|(_, kind)| self.gitignore(folder, *kind)) {
             Some(own) => {
-                Some(Arc::new(Rules { own, start: names::below(folder, "").len(), above }))
+                Some(Arc::new(Rules { own, start: paths::below(folder, "").len(), above }))
             }
             None => above,
         };
@@ -127,7 +128,7 @@ impl Walk<'_> {
             if !is_telling || (kind.is_dir() && names::is_installed(name)) {
                 continue;
             }
-            let path = names::below(folder, name);
+            let path = paths::below(folder, name);
             if rules.as_ref().is_some_and(|rules| rules.ignore(&path, kind.is_dir())) {
                 continue;
             }
@@ -180,7 +181,7 @@ impl Walk<'_> {
             return self.link_target(path).map(|real| real.is_dir());
         }
         if !kind.is_dir() && !kind.is_file() {
-            self.files.warn(path, "It is not an ordinary file.");
+            self.files.warn(path, NOT_A_FILE);
             return None;
         }
         Some(kind.is_dir())
@@ -190,8 +191,7 @@ impl Walk<'_> {
     fn link_target(&self, link: &str) -> Option<PathBuf> {
         let real = self.files.real(link)?;
         if self.files.root().join(link).starts_with(&real) {
-            self.files
-                .warn(link, "It is a link to a folder that holds it, so it was not followed.");
+            self.files.warn(link, LINK_LOOP);
             return None;
         }
         Some(real)

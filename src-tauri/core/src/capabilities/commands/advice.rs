@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::effect::{Judge, Verdict, is_known};
 use super::instructions::Document;
 use super::prose::{Mention, Tone};
-use super::{Command, Effect, Origin, Purpose, in_folder, purpose, settle_purpose, spelling};
-use crate::capabilities::names::{folder_of, join, upward};
+use super::{Command, Effect, Origin, Purpose, in_folder, purpose, spelling};
+use crate::capabilities::paths::{folder_of, join, upward};
 use crate::capabilities::stack::Stack;
 
 const MOST_PER_FILE: usize = 500;
@@ -169,7 +169,7 @@ fn command(
         && words.iter().any(|it| purpose::of_task(it) == Some(Purpose::DevServer));
     let purpose = mention
         .label
-        .or(settle_purpose(by_name, &verdict))
+        .or(purpose::settle(by_name, &verdict))
         .or(general)
         .or(is_server.then_some(Purpose::DevServer))?;
     if mention.needs_credentials {

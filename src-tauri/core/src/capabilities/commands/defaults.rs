@@ -5,7 +5,8 @@ use super::effect::Judge;
 use super::manifests::python_prefix;
 use super::runners::quoted;
 use super::{Command, Effect, Origin, Purpose, in_folder};
-use crate::capabilities::names::{self, Marker, below, folder_of, name_of};
+use crate::capabilities::names::Marker;
+use crate::capabilities::paths::{self, below, folder_of, name_of};
 use crate::capabilities::repository::Repository;
 use crate::capabilities::stack::{DEEPEST_PROJECT, Stack};
 
@@ -21,7 +22,7 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<
     };
     let mut all = Vec::new();
     for stack in stacks {
-        let manifests = stack.manifests.iter().filter(|it| names::depth(it) <= DEEPEST_PROJECT);
+        let manifests = stack.manifests.iter().filter(|it| paths::depth(it) <= DEEPEST_PROJECT);
         for manifest in manifests.take(MOST_FOLDERS) {
             for (purpose, text) in of_stack(repository, stack, manifest) {
                 let command = new(&in_folder(folder_of(manifest), &text), purpose, manifest);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::Origin;
 use super::prose::{self, Prose};
-use crate::capabilities::names::{Marker, depth, folder_of, join};
+use crate::capabilities::names::Marker;
+use crate::capabilities::paths::{depth, folder_of, join};
 use crate::capabilities::repository::Repository;
 
 /// Claude Code's own limit.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::effect::{Judge, is_known};
 use super::runners::{Kind, quoted};
-use super::{Command, Origin, Purpose, in_folder, purpose, settle_purpose};
-use crate::capabilities::names::{self, below, folder_of, name_of};
+use super::{Command, Origin, Purpose, in_folder, purpose};
+use crate::capabilities::paths::{self, below, folder_of, name_of};
 use crate::capabilities::repository::Repository;
 use crate::capabilities::stack::{DEEPEST_PROJECT, Stack};
 
@@ -18,7 +18,7 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Vec<Command> {
         .filter(|stack| ["node", "python", "go", "rust", "makefile"].contains(&stack.name));
     let manifests = with_tasks
         .flat_map(|stack| &stack.manifests)
-        .filter(|it| names::depth(it) <= DEEPEST_PROJECT);
+        .filter(|it| paths::depth(it) <= DEEPEST_PROJECT);
     let folders: BTreeSet<&str> =
         manifests.map(|manifest| folder_of(manifest)).chain([""]).collect();
     let mut all = Vec::new();
@@ -66,7 +66,7 @@ fn tasks(judge: &Judge, kind: Kind, folder: &str) -> Vec<Command> {
         let verdict = judge.command(&text);
         let task = &runner.tasks[name];
         let general = purpose::is_general(name).then_some(Purpose::Lint);
-        let purpose = settle_purpose(purpose::of_task(name), &verdict).or(general)?;
+        let purpose = purpose::settle(purpose::of_task(name), &verdict).or(general)?;
         // What `npm init` writes, and tox's environment for developers.
         if task.scripts.iter().any(|it| it.contains("no test specified"))
             || (kind == Kind::Tox && purpose == Purpose::DevServer)
@@ -120,7 +120,7 @@ fn scripts(judge: &Judge) -> Vec<Command> {
         .filter(|it| judge.repository.has(it))
         .flat_map(|it| files.list(it));
     let paths =
-        listed.filter_map(|path| names::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
+        listed.filter_map(|path| paths::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
     let command = |path: String| {
         let (stem, extension) = name_of(&path).split_once('.').unwrap_or((name_of(&path), ""));
         let is_verification =
@@ -144,7 +144,7 @@ fn scripts(judge: &Judge) -> Vec<Command> {
         let purpose = if is_verification {
             named?
         } else {
-            settle_purpose(named, &verdict).unwrap_or(Purpose::Lint)
+            purpose::settle(named, &verdict).unwrap_or(Purpose::Lint)
         };
         Some(Command::new(
             &text,

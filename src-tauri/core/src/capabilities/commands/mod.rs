@@ -15,11 +15,10 @@ use std::collections::{HashMap, HashSet};
 
 pub use model::{Command, Effect, Origin, OwnCommand, Purpose};
 
-use super::Evidence;
 use super::repository::Repository;
 use super::stack::Stack;
 use crate::posture::plain;
-use effect::{Judge, Verdict};
+use effect::Judge;
 
 /// Best first, and none recommended yet.
 pub(super) fn find(repository: &Repository, stacks: &[Stack]) -> Vec<Command> {
@@ -71,76 +70,6 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
     }
     choice::recommend(&mut all);
     all
-}
-
-impl Command {
-    fn new(
-        text: &str,
-        purpose: Purpose,
-        mut verdict: Verdict,
-        origin: Origin,
-        evidence: Option<Evidence>,
-    ) -> Self {
-        if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
-            verdict.add(Verdict::unknown(effect::LIVE_TESTS));
-        } else if purpose == Purpose::DevServer {
-            verdict.add(Verdict::new(Effect::NeverEnds, "a server"));
-        }
-        // Lint may be a mere grep. The other purposes take a tool.
-        if !verdict
-            .covers
-            .iter()
-            .any(|(_, tool)| tool.is_some() || matches!(purpose, Purpose::Lint | Purpose::Verify))
-        {
-            verdict.add(Verdict::unknown("it seems to check nothing"));
-        }
-        let rewrites = purpose == Purpose::FormatCheck
-            && verdict.effect == Effect::Writes
-            && origin != Origin::User;
-        let purpose = if rewrites { Purpose::Format } else { purpose };
-        // What is shown must be what was judged.
-        if plain(text) != text.split_whitespace().collect::<Vec<_>>().join(" ") {
-            verdict.add(Verdict::unknown("invisible characters"));
-        }
-        let source = match (&evidence, origin) {
-            (None, _) => "entered by you".to_owned(),
-            (Some(Evidence { path, .. }), Origin::Default) => format!("default for {path}"),
-            (Some(Evidence { path, line: Some(line) }), _) => format!("{path}:{line}"),
-            (Some(Evidence { path, .. }), _) => path.clone(),
-        };
-        Self {
-            command: plain(text),
-            purpose,
-            effect: verdict.effect,
-            reason: verdict.reason(),
-            source,
-            origin,
-            evidence,
-            recommended: false,
-            covers: verdict.covers.into_iter().collect(),
-            is_narrow: false,
-        }
-    }
-}
-
-/// What the name says, unless the tools that it runs say otherwise.
-fn settle_purpose(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> {
-    let mut run: Vec<Purpose> = verdict.covers.iter().filter_map(|(_, purpose)| *purpose).collect();
-    run.sort();
-    let mut by_weight =
-        [Purpose::EndToEnd, Purpose::Test, Purpose::Lint, Purpose::Typecheck].into_iter();
-    let by_tools = by_weight.find(|it| run.contains(it)).or(run.first().copied());
-    match named {
-        Some(named)
-            if named >= Purpose::Build
-                || run.contains(&named)
-                || verdict.effect != Effect::Check =>
-        {
-            Some(named)
-        }
-        Some(named) if by_tools == Some(Purpose::Build) => Some(named),
-        _ => by_tools.or(named),
-    }
 }
 
 /// The same for `npm test` and `npm run test`.

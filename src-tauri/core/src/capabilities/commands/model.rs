@@ -1,7 +1,11 @@
+//! A command, as the scan reports it.
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::effect::{LIVE_TESTS, Verdict};
 use crate::capabilities::Evidence;
+use crate::posture::plain;
 
 /// From harmless to worst.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -117,4 +121,54 @@ pub struct Command {
     #[serde(skip)]
     #[ts(skip)]
     pub(super) is_narrow: bool,
+}
+
+impl Command {
+    pub(super) fn new(
+        text: &str,
+        purpose: Purpose,
+        mut verdict: Verdict,
+        origin: Origin,
+        evidence: Option<Evidence>,
+    ) -> Self {
+        if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
+            verdict.add(Verdict::unknown(LIVE_TESTS));
+        } else if purpose == Purpose::DevServer {
+            verdict.add(Verdict::new(Effect::NeverEnds, "a server"));
+        }
+        // Lint may be a mere grep. The other purposes take a tool.
+        if !verdict
+            .covers
+            .iter()
+            .any(|(_, tool)| tool.is_some() || matches!(purpose, Purpose::Lint | Purpose::Verify))
+        {
+            verdict.add(Verdict::unknown("it seems to check nothing"));
+        }
+        let rewrites = purpose == Purpose::FormatCheck
+            && verdict.effect == Effect::Writes
+            && origin != Origin::User;
+        let purpose = if rewrites { Purpose::Format } else { purpose };
+        // What is shown must be what was judged.
+        if plain(text) != text.split_whitespace().collect::<Vec<_>>().join(" ") {
+            verdict.add(Verdict::unknown("invisible characters"));
+        }
+        let source = match (&evidence, origin) {
+            (None, _) => "entered by you".to_owned(),
+            (Some(Evidence { path, .. }), Origin::Default) => format!("default for {path}"),
+            (Some(Evidence { path, line: Some(line) }), _) => format!("{path}:{line}"),
+            (Some(Evidence { path, .. }), _) => path.clone(),
+        };
+        Self {
+            command: plain(text),
+            purpose,
+            effect: verdict.effect,
+            reason: verdict.reason(),
+            source,
+            origin,
+            evidence,
+            recommended: false,
+            covers: verdict.covers.into_iter().collect(),
+            is_narrow: false,
+        }
+    }
 }

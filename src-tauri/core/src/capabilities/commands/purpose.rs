@@ -1,7 +1,9 @@
-//! What a command is for, as far as its name says.
+//! What a command is for, by its name and by the tools that it runs.
 
+use super::Effect;
 use super::Purpose::{self, *};
-use crate::capabilities::names::name_of;
+use super::effect::Verdict;
+use crate::capabilities::paths::name_of;
 
 /// The first group with a word in the name decides.
 const BY_WORD: &[(Purpose, &str)] = &[
@@ -101,4 +103,21 @@ pub(super) fn of_label(label: &str) -> Option<Purpose> {
         "health" | "health check" => Health,
         _ => return None,
     })
+}
+
+/// What the name says, unless the tools that it runs say otherwise.
+pub(super) fn settle(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> {
+    let mut run: Vec<Purpose> = verdict.covers.iter().filter_map(|(_, purpose)| *purpose).collect();
+    run.sort();
+    let mut by_weight = [EndToEnd, Test, Lint, Typecheck].into_iter();
+    let by_tools = by_weight.find(|it| run.contains(it)).or(run.first().copied());
+    match named {
+        Some(named)
+            if named >= Build || run.contains(&named) || verdict.effect != Effect::Check =>
+        {
+            Some(named)
+        }
+        Some(named) if by_tools == Some(Build) => Some(named),
+        _ => by_tools.or(named),
+    }
 }

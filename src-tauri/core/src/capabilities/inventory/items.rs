@@ -7,6 +7,7 @@ use super::frontmatter::{self, Fault, Head};
 use super::model::clipped;
 use super::node::{DEEPEST, Node};
 use super::{Item, Origin, State};
+use crate::capabilities::files::TOO_DEEP;
 
 const SKILL_FILE: &str = "SKILL.md";
 
@@ -142,7 +143,7 @@ impl<'a> Finder<'a> {
         }
         let Some(folder) = place.as_folder() else { return };
         if folders.len() > DEEPEST {
-            return folder.warn("It lies deeper than the limit of 64 folders.");
+            return folder.warn(TOO_DEEP);
         }
         if !self.seen.insert(folder.real.clone()) {
             return;

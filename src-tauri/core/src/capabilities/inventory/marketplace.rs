@@ -6,10 +6,8 @@ use serde_json::Value;
 
 use super::Origin;
 use super::node::{Node, Object, string};
-use super::plugin::Candidate;
+use super::plugin::{Candidate, MANIFEST, SKILLS_DIR};
 use crate::posture::plain;
-
-const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub(super) struct Marketplace {
     pub name: Option<String>,
@@ -103,7 +101,7 @@ fn unlisted(root: &Node) -> Vec<Candidate> {
 pub(super) fn among_skills(skills: &Node, origin: Origin) -> Vec<Candidate> {
     let is_plugin = |folder: &Node| folder.is_folder() && folder.get(MANIFEST).is_some();
     let candidate = |folder: Node| Candidate {
-        marketplace: Some(super::plugin::SKILLS_DIR.to_owned()),
+        marketplace: Some(SKILLS_DIR.to_owned()),
         ..Candidate::new(&folder.name(), folder, origin)
     };
     skills.entries().into_iter().filter(is_plugin).map(candidate).collect()

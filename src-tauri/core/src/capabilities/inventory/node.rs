@@ -2,7 +2,7 @@
 //! which is what keeps thousands of items quick to read.
 
 use std::fs::{self, File, FileType};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,12 +10,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde_json::{Map, Value};
 
 use crate::capabilities::Evidence;
-use crate::capabilities::files::Files;
+use crate::capabilities::files::{
+    Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_LARGE, unreadable,
+};
 
 pub(super) type Object = Map<String, Value>;
 
 pub(super) const DEEPEST: usize = 64;
-const LARGEST_FILE: u64 = 2 * 1024 * 1024;
 const HEAD: usize = 4 * 1024;
 const BYTES_PER_LOOK: u64 = 8 * 1024;
 const LONGEST_LINK: usize = 1024;
@@ -93,8 +94,8 @@ impl Node {
 
     /// In order of name.
     pub fn entries(&self) -> Vec<Self> {
-        let listing =
-            fs::read_dir(&self.real).map_err(|error| self.cannot_read(&self.path, &error));
+        let listing = fs::read_dir(&self.real)
+            .map_err(|error| self.tree.files.cannot_read(&self.path, &error));
         let entries = listing.into_iter().flatten().flatten();
         let mut named: Vec<_> = entries.map(|it| (it.file_name(), it.file_type().ok())).collect();
         named.sort_by(|one, other| one.0.cmp(&other.0));
@@ -144,8 +145,7 @@ impl Node {
     }
 
     pub fn warn(&self, message: &str) {
-        // Under the same name as in `show`, which differs for a tree's root.
-        self.tree.files.trusted(Path::new(""), "").warn(self.show(), message);
+        self.tree.files.warn_as(self.show(), message);
     }
 
     fn child(&self, name: &Path, kind: Option<FileType>) -> Option<Self> {
@@ -155,7 +155,9 @@ impl Node {
             return None;
         }
         let (path, real) = (self.path.join(name), self.real.join(name));
-        let look = || fs::symlink_metadata(&real).map_err(|error| self.cannot_read(&path, &error));
+        let look = || {
+            fs::symlink_metadata(&real).map_err(|error| self.tree.files.cannot_read(&path, &error))
+        };
         let kind = kind.or_else(|| Some(look().ok()?.file_type()))?;
         if !kind.is_symlink() {
             return Some(self.beside(path, real, kind));
@@ -165,7 +167,7 @@ impl Node {
         }
         let linked = self.follow(path.clone(), &path)?;
         if linked.is_folder() && self.real.starts_with(&linked.real) {
-            linked.warn("It is a link to a folder that holds it, so it was not followed.");
+            linked.warn(LINK_LOOP);
             return None;
         }
         Some(linked)
@@ -189,12 +191,12 @@ impl Node {
     fn read(&self, enough: impl Fn(&str) -> bool) -> Result<String, String> {
         // Opening a named pipe would block for ever.
         if !self.kind.is_file() {
-            return Err("It is not an ordinary file.".into());
+            return Err(NOT_A_FILE.into());
         }
         let mut file = File::open(&self.real).map_err(|error| unreadable(&error))?;
         let size = file.metadata().map_err(|error| unreadable(&error))?.len();
-        if size > LARGEST_FILE {
-            return Err("It is larger than the limit of 2 MiB.".into());
+        if size > LARGEST_FILE as u64 {
+            return Err(TOO_LARGE.into());
         }
         let mut bytes = vec![0; HEAD.min(size as usize)];
         file.read_exact(&mut bytes).map_err(|error| unreadable(&error))?;
@@ -205,25 +207,17 @@ impl Node {
                 return Ok(head);
             }
             self.tree.looks.fetch_add(size / BYTES_PER_LOOK, Ordering::Relaxed);
-            file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+            file.take(LARGEST_FILE as u64)
+                .read_to_end(&mut bytes)
+                .map_err(|error| unreadable(&error))?;
         }
         Ok(decode(&bytes))
-    }
-
-    fn cannot_read(&self, path: &Path, error: &io::Error) {
-        if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
-            self.tree.files.warn(path, &unreadable(error));
-        }
     }
 }
 
 /// Claude Code loads a file with a stray byte of another encoding, so one does not lose it here.
 fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-fn unreadable(error: &io::Error) -> String {
-    format!("It could not be read: {}.", error.kind())
 }
 
 fn depth(value: &Value) -> usize {

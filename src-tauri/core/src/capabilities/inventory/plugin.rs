@@ -9,6 +9,7 @@ use super::{Inventory, Origin, Plugin, State, servers};
 
 /// The marketplace in the id of a plugin that lies among the skills.
 pub(super) const SKILLS_DIR: &str = "skills-dir";
+pub(super) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const COMPONENTS: [&str; 3] = ["agents", "skills", "commands"];
 
 /// A plugin's folder, before anything in it is read.
@@ -30,7 +31,7 @@ impl Candidate {
     }
 
     pub fn open(&self, enabled: &Object) -> Opened<'_> {
-        let file = self.folder.get(".claude-plugin/plugin.json");
+        let file = self.folder.get(MANIFEST);
         let (manifest, fault) = match file.as_ref().map(Node::json) {
             None => (Object::new(), None),
             Some(None) => (Object::new(), Some("Its plugin.json cannot be read.".to_owned())),

@@ -44,7 +44,8 @@ async fn locate(machine: &Machine, project: &Path, server: &'static Server) -> O
         Companion::None => {}
         Companion::TypeScript7 => {
             let manifest = in_typescript(&file, "package.json", project)?;
-            let manifest = Files::project(manifest.parent()?).json(&manifest)?;
+            let manifest = Files::project(manifest.parent()?).text(&manifest)?;
+            let manifest: serde_json::Value = serde_json::from_str(&manifest).ok()?;
             let major = manifest["version"].as_str()?.split('.').next()?.parse::<u32>().ok()?;
             (major >= 7).then_some(())?;
         }

@@ -11,6 +11,7 @@ mod sample;
 mod servers;
 mod session;
 mod stack;
+mod targets;
 mod wire;
 mod workspace;
 
@@ -21,6 +22,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 pub use model::{Answer, Feature, Plan, Report, Row, StackReport, Status, Target};
+pub(super) use targets::targets;
 
 use super::inventory::{DeclaredServer, LspSettings};
 use crate::process::{Consent, Machine};

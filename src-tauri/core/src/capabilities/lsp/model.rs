@@ -1,3 +1,5 @@
+//! What a probe is given, and what it reports.
+
 use std::path::PathBuf;
 
 use serde::Serialize;

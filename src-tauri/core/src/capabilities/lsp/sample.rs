@@ -9,6 +9,7 @@ use regex::Regex;
 use super::Target;
 use super::languages::Language;
 use crate::capabilities::files::Files;
+use crate::capabilities::text::with_line_feeds;
 
 const MOST_READ: usize = 40;
 /// A larger file measures the file more than the server.
@@ -75,7 +76,7 @@ pub(super) fn choose(project: &Path, language: &Language, target: &Target) -> Op
 
     let root = project.join(&target.root);
     let read = ranked.into_iter().take(MOST_READ).filter_map(|(is_aside, _, shown, path, kind)| {
-        let text = files.text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_line_feeds(files.text(path)?);
         let (path, &(extension, language_id)) = (files.real(path)?, kind);
         let mut above = path.ancestors().take_while(|folder| folder.starts_with(project));
         let has_manifest =

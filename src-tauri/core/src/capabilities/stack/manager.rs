@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::capabilities::names::{below, folder_of};
+use crate::capabilities::paths::{below, folder_of};
 use crate::capabilities::repository::Repository;
 
 const NODE: &[&str] = &["pnpm", "yarn", "bun", "npm"];

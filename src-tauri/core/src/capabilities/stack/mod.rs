@@ -11,8 +11,8 @@ use ts_rs::TS;
 pub use manager::PackageManager;
 
 use super::Evidence;
-use super::lsp::Target;
-use super::names::{self, Marker, folder_of, name_of};
+use super::names::{self, Marker};
+use super::paths::{self, folder_of, name_of};
 use super::repository::Repository;
 
 /// Deeper manifests are parts of something, not projects that stand side by side.
@@ -56,11 +56,11 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
         |name: &str| tree.sources_of(name).len() * 100 >= all.max(1) * SMALLEST_SHARE_PERCENT;
     // A manifest deep in the tree, with little code to go with it, is some part's own business.
     manifests.retain(|&name, paths| match name {
-        "docker" | "makefile" | "cmake" => names::depth(paths[0]) <= 1,
+        "docker" | "makefile" | "cmake" => paths::depth(paths[0]) <= 1,
         "node" | "typescript" => {
-            names::depth(paths[0]) <= DEEPEST_PROJECT || is_much("node") || is_much("typescript")
+            paths::depth(paths[0]) <= DEEPEST_PROJECT || is_much("node") || is_much("typescript")
         }
-        "python" | "ruby" => names::depth(paths[0]) <= DEEPEST_PROJECT || is_much(name),
+        "python" | "ruby" => paths::depth(paths[0]) <= DEEPEST_PROJECT || is_much(name),
         // Its test projects are real only beside another project, or beside much of its code.
         "dotnet" => paths.iter().any(|it| !names::is_tests(folder_of(it))) || is_much(name),
         _ => true,
@@ -84,22 +84,6 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
     }
     stacks.sort_by_key(|stack| std::cmp::Reverse(stack.source_files));
     stacks
-}
-
-pub(super) fn lsp_targets(repository: &Repository, stacks: &[Stack]) -> Vec<Target> {
-    let has_typescript = stacks.iter().any(|it| it.name == "typescript" && it.source_files > 0);
-    let probed = stacks.iter().filter(|stack| stack.source_files > 0);
-    // One server answers for both.
-    let probed = probed.filter(|stack| !(has_typescript && stack.name == "node"));
-    let target = |stack: &Stack| {
-        let sources = repository.tree.sources_of(stack.name);
-        let holds = |folder: &str, path: &str| names::upward(path).any(|above| above == folder);
-        let mut folders = stack.manifests.iter().map(|manifest| folder_of(manifest)).take(20);
-        let root = folders.find(|folder| sources.iter().any(|it| holds(folder, it))).unwrap_or("");
-        let candidates = sources.iter().filter(|path| holds(root, path)).map(Into::into).collect();
-        Target { stack: stack.name, root: root.into(), candidates }
-    };
-    probed.map(target).collect()
 }
 
 fn new(repository: &Repository, name: &'static str, indicator: &str) -> Stack {
@@ -159,12 +143,12 @@ fn outermost(paths: &[&str]) -> Vec<String> {
     let mut paths = paths.to_vec();
     paths.sort_by_cached_key(|path| {
         let rank = TELLING.iter().position(|end| path.ends_with(end));
-        (names::depth(path), rank.unwrap_or(TELLING.len()))
+        (paths::depth(path), rank.unwrap_or(TELLING.len()))
     });
     let mut folders = HashSet::new();
     paths.retain(|path| {
         let folder = folder_of(path);
-        !names::upward(folder).any(|above| folders.contains(above)) && folders.insert(folder)
+        !paths::upward(folder).any(|above| folders.contains(above)) && folders.insert(folder)
     });
     paths.into_iter().map(str::to_owned).collect()
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use wildmatch::WildMatch;
 
-use crate::capabilities::names::{Marker, below, folder_of, join};
-use crate::capabilities::repository::{Repository, strings};
+use crate::capabilities::names::Marker;
+use crate::capabilities::paths::{below, folder_of, join};
+use crate::capabilities::repository::Repository;
+use crate::capabilities::text::{literals, strings};
 
 const MOST_PATTERNS: usize = 1000;
 
@@ -65,7 +67,7 @@ fn patterns(repository: &Repository, stack: &str, root: &str) -> Vec<String> {
             let modules = pom.split("<module>").skip(1).filter_map(|rest| rest.split('<').next());
             let lines = groovy.lines().chain(kotlin.lines());
             let included = lines.filter(|line| line.trim_start().starts_with("include"));
-            let projects = included.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+            let projects = included.flat_map(literals);
             modules
                 .chain(projects)
                 .map(|it| it.trim().trim_start_matches(':').replace(':', "/"))

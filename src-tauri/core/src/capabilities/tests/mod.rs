@@ -9,8 +9,10 @@ mod trouble;
 
 use tempfile::TempDir;
 
+use super::files::Files;
 use super::*;
 use crate::folder_with;
+use crate::process::Machine;
 
 type Project<'a> = &'a [(&'a str, &'a str)];
 

@@ -2,8 +2,8 @@
 
 use super::{Folder, Judge, Options, Verdict, tools};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::names::{below, upward};
-use crate::capabilities::repository::strings;
+use crate::capabilities::paths::{below, upward};
+use crate::capabilities::text::strings;
 
 const UV: &str = "--with --with-requirements --with-editable --from --python -p --group --only-group --no-group --extra --no-extra --package --project --directory --env-file --index --resolution";
 

@@ -10,21 +10,22 @@ mod signs;
 mod sources;
 mod tasks;
 mod tools;
+mod verdict;
 mod workspaces;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 pub(super) use tools::is_known;
+pub(super) use verdict::Verdict;
 
 use super::runners::{Kind, Runner};
 use super::{Effect, Purpose};
-use crate::capabilities::names::join;
-use crate::capabilities::repository::{Cache, Repository};
-use crate::posture::plain;
+use crate::capabilities::cache::Cache;
+use crate::capabilities::paths::join;
+use crate::capabilities::repository::Repository;
 use crate::shell::{self, Call, UNKNOWN};
 use options::Options;
 
@@ -35,68 +36,13 @@ const DEEPEST: usize = 64;
 const BYTES_PER_COMMAND: usize = 1024 * 1024;
 const BYTES_PER_SCAN: usize = 16 * BYTES_PER_COMMAND;
 
-/// The worst that any part of a command does.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Verdict {
-    pub effect: Effect,
-    /// The part that has this effect. It quotes no argument, which may be a secret.
-    pub cause: String,
-    /// The stack and purpose of each tool that it runs.
-    pub covers: BTreeSet<(&'static str, Option<Purpose>)>,
-    /// It names a task or a file that this project does not have.
-    pub is_foreign: bool,
-}
-
-impl Verdict {
-    pub fn new(effect: Effect, cause: &str) -> Self {
-        let cause = cause.replace(UNKNOWN, "…").chars().take(120).collect();
-        Self { effect, cause, ..Self::default() }
-    }
-
-    pub fn unknown(cause: &str) -> Self {
-        Self::new(Effect::Unknown, cause)
-    }
-
-    fn missing(what: &str) -> Self {
-        Self { is_foreign: true, ..Self::unknown(&format!("{what}, which is not in the project")) }
-    }
-
-    pub fn add(&mut self, other: Self) {
-        if other.effect > self.effect {
-            (self.effect, self.cause) = (other.effect, other.cause);
-        }
-        self.covers.extend(other.covers);
-        self.is_foreign |= other.is_foreign;
-    }
-
-    /// Why it is not a check.
-    pub fn reason(&self) -> Option<String> {
-        let consequence = match self.effect {
-            Effect::Check => return None,
-            Effect::Unknown => "Remit cannot tell what this does",
-            Effect::Writes => "It changes files or data",
-            Effect::NeverEnds => "It keeps running or waits for input",
-            Effect::NeedsCredentials => "It needs credentials or a live service",
-        };
-        Some(format!("{consequence}: {}.", plain(&self.cause)))
-    }
-}
-
-impl FromIterator<Verdict> for Verdict {
-    fn from_iter<I: IntoIterator<Item = Verdict>>(parts: I) -> Self {
-        let mut whole = Self::default();
-        parts.into_iter().for_each(|part| whole.add(part));
-        whole
-    }
-}
-
 /// The folder that a command runs in. `None` after a `cd` that cannot be followed.
 type Folder<'a> = Option<&'a str>;
 
 pub(super) struct Judge<'a> {
     pub repository: &'a Repository,
-    /// For each kind, by folder and by file.
-    runners: [[Cache<Runner>; 2]; Kind::ALL.len()],
+    runners_by_folder: [Cache<Runner>; Kind::ALL.len()],
+    runners_by_file: [Cache<Runner>; Kind::ALL.len()],
     /// Packages repeat one another's scripts.
     calls: Cache<[Call]>,
     workspaces: Cache<workspaces::Workspace>,
@@ -109,8 +55,19 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(repository: &'a Repository) -> Self {
-        let (runners, calls, workspaces, judged, depth, spent, allowed) = Default::default();
-        Self { repository, runners, calls, workspaces, judged, depth, spent, allowed }
+        let (runners_by_folder, runners_by_file, calls, workspaces) = Default::default();
+        let (judged, depth, spent, allowed) = Default::default();
+        Self {
+            repository,
+            runners_by_folder,
+            runners_by_file,
+            calls,
+            workspaces,
+            judged,
+            depth,
+            spent,
+            allowed,
+        }
     }
 
     /// As typed in the project's folder.
@@ -182,7 +139,7 @@ impl<'a> Judge<'a> {
     fn run(&self, folder: Folder, words: &[&str]) -> Verdict {
         let [first, arguments @ ..] = words else { return Verdict::unknown("an empty command") };
         if self.depth.get() >= DEEPEST || !self.spend(words.len()) {
-            return Verdict::unknown("more steps than Remit follows");
+            return Verdict::too_many_steps();
         }
         let Some(program) =
             shell::Word::new(*first).program().or_else(|| with_unknown_folder(first))
@@ -232,7 +189,7 @@ impl<'a> Judge<'a> {
             return known.clone().unwrap_or_else(|| Verdict::unknown("a task that calls itself"));
         }
         if self.depth.get() >= DEEPEST {
-            return Verdict::unknown("more steps than Remit follows");
+            return Verdict::too_many_steps();
         }
         self.judged.borrow_mut().insert(key.clone(), None);
         self.depth.set(self.depth.get() + 1);

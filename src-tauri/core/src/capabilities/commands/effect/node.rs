@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 use super::{Folder, Judge, Options, Verdict, tools};
 use crate::capabilities::commands::Effect;
 use crate::capabilities::commands::runners::{Kind, Runner};
-use crate::capabilities::names::folder_of;
+use crate::capabilities::paths::folder_of;
 
 const VALUED: &str = "--filter -F -C --dir --prefix --cwd --workspace --loglevel --reporter --workspace-concurrency --from --include --exclude -j --jobs";
 const FOLDERS: &str = "-C --dir --prefix --cwd";

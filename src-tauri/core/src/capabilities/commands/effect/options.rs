@@ -1,3 +1,5 @@
+//! Reading a command line whose options are only partly known.
+
 use super::{Folder, resolve};
 
 /// A command line's options, apart from the rest.

@@ -7,7 +7,7 @@ use super::super::Effect::{self, Check, NeedsCredentials, NeverEnds, Unknown, Wr
 use super::super::Purpose::{self, Build, EndToEnd, FormatCheck, Lint, Test, Typecheck};
 
 /// The stack that the patterns belong to (empty for any), their purpose and their effect.
-type Group = (&'static str, Option<Purpose>, Effect, &'static str);
+pub(super) type Group = (&'static str, Option<Purpose>, Effect, &'static str);
 
 /// Programs that only look or print. They are no check by themselves.
 pub(super) const INERT: &str = ": [ [[ true false echo printf exit return set unset export local \

@@ -2,8 +2,8 @@
 
 use super::{Folder, Judge, Options, ROOT, Verdict, resolve, tools};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::commands::runners::quoted;
-use crate::capabilities::names::{folder_of, name_of};
+use crate::capabilities::commands::runners::appended;
+use crate::capabilities::paths::{folder_of, name_of};
 
 const LONGEST_SCRIPT: u64 = 64 * 1024;
 /// Where package managers put programs.
@@ -109,7 +109,7 @@ impl Judge<'_> {
         let Some(file) = resolve(folder, path).filter(|file| self.repository.has(file)) else {
             return self.absent(folder, path);
         };
-        let arguments: String = arguments.iter().map(|it| format!(" {}", quoted(it))).collect();
+        let arguments = appended(arguments);
         self.once(format!("{file} in {folder:?}{arguments}"), || {
             let Some(text) = self.script_text(&file) else { return too_long(&file) };
             // As a function, so that the parser fills in `$1` and `$@`.

@@ -2,8 +2,9 @@
 
 use super::{Verdict, signs};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::names::{below, folder_of, join, upward};
-use crate::capabilities::repository::{Repository, strings};
+use crate::capabilities::paths::{below, folder_of, join, upward};
+use crate::capabilities::repository::Repository;
+use crate::capabilities::text::strings;
 
 pub(super) fn judge(
     repository: &Repository,

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use crate::capabilities::commands::{Effect, purpose};
-use crate::capabilities::names::name_of;
+use crate::capabilities::paths::name_of;
 
 const SECRET_WORDS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "APIKEY", "PAT"];
 #[rustfmt::skip]
@@ -17,7 +17,7 @@ const REWRITE_WORDS: &[&str] = &[
     "AUTOFIX", "WRITE", "GOLDEN",
 ];
 
-pub(super) fn is_secret_name(name: &str) -> bool {
+fn is_secret_name(name: &str) -> bool {
     name.contains('_')
         && (name.split('_').any(|word| SECRET_WORDS.contains(&word))
             || SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending)))

@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use super::scripts::too_long;
 use super::{Folder, Judge, Verdict, resolve, signs, tools};
 use crate::capabilities::commands::{Effect, Purpose, purpose};
-use crate::capabilities::names::{folder_of, join};
+use crate::capabilities::paths::{folder_of, join};
+use crate::capabilities::text::literals;
 
 const MOST_IMPORTS: usize = 24;
 
@@ -149,8 +150,8 @@ fn imports(code: &str, path: &str) -> Vec<String> {
         ["import", "from ", "require("].iter().any(|it| line.contains(it))
             && !line.contains("import.meta")
     });
-    let literals = lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-    literals
+    lines
+        .flat_map(literals)
         .filter(|it| it.starts_with("./") || it.starts_with("../"))
         .filter(|it| !it.ends_with(".json"))
         .filter_map(|it| join(folder, it))

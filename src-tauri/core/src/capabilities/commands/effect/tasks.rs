@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Folder, Judge, LIVE_TESTS, Options, Verdict, resolve, signs, tools};
-use crate::capabilities::commands::runners::{ARGUMENTS, Kind, Runner, quoted};
+use crate::capabilities::commands::runners::{ARGUMENTS, Kind, Runner, appended};
 use crate::capabilities::commands::{Effect, Purpose};
-use crate::capabilities::names::{folder_of, join, upward};
+use crate::capabilities::paths::{folder_of, join, upward};
 use crate::shell::UNKNOWN;
 
 impl Judge<'_> {
@@ -14,15 +14,14 @@ impl Judge<'_> {
         kind: Kind,
         folder: &str,
     ) -> Option<Arc<Runner>> {
-        let [by_folder, _] = &self.runners[kind as usize];
-        by_folder.get(folder, || {
+        self.runners_by_folder[kind as usize].get(folder, || {
             self.runner_at(kind, &self.repository.first_of(folder, kind.file_names())?)
         })
     }
 
     fn runner_at(&self, kind: Kind, path: &str) -> Option<Arc<Runner>> {
-        let [_, by_file] = &self.runners[kind as usize];
-        by_file.get(path, || kind.read(self.repository, path).map(Arc::new))
+        self.runners_by_file[kind as usize]
+            .get(path, || kind.read(self.repository, path).map(Arc::new))
     }
 
     pub(super) fn nearest_runner(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
@@ -154,7 +153,7 @@ impl Judge<'_> {
                 _ => Verdict::missing(&format!("the task {name}")),
             };
         };
-        let arguments: String = arguments.iter().map(|it| format!(" {}", quoted(it))).collect();
+        let arguments = appended(arguments);
         self.once(format!("{kind:?} {} {name}{arguments}", runner.path), || {
             let mut verdict = task
                 .declared

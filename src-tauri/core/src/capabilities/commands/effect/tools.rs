@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::rules::{FLAGS, GOALS, GROUPS, INERT};
+use super::rules::{FLAGS, GOALS, GROUPS, Group, INERT};
 use super::{Judge, Verdict, settings};
 use crate::capabilities::commands::{Effect, Purpose};
 
@@ -23,9 +23,7 @@ static BY_GOAL: LazyLock<Index> = LazyLock::new(|| index(GOALS.iter().copied()))
 static BY_FLAG: LazyLock<Index> =
     LazyLock::new(|| index(FLAGS.iter().map(|&(effect, patterns)| ("", None, effect, patterns))));
 
-fn index(
-    groups: impl Iterator<Item = (&'static str, Option<Purpose>, Effect, &'static str)>,
-) -> Index {
+fn index(groups: impl Iterator<Item = Group>) -> Index {
     let mut index = Index::default();
     for (stack, purpose, effect, patterns) in groups {
         for pattern in patterns.split(',').map(str::trim) {
@@ -42,7 +40,7 @@ pub(in crate::capabilities::commands) fn is_known(program: &str) -> bool {
     BY_PROGRAM.contains_key(program) || BY_GOAL.contains_key(program)
 }
 
-pub(super) fn is_inert(program: &str) -> bool {
+fn is_inert(program: &str) -> bool {
     static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| INERT.split_whitespace().collect());
     NAMES.contains(program)
 }

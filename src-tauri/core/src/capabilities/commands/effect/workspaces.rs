@@ -10,9 +10,9 @@ use wildmatch::WildMatch;
 use super::{Folder, Judge, Options, Verdict, signs};
 use crate::capabilities::commands::Effect;
 use crate::capabilities::commands::runners::quoted;
-use crate::capabilities::names::{below, upward};
-use crate::capabilities::repository::{entries, strings};
+use crate::capabilities::paths::{below, upward};
 use crate::capabilities::stack::workspace::members;
+use crate::capabilities::text::{entries, strings};
 
 pub(super) struct Workspace {
     pub root: String,
@@ -161,7 +161,7 @@ impl Judge<'_> {
                 continue;
             }
             if !self.spend(0) {
-                return Verdict::unknown("more steps than Remit follows");
+                return Verdict::too_many_steps();
             }
             let passed = if tasks.contains(&task.as_str()) { &options.rest[..] } else { &[] };
             let script = self.script_in(&member.folder, &task, passed);
@@ -246,7 +246,7 @@ impl Judge<'_> {
                 queue.extend(needs.map(|it| it.trim_start_matches('^').to_owned()));
             }
             if !self.spend(workspace.members.len()) {
-                return Verdict::unknown("more steps than Remit follows");
+                return Verdict::too_many_steps();
             }
         }
         if ran { verdict } else { Verdict::unknown("nx targets that Remit cannot find") }

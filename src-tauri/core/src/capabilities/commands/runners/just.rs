@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::{ARGUMENTS, Runner, UNKNOWN_VALUE, fill, quoted};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::names::{folder_of, join};
+use crate::capabilities::paths::{folder_of, join};
 use crate::capabilities::repository::Repository;
+use crate::capabilities::text;
 
 const MOST_IMPORTS: usize = 64;
 
@@ -140,7 +141,7 @@ fn header(line: &str) -> Option<(&str, &str)> {
 /// A literal, or an environment variable's default. Of anything else, only the flags that it may
 /// hold are kept.
 fn value_of(expression: &str) -> String {
-    let literals: Vec<&str> = expression.split(['"', '\'']).skip(1).step_by(2).take(16).collect();
+    let literals: Vec<&str> = text::literals(expression).take(16).collect();
     match literals[..] {
         [only] if expression.starts_with(['"', '\'']) && !expression.contains(['+', '\\']) => {
             only.to_owned()

@@ -12,7 +12,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::Effect;
-use crate::capabilities::repository::{Repository, entries};
+use crate::capabilities::repository::Repository;
+use crate::capabilities::text::{entries, line_at};
 
 /// Marks where a task puts the arguments that it is given.
 pub(super) const ARGUMENTS: &str = "\u{e000}";
@@ -140,7 +141,7 @@ impl Kind {
             ends_key && before.trim_end_matches([' ', '\t']).ends_with(['\n', '{', ',', '.', ':'])
         };
         let (at, _) = text[start..].match_indices(name).find(is_key)?;
-        Some(crate::capabilities::repository::line_at(text, start + at))
+        Some(line_at(text, start + at))
     }
 }
 
@@ -168,6 +169,11 @@ impl Runner {
 /// As one word of shell text.
 pub(super) fn quoted(text: &str) -> String {
     shlex::try_quote(text).map_or(UNKNOWN_VALUE.to_owned(), Into::into)
+}
+
+/// As shell text that follows a command.
+pub(super) fn appended(arguments: &[&str]) -> String {
+    arguments.iter().map(|it| format!(" {}", quoted(it))).collect()
 }
 
 /// A table of variables, as lines that set them.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{ARGUMENTS, Runner};
-use crate::capabilities::repository::entries;
+use crate::capabilities::text::entries;
 
 pub(super) fn read(package: &Value, runner: &mut Runner) {
     for (name, script) in entries(&package["scripts"]) {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{ARGUMENTS, Kind, Runner, Task, UNKNOWN_VALUE, exports, fill, quoted};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::repository::{entries, strings};
+use crate::capabilities::text::{entries, strings};
 
 pub(super) fn read(kind: Kind, project: &Value, runner: &mut Runner) -> Option<()> {
     let tool = &project["tool"];

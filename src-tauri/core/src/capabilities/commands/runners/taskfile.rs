@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::{ARGUMENTS, Runner, UNKNOWN_VALUE, exports, fill, quoted};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::repository::{Repository, entries, strings};
+use crate::capabilities::repository::Repository;
+use crate::capabilities::text::{entries, strings};
 
 pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
     let file = repository.document(&runner.path)?;

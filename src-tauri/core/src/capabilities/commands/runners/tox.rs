@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::python::with_arguments;
 use super::{ARGUMENTS, Runner, Task, UNKNOWN_VALUE, exports, quoted};
-use crate::capabilities::repository::{Repository, entries, strings};
+use crate::capabilities::repository::Repository;
+use crate::capabilities::text::{entries, strings};
 
 /// Stands for the settings that an environment has unless it sets its own.
 const BASE: &str = "py";

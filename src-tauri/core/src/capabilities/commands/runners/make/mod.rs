@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use super::{Runner, UNKNOWN_VALUE, quoted};
 use crate::capabilities::commands::Effect;
-use crate::capabilities::names::{folder_of, join};
+use crate::capabilities::paths::{folder_of, join};
 use crate::capabilities::repository::Repository;
 use variables::Variables;
 
