@@ -4,8 +4,8 @@ use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::map::{self, HeldRole, Mark, RemarkKind};
-use crate::policy::{Area, Row};
-use crate::posture::{Access, Action, Stage};
+use crate::policy::{Area, Row, labels};
+use crate::posture::{Access, Stage};
 
 const STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -149,11 +149,7 @@ fn legend() -> Markup {
 
 fn environment(row: &Row) -> Markup {
     let entry = &row.entry;
-    let list = |actions: Vec<&Action>| {
-        actions.iter().map(|it| &it.label[..]).collect::<Vec<_>>().join("; ")
-    };
-    let (allowed, forbidden) =
-        (list(entry.allowed().collect()), list(entry.forbidden.iter().collect()));
+    let (allowed, forbidden) = (labels(entry.allowed(), "; "), labels(&entry.forbidden, "; "));
     let roles = map::held_roles(row);
     let place: Vec<&str> = entry
         .platform

@@ -25,9 +25,8 @@ pub enum RemarkKind {
 
 pub(crate) fn remarks(row: &Row) -> Vec<Remark> {
     let own_words = |lead: &str, actions: &mut dyn Iterator<Item = &Action>| {
-        let labels: Vec<&str> =
-            actions.filter(|it| it.id.is_none()).map(|it| &it.label[..]).collect();
-        (!labels.is_empty()).then(|| format!("{lead}: {}", labels.join("; ")))
+        let labels = policy::labels(actions.filter(|it| it.id.is_none()), "; ");
+        (!labels.is_empty()).then(|| format!("{lead}: {labels}"))
     };
     let lists = [
         own_words("Also goes ahead with", &mut row.entry.allowed()),

@@ -1,5 +1,7 @@
 use super::*;
-use crate::policy::{Draft, Edit, RowEdit};
+use crate::context;
+use crate::policy::{Area, Draft, Edit, Row, RowEdit, labels};
+use crate::posture::{Access, Certainty};
 
 fn draft(entries: &str) -> Draft {
     Draft::from_saved(
@@ -170,9 +172,7 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
     ];
     let before = draft(&rows.concat());
     let after = edited(&before, Edit::ApplyToStage { key: 1 });
-    let allowed = |at: usize| {
-        after.rows[at].entry.allowed().map(|it| &it.label[..]).collect::<Vec<_>>().join(", ")
-    };
+    let allowed = |at: usize| labels(after.rows[at].entry.allowed(), ", ");
     assert_eq!([allowed(1), allowed(2)], [allowed(0), allowed(0)]);
     // GitHub's own writes have no counterpart, and the row allows only part of Deploy.
     assert_eq!(allowed(3), "read configuration, read data, seed data, push branches");
@@ -195,17 +195,20 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
 
 #[test]
 fn a_role_that_the_user_retypes_is_no_longer_confirmed() {
-    let before =
-        draft(&format!("{}  - Role: Owner\n", entry("prod", "Azure", "admin", "none", "none")));
-    let certainty = |text: &str| {
-        let after =
-            edited(&before, Edit::Row { key: 1, edit: RowEdit::SetRole { text: text.into() } });
-        held_roles(&after.rows[0])[0].certainty
-    };
-    assert_eq!(
-        [certainty("Owner (until May)"), certainty("Reader")],
-        [Some(Certainty::Confirmed), None]
-    );
+    for (recorded, typed, certainty) in [
+        ("Owner", "Owner (until May)", Some(Certainty::Confirmed)),
+        ("Reader, Owner", "owner", Some(Certainty::Confirmed)),
+        ("Owner", "Reader", None),
+        ("Owner (through a group, possible)", "Owner (through a group)", None),
+        ("Owner (eligible, not active)", "Owner", None),
+        ("Owner (on resource group a)", "Owner (on resource group b)", None),
+    ] {
+        let entry = entry("prod", "Azure", "admin", "none", "none");
+        let before = draft(&format!("{entry}  - Role: {recorded}\n"));
+        let edit = RowEdit::SetRole { text: typed.into() };
+        let after = edited(&before, Edit::Row { key: 1, edit });
+        assert_eq!(held_roles(&after.rows[0])[0].certainty, certainty, "{recorded} to {typed}");
+    }
 }
 
 #[test]

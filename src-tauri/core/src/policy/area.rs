@@ -71,16 +71,22 @@ impl Area {
         }
     }
 
-    /// The platform's actions of this kind, then the entry's own.
     pub(crate) fn actions(self, entry: &Entry) -> Vec<Action> {
+        std::mem::take(&mut Self::actions_of_each(entry)[self as usize])
+    }
+
+    /// In the order of [`Self::ALL`]: the platform's actions of each kind, then the entry's own.
+    pub(crate) fn actions_of_each(entry: &Entry) -> [Vec<Action>; 7] {
         let catalogue = probes::platform(entry.platform.as_deref()).catalogue;
-        let mut actions: Vec<Action> = Vec::new();
         let own = entry.pre_authorized.iter().chain(&entry.forbidden).filter(|it| it.id.is_none());
+        let mut each: [Vec<Action>; 7] = Default::default();
         for action in catalogue.iter().map(|known| known.action()).chain(own.cloned()) {
-            if Self::of(&action) == Some(self) && !actions.iter().any(|it| it.same_as(&action)) {
+            let Some(area) = Self::of(&action) else { continue };
+            let actions = &mut each[area as usize];
+            if !actions.iter().any(|it| it.same_as(&action)) {
                 actions.push(action);
             }
         }
-        actions
+        each
     }
 }

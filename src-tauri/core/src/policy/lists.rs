@@ -1,19 +1,12 @@
-//! The cautious first draft of an environment's two lists.
+//! An environment's two lists, and their cautious first draft.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
+use super::role_field;
 use crate::discovery::Environment;
-use crate::posture::{Access, Action, Entry, Platform, Role, StageVerdict, Tier, common};
+use crate::posture::{Access, Action, Entry, Platform, StageVerdict, Tier, common};
 use crate::probes;
 
-/// A policy or a group can be named after a person, and the file records no people.
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\w.+]+@[\w.-]+\.\p{L}+").expect("valid pattern"));
-
-pub(crate) fn without_addresses(text: &str) -> String {
-    ADDRESS.replace_all(text, "someone").into_owned()
+pub(crate) fn labels<'a>(actions: impl IntoIterator<Item = &'a Action>, between: &str) -> String {
+    actions.into_iter().map(|action| action.label.as_str()).collect::<Vec<_>>().join(between)
 }
 
 /// The entry that Remit proposes for a discovered environment.
@@ -21,24 +14,13 @@ pub fn drafted_entry(found: &Environment) -> Entry {
     let platform = probes::platform(Some(found.cli));
     let (pre_authorized, forbidden) =
         drafted_lists(platform, &found.stage, found.reach.access, Some(found));
-    let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
-    let mut roles: Vec<String> = Vec::new();
-    for role in found.roles.iter().map(Role::summary).chain(eligible) {
-        if !roles.contains(&role) {
-            roles.push(role);
-        }
-    }
     Entry {
         id: Some(found.id.clone()),
         url: found.url.clone(),
         platform: Some(platform.name.to_owned()),
         login: Some(found.saved_login.clone()),
         stage: found.stage.stage,
-        role: Some(if roles.is_empty() {
-            "unknown".to_owned()
-        } else {
-            without_addresses(&roles.join(", "))
-        }),
+        role: Some(role_field(found)),
         reach: found.reach,
         auth: Some(found.auth.clone()),
         token_acquisition: found.token_acquisition.clone(),

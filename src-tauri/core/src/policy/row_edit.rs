@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::edit::{no_longer_there, optional, required, set_address};
 use super::lists::drafted_lists;
-use super::{Area, Row};
+use super::{Area, Row, claims_more};
 use crate::context::{self, MOST_ACTIONS};
 use crate::posture::{Access, Action, Entry, Reach, Stage, common};
 use crate::{Error, ErrorKind, Result, probes};
@@ -141,14 +141,11 @@ impl Row {
 
     /// No platform has confirmed a role that the user types, so the entry's certainty goes.
     fn set_role(&mut self, role: Option<String>) {
-        let names = |role: &Option<String>| -> Vec<String> {
-            let roles = context::roles_in(role.as_deref().unwrap_or_default());
-            roles.into_iter().map(|(name, _)| name.to_lowercase()).collect()
-        };
-        if !names(&role).iter().all(|name| names(&self.entry.role).contains(name)) {
+        let before = self.entry.clone();
+        self.entry.role = role;
+        if claims_more(&self.entry, &before) {
             self.entry.reach.certainty = None;
         }
-        self.entry.role = role;
     }
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.

@@ -1,6 +1,6 @@
 //! Where the user's choices go further than the cautious draft. It is their right; they are told.
 
-use super::Row;
+use super::{Row, labels};
 use crate::discovery::Environment;
 use crate::posture::{Access, Action, Entry, Stage, common};
 use crate::probes;
@@ -11,8 +11,7 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut warn = |text: &str, actions: Vec<&Action>| {
         if !actions.is_empty() {
-            let labels: Vec<&str> = actions.iter().map(|action| action.label.as_str()).collect();
-            warnings.push(format!("{text} — {}", labels.join(", ")));
+            warnings.push(format!("{text} — {}", labels(actions, ", ")));
         }
     };
 

@@ -1,11 +1,10 @@
 //! When the disk is not as Remit left it: a change made outside, or a link out of the project.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Review, Saved, State, ensure_known_format};
+use super::reported::Author;
+use super::{Review, Saved, ensure_known_format};
 use crate::context::Document;
 use crate::diff::{self, DiffLine, difference};
 use crate::scrub::Verdict;
@@ -85,10 +84,10 @@ impl Review {
                 let clash = || Error::bad_input("The two versions change the same lines.");
                 let theirs = self.usable(stored)?.ok_or_else(clash)?;
                 let merged = self.merged_with(&theirs).ok_or_else(clash)?;
-                let draft = self.state.draft.retyped(merged.engagement().clone());
+                let state = self.retyped(merged, Author::Unknown);
                 self.remember_declined();
                 self.saved = Ok(Some(theirs));
-                self.start_from(State { draft, source: Some(Arc::new(merged)) });
+                self.start_from(state);
                 Ok(())
             }
         }

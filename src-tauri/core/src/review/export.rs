@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::row_view::row_view;
 use super::{Review, RowView};
 use crate::export::{self, Sheet, Standing};
 use crate::policy::{Draft, Row, without_addresses};
@@ -30,7 +31,7 @@ impl Review {
     pub fn presentation(&self, version: Version) -> Result<Presentation> {
         let (draft, is_saved) = self.for_an_audience(version)?;
         Ok(Presentation {
-            rows: self.row_views(&draft.rows, None),
+            rows: draft.rows.iter().map(|row| row_view(row, &self.scrubber)).collect(),
             name: draft.name,
             last_reviewed: draft.last_reviewed.map(in_words),
             is_saved,
@@ -78,7 +79,7 @@ impl Review {
             *text = anonymizer.text(text);
         }
         for row in &mut draft.rows {
-            row.entry = anonymizer.entry(&row.entry);
+            row.entry = anonymizer.entry(&self.reported.checked(row).entry);
             for id in [&mut row.entry.id, &mut row.entry.url] {
                 id.take_if(|id| anonymizer.holds_a_name(id));
             }

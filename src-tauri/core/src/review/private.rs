@@ -119,6 +119,7 @@ impl Review {
         private.kept.configure(&mut self.scrubber);
         self.composed = self.state.compose(&private);
         self.private = private;
+        self.forget_saved_rows();
     }
 
     fn new_client(&self, name: &str) -> Result<Client> {
@@ -146,7 +147,7 @@ impl Review {
     }
 
     /// A choice holds for this run even if it cannot be stored.
-    fn change_private(&mut self, change: impl Fn(&mut FolderSettings)) {
+    pub(super) fn change_private(&mut self, change: impl Fn(&mut FolderSettings)) {
         let mut private = std::mem::take(&mut self.private);
         change(&mut private.kept);
         if private.settings.remembers() {

@@ -6,10 +6,10 @@ use ts_rs::TS;
 use crate::discovery::Environment;
 use crate::map::{self, Cell, HeldRole, Remark};
 use crate::policy::{self, Row};
-use crate::posture::{Action, Entry, Reach, StageVerdict, common};
+use crate::posture::{Action, Reach, StageVerdict, common};
 use crate::scrub::Scrubber;
 
-#[derive(PartialEq, Serialize, TS)]
+#[derive(Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct RowView {
     pub key: u32,
@@ -34,7 +34,7 @@ pub struct RowView {
     pub evidence: Option<Environment>,
 }
 
-#[derive(PartialEq, Serialize, TS)]
+#[derive(Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct ActionView {
     #[serde(flatten)]
@@ -46,7 +46,7 @@ pub struct ActionView {
 }
 
 /// The catalogue's ids that each list could still take.
-#[derive(PartialEq, Serialize, TS)]
+#[derive(Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Addable {
     pub pre_authorized: Vec<&'static str>,
@@ -54,7 +54,7 @@ pub struct Addable {
 }
 
 pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
-    let entry: &Entry = &row.entry;
+    let entry = &row.entry;
     let list = |actions: &[Action], can_be_overruled: bool| {
         let view = |action: &Action| ActionView {
             action: action.clone(),
@@ -64,13 +64,10 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
         };
         actions.iter().map(view).collect()
     };
-    let missing_from = |actions: &[Action]| {
-        let known = row.platform().catalogue.iter();
-        known
-            .filter(|known| !actions.iter().any(|action| action.is(known)))
-            .map(|known| known.id)
-            .collect::<Vec<_>>()
-            .into_iter()
+    let missing_from = |actions: &[Action], except: Option<&str>| {
+        let ids = row.platform().catalogue.iter().map(|known| known.id);
+        ids.filter(|&id| Some(id) != except && !actions.iter().any(|it| it.id == Some(id)))
+            .collect()
     };
     RowView {
         key: row.key,
@@ -89,10 +86,8 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),
         addable: Addable {
-            pre_authorized: missing_from(&entry.pre_authorized)
-                .filter(|&id| id != common::ANY_WRITE.id)
-                .collect(),
-            forbidden: missing_from(&entry.forbidden).collect(),
+            pre_authorized: missing_from(&entry.pre_authorized, Some(common::ANY_WRITE.id)),
+            forbidden: missing_from(&entry.forbidden, None),
         },
         warnings: policy::warnings(row),
         evidence: row.evidence.clone(),

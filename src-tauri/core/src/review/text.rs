@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Review, State, ensure_known_format};
+use super::reported::Author;
+use super::{Review, ensure_known_format};
 use crate::context::Document;
 use crate::diff::{DiffLine, difference};
 use crate::scrub::{Finding, Verdict};
 use crate::store::{self, LARGEST_CONTEXT_FILE};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -27,8 +27,16 @@ pub struct DraftText {
 }
 
 impl Review {
+    /// The draft's Markdown with every finding masked.
+    pub fn preview(&self) -> String {
+        self.composed
+            .as_ref()
+            .map(|composed| self.scrubber.mask(composed.text()))
+            .unwrap_or_default()
+    }
+
     pub fn draft_text(&self) -> Result<DraftText> {
-        let text = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let text = self.composed()?.text();
         let preview = self.scrubber.mask_only(text, &[Verdict::Refuse, Verdict::Redact]);
         let saved = self
             .saved()
@@ -63,9 +71,7 @@ impl Review {
         if self.composed.as_ref().is_ok_and(|composed| composed.text() == text) {
             return Ok(());
         }
-        let source = read(text)?;
-        let draft = self.state.draft.retyped(source.engagement().clone());
-        let earlier = self.move_to(State { draft, source: Some(Arc::new(source)) })?;
+        let earlier = self.move_to(self.retyped(read(text)?, Author::User))?;
         self.remember(earlier);
         Ok(())
     }
@@ -73,10 +79,10 @@ impl Review {
     /// Writes the scrubbed draft to a private folder, for the user's editor.
     pub fn hand_over(&mut self) -> Result<PathBuf> {
         self.ensure_editable()?;
-        let text = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let text = self.composed()?.text();
         let objection = self.findings().into_iter().find(|found| found.action != Verdict::Redact);
         if let Some(found) = objection {
-            return Err(Error::new(crate::ErrorKind::Secret, found.message).hint(
+            return Err(Error::new(ErrorKind::Secret, found.message).hint(
                 "Settle that here first. Remit writes no copy that its scrubber objects to.",
             ));
         }
@@ -94,7 +100,7 @@ impl Review {
             .flatten()
             .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
         let text = store::decode(&bytes)?;
-        let draft = self.composed.as_ref().map_err(Clone::clone)?.text();
+        let draft = self.composed()?.text();
         let handed = self.scrubber.mask_only(draft, &[Verdict::Redact]);
         if handed == text {
             return Err(Error::bad_input("The editor’s copy has not changed.")

@@ -7,6 +7,7 @@ use super::row_view::row_view;
 use super::{ClientView, FindingView, RefreshView, Review, RowView, Saved};
 use crate::context::Document;
 use crate::policy::{Draft, Row};
+use crate::posture::Entry;
 use crate::scrub::Verdict;
 use crate::{Error, git, in_words, today};
 
@@ -89,17 +90,18 @@ impl Review {
     }
 
     /// `with_secret` is the rows' text, if it holds one.
-    pub(super) fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+        let view = |row: &Row| row_view(&self.reported.checked(row), &self.scrubber);
         let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
         else {
-            return rows.iter().map(|row| row_view(row, &self.scrubber)).collect();
+            return rows.iter().map(view).collect();
         };
-        let view = |(row, entry): (&Row, _)| {
+        let hiding = |(row, entry): (&Row, _)| {
             let mut row = row.clone();
             row.entry = entry;
-            row_view(&row, &self.scrubber)
+            view(&row)
         };
-        rows.iter().zip(hidden.entries).map(view).collect()
+        rows.iter().zip(hidden.entries).map(hiding).collect()
     }
 
     fn saved_view(&self, saved: &Saved) -> SavedView {
@@ -111,18 +113,6 @@ impl Review {
             }
             Some(_) => GitFate::Included,
         };
-        let mut rows = Draft::from_saved(engagement.clone()).rows;
-        // What was discovered this time is evidence for the saved entry too, where they agree.
-        for known in &self.state.draft.rows {
-            let row = known.origin.and_then(|origin| rows.get_mut(origin));
-            if let Some(row) = row.filter(|row| {
-                let [a, b] =
-                    [&row.entry, &known.entry].map(|entry| (&entry.id, &entry.role, entry.reach));
-                a == b
-            }) {
-                (row.evidence, row.unrecorded) = (known.evidence.clone(), known.unrecorded.clone());
-            }
-        }
         SavedView {
             name: engagement.name.clone(),
             owner: engagement.owner.clone(),
@@ -131,9 +121,21 @@ impl Review {
             refresh_by: engagement.fresh_until().map(in_words),
             stale: engagement.is_stale(today()),
             git,
-            rows: self
-                .row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty())),
+            rows: saved.rows.get_or_init(|| self.saved_rows(saved)).clone(),
             warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
         }
+    }
+
+    fn saved_rows(&self, saved: &Saved) -> Vec<RowView> {
+        let mut rows = Draft::from_saved(saved.document.engagement().clone()).rows;
+        // What was discovered this time is evidence for the saved entry too, where they agree.
+        let agree = |a: &Entry, b: &Entry| (&a.id, &a.role, a.reach) == (&b.id, &b.role, b.reach);
+        for known in &self.state.draft.rows {
+            let row = known.origin.and_then(|origin| rows.get_mut(origin));
+            if let Some(row) = row.filter(|row| agree(&row.entry, &known.entry)) {
+                (row.evidence, row.unrecorded) = (known.evidence.clone(), known.unrecorded.clone());
+            }
+        }
+        self.row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty()))
     }
 }

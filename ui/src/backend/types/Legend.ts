@@ -2,9 +2,6 @@
 import type { Area } from "./Area";
 import type { Mark } from "./Mark";
 
-/**
- * The map's words, the same in the window and in an export.
- */
 export type Legend = { 
 /**
  * Each with its title and its meaning.

@@ -3,7 +3,7 @@ use jiff::civil::{Date, date};
 use crate::discovery::Environment;
 use crate::policy::*;
 use crate::posture::Access::{self, Admin, Read, Unknown, Write};
-use crate::posture::{Action, Certainty, Role, Stage, Via};
+use crate::posture::{Certainty, Role, Stage, Via};
 
 const TODAY: Date = date(2026, 3, 14);
 const READS: &str = "read configuration";
@@ -19,10 +19,8 @@ fn draft(name: &str, access: Access) -> Draft {
 }
 
 fn lists(draft: &Draft) -> (String, String) {
-    let labels = |actions: &[Action]| {
-        actions.iter().map(|a| a.label.as_str()).collect::<Vec<_>>().join(", ")
-    };
-    (labels(&draft.rows[0].entry.pre_authorized), labels(&draft.rows[0].entry.forbidden))
+    let entry = &draft.rows[0].entry;
+    (labels(&entry.pre_authorized, ", "), labels(&entry.forbidden, ", "))
 }
 
 fn edit(draft: &Draft, edit: RowEdit) -> crate::Result<Draft> {

@@ -40,7 +40,7 @@ fn decided(draft: &Draft, accept: Option<bool>) -> Draft {
 }
 
 fn allowed(draft: &Draft) -> String {
-    draft.rows[0].entry.pre_authorized.iter().map(|it| &it.label[..]).collect::<Vec<_>>().join(", ")
+    labels(&draft.rows[0].entry.pre_authorized, ", ")
 }
 
 #[test]

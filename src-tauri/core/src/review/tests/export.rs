@@ -1,6 +1,5 @@
 use super::*;
 use crate::clients::ClientChoice;
-use crate::discovery::Outcome;
 use crate::export::Standing;
 
 fn exported(review: &Review, version: Version) -> String {

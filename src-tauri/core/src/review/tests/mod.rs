@@ -3,14 +3,18 @@ use std::fs;
 use serde_json::json;
 
 use super::*;
-use crate::policy::List;
+use crate::context::Field;
+use crate::discovery::{Environment, LoginSeen, Outcome};
+use crate::policy::{Edit, List, RowEdit};
 use crate::posture::Access;
 use crate::scrub::tests::{jwt, random_run};
 use crate::scrub::{HIDDEN, REDACTED};
+use crate::{ErrorKind, store};
 
 mod disk;
 mod export;
 mod private;
+mod reported;
 mod text;
 
 const FORMAT_1: &str = include_str!("../../../fixtures/format-1.md");
@@ -24,6 +28,11 @@ fn opened(file: Option<&str>) -> (tempfile::TempDir, Review) {
         fs::write(project.context_file(), text).unwrap();
     }
     (folder, Review::open(project, Scrubber::default()))
+}
+
+fn reopened(review: &Review, settings: &tempfile::TempDir) -> Review {
+    Review::open(review.project.clone(), Scrubber::default())
+        .remembering(Settings::in_folder(settings.path()))
 }
 
 fn drafted() -> (tempfile::TempDir, Review) {
@@ -215,7 +224,6 @@ fn no_part_of_a_secret_that_a_list_cuts_up_is_shown_or_left_behind() {
 
 #[test]
 fn an_edited_row_goes_when_its_login_is_unpicked() {
-    use crate::discovery::LoginSeen;
     let (_folder, mut review) = drafted();
     review.edit(in_row(RowEdit::Rename { text: "another client’s".into() })).unwrap();
     let saved_as = Environment::example("", Access::Read).saved_login;

@@ -1,11 +1,5 @@
 use super::*;
 use crate::clients::ClientChoice;
-use crate::discovery::Outcome;
-
-fn reopened(review: &Review, settings: &tempfile::TempDir) -> Review {
-    Review::open(review.project.clone(), Scrubber::default())
-        .remembering(Settings::in_folder(settings.path()))
-}
 
 fn with_client(text: &str, name: &str, choice: ClientChoice) -> ([tempfile::TempDir; 2], Review) {
     let ((folder, review), settings) = (opened(Some(text)), tempfile::tempdir().unwrap());
@@ -138,4 +132,12 @@ fn an_id_or_login_that_is_just_the_name_stays_and_nothing_piles_up() {
     review.save().unwrap();
     assert_eq!(on_disk(&review), text.replacen("contoso", "Client-A", 2));
     assert!(!review.has_unsaved_changes());
+}
+
+#[test]
+fn a_name_that_runs_into_other_letters_is_still_hidden() {
+    let text = "## Active environments\n- **IntelProd** (x)\n\n## Notes\nintel-prod, Intelsandbox, intelprod.crm.dynamics.com\n";
+    let (_folders, review) = with_client(text, "Intel", ClientChoice::Anonymize);
+    let page = review.export(Version::Saved, Default::default()).unwrap();
+    assert!(!(on_disk(&review) + page.as_str()).to_lowercase().contains("intel"));
 }

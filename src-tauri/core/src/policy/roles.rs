@@ -1,0 +1,77 @@
+//! What an entry says of its login: the roles in its Role field, and its Access.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::context;
+use crate::discovery::Environment;
+use crate::posture::{Entry, Role};
+
+/// How the remarks begin that keep a role from counting for the whole environment.
+const PARTIAL: [&str; 3] = ["eligible", "on ", "possible"];
+/// How those begin that weaken a role which does count.
+const UNCERTAIN: [&str; 2] = ["conditional", "inferred"];
+
+/// A policy or a group can be named after a person, and the file records no people.
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\w.+]+@[\w.-]+\.\p{L}+").expect("valid pattern"));
+
+pub(crate) fn without_addresses(text: &str) -> String {
+    ADDRESS.replace_all(text, "someone").into_owned()
+}
+
+/// The Role field for what discovery found.
+pub(crate) fn role_field(found: &Environment) -> String {
+    let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
+    let mut roles: Vec<String> = Vec::new();
+    for role in found.roles.iter().map(Role::summary).chain(eligible) {
+        if !roles.contains(&role) {
+            roles.push(role);
+        }
+    }
+    if roles.is_empty() { "unknown".to_owned() } else { without_addresses(&roles.join(", ")) }
+}
+
+/// One role of a Role field.
+pub(crate) struct ListedRole<'a> {
+    pub name: &'a str,
+    /// What stands in its brackets.
+    pub remarks: Option<&'a str>,
+}
+
+impl<'a> ListedRole<'a> {
+    pub fn all(field: Option<&'a str>) -> impl Iterator<Item = Self> {
+        let roles = context::roles_in(field.unwrap_or_default());
+        roles.into_iter().map(|(name, remarks)| Self { name, remarks })
+    }
+
+    pub fn each_remark(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.remarks.into_iter().flat_map(|remarks| remarks.split(", "))
+    }
+
+    /// Active, certain to reach the login, and on the whole environment.
+    pub fn counts(&self) -> bool {
+        !self.each_remark().any(|remark| PARTIAL.iter().any(|it| remark.starts_with(it)))
+    }
+
+    /// Its name and limits, whatever else a person has noted beside it.
+    pub fn claim(&self) -> String {
+        let is_limit =
+            |remark: &&str| PARTIAL.iter().chain(&UNCERTAIN).any(|it| remark.starts_with(it));
+        let parts = [self.name].into_iter().chain(self.each_remark().filter(is_limit));
+        parts.collect::<Vec<_>>().join("\n").to_lowercase()
+    }
+}
+
+/// Everything that the entry's certainty vouches for.
+pub(crate) fn claims(entry: &Entry) -> impl Iterator<Item = String> {
+    let roles = ListedRole::all(entry.role.as_deref());
+    roles.map(|role| role.claim()).chain([entry.reach.describe()])
+}
+
+/// Whether `after` says something of the login that `before` did not.
+pub(crate) fn claims_more(after: &Entry, before: &Entry) -> bool {
+    let earlier: Vec<String> = claims(before).collect();
+    claims(after).any(|claim| !earlier.contains(&claim))
+}

@@ -1,0 +1,94 @@
+use super::*;
+use crate::clients::ClientChoice;
+use crate::posture::Certainty;
+
+/// Of the first entry of `FORMAT_1`: what a person replaces, with what, and whether it is still
+/// what Azure reported.
+const EDITS: [(&str, &str, bool); 6] = [
+    ("Contributor (through a group)", "Contributor (through a group, until May)", true),
+    (", Owner (on resource group rg-app)", "", true),
+    ("**Stage:** DEV", "**Stage:** TEST", true),
+    ("Contributor", "Global Administrator", false),
+    (" (on resource group rg-app)", "", false),
+    ("write (confirmed)", "admin (confirmed)", false),
+];
+
+fn are_confirmed(rows: &[RowView]) -> Vec<bool> {
+    let is_confirmed = |row: &RowView| {
+        let is_sure = row.reach.certainty.is_some();
+        assert!(row.roles.iter().all(|role| role.certainty.is_some() == is_sure));
+        is_sure
+    };
+    rows.iter().map(is_confirmed).collect()
+}
+
+#[track_caller]
+fn check(review: &Review, expected: [bool; 2], case: &str) {
+    let (view, shown) = (review.view(), review.presentation(Version::Saved).unwrap());
+    for rows in [view.rows, view.saved.unwrap().rows, shown.rows] {
+        assert_eq!(are_confirmed(&rows), expected, "{case}");
+    }
+    let page = review.export(Version::Saved, Default::default()).unwrap();
+    assert_eq!(page.as_str().contains("not verified"), expected.contains(&false), "{case}");
+}
+
+#[test]
+fn a_role_changed_in_another_program_is_not_confirmed_and_saving_does_not_make_it_so() {
+    let another_environment = ("7d3c1a52", "00000000", false);
+    for (old, new, is_reported) in EDITS.into_iter().chain([another_environment]) {
+        let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+        let mut review = reopened(&review, &settings);
+        review.save().unwrap();
+        let edited = FORMAT_1.replace(old, new);
+        fs::write(review.project.context_file(), &edited).unwrap();
+        review.look_again();
+        check(&review, [is_reported, true], old);
+
+        reopened(&review, &settings).save().unwrap();
+        assert_eq!(on_disk(&review), edited);
+        check(&reopened(&review, &settings), [is_reported, true], old);
+    }
+}
+
+#[test]
+fn a_role_changed_as_text_loses_its_certainty_in_the_file_too() {
+    for (old, new, is_reported) in EDITS {
+        let (_folder, mut review) = opened(Some(FORMAT_1));
+        review.retype(&FORMAT_1.replace(old, new)).unwrap();
+        review.save().unwrap();
+        check(&opened(Some(&on_disk(&review))).1, [is_reported, true], old);
+    }
+}
+
+#[test]
+fn what_discovery_reported_stays_confirmed_through_anonymizing_and_a_restart() {
+    let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+    let mut review = reopened(&review, &settings);
+    review.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
+    let name = || "Contributor".to_owned();
+    review.edit_clients(ClientEdit::Add { name: name() }).unwrap();
+    review
+        .edit_clients(ClientEdit::Choose { name: name(), choice: ClientChoice::Anonymize })
+        .unwrap();
+    review.save().unwrap();
+    assert_eq!(are_confirmed(&reopened(&review, &settings).view().rows), [true; 3]);
+}
+
+#[test]
+fn discovering_again_confirms_a_change_that_came_from_elsewhere() {
+    let ((_folder, review), settings) = (opened(None), tempfile::tempdir().unwrap());
+    let mut review = reopened(&review, &settings);
+    review.adopt(&[Environment::example("fab-dev", Access::Read)]).unwrap();
+    review.save().unwrap();
+    let theirs = on_disk(&review).replace("read (confirmed)", "write (confirmed)");
+    fs::write(review.project.context_file(), theirs).unwrap();
+    let certainty = |review: &Review| review.view().saved.unwrap().rows[0].reach.certainty;
+
+    let mut review = reopened(&review, &settings);
+    assert_eq!(certainty(&review), None);
+    let findings = vec![Environment::example("fab-dev", Access::Write)];
+    review.compare(&Outcome { findings, ..Outcome::default() }).unwrap();
+    assert_eq!(certainty(&review), Some(Certainty::Confirmed));
+    review.save().unwrap();
+    assert_eq!(certainty(&reopened(&review, &settings)), Some(Certainty::Confirmed));
+}
