@@ -48,6 +48,8 @@ fn as_json(Parsed { engagement, warnings, .. }: &Parsed) -> Value {
 
 fn environment(entry: &Entry) -> Value {
     let roles = context::roles_in(entry.role.as_deref().unwrap_or_default());
+    let active =
+        roles.into_iter().filter(|(_, it)| !it.is_some_and(|it| it.starts_with("eligible")));
     json!({
         "cli": probes::platform(entry.platform.as_deref()).cli,
         "platform": entry.platform,
@@ -62,7 +64,7 @@ fn environment(entry: &Entry) -> Value {
         "can_grant_access": entry.reach.can_grant_access,
         "can_read_secrets": entry.reach.can_read_secrets,
         "role": entry.role,
-        "roles": roles.into_iter().filter(|(_, remarks)| !remarks.is_some_and(|it| it.starts_with("eligible"))).map(role).collect::<Vec<_>>(),
+        "roles": active.map(role).collect::<Vec<_>>(),
         "pre_authorized": entry.pre_authorized,
         "forbidden": entry.forbidden,
     })
@@ -73,10 +75,12 @@ fn role((name, remarks): (&str, Option<&str>)) -> Value {
     let remarks: Vec<&str> = remarks.unwrap_or_default().split(", ").collect();
     let routes =
         [("inherited", "inherited"), ("through a group", "group"), ("through a team", "team")];
+    let route =
+        routes.into_iter().find(|(words, _)| remarks.iter().any(|it| it.starts_with(words)));
     json!({
         "name": name,
         "scope": remarks.iter().find_map(|remark| remark.strip_prefix("on ")),
-        "via": routes.into_iter().find(|(words, _)| remarks.iter().any(|remark| remark.starts_with(words))).map(|(_, via)| via),
+        "via": route.map(|(_, via)| via),
         "certainty": Certainty::ALL.into_iter().find(|certainty| remarks.contains(&certainty.word())),
     })
 }
