@@ -76,7 +76,6 @@ export const backend = {
 
   legend: () => invoke<Legend>("legend"),
   exportReview: (version: Version) => invoke<string | null>("export_review", { version }),
-
   openExport: () => invoke<null>("open_export"),
   presentation: (version: Version) => invoke<Presentation>("presentation", { version }),
 

@@ -1,20 +1,11 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button } from "../components/Button";
-import { CopyButton } from "../components/CopyButton";
+import { Copyable } from "../components/CopyButton";
 import { Notes } from "../components/Notice";
 import { busy, editOwnCommands } from "../state/capabilities";
 import { fact, type Row, sourceInWords } from "./rows";
 import { STATE_MEANINGS } from "./words";
-
-export function Copyable({ text }: { text: string }) {
-  return (
-    <div class="copyable">
-      <code>{text}</code>
-      <CopyButton look="quiet" text={text} />
-    </div>
-  );
-}
 
 export function CapabilityRow({ row }: { row: Row }) {
   const [isOpen, setOpen] = useState(false);

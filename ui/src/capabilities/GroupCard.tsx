@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../components/Button";
+import { inFigures } from "../components/words";
 import { filter, section } from "../state/capabilities";
 import { CapabilityRow } from "./CapabilityRow";
 import type { Group } from "./groups";
@@ -9,8 +10,6 @@ import { STATES } from "./words";
 /** However much was found, no more than this is drawn. */
 const AT_A_GLANCE = 6;
 const PER_PAGE = 50;
-
-const number = (amount: number) => amount.toLocaleString("en");
 
 export function GroupCard({ group, action }: { group: Group; action?: ComponentChildren }) {
   const { rows, title } = group;
@@ -54,7 +53,7 @@ export function GroupCard({ group, action }: { group: Group; action?: ComponentC
       {rows.length > size && (
         <div class="scan-group-foot row">
           <span class="muted">
-            {number(start + 1)} to {number(start + shown.length)} of {number(rows.length)}
+            {inFigures(start + 1)} to {inFigures(start + shown.length)} of {inFigures(rows.length)}
           </span>
           <span class="row push">
             {isChosen ? (
@@ -80,7 +79,7 @@ export function GroupCard({ group, action }: { group: Group; action?: ComponentC
 function States({ group }: { group: Group }) {
   const parts = Object.entries(STATES).flatMap(([state, [words]]) => {
     const amount = group.rows.filter((row) => row.state === state).length;
-    return amount > 0 ? [`${number(amount)} ${words.toLowerCase()}`] : [];
+    return amount > 0 ? [`${inFigures(amount)} ${words.toLowerCase()}`] : [];
   });
   return parts.length > 0 ? <small class="muted">{parts.join(" · ")}</small> : null;
 }

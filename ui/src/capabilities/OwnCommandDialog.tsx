@@ -1,14 +1,27 @@
+import { Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { CommandPurpose } from "../backend/types/CommandPurpose";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { Select } from "../components/Select";
-import { closeDialog, problem } from "../state/app";
-import { editOwnCommands, filter, NO_FILTER, scan, section } from "../state/capabilities";
+import { SelectField } from "../components/Select";
+import { closeDialog, openDialog, problem } from "../state/app";
+import { busy, editOwnCommands, reveal, scan } from "../state/capabilities";
 import { PURPOSES } from "./words";
 
 const FORM = "own-command";
 const OPTIONS = Object.entries(PURPOSES) as [CommandPurpose, string][];
+
+export function EnterCommand() {
+  return (
+    <Button
+      disabled={busy.value === "scanning"}
+      onClick={() => openDialog({ kind: "own-command" })}
+    >
+      <Plus />
+      Enter a command
+    </Button>
+  );
+}
 
 export function OwnCommandDialog() {
   const [command, setCommand] = useState("");
@@ -21,8 +34,7 @@ export function OwnCommandDialog() {
     closeDialog();
     // Where it has landed, with what Remit makes of it.
     const verifies = scan.value?.verification.some((it) => it.purpose === purpose);
-    section.value = verifies ? "verification" : "quality";
-    filter.value = NO_FILTER;
+    reveal(verifies ? "verification" : "quality");
   };
   const actions = (
     <>
@@ -52,10 +64,7 @@ export function OwnCommandDialog() {
             onInput={(event) => setCommand(event.currentTarget.value)}
           />
         </label>
-        <div class="field">
-          <span>What it is for</span>
-          <Select label="What it is for" value={purpose} options={OPTIONS} onPick={setPurpose} />
-        </div>
+        <SelectField label="What it is for" value={purpose} options={OPTIONS} onPick={setPurpose} />
       </form>
     </Modal>
   );

@@ -1,15 +1,15 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { capabilities } from "../backend/capabilities";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { Modal } from "../components/Modal";
 import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
+import { Working } from "../components/Working";
 import { count } from "../components/words";
 import { attempt, closeDialog, problem } from "../state/app";
-import { filter, NO_FILTER, section } from "../state/capabilities";
+import { reveal } from "../state/capabilities";
 
 const HIDDEN = "[secret hidden]";
 const TITLE = "The capability report";
@@ -24,8 +24,7 @@ function preview(text: string): string {
 
 function showHidden(): void {
   closeDialog();
-  section.value = null;
-  filter.value = { ...NO_FILTER, search: HIDDEN };
+  reveal(null, HIDDEN);
 }
 
 export function ReportDialog() {

@@ -1,21 +1,19 @@
-import { useEffect, useRef } from "preact/hooks";
 import { capabilities } from "../backend/capabilities";
 import type { LspPlan } from "../backend/types/LspPlan";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
+import { Copyable } from "../components/CopyButton";
 import { Disclosure } from "../components/Disclosure";
-import { Modal } from "../components/Modal";
+import { Modal, Question } from "../components/Modal";
 import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
+import { Working } from "../components/Working";
 import { closeDialog } from "../state/app";
-import { filter, NO_FILTER, probe, section } from "../state/capabilities";
-import { Copyable } from "./CapabilityRow";
+import { probe, reveal } from "../state/capabilities";
 import { stackName } from "./words";
 
 function start(): void {
   closeDialog();
-  section.value = "lsp";
-  filter.value = NO_FILTER;
+  reveal("lsp");
   void probe();
 }
 
@@ -23,9 +21,6 @@ function start(): void {
 export function ServersDialog() {
   const plans = useLoaded(capabilities.languageServerPlans);
   const hasNone = plans?.every((plan) => !plan.server);
-  // Otherwise a button would have the focus, and Enter would answer before the question is read.
-  const intro = useRef<HTMLDivElement>(null);
-  useEffect(() => intro.current?.focus(), []);
   const actions = (
     <>
       <Button onClick={closeDialog}>Cancel</Button>
@@ -36,7 +31,7 @@ export function ServersDialog() {
   );
   return (
     <Modal title="Start language servers?" actions={actions}>
-      <div ref={intro} tabIndex={-1}>
+      <Question>
         {hasNone ? (
           <Notice tone="accent">
             <strong>No language server for this project is installed.</strong>
@@ -51,7 +46,7 @@ export function ServersDialog() {
             </p>
           </Notice>
         )}
-      </div>
+      </Question>
       {plans === undefined && <Working text="Looking for the servers on this computer" />}
       {plans && (
         <ul class="card">

@@ -1,7 +1,7 @@
 import type { InventoryItem } from "../backend/types/InventoryItem";
 import type { Scan } from "../backend/types/Scan";
-import { count } from "../components/words";
-import { type Section, section } from "../state/capabilities";
+import { count, inFigures } from "../components/words";
+import { chooseSection, type Section, section } from "../state/capabilities";
 import { isFiltered, matchingGroups, rowsIn } from "./groups";
 import { stackName } from "./words";
 
@@ -12,7 +12,7 @@ const NONE = "None found";
 const enabled = (items: InventoryItem[]) =>
   items.length === 0
     ? NONE
-    : `${items.filter((item) => item.state === "available").length.toLocaleString("en")} enabled`;
+    : `${inFigures(items.filter((item) => item.state === "available").length)} enabled`;
 
 function tilesOf(scan: Scan): Tile[] {
   const { counts } = scan;
@@ -48,12 +48,10 @@ export function Tiles({ scan }: { scan: Scan }) {
             type="button"
             key={id}
             aria-pressed={section.value === id}
-            onClick={() => {
-              section.value = section.value === id ? null : id;
-            }}
+            onClick={() => chooseSection(section.value === id ? null : id)}
           >
             <span>{title}</span>
-            <b>{(isFiltered.value ? matches : total).toLocaleString("en")}</b>
+            <b>{inFigures(isFiltered.value ? matches : total)}</b>
             <small>{isFiltered.value ? (matches === 1 ? "match" : "matches") : detail}</small>
           </button>
         );

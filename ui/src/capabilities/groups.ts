@@ -7,8 +7,8 @@ import type { Scan } from "../backend/types/Scan";
 import { filter, type Section, scan } from "../state/capabilities";
 import {
   commandRow,
-  fact,
   featureRow,
+  flowRows,
   itemRow,
   pluginRow,
   type Row,
@@ -42,19 +42,6 @@ const recommendedFirst = (commands: ProjectCommand[]) =>
 
 function groupsOf(scan: Scan): Group[] {
   const { notes, flow, lsp_settings: lsp } = scan;
-  const flowRows: Row[] =
-    flow.status === "found"
-      ? [
-          {
-            name: "The flow plugin’s folder",
-            badges: [["Found", "good"]],
-            text: `Found through ${flow.resolved_by}.`,
-            source: "computer",
-            plugin: "flow",
-            facts: fact("Root", flow.root, "copyable"),
-          },
-        ]
-      : [];
   return [
     {
       section: "agents",
@@ -124,7 +111,7 @@ function groupsOf(scan: Scan): Group[] {
       section: "plugins",
       title: "Plugins",
       lead: "Bundles of agents, skills and commands. A shipped one does nothing until it is installed.",
-      rows: [...flowRows, ...byState(scan.plugins).map(pluginRow)],
+      rows: [...flowRows(flow), ...byState(scan.plugins).map(pluginRow)],
       notes: [notes.flow],
     },
     {

@@ -1,6 +1,7 @@
 // Every kind of finding in one shape, so that one list, search and filter serve them all.
 
 import type { FileEvidence } from "../backend/types/FileEvidence";
+import type { FlowRoot } from "../backend/types/FlowRoot";
 import type { InventoryItem } from "../backend/types/InventoryItem";
 import type { InventoryPlugin } from "../backend/types/InventoryPlugin";
 import type { ItemState } from "../backend/types/ItemState";
@@ -87,6 +88,20 @@ export function pluginRow(plugin: InventoryPlugin): Row {
       ...fact("Note", isShipped ? plugin.note : null),
     ],
   };
+}
+
+export function flowRows(flow: FlowRoot): Row[] {
+  if (flow.status !== "found") return [];
+  return [
+    {
+      name: "The flow plugin’s folder",
+      badges: [["Found", "good"]],
+      text: `Found through ${flow.resolved_by}.`,
+      source: "computer",
+      plugin: "flow",
+      facts: fact("Root", flow.root, "copyable"),
+    },
+  ];
 }
 
 export function commandRow(found: ProjectCommand & { capability?: string }): Row {

@@ -81,9 +81,14 @@ const STACKS = new Map([
   ["dotnet", ".NET"],
   ["power-platform", "Power Platform"],
   ["arm", "ARM templates"],
-  ["cdk", "AWS CDK"],
+  ["aws-cdk", "AWS CDK"],
   ["cloudformation", "CloudFormation"],
+  ["cmake", "CMake"],
+  ["cpp", "C++"],
+  ["ocaml", "OCaml"],
   ["php", "PHP"],
+  ["powershell", "PowerShell"],
+  ["sql", "SQL"],
 ]);
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

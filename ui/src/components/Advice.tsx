@@ -1,5 +1,5 @@
 import type { Trouble } from "../backend/types/Trouble";
-import { CopyButton } from "./CopyButton";
+import { Copyable } from "./CopyButton";
 import { Disclosure } from "./Disclosure";
 import { Notice } from "./Notice";
 
@@ -13,12 +13,7 @@ export function Advice({ trouble }: { trouble: Trouble }) {
           {trouble.steps.map((step) => (
             <li key={step.text}>
               {step.text}
-              {step.copy && (
-                <div class="copyable">
-                  <code>{step.copy}</code>
-                  <CopyButton look="quiet" text={step.copy} />
-                </div>
-              )}
+              {step.copy && <Copyable text={step.copy} />}
             </li>
           ))}
           <li>Come back here and choose “Check again”.</li>

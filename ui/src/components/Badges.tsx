@@ -1,4 +1,4 @@
-import { KeyRound, LoaderCircle, ShieldAlert, UserPlus } from "lucide-preact";
+import { KeyRound, ShieldAlert, UserPlus } from "lucide-preact";
 import type { Access } from "../backend/types/Access";
 import type { Reach } from "../backend/types/Reach";
 import type { Stage } from "../backend/types/Stage";
@@ -53,15 +53,6 @@ export function ReachBadges({ reach }: { reach: Reach }) {
           Can read secrets
         </span>
       )}
-    </span>
-  );
-}
-
-export function Working({ text }: { text: string }) {
-  return (
-    <span class="row muted" role="status">
-      <LoaderCircle class="spinning" />
-      {text}
     </span>
   );
 }

@@ -13,3 +13,12 @@ export function CopyButton({ text, look }: { text: string; look: "primary" | "qu
     </Button>
   );
 }
+
+export function Copyable({ text }: { text: string }) {
+  return (
+    <div class="copyable">
+      <code>{text}</code>
+      <CopyButton look="quiet" text={text} />
+    </div>
+  );
+}

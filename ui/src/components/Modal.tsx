@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { closeDialog } from "../state/app";
 import { LastProblem } from "./Notice";
 
@@ -41,5 +41,16 @@ export function Modal({ title, size, actions, onCancel = closeDialog, children }
       </div>
       <div class="modal-actions row">{actions}</div>
     </dialog>
+  );
+}
+
+/** Takes the focus. Otherwise a button would, and Enter would answer before the question is read. */
+export function Question({ children }: { children: ComponentChildren }) {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => element.current?.focus(), []);
+  return (
+    <div ref={element} tabIndex={-1}>
+      {children}
+    </div>
   );
 }

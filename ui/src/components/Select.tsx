@@ -3,15 +3,14 @@ import { ChevronDown } from "lucide-preact";
 type Props<T extends string> = {
   id?: string;
   label: string;
-  look?: string;
   value: T;
   options: readonly (readonly [value: T, text: string])[];
   onPick: (value: T) => void;
 };
 
-export function Select<T extends string>({ id, label, look, value, options, onPick }: Props<T>) {
+export function Select<T extends string>({ id, label, value, options, onPick }: Props<T>) {
   return (
-    <span class={`select ${look ?? ""}`}>
+    <span class="select">
       <select
         id={id}
         aria-label={label}
@@ -26,5 +25,15 @@ export function Select<T extends string>({ id, label, look, value, options, onPi
       </select>
       <ChevronDown />
     </span>
+  );
+}
+
+/** With its label in view. */
+export function SelectField<T extends string>(props: Props<T>) {
+  return (
+    <div class="field">
+      <span>{props.label}</span>
+      <Select {...props} />
+    </div>
   );
 }

@@ -1,4 +1,6 @@
+export const inFigures = (amount: number) => amount.toLocaleString("en");
+
 /** "1 subscription", "3 subscriptions". */
 export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+  return `${inFigures(amount)} ${amount === 1 ? one : many}`;
 }

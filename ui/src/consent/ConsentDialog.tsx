@@ -1,11 +1,11 @@
 import "./consent.css";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { backend } from "../backend";
 import type { Offer } from "../backend/types/Offer";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
-import { Modal } from "../components/Modal";
+import { Modal, Question } from "../components/Modal";
 import { Notice } from "../components/Notice";
+import { Working } from "../components/Working";
 import { attempt, closeDialog, review, show } from "../state/app";
 import { startDiscovery } from "../state/discovery";
 import { isSample } from "../state/folder";
@@ -22,9 +22,6 @@ export function ConsentDialog() {
     setLocated(found?.[1] ?? {});
   };
   useEffect(() => void look(), []);
-  // Otherwise a button would have the focus, and Enter would answer before the question is read.
-  const intro = useRef<HTMLDivElement>(null);
-  useEffect(() => intro.current?.focus(), []);
   const hasNone = offers !== null && offers.length > 0 && offers.every((offer) => !offer.path);
   const canFillIn = !review.value?.locked;
 
@@ -60,9 +57,7 @@ export function ConsentDialog() {
   );
   return (
     <Modal title="Look at what your logins can do?" actions={actions}>
-      <div ref={intro} tabIndex={-1}>
-        {hasNone ? <NothingInstalled canFillIn={canFillIn} /> : <Intro />}
-      </div>
+      <Question>{hasNone ? <NothingInstalled canFillIn={canFillIn} /> : <Intro />}</Question>
       {offers === null ? (
         <Working text="Looking for the programs on this computer" />
       ) : (

@@ -1,9 +1,9 @@
 import { backend } from "../backend";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { Modal } from "../components/Modal";
 import { useLoaded } from "../components/useLoaded";
+import { Working } from "../components/Working";
 import { closeDialog } from "../state/app";
 
 export function DiagnosticsDialog() {

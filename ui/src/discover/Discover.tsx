@@ -2,19 +2,18 @@ import "./discover.css";
 import { ArrowRight, Radar } from "lucide-preact";
 import { backend } from "../backend";
 import type { ReviewView } from "../backend/types/ReviewView";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { ProblemNotice } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
+import { Working } from "../components/Working";
 import { count } from "../components/words";
-import { attempt, openDialog, platformOf, show } from "../state/app";
+import { askConsent, attempt, openDialog, platformOf, show } from "../state/app";
 import { atStep, findings, openReview, readRoles, reports, ticked } from "../state/discovery";
 import { ActivityLog } from "./ActivityLog";
 import { CliCard } from "./CliCard";
 import { goToCard } from "./cards";
 
 const LEAD = "What your logins can do. Only the logins and environments that you tick are checked.";
-const askConsent = () => openDialog({ kind: "consent" });
 
 export function Discover({ view }: { view: ReviewView }) {
   const all = reports.value;

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { backend } from "../backend";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Diff } from "../components/Diff";
 import { Modal } from "../components/Modal";
 import { Segments } from "../components/Segments";
 import { useLoaded } from "../components/useLoaded";
+import { Working } from "../components/Working";
 import { changeDraft, closeDialog, openDialog } from "../state/app";
 
 const TITLE = "What agents will read";

@@ -1,11 +1,11 @@
 import { useCallback } from "preact/hooks";
 import { backend } from "../backend";
 import type { SettingsChange } from "../backend/types/SettingsChange";
-import { Working } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Diff } from "../components/Diff";
 import { Modal } from "../components/Modal";
 import { useLoaded } from "../components/useLoaded";
+import { Working } from "../components/Working";
 import { closeDialog } from "../state/app";
 import { setEnforcement } from "../state/guard";
 import { BlindSpots } from "./BlindSpots";

@@ -1,4 +1,6 @@
 import "./map.css";
+import "./marks.css";
+import "./below.css";
 import { Download, Grid3x3, Presentation, Workflow } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { backend } from "../backend";

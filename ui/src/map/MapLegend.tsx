@@ -1,4 +1,4 @@
-import { columns, legend } from "../state/map";
+import { legend, shownAreas } from "../state/map";
 import { Mark } from "./Mark";
 
 export function MapLegend({ editable, hasOther }: { editable: boolean; hasOther: boolean }) {
@@ -15,12 +15,12 @@ export function MapLegend({ editable, hasOther }: { editable: boolean; hasOther:
         <Mark mark="ask" isUnproven />
         {unproven}
       </li>
-      <li class="hint">
+      <li>
         Choose a cell to {editable ? "change it" : "see its actions"}, or a role to see its
         evidence.
       </li>
       <li class="columns">
-        {columns(hasOther).map(([area, title, meaning]) => (
+        {shownAreas(hasOther).map(([area, title, meaning]) => (
           <span key={area}>
             <strong>{title}:</strong> {meaning}.
           </span>

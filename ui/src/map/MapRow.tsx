@@ -4,7 +4,7 @@ import type { RowView } from "../backend/types/RowView";
 import { accessInWords, StageBadge } from "../components/Badges";
 import { EnvironmentEditor } from "../review/EnvironmentEditor";
 import { editRow } from "../state/app";
-import { legend, openPanel, type Panel, columns as shownAreas, togglePanel } from "../state/map";
+import { openPanel, type Panel, shownAreas, togglePanel, wordOf } from "../state/map";
 import { CellPanel } from "./CellPanel";
 import { Mark } from "./Mark";
 import { RolePanel } from "./RolePanel";
@@ -21,7 +21,6 @@ export function MapRow({
   const panel = useComputed(() =>
     openPanel.value?.row === row.key ? openPanel.value.panel : null,
   ).value;
-  const { marks } = legend.value;
   const areas = shownAreas(hasOther);
   const opens = (which: Panel) => ({
     type: "button" as const,
@@ -64,12 +63,11 @@ export function MapRow({
         </td>
         {row.cells.slice(0, areas.length).map(({ area, mark, is_unproven }, index) => {
           const title = areas[index]?.[1];
-          const word = marks.find(([kind]) => kind === mark)?.[1];
           return (
             <td class="area" key={area} data-area={title}>
               <button
                 {...opens(area)}
-                aria-label={`${title}: ${word}${is_unproven ? ", not proven" : ""}`}
+                aria-label={`${title}: ${wordOf(mark)}${is_unproven ? ", not proven" : ""}`}
               >
                 <Mark mark={mark} isUnproven={is_unproven} />
               </button>

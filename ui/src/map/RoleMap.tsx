@@ -1,11 +1,11 @@
 import type { RowView } from "../backend/types/RowView";
-import { columns } from "../state/map";
+import { shownAreas } from "../state/map";
 import { MapRow } from "./MapRow";
 
 type Props = { rows: RowView[]; editable: boolean; hasOther: boolean };
 
 export function RoleMap({ rows, editable, hasOther }: Props) {
-  const areas = columns(hasOther);
+  const areas = shownAreas(hasOther);
   const named = new Map<string, number>();
   const nameOf = (row: RowView) => `${row.platform} ${row.name}`;
   for (const row of rows) named.set(nameOf(row), (named.get(nameOf(row)) ?? 0) + 1);

@@ -8,10 +8,8 @@ import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
 import { EnforcementCard } from "../guard/EnforcementCard";
 import { MapCard } from "../map/MapCard";
-import { justSaved, openDialog, show } from "../state/app";
+import { askConsent, justSaved, show } from "../state/app";
 import { isSample } from "../state/folder";
-
-const discover = () => openDialog({ kind: "consent" });
 
 export function Overview({ view }: { view: ReviewView }) {
   if (view.saved) return <SavedFile view={view} saved={view.saved} />;
@@ -28,7 +26,7 @@ export function Overview({ view }: { view: ReviewView }) {
           title="Agents have no remit here yet"
           text="Remit can look at what your logins can do and draft cautious rules from that. It asks before it runs anything."
         >
-          <Button look="primary" onClick={discover}>
+          <Button look="primary" onClick={askConsent}>
             Discover my access
           </Button>
           <Button onClick={() => show("review")}>Fill in by hand</Button>
@@ -58,7 +56,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
   ];
   const actions = (
     <>
-      <Button onClick={discover}>
+      <Button onClick={askConsent}>
         <Radar />
         Discover again
       </Button>
@@ -96,7 +94,7 @@ function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
         <Notice
           tone="warn"
           action={
-            <button type="button" class="link" onClick={discover}>
+            <button type="button" class="link" onClick={askConsent}>
               Discover again
             </button>
           }

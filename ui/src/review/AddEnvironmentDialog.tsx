@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { Select } from "../components/Select";
 import { closeDialog, edit, platforms, review } from "../state/app";
 import { openEditor } from "../state/map";
+import { PlatformField } from "./PlatformField";
 import { focusPlace } from "./places";
 
 const FORM = "add-environment";
@@ -11,10 +11,10 @@ const FORM = "add-environment";
 export function AddEnvironmentDialog() {
   const [name, setName] = useState("");
   const [id, setId] = useState("");
-  const [cli, setCli] = useState(platforms.value[0]?.cli ?? "");
+  const [cli, setCli] = useState(platforms.value[0]?.cli ?? null);
   const add = async (event: Event) => {
     event.preventDefault();
-    if (!(await edit({ kind: "add-environment", name, id, cli: cli || null }))) return;
+    if (!(await edit({ kind: "add-environment", name, id, cli }))) return;
     closeDialog();
     const added = review.value?.rows.at(-1)?.key;
     if (added === undefined) return;
@@ -42,15 +42,7 @@ export function AddEnvironmentDialog() {
             onInput={(event) => setName(event.currentTarget.value)}
           />
         </label>
-        <div class="field">
-          <span>Platform</span>
-          <Select
-            label="Platform"
-            value={cli}
-            options={platforms.value.map((it) => [it.cli ?? "", it.name])}
-            onPick={setCli}
-          />
-        </div>
+        <PlatformField cli={cli} onPick={setCli} />
         <label class="field">
           <span>Id or URL (optional)</span>
           <input

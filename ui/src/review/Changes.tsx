@@ -83,9 +83,8 @@ function Change({ change }: { change: ChangeView }) {
   const { text, Icon, tone } = KINDS[change.kind];
   const answer = change.accepted === null ? null : change.accepted ? "accept" : "decline";
   const main = change.kind === "rerouted" ? ["Login", "Role", "Access"] : ["Role", "Access"];
-  const [major, minor] = [true, false].map((isMain) =>
-    change.differences.filter(({ what }) => main.includes(what) === isMain),
-  );
+  const major = change.differences.filter(({ what }) => main.includes(what));
+  const minor = change.differences.filter(({ what }) => !main.includes(what));
   return (
     <article class="change" aria-label={`${text}: ${change.name}`}>
       <div class="stack">
@@ -98,9 +97,9 @@ function Change({ change }: { change: ChangeView }) {
           <StageBadge stage={change.stage} />
         </div>
         <p>{change.what_happened}</p>
-        <Differences of={major?.length ? major : minor} />
+        <Differences of={major.length > 0 ? major : minor} />
         <p class="muted">{change.effect}</p>
-        {!!major?.length && !!minor?.length && (
+        {major.length > 0 && minor.length > 0 && (
           <Disclosure label={`It also records ${count(minor.length, "detail")}`}>
             <Differences of={minor} />
           </Disclosure>
@@ -116,8 +115,8 @@ function Change({ change }: { change: ChangeView }) {
   );
 }
 
-function Differences({ of }: { of: ChangeView["differences"] | undefined }) {
-  if (!of?.length) return null;
+function Differences({ of }: { of: ChangeView["differences"] }) {
+  if (of.length === 0) return null;
   return (
     <dl class="differences">
       {of.flatMap(({ what, before, after }) => [

@@ -3,11 +3,12 @@ import type { Access } from "../backend/types/Access";
 import type { RowView } from "../backend/types/RowView";
 import { ACCESS, STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
-import { Select } from "../components/Select";
+import { SelectField } from "../components/Select";
 import { count } from "../components/words";
-import { edit, editRow, platforms, review } from "../state/app";
+import { edit, editRow, review } from "../state/app";
 import { ActionList } from "./ActionList";
 import { LiveInput } from "./LiveInput";
+import { PlatformField } from "./PlatformField";
 import { focusPlace, placeId } from "./places";
 
 /** Everything about one environment that the user can change. */
@@ -27,18 +28,15 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
           value={row.name}
           onType={(text) => text.trim() && editRow(key, { kind: "rename", text })}
         />
-        <div class="field">
-          <span>Stage</span>
-          <Select
-            id={placeId(key, "stage")}
-            label="Stage"
-            value={row.stage}
-            options={STAGES}
-            onPick={(stage) =>
-              editRow(key, { kind: "set-stage", stage }).then(() => focusPlace(key, "stage"))
-            }
-          />
-        </div>
+        <SelectField
+          id={placeId(key, "stage")}
+          label="Stage"
+          value={row.stage}
+          options={STAGES}
+          onPick={(stage) =>
+            editRow(key, { kind: "set-stage", stage }).then(() => focusPlace(key, "stage"))
+          }
+        />
         <LiveInput
           id={placeId(key, "role")}
           label="Role"
@@ -73,30 +71,22 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
 function StatedFacts({ row }: { row: RowView }) {
   return (
     <div class="facts">
-      <div class="field">
-        <span>Platform</span>
-        <Select
-          label="Platform"
-          value={row.cli ?? ""}
-          options={platforms.value.map((it) => [it.cli ?? "", it.name])}
-          onPick={(cli) => editRow(row.key, { kind: "set-platform", cli: cli || null })}
-        />
-      </div>
+      <PlatformField
+        cli={row.cli}
+        onPick={(cli) => editRow(row.key, { kind: "set-platform", cli })}
+      />
       <LiveInput
         id={placeId(row.key, "url")}
         label="Id or URL, to know it again by"
         value={row.id ?? ""}
         onType={(text) => editRow(row.key, { kind: "set-id", text })}
       />
-      <div class="field">
-        <span>What the login has</span>
-        <Select
-          label="What the login has"
-          value={row.access}
-          options={Object.entries(ACCESS) as [Access, string][]}
-          onPick={(access) => editRow(row.key, { kind: "set-access", access })}
-        />
-      </div>
+      <SelectField
+        label="What the login has"
+        value={row.access}
+        options={Object.entries(ACCESS) as [Access, string][]}
+        onPick={(access) => editRow(row.key, { kind: "set-access", access })}
+      />
     </div>
   );
 }

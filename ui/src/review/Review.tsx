@@ -5,7 +5,7 @@ import { Button } from "../components/Button";
 import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { MapCard } from "../map/MapCard";
-import { edit, openDialog } from "../state/app";
+import { askConsent, edit, openDialog } from "../state/app";
 import { Changes } from "./Changes";
 import { LiveInput } from "./LiveInput";
 import { placeId } from "./places";
@@ -43,7 +43,7 @@ export function Review({ view }: { view: ReviewView }) {
           <Button look="primary" onClick={addEnvironment}>
             Add one by hand
           </Button>
-          <Button onClick={() => openDialog({ kind: "consent" })}>Discover my access</Button>
+          <Button onClick={askConsent}>Discover my access</Button>
         </Empty>
       )}
     </Page>

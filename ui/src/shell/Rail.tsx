@@ -9,12 +9,7 @@ export function Rail({ view }: { view: ReviewView }) {
   const places = [
     { id: "overview", label: "Overview", Icon: LayoutList, go: () => show("overview") },
     { id: "discover", label: "Discover", Icon: Radar, go: () => show("discover") },
-    {
-      id: "review",
-      label: "Review",
-      Icon: ListChecks,
-      go: goToReview,
-    },
+    { id: "review", label: "Review", Icon: ListChecks, go: goToReview },
     { id: "capabilities", label: "Capabilities", Icon: Blocks, go: () => show("capabilities") },
   ];
   const close = isSample.value ? "Leave the sample" : "Close folder";

@@ -56,6 +56,8 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
+export const askConsent = () => openDialog({ kind: "consent" });
+
 /** Shows the failure, if there is one, and resolves to undefined. */
 export async function attempt<T>(request: Promise<T>): Promise<T | undefined> {
   try {

@@ -10,7 +10,7 @@ import { problem, review } from "./app";
 export type Section =
   "agents" | "skills" | "quality" | "stack" | "verification" | "lsp" | "plugins" | "warnings";
 export type Filter = { search: string; source: string; state: string };
-export const NO_FILTER: Filter = { search: "", source: "", state: "" };
+const NO_FILTER: Filter = { search: "", source: "", state: "" };
 
 export const scan = signal<Scan | null>(null);
 /** Why the commands that the user entered are missing from it. */
@@ -20,6 +20,20 @@ export const hasFailed = signal(false);
 /** Null shows the start of each. */
 export const section = signal<Section | null>(null);
 export const filter = signal(NO_FILTER);
+
+export function chooseSection(chosen: Section | null): void {
+  section.value = chosen;
+}
+
+export function clearFilter(): void {
+  filter.value = NO_FILTER;
+}
+
+/** Whatever the search and filters were. */
+export function reveal(chosen: Section | null, search = ""): void {
+  section.value = chosen;
+  filter.value = { ...NO_FILTER, search };
+}
 
 /** Rises with each folder, so that an answer about an earlier one can be told. */
 let visit = 0;

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { backend } from "../backend";
 import type { Area } from "../backend/types/Area";
 import type { Legend } from "../backend/types/Legend";
+import type { Mark } from "../backend/types/Mark";
 import type { Presentation } from "../backend/types/Presentation";
 import type { Version } from "../backend/types/Version";
 import { attempt, review, screen } from "./app";
@@ -58,6 +59,8 @@ export async function exportReview(): Promise<void> {
 }
 
 /** "Other" is a column only where someone has used their own words. */
-export function columns(hasOther: boolean): Legend["areas"] {
+export function shownAreas(hasOther: boolean): Legend["areas"] {
   return legend.value.areas.filter(([area]) => hasOther || area !== "other");
 }
+
+export const wordOf = (mark: Mark) => legend.value.marks.find(([kind]) => kind === mark)?.[1];

@@ -1,0 +1,79 @@
+import { ArrowLeft, SearchX } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Scan } from "../backend/types/Scan";
+import { Button } from "../components/Button";
+import { Empty } from "../components/Page";
+import { count } from "../components/words";
+import { openDialog } from "../state/app";
+import { busy, chooseSection, clearFilter, section } from "../state/capabilities";
+import { Filters } from "./Filters";
+import { GroupCard } from "./GroupCard";
+import { type Group, isFiltered, matchingGroups, rowsIn } from "./groups";
+import { Notices } from "./Notices";
+import { EnterCommand } from "./OwnCommandDialog";
+import { Tiles } from "./Tiles";
+import { Workflow } from "./Workflow";
+
+export function Results({ scan }: { scan: Scan }) {
+  const chosen = section.value;
+  const groups = matchingGroups.value.filter((group) => !chosen || group.section === chosen);
+  const isWhole = !chosen && !isFiltered.value;
+  // The control that chose the section may have been far down, and may be gone.
+  const start = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (chosen) start.current?.scrollIntoView({ block: "nearest" });
+    if (document.activeElement === document.body) start.current?.focus({ preventScroll: true });
+  }, [chosen]);
+  return (
+    <>
+      <div class="scan-start stack" ref={start} tabIndex={-1}>
+        <Tiles scan={scan} />
+        <Filters />
+      </div>
+      <p class="visually-hidden" role="status">
+        {isFiltered.value && count(rowsIn(groups), "match", "matches")}
+      </p>
+      {chosen && (
+        <div>
+          <Button look="quiet" onClick={() => chooseSection(null)}>
+            <ArrowLeft />
+            All sections
+          </Button>
+        </div>
+      )}
+      {isWhole && <Notices scan={scan} />}
+      {isWhole && <Workflow workflow={scan.workflow} />}
+      {groups.map((group) => (
+        <GroupCard key={group.title} group={group} action={actionOf(group, scan)} />
+      ))}
+      {groups.length === 0 && isFiltered.value && <NoMatch />}
+    </>
+  );
+}
+
+function NoMatch() {
+  const elsewhere = rowsIn(matchingGroups.value);
+  const text =
+    elsewhere > 0
+      ? `Other sections have ${count(elsewhere, "match", "matches")}.`
+      : "Try fewer words, or another source.";
+  return (
+    <Empty icon={SearchX} title="Nothing matches" text={text}>
+      {elsewhere > 0 && <Button onClick={() => chooseSection(null)}>Search all sections</Button>}
+      <Button onClick={clearFilter}>Clear the search and filters</Button>
+    </Empty>
+  );
+}
+
+function actionOf({ title }: Group, scan: Scan) {
+  if (title === "Quality commands") return <EnterCommand />;
+  const canProbe = scan.lsp_settings.enabled && scan.lsp_stacks.length > 0;
+  return (
+    title === "Language servers" &&
+    canProbe && (
+      <Button disabled={busy.value !== null} onClick={() => openDialog({ kind: "servers" })}>
+        Probe language servers
+      </Button>
+    )
+  );
+}
