@@ -4,6 +4,7 @@ mod capabilities;
 mod capabilities_looks;
 mod editing;
 mod enforcing;
+mod file;
 mod five_clis;
 mod folders;
 mod guards;
