@@ -1,3 +1,2 @@
 mod draft;
 mod refresh;
-mod stage;
