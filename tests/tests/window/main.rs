@@ -5,6 +5,7 @@ mod capabilities_looks;
 mod editing;
 mod enforcing;
 mod field;
+mod file;
 mod five_clis;
 mod folders;
 mod guards;

@@ -7,6 +7,7 @@ mod edit;
 mod facts;
 mod lists;
 mod refresh;
+mod roles;
 mod row_edit;
 mod spread;
 mod stage;
@@ -18,13 +19,12 @@ pub use draft::{Draft, Row};
 pub use edit::Edit;
 pub use facts::Difference;
 pub use lists::drafted_entry;
-pub(crate) use lists::without_addresses;
+pub(crate) use lists::labels;
 pub use refresh::{Refresh, Unchecked};
+pub(crate) use roles::{ListedRole, claims, claims_more, role_field, without_addresses};
 pub use row_edit::{List, RowEdit};
 pub use stage::classify;
 pub(crate) use warnings::{role_permits, warnings};
 
-#[cfg(test)]
-mod refresh_tests;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 use jiff::civil::{Date, date};
 
-use super::*;
 use crate::discovery::{Environment, LoginSeen, Outcome, Reached, Status};
+use crate::policy::*;
 use crate::posture::Access::{self, Admin, Read, Unknown, Write};
 use crate::posture::{Engagement, Entry, Named};
 
@@ -40,7 +40,7 @@ fn decided(draft: &Draft, accept: Option<bool>) -> Draft {
 }
 
 fn allowed(draft: &Draft) -> String {
-    draft.rows[0].entry.pre_authorized.iter().map(|it| &it.label[..]).collect::<Vec<_>>().join(", ")
+    labels(&draft.rows[0].entry.pre_authorized, ", ")
 }
 
 #[test]
