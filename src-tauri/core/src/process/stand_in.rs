@@ -21,9 +21,12 @@ pub(crate) trait StandIn: Send + Sync {
 }
 
 /// A probe finds every local file through these, so they decide whose files it reads.
+#[derive(Clone)]
 pub(crate) enum Variables {
     Inherited,
     OnlyHome(PathBuf),
+    #[cfg(test)]
+    Given(std::collections::HashMap<&'static str, OsString>),
 }
 
 impl Variables {
@@ -34,7 +37,14 @@ impl Variables {
         match self {
             Self::Inherited => env::var_os(name),
             Self::OnlyHome(home) => (name == Self::HOME).then(|| home.into()),
+            #[cfg(test)]
+            Self::Given(given) => given.get(name).cloned(),
         }
+    }
+
+    /// An empty variable counts as unset.
+    pub(crate) fn non_empty(&self, name: &str) -> Option<OsString> {
+        self.get(name).filter(|value| !value.is_empty())
     }
 
     /// Known to the system even where no variable names it.
@@ -42,6 +52,8 @@ impl Variables {
         match self {
             Self::Inherited => env::home_dir(),
             Self::OnlyHome(home) => Some(home.clone()),
+            #[cfg(test)]
+            Self::Given(_) => self.get(Self::HOME).map(PathBuf::from),
         }
     }
 }
