@@ -12,21 +12,21 @@ use super::Machine;
 use super::child::neutral_folder;
 use crate::{Error, ErrorKind, Result};
 
-/// Markdown often has no program of its own on Windows, and Notepad is always there.
-const EDITOR: (&str, &[&str]) = if cfg!(windows) {
-    ("notepad", &[])
+/// For Windows, macOS and Linux. Markdown often has no program of its own on Windows, and Notepad
+/// is always there.
+pub(crate) const EDITORS: [(&str, &[&str]); 3] =
+    [("notepad", &[]), ("open", &["-t"]), ("xdg-open", &[])];
+pub(crate) const BROWSERS: [(&str, &[&str]); 3] =
+    [("rundll32", &["url.dll,FileProtocolHandler"]), ("open", &[]), ("xdg-open", &[])];
+const SYSTEM: usize = if cfg!(windows) {
+    0
 } else if cfg!(target_os = "macos") {
-    ("open", &["-t"])
+    1
 } else {
-    ("xdg-open", &[])
+    2
 };
-const BROWSER: (&str, &[&str]) = if cfg!(windows) {
-    ("rundll32", &["url.dll,FileProtocolHandler"])
-} else if cfg!(target_os = "macos") {
-    ("open", &[])
-} else {
-    ("xdg-open", &[])
-};
+const EDITOR: (&str, &[&str]) = EDITORS[SYSTEM];
+const BROWSER: (&str, &[&str]) = BROWSERS[SYSTEM];
 /// An opener that finds no program gives up sooner than this. One that did may stay for hours.
 const TIME_TO_FAIL: Duration = Duration::from_secs(1);
 

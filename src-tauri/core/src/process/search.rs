@@ -42,16 +42,20 @@ pub(super) struct SearchPath {
 /// Asks the login shell for its PATH. `None` where there is no shell to ask, or no need.
 pub(super) fn login_shell_job() -> Option<Job> {
     let shell = PathBuf::from(env::var_os("SHELL")?);
-    // Through sh, because fish expands `$PATH` to a list, and by its full path, because the PATH
-    // may lead into a project. The markers fence off whatever the user's start-up files print.
-    let script = format!(r#"/bin/sh -c 'printf "{MARKER}%s{MARKER}" "$PATH"'"#);
     (cfg!(unix) && shell.is_absolute() && env::var_os(ONLY_HERE).is_none()).then(|| Job {
         file: shell,
-        args: vec!["-i".into(), "-l".into(), "-c".into(), script],
+        args: login_shell_args(),
         env: Vec::new(),
         deadline: Duration::from_secs(5),
         output_cap_mib: 1,
     })
+}
+
+pub(crate) fn login_shell_args() -> Vec<String> {
+    // Through sh, because fish expands `$PATH` to a list, and by its full path, because the PATH
+    // may lead into a project. The markers fence off whatever the user's start-up files print.
+    let script = format!(r#"/bin/sh -c 'printf "{MARKER}%s{MARKER}" "$PATH"'"#);
+    vec!["-i".into(), "-l".into(), "-c".into(), script]
 }
 
 impl SearchPath {

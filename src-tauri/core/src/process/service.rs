@@ -15,7 +15,7 @@ use super::child::{self, Job, MIB, Tree};
 pub(crate) const LANGUAGE_SERVERS: &str = "language-servers";
 
 /// All that a service inherits: where its own installation is, and no credential or proxy.
-const INHERITED: &[&str] = &[
+pub(crate) const INHERITED: &[&str] = &[
     "HOME",
     "USER",
     "LANG",

@@ -38,7 +38,7 @@ const TYPESCRIPT: Language = Language {
     )],
 };
 
-static LANGUAGES: [Language; 8] = [
+pub(super) static LANGUAGES: [Language; 8] = [
     TYPESCRIPT,
     Language {
         stack: "node",

@@ -140,3 +140,15 @@ async fn choose(
 fn probeable(targets: &[Target]) -> Vec<(&'static Language, &Target)> {
     targets.iter().filter_map(|target| Some((Language::of(target.stack)?, target))).collect()
 }
+
+/// What `docs/allowed-commands.md` lists.
+#[cfg(test)]
+pub(crate) mod listed {
+    pub(crate) use super::servers::{CACHES, OFFLINE, Server};
+
+    /// Each with its stack.
+    pub(crate) fn servers() -> impl Iterator<Item = (&'static str, &'static Server)> {
+        let all = super::languages::LANGUAGES.iter();
+        all.flat_map(|language| language.servers.iter().map(|&server| (language.stack, server)))
+    }
+}

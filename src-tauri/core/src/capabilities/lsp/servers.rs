@@ -4,17 +4,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-pub(super) struct Server {
+pub(crate) struct Server {
     pub name: &'static str,
     pub args: &'static [&'static str],
-    pub needs: Companion,
+    pub(super) needs: Companion,
     /// Set if no option makes it safe in a stranger's folder, or if that was never shown.
     pub copy_because: Option<&'static str>,
     pub safeguards: &'static [&'static str],
     pub env: &'static [(&'static str, &'static str)],
     /// Variables, each for a path below the scratch folder.
     pub scratch_env: &'static [(&'static str, &'static str)],
-    pub configure: fn(&Paths) -> Configuration,
+    pub(super) configure: fn(&Paths) -> Configuration,
 }
 
 /// What must be installed with a server.
@@ -42,7 +42,7 @@ pub(super) struct Configuration {
 }
 
 /// For every server, since launchers and version managers download what they miss.
-pub(super) const OFFLINE: &[(&str, &str)] = &[
+pub(crate) const OFFLINE: &[(&str, &str)] = &[
     ("npm_config_offline", "true"),
     ("npm_config_ignore_scripts", "true"),
     ("COREPACK_ENABLE_NETWORK", "0"),
@@ -55,7 +55,7 @@ pub(super) const OFFLINE: &[(&str, &str)] = &[
     ("PYRIGHT_PYTHON_IGNORE_WARNINGS", "1"),
     ("DO_NOT_TRACK", "1"),
 ];
-pub(super) const CACHES: &[(&str, &str)] =
+pub(crate) const CACHES: &[(&str, &str)] =
     &[("XDG_CACHE_HOME", "cache"), ("TMPDIR", "tmp"), ("TMP", "tmp"), ("TEMP", "tmp")];
 
 const PLAIN: Server = Server {
