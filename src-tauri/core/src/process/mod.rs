@@ -8,6 +8,8 @@ mod located;
 mod machine;
 mod program;
 mod runner;
+#[cfg(test)]
+pub(crate) mod scripted;
 mod search;
 mod service;
 mod stand_in;
@@ -20,9 +22,19 @@ pub use runner::Activity;
 pub(crate) use child::Output;
 pub(crate) use failure::Failure;
 pub(crate) use program::{Invocation, Program, Shape, Slot, is_guid};
-#[cfg(test)]
-pub(crate) use runner::scripted;
 pub(crate) use runner::{Launch, Runner};
 pub(crate) use search::is_inside;
 pub(crate) use service::{Ended, LANGUAGE_SERVERS, Pipes, Service};
 pub(crate) use stand_in::{StandIn, Variables};
+
+/// What `docs/allowed-commands.md` lists.
+#[cfg(test)]
+pub(crate) mod listed {
+    pub(crate) use super::desktop::{BROWSERS, EDITORS};
+    pub(crate) use super::program::PUNCTUATION;
+    pub(crate) use super::search::login_shell_args;
+    pub(crate) use super::service::INHERITED;
+
+    /// In the order of the openers' tables.
+    pub(crate) const SYSTEMS: [&str; 3] = ["Windows", "macOS", "Linux"];
+}

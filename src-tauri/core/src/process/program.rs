@@ -36,6 +36,11 @@ impl Invocation {
     pub(crate) fn direct(file: &Path) -> Self {
         Self { file: file.to_owned(), leading_args: &[] }
     }
+
+    /// A Windows `.cmd` file, whose arguments cmd.exe would read again.
+    pub(crate) fn is_launcher(file: &Path) -> bool {
+        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cmd"))
+    }
 }
 
 /// One whole command. Arguments are split at spaces before any `{slot}` is filled, so a value
@@ -53,12 +58,15 @@ pub(crate) struct Shape {
 
 pub(crate) struct Slot {
     pub name: &'static str,
+    /// What it stands for, and what `accepts` lets through.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes it into the manual"))]
+    pub means: &'static str,
     pub accepts: fn(&str) -> bool,
 }
 
 impl Slot {
-    pub(crate) const fn guid(name: &'static str) -> Self {
-        Self { name, accepts: is_guid }
+    pub(crate) const fn guid(name: &'static str, means: &'static str) -> Self {
+        Self { name, means, accepts: is_guid }
     }
 
     fn checked<'a>(&self, value: &'a str) -> Result<&'a str, Failure> {
@@ -72,6 +80,9 @@ pub(crate) fn is_guid(value: &str) -> bool {
         && value.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }
 
+/// All that a value may hold beside letters and digits.
+pub(crate) const PUNCTUATION: &str = " $+,-./:=@_~";
+
 /// A floor under every slot's own check: not a flag, not a file reference (`@file`, `key=@file`,
 /// `file://`), and nothing that cmd.exe would act on.
 fn is_inert(value: &str) -> bool {
@@ -81,7 +92,7 @@ fn is_inert(value: &str) -> bool {
         && !value.ends_with(' ')
         && !value.contains("=@")
         && !value.contains("://")
-        && value.chars().all(|c| c.is_alphanumeric() || " $+,-./:=@_~".contains(c))
+        && value.chars().all(|c| c.is_alphanumeric() || PUNCTUATION.contains(c))
 }
 
 impl Shape {
@@ -124,9 +135,10 @@ impl Shape {
 mod tests {
     use super::*;
 
-    const ANYTHING: Slot = Slot { name: "name", accepts: |_| true };
+    const ANYTHING: Slot = Slot { name: "name", means: "", accepts: |_| true };
     const ID: &str = "0b1f6471-1bf0-4dda-aec3-111122223333";
-    static SHOW: Shape = Shape::new("", "show /x/{id} {name}...", &[Slot::guid("id"), ANYTHING]);
+    static SHOW: Shape =
+        Shape::new("", "show /x/{id} {name}...", &[Slot::guid("id", ""), ANYTHING]);
     static ONE: Shape = Shape::new("", "show {name}", &[ANYTHING]);
 
     #[test]

@@ -45,6 +45,7 @@ pub(crate) struct Runner {
     program: &'static Program,
     consent: Consent,
     machine: Machine,
+    variables: Variables,
     launcher: Box<dyn Launch>,
     in_flight: Semaphore,
     cancel: CancellationToken,
@@ -69,11 +70,17 @@ impl Runner {
             consent: consent.clone(),
             surprises: Mutex::default(),
             machine: machine.clone(),
+            variables: machine.variables(),
             launcher: Box::new(launcher),
             in_flight: Semaphore::new(program.parallel),
             cancel: machine.cancellation(),
             record: Box::new(record),
         })
+    }
+
+    #[cfg(test)]
+    pub(super) fn seeing(self, variables: Variables) -> Self {
+        Self { variables, ..self }
     }
 
     /// Starts nothing.
@@ -112,6 +119,25 @@ impl Runner {
         outcome
     }
 
+    /// Runs the command again after each of the `pauses`, in seconds, for as long as `understand`
+    /// finds that it was throttled.
+    pub(crate) async fn run_patiently<T>(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+        pauses: &[u64],
+        understand: impl Fn(Output) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut pauses = pauses.iter();
+        loop {
+            let seconds = match (understand(self.run(shape, values).await?), pauses.next()) {
+                (Err(Failure::Throttled(_)), Some(&seconds)) => seconds,
+                (outcome, _) => return outcome,
+            };
+            self.pause(Duration::from_secs(seconds)).await;
+        }
+    }
+
     /// The command as a person would read it, for a role's evidence.
     pub(crate) fn evidence(&self, shape: &Shape, values: &[&str]) -> String {
         format!("{} {}", self.program.name, shape.fill(values).unwrap_or_default().join(" "))
@@ -125,8 +151,8 @@ impl Runner {
     }
 
     /// Those of the computer that the CLI is on.
-    pub(crate) fn variables(&self) -> Variables {
-        self.machine.variables()
+    pub(crate) fn variables(&self) -> &Variables {
+        &self.variables
     }
 
     /// Whether the user ticked one of the CLI's extras.
@@ -166,63 +192,11 @@ impl Runner {
     }
 }
 
-/// Runners whose CLI is a function from the command line to its output.
-#[cfg(test)]
-pub(crate) mod scripted {
-    use std::sync::Arc;
-
-    use super::*;
-
-    struct Script<F>(F);
-
-    #[async_trait]
-    impl<F: Fn(&str) -> Output + Send + Sync> Launch for Script<F> {
-        async fn launch(
-            &self,
-            _: &Shape,
-            args: &[String],
-            _: &CancellationToken,
-        ) -> Result<Output, Failure> {
-            Ok(self.0(&args.join(" ")))
-        }
-    }
-
-    pub(crate) fn launcher(script: impl Fn(&str) -> Output + Send + Sync) -> impl Launch {
-        Script(script)
-    }
-
-    pub(crate) fn runner(
-        program: &'static Program,
-        script: impl Fn(&str) -> Output + Send + Sync + 'static,
-    ) -> Arc<Runner> {
-        runner_with_extras(program, &[], script)
-    }
-
-    pub(crate) fn runner_with_extras(
-        program: &'static Program,
-        extras: &[&str],
-        script: impl Fn(&str) -> Output + Send + Sync + 'static,
-    ) -> Arc<Runner> {
-        let consent = Consent::given_for(extras.iter().copied().chain([program.name]));
-        Arc::new(
-            Runner::new(&consent, program, &Machine::default(), launcher(script), |_| ()).unwrap(),
-        )
-    }
-
-    pub(crate) fn prints(stdout: impl ToString) -> Output {
-        Output { exit: Some(0), stdout: stdout.to_string(), stderr: String::new() }
-    }
-
-    pub(crate) fn fails(exit: i32, stderr: &str) -> Output {
-        Output { exit: Some(exit), stdout: String::new(), stderr: stderr.to_owned() }
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::scripted::{launcher, prints, runner};
     use super::*;
     use crate::process::Invocation;
+    use crate::process::scripted::{Script, launcher, prints};
 
     static LIST: Shape = Shape::new("List", "list", &[]);
     static DESTROY: Shape = Shape::new("Destroy", "destroy", &[]);
@@ -236,6 +210,10 @@ mod tests {
         invocation: Invocation::direct,
     };
 
+    fn runner(script: &Script) -> Runner {
+        script.runner(&TOOL, &[], Variables::Given(Default::default()))
+    }
+
     #[test]
     fn needs_consent_for_its_own_cli() {
         let other = Consent::given_for(["other"]);
@@ -246,18 +224,28 @@ mod tests {
 
     #[tokio::test]
     async fn runs_only_what_is_on_the_allow_list() {
-        let runner = runner(&TOOL, |command| {
-            assert_eq!(command, "list");
-            prints("listed")
-        });
+        let script = Script::default().on("", || prints("listed"));
+        let runner = runner(&script);
         assert_eq!(runner.run(&LIST, &[]).await.unwrap().stdout, "listed");
         assert_eq!(runner.run(&DESTROY, &[]).await.err(), Some(Failure::NotAllowed));
         assert_eq!(runner.run(&LIST, &["--force"]).await.err(), Some(Failure::NotAllowed));
+        assert_eq!(script.calls_with(""), ["list"]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_throttling_is_tried_again_and_once_for_each_pause() {
+        let said = String::new;
+        for (failure, calls) in [(Failure::Throttled(said()), 3), (Failure::Refused(said()), 1)] {
+            let script = Script::default().on("list", || prints(""));
+            let understand = |_| Err::<(), _>(failure.clone());
+            let outcome = runner(&script).run_patiently(&LIST, &[], &[1, 2], understand).await;
+            assert_eq!((outcome, script.calls_with("").len()), (Err(failure), calls));
+        }
     }
 
     #[tokio::test]
     async fn starts_nothing_once_cancelled() {
-        let runner = runner(&TOOL, |_| panic!("started"));
+        let runner = runner(&Script::default());
         runner.cancel();
         assert_eq!(runner.run(&LIST, &[]).await.err(), Some(Failure::Cancelled));
     }

@@ -7,6 +7,7 @@ mod tokens;
 use tempfile::TempDir;
 
 use crate::Result;
+use crate::probes::CLIS;
 use crate::process::Machine;
 use crate::store::{self, Project};
 use replay::Replay;
@@ -33,8 +34,6 @@ const PROJECT_FILES: &[(&str, &str)] = files![
     "src/basket.ts" <= "source-basket",
     "tsconfig.json" <= "typescript-settings",
 ];
-const HOME_FILES: &[(&str, &str)] =
-    files![".aws/config" <= "aws-config", ".config/gh/hosts.yml" <= "gh-hosts",];
 
 /// Dropping it removes the project's folder, and whatever was saved there.
 pub struct Sample {
@@ -47,7 +46,8 @@ impl Sample {
     pub fn create() -> Result<Self> {
         let folder = store::private_folder("remit-sample-")?;
         let [project, home] = [PROJECT, HOME].map(|name| folder.path().join(name));
-        for (root, files) in [(&project, PROJECT_FILES), (&home, HOME_FILES)] {
+        let settings = CLIS.iter().map(|cli| (&home, cli.sample.settings));
+        for (root, files) in settings.chain([(&project, PROJECT_FILES)]) {
             for (path, text) in files {
                 store::write_private(&root.join(path), text.as_bytes())?;
             }
@@ -63,7 +63,7 @@ impl Sample {
         &self.project
     }
 
-    /// Has all five CLIs, each signed in. It starts nothing and reads nothing of this computer.
+    /// Has every CLI, signed in. It starts nothing and reads nothing of this computer.
     pub fn machine(&self) -> &Machine {
         &self.machine
     }

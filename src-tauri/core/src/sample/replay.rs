@@ -1,4 +1,4 @@
-//! Answers each command from its CLI's transcript.
+//! Answers each command from its CLI's transcript, `probes/<cli>/sample/transcript.txt`.
 //!
 //! In a transcript, a line that starts with `$ ` is a command, where `*` stands for any text. The
 //! lines up to the next command are what it prints. A command that takes a query file is followed
@@ -11,18 +11,11 @@ use async_trait::async_trait;
 use wildmatch::WildMatch;
 
 use super::tokens;
+use crate::probes::CLIS;
 use crate::process::{Output, Program, Shape, StandIn};
 
 /// Long enough to see progress.
 const PAUSE: Duration = Duration::from_millis(120);
-
-const TRANSCRIPTS: &[&str] = &[
-    include_str!("transcripts/pac.txt"),
-    include_str!("transcripts/az.txt"),
-    include_str!("transcripts/aws.txt"),
-    include_str!("transcripts/gcloud.txt"),
-    include_str!("transcripts/gh.txt"),
-];
 
 pub(super) struct Replay {
     pub home: PathBuf,
@@ -53,7 +46,7 @@ impl StandIn for Replay {
 
 /// Each command, and what it prints.
 pub(super) fn exchanges() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let blocks = TRANSCRIPTS.iter().flat_map(|text| text.split("\n$ ").skip(1));
+    let blocks = CLIS.iter().flat_map(|cli| cli.sample.transcript.split("\n$ ").skip(1));
     let parted = blocks.filter_map(|block| block.split_once('\n'));
     parted.map(|(command, printed)| (command.trim_end(), printed))
 }

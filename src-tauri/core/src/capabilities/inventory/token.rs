@@ -6,48 +6,7 @@ use super::places::Places;
 use super::{ClaudeHome, State, installed};
 use crate::capabilities::files::Files;
 use crate::discovery::{Environment, Report, Status};
-
-struct Platform {
-    cli: &'static str,
-    /// What a guide's file name, or else its plugin, calls it.
-    names: &'static [&'static str],
-    secret_variables: &'static [&'static str],
-    /// The cloud CLI that can get a token for it.
-    cloud_cli: Option<&'static str>,
-}
-
-const PLATFORMS: [Platform; 5] = [
-    Platform {
-        cli: "pac",
-        names: &["dataverse", "power-platform", "pac"],
-        secret_variables: &["AZURE_CLIENT_SECRET", "PAC_CLI_SPN_SECRET"],
-        cloud_cli: Some("az"),
-    },
-    Platform {
-        cli: "az",
-        names: &["azure", "azure-cloud", "arm", "az"],
-        secret_variables: &["AZURE_CLIENT_SECRET", "ARM_CLIENT_SECRET"],
-        cloud_cli: Some("az"),
-    },
-    Platform {
-        cli: "aws",
-        names: &["aws", "aws-cloud"],
-        secret_variables: &["AWS_SECRET_ACCESS_KEY"],
-        cloud_cli: Some("aws"),
-    },
-    Platform {
-        cli: "gcloud",
-        names: &["gcp", "gcp-cloud", "google-cloud", "gcloud"],
-        secret_variables: &["GOOGLE_APPLICATION_CREDENTIALS"],
-        cloud_cli: Some("gcloud"),
-    },
-    Platform {
-        cli: "gh",
-        names: &["github", "gh"],
-        secret_variables: &["GH_TOKEN", "GITHUB_TOKEN"],
-        cloud_cli: None,
-    },
-];
+use crate::probes::CLIS;
 
 #[derive(Debug, Clone, Default)]
 pub struct TokenGuides {
@@ -82,7 +41,7 @@ fn subject(file: &str, plugin: &str) -> Option<&'static str> {
         "" => plugin,
         prefix => prefix.strip_suffix('-')?,
     };
-    PLATFORMS.iter().find(|platform| platform.names.contains(&name)).map(|platform| platform.cli)
+    CLIS.iter().find(|cli| cli.token_guide.names.contains(&name)).map(|cli| cli.program.name)
 }
 
 impl TokenGuides {
@@ -98,7 +57,7 @@ impl TokenGuides {
             logins.any(|it| it.status == Status::Ready && it.answers_to(login))
         };
         let (_, guide) = self.guides.iter().find(|(cli, _)| *cli == found.cli)?;
-        let platform = PLATFORMS.iter().find(|platform| platform.cli == found.cli)?;
+        let platform = &CLIS.iter().find(|cli| cli.program.name == found.cli)?.token_guide;
         let is_signed_in = answers(found.cli, &found.login);
         let cloud_answers = |cli| match cli == found.cli {
             true => is_signed_in,

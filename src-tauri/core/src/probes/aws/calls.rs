@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::profiles::Profile;
+use super::logins::Profile;
 use super::settings::Settings;
 use crate::process::{Failure, Output, Runner, Shape};
 
-const PAUSES_WHEN_THROTTLED: [u64; 2] = [1, 3];
+const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 3];
 /// aws renews a token minutes before it expires, so one that just worked is left alone this long.
 const STAYS_FRESH: Duration = Duration::from_secs(60);
 
@@ -20,7 +20,6 @@ pub(super) type Freshness = tokio::sync::Mutex<Option<Instant>>;
 
 pub(super) struct Caller {
     pub runner: Arc<Runner>,
-    pub settings: Arc<Settings>,
     pub profile: Profile,
     pub freshness: Arc<Freshness>,
 }
@@ -74,20 +73,13 @@ impl Caller {
     }
 
     async fn run(&self, shape: &'static Shape, values: &[&str]) -> Result<Output, Failure> {
-        self.settings.ensure_not_aliased(shape)?;
-        let mut pauses = PAUSES_WHEN_THROTTLED.into_iter();
-        loop {
-            let output = self.runner.run(shape, &self.with_profile(values)).await?;
-            if output.succeeded() {
-                return Ok(output);
-            }
-            match (failure(&self.runner, &output.stderr), pauses.next()) {
-                (Failure::Throttled(_), Some(seconds)) => {
-                    self.runner.pause(Duration::from_secs(seconds)).await
-                }
-                (failure, _) => return Err(failure),
-            }
-        }
+        Settings(self.runner.variables()).ensure_not_aliased(shape)?;
+        let understand = |output: Output| match output.succeeded() {
+            true => Ok(output),
+            false => Err(failure(&self.runner, &output.stderr)),
+        };
+        let values = self.with_profile(values);
+        self.runner.run_patiently(shape, &values, PAUSES_WHEN_THROTTLED, understand).await
     }
 }
 

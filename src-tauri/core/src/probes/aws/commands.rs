@@ -1,16 +1,37 @@
 //! Everything that Remit may ask of aws. Without `--profile`, it uses the keys in the environment.
 
 use super::identity::Arn;
+use crate::probes::Manual;
 use crate::process::{Invocation, Program, Shape, Slot};
 
-const PROFILE: Slot = Slot { name: "profile", accepts: |_| true };
-const USER: Slot = Slot { name: "user", accepts: is_iam_name };
-const GROUP: Slot = Slot { name: "group", accepts: is_iam_name };
-const ROLE: Slot = Slot { name: "role", accepts: is_iam_name };
-const POLICY: Slot = Slot { name: "policy", accepts: is_iam_name };
-const VERSION: Slot = Slot { name: "version", accepts: is_iam_name };
-const ARN: Slot = Slot { name: "arn", accepts: |text| Arn::parse(text).is_some() };
-const REGION: Slot = Slot { name: "region", accepts: is_region };
+const PROFILE: Slot = Slot {
+    name: "profile",
+    means: "A picked profile. Left out for the keys in the environment.",
+    accepts: |_| true,
+};
+const USER: Slot = iam_name("user");
+const GROUP: Slot = iam_name("group");
+const ROLE: Slot = iam_name("role");
+const POLICY: Slot = iam_name("policy");
+const VERSION: Slot = iam_name("version");
+const ARN: Slot = Slot {
+    name: "arn",
+    means: "An IAM or STS ARN: the login's own, or that of one of its policies",
+    accepts: |text| Arn::parse(text).is_some(),
+};
+const REGION: Slot = Slot {
+    name: "region",
+    means: "The profile's region: letters, digits and `-`",
+    accepts: is_region,
+};
+
+const fn iam_name(name: &'static str) -> Slot {
+    Slot {
+        name,
+        means: "A name that IAM or STS gave: letters, digits and `+=,.@_-`",
+        accepts: is_iam_name,
+    }
+}
 
 pub(super) fn is_iam_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "+=,.@_-".contains(c))
@@ -134,4 +155,26 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 4,
     install_folders: &[("ProgramFiles", r"Amazon\AWSCLIV2")],
     invocation: Invocation::direct,
+};
+
+pub(super) static MANUAL: Manual = Manual {
+    page: "aws.md",
+    remarks: &[
+        "The calls appear in CloudTrail. To make them, aws may assume a profile's role, renew its \
+         single sign-on token, write its caches under `~/.aws` and load the plugins in your config.",
+        "A profile with a `credential_process` starts that program, so it is probed only when you \
+         pick it by name.",
+    ],
+    reads: &[
+        (
+            "`~/.aws/config` and `~/.aws/credentials`, or `AWS_CONFIG_FILE` and \
+             `AWS_SHARED_CREDENTIALS_FILE`",
+            "Profile names, the names of their settings, and the values of `region`, `role_arn`, \
+             `source_profile`, `sso_session` and `sso_start_url`. No key is kept.",
+        ),
+        (
+            "`~/.aws/cli/alias`",
+            "The aliases' names. A command that an alias would replace is not run.",
+        ),
+    ],
 };

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::calls::Caller;
 use super::commands::{self, Holder};
-use super::document::Document;
 use super::identity::Arn;
+use super::permissions::Document;
 use crate::lock;
 use crate::posture::plain;
 use crate::process::Failure;

@@ -1,16 +1,17 @@
-//! A login's policies as roles, and its level from the best source that answers.
+//! Step three: a login's policies as roles, and its level from the best source that answers.
 
 use futures_util::future::{OptionFuture, join3};
 use serde::Deserialize;
 
-use super::commands;
-use super::document::{Document, evaluate};
+use super::abilities::{Verdicts, from_permission_set};
 use super::identity::{Arn, Identity, Principal};
-use super::level::{Verdicts, from_permission_set};
+use super::permissions::{Document, evaluate};
 use super::policies::{Held, Policy, Walk};
 use super::simulation::Simulation;
+use super::{Aws, commands};
 use crate::posture::{Access, Certainty, Reach, Role, Via, plain};
-use crate::probes::Grants;
+use crate::probes::words::some_of;
+use crate::probes::{Grants, Listed, Login};
 use crate::process::Failure;
 
 #[derive(Deserialize)]
@@ -42,7 +43,21 @@ struct Findings {
     simulation: Result<Simulation, Failure>,
 }
 
-pub(super) async fn grants(walk: &Walk<'_>, identity: &Identity) -> Grants {
+pub(super) async fn grants(probe: &Aws, login: &Login, _: &Listed) -> Grants {
+    let known = probe.known.get(login).ok();
+    let Some((known, identity)) = known.as_ref().and_then(|it| Some((it, it.identity.get()?)))
+    else {
+        return Grants::unknown(Failure::SignedOut.note("The login"));
+    };
+    let mut grants =
+        judge(&Walk { caller: &known.caller, library: &probe.library }, identity).await;
+    if identity.partition != "aws" {
+        grants.notes.push(format!("The account is in the {} partition.", identity.partition));
+    }
+    grants
+}
+
+async fn judge(walk: &Walk<'_>, identity: &Identity) -> Grants {
     let from_identity = |name: &str, certainty, permits: &str| Role {
         certainty,
         permits: permits.to_owned(),
@@ -55,8 +70,7 @@ pub(super) async fn grants(walk: &Walk<'_>, identity: &Identity) -> Grants {
             return root(from_identity("root user", Certainty::Confirmed, "Everything."));
         }
         Principal::Other => {
-            let note = "IAM does not tell what a federated session may do.";
-            return Grants { notes: vec![note.to_owned()], ..Grants::default() };
+            return Grants::unknown("IAM does not tell what a federated session may do.");
         }
     };
     let roles = findings.held.policies.iter().map(|it| policy_role(it, identity)).collect();
@@ -222,7 +236,7 @@ fn policy_role(policy: &Policy, identity: &Identity) -> Role {
     if text.is_resource_limited() {
         (role.scope, role.environment_wide) = ("some resources".to_owned(), false);
     }
-    role.condition = text.condition_keys().map(|keys| super::some_of(&keys));
+    role.condition = text.condition_keys().map(|keys| some_of(&keys));
     role.permits = if text.allows_anything() {
         Verdicts::from_fn(|action| evaluate(&[text], None, action)).permits().to_owned()
     } else {

@@ -1,34 +1,23 @@
 //! aws's own files and variables. Asking aws instead could start a profile's program.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::ini::{self, Section};
+use crate::probes::ini::{self, Section};
 use crate::process::{Failure, Shape, Variables};
+use crate::store;
 
-const LARGEST_FILE: u64 = 16 * 1024 * 1024;
+const LARGEST_FILE: usize = 16 * 1024 * 1024;
 /// Of every other setting, only its presence is kept.
 const KEPT: &[&str] = &["region", "role_arn", "source_profile", "sso_session", "sso_start_url"];
 
-type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
+pub(super) struct Settings<'a>(pub &'a Variables);
 
-/// aws's settings, as found through a lookup of environment variables.
-pub(super) struct Settings(pub Box<Lookup>);
-
-impl Settings {
-    pub(super) fn of(variables: Variables) -> Self {
-        Self(Box::new(move |name| {
-            // As Python finds it.
-            let home = || variables.home().filter(|_| name == Variables::HOME).map(Into::into);
-            variables.get(name).or_else(home).map(|value| value.to_string_lossy().into_owned())
-        }))
-    }
-
+impl Settings<'_> {
     /// The first of these that is set.
     pub(super) fn variable(&self, names: &[&str]) -> Option<String> {
-        names.iter().find_map(|name| self.0(name).filter(|value| !value.is_empty()))
+        let value = names.iter().find_map(|name| self.0.non_empty(name))?;
+        Some(value.to_string_lossy().into_owned())
     }
 
     pub(super) fn has_keys_in_environment(&self) -> bool {
@@ -68,18 +57,19 @@ impl Settings {
         Ok(())
     }
 
+    /// As Python finds it.
     fn home(&self) -> Option<PathBuf> {
-        self.0(Variables::HOME).map(PathBuf::from)
+        self.0.get(Variables::HOME).map(PathBuf::from).or_else(|| self.0.home())
     }
 
     fn path(&self, variable: &str, usual: &str) -> Result<Option<PathBuf>, Failure> {
-        let text = self.0(variable).unwrap_or_else(|| format!("~/.aws/{usual}"));
+        let path = PathBuf::from(self.0.get(variable).unwrap_or(format!("~/.aws/{usual}").into()));
         // aws expands variables and runs in another folder, so it could read a different file.
-        let is_literal = !text.contains(['$', '%']);
-        match Path::new(&text).strip_prefix("~") {
-            _ if text.is_empty() => Ok(None),
+        let is_literal = !path.to_string_lossy().contains(['$', '%']);
+        match path.strip_prefix("~") {
+            _ if path.as_os_str().is_empty() => Ok(None),
             Ok(below) if is_literal => Ok(self.home().map(|home| home.join(below))),
-            Err(_) if is_literal && Path::new(&text).is_absolute() => Ok(Some(text.into())),
+            Err(_) if is_literal && path.is_absolute() => Ok(Some(path)),
             _ => Err(Failure::Other(format!("{variable} must be a full path."))),
         }
     }
@@ -97,19 +87,10 @@ pub(super) fn profile_name(header: &str) -> Option<String> {
 
 fn read(path: Option<PathBuf>, which: &str) -> Result<Vec<(String, Section)>, Failure> {
     let unreadable = || Failure::Other(format!("aws’s {which} file could not be read."));
-    let Some(path) = path else { return Ok(Vec::new()) };
-    match fs::metadata(&path) {
-        Ok(file) if file.len() > LARGEST_FILE => return Err(unreadable()),
-        Ok(file) if file.is_file() => {}
-        Err(error) if ![ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) => {
-            return Err(unreadable());
-        }
-        // aws ignores anything but a plain file.
-        _ => return Ok(Vec::new()),
-    }
-    let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|mut file| file.read_to_end(&mut bytes))
-        .map_err(|_| unreadable())?;
-    ini::parse(&String::from_utf8_lossy(&bytes), KEPT).ok_or_else(unreadable)
+    // aws ignores anything but a plain file.
+    let Some(path) = path.filter(|path| path.is_file() || !path.exists()) else {
+        return Ok(Vec::new());
+    };
+    let bytes = store::read_bytes(&path, LARGEST_FILE).map_err(|_| unreadable())?;
+    ini::parse(&String::from_utf8_lossy(&bytes.unwrap_or_default()), KEPT).ok_or_else(unreadable)
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use super::abilities::{Verdict, Verdicts, probed_actions};
 use super::calls::Caller;
 use super::commands;
-use super::level::{Verdict, Verdicts, probed_actions};
+use crate::probes::words::some_of;
 use crate::process::Failure;
 
 #[derive(Deserialize)]
@@ -66,7 +67,7 @@ impl Simulation {
     pub(super) fn notes(&self) -> Vec<String> {
         let note = |what: &str, wanted: &dyn Fn(&Outcome) -> bool| {
             let actions: Vec<_> = probed_actions().filter(|it| wanted(&self.0[it])).collect();
-            (!actions.is_empty()).then(|| format!("{what}: {}.", super::some_of(&actions)))
+            (!actions.is_empty()).then(|| format!("{what}: {}.", some_of(&actions)))
         };
         let by_scp = note(
             "The simulator, which is sometimes wrong about this, says that a service control policy (SCP) denies",

@@ -1,15 +1,15 @@
 //! Calling az: what its errors mean, throttling, and pages.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::probes::words::error_line;
 use crate::process::{Failure, Output, Runner, Shape};
 
 /// `az rest` does not retry a 429 by itself.
-const PAUSES_WHEN_THROTTLED: [u64; 3] = [1, 2, 4];
+const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 2, 4];
 const MOST_PAGES: usize = 100;
 
 pub(super) async fn call<T: DeserializeOwned>(
@@ -17,19 +17,17 @@ pub(super) async fn call<T: DeserializeOwned>(
     shape: &'static Shape,
     values: &[&str],
 ) -> Result<T, Failure> {
-    let mut pauses = PAUSES_WHEN_THROTTLED.into_iter();
-    loop {
-        let output = runner.run(shape, values).await?;
-        if output.succeeded() {
-            return output.json().map_err(|_| runner.not_understood(shape, &output));
-        }
-        match (failure(runner, &output), pauses.next()) {
-            (Failure::Throttled(_), Some(seconds)) => {
-                runner.pause(Duration::from_secs(seconds)).await
-            }
-            (failure, _) => return Err(failure),
-        }
-    }
+    let understand = |output: Output| match output.succeeded() {
+        true => output.json().map_err(|_| runner.not_understood(shape, &output)),
+        false => Err(failure(runner, &output)),
+    };
+    runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await
+}
+
+/// ARM's envelope around most things.
+#[derive(Deserialize)]
+pub(super) struct Resource<T> {
+    pub properties: T,
 }
 
 /// As much of a list as could be read.
@@ -85,9 +83,7 @@ fn added_parameters(link: &str) -> Vec<String> {
 
 fn failure(runner: &Runner, output: &Output) -> Failure {
     let stderr = output.stderr.as_str();
-    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
-    let line = lines.clone().find_map(|line| line.strip_prefix("ERROR: ")).or(lines.next_back());
-    let said = runner.quote(line.unwrap_or_default());
+    let said = runner.quote(error_line(stderr));
     let starts = |reason: &str| said.starts_with(reason);
     let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
 

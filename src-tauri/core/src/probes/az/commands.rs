@@ -4,14 +4,16 @@
 //! version, never asks Graph (which answers for the default tenant, whoever's that is), and
 //! takes its tenant from the subscription in the URL.
 
-use std::path::Path;
+use super::install;
+use crate::probes::Manual;
+use crate::process::{Program, Shape, Slot};
 
-use crate::process::{Invocation, Program, Shape, Slot};
-
-const SUBSCRIPTION_ID: Slot = Slot::guid("subscription");
-/// The parameters that a `nextLink` adds. The link itself is never called.
+const SUBSCRIPTION_ID: Slot = Slot::guid("subscription", "A subscription's id, as a GUID");
+const IDENTITY: Slot = Slot::guid("identity", "The login's object id, as a GUID");
+const ROLE_ID: Slot = Slot::guid("role", "A role definition's id, as a GUID");
 const NEXT_PAGE: Slot = Slot {
     name: "next-page",
+    means: "A `name=value` that the previous page's `nextLink` adds. The link itself is never called.",
     accepts: |pair| {
         let is_plain = pair.chars().all(|c| c.is_ascii_graphic() && c != '@');
         is_plain && pair.split_once('=').is_some_and(|(name, _)| !name.is_empty())
@@ -54,12 +56,12 @@ pub(super) static ASSIGNMENTS: Shape = Shape::new(
         "/providers/Microsoft.Authorization/roleAssignments",
         "api-version=2022-04-01 $filter=assignedTo('{identity}') {next-page}..."
     ),
-    &[SUBSCRIPTION_ID, Slot::guid("identity"), NEXT_PAGE],
+    &[SUBSCRIPTION_ID, IDENTITY, NEXT_PAGE],
 );
 pub(super) static DEFINITION: Shape = Shape::new(
     "Read what a role permits",
     get!("/providers/Microsoft.Authorization/roleDefinitions/{role}", "api-version=2022-04-01"),
-    &[SUBSCRIPTION_ID, Slot::guid("role")],
+    &[SUBSCRIPTION_ID, ROLE_ID],
 );
 pub(super) static DENIALS: Shape = Shape::new(
     "List deny assignments",
@@ -110,38 +112,20 @@ pub(super) static PROGRAM: Program = Program {
     // With this set, az answers an expired login by opening a browser and waiting.
     remove_env: &["COPILOT_AGENT_SESSION_ID"],
     parallel: 3,
-    install_folders: &[
-        ("ProgramFiles", r"Microsoft SDKs\Azure\CLI2\wbin"),
-        ("ProgramFiles(x86)", r"Microsoft SDKs\Azure\CLI2\wbin"),
-    ],
-    invocation,
+    install_folders: install::FOLDERS,
+    invocation: install::invocation,
 };
 
-/// The installer's `az.cmd` has cmd.exe reread the arguments and prints in the ANSI code page,
-/// which drops letters from names. Its Python, started directly, does neither.
-fn invocation(found: &Path) -> Invocation {
-    let is_launcher =
-        found.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cmd"));
-    match found.ancestors().nth(2).map(|root| root.join("python.exe")) {
-        Some(python) if is_launcher && python.is_file() => {
-            Invocation { file: python, leading_args: &["-X", "utf8", "-IBm", "azure.cli"] }
-        }
-        _ => Invocation::direct(found),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// <https://github.com/Azure/azure-cli/issues/28497>
-    #[test]
-    fn the_windows_launcher_gives_way_to_its_python() {
-        let root = tempfile::tempdir().unwrap();
-        let (launcher, python) =
-            (root.path().join("wbin").join("az.CMD"), root.path().join("python.exe"));
-        assert_eq!(invocation(&launcher), Invocation::direct(&launcher));
-        std::fs::write(&python, "").unwrap();
-        assert_eq!(invocation(&launcher).file, python);
-    }
-}
+pub(super) static MANUAL: Manual = Manual {
+    page: "azure.md",
+    remarks: &[
+        "Every `az rest` is a GET, by a path that az resolves in its own cloud and in the \
+         subscription's tenant.",
+        "The token is decoded for its claims and stays in memory. Remit sends it nowhere.",
+        "`az ad signed-in-user show` asks Microsoft Graph, and runs only for the user of az's \
+         default tenant.",
+        "On Windows, Remit starts the installer's own `python.exe -X utf8 -IBm azure.cli` in place \
+         of `az.cmd`, so that cmd.exe never reads the arguments.",
+    ],
+    reads: &[],
+};

@@ -1,15 +1,12 @@
 //! Role definitions, each read once per login.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
-
 use serde::Deserialize;
-use tokio::sync::OnceCell;
 
+use super::calls::{Resource, call};
+use super::commands;
 use super::permissions::Permission;
-use super::{Resource, calls, commands};
-use crate::lock;
 use crate::posture::{Certainty, plain};
+use crate::probes::cache::ReadOnce;
 use crate::process::Runner;
 
 /// Built-in roles have the same id everywhere: id, name, actions and the actions taken back.
@@ -49,28 +46,23 @@ struct Properties {
 }
 
 #[derive(Default)]
-pub(super) struct Definitions(Mutex<HashMap<String, Arc<OnceCell<Definition>>>>);
+pub(super) struct Definitions(ReadOnce<String, Definition>);
 
 impl Definitions {
     /// A refusal is not remembered, since another subscription may allow the read.
     pub(super) async fn get(&self, runner: &Runner, subscription: &str, path: &str) -> Definition {
         let id = role_id(path);
-        let cell = Arc::clone(lock(&self.0).entry(id.clone()).or_default());
-        let read = || async {
-            let answer = calls::call::<Resource<Properties>>(
-                runner,
-                &commands::DEFINITION,
-                &[subscription, &id],
-            )
-            .await;
-            answer.map(|Resource { properties }| Definition {
+        let read = async {
+            let Resource::<Properties> { properties } =
+                call(runner, &commands::DEFINITION, &[subscription, &id]).await?;
+            Ok(Definition {
                 name: plain(&properties.role_name),
                 is_custom: properties.kind.as_deref() == Some("CustomRole"),
                 permissions: properties.permissions,
                 certainty: Some(Certainty::Confirmed),
             })
         };
-        cell.get_or_try_init(read).await.map_or_else(|_| unread(&id), Clone::clone)
+        self.0.try_get(id.clone(), read).await.unwrap_or_else(|_| unread(&id))
     }
 }
 

@@ -1,59 +1,11 @@
-//! What a set of Azure permissions allows, judged by its actions and never by a role's name.
+//! Whether an entry of a role definition or a deny assignment covers an operation.
 
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::posture::Access;
-
 /// Stands for "some name that no rule mentions". If a rule covers an operation spelled with it,
 /// the rule covers that whole family of operations.
-const ANY: &str = "\u{1}";
-const GRANT: &str = "microsoft.authorization/roleassignments/write";
-const SECRET_ACTIONS: &[&str] = &[
-    LIST_STORAGE_KEYS,
-    "microsoft.web/sites/config/list/action",
-    "microsoft.web/sites/publishxml/action",
-    "microsoft.web/sites/host/listkeys/action",
-    "microsoft.app/containerapps/listsecrets/action",
-    "microsoft.appconfiguration/configurationstores/listkeys/action",
-    "microsoft.cache/redis/listkeys/action",
-    "microsoft.cognitiveservices/accounts/listkeys/action",
-    "microsoft.containerregistry/registries/listcredentials/action",
-    "microsoft.containerservice/managedclusters/listclusteradmincredential/action",
-    "microsoft.documentdb/databaseaccounts/listkeys/action",
-    "microsoft.eventhub/namespaces/authorizationrules/listkeys/action",
-    "microsoft.servicebus/namespaces/authorizationrules/listkeys/action",
-];
-const SECRET_DATA_ACTIONS: &[&str] = &[
-    "microsoft.keyvault/vaults/secrets/getsecret/action",
-    "microsoft.containerservice/managedclusters/secrets/read",
-];
-/// Reader and governance roles can write these, and none of them changes a workload.
-const INCIDENTAL: &[&str] = &[
-    "microsoft.advisor/",
-    "microsoft.alertsmanagement/",
-    "microsoft.authorization/",
-    "microsoft.billing/",
-    "microsoft.consumption/",
-    "microsoft.costmanagement/",
-    "microsoft.insights/",
-    "microsoft.management/",
-    "microsoft.policyinsights/",
-    "microsoft.resourcehealth/",
-    "microsoft.resources/deployments/",
-    "microsoft.resources/tags/",
-    "microsoft.security/",
-    "microsoft.support/",
-];
-/// "Any resource" must hold for these too, which a `notAction` or a denial could single out.
-const CORE_WRITES: &[&str] = &[
-    "microsoft.compute/virtualmachines/write",
-    "microsoft.network/virtualnetworks/write",
-    "microsoft.sql/servers/write",
-    "microsoft.storage/storageaccounts/write",
-    "microsoft.web/sites/write",
-];
-const LIST_STORAGE_KEYS: &str = "microsoft.storage/storageaccounts/listkeys/action";
+pub(super) const ANY: &str = "\u{1}";
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -66,7 +18,7 @@ pub(super) struct Permission {
 }
 
 #[derive(Clone, Copy)]
-enum Plane {
+pub(super) enum Plane {
     Control,
     Data,
 }
@@ -96,7 +48,7 @@ impl Permission {
         (named.as_deref().unwrap_or_default(), excepted.as_deref().unwrap_or_default())
     }
 
-    fn covers(&self, plane: Plane, operation: &str) -> bool {
+    pub(super) fn covers(&self, plane: Plane, operation: &str) -> bool {
         let (named, excepted) = self.patterns(plane);
         let any = |patterns: &[String]| {
             patterns
@@ -107,7 +59,7 @@ impl Permission {
     }
 
     /// For each pattern, the most general operation ending in `verb` that it could stand for.
-    fn families(&self, plane: Plane, verb: &str) -> impl Iterator<Item = String> {
+    pub(super) fn families(&self, plane: Plane, verb: &str) -> impl Iterator<Item = String> {
         let ending = format!("/{verb}");
         self.patterns(plane).0.iter().filter_map(move |pattern| {
             let pattern = pattern.to_lowercase();
@@ -117,219 +69,5 @@ impl Permission {
             };
             operation.ends_with(&ending).then(|| operation.replace('*', ANY))
         })
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Abilities {
-    pub reads: bool,
-    pub writes: bool,
-    /// Not only in the services that a role names.
-    pub writes_anything: bool,
-    pub grants: bool,
-    pub reads_secrets: bool,
-    pub reads_data: bool,
-    pub writes_data: bool,
-    /// The catalogue's actions that these permissions do not cover.
-    pub uncovered: Vec<&'static str>,
-}
-
-impl Abilities {
-    /// Each permission stands alone: its `notActions` take nothing from another. A denial beats all.
-    pub(super) fn of(allowed: &[&Permission], denied: &[&Permission]) -> Self {
-        let undenied =
-            |plane, operation: &str| !denied.iter().any(|denial| denial.covers(plane, operation));
-        let can = |plane, operation: &str| {
-            allowed.iter().any(|permission| permission.covers(plane, operation))
-                && undenied(plane, operation)
-        };
-        let can_some = |plane, verb: &str, counts: &dyn Fn(&str) -> bool| {
-            allowed.iter().any(|permission| {
-                let mut families = permission.families(plane, verb);
-                families.any(|operation| {
-                    counts(&operation)
-                        && permission.covers(plane, &operation)
-                        && undenied(plane, &operation)
-                })
-            })
-        };
-        let is_workload =
-            |operation: &str| !INCIDENTAL.iter().any(|start| operation.starts_with(start));
-        let can_any =
-            |operations: &[&str]| operations.iter().any(|operation| can(Plane::Control, operation));
-        let writes_anything = can(Plane::Control, &format!("{ANY}/write"))
-            && CORE_WRITES.iter().all(|write| can(Plane::Control, write));
-        let [reads_data, writes_data] =
-            ["read", "write"].map(|verb| can_some(Plane::Data, verb, &|_| true));
-        let covered = [
-            ("read-data", reads_data || can_any(&[LIST_STORAGE_KEYS])),
-            ("write-data", writes_data || can_any(&[LIST_STORAGE_KEYS])),
-            (
-                "deploy-code",
-                can_any(&[
-                    "microsoft.web/sites/publish/action",
-                    "microsoft.app/containerapps/write",
-                ]),
-            ),
-            (
-                "change-app-settings",
-                can_any(&["microsoft.web/sites/config/write", "microsoft.app/containerapps/write"]),
-            ),
-            (
-                "start-stop",
-                can_any(&[
-                    "microsoft.compute/virtualmachines/start/action",
-                    "microsoft.web/sites/restart/action",
-                ]),
-            ),
-            ("change-resources", writes_anything),
-        ];
-        Self {
-            uncovered: covered
-                .into_iter()
-                .filter(|(_, is_covered)| !is_covered)
-                .map(|(id, _)| id)
-                .collect(),
-            reads: can_some(Plane::Control, "read", &|_| true),
-            writes: can_some(Plane::Control, "write", &is_workload),
-            writes_anything,
-            grants: can(Plane::Control, GRANT),
-            reads_secrets: can_any(SECRET_ACTIONS)
-                || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
-            reads_data,
-            writes_data,
-        }
-    }
-
-    pub(super) fn access(&self) -> Access {
-        match self {
-            Self { writes_anything: true, grants: true, .. } => Access::Admin,
-            Self { writes: true, .. } => Access::Write,
-            Self { reads: true, .. } => Access::Read,
-            _ => Access::Unknown,
-        }
-    }
-
-    pub(super) fn describe(&self) -> String {
-        crate::probes::permits(&[
-            (self.reads, "read configuration"),
-            (self.writes_anything, "change any resource"),
-            (self.writes && !self.writes_anything, "change some kinds of resource"),
-            (self.reads_data, "read data"),
-            (self.writes_data, "write data"),
-            (self.reads_secrets, "read secrets"),
-            (self.grants, "grant access"),
-        ])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use Access::{Admin, Read, Unknown, Write};
-
-    use super::*;
-
-    const NO_GRANTS: &[&str] =
-        &["Microsoft.Authorization/*/Delete", "Microsoft.Authorization/*/Write"];
-
-    fn judge(allowed: &[Permission], denied: &[Permission]) -> (Access, bool, bool) {
-        let abilities =
-            Abilities::of(&allowed.iter().collect::<Vec<_>>(), &denied.iter().collect::<Vec<_>>());
-        (abilities.access(), abilities.grants, abilities.reads_secrets)
-    }
-
-    fn allow(actions: &[&str]) -> Permission {
-        Permission::new(actions, &[])
-    }
-
-    #[test]
-    fn single_roles() {
-        let cases = [
-            (allow(&["*"]), (Admin, true, true)),
-            (Permission::new(&["*"], NO_GRANTS), (Write, false, true)),
-            (allow(&["*/read"]), (Read, false, false)),
-            (
-                allow(&["*/read", "Microsoft.Authorization/*", "Microsoft.Support/*"]),
-                (Read, true, false),
-            ),
-            (
-                allow(&[
-                    "*/read",
-                    "Microsoft.Resources/deployments/*",
-                    "Microsoft.Insights/alertRules/*",
-                ]),
-                (Read, false, false),
-            ),
-            (
-                allow(&["*/read", "Microsoft.Storage/storageAccounts/listKeys/action"]),
-                (Read, false, true),
-            ),
-            (allow(&["*/read", "microsoft.compute/virtualMachines/WRITE"]), (Write, false, false)),
-            (allow(&["Microsoft.Web/*"]), (Write, false, true)),
-            (Permission::new(&["*"], &["*/write", "*/delete", "*/action"]), (Read, false, false)),
-            (
-                Permission::new(&["Microsoft.Compute/*"], &["Microsoft.Compute/*"]),
-                (Unknown, false, false),
-            ),
-            (allow(&["Microsoft.Web/sites/restart/action"]), (Unknown, false, false)),
-        ];
-        for (permission, expected) in cases {
-            assert_eq!(judge(std::slice::from_ref(&permission), &[]), expected, "{permission:?}");
-        }
-    }
-
-    #[test]
-    fn another_role_gives_back_what_not_actions_took() {
-        let both = [Permission::new(&["*"], NO_GRANTS), allow(&["Microsoft.Authorization/*"])];
-        assert_eq!(judge(&both, &[]), (Admin, true, true));
-    }
-
-    #[test]
-    fn narrow_writes_are_never_admin_and_cover_only_their_own_actions() {
-        let grant = allow(&["*/read", "Microsoft.Authorization/*"]);
-        assert_eq!(
-            judge(&[allow(&["Microsoft.CostManagement/*"]), grant.clone()], &[]),
-            (Read, true, false)
-        );
-        let machines = allow(&["Microsoft.Compute/*"]);
-        assert_eq!(judge(&[machines.clone(), grant], &[]), (Write, true, false));
-        assert_eq!(
-            Abilities::of(&[&machines], &[]).uncovered,
-            ["read-data", "write-data", "deploy-code", "change-app-settings", "change-resources"]
-        );
-
-        let frozen = allow(&["Microsoft.Web/*", "Microsoft.App/*", "Microsoft.Compute/*"]);
-        let owner = Abilities::of(&[&allow(&["*"])], &[&frozen]);
-        assert_eq!(owner.access(), Write);
-        assert_eq!(
-            owner.uncovered,
-            ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
-        );
-        assert!(
-            Abilities::of(&[], &[])
-                .uncovered
-                .iter()
-                .all(|id| super::super::CLI.platform.by_id(id).is_some())
-        );
-    }
-
-    #[test]
-    fn a_denial_beats_every_role() {
-        let owner = [allow(&["*"])];
-        assert_eq!(judge(&owner, &[Permission::new(&["*"], &["*/read"])]), (Read, false, false));
-        assert_eq!(
-            judge(&owner, &[allow(&["Microsoft.Authorization/*/write"])]),
-            (Write, false, true)
-        );
-        assert_eq!(judge(&owner, &[allow(&["*/delete"])]), (Admin, true, true));
-    }
-
-    #[test]
-    fn data_actions_set_the_flag_but_not_the_level() {
-        let vault = Permission {
-            data_actions: Some(vec!["Microsoft.KeyVault/vaults/*".into()]),
-            ..allow(&["*/read"])
-        };
-        assert_eq!(judge(&[vault], &[]), (Read, false, true));
     }
 }

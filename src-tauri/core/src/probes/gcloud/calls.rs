@@ -1,16 +1,13 @@
-//! Calling gcloud: what its errors mean, and answers that several projects share.
+//! Calling gcloud, and what its errors mean.
 //!
 //! gcloud follows pages and retries throttled requests by itself.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use tokio::sync::OnceCell;
 
-use crate::lock;
+use crate::probes::words::error_line;
 use crate::process::{Failure, Output, Runner, Shape};
 
 pub(super) async fn call<T: DeserializeOwned>(
@@ -55,39 +52,9 @@ impl Caller {
     }
 }
 
-/// Reads each thing once, however many projects ask for it at the same time.
-pub(super) struct ReadOnce<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
-
-impl<K, V> Default for ReadOnce<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> ReadOnce<K, V> {
-    pub(super) async fn get(&self, key: K, read: impl Future<Output = V>) -> V {
-        self.cell(key).get_or_init(|| read).await.clone()
-    }
-
-    /// The same, but a failure is not remembered.
-    pub(super) async fn try_get(
-        &self,
-        key: K,
-        read: impl Future<Output = Result<V, Failure>>,
-    ) -> Result<V, Failure> {
-        self.cell(key).get_or_try_init(|| read).await.cloned()
-    }
-
-    fn cell(&self, key: K) -> Arc<OnceCell<V>> {
-        Arc::clone(lock(&self.0).entry(key).or_default())
-    }
-}
-
 fn failure(runner: &Runner, output: &Output) -> Failure {
     let stderr = output.stderr.as_str();
-    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
-    let line = lines.clone().find_map(|line| line.strip_prefix("ERROR: ")).or(lines.next_back());
-    let said = runner.quote(line.unwrap_or_default());
+    let said = runner.quote(error_line(stderr));
     let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
 
     // Offline comes first: gcloud reports a refresh that found no network as a bad sign-in.

@@ -6,15 +6,25 @@
 //! gcloud offers to enable an API that is off, which is a write. Three guards each stop that:
 //! `--quiet` on every command, a variable that removes the prompt, and no input.
 
+use crate::probes::Manual;
 use crate::process::{Invocation, Program, Shape, Slot};
 
-/// A flag without its dashes: `configuration=NAME` or `account=ADDRESS`.
-const LOGIN: Slot = Slot { name: "configuration-or-account", accepts: is_selector };
-const PROJECT_ID: Slot = Slot { name: "project", accepts: is_project_id };
-const FOLDER_ID: Slot = Slot { name: "folder", accepts: is_number };
-const ORGANIZATION_ID: Slot = Slot { name: "organization", accepts: is_number };
+const LOGIN: Slot = Slot {
+    name: "configuration-or-account",
+    means: "`configuration=NAME` or `account=ADDRESS`, of letters, digits and `+-.@_`",
+    accepts: is_selector,
+};
+const PROJECT_ID: Slot = Slot {
+    name: "project",
+    means: "A project's id: lower-case letters, digits and `-.:`",
+    accepts: is_project_id,
+};
+const FOLDER_ID: Slot = Slot { name: "folder", means: "Its id, in digits", accepts: is_number };
+const ORGANIZATION_ID: Slot =
+    Slot { name: "organization", means: "Its id, in digits", accepts: is_number };
 const ROLE_ID: Slot = Slot {
     name: "role",
+    means: "A role's id: letters, digits and `._-`",
     accepts: |id| id.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)),
 };
 
@@ -160,4 +170,16 @@ pub(super) static PROGRAM: Program = Program {
         ("ProgramFiles", r"Google\Cloud SDK\google-cloud-sdk\bin"),
     ],
     invocation: Invocation::direct,
+};
+
+pub(super) static MANUAL: Manual = Manual {
+    page: "google-cloud.md",
+    remarks: &[
+        "Every command that reaches Google names its login. The variables that would override it \
+         are withheld, and gcloud starts from its empty configuration, `NONE`.",
+        "gcloud offers to enable an API that is off, which would be a write. Each of `--quiet`, \
+         `CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API=false` and the lack of input prevents that.",
+        "gcloud's own log is off, because it would keep every policy that Remit reads.",
+    ],
+    reads: &[],
 };

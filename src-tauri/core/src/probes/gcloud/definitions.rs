@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::calls::{Caller, ReadOnce};
+use super::abilities::Abilities;
+use super::calls::Caller;
 use super::commands;
-use super::permissions::Abilities;
+use crate::probes::cache::ReadOnce;
 use crate::process::Failure;
 
 #[derive(Debug, Clone)]

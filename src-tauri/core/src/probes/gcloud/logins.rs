@@ -1,14 +1,52 @@
-//! From gcloud's configurations and accounts to logins.
+//! Step one: from gcloud's configurations and accounts to logins.
+
+use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::commands::is_selector;
+use super::calls::{Caller, call};
+use super::commands::{self, is_selector};
 use super::identity::Identity;
+use super::{GoogleCloud, Known};
 use crate::posture::{Named, plain};
 use crate::probes::Login;
+use crate::process::Failure;
+
+pub(super) async fn find(probe: &GoogleCloud) -> Result<Vec<Login>, Failure> {
+    // Alone, because the first start of all sets up gcloud's folder.
+    let configurations: Vec<Configuration> =
+        call(&probe.runner, &commands::CONFIGURATIONS, &[]).await?;
+    let (accounts, installation) = tokio::join!(
+        call::<Vec<Account>>(&probe.runner, &commands::ACCOUNTS, &[]),
+        call::<Properties>(&probe.runner, &commands::INSTALLATION, &[]),
+    );
+    let listed = accounts.as_deref().unwrap_or_default();
+    let installation = installation.unwrap_or_else(|failure| {
+        let _ = probe.installation_unread.set(failure);
+        Properties::default()
+    });
+    let stored = stored(&configurations, listed, &installation);
+    if stored.is_empty() {
+        return Err(accounts.err().unwrap_or(Failure::SignedOut));
+    }
+    Ok(stored.into_iter().map(|stored| remember(probe, stored)).collect())
+}
+
+fn remember(probe: &GoogleCloud, Stored { login, selector, identity, project }: Stored) -> Login {
+    let known = Known {
+        caller: Caller { runner: Arc::clone(&probe.runner), selector },
+        identity,
+        own_project: project,
+        projects: Default::default(),
+        policies: Default::default(),
+        definitions: Default::default(),
+    };
+    probe.known.insert(&login, known);
+    login
+}
 
 #[derive(Deserialize)]
-pub(super) struct Configuration {
+struct Configuration {
     name: String,
     #[serde(default)]
     is_active: bool,
@@ -16,13 +54,13 @@ pub(super) struct Configuration {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Account {
+struct Account {
     account: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Properties {
+struct Properties {
     core: Core,
     auth: Auth,
 }
@@ -75,16 +113,16 @@ impl<'a> Settings<'a> {
 }
 
 /// A login, and what its calls need.
-pub(super) struct Stored {
-    pub login: Login,
+struct Stored {
+    login: Login,
     /// The flag that names it, without the dashes.
-    pub selector: String,
-    pub identity: Identity,
-    pub project: Option<String>,
+    selector: String,
+    identity: Identity,
+    project: Option<String>,
 }
 
 /// Every configuration that has an identity, then every account that none of them names.
-pub(super) fn stored(
+fn stored(
     configurations: &[Configuration],
     accounts: &[Account],
     installation: &Properties,

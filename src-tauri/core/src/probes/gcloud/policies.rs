@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::calls::{Caller, ReadOnce};
+use super::calls::Caller;
 use super::commands;
 use crate::posture::plain;
+use crate::probes::cache::ReadOnce;
 use crate::process::{Failure, Shape};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]

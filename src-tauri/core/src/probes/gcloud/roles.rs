@@ -1,18 +1,23 @@
-//! From the policies that bear on one project to roles and an access level.
+//! Step three: from the policies that bear on one project to roles and an access level.
 
 use std::sync::Arc;
 
 use futures_util::future::join_all;
 
-use super::Known;
+use super::abilities::Abilities;
 use super::definitions::Definition;
-use super::identity::Membership;
-use super::permissions::Abilities;
+use super::environments::{Project, Tag};
+use super::identity::{Identity, Membership};
 use super::policies::{Binding, Kind, Policy, Resource};
-use crate::posture::{Certainty, Role, Via, plain};
-use crate::probes::Grants;
+use super::{GoogleCloud, Known, commands};
+use crate::lock;
+use crate::posture::{Certainty, Role, Sign, Via, plain};
+use crate::probes::words::some_of;
+use crate::probes::{Grants, Listed, Login};
+use crate::process::Failure;
 
-const MOST_MEMBERS_NAMED: usize = 3;
+const BEING_DELETED: &str =
+    "The project is being deleted, so nothing can be changed, whatever the roles say.";
 
 /// A binding that reaches the identity, or may.
 struct Held<'a> {
@@ -23,7 +28,62 @@ struct Held<'a> {
     members: Vec<&'a str>,
 }
 
-pub(super) async fn grants(known: &Known, project: &str, parent: Option<&Resource>) -> Grants {
+pub(super) async fn grants(probe: &GoogleCloud, login: &Login, environment: &Listed) -> Grants {
+    let mut grants = match probe.known.get(login) {
+        Ok(known) => inspect(&known, &environment.id).await,
+        Err(failure) => return Grants::unknown(failure.note("The login")).unsure_of("its tags"),
+    };
+    if let Some(failure) = probe.installation_unread.get() {
+        let what = "gcloud’s settings for all users, which could switch the identity,";
+        grants.notes.push(failure.note(what));
+        grants.reach.certainty = grants.reach.certainty.map(|_| Certainty::Inferred);
+    }
+    grants
+}
+
+async fn inspect(known: &Known, id: &str) -> Grants {
+    let project = project(known, id).await;
+    let parent = project.as_ref().ok().and_then(|project| project.parent.as_ref());
+    let values = [id];
+    let tags = known.caller.call::<Vec<Tag>>(&commands::TAGS, &values);
+    let (mut grants, tags) = tokio::join!(from_policies(known, id, parent), tags);
+    match tags {
+        Ok(tags) => grants.signs.extend(tags.iter().map(Tag::sign)),
+        Err(failure) => {
+            grants.notes.push(failure.note("The project’s tags"));
+            grants.signs.push(Sign::Unread("its tags"));
+        }
+    }
+    match project {
+        Ok(project) => {
+            grants.signs.extend(project.signs());
+            if project.is_being_deleted() {
+                grants.cap_at_reading(BEING_DELETED);
+            }
+        }
+        Err(failure) => {
+            grants.notes.push(failure.note("The project’s name, labels and parent"));
+            grants.signs.push(Sign::Unread("its labels"));
+        }
+    }
+    grants
+}
+
+async fn project(known: &Known, id: &str) -> Result<Project, Failure> {
+    let listed = lock(&known.projects).get(id).cloned();
+    match listed {
+        Some(project) => Ok(project),
+        None => known.caller.call(&commands::PROJECT, &[id]).await,
+    }
+}
+
+async fn from_policies(known: &Known, project: &str, parent: Option<&Resource>) -> Grants {
+    if let Identity::Unknown(source) = known.identity {
+        return Grants::unknown(format!(
+            "This login’s credentials come from {source}, and gcloud does not say whose they are. \
+             Its roles cannot be told from other people’s."
+        ));
+    }
     let mut grants = Grants::default();
     let policies = readable_policies(known, project, parent, &mut grants.notes).await;
     let (expired, mut held): (Vec<Held>, Vec<Held>) = policies
@@ -154,12 +214,6 @@ impl<'a> Held<'a> {
     }
 
     fn granted_to(&self) -> String {
-        let (named, rest) = self.members.split_at(self.members.len().min(MOST_MEMBERS_NAMED));
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        plain(&format!(
-            "Granted to {}{more}, which may or may not include this login.",
-            named.join(", ")
-        ))
+        format!("Granted to {}, which may or may not include this login.", some_of(&self.members))
     }
 }

@@ -1,10 +1,20 @@
 //! Everything that Remit may ask of gh. Every request names its host and is a GET.
 
+use crate::probes::Manual;
 use crate::process::{Invocation, Program, Shape, Slot};
 
-const HOST: Slot = Slot { name: "host", accepts: is_host };
-const REPOSITORY: Slot = Slot { name: "repository", accepts: is_repository };
-const PAGE: Slot = Slot { name: "page", accepts: |page| page.parse::<u16>().is_ok() };
+const HOST: Slot = Slot {
+    name: "host",
+    means: "A picked host: letters, digits and `.-:`. It never comes from a git remote.",
+    accepts: is_host,
+};
+const REPOSITORY: Slot = Slot {
+    name: "repository",
+    means: "`owner/name`, each of letters, digits and `._-`",
+    accepts: is_repository,
+};
+const PAGE: Slot =
+    Slot { name: "page", means: "A number", accepts: |page| page.parse::<u16>().is_ok() };
 
 pub(super) fn is_host(host: &str) -> bool {
     host.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -87,4 +97,20 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 3,
     install_folders: &[("ProgramFiles", "GitHub CLI"), ("LOCALAPPDATA", r"Programs\GitHub CLI")],
     invocation: Invocation::direct,
+};
+
+pub(super) static MANUAL: Manual = Manual {
+    page: "github.md",
+    remarks: &[
+        "Every request is a REST GET to a host that you picked.",
+        "`gh auth status` would contact every host that gh knows, before you could pick one. Its \
+         proxy is therefore an address on which nothing can listen.",
+    ],
+    reads: &[
+        (
+            "`hosts.yml`, in gh's settings folder",
+            "Host and user names. The file holds tokens where gh has no keyring, and none is kept.",
+        ),
+        ("The project's `.git/config`", "Its remotes, which decide what starts ticked"),
+    ],
 };

@@ -1,9 +1,49 @@
-//! From a repository's permissions and the token's scopes to roles and an access level.
+//! Step three: from a repository's permissions and the token's scopes to roles and a level.
 
 use serde::Deserialize;
 
-use crate::posture::{Access, Certainty, Reach, Role, Via, plain};
-use crate::probes::Grants;
+use super::{GitHub, calls, commands};
+use crate::posture::{Access, Certainty, Reach, Role, Sign, Via, plain};
+use crate::probes::{Grants, Listed, Login};
+use crate::process::Runner;
+
+pub(super) async fn grants(probe: &GitHub, login: &Login, environment: &Listed) -> Grants {
+    let grants = probe.known.get(login).ok().and_then(|known| {
+        let (repository, evidence) = known.repositories.get(&environment.name.to_lowercase())?;
+        Some(repository.grants(&known.viewer, evidence.clone()))
+    });
+    let mut grants = grants.unwrap_or_default();
+    add_deployments(&probe.runner, &login.name, &environment.name, &mut grants).await;
+    grants
+}
+
+/// Where a repository deploys to is a sign of its stage.
+async fn add_deployments(runner: &Runner, host: &str, path: &str, grants: &mut Grants) {
+    #[derive(Deserialize)]
+    struct Page {
+        environments: Option<Vec<Deployment>>,
+    }
+    #[derive(Deserialize)]
+    struct Deployment {
+        name: String,
+    }
+    let found =
+        calls::list::<Page>(runner, &commands::DEPLOYMENT_ENVIRONMENTS, &[host, path]).await;
+    let names: Vec<String> = found
+        .pages
+        .into_iter()
+        .filter_map(|page| page.environments)
+        .flatten()
+        .map(|it| plain(&it.name))
+        .collect();
+    if !names.is_empty() {
+        grants.notes.push(format!("It deploys to {}.", names.join(", ")));
+    }
+    grants.notes.extend(found.cut_short.map(|failure| failure.note("Its deployment environments")));
+    grants.signs.extend(
+        names.into_iter().map(|text| Sign::Name { what: "The deployment environment", text }),
+    );
+}
 
 #[derive(Debug, Clone, Deserialize)]
 pub(super) struct Repository {
@@ -54,33 +94,28 @@ pub(super) struct Viewer {
 }
 
 impl Repository {
+    /// GitHub's names ignore case.
+    pub(super) fn key(&self) -> String {
+        self.full_name.to_lowercase()
+    }
+
     fn role(&self) -> Option<(&'static str, Access, &'static str)> {
         let held = self.permissions.as_ref()?;
-        let roles = [
-            (
-                held.admin,
-                (
-                    "admin",
-                    Access::Admin,
-                    "Can do everything, including changing settings and granting access.",
-                ),
-            ),
-            (
-                held.maintain,
-                (
-                    "maintain",
-                    Access::Write,
-                    "Can push, and manage the repository short of sensitive settings.",
-                ),
-            ),
-            (held.push, ("write", Access::Write, "Can push, merge and run workflows.")),
-            (
-                held.triage,
-                ("triage", Access::Read, "Can read, and manage issues and pull requests."),
-            ),
-            (held.pull, ("read", Access::Read, "Can read, and open issues.")),
-        ];
-        roles.into_iter().find_map(|(is_held, role)| is_held.then_some(role))
+        Some(if held.admin {
+            let permits = "Can do everything, including changing settings and granting access.";
+            ("admin", Access::Admin, permits)
+        } else if held.maintain {
+            let permits = "Can push, and manage the repository short of sensitive settings.";
+            ("maintain", Access::Write, permits)
+        } else if held.push {
+            ("write", Access::Write, "Can push, merge and run workflows.")
+        } else if held.triage {
+            ("triage", Access::Read, "Can read, and manage issues and pull requests.")
+        } else if held.pull {
+            ("read", Access::Read, "Can read, and open issues.")
+        } else {
+            return None;
+        })
     }
 
     /// The most that can be done here with these scopes, and why, if that is less than everything.
@@ -104,7 +139,7 @@ impl Repository {
         }
     }
 
-    pub(super) fn grants(&self, viewer: &Viewer, evidence: String) -> Grants {
+    fn grants(&self, viewer: &Viewer, evidence: String) -> Grants {
         let mut grants = Grants::default();
         let owner = self.full_name.split('/').next().unwrap_or_default();
         let membership = viewer.memberships.iter().find(|membership| {

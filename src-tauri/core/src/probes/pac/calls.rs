@@ -1,14 +1,13 @@
 //! Calling pac, which can fail with exit code 0, on either stream and in any language.
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use regex::Regex;
 
 use super::text;
 use crate::process::{Failure, Output, Runner, Shape};
 
-const PAUSES_WHEN_THROTTLED: [u64; 2] = [2, 5];
+const PAUSES_WHEN_THROTTLED: &[u64] = &[2, 5];
 
 static SIGN_IN_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"AADSTS\d{4,8}").expect("valid pattern"));
@@ -43,19 +42,11 @@ pub(super) async fn call<T>(
     values: &[&str],
     read: impl Fn(&Output) -> Option<T>,
 ) -> Result<T, Failure> {
-    let mut pauses = PAUSES_WHEN_THROTTLED.into_iter();
-    loop {
-        let output = runner.run(shape, values).await?;
-        if let Some(answer) = output.succeeded().then(|| read(&output)).flatten() {
-            return Ok(answer);
-        }
-        match (failure(runner, shape, &output), pauses.next()) {
-            (Failure::Throttled(_), Some(seconds)) => {
-                runner.pause(Duration::from_secs(seconds)).await
-            }
-            (failure, _) => return Err(failure),
-        }
-    }
+    let understand = |output: Output| {
+        let answer = output.succeeded().then(|| read(&output)).flatten();
+        answer.ok_or_else(|| failure(runner, shape, &output))
+    };
+    runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await
 }
 
 /// Perhaps only this form of the command is unknown to this pac.

@@ -4,6 +4,7 @@
 //! because it would connect to the profile's default one, which the user may not have ticked.
 
 use super::install;
+use crate::probes::Manual;
 use crate::process::{Program, Shape, Slot};
 
 /// The commercial and national clouds.
@@ -15,11 +16,15 @@ const DATAVERSE_DOMAINS: &[&str] = &[
     ".dynamics.cn",
 ];
 
-/// `org` is what old versions call `env`.
-const GROUP: Slot = Slot { name: "env-or-org", accepts: |group| ["env", "org"].contains(&group) };
+const GROUP: Slot = Slot {
+    name: "env-or-org",
+    means: "`env`, or `org` for an older pac",
+    accepts: |group| ["env", "org"].contains(&group),
+};
 /// An address rather than an id, which a service principal cannot look up.
 const ADDRESS: Slot = Slot {
     name: "environment-url",
+    means: "A ticked environment: `https://` and a host in one of Microsoft's Dataverse domains",
     accepts: |url| {
         super::text::address(url).is_some_and(|clean| clean == url)
             && DATAVERSE_DOMAINS.iter().any(|domain| url.ends_with(domain))
@@ -117,4 +122,23 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 1,
     install_folders: install::FOLDERS,
     invocation: install::invocation,
+};
+
+pub(super) static MANUAL: Manual = Manual {
+    page: "power-platform.md",
+    remarks: &[
+        "Only `fetch` connects to an environment. Connecting can add you to the environment, and to \
+         its teams, as a user, so it runs only for those that you ticked.",
+        "`pac auth who` runs for the active profile before you pick a login, to learn its tenant. \
+         It may renew pac's token.",
+        "The token is decoded for its claims and stays in memory. Remit sends it nowhere.",
+        "On Windows, Remit starts the newest `pac.exe` beside the installer's `pac.cmd`, which \
+         drops exit codes. That may not be the version that `pac use` chose.",
+    ],
+    reads: &[(
+        "`Microsoft/PowerAppsCli/tokencache_msalv3.dat`, in your local data folder",
+        "Before consent, its first four bytes, to see whether it is plain JSON. With a tick of its \
+         own, and only if pac prints no token: the access tokens of the picked login's tenant. \
+         Refresh tokens are skipped, and neither the `pac.spn.cache` files nor a keyring is opened.",
+    )],
 };

@@ -1,160 +1,125 @@
-//! The two listings: `env list` for what a user belongs to, `admin list` for types.
+//! Step two: the environments of the active profile. Neither listing connects to one.
 
-use std::collections::HashMap;
+use super::calls::{call, is_final, is_unexplained};
+use super::listings::{self, Row};
+use super::{Known, PowerPlatform, commands, logins, text, token};
+use crate::probes::{Listing, Login};
+use crate::process::{Failure, Output, Runner, Shape};
 
-use serde_json::Value;
+const ONLY_THE_PROFILES: &str = "pac lists no environments for this application, so Remit knows \
+    only the one that its profile names, if any.";
 
-use super::profiles::{Details, Profile};
-use super::{calls, text};
-use crate::posture::{Sign, Stage, plain};
-use crate::probes::Listed;
-use crate::process::{Output, is_guid};
+pub(super) async fn list(probe: &PowerPlatform, _: &Login) -> Result<Listing, Failure> {
+    let (runner, known) = (&*probe.runner, probe.known.get().ok_or(Failure::SignedOut)?);
+    let Known { profile, details, .. } = known;
+    logins::ensure_active(runner, profile).await?;
+    let lister = Lister { runner, known };
+    let mut notes = Vec::new();
+    let (own, unlisted) = match lister.own().await {
+        Ok(rows) => (rows, None),
+        Err(failure) if failure == Failure::Switched || is_final(&failure) => {
+            return Err(failure);
+        }
+        Err(failure) => (Vec::from_iter(Row::of_profile(profile, details)), Some(failure)),
+    };
+    let mut is_complete = unlisted.is_none();
+    let administered = match lister.administered().await {
+        Ok(rows) => rows,
+        Err(failure)
+            if failure == Failure::Switched || (is_final(&failure) && unlisted.is_some()) =>
+        {
+            return Err(failure);
+        }
+        Err(failure) => {
+            is_complete &= failure.is_refusal();
+            notes.push(failure.note("The environments’ types"));
+            Vec::new()
+        }
+    };
 
-/// A type that is not here may be a translation of Production, so it counts as unread.
-const TYPES: &[(&str, Option<Stage>)] = &[
-    ("Production", Some(Stage::Prod)),
-    ("Default", Some(Stage::Prod)),
-    ("Sandbox", Some(Stage::Dev)),
-    ("Developer", Some(Stage::Dev)),
-    ("Trial", None),
-    ("SubscriptionBasedTrial", None),
-    ("Teams", None),
-];
-const TYPE_UNREAD: &str = "Its type could not be read, so it might be production.";
-
-/// An environment that has a Dataverse database.
-#[derive(Debug, Clone)]
-pub(super) struct Row {
-    id: String,
-    name: String,
-    url: String,
-    /// Means something only in a row of `admin list`.
-    kind: String,
-}
-
-impl Row {
-    /// The profile's own environment, for a login that cannot list any.
-    pub(super) fn of_profile(profile: &Profile, details: &Details) -> Option<Self> {
-        let url = profile.environment_url.clone()?;
-        Some(Self {
-            id: details.environment_id.clone().unwrap_or_else(|| text::host(&url).to_owned()),
-            name: profile.environment_name.clone(),
-            url,
-            kind: String::new(),
-        })
+    // An empty `admin list` prints nothing at all, which proves nothing either.
+    let mut unproven = None;
+    match unlisted {
+        Some(failure) if !profile.is_application() => {
+            notes.push(failure.note("The list of this user’s environments"));
+            unproven = administered.is_empty().then_some(failure);
+        }
+        Some(failure) if administered.is_empty() => {
+            notes.push(ONLY_THE_PROFILES.to_owned());
+            unproven = Some(if own.is_empty() { failure } else { Failure::Untried });
+        }
+        _ => {}
     }
+    if details.tenant.is_none() {
+        notes.push("pac did not say which tenant this profile belongs to.".to_owned());
+    }
+    Ok(Listing {
+        identity: profile.identity(),
+        auth: profile.auth(),
+        environments: listings::merge(&own, &administered, profile),
+        claims: Some(token::claims(runner, &profile.user, details).await),
+        notes,
+        unproven,
+        is_complete,
+    })
 }
 
-pub(super) fn from_json(output: &Output) -> Option<Vec<Row>> {
-    let mut rows = Vec::new();
-    for item in text::json_array(&output.stdout)? {
-        let field = |paths: &[&str]| {
-            let mut values = paths.iter().filter_map(|path| item.pointer(path));
-            values.find_map(Value::as_str).unwrap_or_default()
+struct Lister<'a> {
+    runner: &'a Runner,
+    known: &'a Known,
+}
+
+impl Lister<'_> {
+    /// A listing, unless pac opens it by saying that it has connected as somebody else.
+    async fn list(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+        read: impl Fn(&Output) -> Option<Vec<Row>>,
+    ) -> Result<Vec<Row>, Failure> {
+        let user = &self.known.profile.user;
+        let checked = |output: &Output| {
+            let greeting = text::lines(&output.stdout)
+                .find(|line| !line.is_empty())
+                .filter(|line| !line.contains('{') && !line.contains("://"));
+            Some((read(output)?, text::names_a_stranger(&Vec::from_iter(greeting), user)))
         };
-        let id = text::environment_id(field(&["/EnvironmentId", "/EnvironmentIdentifier/Id"]));
-        let url = text::address(field(&["/EnvironmentUrl"]));
-        match (id, url) {
-            (Some(id), Some(url)) => {
-                let name = plain(field(&["/DisplayName", "/FriendlyName"]));
-                rows.push(Row { id, name, url, kind: field(&["/Type"]).to_owned() });
-            }
-            (None, None) => return None,
-            // No database, or a database that is not a Power Platform environment.
-            _ => {}
+        match call(self.runner, shape, values, checked).await? {
+            (_, true) => Err(Failure::Switched),
+            (rows, false) => Ok(rows),
         }
     }
-    Some(rows)
-}
 
-pub(super) fn from_text(output: &Output) -> Option<Vec<Row>> {
-    let mut rows = Vec::new();
-    // Once the table has begun: the lines of a name that has line breaks.
-    let mut spilled: Option<Vec<&str>> = None;
-    for line in text::lines(&output.stdout) {
-        let line = line.strip_prefix("*  ").unwrap_or(line);
-        let words: Vec<&str> = line.split_whitespace().collect();
-        // From the right, because a name can hold anything.
-        let landmark = words.windows(2).enumerate().rev().find_map(|(at, pair)| {
-            Some((at, text::environment_id(pair[0])?, text::address(pair[1])?))
-        });
-        if let Some((at, id, url)) = landmark {
-            let mut name = spilled.replace(Vec::new()).unwrap_or_default();
-            name.extend(&words[..at]);
-            // The organisation's id shows that the type is whole and alone in its place.
-            let kind = match words[at + 2..] {
-                [kind, organisation] if is_guid(organisation) => kind,
-                _ => "",
-            };
-            rows.push(Row { id, name: plain(&name.join(" ")), url, kind: kind.to_owned() });
-        } else if let Some(spilled) = &mut spilled {
-            let lacks_database = words.iter().any(|word| text::environment_id(word).is_some());
-            if !lacks_database {
-                spilled.extend(words);
-            }
-        } else if is_header(line) {
-            spilled = Some(Vec::new());
+    /// A rejection cannot be recognised in every language, so any unexplained one tries the next form.
+    async fn own(&self) -> Result<Vec<Row>, Failure> {
+        let as_text = async |group| {
+            let shape = &commands::ENVIRONMENTS_AS_TEXT;
+            self.list(shape, &[group], listings::from_text).await
+        };
+        let mut rows = self.list(&commands::ENVIRONMENTS, &[], listings::from_json).await;
+        if rows.as_ref().is_err_and(is_unexplained) {
+            rows = as_text("env").await;
         }
-    }
-    (!rows.is_empty()).then_some(rows)
-}
-
-/// These two words survive most translations.
-fn is_header(line: &str) -> bool {
-    let words = || line.split(|c: char| !c.is_ascii_alphabetic());
-    ["id", "url"].iter().all(|wanted| words().any(|word| word.eq_ignore_ascii_case(wanted)))
-}
-
-/// `admin list` prints no array and no table when it has nothing.
-pub(super) fn nothing_listed(output: &Output) -> Option<Vec<Row>> {
-    let is_silent = output.stdout.trim().is_empty() && output.stderr.trim().is_empty();
-    let says_so = output.stdout.contains("No environments were found");
-    (is_silent || (says_so && !calls::reports_error(output))).then(Vec::new)
-}
-
-/// One entry for each address, with every name and type that either listing gave it.
-pub(super) fn merge(own: &[Row], administered: &[Row], profile: &Profile) -> Vec<Listed> {
-    let mut groups: Vec<Vec<(&Row, Option<&str>)>> = Vec::new();
-    let mut group_of: HashMap<&str, usize> = HashMap::new();
-    let typed = administered.iter().map(|row| (row, Some(row.kind.as_str())));
-    for (row, kind) in typed.chain(own.iter().map(|row| (row, None))) {
-        let keys = [row.url.as_str(), row.id.trim_start_matches("Default-")];
-        let at = keys.iter().find_map(|key| group_of.get(key).copied()).unwrap_or_else(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        group_of.extend(keys.map(|key| (key, at)));
-        groups[at].push((row, kind));
-    }
-    groups.iter().map(|rows| listed(rows, profile)).collect()
-}
-
-fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> Listed {
-    let first = rows[0].0;
-    let types: Vec<Option<&(&str, Option<Stage>)>> = (rows.iter().filter_map(|(_, kind)| *kind))
-        .map(|kind| TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(kind)))
-        .collect();
-    let known = || types.iter().flatten();
-    let mut signs: Vec<Sign> = known()
-        .filter_map(|(name, stage)| Some(Sign::Type { name: (*name).into(), stage: (*stage)? }))
-        .collect();
-    if types.is_empty() || types.contains(&None) {
-        signs.push(Sign::ProdOrNothing(TYPE_UNREAD));
-    }
-    for (row, _) in rows {
-        signs.push(Sign::name(&row.name));
-        signs.push(Sign::Name { what: "The address", text: text::host(&row.url).to_owned() });
+        if rows.as_ref().is_err_and(is_unexplained) {
+            let older = as_text("org").await;
+            if !older.as_ref().is_err_and(is_unexplained) {
+                let _ = self.known.older_group.set("org");
+                rows = older;
+            }
+        }
+        rows
     }
 
-    let active = rows.iter().any(|(row, _)| profile.environment_url.as_ref() == Some(&row.url));
-    let kind = known().next().map_or("type unknown", |(name, _)| name);
-    let name = rows.iter().map(|(row, _)| row.name.as_str()).find(|name| !name.is_empty());
-    Listed {
-        id: first.id.clone(),
-        name: name.unwrap_or(text::host(&first.url)).to_owned(),
-        url: Some(first.url.clone()),
-        active,
-        remark: Some(if active { format!("{kind}, pac’s default") } else { kind.to_owned() }),
-        signs,
+    async fn administered(&self) -> Result<Vec<Row>, Failure> {
+        let list = async |shape, read: fn(&Output) -> Option<Vec<Row>>| {
+            let read = |output: &Output| read(output).or(listings::nothing_listed(output));
+            self.list(shape, &[], read).await
+        };
+        match list(&commands::TYPES, listings::from_json).await {
+            Err(failure) if is_unexplained(&failure) => {
+                list(&commands::TYPES_AS_TEXT, listings::from_text).await
+            }
+            rows => rows,
+        }
     }
 }

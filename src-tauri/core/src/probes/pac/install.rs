@@ -1,4 +1,4 @@
-//! Where pac's three installers put it.
+//! Where pac's three installers put it, and how to start it there.
 
 use std::path::Path;
 
@@ -34,9 +34,10 @@ pub(super) const FOLDERS: &[(&str, &str)] = with_vs_code!(
 /// The MSI's `pac.cmd` has cmd.exe reread the arguments, and drops the exit code. The newest of
 /// the versions beside it, started directly, does neither.
 pub(super) fn invocation(found: &Path) -> Invocation {
-    let is_launcher =
-        found.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cmd"));
-    let beside = found.parent().filter(|_| is_launcher).and_then(|folder| folder.read_dir().ok());
+    let beside = found
+        .parent()
+        .filter(|_| Invocation::is_launcher(found))
+        .and_then(|folder| folder.read_dir().ok());
     let versions = beside.into_iter().flatten().flatten().filter_map(|entry| {
         let name = entry.file_name().into_string().ok()?;
         let numbers = name.strip_prefix("Microsoft.PowerApps.CLI.")?.split('.');

@@ -137,7 +137,7 @@ impl Profile {
                 Some(tenant) => Named::new("tenant", tenant),
                 None => Named::unnamed("active pac profile"),
             },
-            sign_in: super::SIGN_IN.to_owned(),
+            sign_in: super::CLI.sign_in.to_owned(),
             unusable: None,
             caution: None,
             switch: None,

@@ -1,13 +1,13 @@
-//! The security roles of one environment, and the level that they prove.
+//! Step three: the security roles of one environment, and the level that they prove.
 //!
 //! Names are translated and anyone's to choose, so only a role's template sets a level.
 
 use std::collections::HashSet;
 
 use super::calls::{self, call};
-use super::{commands, text};
+use super::{PowerPlatform, commands, logins, text};
 use crate::posture::{Access, Certainty, Reach, Role, Via, plain};
-use crate::probes::Grants;
+use crate::probes::{Grants, Listed, Login};
 use crate::process::{Failure, Output, Runner, Shape, is_guid};
 
 const GUID_LENGTH: usize = 36;
@@ -47,25 +47,41 @@ enum Answer {
     Stranger,
 }
 
-pub(super) struct Inspection<'a> {
-    pub runner: &'a Runner,
+pub(super) async fn grants(probe: &PowerPlatform, _: &Login, environment: &Listed) -> Grants {
+    let unread = |failure: &Failure| Grants::unknown(failure.note("Its roles"));
+    let Some(known) = probe.known.get() else { return unread(&Failure::SignedOut) };
+    let check = || logins::ensure_active(&probe.runner, &known.profile);
+    if let Err(failure) = known.active_after_ticks.get_or_init(check).await {
+        return unread(failure);
+    }
+    let inspection = Inspection {
+        runner: &probe.runner,
+        group: known.older_group.get().unwrap_or(&"env"),
+        name: &environment.name,
+        url: environment.url.as_deref().unwrap_or_default(),
+        user: &known.profile.user,
+    };
+    inspection.grants().await
+}
+
+struct Inspection<'a> {
+    runner: &'a Runner,
     /// `env`, or `org` for an old pac.
-    pub group: &'a str,
-    pub name: &'a str,
-    pub url: &'a str,
-    pub user: &'a str,
+    group: &'a str,
+    name: &'a str,
+    url: &'a str,
+    user: &'a str,
 }
 
 impl Inspection<'_> {
-    pub(super) async fn grants(&self) -> Grants {
-        let mut grants = Grants::default();
+    async fn grants(&self) -> Grants {
         // pac prints the name above every answer, where one with line breaks could pose as a table.
         if self.name.contains("roleid") {
-            grants.notes.push(
-                "Its name could be taken for pac’s answer, so its roles were not read.".to_owned(),
+            return Grants::unknown(
+                "Its name could be taken for pac’s answer, so its roles were not read.",
             );
-            return grants;
         }
+        let mut grants = Grants::default();
         let mut ids = Vec::new();
         let routes = [
             (&commands::ROLES[0], Via::Direct, "direct", "Roles held directly"),
@@ -146,8 +162,7 @@ impl Inspection<'_> {
         match call(self.runner, query, &[self.group, self.url], read).await {
             Ok(Answer::Rows(rows)) => Some(rows),
             Ok(Answer::Stranger) => {
-                let notes = vec![Failure::Switched.note("Its roles")];
-                *grants = Grants { notes, ..Grants::default() };
+                *grants = Grants::unknown(Failure::Switched.note("Its roles"));
                 None
             }
             Err(failure) => {

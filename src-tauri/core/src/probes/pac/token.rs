@@ -16,6 +16,10 @@ use crate::process::{Runner, Variables};
 
 const LARGEST_CACHE: u64 = 16 * 1024 * 1024;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const NONE_PRINTED: &str =
+    "pac printed no token, so there are no claims to show. Older versions cannot print one.";
+const NONE_CACHED: &str = "pac printed no token, and its cache has no readable one for this login, \
+    so there are no claims to show.";
 
 pub(super) const READ_CACHE: Extra = Extra {
     id: "pac-token-cache",
@@ -30,7 +34,9 @@ pub(super) fn cache_file(variables: &Variables) -> Option<PathBuf> {
         variables.home()?.join("Library/Application Support")
     } else {
         let chosen = variables.get("XDG_DATA_HOME").map(PathBuf::from);
-        chosen.filter(|it| it.is_absolute()).or(Some(variables.home()?.join(".local/share")))?
+        chosen
+            .filter(|it| it.is_absolute())
+            .or_else(|| Some(variables.home()?.join(".local/share")))?
     };
     Some(folder.join("Microsoft/PowerAppsCli/tokencache_msalv3.dat"))
 }
@@ -48,8 +54,18 @@ fn start_of(file: &Path, bytes: u64) -> Option<Vec<u8>> {
     Some(start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).to_vec())
 }
 
+pub(super) async fn claims(runner: &Runner, user: &str, details: &Details) -> Claims {
+    let cache = cache_file(runner.variables()).filter(|_| runner.may(READ_CACHE.id));
+    let cached = || from_cache(runner, cache.as_ref()?, user, details);
+    let note = match cache {
+        Some(_) => NONE_CACHED,
+        None => NONE_PRINTED,
+    };
+    from_command(runner).await.or_else(cached).unwrap_or(Claims { rows: Vec::new(), note })
+}
+
 /// Bypasses `calls`, so that nothing this command prints can reach a failure or the diagnostics.
-pub(super) async fn from_command(runner: &Runner) -> Option<Claims> {
+async fn from_command(runner: &Runner) -> Option<Claims> {
     const SHORTEST_OPAQUE: usize = 64;
     let output = runner.run(&commands::TOKEN, &[]).await.ok()?;
     let words = output.stdout.split(|c: char| c.is_whitespace() || "\"',:".contains(c));
@@ -79,12 +95,7 @@ struct Entry {
 }
 
 /// The newest access token of this user in this tenant.
-pub(super) fn from_cache(
-    runner: &Runner,
-    file: &Path,
-    user: &str,
-    details: &Details,
-) -> Option<Claims> {
+fn from_cache(runner: &Runner, file: &Path, user: &str, details: &Details) -> Option<Claims> {
     let tenant = details.tenant.as_deref()?;
     let cache: Cache = serde_json::from_slice(&start_of(file, LARGEST_CACHE)?).ok()?;
     let mut entries: Vec<Entry> = cache.access_tokens.into_values().collect();

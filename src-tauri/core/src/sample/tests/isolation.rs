@@ -77,7 +77,9 @@ async fn among_traps(home: &Path) {
     let offers = discovery::offers(machine, project).await;
     assert!(offers.iter().all(|offer| offer.extra.is_none()));
     let discovery = discover(&sample, Memory::default()).await;
-    assert_eq!(discovery.findings().len(), 9);
+    for report in discovery.reports() {
+        assert!(report.logins.len() == 1 && !report.environments.is_empty(), "{}", report.cli);
+    }
     let shown = serde_json::to_string(&(offers, discovery.reports())).unwrap();
     for sign in ["contoso", "AWS_ACCESS_KEY_ID", "GH_TOKEN", "CLOUDSDK", "could not be read"] {
         assert!(!shown.contains(sign), "{sign}");

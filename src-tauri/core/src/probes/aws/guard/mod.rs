@@ -1,11 +1,11 @@
 //! What an aws command would do, and in which account. The credentials file is never opened.
 
-use super::ini;
 use super::settings::profile_name;
 use crate::guard::{
     Arguments, Invocation, Place, Reader, Reading, Rules, Syntax, Target, UNREADABLE, ids_after,
     is_one_of,
 };
+use crate::probes::ini;
 use crate::shell::UNKNOWN;
 
 pub(super) static READER: Reader = Reader {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::policy::classify;
-use crate::posture::{Stage, Via};
+use crate::posture::{Role, Stage, Via};
 
 const UNPROVEN: &str = "No role is proven to cover the whole subscription";
 
@@ -78,7 +78,7 @@ async fn an_unreadable_definition_counts_only_if_it_is_built_in() {
 #[tokio::test]
 async fn a_hostile_role_id_reaches_no_command_line() {
     let az = Az::holding([grant(ANN, "x --method delete", WHOLE)]).open();
-    assert_eq!(az.grants(0).await.reach, Reach::default());
+    assert_eq!(az.grants().await.reach, Reach::default());
     assert_eq!(az.calls_with("delete"), [""; 0]);
 }
 
@@ -144,8 +144,7 @@ async fn a_subscription_that_is_not_enabled_can_only_be_read() {
 #[tokio::test]
 async fn the_live_name_and_tags_bear_on_the_stage() {
     let stage = async |az: Az| {
-        let signs = az.open().grants(0).await.signs;
-        let verdict = classify(&[signs, vec![Sign::name("dev")]].concat());
+        let verdict = classify(&az.open().grants().await.signs);
         (verdict.stage, verdict.check)
     };
     let live = |changes| {

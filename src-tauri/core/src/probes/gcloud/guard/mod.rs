@@ -3,7 +3,7 @@
 use crate::guard::{
     Arguments, Invocation, Reader, Reading, Rules, Syntax, Target, UNREADABLE, ids_after, is_one_of,
 };
-use crate::probes::aws::ini;
+use crate::probes::ini;
 use crate::shell::UNKNOWN;
 
 pub(super) static READER: Reader = Reader {

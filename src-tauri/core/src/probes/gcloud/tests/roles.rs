@@ -76,7 +76,7 @@ async fn a_closed_folder_hides_nothing_above_it_and_each_is_read_once() {
     assert_eq!(grants.roles[0].scope_id.as_deref(), Some("folders/10"));
 
     let opened = gcloud().open();
-    assert_eq!(opened.grants().await[1].reach.describe(), ADMIN);
+    assert_eq!(opened.all_grants().await[1].reach.describe(), ADMIN);
     for once in ["get-ancestors", "policy 11", "policy 10", "organizations get-iam-policy 900"] {
         assert_eq!(opened.calls_with(once).len(), 1, "{once}");
     }
@@ -184,7 +184,7 @@ async fn a_definition_is_read_once_for_all_projects() {
         .policy("fab-", [grant("roles/run.admin", ANN), grant("roles/x.y", "group:g@x.example")])
         .prints("iam roles describe", json!({ "name": "roles/run.admin" }))
         .open();
-    assert_eq!(opened.grants().await.len(), 2);
+    assert_eq!(opened.all_grants().await.len(), 2);
     assert_eq!(
         opened.calls_with("iam roles"),
         ["iam roles describe roles/run.admin --configuration=fabrikam --format=json --quiet"]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::posture::Role;
+use crate::probes::tests::fake::summaries;
 
 const ROLE: &str = "33333333-3333-3333-3333-333333333333";
 const OTHER: &str = "44444444-4444-4444-4444-444444444444";
@@ -13,20 +13,18 @@ async fn grants_at(url: &str, answers: &[&str]) -> Grants {
         false => format!("Connected as {USER}\nConnected to... Fab Dev\n\n{answer}"),
     };
     let answers = Arc::new(Mutex::new(Vec::from_iter(answers.iter().rev().map(connected))));
-    let (left, types) = (Arc::clone(&answers), typed("Fab Dev", url, "Sandbox"));
-    let pac = pac_with(&[], None, move |command| match command {
-        "admin list --json" => Some(prints(&types)),
-        _ => command.contains("fetch").then(|| prints(lock(&left).pop().expect("no more calls"))),
-    });
-    let login = &pac.logins().await.unwrap()[0];
-    let grants = pac.roles(login, &pac.environments(login).await.unwrap().environments[0]).await;
+    let left = Arc::clone(&answers);
+    let pac = Pac::new()
+        .says("admin list --json", typed("Fab Dev", url, "Sandbox"))
+        .on("fetch", move || prints(lock(&left).pop().expect("no more calls")));
+    let grants = pac.open().grants().await;
     assert_eq!(*lock(&answers), [""; 0]);
     grants
 }
 
 async fn check(answers: &[&str], expected: &str) {
     let grants = grants_at(URL, answers).await;
-    let roles = Vec::from_iter(grants.roles.iter().map(Role::summary)).join("; ");
+    let roles = summaries(&grants).join("; ");
     let notes = grants.notes.len();
     assert_eq!(format!("{} [{roles}] notes: {notes}", grants.reach.access.word()), expected);
 }

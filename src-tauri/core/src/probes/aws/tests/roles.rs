@@ -1,9 +1,20 @@
 use super::*;
+use crate::posture::plain;
+use crate::probes::tests::fake::summaries;
+use crate::process::scripted::prints;
 
 const ADMIN: &str = "admin (confirmed), can grant access, can read secrets";
 const LIKELY_ADMIN: &str = "admin (inferred), can grant access, can read secrets";
 const LIKELY_WRITE: &str = "write (inferred), can read secrets";
 const LIKELY_READ: &str = "read (inferred)";
+
+/// The access, and a part of the notes.
+async fn check(aws: FakeAws, access: &str, note: &str) -> Grants {
+    let grants = aws.open().grants().await;
+    assert_eq!(grants.reach.describe(), access, "{:#?}", grants.notes);
+    assert!(grants.notes.join("\n").contains(note), "expected “{note}” in {:#?}", grants.notes);
+    grants
+}
 
 fn allow(actions: impl Into<Value>) -> Value {
     json!({ "Effect": "Allow", "Action": actions.into(), "Resource": "*" })
@@ -33,12 +44,12 @@ fn is_read(action: &str) -> bool {
     action.contains(":List") || action.contains(":Describe")
 }
 
-fn bounded(aws: Fake) -> Fake {
+fn bounded(aws: FakeAws) -> FakeAws {
     let boundary = json!({ "PermissionsBoundaryArn": "arn:aws:iam::123456789012:policy/cap" });
     aws.prints("get-role ", json!({ "Role": { "Arn": ROLE_ARN, "PermissionsBoundary": boundary } }))
 }
 
-fn managed(aws: Fake, statement: Value) -> Fake {
+fn managed(aws: FakeAws, statement: Value) -> FakeAws {
     let text = json!({ "PolicyVersion": { "Document": { "Statement": statement } } });
     aws.prints("--version-id v2", text)
 }
@@ -48,9 +59,11 @@ fn attached(name: &str) -> Value {
     json!({ "AttachedPolicies": [{ "PolicyName": name, "PolicyArn": arn }] })
 }
 
-fn shut_out_of_iam(permission_set: &str) -> Fake {
+fn shut_out_of_iam(permission_set: &str) -> FakeAws {
     let role = format!("AWSReservedSSO_{permission_set}_0123456789abcdef");
-    Fake::new().is(&format!("arn:aws:sts::{ACCOUNT}:assumed-role/{role}/ann")).fails("iam ", DENIED)
+    FakeAws::new()
+        .is(&format!("arn:aws:sts::{ACCOUNT}:assumed-role/{role}/ann"))
+        .fails("iam ", DENIED)
 }
 
 #[tokio::test]
@@ -79,15 +92,15 @@ async fn from_the_text() {
         (json!([allow("*"), { "Effect": "deny", "Action": "*" }]), "unknown", "not understood"),
     ];
     for (statements, access, note) in cases {
-        check(Fake::holding(statements), access, note).await;
+        check(FakeAws::holding(statements), access, note).await;
     }
 }
 
 #[tokio::test]
 async fn a_boundary_caps_and_anything_unread_could_deny() {
-    let admin = || Fake::holding(allow("*"));
+    let admin = || FakeAws::holding(allow("*"));
     check(managed(bounded(admin()), reads()), LIKELY_READ, "boundary cap caps").await;
-    check(managed(bounded(Fake::holding(reads())), allow("*")), LIKELY_READ, "").await;
+    check(managed(bounded(FakeAws::holding(reads())), allow("*")), LIKELY_READ, "").await;
     check(bounded(admin()).fails("get-policy ", DENIED), "unknown", "The text of cap").await;
     check(admin().fails("get-role ", DENIED), "unknown", "boundary, if any").await;
     check(admin().fails("list-attached", DENIED), "unknown", "The attached policies").await;
@@ -99,7 +112,7 @@ async fn a_boundary_caps_and_anything_unread_could_deny() {
 async fn a_user_holds_policies_directly_inline_and_through_groups() {
     let arn = "arn:aws:iam::123456789012:user/eng/ann";
     let limited = conditional(on("arn:aws:s3:::b/*", allow("s3:*")));
-    let aws = managed(Fake::new(), allow("*"))
+    let aws = managed(FakeAws::new(), allow("*"))
         .is(arn)
         .prints("get-user --user-name ann ", json!({ "User": { "Arn": arn } }))
         .prints("list-groups-for-user", json!({ "Groups": [{ "GroupName": "admins" }] }))
@@ -115,7 +128,7 @@ async fn a_user_holds_policies_directly_inline_and_through_groups() {
 
 #[tokio::test]
 async fn from_the_simulator() {
-    let unread = || Fake::new().fails("-policies ", DENIED);
+    let unread = || FakeAws::new().fails("-policies ", DENIED);
     check(unread().simulates(|_| decides(true)), ADMIN, "").await;
     let power = unread().simulates(|action| decides(!action.starts_with("iam:")));
     check(power, "write (confirmed), can read secrets", "").await;
@@ -132,7 +145,7 @@ async fn from_the_simulator() {
 #[tokio::test]
 async fn a_denial_by_an_scp_alone_is_a_doubt() {
     let under_scp = |permits: fn(&str) -> bool| {
-        Fake::holding(allow("*")).simulates(move |action| {
+        FakeAws::holding(allow("*")).simulates(move |action| {
             let detail = json!({ "AllowedByOrganizations": permits(action) });
             with(decides(permits(action)), json!({ "OrganizationsDecisionDetail": detail }))
         })
@@ -145,28 +158,28 @@ async fn a_denial_by_an_scp_alone_is_a_doubt() {
 /// https://github.com/aws/aws-cli/issues/10525
 #[tokio::test]
 async fn a_condition_that_the_simulator_keeps_quiet_about_is_a_doubt() {
-    let guarded = || Fake::holding(json!([allow("*"), conditional(deny("*"))]));
+    let guarded = || FakeAws::holding(json!([allow("*"), conditional(deny("*"))]));
     check(guarded().simulates(|_| decides(true)), LIKELY_ADMIN, "under a condition").await;
     check(guarded().simulates(|action| decides(is_read(action))), "unknown", "Possibly").await;
-    let regional = Fake::holding(conditional(allow("*"))).simulates(|_| decides(true));
+    let regional = FakeAws::holding(conditional(allow("*"))).simulates(|_| decides(true));
     check(regional, LIKELY_WRITE, "not counted: iam:").await;
 }
 
 /// https://github.com/aws-containers/amazon-ecs-exec-checker/pull/10
 #[tokio::test]
 async fn the_simulator_gets_only_an_arn_that_iam_or_the_profile_gave() {
-    let asked = async |aws: Fake| {
+    let asked = async |aws: FakeAws| {
         let opened = aws.open();
         opened.grants().await;
         opened.calls_with(SIMULATOR).concat()
     };
-    let call = asked(Fake::new()).await;
+    let call = asked(FakeAws::new()).await;
     assert!(call.contains(ROLE_ARN) && call.contains("ContextKeyValues=eu-west-1"), "{call}");
-    let hidden = || Fake::new().fails("get-role ", DENIED);
+    let hidden = || FakeAws::new().fails("get-role ", DENIED);
     assert_eq!(asked(hidden()).await, "");
     let config = format!("[profile work]\nrole_arn = {ROLE_ARN}");
-    assert!(asked(hidden().file("config", &config)).await.contains(ROLE_ARN));
-    assert_eq!(asked(hidden().file("config", &format!("{config}-other"))).await, "");
+    assert!(asked(hidden().file(".aws/config", &config)).await.contains(ROLE_ARN));
+    assert_eq!(asked(hidden().file(".aws/config", &format!("{config}-other"))).await, "");
 }
 
 #[tokio::test]
@@ -194,15 +207,15 @@ async fn last_from_a_well_known_permission_sets_name() {
 
 #[tokio::test]
 async fn root_federated_users_and_other_partitions() {
-    let root = Fake::new().is("arn:aws-us-gov:iam::123456789012:root");
+    let root = FakeAws::new().is("arn:aws-us-gov:iam::123456789012:root");
     assert_eq!(summaries(&check(root, LIKELY_ADMIN, "aws-us-gov partition").await), ["root user"]);
-    check(Fake::new().is("arn:aws:sts::123456789012:federated-user/a"), "unknown", "federated")
+    check(FakeAws::new().is("arn:aws:sts::123456789012:federated-user/a"), "unknown", "federated")
         .await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_throttled_cut_off_or_partial_answer_proves_nothing() {
-    let admin = || Fake::holding(allow("*"));
+    let admin = || FakeAws::holding(allow("*"));
     let throttled = admin().fails("list-attached", "An error occurred (Throttling): slow down");
     check(throttled, "unknown", "limiting requests").await;
     check(admin().on("list-attached", || prints("{\"AttachedPol")), "unknown", "not understood")
@@ -210,7 +223,8 @@ async fn a_throttled_cut_off_or_partial_answer_proves_nothing() {
     let paged = json!({ "AttachedPolicies": [], "IsTruncated": true });
     check(admin().prints("list-attached", paged), "unknown", "not understood").await;
     let one = with(decides(true), json!({ "EvalActionName": "iam:PutRolePolicy" }));
-    let partial = Fake::holding(reads()).prints(SIMULATOR, json!({ "EvaluationResults": [one] }));
+    let partial =
+        FakeAws::holding(reads()).prints(SIMULATOR, json!({ "EvaluationResults": [one] }));
     check(partial, LIKELY_READ, "not understood").await;
     let endless = json!({ "PolicyNames": vec!["own"; 51] });
     check(admin().prints("list-role-policies", endless), "unknown", "limit of 50").await;
@@ -220,7 +234,7 @@ async fn a_throttled_cut_off_or_partial_answer_proves_nothing() {
 async fn an_odd_policy_name_is_shown_but_reaches_no_command_line() {
     for name in ["a\"b", "a&b", "a|b", "a\nb", "-x", "file://x", "本番"] {
         let names = json!({ "PolicyNames": [name] });
-        let opened = Fake::holding(allow("*")).prints("list-role-policies", names).open();
+        let opened = FakeAws::holding(allow("*")).prints("list-role-policies", names).open();
         let grants = opened.grants().await;
         assert_eq!(
             (grants.reach.describe(), summaries(&grants)),
@@ -232,13 +246,19 @@ async fn an_odd_policy_name_is_shown_but_reaches_no_command_line() {
 
 #[tokio::test]
 async fn what_is_denied_or_never_allowed_is_uncovered() {
-    let no_data = Fake::holding(json!([allow("*"), deny(["s3:*", "dynamodb:*"])]));
+    let no_data = FakeAws::holding(json!([allow("*"), deny(["s3:*", "dynamodb:*"])]));
     assert_eq!(no_data.open().grants().await.uncovered, ["read-data", "write-data"]);
 
-    let only_s3 = Fake::holding(json!([reads(), allow("s3:*")])).open().grants().await;
+    let only_s3 = FakeAws::holding(json!([reads(), allow("s3:*")])).open().grants().await;
     assert_eq!(only_s3.reach.describe(), "write (inferred)");
     assert_eq!(
         only_s3.uncovered,
         ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
     );
+}
+
+#[test]
+fn the_simulator_is_asked_about_exactly_the_actions_that_are_judged() {
+    let words = commands::SIMULATE.template.split(' ').skip_while(|it| *it != "--action-names");
+    assert!(words.skip(1).take_while(|it| !it.starts_with('-')).eq(abilities::probed_actions()));
 }

@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::*;
+use crate::probes::pac::token::{self, READ_CACHE, cache_file};
 use crate::scrub::tests::jwt;
 
 fn issued(audience: &str, tenant: &str, object: &str) -> String {
@@ -9,13 +10,12 @@ fn issued(audience: &str, tenant: &str, object: &str) -> String {
 
 /// The audience of the token that was chosen, or else why there is no table.
 async fn shown(ticked: bool, printed: &str, cache: &[u8]) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, printed) = (folder.path().join("cache"), printed.to_owned());
-    fs::write(&file, cache).unwrap();
-    let extras = Vec::from_iter(ticked.then_some(token::READ_CACHE.id));
-    let pac =
-        pac_with(&extras, Some(file), move |it| (it == "auth token").then(|| prints(&printed)));
-    let claims = listing(&pac).await.unwrap().claims.unwrap();
+    let pac = Pac::new().says("auth token", printed);
+    let pac = if ticked { pac.ticking(READ_CACHE.id) } else { pac }.open();
+    let file = cache_file(pac.runner.variables()).unwrap();
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, cache).unwrap();
+    let claims = pac.listing().await.unwrap().claims.unwrap();
     assert_eq!(pac.runner.surprises(), [""; 0]);
     claims.value("aud").unwrap_or(claims.note).to_owned()
 }

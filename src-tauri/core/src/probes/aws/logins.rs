@@ -1,12 +1,15 @@
-//! From settings to logins: what using each profile would set off.
+//! Step one: the profiles, and what using each would set off.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
 
+use super::calls::{Caller, Freshness};
 use super::commands::{self, is_region};
-use super::ini::Section;
 use super::settings::Settings;
+use super::{Aws, Known};
 use crate::posture::{Named, plain};
 use crate::probes::Login;
+use crate::probes::ini::Section;
 use crate::process::Failure;
 
 const KEY_VARIABLE: &str = "AWS_ACCESS_KEY_ID";
@@ -33,7 +36,23 @@ pub(super) struct Profile {
     pub is_active: bool,
 }
 
-pub(super) fn find(settings: &Settings) -> Result<Vec<Profile>, Failure> {
+pub(super) async fn find(probe: &Aws) -> Result<Vec<Login>, Failure> {
+    let profiles = profiles(&Settings(probe.runner.variables()))?;
+    if profiles.is_empty() {
+        return Err(Failure::SignedOut);
+    }
+    let logins = profiles.iter().map(|profile| profile.login.clone()).collect();
+    let mut sessions = HashMap::<String, Arc<Freshness>>::new();
+    for profile in profiles.into_iter().filter(|profile| profile.login.unusable.is_none()) {
+        let login = profile.login.clone();
+        let freshness = Arc::clone(sessions.entry(profile.session.clone()).or_default());
+        let caller = Caller { runner: Arc::clone(&probe.runner), profile, freshness };
+        probe.known.insert(&login, Known { caller, identity: OnceLock::new() });
+    }
+    Ok(logins)
+}
+
+fn profiles(settings: &Settings) -> Result<Vec<Profile>, Failure> {
     let all = settings.profiles()?;
     let has_keys = settings.has_keys_in_environment();
     let active = settings.variable(&["AWS_PROFILE", "AWS_DEFAULT_PROFILE"]);

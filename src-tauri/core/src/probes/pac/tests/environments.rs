@@ -4,7 +4,7 @@ use crate::policy::classify;
 const REJECTED: &str = "Error: An unknown argument --json was passed.";
 
 async fn stages(replies: &[(&str, &str)]) -> Vec<String> {
-    let listed = listing(&pac(replies)).await.unwrap().environments;
+    let listed = pac(replies).listing().await.unwrap().environments;
     listed.iter().map(|it| format!("{}: {}", it.name, classify(&it.signs).stage.label())).collect()
 }
 
@@ -99,34 +99,8 @@ async fn a_login_is_proven_only_by_a_listing_that_parses() {
         ),
     ];
     for (replies, expected) in cases {
-        assert_eq!(listing(&pac(replies)).await.unwrap().unproven, expected);
+        assert_eq!(pac(replies).listing().await.unwrap().unproven, expected);
     }
-}
-
-#[tokio::test]
-async fn a_failure_holds_nothing_of_stdout_but_a_code() {
-    let printed = "Connected to...Error: AADSTS700082: for robin";
-    let failure = listing(&pac(&[("env list --json", printed)])).await.err();
-    assert_eq!(failure, Some(Failure::Expired("AADSTS700082".into())));
-}
-
-#[tokio::test(start_paused = true)]
-async fn throttling_is_retried_twice() {
-    for (refusals, is_listed) in [(2, true), (3, false)] {
-        let left = Mutex::new(0..refusals);
-        let pac = pac_with(&[], None, move |command| {
-            let is_throttled = command == "env list --json" && lock(&left).next().is_some();
-            is_throttled.then(|| fails(0, "Error: (429) Too Many Requests"))
-        });
-        assert_eq!(listing(&pac).await.is_ok(), is_listed);
-    }
-}
-
-#[tokio::test]
-async fn surprising_output_reaches_the_diagnostics_without_its_words() {
-    let pac = pac(&[("admin list --json", r#"[{"Fabrikam": 1}]"#)]);
-    assert_eq!(listing(&pac).await.unwrap().notes.len(), 1);
-    assert_eq!(pac.runner.surprises(), ["Read environments’ types\n  out| [{\"xxxxxxxx\": 9}]\n"]);
 }
 
 #[tokio::test]
@@ -137,6 +111,6 @@ async fn a_listing_made_as_somebody_else_is_dropped() {
         [("env list --json", "[]"), ("admin list --json", &theirs)],
         [("env list --json", "Connected as bo@other.example\n[]"), ("admin list --json", "[]")],
     ] {
-        assert_eq!(listing(&pac(&replies)).await.err(), Some(Failure::Switched));
+        assert_eq!(pac(&replies).listing().await.err(), Some(Failure::Switched));
     }
 }

@@ -11,7 +11,7 @@ fn ids(listing: &Listing) -> Vec<&str> {
 }
 
 async fn stage(gcloud: Gcloud) -> (Stage, bool) {
-    let verdict = classify(&gcloud.open().grants().await[0].signs);
+    let verdict = classify(&gcloud.open().grants().await.signs);
     (verdict.stage, verdict.check)
 }
 
@@ -58,7 +58,7 @@ async fn the_configurations_project_is_added_and_read_by_itself() {
 async fn a_list_that_is_cut_off_is_not_understood() {
     let opened = Gcloud::new().on("projects list", || prints(r#"[{"projectId": "fab-"#)).open();
     assert_eq!(opened.listing().await.err(), Some(Failure::Garbled));
-    assert_eq!(opened.probe.runner.surprises().len(), 1);
+    assert_eq!(opened.runner.surprises().len(), 1);
 }
 
 #[tokio::test]
@@ -84,4 +84,13 @@ async fn ids_names_labels_and_tags_give_the_stage() {
     for (number, (gcloud, expected, needs_a_look)) in cases.into_iter().enumerate() {
         assert_eq!(stage(gcloud).await, (expected, needs_a_look), "case {number}");
     }
+}
+
+#[tokio::test]
+async fn a_note_names_the_overriding_variables_that_are_set() {
+    let gcloud = Gcloud::new()
+        .variable("CLOUDSDK_CORE_ACCOUNT", "bo@contoso.example")
+        .variable("CLOUDSDK_CORE_PROJECT", "");
+    let notes = gcloud.open().listing().await.unwrap().notes;
+    assert!(notes[0].contains("without CLOUDSDK_CORE_ACCOUNT. "), "{notes:?}");
 }

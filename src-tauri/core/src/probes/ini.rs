@@ -1,14 +1,14 @@
-//! aws's settings files, read the way Python's `configparser` reads them.
+//! aws's and gcloud's settings files, read the way Python's `configparser` reads them.
 //!
 //! A general INI crate differs on indented lines and `[DEFAULT]`, where a difference could hide a
 //! `credential_process`, and it would keep the secrets.
 
 use std::collections::BTreeMap;
 
-pub(in crate::probes) type Section = BTreeMap<String, String>;
+pub(super) type Section = BTreeMap<String, String>;
 
-/// Keys in lower case. A value is empty unless its key is in `kept`. `None` if aws would refuse it.
-pub(in crate::probes) fn parse(text: &str, kept: &[&str]) -> Option<Vec<(String, Section)>> {
+/// Keys in lower case. A value is empty unless its key is in `kept`. `None` if Python would refuse it.
+pub(super) fn parse(text: &str, kept: &[&str]) -> Option<Vec<(String, Section)>> {
     let mut sections: Vec<(String, Section)> = Vec::new();
     let mut open: Option<(String, usize)> = None;
     for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {

@@ -1,17 +1,11 @@
-//! The hosts that gh is signed in to, learned without contacting any.
-//!
-//! `gh auth status` sends a request to every host, and another client's server should see none.
-//! So the names come from gh's settings file. Nothing else in it is kept, and a host is never
-//! taken from a repository's remote, because gh would send it a token.
+//! gh's own files and variables. Of `hosts.yml`, which may hold tokens, only names are kept.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::{calls, commands};
-use crate::process::{Failure, Runner, Variables};
+use crate::process::{Failure, Variables};
 use crate::store;
 
 const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
@@ -19,16 +13,9 @@ const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
 /// Each host, with its active user if that is known.
 pub(super) type Hosts = BTreeMap<String, Option<String>>;
 
-/// gh's settings, as found through a lookup of environment variables.
-pub(super) struct Settings(pub Box<Lookup>);
+pub(super) struct Settings<'a>(pub &'a Variables);
 
-type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
-
-impl Settings {
-    pub(super) fn of(variables: Variables) -> Self {
-        Self(Box::new(move |name| variables.get(name)?.into_string().ok()))
-    }
-
+impl Settings<'_> {
     pub(super) fn hosts(&self) -> Result<Hosts, Failure> {
         let unreadable =
             || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());
@@ -38,7 +25,7 @@ impl Settings {
             None => None,
         };
         let mut hosts = parse(&bytes.unwrap_or_default()).ok_or_else(unreadable)?;
-        let named = self.variable("GH_HOST").map(|host| host.to_lowercase());
+        let named = self.0.non_empty("GH_HOST").map(|host| host.to_string_lossy().to_lowercase());
         for host in named.into_iter().chain(["github.com".to_owned()]) {
             if self.token_variable(&host).is_some() {
                 hosts.insert(host, None);
@@ -55,16 +42,12 @@ impl Settings {
         } else {
             ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
         };
-        names.into_iter().find(|name| self.variable(name).is_some())
-    }
-
-    fn variable(&self, name: &str) -> Option<String> {
-        self.0(name).filter(|value| !value.is_empty())
+        names.into_iter().find(|name| self.0.non_empty(name).is_some())
     }
 
     fn folder(&self) -> Option<PathBuf> {
         let below = |name: &str, folder: &str| {
-            self.variable(name).map(|path| PathBuf::from(path).join(folder))
+            self.0.non_empty(name).map(|path| PathBuf::from(path).join(folder))
         };
         below("GH_CONFIG_DIR", "")
             .or_else(|| below("XDG_CONFIG_HOME", "gh"))
@@ -86,23 +69,6 @@ fn parse(yaml: &[u8]) -> Option<Hosts> {
             .map(|(name, host)| (name.to_lowercase(), host.and_then(|host| host.user)))
             .collect(),
     )
-}
-
-/// For a gh that keeps its settings elsewhere, as a snap does.
-pub(super) async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
-    #[derive(Deserialize)]
-    struct Status {
-        hosts: BTreeMap<String, IgnoredAny>,
-    }
-    let output = runner.run(&commands::STATUS, &[]).await?;
-    if output.succeeded() {
-        Ok(output.json::<Status>()?.hosts.into_keys().map(|host| (host, None)).collect())
-    } else if output.stderr.contains("unknown flag: --json") {
-        // Before 2.81, the settings file has the last word.
-        Ok(Hosts::new())
-    } else {
-        Err(calls::failure(runner, &output))
-    }
 }
 
 #[cfg(test)]

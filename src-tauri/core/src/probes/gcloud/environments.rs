@@ -1,13 +1,57 @@
-//! The list of projects, and what each says about its stage.
+//! Step two: the list of projects, and what each says about its stage.
 
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
-use super::commands::{is_number, is_project_id};
+use super::GoogleCloud;
+use super::commands::{self, is_number, is_project_id};
 use super::policies::Resource;
+use crate::lock;
 use crate::posture::{Sign, plain};
-use crate::probes::Listed;
+use crate::probes::{Listed, Listing, Login};
+use crate::process::{Failure, Variables};
+
+pub(super) async fn list(probe: &GoogleCloud, login: &Login) -> Result<Listing, Failure> {
+    let known = probe.known.get(login)?;
+    let answer = {
+        let _alone = probe.token_cache.lock().await;
+        known.caller.call(&commands::PROJECTS, &[]).await
+    };
+    let (projects, unproven) = match answer {
+        Ok(projects) => (projects, None),
+        Err(failure) if failure.is_refusal() && known.own_project.is_some() => {
+            (Vec::new(), Some(failure))
+        }
+        Err(failure) => return Err(failure),
+    };
+    let offered = offer(projects, known.own_project.as_deref());
+    *lock(&known.projects) = offered.projects;
+    let mut notes = offered.notes;
+    notes.extend(unproven.as_ref().map(|failure| failure.note("The list of projects")));
+    notes.extend(note_on_overrides(probe.runner.variables()));
+    Ok(Listing {
+        identity: known.identity.describe(),
+        auth: known.identity.auth(),
+        environments: offered.environments,
+        claims: None,
+        notes,
+        is_complete: unproven.is_none(),
+        unproven,
+    })
+}
+
+/// gcloud did not get the variables that would override a configuration, but an agent's would.
+fn note_on_overrides(variables: &Variables) -> Option<String> {
+    let is_set = |name: &&str| variables.non_empty(name).is_some();
+    let withheld = Vec::from_iter(commands::OVERRIDES.iter().copied().filter(is_set)).join(", ");
+    (!withheld.is_empty()).then(|| {
+        format!(
+            "Remit checked this login without {withheld}. An agent that inherits your variables \
+             may act as another identity or in another project."
+        )
+    })
+}
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,15 +98,15 @@ fn id_sign(id: &str) -> Sign {
 }
 
 #[derive(Default)]
-pub(super) struct Offered {
-    pub environments: Vec<Listed>,
-    pub notes: Vec<String>,
+struct Offered {
+    environments: Vec<Listed>,
+    notes: Vec<String>,
     /// Those that Google listed, by id.
-    pub projects: HashMap<String, Project>,
+    projects: HashMap<String, Project>,
 }
 
 /// `own` is the configuration's project, by id or number. Google's list can leave it out.
-pub(super) fn offer(projects: Vec<Project>, own: Option<&str>) -> Offered {
+fn offer(projects: Vec<Project>, own: Option<&str>) -> Offered {
     let mut offered = Offered::default();
     let (mut scripts, mut malformed) = (0, 0);
     for project in projects {

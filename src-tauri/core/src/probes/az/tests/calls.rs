@@ -1,6 +1,8 @@
+use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
+use crate::process::Output;
 
 const THROTTLED: &str = r#"ERROR: Too Many Requests({"error":{"code":"TooManyRequests"}})"#;
 
@@ -18,7 +20,7 @@ fn first_page(link: &str) -> Az {
 async fn a_link_gives_only_its_continuation() {
     let link = "https://elsewhere.example/x?API-Version=1&%24filter=atScope()&$skipToken=a+b%3D";
     let az = first_page(link).lists("$skipToken", [grant(ANN, OWNER, WHOLE)]).open();
-    assert_eq!(az.grants(0).await.reach.describe(), ADMIN);
+    assert_eq!(az.grants().await.reach.describe(), ADMIN);
     let calls = az.calls_with("/roleAssignments");
     assert_eq!(calls[1], format!("{} $skipToken=a+b=", calls[0]));
 }
@@ -71,4 +73,39 @@ async fn throttling_is_retried_three_times() {
     };
     check(throttled(3), ADMIN, &["Owner"], &[]).await;
     check(throttled(4), "unknown", &[], &["limiting requests"]).await;
+}
+
+#[tokio::test]
+async fn what_each_error_means() {
+    let said = String::new;
+    let cases = [
+        ("ERROR: Please run 'az login' to setup account.", Failure::SignedOut),
+        ("ERROR: User 'a' does not exist in MSAL token cache. Run `az login`.", Failure::SignedOut),
+        ("ERROR: AADSTS50076: Use MFA.\naz logout\naz login", Failure::Expired(said())),
+        (r#"ERROR: Unauthorized({"error":{}})"#, Failure::Expired(said())),
+        ("ERROR: x: Failed to establish a new connection", Failure::Offline(said())),
+        ("Traceback (most recent call last):\nKeyError: 'x'", Failure::Other(said())),
+    ];
+    for (stderr, expected) in cases {
+        let failure = Az::new().fails("rest ", stderr).open().listing().await.unwrap_err();
+        assert_eq!(discriminant(&failure), discriminant(&expected), "{stderr}");
+    }
+}
+
+#[tokio::test]
+async fn an_error_that_quotes_the_token_is_masked() {
+    let token = "an opaque credential".replace(' ', "-");
+    let stderr = format!("ERROR: rejected {token} today");
+    let az = Az::new().token("get-access-token", &token).on("rest ", move || fails(1, &stderr));
+    let failure = az.open().listing().await.unwrap_err();
+    assert_eq!(failure.detail(), Some("rejected [secret hidden] today"));
+}
+
+/// <https://github.com/pulumi/pulumi-azure/issues/1098>
+#[tokio::test]
+async fn a_warning_beside_an_answer_is_no_failure() {
+    let stderr = "WARNING: Unable to encode the output with cp1252 encoding.";
+    let warns = || Output { stderr: stderr.into(), ..prints(json!([account(DEV)])) };
+    let listing = Az::new().on("account list", warns).open().listing().await.unwrap();
+    assert_eq!(listing.environments[0].id, DEV);
 }

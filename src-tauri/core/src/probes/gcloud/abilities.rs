@@ -1,6 +1,7 @@
 //! What a set of permissions amounts to.
 
 use crate::posture::{Access, Certainty, Reach};
+use crate::probes::words::permits;
 
 const GRANT: &str = "resourcemanager.projects.setIamPolicy";
 /// Each yields a stored secret or a credential, though most are named like plain reads.
@@ -170,7 +171,7 @@ impl Abilities {
     }
 
     pub(super) fn describe(self) -> String {
-        crate::probes::permits(&[
+        permits(&[
             (self.reads, "read configuration"),
             (self.writes_anything, "change almost any resource"),
             (self.writes && !self.writes_anything, "change some kinds of resource"),

@@ -108,24 +108,20 @@ async fn a_tenant_is_never_guessed() {
 /// https://github.com/microsoft/powerplatform-build-tools/issues/694
 #[tokio::test]
 async fn a_profile_switched_while_the_user_chooses_gets_no_call() {
-    for switch_before_listing in [true, false] {
-        let is_switched = Arc::new(Mutex::new(false));
-        let seen = Arc::clone(&is_switched);
-        let pac = pac_with(&[], None, move |command| {
-            lock(&seen).then(|| {
-                assert_eq!(command, "auth list");
-                prints("[2] * UNIVERSAL ann@contoso.example Public User")
-            })
-        });
-        let login = &pac.logins().await.unwrap()[0];
-        *lock(&is_switched) = switch_before_listing;
-        let listing = pac.environments(login).await;
-        if switch_before_listing {
-            assert_eq!(listing.err(), Some(Failure::Switched));
+    // Only the first `auth list`, or the first two, show the picked profile.
+    for times_listed in [1, 2] {
+        let left = Mutex::new(0..times_listed);
+        let profiles = move || match lock(&left).next() {
+            Some(_) => prints(format!("[1] * UNIVERSAL {USER} Public User")),
+            None => prints("[2] * UNIVERSAL ann@contoso.example Public User"),
+        };
+        let pac = Pac::new().on("auth list", profiles).open();
+        if times_listed == 1 {
+            assert_eq!(pac.listing().await.err(), Some(Failure::Switched));
+            assert_eq!(pac.calls_with(""), ["auth list", "auth who", "auth list"]);
         } else {
-            *lock(&is_switched) = true;
-            let grants = pac.roles(login, &listing.unwrap().environments[0]).await;
-            assert_eq!(grants.notes, [Failure::Switched.note("Its roles")]);
+            assert_eq!(pac.grants().await.notes, [Failure::Switched.note("Its roles")]);
+            assert_eq!(pac.calls_with("fetch"), [""; 0]);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! From a verdict on each action of a fixed list to an access level.
 
 use crate::posture::{Access, Certainty, Reach};
+use crate::probes::words::some_of;
 
 /// One read and one write for each of eight common services.
 const READS: &[&str] = &[
@@ -136,9 +137,8 @@ impl Verdicts {
             ("A condition may yet deny", exactly(Verdict::Likely)),
         ];
         let listed = lists.into_iter().filter(|(_, actions)| !actions.is_empty());
-        let mut notes: Vec<String> = listed
-            .map(|(what, actions)| format!("{what}: {}.", super::some_of(&actions)))
-            .collect();
+        let mut notes: Vec<String> =
+            listed.map(|(what, actions)| format!("{what}: {}.", some_of(&actions))).collect();
         if self.level(Verdict::InDoubt) == Access::Unknown {
             notes.push("Nothing that Remit checks is allowed across the account.".to_owned());
         }

@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use wildmatch::WildMatch;
 
-use super::level::Verdict;
+use super::abilities::Verdict;
+use crate::probes::words::some_of;
 
 #[derive(Clone, Deserialize)]
 #[serde(untagged)]
@@ -113,7 +114,7 @@ impl Document {
             format!(
                 "{}{}{}{}",
                 if it.action.is_some() { "" } else { "everything but " },
-                super::some_of(listed.map_or(&[][..], OneOrMany::items)),
+                some_of(listed.map_or(&[][..], OneOrMany::items)),
                 if it.is_on_everything() { "" } else { " on some resources" },
                 if it.condition.is_empty() { "" } else { " under a condition" },
             )

@@ -1,0 +1,68 @@
+//! Step two: who a login is, and the one account that it reaches.
+
+use serde::Deserialize;
+
+use super::identity::Identity;
+use super::{Aws, commands};
+use crate::posture::{Sign, plain};
+use crate::probes::{Listed, Listing, Login};
+use crate::process::Failure;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct CallerIdentity {
+    account: String,
+    arn: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Aliases {
+    account_aliases: Vec<String>,
+}
+
+pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure> {
+    let known = probe.known.get(login)?;
+    let caller = &known.caller;
+    let identify = |it: CallerIdentity| Identity::new(&it.account, &it.arn);
+    let identity = caller.call_and(&commands::CALLER, &[], identify).await?;
+    let _ = known.identity.set(identity.clone());
+
+    let mut notes = Vec::new();
+    let mut signs = Vec::new();
+    let mut name = identity.account.clone();
+    match caller.call::<Aliases>(&commands::ALIASES, &[]).await {
+        Ok(Aliases { account_aliases }) => {
+            let aliases = account_aliases.iter().map(|alias| plain(alias));
+            for text in aliases.filter(|alias| !alias.is_empty()) {
+                name = text.clone();
+                signs.push(Sign::Name { what: "The account’s alias", text });
+            }
+        }
+        Err(failure) => {
+            notes.push(failure.note("The account’s alias"));
+            signs.push(Sign::Unread("the account’s alias"));
+        }
+    }
+    match &caller.profile.argument {
+        Some(profile) => signs.push(Sign::ProfileName(profile.clone())),
+        None => notes.push("An agent started elsewhere may not have these keys.".to_owned()),
+    }
+    let account = Listed {
+        id: identity.account.clone(),
+        name,
+        url: None,
+        active: caller.profile.is_active,
+        remark: (identity.partition != "aws").then(|| identity.partition.clone()),
+        signs,
+    };
+    Ok(Listing {
+        identity: identity.describe(),
+        auth: identity.auth(),
+        environments: vec![account],
+        claims: None,
+        notes,
+        unproven: None,
+        is_complete: true,
+    })
+}

@@ -1,0 +1,88 @@
+use super::*;
+use crate::policy::classify;
+use crate::posture::{Stage, Via};
+
+const ADMIN: &str = "admin (confirmed), can grant access";
+
+fn admin_with(field: &str, value: Value) -> Gh {
+    let mut repository = repository("fab/crm", "admin");
+    repository[field] = value;
+    Gh::holding([repository])
+}
+
+#[tokio::test]
+async fn the_five_roles() {
+    let cases = [
+        ("admin", "admin", ADMIN),
+        ("maintain", "maintain", "write (confirmed)"),
+        ("push", "write", "write (confirmed)"),
+        ("triage", "triage", "read (confirmed)"),
+        ("pull", "read", "read (confirmed)"),
+    ];
+    for (permission, role, access) in cases {
+        let gh = Gh::holding([repository("fab/crm", permission)]);
+        assert_eq!(check(gh, access, &[role], &[]).await.roles[0].via, Via::Unknown);
+    }
+}
+
+#[tokio::test]
+async fn no_permissions_is_unknown() {
+    for permissions in [json!(null), json!({})] {
+        check(admin_with("permissions", permissions), "unknown", &[], &["no role"]).await;
+    }
+}
+
+#[tokio::test]
+async fn scopes_cap_the_role() {
+    let admin = |private, scopes: &str| {
+        admin_with("private", private).scopes(&format!("X-OAuth-Scopes: {scopes}"))
+    };
+    check(admin(json!(false), "public_repo"), ADMIN, &["admin"], &[]).await;
+    let capped = [
+        (json!(true), "public_repo"),
+        (json!(null), "public_repo"),
+        (json!(false), ""),
+        (json!(true), "repo:status, admin:repo_hook, delete_repo"),
+    ];
+    for (private, scopes) in capped {
+        check(admin(private, scopes), "read (confirmed)", &["admin"], &["“repo” scope"]).await;
+    }
+}
+
+/// <https://github.com/semantic-release/github/issues/895>
+#[tokio::test]
+async fn a_fine_grained_token_shows_the_role_and_proves_no_access() {
+    let gh = Gh::holding([repository("fab/crm", "admin")]).scopes("X-Accepted-Oauth-Scopes: repo");
+    check(gh, "unknown", &["admin"], &["does not say what it may do"]).await;
+}
+
+#[tokio::test]
+async fn an_archived_repository_can_only_be_read() {
+    check(admin_with("archived", json!(true)), "read (confirmed)", &["admin"], &["archived"]).await;
+}
+
+#[tokio::test]
+async fn an_organization_role_shows_only_if_it_is_active_and_its_own() {
+    let member = |organization, state, role| {
+        let membership =
+            json!({ "state": state, "role": role, "organization": { "login": organization } });
+        let gh = Gh::holding([repository("fab/crm", "admin")]);
+        gh.answers("orgs?per_page=100&page=1", "", json!([membership]))
+    };
+    let owner = ["admin (inherited from the organization)", "organization owner"];
+    check(member("FAB", "active", "admin"), ADMIN, &owner, &[]).await;
+    check(member("fab", "active", "member"), ADMIN, &["admin", "organization member"], &[]).await;
+    check(member("fab", "pending", "admin"), ADMIN, &["admin"], &[]).await;
+    check(member("other", "active", "admin"), ADMIN, &["admin"], &[]).await;
+}
+
+#[tokio::test]
+async fn a_repository_is_prod_or_unclassified() {
+    const ROUTE: &str = "environments?per_page=100&page=1";
+    let stage = async |gh, note| classify(&check(gh, ADMIN, &["admin"], &[note]).await.signs).stage;
+    let dev = || Gh::holding([repository("fab/dev", "admin")]);
+    let deploys = |name| dev().answers(ROUTE, "", json!({ "environments": [{ "name": name }] }));
+    assert_eq!(stage(deploys("staging"), "staging").await, Stage::Unclassified);
+    assert_eq!(stage(deploys("Production"), "Production").await, Stage::Prod);
+    assert_eq!(stage(dev().fails(ROUTE, NOT_FOUND), "not be read").await, Stage::Unclassified);
+}
