@@ -1,6 +1,7 @@
 //! Leads each CLI through its three steps: logins, environments, roles.
 
 mod advice;
+mod board;
 mod choices;
 mod diagnostics;
 mod memory;
@@ -8,6 +9,8 @@ mod offer;
 mod outcome;
 mod report;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex};
 
@@ -23,6 +26,7 @@ pub use report::{Choice, Environment, LoginReport, Report, Step};
 pub use survey::Survey;
 
 use crate::capabilities::inventory::{ClaudeHome, TokenGuides, token_guides};
+use crate::probes::Cli;
 use crate::process::{Consent, Machine};
 use crate::store::Project;
 use crate::{Error, ErrorKind, Result, lock, probes};
@@ -51,21 +55,24 @@ impl Discovery {
         consent: Consent,
         memory: Memory,
     ) -> Result<Self> {
-        let memory = Arc::new(memory);
-        let changed = watch::Sender::new(());
-        let agreed = probes::CLIS.iter().filter(|cli| consent.covers(cli.program.name));
-        let surveys = agreed
-            .map(|cli| Survey::installed(cli, &consent, machine, project, &memory, &changed))
-            .collect::<Result<_>>()?;
-        Ok(Self {
+        let discovery = Self {
             machine: machine.clone(),
             project: project.clone(),
             consent,
-            memory,
+            memory: Arc::new(memory),
             guides: TokenGuides::default(),
-            surveys: Mutex::new(surveys),
-            changed,
-        })
+            surveys: Mutex::default(),
+            changed: watch::Sender::new(()),
+        };
+        let agreed = probes::CLIS.iter().filter(|cli| discovery.consent.covers(cli.program.name));
+        let surveys = agreed.map(|cli| discovery.new_survey(cli)).collect::<Result<_>>()?;
+        Ok(Self { surveys: Mutex::new(surveys), ..discovery })
+    }
+
+    fn new_survey(&self, cli: &'static Cli) -> Result<Arc<Survey>> {
+        let Self { machine, project, consent, memory, changed, .. } = self;
+        let launcher = machine.launcher(cli.program, project.folder());
+        Survey::new(cli, consent, machine, project, memory, changed, launcher)
     }
 
     /// Its findings then point to the guides for getting a token that installed plugins ship.
@@ -89,14 +96,7 @@ impl Discovery {
     pub fn restart(&self, cli: &str) -> Result<Arc<Survey>> {
         let old = self.survey(cli)?;
         old.cancel();
-        let fresh = Survey::installed(
-            old.cli(),
-            &self.consent,
-            &self.machine,
-            &self.project,
-            &self.memory,
-            &self.changed,
-        )?;
+        let fresh = self.new_survey(old.cli())?;
         lock(&self.surveys)
             .iter_mut()
             .filter(|survey| survey.cli().program.name == cli)
@@ -112,7 +112,7 @@ impl Discovery {
     /// Every environment whose roles have been read.
     pub fn findings(&self) -> Vec<Environment> {
         let (reports, variables) = (self.reports(), self.machine.variables());
-        let is_set = |name: &str| variables.get(name).is_some_and(|value| !value.is_empty());
+        let is_set = |name: &str| variables.non_empty(name).is_some();
         let with_pointer = |found: &Environment| Environment {
             token_acquisition: self.guides.pointer(found, &reports, is_set),
             ..found.clone()
@@ -148,6 +148,3 @@ impl Discovery {
         self.surveys().iter().for_each(|survey| survey.cancel());
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -32,7 +32,7 @@ pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Locate
 }
 
 pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {
-    let mut offers = Vec::new();
+    let (mut offers, variables) = (Vec::new(), machine.variables());
     for cli in probes::CLIS {
         let program = cli.program;
         let found = machine.locate(program, project.folder()).await;
@@ -45,7 +45,7 @@ pub async fn offers(machine: &Machine, project: &Project) -> Vec<Offer> {
             extra: cli
                 .extra
                 .as_ref()
-                .filter(|extra| (extra.is_possible)(&machine.variables()))
+                .filter(|extra| (extra.is_possible)(&variables))
                 .map(|extra| (extra.id, extra.label)),
             commands: program
                 .shapes

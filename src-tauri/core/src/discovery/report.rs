@@ -1,5 +1,7 @@
 //! What a survey has found so far, as the window and the command line get it.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -21,6 +23,34 @@ pub struct Report {
     pub environments: Vec<Environment>,
     pub notes: Vec<String>,
     pub commands: Vec<Activity>,
+}
+
+impl Report {
+    /// The logins that these names mean. No name means all but those that need a tick of their own.
+    pub fn logins_called(&self, names: &[String]) -> Vec<String> {
+        let is_meant = |login: &&LoginReport| match names {
+            [] => login.caution.is_none(),
+            _ => names.iter().any(|name| login.answers_to(name)),
+        };
+        self.logins.iter().filter(is_meant).map(|login| login.name.clone()).collect()
+    }
+
+    /// Whether the logins that were picked by these names may be different clients': several of
+    /// which none was named, several that answer to one name, or two that reach one environment.
+    pub fn leaves_a_choice_of_login(&self, names: &[String]) -> bool {
+        let picked = || self.logins.iter().filter(|login| login.picked);
+        let is_ambiguous = |name: &String| picked().filter(|it| it.answers_to(name)).count() > 1;
+        (names.is_empty() && self.logins.len() > 1 && picked().next().is_some())
+            || names.iter().any(is_ambiguous)
+            || self.choices.iter().any(|choice| !choice.rivals.is_empty())
+    }
+
+    /// The keys of the environments that start ticked, and whose roles have been read.
+    pub fn drafted(&self) -> HashSet<&str> {
+        let read: HashSet<&str> = self.environments.iter().map(|it| it.key.as_str()).collect();
+        let ticked = self.choices.iter().filter(|choice| choice.starts_ticked);
+        ticked.map(|choice| choice.key.as_str()).filter(|key| read.contains(key)).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

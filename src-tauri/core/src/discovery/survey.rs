@@ -6,14 +6,13 @@ use std::sync::{Arc, Mutex};
 use futures_util::StreamExt;
 use tokio::sync::watch;
 
+use super::board::Board;
 use super::choices::{Reachable, choices};
-use super::{Environment, LoginReport, LoginSeen, Memory, Reached, Report, Status, Step, Trouble};
-use crate::policy::classify;
-use crate::posture::Sign;
-use crate::probes::{Cli, Grants, Listing, Login, MOST_ENVIRONMENTS, Probe};
+use super::{Environment, LoginReport, LoginSeen, Memory, Reached, Report, Step};
+use crate::probes::{Cli, Grants, Login, MOST_ENVIRONMENTS, Probe};
 use crate::process::{Consent, Failure, Launch, Machine, Runner};
 use crate::store::Project;
-use crate::{Error, Result, lock};
+use crate::{Result, lock};
 
 pub struct Survey {
     cli: &'static Cli,
@@ -27,49 +26,7 @@ pub struct Survey {
     reachable: Mutex<Vec<Arc<Reachable>>>,
 }
 
-/// The report, and the bell that rings when it changes.
-struct Board {
-    report: Mutex<Report>,
-    changed: watch::Sender<()>,
-}
-
-impl Board {
-    fn update<T>(&self, change: impl FnOnce(&mut Report) -> T) -> T {
-        let mut report = lock(&self.report);
-        let outcome = change(&mut report);
-        let best_login = report.logins.iter().map(|login| login.status).min();
-        report.status = best_login
-            .or(report.trouble.as_ref().map(|trouble| trouble.status))
-            .unwrap_or(Status::Skipped);
-        self.changed.send_replace(());
-        outcome
-    }
-}
-
-fn working(doing: &str, total: usize) -> Step {
-    Step::Working { doing: doing.to_owned(), done: 0, total }
-}
-
 impl Survey {
-    pub(super) fn installed(
-        cli: &'static Cli,
-        consent: &Consent,
-        machine: &Machine,
-        project: &Project,
-        memory: &Arc<Memory>,
-        changed: &watch::Sender<()>,
-    ) -> Result<Arc<Self>> {
-        Self::new(
-            cli,
-            consent,
-            machine,
-            project,
-            memory,
-            changed,
-            machine.launcher(cli.program, project.folder()),
-        )
-    }
-
     pub(super) fn new(
         cli: &'static Cli,
         consent: &Consent,
@@ -79,18 +36,7 @@ impl Survey {
         changed: &watch::Sender<()>,
         launcher: impl Launch + 'static,
     ) -> Result<Arc<Self>> {
-        let report = Report {
-            cli: cli.program.name,
-            status: Status::Skipped,
-            step: working("Looking for logins", 0),
-            trouble: None,
-            logins: Vec::new(),
-            choices: Vec::new(),
-            environments: Vec::new(),
-            notes: Vec::new(),
-            commands: Vec::new(),
-        };
-        let board = Arc::new(Board { report: Mutex::new(report), changed: changed.clone() });
+        let board = Arc::new(Board::new(cli, changed.clone()));
         let log = Arc::clone(&board);
         let record = move |activity| log.update(|report| report.commands.push(activity));
         let runner = Arc::new(Runner::new(consent, cli.program, machine, launcher, record)?);
@@ -116,7 +62,7 @@ impl Survey {
     }
 
     pub fn report(&self) -> Report {
-        lock(&self.board.report).clone()
+        self.board.report()
     }
 
     pub(super) fn surprises(&self) -> Vec<String> {
@@ -124,7 +70,7 @@ impl Survey {
     }
 
     pub(super) fn is_working(&self) -> bool {
-        matches!(lock(&self.board.report).step, Step::Working { .. })
+        matches!(self.board.step(), Step::Working { .. })
     }
 
     pub(super) fn cancel(&self) {
@@ -147,7 +93,7 @@ impl Survey {
     pub async fn begin(&self) -> Result<()> {
         self.find_logins().await;
         let picked = self.memory.pick_without_asking(self.cli.program.name, &lock(&self.logins));
-        if picked.is_empty() || self.report().step != Step::ChooseLogins {
+        if picked.is_empty() || self.board.step() != Step::ChooseLogins {
             return Ok(());
         }
         self.pick_logins(&picked).await
@@ -160,29 +106,21 @@ impl Survey {
             Err(failure) => Err(failure),
         };
         let logins = found.unwrap_or_else(|failure| {
-            self.board.update(|report| {
-                report.trouble = Some(Trouble::new(&failure, self.cli, self.cli.sign_in))
-            });
+            self.board.stop(&failure);
             Vec::new()
         });
         let any_usable = logins.iter().any(|login| login.unusable.is_none());
-        let shown =
-            |login| login_report(login, self.memory.names(self.cli.program.name, login, &logins));
-        self.board.update(|report| report.logins = logins.iter().map(shown).collect());
+        let is_saved = |login: &Login| self.memory.names(self.cli.program.name, login, &logins);
+        self.board.show_logins(&logins, is_saved);
         *lock(&self.logins) = logins;
         self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
     }
 
     /// Step two. Only these logins' owners see a call.
     pub async fn pick_logins(&self, names: &[String]) -> Result<()> {
-        let usable = lock(&self.logins)
-            .iter()
-            .filter(|login| login.unusable.is_none())
-            .cloned()
-            .collect::<Vec<_>>();
-        let picked: Vec<Login> =
-            usable.into_iter().filter(|login| names.contains(&login.name)).collect();
-        self.start_step(&Step::ChooseLogins, working("Checking logins", picked.len()))?;
+        let is_picked = |login: &&Login| login.unusable.is_none() && names.contains(&login.name);
+        let picked: Vec<Login> = lock(&self.logins).iter().filter(is_picked).cloned().collect();
+        self.board.start_step(&Step::ChooseLogins, "Checking logins", picked.len())?;
 
         let mut reachable = Vec::new();
         let list = |login: Login| async move { (self.probe.environments(&login).await, login) };
@@ -193,19 +131,10 @@ impl Survey {
             if self.runner.is_cancelled() {
                 continue;
             }
-            self.board.update(|report| self.record_login(report, &login, &listing));
+            self.board.show_listing(&login, &listing);
             if let Ok(listing) = listing {
                 lock(&self.reached).insert(login.name.clone(), Reached::of(&listing));
-                let Listing { identity, auth, environments, .. } = listing;
-                let reach = |listed| {
-                    Arc::new(Reachable {
-                        login: login.clone(),
-                        identity: identity.clone(),
-                        auth: auth.clone(),
-                        listed,
-                    })
-                };
-                reachable.extend(environments.into_iter().map(reach));
+                reachable.extend(Reachable::all(&login, listing));
             }
         }
         reachable
@@ -232,22 +161,13 @@ impl Survey {
         let keys: HashSet<&String> = keys.iter().collect();
         let ticked: Vec<Arc<Reachable>> =
             lock(&self.reachable).iter().filter(|it| keys.contains(&it.key())).cloned().collect();
-        self.start_step(&Step::ChooseEnvironments, working("Reading roles", ticked.len()))?;
+        self.board.start_step(&Step::ChooseEnvironments, "Reading roles", ticked.len())?;
 
         let inspect = |it: Arc<Reachable>| async move {
             let grants = self.probe.roles(&it.login, &it.listed).await;
             // What a cancelled probe returns is incomplete, and must not pass for a result.
             if !self.runner.is_cancelled() {
-                self.board.update(|report| {
-                    if !grants.roles.is_empty() {
-                        prove_if_untried(report, &it.login);
-                    }
-                    report.environments.push(self.environment(&it, grants));
-                    report.environments.sort_by(|a, b| {
-                        (a.stage.stage, &a.name, &a.key).cmp(&(b.stage.stage, &b.name, &b.key))
-                    });
-                    advance(report);
-                });
+                self.board.show_environment(it.environment(self.cli, grants));
             }
         };
         futures_util::stream::iter(ticked)
@@ -261,108 +181,19 @@ impl Survey {
     pub fn unread(&self) -> Vec<Environment> {
         let read: HashSet<String> =
             self.report().environments.into_iter().map(|found| found.key).collect();
-        let grants = || Grants {
-            signs: vec![Sign::Unread("the environment itself")],
-            notes: vec!["Its roles were not read.".to_owned()],
-            ..Grants::default()
-        };
+        let grants =
+            || Grants::unknown("Its roles were not read.").unsure_of("the environment itself");
         lock(&self.reachable)
             .iter()
             .filter(|it| !read.contains(&it.key()))
-            .map(|it| self.environment(it, grants()))
+            .map(|it| it.environment(self.cli, grants()))
             .collect()
     }
 
-    fn start_step(&self, from: &Step, to: Step) -> Result<()> {
-        self.board.update(|report| {
-            if report.step != *from {
-                return Err(Error::bad_input("That choice is no longer open.")
-                    .hint("Choose “Check again” to start over."));
-            }
-            report.step = to;
-            Ok(())
-        })
-    }
-
     fn finish_step(&self, next: Step) {
-        self.board.update(|report| {
-            report.step = next;
-            if self.runner.is_cancelled() {
-                report.step = Step::Done;
-                report.trouble =
-                    Some(Trouble::new(&Failure::Cancelled, self.cli, self.cli.sign_in));
-            }
-        });
-    }
-
-    fn record_login(&self, report: &mut Report, login: &Login, listing: &Result<Listing, Failure>) {
-        advance(report);
-        let Some(shown) = report.logins.iter_mut().find(|shown| shown.name == login.name) else {
-            return;
-        };
-        let failure = listing.as_ref().map_or_else(Some, |listing| listing.unproven.as_ref());
-        shown.picked = true;
-        shown.trouble = failure.map(|failure| Trouble::new(failure, self.cli, &login.sign_in));
-        shown.status = shown.trouble.as_ref().map_or(Status::Ready, |trouble| trouble.status);
-        if let Ok(listing) = listing {
-            shown.identity = listing.identity.clone();
-            shown.claims = listing.claims.clone();
-            shown.notes = listing.notes.clone();
+        match self.runner.is_cancelled() {
+            true => self.board.stop(&Failure::Cancelled),
+            false => self.board.update(|report| report.step = next),
         }
-    }
-
-    fn environment(&self, it: &Reachable, grants: Grants) -> Environment {
-        Environment {
-            key: it.key(),
-            cli: self.cli.program.name,
-            id: it.listed.id.clone(),
-            url: it.listed.url.clone(),
-            name: it.listed.name.clone(),
-            login: it.login.name.clone(),
-            identity: it.identity.clone(),
-            stage: classify(&[it.listed.signs.clone(), grants.signs].concat()),
-            reach: grants.reach,
-            roles: grants.roles,
-            eligible_roles: grants.eligible,
-            notes: grants.notes,
-            earns_broad_set: grants.earns_broad_set,
-            uncovered: grants.uncovered,
-            token_acquisition: None,
-            saved_login: it.login.saved_as.clone(),
-            auth: it.auth.clone(),
-        }
-    }
-}
-
-fn advance(report: &mut Report) {
-    if let Step::Working { done, .. } = &mut report.step {
-        *done += 1;
-    }
-}
-
-fn prove_if_untried(report: &mut Report, login: &Login) {
-    let shown = report.logins.iter_mut().find(|shown| shown.name == login.name);
-    if let Some(shown) = shown.filter(|shown| shown.status == Status::Skipped) {
-        (shown.status, shown.trouble) = (Status::Ready, None);
-    }
-}
-
-fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
-    LoginReport {
-        name: login.name.clone(),
-        aliases: login.aliases.clone(),
-        label: login.label.clone(),
-        identity: login.detail.clone(),
-        status: Status::Skipped,
-        can_pick: login.unusable.is_none(),
-        caution: login.caution.clone(),
-        starts_picked,
-        picked: false,
-        trouble: login
-            .unusable
-            .as_deref()
-            .map(|why| Trouble::skipped(why, login.switch.as_deref())),
-        claims: None,
-        notes: Vec::new(),
     }
 }

@@ -164,6 +164,8 @@ async fn an_unticked_environment_stays_unread_and_unsettled() {
     let survey = begun(in_one_tenant(2)).await;
     survey.read_roles(&keys(&survey)[..1]).await.unwrap();
     assert_eq!(calls_with(&survey, &subscription(1)), 0);
+    assert_eq!(ticked(&survey).len(), 2);
+    assert_eq!(Vec::from_iter(survey.report().drafted()), keys(&survey)[..1]);
     let [unread] = &survey.unread()[..] else { panic!("one is unread") };
     assert_eq!(unread.id, subscription(1));
     assert_eq!(unread.reach.access, Access::Unknown);

@@ -1,23 +1,24 @@
 //! `remit discover`
 
-use std::collections::HashSet;
+mod output;
+
+use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
 use remit_core::capabilities::ClaudeHome;
-use remit_core::discovery::{Discovery, Environment, Report, Status, Step, Survey, offers};
-use remit_core::posture::Access;
+use remit_core::discovery::{Discovery, Environment, Step, Survey, offers};
 use remit_core::process::{Consent, Machine};
 use remit_core::review::Review;
 use remit_core::settings::Settings;
 use remit_core::store::Project;
-use remit_core::{Error, ErrorKind, Result, policy, probes};
-use serde_json::{Value, json};
+use remit_core::{Error, ErrorKind, Result, probes};
 
 use crate::Outcome;
 use crate::print::Printer;
+use output::{as_json, summarize};
 
 /// Environments per CLI whose roles are read.
 const MOST_WITH_ROLES: usize = 25;
@@ -65,7 +66,9 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
         Err(error) => printer.progress(&format!("{error} Programs you located are not used.")),
     }
     let Some(consent) = consent(options, machine, &project, printer).await else {
-        return refuse(Error::new(ErrorKind::NoConsent, "Nothing was run.").hint("Pass --yes to agree to read-only commands, which can appear in each vendor’s audit log."));
+        let hint = "Pass --yes to agree to read-only commands, which can appear in each vendor’s \
+            audit log.";
+        return refuse(Error::new(ErrorKind::NoConsent, "Nothing was run.").hint(hint));
     };
 
     let stop =
@@ -85,34 +88,23 @@ pub async fn run(options: &Options, machine: &Machine, printer: &Printer) -> Res
         }
     }
 
-    let ticked: HashSet<(&str, &str)> = reports
-        .iter()
-        .flat_map(|report| {
-            report
-                .choices
-                .iter()
-                .filter(|choice| choice.starts_ticked)
-                .map(|choice| (report.cli, choice.key.as_str()))
-        })
-        .collect();
-    let is_ticked = |found: &Environment| ticked.contains(&(found.cli, found.key.as_str()));
-    let mut drafted = discovery.findings();
-    drafted.retain(is_ticked);
+    let keys: HashMap<_, _> = reports.iter().map(|report| (report.cli, report.drafted())).collect();
+    let is_drafted = |found: &Environment| keys[found.cli].contains(found.key.as_str());
+    let findings = discovery.findings();
+    let drafted = Vec::from_iter(findings.iter().filter(|found| is_drafted(found)).cloned());
     let mut review = Review::blank(project, machine.scrubber()).remembering(Settings::of_user());
     review.adopt(&drafted)?;
     if printer.json {
         let unread = surveys.iter().flat_map(|survey| survey.unread());
-        printer.data(&as_json(
-            &reports,
-            discovery.findings().into_iter().chain(unread),
-            is_ticked,
-        ))?;
+        printer.data(&as_json(&reports, findings.into_iter().chain(unread), is_drafted))?;
     } else {
         printer.text(&review.preview())?;
     }
 
     if options.save {
-        if let Some(report) = reports.iter().find(|report| is_choice_open(report, options)) {
+        if let Some(report) =
+            reports.iter().find(|report| report.leaves_a_choice_of_login(&options.login))
+        {
             let message = format!(
                 "Nothing was saved: {} has several logins, which may be different clients’.",
                 report.cli
@@ -168,11 +160,7 @@ async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<(
     survey.find_logins().await;
     let report = survey.report();
     if report.step == Step::ChooseLogins {
-        let named = report.logins.iter().filter(|login| {
-            let is_implied = options.login.is_empty() && login.caution.is_none();
-            is_implied || options.login.iter().any(|name| login.answers_to(name))
-        });
-        survey.pick_logins(&named.map(|login| login.name.clone()).collect::<Vec<_>>()).await?;
+        survey.pick_logins(&report.logins_called(&options.login)).await?;
     }
     let mut report = survey.report();
     if report.step == Step::ChooseEnvironments {
@@ -190,77 +178,4 @@ async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<(
     }
     summarize(&survey.report(), printer);
     Ok(())
-}
-
-fn summarize(report: &Report, printer: &Printer) {
-    let cli = report.cli;
-    let of_logins = report
-        .logins
-        .iter()
-        .filter_map(|login| Some((format!("{cli}, {}", login.label), login.trouble.as_ref()?)));
-    for (who, trouble) in
-        report.trouble.iter().map(|trouble| (cli.to_owned(), trouble)).chain(of_logins)
-    {
-        let next = trouble.steps.last().map(|step| {
-            step.copy.as_ref().map_or(step.text.clone(), |copy| format!("Next: {copy}"))
-        });
-        printer.progress(
-            format!("{who}: {} {}", trouble.message, next.unwrap_or_default()).trim_end(),
-        );
-        // For any other status the sentence says it all.
-        if let (Status::Failed, Some(detail)) = (trouble.status, &trouble.detail) {
-            printer.progress(&format!("  {detail}"));
-        }
-    }
-    for found in report.environments.iter().filter(|found| found.reach.access == Access::Unknown) {
-        let name = &found.name;
-        found.notes.iter().for_each(|note| printer.progress(&format!("{cli}, {name}: {note}")));
-    }
-    report.notes.iter().for_each(|note| printer.progress(&format!("{cli}: {note}")));
-    let (listed, ticked) =
-        (report.choices.len(), report.choices.iter().filter(|choice| choice.starts_ticked).count());
-    if listed > 0 {
-        let rest = if ticked < listed { " Tick others in the Remit window." } else { "" };
-        printer.progress(&format!("{cli}: {ticked} of {listed} in the draft.{rest}"));
-    }
-}
-
-/// Several logins of which none was named, or two that reach one environment.
-fn is_choice_open(report: &Report, options: &Options) -> bool {
-    let shares_an_environment = report.choices.iter().any(|choice| !choice.rivals.is_empty());
-    let picked = || report.logins.iter().filter(|login| login.picked);
-    let names_several = options
-        .login
-        .iter()
-        .any(|name| picked().filter(|login| login.answers_to(name)).count() > 1);
-    shares_an_environment
-        || names_several
-        || (options.login.is_empty() && report.logins.len() > 1 && picked().count() > 0)
-}
-
-fn as_json(
-    reports: &[Report],
-    environments: impl Iterator<Item = Environment>,
-    is_ticked: impl Fn(&Environment) -> bool,
-) -> Value {
-    let environment = |found: Environment| {
-        let entry = policy::drafted_entry(&found);
-        let mut value = json!(found);
-        value["in_draft"] = json!(is_ticked(&found));
-        value["pre_authorized"] = json!(entry.pre_authorized);
-        value["forbidden"] = json!(entry.forbidden);
-        value
-    };
-    let cli = |report: &Report| json!({ "cli": report.cli, "status": report.status, "trouble": report.trouble, "logins": report.logins, "notes": report.notes });
-    let cli_or_skipped = |name| match reports.iter().find(|report| report.cli == name) {
-        Some(report) => cli(report),
-        None => {
-            json!({ "cli": name, "status": Status::Skipped, "trouble": null, "logins": [], "notes": [] })
-        }
-    };
-    json!({
-        "clis": every_cli().map(cli_or_skipped).collect::<Vec<_>>(),
-        "environments": environments.map(environment).collect::<Vec<_>>(),
-        "commands": reports.iter().flat_map(|report| &report.commands).collect::<Vec<_>>(),
-    })
 }
