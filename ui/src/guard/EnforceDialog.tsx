@@ -6,12 +6,15 @@ import { Button } from "../components/Button";
 import { Diff } from "../components/Diff";
 import { Modal } from "../components/Modal";
 import { useLoaded } from "../components/useLoaded";
-import { closeDialog } from "../state/app";
+import { closeDialog, platforms } from "../state/app";
 import { setEnforcement } from "../state/guard";
 import { BlindSpots } from "./BlindSpots";
 
 export function EnforceDialog({ on }: { on: boolean }) {
   const change = useLoaded(useCallback(() => backend.previewEnforcement(on), [on]));
+  const clis = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+    platforms.value.flatMap((platform) => platform.cli ?? []),
+  );
   const actions = (
     <>
       <Button onClick={closeDialog}>Cancel</Button>
@@ -27,7 +30,7 @@ export function EnforceDialog({ on }: { on: boolean }) {
     >
       <p>
         {on
-          ? "Claude Code will ask you before any pac, az, aws, gcloud or gh command that the file does not allow, and before it changes the file itself. The guard never allows anything on its own."
+          ? `Claude Code will ask you before any ${clis} command that the file does not allow, and before it changes the file itself. The guard never allows anything on its own.`
           : "The file stays, as advice. Claude Code will no longer be made to ask."}{" "}
         This applies to this folder on this computer, from Claude Code’s next session.
       </p>

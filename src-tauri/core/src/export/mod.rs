@@ -75,7 +75,7 @@ fn heading(sheet: &Sheet) -> Markup {
         }
         p {
             @if is_enforced {
-                "A guard makes Claude Code ask before a command of the five cloud CLIs that these rules do not allow. "
+                "A guard makes Claude Code ask before a command of the supported cloud CLIs that these rules do not allow. "
                 "It cannot see into scripts, SDKs or other tools, nor match what stands under “Other”, and is no sandbox."
             } @else {
                 "The agent is told these rules, but nothing stops one that ignores them. Only the login’s own roles do."
