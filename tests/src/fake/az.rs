@@ -1,10 +1,8 @@
 //! A fake az. Its ids are those of the loopback cloud.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use serde_json::{Value, json};
 
-use super::{Reply, Script, jwt};
+use super::{Reply, Script, jwt, seconds_now};
 use crate::loopback::azure::roles::ROLES;
 use crate::loopback::azure::*;
 use crate::sandbox::Sandbox;
@@ -104,7 +102,7 @@ fn accounts(tenant: &Tenant, subscriptions: &[Subscription]) -> Vec<Value> {
 }
 
 fn token(tenant: &Tenant) -> String {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).expect("a clock after 1970").as_secs();
+    let now = seconds_now();
     jwt(&json!({
         "aud": "https://management.core.windows.net/",
         "iss": format!("https://sts.windows.net/{}/", tenant.id),

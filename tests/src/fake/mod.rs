@@ -16,6 +16,7 @@ pub use gh::{Gh, gh};
 pub use lsp::LanguageServer;
 pub use pac::{Pac, pac, pac_script};
 
+use crate::loopback::secret::seconds_now;
 pub use crate::loopback::secret::{jwt, random_secret};
 use crate::sandbox::{Sandbox, quoted};
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::extract::Query;
-use axum::http::Uri;
+use axum::http::{Method, StatusCode, Uri};
 use axum_server::tls_rustls::RustlsConfig;
 use rustls::ServerConfig;
 use tokio::runtime::{Builder, Runtime};
@@ -62,6 +62,30 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.stop();
+    }
+}
+
+/// Stands in for a proxy or a metadata server. It logs and refuses everything.
+pub(super) struct Backstop {
+    pub address: SocketAddr,
+    log: Arc<Mutex<Vec<String>>>,
+    _server: Server,
+}
+
+impl Backstop {
+    pub fn start() -> Self {
+        let log = Arc::<Mutex<Vec<String>>>::default();
+        let seen = Arc::clone(&log);
+        let refuse = Router::new().fallback(move |method: Method, uri: Uri| async move {
+            seen.lock().unwrap().push(format!("{method} {uri}"));
+            StatusCode::FORBIDDEN
+        });
+        let (listener, address) = ephemeral_listener();
+        Self { address, log, _server: Server::http(listener, refuse) }
+    }
+
+    pub fn requests(&self) -> Vec<String> {
+        self.log.lock().unwrap().clone()
     }
 }
 

@@ -10,7 +10,7 @@ use super::directory::{self, Tenant};
 use super::ids::*;
 use super::tokens::{self, LIFETIME_SECONDS};
 use super::{Fault, Who};
-use crate::loopback::secret::random_secret;
+use crate::loopback::secret::{random_secret, seconds_now};
 use crate::loopback::server::{Parameters, path_segments, query_parameters};
 
 pub fn answer(cloud: &Cloud, call: &Call) -> Response {
@@ -44,7 +44,7 @@ pub fn answer_managed_identity(cloud: &Cloud, call: &Call) -> Response {
     let resource = field(&call.query, "resource");
     Json(json!({
         "access_token": tokens::access_token(cloud, caller, resource, MANAGED_IDENTITY_APP_ID),
-        "expires_on": (tokens::now() + LIFETIME_SECONDS).to_string(),
+        "expires_on": (seconds_now() + LIFETIME_SECONDS).to_string(),
         "resource": resource,
         "token_type": "Bearer",
     }))

@@ -1,20 +1,13 @@
 //! Issues tokens. Their signatures are random, because az checks none.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use serde_json::{Value, json};
 
 use super::Who;
 use super::cloud::{Caller, Cloud};
 use super::ids::*;
-use crate::loopback::secret::{encode, jwt, random_secret};
+use crate::loopback::secret::{encode, jwt, random_secret, seconds_now};
 
 pub const LIFETIME_SECONDS: u64 = 3600;
-
-pub fn now() -> u64 {
-    let elapsed = SystemTime::now().duration_since(UNIX_EPOCH);
-    elapsed.expect("a clock after 1970").as_secs()
-}
 
 pub fn access_token(cloud: &Cloud, caller: Caller, audience: &str, app_id: &str) -> String {
     let mut claims = common_claims(cloud, caller, audience);
@@ -67,7 +60,7 @@ pub fn issuer(cloud: &Cloud, tenant: &str) -> String {
 }
 
 fn common_claims(cloud: &Cloud, caller: Caller, audience: &str) -> Value {
-    let now = now();
+    let now = seconds_now();
     json!({
         "aud": audience,
         "iss": issuer(cloud, caller.tenant),

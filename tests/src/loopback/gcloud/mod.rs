@@ -7,17 +7,15 @@ use std::fs::File;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use axum::Router;
-use axum::http::{Method, StatusCode, Uri};
 use serde_json::json;
 use tempfile::TempDir;
 
 use super::isolation::{installed_tool, owned_env, require_isolation};
 use super::secret::random_secret;
-use super::server::{Server, ephemeral_listener};
+use super::server::{Backstop, Server, ephemeral_listener};
 use crate::sandbox::write;
 use api::Api;
 pub use data::*;
@@ -50,10 +48,7 @@ pub struct GoogleCloud {
     api: Arc<Api>,
     address: SocketAddr,
     server: Server,
-    /// Stands in for the proxy and the metadata server. It logs and refuses everything.
-    _backstop: Server,
-    backstop_address: SocketAddr,
-    strays: Arc<Mutex<Vec<String>>>,
+    backstop: Backstop,
     scratch: TempDir,
 }
 
@@ -62,22 +57,13 @@ impl GoogleCloud {
     pub fn start() -> Self {
         require_isolation();
         let api = Arc::new(Api::default());
-        let strays = Arc::<Mutex<Vec<String>>>::default();
-        let log = Arc::clone(&strays);
-        let refuse = Router::new().fallback(move |method: Method, uri: Uri| async move {
-            log.lock().unwrap().push(format!("{method} {uri}"));
-            StatusCode::FORBIDDEN
-        });
         let (listener, address) = ephemeral_listener();
-        let (backstop, backstop_address) = ephemeral_listener();
         let cloud = Self {
             server: Server::http(listener, api.router()),
-            _backstop: Server::http(backstop, refuse),
+            backstop: Backstop::start(),
             scratch: TempDir::new().expect("create a scratch folder"),
             api,
             address,
-            backstop_address,
-            strays,
         };
         // gcloud's cached answer to "is this a Google VM?", dated so that it never goes stale.
         let cached = cloud.config_dir().join("gce");
@@ -100,7 +86,7 @@ impl GoogleCloud {
     /// What gcloud must inherit, at every start, to reach this instance and nothing else.
     pub fn env(&self) -> Vec<(String, String)> {
         let api = format!("http://{}/", self.address);
-        let backstop = self.backstop_address.to_string();
+        let backstop = self.backstop.address.to_string();
         let mut env = owned_env(&[
             ("CLOUDSDK_CONFIG", &self.config_dir().to_string_lossy()),
             ("CLOUDSDK_PYTHON", &python().to_string_lossy()),
@@ -180,7 +166,7 @@ impl GoogleCloud {
 
     /// What tried to reach the metadata server or any other host.
     pub fn strays(&self) -> Vec<String> {
-        self.strays.lock().unwrap().clone()
+        self.backstop.requests()
     }
 
     /// Every token so far, none of which may show up in the product's output.

@@ -7,17 +7,14 @@ mod token;
 
 use std::fmt::Write;
 use std::fs;
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use axum::Router;
-use axum::http::{Method, StatusCode, Uri};
 use tempfile::TempDir;
 
 use super::isolation::{installed_tool, owned_env, require_isolation, run_isolated};
-use super::server::{Server, ephemeral_listener};
+use super::server::{Backstop, Server};
 use api::{Account, Api};
 pub use data::*;
 pub use token::Token;
@@ -35,9 +32,7 @@ pub struct Request {
 pub struct GitHub {
     api: Arc<Api>,
     server: Server,
-    _proxy: Server,
-    proxy_address: SocketAddr,
-    proxied: Arc<Mutex<Vec<String>>>,
+    proxy: Backstop,
     scratch: TempDir,
 }
 
@@ -48,14 +43,10 @@ impl GitHub {
         let scratch = TempDir::new().expect("create a scratch folder");
         let socket = scratch.path().join("api.sock");
         let api = Arc::new(Api::default());
-        let proxied = Arc::default();
-        let (proxy, proxy_address) = ephemeral_listener();
         let github = Self {
             server: Server::unix(&socket, api.router()),
-            _proxy: Server::http(proxy, refusing_proxy(Arc::clone(&proxied))),
+            proxy: Backstop::start(),
             api,
-            proxy_address,
-            proxied,
             scratch,
         };
         let config = format!(
@@ -83,7 +74,7 @@ impl GitHub {
 
     /// What gh must inherit to reach this instance and nothing else.
     pub fn env(&self) -> Vec<(String, String)> {
-        let proxy = format!("http://{}", self.proxy_address);
+        let proxy = format!("http://{}", self.proxy.address);
         let missing_bus = format!("unix:path={}/no-bus", self.scratch.path().display());
         owned_env(&[
             ("GH_CONFIG_DIR", &self.config_dir().to_string_lossy()),
@@ -131,7 +122,7 @@ impl GitHub {
 
     /// What tried to leave through the proxy rather than use the socket.
     pub fn refused_by_proxy(&self) -> Vec<String> {
-        self.proxied.lock().unwrap().clone()
+        self.proxy.requests()
     }
 
     /// Every token so far, none of which may show up in the product's output.
@@ -168,11 +159,4 @@ impl GitHub {
         }
         fs::write(self.config_dir().join("hosts.yml"), yaml).expect("write hosts.yml");
     }
-}
-
-fn refusing_proxy(log: Arc<Mutex<Vec<String>>>) -> Router {
-    Router::new().fallback(move |method: Method, uri: Uri| async move {
-        log.lock().unwrap().push(format!("{method} {uri}"));
-        StatusCode::FORBIDDEN
-    })
 }

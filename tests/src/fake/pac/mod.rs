@@ -3,13 +3,11 @@
 
 mod layout;
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use serde_json::json;
 
 pub use layout::Layout;
 
-use super::{Reply, Script, jwt};
+use super::{Reply, Script, jwt, seconds_now};
 use crate::loopback::azure::{HOME_TENANT, SERVICE_PRINCIPAL_APP_ID, USER_OID, USER_UPN};
 use crate::sandbox::Sandbox;
 
@@ -188,11 +186,11 @@ impl World {
     }
 
     fn token(&self) -> String {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).expect("a clock after 1970");
+        let now = seconds_now();
         jwt(&json!({
             "aud": "https://api.powerplatform.com",
-            "iat": now.as_secs(),
-            "exp": now.as_secs() + 3600,
+            "iat": now,
+            "exp": now + 3600,
             "idtyp": if self.is_service_principal { "app" } else { "user" },
             "oid": USER_OID,
             "scp": "EnvironmentManagement.Environments.Read",
