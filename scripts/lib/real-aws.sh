@@ -7,10 +7,8 @@ MOTO_VERSION=5.2.7
 install_real_aws() {
   install_once moto "$MOTO_VERSION" install_moto || return
   install_once aws-distro distribution install_distribution_aws || return
-  if command -v micromamba >/dev/null; then
+  if has_micromamba; then
     install_once aws-current "$AWS_CURRENT_VERSION" install_current_aws
-  else
-    echo "micromamba is not on PATH, so the current aws ($AWS_CURRENT_VERSION) is not tested." >&2
   fi
 }
 
@@ -39,7 +37,5 @@ install_distribution_aws() {
 }
 
 install_current_aws() {
-  local folder=$1
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-    "awscli=$AWS_CURRENT_VERSION"
+  from_conda_forge "$1" "awscli=$AWS_CURRENT_VERSION"
 }

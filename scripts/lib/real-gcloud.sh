@@ -5,15 +5,11 @@
 GCLOUD_VERSION=588.0.0
 
 install_real_gcloud() {
-  if command -v micromamba >/dev/null; then
+  if has_micromamba; then
     install_once gcloud "$GCLOUD_VERSION" install_gcloud
-  else
-    echo "micromamba is not on PATH and Debian has no gcloud, so gcloud is not tested." >&2
   fi
 }
 
 install_gcloud() {
-  local folder=$1
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-    "google-cloud-sdk=$GCLOUD_VERSION"
+  from_conda_forge "$1" "google-cloud-sdk=$GCLOUD_VERSION"
 }

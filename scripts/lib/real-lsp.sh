@@ -12,15 +12,12 @@ GOPLS_VERSION=0.20.0
 GO_VERSION=1.26.3
 
 install_real_language_servers() {
-  mkdir -p target/tools
   install_once pyright "$PYRIGHT_VERSION" install_pyright
   install_once pylsp "$PYLSP_VERSION" install_pylsp
   install_once typescript-7 "$TYPESCRIPT_7_VERSION" install_typescript_7
   install_once typescript-5 "$TYPESCRIPT_5_VERSION+$TYPESCRIPT_SERVER_VERSION" install_typescript_5
-  if command -v micromamba >/dev/null; then
+  if has_micromamba; then
     install_once gopls "$GOPLS_VERSION+$GO_VERSION" install_gopls
-  else
-    echo "micromamba is not on PATH and Debian's gopls is too old, so gopls is not tested." >&2
   fi
   if has_rust_analyzer_package; then
     install_once rust-analyzer distribution install_rust_analyzer
@@ -61,9 +58,7 @@ install_pylsp() {
 }
 
 install_gopls() {
-  local folder=$1
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-    "gopls=$GOPLS_VERSION" "go-nocgo=$GO_VERSION"
+  from_conda_forge "$1" "gopls=$GOPLS_VERSION" "go-nocgo=$GO_VERSION"
 }
 
 # rustup's would change the developer's toolchain, so this is Debian's with its libraries.
