@@ -6,10 +6,9 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use tokio::process::{Child, Command};
+use process_wrap::tokio::ChildWrapper;
 
-use super::Machine;
-use super::child::neutral_folder;
+use super::{Machine, command};
 use crate::{Error, ErrorKind, Result};
 
 /// Markdown often has no program of its own on Windows, and Notepad is always there.
@@ -53,20 +52,24 @@ impl Machine {
         project: &Path,
     ) -> Option<()> {
         let opener = self.find(name, project).await?;
-        let mut opener = spawn(&opener, options, file, &self.path_for_child(project).await).ok()?;
-        let Ok(status) = tokio::time::timeout(TIME_TO_FAIL, opener.wait()).await else {
+        let path = self.search_path().await.for_child(project);
+        let mut opener = spawn(&opener, options, file, &path).ok()?;
+        let Ok(status) = tokio::time::timeout(TIME_TO_FAIL, opener.inner_mut().wait()).await else {
             return Some(());
         };
         status.ok()?.success().then_some(())
     }
 }
 
-#[expect(clippy::disallowed_methods, reason = "the one program that may outlive Remit")]
-fn spawn(opener: &Path, options: &[&str], file: &Path, path: &OsStr) -> io::Result<Child> {
-    let mut command = Command::new(opener);
-    command.args(options).arg(file).current_dir(neutral_folder()).env("PATH", path);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    command.process_group(0);
-    command.spawn()
+fn spawn(
+    opener: &Path,
+    options: &[&str],
+    file: &Path,
+    path: &OsStr,
+) -> io::Result<Box<dyn ChildWrapper>> {
+    let mut wrapped = command::new(opener);
+    let command = wrapped.command_mut();
+    command.args(options).arg(file).env("PATH", path);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    wrapped.spawn()
 }

@@ -1,35 +1,32 @@
+//! This computer, as the rest of Remit sees it.
+
 use std::collections::BTreeMap;
 use std::env::{join_paths, split_paths};
-use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
-use async_trait::async_trait;
-use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::child::{self, Job, Output};
-use super::search::{self, SearchPath, is_inside};
+use super::child::{self, Job};
+use super::launcher::Launcher;
+use super::login_shell::LoginShell;
+use super::search::{SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
 use super::stand_in::{NO_PROGRAM, StandIn, Variables};
-use super::{Consent, Failure, Launch, Located, Program, Shape};
+use super::{Consent, Failure, Launch, Located, Output, Program};
 use crate::lock;
 use crate::scrub::Scrubber;
 use crate::token::SeenTokens;
 
-const DEADLINE: Duration = Duration::from_secs(60);
-const OUTPUT_CAP_MIB: usize = 64;
-
 /// This computer: where its CLIs are, and every child that Remit has running on it.
 #[derive(Clone, Default)]
 pub struct Machine {
-    search: Arc<OnceCell<SearchPath>>,
+    finds_nothing: bool,
+    pub(super) login_shell: Arc<LoginShell>,
     located: Arc<Mutex<BTreeMap<String, Located>>>,
     children: TaskTracker,
-    stand_in: Option<Arc<dyn StandIn>>,
+    pub(super) stand_in: Option<Arc<dyn StandIn>>,
     quitting: CancellationToken,
     tokens: SeenTokens,
 }
@@ -38,13 +35,17 @@ impl Machine {
     /// Searches without asking the login shell, so that looking for a program starts none. For a
     /// terminal, whose PATH is the user's already.
     pub fn without_login_shell() -> Self {
-        Self { search: Arc::new(OnceCell::from(SearchPath::new(None))), ..Self::default() }
+        Self::with_login_shell(None)
+    }
+
+    pub(super) fn with_login_shell(file: Option<PathBuf>) -> Self {
+        Self { login_shell: Arc::new(LoginShell::new(file)), ..Self::default() }
     }
 
     /// Finds no program, whatever the developer has installed.
     #[cfg(test)]
     pub(crate) fn bare() -> Self {
-        Self { search: Arc::new(OnceCell::from(SearchPath::default())), ..Self::default() }
+        Self { finds_nothing: true, ..Self::default() }
     }
 
     /// A scrubber that knows every token seen during this run.
@@ -88,11 +89,7 @@ impl Machine {
 
     /// One that starts nothing, has no tools, and knows nothing of this computer.
     pub(crate) fn standing_in(stand_in: impl StandIn + 'static) -> Self {
-        Self {
-            search: Arc::new(SearchPath::nowhere().into()),
-            stand_in: Some(Arc::new(stand_in)),
-            ..Self::default()
-        }
+        Self { finds_nothing: true, stand_in: Some(Arc::new(stand_in)), ..Self::default() }
     }
 
     pub(crate) fn variables(&self) -> Variables {
@@ -162,28 +159,20 @@ impl Machine {
         self.supervise(cancel.clone(), service::run(service, cancel, talk)).await
     }
 
-    pub(super) async fn path_for_child(&self, project: &Path) -> OsString {
-        self.search_path().await.for_child(project)
-    }
-
     pub(crate) fn launcher(
         &self,
         program: &'static Program,
         project: &Path,
     ) -> impl Launch + use<> {
-        Installed { machine: self.clone(), program, project: project.to_owned() }
+        Launcher { machine: self.clone(), program, project: project.to_owned() }
     }
 
-    async fn search_path(&self) -> &SearchPath {
-        let ask = || async {
-            let Some(job) = search::login_shell_job() else { return SearchPath::new(None) };
-            let answer = self.run(job, self.cancellation()).await;
-            if let Err(failure) = &answer {
-                tracing::warn!(%failure, "the login shell gave no PATH");
-            }
-            SearchPath::new(answer.ok())
-        };
-        self.search.get_or_init(ask).await
+    /// Put together afresh each time, so that it has what was installed in the meantime.
+    pub(super) async fn search_path(&self) -> SearchPath {
+        match self.finds_nothing {
+            true => SearchPath::nowhere(),
+            false => SearchPath::new(self.login_shell.path(self).await),
+        }
     }
 
     /// In a task of its own, so that the child is ended properly even if the caller goes away.
@@ -199,64 +188,7 @@ impl Machine {
         self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
     }
 
-    async fn run(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
+    pub(super) async fn run(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
         self.supervise(cancel.clone(), child::run(job, cancel)).await
     }
-}
-
-struct Installed {
-    machine: Machine,
-    program: &'static Program,
-    project: PathBuf,
-}
-
-#[async_trait]
-impl Launch for Installed {
-    async fn ensure_installed(&self) -> Result<(), Failure> {
-        self.machine.locate(self.program, &self.project).await.map(drop)
-    }
-
-    async fn launch(
-        &self,
-        shape: &Shape,
-        args: &[String],
-        cancel: &CancellationToken,
-    ) -> Result<Output, Failure> {
-        if let Some(stand_in) = &self.machine.stand_in {
-            let answer = stand_in.answer(self.program, shape, args);
-            return cancel.run_until_cancelled(answer).await.ok_or(Failure::Cancelled);
-        }
-        let search = self.machine.search_path().await;
-        let found = self.machine.locate(self.program, &self.project).await?;
-        let invocation = (self.program.invocation)(&found);
-        let leading = invocation.leading_args.iter().map(|&arg| arg.to_owned());
-
-        let mut env = vec![("PATH", Some(search.for_child(&self.project)))];
-        env.extend(self.program.remove_env.iter().map(|&name| (name, None)));
-        let set = self.program.set_env.iter().chain(shape.env);
-        env.extend(set.map(|&(name, value)| (name, Some(OsString::from(value)))));
-
-        // Removed when this call returns.
-        let file = shape.file.map(temporary_file).transpose()?;
-        let with_path = |arg: &String| match &file {
-            Some(path) if arg == "{file}" => path.to_string_lossy().into_owned(),
-            _ => arg.clone(),
-        };
-        let job = Job {
-            file: invocation.file,
-            args: leading.chain(args.iter().map(with_path)).collect(),
-            env,
-            deadline: DEADLINE,
-            output_cap_mib: OUTPUT_CAP_MIB,
-        };
-        self.machine.run(job, cancel.child_token()).await
-    }
-}
-
-fn temporary_file(text: &str) -> Result<tempfile::TempPath, Failure> {
-    let write = || {
-        let mut file = tempfile::Builder::new().prefix("remit-").suffix(".xml").tempfile()?;
-        file.write_all(text.as_bytes()).map(|()| file.into_temp_path())
-    };
-    write().map_err(|error| Failure::Other(format!("Could not write a temporary file: {error}")))
 }

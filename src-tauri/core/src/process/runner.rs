@@ -1,6 +1,7 @@
 //! A probe's only way to its CLI.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -50,6 +51,7 @@ pub(crate) struct Runner {
     cancel: CancellationToken,
     record: Box<dyn Fn(Activity) + Send + Sync>,
     surprises: Mutex<Vec<String>>,
+    lost_letters: AtomicBool,
 }
 
 impl Runner {
@@ -68,6 +70,7 @@ impl Runner {
             program,
             consent: consent.clone(),
             surprises: Mutex::default(),
+            lost_letters: AtomicBool::new(false),
             machine: machine.clone(),
             launcher: Box::new(launcher),
             in_flight: Semaphore::new(program.parallel),
@@ -98,6 +101,8 @@ impl Runner {
 
         let started = Instant::now();
         let outcome = self.launcher.launch(shape, &args, &self.cancel).await;
+        self.lost_letters
+            .fetch_or(outcome.as_ref().is_ok_and(Output::lost_letters), Ordering::Relaxed);
         let activity = Activity {
             argv: std::iter::once(self.program.name.to_owned()).chain(args).collect(),
             purpose: shape.purpose,
@@ -146,6 +151,16 @@ impl Runner {
 
     pub(crate) fn surprises(&self) -> Vec<String> {
         lock(&self.surprises).clone()
+    }
+
+    /// For the report, if any answer so far had letters missing.
+    pub(crate) fn note_on_lost_letters(&self) -> Option<String> {
+        self.lost_letters.load(Ordering::Relaxed).then(|| {
+            format!(
+                "{} did not answer in UTF-8, so letters in names may be missing or shown as �. Check the names and stages before you save.",
+                self.program.name
+            )
+        })
     }
 
     pub(crate) fn keep_token(&self, text: String) -> Token {

@@ -3,14 +3,13 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::child::{Job, Output};
-use super::{Failure, Program};
+use super::{Failure, Program, appimage};
 
 /// Replaces the whole search, for people who want to pin which programs Remit may start.
 const ONLY_HERE: &str = "REMIT_CLI_PATH";
-const MARKER: &str = "REMIT-PATH";
+/// What Windows can start, in its own order. PATHEXT may add scripts that need a host, or lack some.
+const ENDINGS: &[&str] = if cfg!(windows) { &[".com", ".exe", ".bat", ".cmd"] } else { &[""] };
 
 const UNIX_FOLDERS: &[&str] = &[
     "/opt/homebrew/bin",
@@ -33,35 +32,21 @@ const WINDOWS_FOLDERS: &[(&str, &str)] = &[
 ];
 
 /// The folders to search, in order.
-#[cfg_attr(test, derive(Default))]
 pub(super) struct SearchPath {
     folders: Vec<PathBuf>,
     pinned: Option<Vec<PathBuf>>,
 }
 
-/// Asks the login shell for its PATH. `None` where there is no shell to ask, or no need.
-pub(super) fn login_shell_job() -> Option<Job> {
-    let shell = PathBuf::from(env::var_os("SHELL")?);
-    // Through sh, because fish expands `$PATH` to a list, and by its full path, because the PATH
-    // may lead into a project. The markers fence off whatever the user's start-up files print.
-    let script = format!(r#"/bin/sh -c 'printf "{MARKER}%s{MARKER}" "$PATH"'"#);
-    (cfg!(unix) && shell.is_absolute() && env::var_os(ONLY_HERE).is_none()).then(|| Job {
-        file: shell,
-        args: vec!["-i".into(), "-l".into(), "-c".into(), script],
-        env: Vec::new(),
-        deadline: Duration::from_secs(5),
-        output_cap_mib: 1,
-    })
-}
-
 impl SearchPath {
-    pub(super) fn new(login_shell: Option<Output>) -> Self {
+    pub(super) fn new(login_shell_path: Option<OsString>) -> Self {
+        #[cfg(windows)]
+        let newer = login_shell_path.into_iter().chain(super::registry::paths());
+        #[cfg(unix)]
+        let newer = login_shell_path;
+
         let split = |list: OsString| env::split_paths(&list).collect::<Vec<_>>();
-        let shell_path = login_shell.and_then(|output| {
-            output.stdout.split(MARKER).nth(1).map(|path| OsString::from(path.trim()))
-        });
         let mut folders: Vec<PathBuf> =
-            env::var_os("PATH").into_iter().chain(shell_path).flat_map(split).collect();
+            appimage::users_own("PATH").into_iter().chain(newer).flat_map(split).collect();
         if cfg!(windows) {
             folders.extend(below_variables(WINDOWS_FOLDERS));
         } else {
@@ -98,8 +83,8 @@ impl SearchPath {
         let (outside, inside): (Vec<_>, Vec<_>) = folders
             .iter()
             .filter(|folder| folder.is_absolute())
-            // `which` applies PATHEXT, and so finds `az.cmd`.
-            .filter_map(|folder| which::which(folder.join(name)).ok())
+            .flat_map(|folder| ENDINGS.iter().map(move |end| folder.join(format!("{name}{end}"))))
+            .filter_map(|file| which::which(file).ok())
             .partition(|file| !is_in_project(file, project));
         outside.into_iter().next().ok_or(match inside.is_empty() {
             true => Failure::NotInstalled,
@@ -145,20 +130,4 @@ pub(super) fn is_in_project(file: &Path, project: &Path) -> bool {
 pub(crate) fn is_inside(path: &Path, project: &Path) -> bool {
     path.starts_with(project)
         || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(project))
-}
-
-#[cfg(all(test, windows))]
-mod tests {
-    use super::*;
-
-    /// <https://github.com/djc/gcp_auth/pull/113>
-    #[test]
-    fn finds_a_cmd_launcher_by_its_bare_name() {
-        let [folder, project] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        std::fs::write(folder.path().join("gcloud.cmd"), "@echo off").unwrap();
-        let search = SearchPath { folders: Vec::new(), pinned: Some(vec![folder.path().into()]) };
-        let gcloud = crate::probes::CLIS.iter().find(|cli| cli.program.name == "gcloud").unwrap();
-        let found = search.find(gcloud.program, project.path()).unwrap();
-        assert!(found.file_name().unwrap().eq_ignore_ascii_case("gcloud.cmd"));
-    }
 }

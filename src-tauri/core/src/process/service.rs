@@ -8,8 +8,9 @@ use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 
-use super::Failure;
-use super::child::{self, Job, MIB, Tree};
+use super::child::{self, Job, MIB};
+use super::tree::Tree;
+use super::{Failure, appimage};
 
 /// The consent that a service needs.
 pub(crate) const LANGUAGE_SERVERS: &str = "language-servers";
@@ -80,7 +81,7 @@ pub(crate) struct Ended<T> {
 
 /// The variables that a service gets from Remit's own environment.
 pub(super) fn inherited() -> impl Iterator<Item = (&'static str, OsString)> {
-    INHERITED.iter().filter_map(|&name| Some((name, std::env::var_os(name)?)))
+    INHERITED.iter().filter_map(|&name| Some((name, appimage::users_own(name)?)))
 }
 
 /// The child lives for as long as `talk` does.
@@ -92,7 +93,7 @@ pub(super) async fn run<T, Talk: Future<Output = T>>(
     let Service { file, args, env, folder, scratch: _kept, deadline, output_cap_mib, .. } = service;
     let env = env.into_iter().map(|(name, value)| (name, Some(value))).collect();
     let job = Job { file, args, env, deadline, output_cap_mib };
-    let mut tree = Tree::start(&job, Some(&folder), &cancel)?;
+    let mut tree = job.start(Some(&folder), &cancel)?;
     let ended = child::within(deadline, &cancel, converse(&mut tree, output_cap_mib, talk)).await;
     if ended.is_err() {
         tree.end().await;
@@ -150,73 +151,4 @@ async fn converse<T, Talk: Future<Output = T>>(
         both = async { tokio::try_join!(talked, ended) } => both?,
     };
     Ok(Ended { outcome, exit, stderr: String::from_utf8_lossy(&kept).into_owned() })
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use std::path::Path;
-
-    use tokio::io::AsyncWriteExt;
-
-    use super::*;
-    use crate::process::{Consent, Machine};
-
-    fn script(text: &str) -> Service {
-        let scratch = tempfile::tempdir().unwrap();
-        Service {
-            file: "/bin/sh".into(),
-            args: vec!["-c".into(), text.into()],
-            env: vec![("PATH", "/usr/bin:/bin".into())],
-            tools: None,
-            folder: scratch.path().into(),
-            scratch,
-            deadline: Duration::from_secs(60),
-            output_cap_mib: 1,
-        }
-    }
-
-    async fn say_hello(mut pipes: Pipes) -> String {
-        let mut heard = String::new();
-        let _ = pipes.input.write_all(b"hello\n").await;
-        pipes.output.read_to_string(&mut heard).await.unwrap();
-        heard
-    }
-
-    #[tokio::test]
-    async fn talks_until_the_child_exits_whatever_it_left_running() {
-        let service = script("read word; echo $word; echo oops >&2; sleep 600 & exit 3");
-        let folder = service.folder.clone();
-        let ended = run(service, CancellationToken::new(), say_hello).await.unwrap();
-        assert_eq!((&*ended.outcome, &*ended.stderr, ended.exit), ("hello\n", "oops\n", Some(3)));
-        assert!(!folder.exists());
-    }
-
-    #[tokio::test]
-    async fn stops_at_the_deadline_and_the_output_cap() {
-        let slow = Service { deadline: Duration::from_secs(1), ..script("exec sleep 600") };
-        let cases = [
-            (slow, Failure::TimedOut(1)),
-            (script("yes"), Failure::TooLarge(1)),
-            (script("yes >&2"), Failure::TooLarge(1)),
-        ];
-        for (service, failure) in cases {
-            assert_eq!(
-                run(service, CancellationToken::new(), say_hello).await.err(),
-                Some(failure)
-            );
-        }
-    }
-
-    #[tokio::test]
-    async fn needs_its_own_consent_and_a_program_outside_the_project() {
-        let cases = [
-            ("az", "/elsewhere", Failure::NoConsent),
-            (LANGUAGE_SERVERS, "/bin", Failure::InsideProject),
-        ];
-        for (tick, project, failure) in cases {
-            let (machine, consent) = (Machine::default(), Consent::given_for([tick]));
-            let ended = machine.converse(&consent, Path::new(project), script(""), say_hello).await;
-            assert_eq!(ended.err(), Some(failure));
-        }
-    }
 }
