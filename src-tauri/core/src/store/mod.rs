@@ -1,5 +1,6 @@
 //! Reading files within limits, and replacing the context file whole or not at all.
 
+mod held;
 mod private;
 mod read;
 mod replace;

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::replace::TEMPORARY;
+use super::held::patiently;
+use super::replace::{TEMPORARY, rename};
 use super::{FILE, io_error};
 use crate::Result;
 use crate::scrub::Scrubbed;
@@ -34,7 +35,8 @@ pub(crate) fn write_private(file: &Path, bytes: &[u8]) -> Result<()> {
         let mut draft = tempfile::Builder::new().prefix(TEMPORARY).tempfile_in(folder)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(file).map(drop).map_err(|failed| failed.error)
+        let mut draft = Some(draft.into_temp_path());
+        patiently(|| rename(&mut draft, file, true))
     };
     write().map_err(|error| io_error("write in", folder, &error))
 }

@@ -4,13 +4,17 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::held::{self, patiently};
 use super::io_error;
 use crate::{Error, ErrorKind, Result};
 
 /// A regular file of at most `limit` bytes; `None` if there is no such file.
 pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
-    let cannot_read = |error: io::Error| io_error("read", path, &error);
-    let metadata = match fs::metadata(path) {
+    let cannot_read = |error: io::Error| match held::is_held(&error) {
+        true => held::error("read", path),
+        false => io_error("read", path, &error),
+    };
+    let metadata = match patiently(|| fs::metadata(path)) {
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
         {
@@ -22,9 +26,11 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     if !metadata.is_file() {
         return Err(Error::bad_input(format!("{} is not an ordinary file.", path.display())));
     }
-    let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
-    let file = fs::File::open(path).map_err(cannot_read)?;
-    file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    let read = || {
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
+        fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = patiently(read).map_err(cannot_read)?;
     if bytes.len() > limit {
         let message = format!("{} is larger than the limit of {}.", path.display(), size(limit));
         return Err(Error::new(ErrorKind::TooLarge, message));

@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::TempPath;
+
+use super::held::{self, patiently};
 use super::{LARGEST_CONTEXT_FILE, Stored, io_error, read_bytes};
 use crate::scrub::Scrubbed;
 use crate::{Error, ErrorKind, Result};
@@ -43,23 +46,35 @@ pub(crate) fn replace(
     }
     draft.write_all(bytes).and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
 
-    // Checked last, to keep the gap before the rename as short as it can be.
+    let mut draft = Some(draft.into_temp_path());
     let limit = previous.map_or(0, |stored| stored.0.len()).max(LARGEST_CONTEXT_FILE);
-    if read_bytes(target, limit)?.map(Stored).as_ref() != previous {
-        return Err(changed_on_disk(target));
-    }
-    let renamed = match previous {
-        Some(_) => draft.persist(target),
-        None => draft.persist_noclobber(target),
-    };
-    renamed.map_err(|failed| match failed.error.kind() {
-        io::ErrorKind::AlreadyExists => changed_on_disk(target),
-        _ => cannot_write(failed.error),
+    // Checked just before each try, since whatever holds the file may also be changing it.
+    let renamed = patiently(|| match read_bytes(target, limit) {
+        Ok(now) if now.as_ref() == previous.map(|stored| &stored.0) => {
+            rename(&mut draft, target, previous.is_some()).map(Ok)
+        }
+        Ok(_) => Ok(Err(changed_on_disk(target))),
+        Err(error) => Ok(Err(error)),
+    });
+    renamed.unwrap_or_else(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Err(changed_on_disk(target)),
+        _ if held::is_held(&error) => Err(held::error("replace", target)),
+        _ => Err(cannot_write(error)),
     })?;
     // Makes the rename durable where folders can be synced.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     remove_leftovers(folder);
     Ok(())
+}
+
+/// The draft is kept for another try if this one fails.
+pub(super) fn rename(draft: &mut Option<TempPath>, target: &Path, over: bool) -> io::Result<()> {
+    let path = draft.take().ok_or(io::ErrorKind::NotFound)?;
+    let renamed = if over { path.persist(target) } else { path.persist_noclobber(target) };
+    renamed.map_err(|failed| {
+        *draft = Some(failed.path);
+        failed.error
+    })
 }
 
 /// Of saves that were killed midway, before git picks them up. A save that is under way in another
