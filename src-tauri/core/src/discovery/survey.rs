@@ -287,6 +287,8 @@ impl Survey {
     fn finish_step(&self, next: Step) {
         self.board.update(|report| {
             report.step = next;
+            let note = self.runner.note_on_lost_letters();
+            report.notes.extend(note.filter(|note| !report.notes.contains(note)));
             if self.runner.is_cancelled() {
                 report.step = Step::Done;
                 report.trouble =

@@ -255,3 +255,13 @@ mod refresh {
         assert!(report.commands.iter().all(|it| it.argv.join(" ").contains("account list")));
     }
 }
+
+#[tokio::test]
+async fn a_name_that_lost_letters_to_a_code_page_is_remarked_on_once() {
+    for (name, notes) in [("Müller", 0), ("M\u{fffd}ller", 1)] {
+        let mut account = account(0, 0);
+        account["name"] = name.into();
+        let report = begun(vec![account]).await.report();
+        assert_eq!(report.notes.iter().filter(|note| note.contains("UTF-8")).count(), notes);
+    }
+}

@@ -134,7 +134,8 @@ fn word_in(
     wanted: &[&'static str],
 ) -> Option<StageVerdict> {
     let words: Vec<String> = text
-        .split(|c: char| !c.is_alphanumeric())
+        // A letter that was lost to a code page ends no word.
+        .split(|c: char| !c.is_alphanumeric() && c != char::REPLACEMENT_CHARACTER)
         .map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase())
         .filter(|word| !word.is_empty())
         .collect();
@@ -224,6 +225,7 @@ mod tests {
                     "leopardprdx",
                     "本番",
                     "dévtest",
+                    "Ma\u{fffd}test",
                 ],
             ),
         ];

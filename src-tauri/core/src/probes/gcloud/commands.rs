@@ -150,6 +150,9 @@ pub(super) static PROGRAM: Program = Program {
         ("CLOUDSDK_CORE_VERBOSITY", "warning"),
         ("CLOUDSDK_CORE_SHOW_STRUCTURED_LOGS", "never"),
         ("CLOUDSDK_CORE_DISABLE_COLOR", "true"),
+        // Where Python reports code page 1252, gcloud prints `?` for every letter outside ASCII.
+        ("PYTHONUTF8", "1"),
+        ("CLOUDSDK_ENCODING", "UTF-8"),
     ],
     remove_env: OVERRIDES,
     parallel: 3,
