@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::discover::signed_in;
 use crate::support::{Ran, remit};
 
 /// The environment and working directory of the one command that a failing CLI gets.
-fn surroundings(sandbox: &Sandbox, cli: &str) -> (HashMap<String, String>, String) {
+pub fn surroundings(sandbox: &Sandbox, cli: &str) -> (HashMap<String, String>, String) {
     let at = quoted(sandbox.root().display());
     let record = format!("cat /proc/$$/environ > {at}/env; pwd -P > {at}/cwd; exit 1");
     sandbox.install(&sandbox.bin().join(cli), &record);
@@ -69,6 +69,13 @@ fn gh_gets_its_environment_and_a_neutral_folder() {
 }
 
 #[test]
+fn clis_that_run_on_python_are_told_to_print_utf_8() {
+    check_environment(&Sandbox::new(), "az", &[("PYTHONIOENCODING", Some("utf-8"))]);
+    let expected = [("PYTHONUTF8", Some("1")), ("CLOUDSDK_ENCODING", Some("UTF-8"))];
+    check_environment(&Sandbox::new(), "gcloud", &expected);
+}
+
+#[test]
 fn a_clis_path_holds_nothing_relative_and_nothing_from_the_project() {
     let sandbox = Sandbox::new();
     let in_project = sandbox.project().join("node_modules/.bin");
@@ -79,18 +86,23 @@ fn a_clis_path_holds_nothing_relative_and_nothing_from_the_project() {
     assert!(folders.iter().all(|it| it.is_absolute() && *it != in_project), "{folders:?}");
 }
 
+/// Returns once two CLIs hang, each with a child.
+fn start_hanging() -> (Sandbox, Child) {
+    let sandbox = signed_in(Az::Hanging);
+    fake::gh(&sandbox, Gh::Hanging);
+    let mut command = sandbox.command(&["discover", "--yes", "--save"]);
+    let mut remit = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    while sandbox.running_children().len() < 4 {
+        assert_eq!(remit.try_wait().unwrap(), None);
+        sleep(Duration::from_millis(10));
+    }
+    (sandbox, remit)
+}
+
 #[test]
 fn a_signal_leaves_no_child_and_no_file() {
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
-        let sandbox = signed_in(Az::Hanging);
-        fake::gh(&sandbox, Gh::Hanging);
-        let mut command = sandbox.command(&["discover", "--yes", "--save"]);
-        let mut remit = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // Two CLIs, each with a child.
-        while sandbox.running_children().len() < 4 {
-            assert_eq!(remit.try_wait().unwrap(), None);
-            sleep(Duration::from_millis(10));
-        }
+        let (sandbox, remit) = start_hanging();
 
         kill_process(Pid::from_child(&remit), signal).unwrap();
 
@@ -99,4 +111,20 @@ fn a_signal_leaves_no_child_and_no_file() {
         assert_eq!(ran.exits(2).says("Stopped").stdout, "");
         assert!(!sandbox.project().join(".ravenclaude").exists());
     }
+}
+
+#[test]
+fn being_killed_leaves_no_child_either() {
+    let (sandbox, mut remit) = start_hanging();
+
+    remit.kill().unwrap();
+
+    remit.wait().unwrap();
+    for _ in 0..3000 {
+        if sandbox.running_children().is_empty() {
+            break;
+        }
+        sleep(Duration::from_millis(10));
+    }
+    assert_eq!(sandbox.running_children(), [0; 0]);
 }

@@ -1,5 +1,6 @@
 //! The `remit` command line, with fake CLIs.
 
+mod appimage;
 mod aws;
 mod check;
 mod children;

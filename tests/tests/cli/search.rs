@@ -8,12 +8,12 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use remit_tests::Sandbox;
-use remit_tests::sandbox::quoted;
+use remit_tests::sandbox::{quoted, write};
 
 use crate::support::{az_and_gh, remit};
 
 /// A signed-out az that records which one it is.
-fn plant(sandbox: &Sandbox, folder: &Path, label: &str) -> PathBuf {
+pub fn plant(sandbox: &Sandbox, folder: &Path, label: &str) -> PathBuf {
     let record = quoted(sandbox.root().join("found").display());
     sandbox.install(&folder.join("az"), &format!("echo -n {label} > {record}; echo '[]'"));
     folder.to_owned()
@@ -28,7 +28,7 @@ fn unpinned() -> Sandbox {
 }
 
 /// A login shell whose start-up files run `before`, and add a folder with an az to the PATH.
-fn with_login_shell(before: &str, after: &str) -> Sandbox {
+pub fn with_login_shell(before: &str, after: &str) -> Sandbox {
     let sandbox = unpinned();
     let folder = quoted(plant(&sandbox, &sandbox.root().join("from shell"), "shell").display());
     let shell = sandbox.root().join("shell");
@@ -39,7 +39,7 @@ fn with_login_shell(before: &str, after: &str) -> Sandbox {
 }
 
 #[track_caller]
-fn found(sandbox: &Sandbox) -> String {
+pub fn found(sandbox: &Sandbox) -> String {
     remit(sandbox, "discover --yes --only az").exits(0).says("Nobody is signed in");
     fs::read_to_string(sandbox.root().join("found")).unwrap()
 }
@@ -59,6 +59,39 @@ fn the_inherited_path_then_the_login_shells_then_the_usual_folders() {
 fn a_noisy_login_shell_is_still_understood() {
     let noise = r"printf 'Welcome\nPATH=/nowhere\n\033[1m\377'; echo oops >&2";
     assert_eq!(found(&with_login_shell(noise, "echo logout; exit 1")), "shell");
+}
+
+#[test]
+fn a_daemon_that_keeps_the_login_shells_output_open_costs_nothing() {
+    let daemon = r#"/usr/bin/setsid /bin/sh -c ': > ~/detached; exec /bin/sleep 600' & started $!
+        until [[ -e ~/detached ]]; do :; done"#;
+    assert_eq!(found(&with_login_shell(daemon, "")), "shell");
+}
+
+#[test]
+fn real_shells_give_the_path_that_their_start_up_files_set() {
+    // The whole PATH, so that the system's own start-up files cannot bring in a real az.
+    let set = "PATH=~/'from shell'";
+    let set_in_csh = r#"setenv PATH "${HOME}/from shell""#;
+    for (shell, file, text) in [
+        ("bash", ".bash_profile", set),
+        ("bash", ".bash_profile", &format!(r#"{set}; trap 'echo "$BASH_COMMAND"' DEBUG"#)),
+        ("bash", ".bash_profile", &format!("{set}; [[ $- != *i* ]] || exec /bin/sh")),
+        ("dash", ".profile", set),
+        ("zsh", ".zprofile", set),
+        ("zsh", ".zshrc", &format!("{set}; echo Welcome; /bin/sleep 600 &")),
+        ("fish", ".config/fish/config.fish", "status is-interactive; and set PATH ~/'from shell'"),
+        ("tcsh", ".tcshrc", set_in_csh),
+        ("tcsh", ".login", set_in_csh),
+    ] {
+        let shell = format!("/usr/bin/{shell}");
+        assert!(Path::new(&shell).exists(), "{shell} is missing: run scripts/test");
+        let sandbox = unpinned();
+        plant(&sandbox, &sandbox.home().join("from shell"), "shell");
+        write(&sandbox.home().join(file), format!("{text}\n"));
+        sandbox.add_env([("SHELL", &shell)]);
+        assert_eq!(found(&sandbox), "shell", "{shell}: {text}");
+    }
 }
 
 #[test]
