@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Effect, Files, Project, folder, scan_folder, scanned, walk, warnings};
+use super::{Effect, Files, Project, folder, scanned, walk, warnings};
 
 #[track_caller]
 fn check(project: Project, expected: &[&str]) {
@@ -88,7 +88,7 @@ fn links_and_pipes() {
     let pipes = ["Makefile", ".gitignore", "api/.gitignore"].map(at);
     assert!(std::process::Command::new("mkfifo").args(pipes).status().unwrap().success());
 
-    let scan = scan_folder(&folder);
+    let scan = super::scan_folder(&folder);
     let mut warned: Vec<&str> = scan.warnings.iter().map(|it| it.path.as_str()).collect();
     warned.dedup();
     assert_eq!(

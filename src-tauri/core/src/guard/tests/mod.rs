@@ -254,23 +254,18 @@ fn settings_that_cannot_be_read_leave_the_target_untold() {
 #[test]
 fn the_edit_tools_ask_about_the_guards_own_files() {
     let computer = Computer::new(false);
-    let mut cases = vec![
+    let cases = [
         (computer.root.join(CONTEXT), true),
         (computer.root.join("home/.claude/settings.json"), true),
         (".claude/settings.local.json".into(), true),
         (r"src\..\.CLAUDE\settings.json".into(), true),
         (".claude/agents/az.md".into(), false),
         ("templates/environment-context.md".into(), false),
+        ("notes.md".into(), cfg!(unix)),
     ];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(
-            computer.root.join(CONTEXT),
-            computer.root.join("project/notes.md"),
-        )
+    std::os::unix::fs::symlink(computer.root.join(CONTEXT), computer.root.join("project/notes.md"))
         .unwrap();
-        cases.push(("notes.md".into(), true));
-    }
     for (path, asks) in cases {
         for (tool, key) in [
             ("Edit", "file_path"),
