@@ -1,5 +1,6 @@
 //! Reading files within limits, and replacing the context file whole or not at all.
 
+mod executable;
 mod held;
 mod private;
 mod read;
@@ -9,6 +10,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use executable::copy_executable;
 pub(crate) use private::{private_copy, private_folder, write_private};
 pub use read::{decode, read_bytes};
 pub use replace::export;
