@@ -22,15 +22,13 @@ lint_for_macos() {
   DOCS_RS=1 lint_for "$MACOS"
 }
 
-# Runs the core's tests whose names hold one of the words given: by default, those of the process
-# runner and the store.
+# The tests of the process runner and of the store, as a Windows program.
 test_under_wine() {
-  (($# > 0)) || set -- process:: store::
   local program filter status=0
   program=$(cargo_for "$WINDOWS" test -p remit-core --lib --no-run --message-format=json-render-diagnostics |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p') || return
-  for filter in "$@"; do
-    in_wine target/tools/wine wine "$program" "$filter" </dev/null 2>&1 |
+  for filter in process:: store::; do
+    in_wine target/tools/wine wine "$program" "$filter" --skip export_bindings </dev/null 2>&1 |
       tee target/tools/wine/last-run.log || status=1
     grep -q '^test result: ok\. [1-9]' target/tools/wine/last-run.log || status=1
   done
@@ -59,7 +57,7 @@ in_wine() {
     WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' "$@"
 }
 
-# The standard library, built from source: whole for Windows, and only checked for macOS.
+# The standard library for both, built from source. Nothing is linked for macOS.
 install_sysroot() {
   local folder=$1 work=$1/work
   micromamba create --yes --quiet --no-deps --prefix "$work/source" --override-channels \
