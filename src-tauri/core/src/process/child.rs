@@ -42,12 +42,7 @@ impl Job {
         if let Some(folder) = scratch {
             command.current_dir(folder).stdin(Stdio::piped()).env_clear();
         }
-        for (name, value) in &self.env {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        command::change_env(command, &self.env);
         Tree::start(wrapped).map_err(|error| Failure::Other(format!("Could not start: {error}")))
     }
 }
