@@ -191,6 +191,10 @@ impl Survey {
     }
 
     fn finish_step(&self, next: Step) {
+        self.board.update(|report| {
+            let note = self.runner.note_on_lost_letters();
+            report.notes.extend(note.filter(|note| !report.notes.contains(note)));
+        });
         match self.runner.is_cancelled() {
             true => self.board.stop(&Failure::Cancelled),
             false => self.board.update(|report| report.step = next),

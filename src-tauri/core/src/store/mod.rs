@@ -1,6 +1,7 @@
 //! Reading files within limits, and replacing the context file whole or not at all.
 
 mod executable;
+mod held;
 mod private;
 mod read;
 mod replace;

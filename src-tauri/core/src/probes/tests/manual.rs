@@ -113,7 +113,8 @@ fn placeholders(program: &Program) -> Vec<[String; 2]> {
 }
 
 fn variables(program: &Program) -> impl Iterator<Item = [String; 2]> {
-    let rows = [("Set", settings(program.set_env)), ("Withheld", codes(program.remove_env))];
+    let set = [&[listed::PRINT_UTF_8], program.set_env].concat();
+    let rows = [("Set", settings(&set)), ("Withheld", codes(program.remove_env))];
     rows.into_iter().filter(|(_, names)| !names.is_empty()).map(|(how, names)| [how.into(), names])
 }
 
@@ -152,15 +153,26 @@ fn other_programs() -> Vec<String> {
     let openers = listed::SYSTEMS.into_iter().zip(listed::EDITORS).zip(listed::BROWSERS);
     let rows =
         openers.map(|((system, editor), browser)| [system.into(), opener(editor), opener(browser)]);
-    let arguments = listed::login_shell_args();
-    let (script, options) = arguments.split_last().unwrap();
+    let ask = |(name, shell): (&str, &str)| {
+        let lines = listed::ways_to_ask(Path::new(shell)).map(|mut arguments| {
+            let script = arguments.pop().unwrap();
+            format!("$SHELL {} {{script}}\n{{script}} is: {script}", arguments.join(" "))
+        });
+        format!("# {name}\n{}", lines.join("\n"))
+    };
+    let shells = [("Most shells", "bash"), ("csh and tcsh", "tcsh")].map(ask).join("\n\n");
     vec![
         "## The login shell".to_owned(),
-        "On Linux and macOS, Remit asks your shell once for its `PATH`, to [find the \
-         CLIs](security.md#finding-the-clis). This needs no consent, and runs your shell's start-up \
-         files. Setting `REMIT_CLI_PATH` prevents it."
+        "On Linux and macOS, Remit asks your shell for its `PATH`, to [find the \
+         CLIs](security.md#finding-the-clis), in the second way if the first gives none. This needs \
+         no consent, and runs your shell's start-up files. Setting `REMIT_CLI_PATH` prevents it."
             .to_owned(),
-        format!("```text\n$SHELL {} {{script}}\n{{script}} is: {script}\n```", options.join(" ")),
+        format!("```text\n{shells}\n```"),
+        "## The watchdog".to_owned(),
+        "On Linux and macOS, this waits beside each CLI, language server and login shell. It ends \
+         that program's process group if Remit is killed."
+            .to_owned(),
+        format!("```text\n/bin/sh -c '{}' remit-watchdog {{group}} {{seconds}}\n```", listed::WATCHDOG),
         "## Openers".to_owned(),
         "These run only when you ask, on a file that Remit wrote. They start your own program, which \
          Remit does not end."
