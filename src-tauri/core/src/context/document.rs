@@ -188,11 +188,3 @@ fn line_ranges(text: &str) -> Vec<Range<usize>> {
     }
     lines
 }
-
-#[cfg(test)]
-#[path = "document_tests.rs"]
-mod tests;
-
-#[cfg(test)]
-#[path = "keeping_tests.rs"]
-mod keeping_tests;

@@ -38,6 +38,4 @@ fn pattern(source: &str) -> regex::Regex {
 }
 
 #[cfg(test)]
-mod doubt_tests;
-#[cfg(test)]
 mod tests;

@@ -1,8 +1,6 @@
 //! An edit keeps a person's words, and gives none of them a new meaning.
 
-use super::Document;
-use super::tests::{add, check, edited, remove, revise, row};
-use crate::policy::{Edit, List, RowEdit};
+use super::*;
 use crate::posture::Stage;
 
 fn file(body: &str) -> String {

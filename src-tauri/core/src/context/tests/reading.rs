@@ -1,12 +1,5 @@
-use jiff::civil::date;
-use proptest::prelude::*;
-
 use super::*;
-use crate::posture::{Access, Action, Engagement, Entry, Platform, Stage, plain};
-
-/// A file as format 1 was released. It must open whole for good, so it is never regenerated.
-pub(super) const FORMAT_1: &str = include_str!("../../fixtures/format-1.md");
-pub(super) const TYPED: &str = include_str!("../../fixtures/typed.md");
+use crate::posture::{Access, Action, Engagement, Stage};
 
 fn labels(actions: &[Action]) -> Vec<&str> {
     actions.iter().map(|action| action.label.as_str()).collect()
@@ -77,45 +70,6 @@ fn a_typed_file() {
         live.forbidden.iter().map(|action| action.id).collect::<Vec<_>>(),
         [Some("any-write")]
     );
-}
-
-/// [`TYPED`] as other people would type and save it.
-pub(super) fn ways_of_typing() -> Vec<String> {
-    let changes = [
-        ("\n", "\r\n"),
-        ("\n", "\r"),
-        ("\n", "  \n"),
-        ("+ ", "- "),
-        ("+ ", "* "),
-        ("    ", "  "),
-        ("    ", "\t"),
-        ("\n\n", "\n"),
-        ("**:", ":**"),
-        (":**", "**:"),
-        ("**", ""),
-        ("**", "__"),
-        ("\n- ", "\n    - "),
-        ("; ", ", "),
-        ("Auth mechanism", "Auth\u{a0}mechanism"),
-        ("+ **DEV** (suedhafen-dev)", "### DEV (`suedhafen-dev`)"),
-        ("+ **DEV** (", "**DEV** ("),
-        ("Düsseldorf**", "Düsseldorf:**"),
-        ("## Active Environments", "Active environments\n---"),
-        ("Preauthorised", "Pre-authorised action categories"),
-        ("9 June 2026", "2026-06-09"),
-        ("9 June 2026", "June 9, 2026"),
-        ("9 June 2026", "2026/06/09"),
-        ("9 June 2026", "9th Jun 2026"),
-    ];
-    let retyped = |(from, to): (&str, &str)| {
-        let mut text = TYPED.replace(from, to);
-        if to == "\n    - " {
-            text = text.replace("\n  - dash", "\n      - dash");
-        }
-        assert_ne!(text, TYPED);
-        text.trim_end().to_owned()
-    };
-    changes.map(retyped).into()
 }
 
 #[test]
@@ -246,36 +200,4 @@ fn subheadings_belong_to_their_entry_and_titles_group_entries() {
         lists,
         [("Engagement Hub", vec!["delete"]), ("PROD", vec!["any write", "read secrets"])]
     );
-}
-
-pub(super) fn hostile_text() -> impl Strategy<Value = String> {
-    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|except |&amp;|1\. |https://|```| \(read-only\)"#;
-    proptest::string::string_regex(&format!("({piece}){{1,8}}"))
-        .unwrap()
-        .prop_map(|text| plain(&text))
-        .prop_filter("not empty", |text| !text.is_empty())
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, ..crate::seeded() })]
-
-    #[test]
-    fn any_name_stays_text_and_reads_back(name in hostile_text(), id in hostile_text(), words in hostile_text(), read_only: bool) {
-        let action = Platform::OTHER.action_from_words(&words, read_only);
-        prop_assume!(!is_list_keyword(&action));
-        let id = id.replace("://", ":/.");
-        let entry = Entry { role: Some(name.clone()), pre_authorized: vec![action, Platform::OTHER.action_from_words("delete", false)], ..Entry::named(&name) };
-        let entries = vec![Entry::named("first one"), Entry { id: Some(id), ..entry.clone() }, Entry { name: format!("{name}{name}"), ..entry.clone() }, entry];
-        let engagement = Engagement { name: Some(name.clone()), owner: Some(name), last_reviewed: None, entries };
-        let text = write(&engagement).text;
-
-        prop_assert!(parse(&text).unwrap().engagement == engagement, "{}", text);
-        prop_assert!(!text.contains("2031-01-02") && !text.contains(" @") && !text.contains("  - check:"), "{}", text);
-        prop_assert_eq!(text.matches("<!--").count(), 1);
-        let html = pulldown_cmark::Parser::new(&text).filter(|event| {
-            use pulldown_cmark::{Event, Tag};
-            matches!(event, Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis | Tag::CodeBlock(_) | Tag::BlockQuote(_)))
-        });
-        prop_assert_eq!(html.count(), 0, "{}", text);
-    }
 }

@@ -1,0 +1,135 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::*;
+
+const AZ_DEV: &str = "11111111-1111-4111-8111-111111111111";
+const AZ_PROD: &str = "22222222-2222-4222-8222-222222222222";
+pub(super) const CONTEXT: &str = "project/.ravenclaude/environment-context.md";
+
+/// A computer whose CLIs all default to dev, or all to production.
+pub(super) struct Computer {
+    pub(super) root: PathBuf,
+    pub(super) session: Option<PathBuf>,
+    _scratch: tempfile::TempDir,
+}
+
+impl Computer {
+    pub(super) fn new(is_production: bool) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap();
+        let computer = Self { root, session: None, _scratch: scratch };
+        let pick = |dev, production| if is_production { production } else { dev };
+        let azure = |default: &str| {
+            let all = [
+                (AZ_DEV, "az-dev"),
+                (AZ_PROD, "az-prod"),
+                ("33333333-3333-4333-8333-333333333333", "northwind"),
+                ("44444444-4444-4444-8444-444444444444", "Fab Dev"),
+                ("55555555-5555-4555-8555-555555555555", "twin"),
+                ("66666666-6666-4666-8666-666666666666", "twin"),
+            ];
+            let all =
+                all.map(|(id, name)| json!({ "id": id, "name": name, "isDefault": id == default }));
+            format!("\u{feff}{}", json!({ "subscriptions": all }))
+        };
+        let remote = |name: &str, repository: &str| {
+            format!("[remote \"{name}\"]\nurl = git@github.com:fabrikam/{repository}.git\n")
+        };
+        let aws = format!(
+            "[default]\r\nsso_account_id = {}\r\n[profile dev]\nsso_account_id=111111111111\n[profile 'prod admin']\n\
+             role_arn = arn:aws:iam::222222222222:role/a\nsource_profile = dev\n",
+            pick("111111111111", "222222222222")
+        );
+        let url = format!("https://{}.crm4.dynamics.com/", pick("fab-dev", "fab"));
+        for (file, text) in [
+            (CONTEXT, include_str!("context.md")),
+            ("project/.claude/settings.local.json", "{}"),
+            ("project/src/main.rs", ""),
+            ("project/.git/config", &remote("origin", pick("lab", "crm"))),
+            ("fork/.git/config", &(remote("origin", "lab") + &remote("upstream", "crm"))),
+            (
+                "chosen/.git/config",
+                &(remote("origin", "lab") + &remote("other", "crm") + "gh-resolved = base\n"),
+            ),
+            ("home/.azure/azureProfile.json", &azure(pick(AZ_DEV, AZ_PROD))),
+            ("home/prod/.azure/azureProfile.json", &azure(AZ_PROD)),
+            ("home/.aws/config", &aws),
+            ("home/.aws/cli/alias", "[toplevel]\nwhoami = !aws s3 rb s3://b\n"),
+            ("home/.config/gcloud/active_config", pick("dev\n", "prod")),
+            ("home/.config/gcloud/configurations/config_dev", "[core]\nproject = fab-dev-1\n"),
+            ("home/.config/gcloud/configurations/config_prod", "[core]\nproject = fab-main-1\n"),
+            (
+                "home/.config/gh/config.yml",
+                "version: 1\naliases:\n  land: pr merge $1 -s\n  mine: pr list\n  nuke: '!gh repo delete'\n",
+            ),
+            (
+                "home/Library/Application Support/Microsoft/PowerAppsCli/authprofiles_v2.json",
+                &json!({ "Current": { "UNIVERSAL": { "Resource": url } } }).to_string(),
+            ),
+        ] {
+            computer.put(file, text);
+        }
+        computer
+    }
+
+    pub(super) fn put(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        let file = self.root.join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, bytes).unwrap();
+    }
+
+    fn surroundings(&self, folder: PathBuf) -> Surroundings {
+        let (home, session) = (self.root.join("home"), self.session.clone());
+        let variables = move |name: &str| {
+            let path = match name {
+                "HOME" | "USERPROFILE" => home.clone(),
+                "APPDATA" => home.join(".config"),
+                "XDG_DATA_HOME" | "LOCALAPPDATA" => home.join("Library/Application Support"),
+                "CLAUDE_PROJECT_DIR" => session.clone()?,
+                _ => return None,
+            };
+            Some(path.display().to_string())
+        };
+        Surroundings { folder, variables: Box::new(variables) }
+    }
+
+    pub(super) fn hook(&self, folder: &str, tool: &str, input: Value) -> Option<String> {
+        let event =
+            json!({ "cwd": self.root.join(folder), "tool_name": tool, "tool_input": input });
+        hook::reason(&event.to_string(), |folder| self.surroundings(folder))
+    }
+
+    pub(super) fn asks(&self, folder: &str, command: &str) -> String {
+        self.hook(folder, "Bash", json!({ "command": command })).unwrap_or_default()
+    }
+
+    pub(super) fn judge(&self, line: &str) -> Judgement {
+        let text = line.replace('⏎', "\n").replace("$AZ_DEV", AZ_DEV).replace("$AZ_PROD", AZ_PROD);
+        let (text, dialect) = text
+            .strip_prefix("PS> ")
+            .map_or((&*text, Dialect::Posix), |it| (it, Dialect::PowerShell));
+        ruling::judgement(
+            &Judge::from_disk(&self.surroundings(self.root.join("project"))).command(text, dialect),
+        )
+    }
+
+    /// `expected` holds until a line in brackets says otherwise.
+    pub(super) fn check<'a>(&self, table: &'a str, mut expected: &'a str) {
+        let mut wrong = Vec::new();
+        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            if let Some(header) = line.strip_prefix('[') {
+                expected = header.trim_end_matches(']');
+            } else {
+                let (answer, words) = expected.split_once(": ").unwrap();
+                let Judgement { answer: given, reason, .. } = self.judge(line);
+                if format!("{given:?}").to_lowercase() != answer || !reason.contains(words) {
+                    wrong.push(format!("{line}\n    {given:?}: {reason}"));
+                }
+                assert_eq!(Scrubber::default().mask(&reason), reason);
+            }
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    }
+}
