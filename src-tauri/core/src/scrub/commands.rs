@@ -1,9 +1,10 @@
 //! Passwords that only their place in a command gives away: `mysql -p…`, `curl -u ann:…`.
 
+use super::Hit;
 use super::judge::{Link, judge};
 use super::labels::Class;
+use super::nearby::skip;
 use super::value::Value;
-use super::{Hit, skip};
 
 /// How far after a program's name its flags are looked for.
 const REACH: usize = 400;

@@ -10,10 +10,11 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use super::judge::{self, Link};
 use super::labels::Class;
 use super::letters::{is_hex, looks_issued, starts_with_guid};
+use super::nearby::{shortly_after, shortly_before};
 use super::stand_in::is_masked;
 use super::value::Value;
 use super::vendors::{Form, MARKS};
-use super::{Hit, Kind, shortly_after, shortly_before};
+use super::{Hit, Kind};
 
 static FINDER: LazyLock<(AhoCorasick, Vec<(Kind, Form)>)> = LazyLock::new(|| {
     let each = MARKS

@@ -1,46 +1,23 @@
-//! Replaces the findings in a value's strings. Keys stay as they are.
+//! Replaces strings in a JSON text. Keys stay as they are.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use serde::Serialize;
 use serde_json::Value;
 
-use super::{Finding, WORTH_THREADS, replace};
+use super::WORTH_THREADS;
 
-type Find<'a> = &'a (dyn Fn(&str) -> Vec<Finding> + Sync);
-
-pub(super) fn rewrite_value(value: &impl Serialize, find: Find) -> Value {
-    let mut json = serde_json::to_value(value).unwrap_or_default();
-    let (mut pending, mut strings) = (vec![&mut json], Vec::new());
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::String(text) => strings.push(text),
-            Value::Array(items) => pending.extend(items),
-            Value::Object(fields) => pending.extend(fields.values_mut()),
-            _ => {}
-        }
-    }
-    let changes = changes(strings.iter().map(|text| text.as_str()), |text| rewrite(text, find));
-    for text in strings {
-        if let Some(changed) = changes.get(text.as_str()) {
-            text.clone_from(changed);
-        }
-    }
-    json
-}
-
-pub(super) fn rewrite_text(value: &impl Serialize, find: Find) -> String {
-    let json = serde_json::to_string_pretty(value).unwrap_or_else(|_| Value::Null.to_string());
+/// `json` is as serde wrote it. `change` gives `None` for a string that stays.
+pub(super) fn rewrite(json: String, change: &(dyn Fn(&str) -> Option<String> + Sync)) -> String {
     let literals = literals(&json);
     let changes = changes(literals.iter().map(|at| &json[at.clone()]), |literal| {
         let text: Cow<str> = match literal.contains('\\') {
             true => serde_json::from_str::<String>(literal).expect("serde wrote it").into(),
             false => literal[1..literal.len() - 1].into(),
         };
-        Some(Value::String(rewrite(&text, find)?).to_string())
+        Some(Value::String(change(&text)?).to_string())
     });
     if changes.is_empty() {
         return json;
@@ -71,11 +48,6 @@ fn literals(json: &str) -> Vec<Range<usize>> {
         }
     }
     found
-}
-
-fn rewrite(text: &str, find: Find) -> Option<String> {
-    let findings = find(text);
-    (!findings.is_empty()).then(|| replace(text, &findings))
 }
 
 /// Asks about each text once, however often it is repeated.
@@ -116,12 +88,13 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 128, ..crate::seeded() })]
 
         #[test]
-        fn the_text_is_that_of_the_value(before in r#"["\\:\né]{0,4}"#, after in r#"["\\:\né]{0,4}"#) {
+        fn no_quote_or_backslash_hides_a_string(before in r#"["\\:\né]{0,4}"#, after in r#"["\\:\né]{0,4}"#) {
             let text = format!("{before} {} {after}", secret());
             let value = json!({ "a": [before, text, 1], after.as_str(): text, "b": { "c": after } });
-            let masked = Scrubber::default().mask_json_text(&value);
-            prop_assert!(!masked.contains(&secret()));
-            prop_assert_eq!(masked, format!("{:#}", Scrubber::default().mask_json(&value)));
+            let (scrubber, hidden) = (Scrubber::default(), text.replace(&secret(), HIDDEN));
+            let expected = json!({ "a": [before, hidden, 1], after.as_str(): hidden, "b": { "c": after } });
+            prop_assert_eq!(scrubber.mask_json_text(&value), format!("{expected:#}"));
+            prop_assert_eq!(scrubber.mask_json(&value), expected);
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::judge::{Link, judge};
 use super::labels::{self, Class, Label};
+use super::nearby::skip;
 use super::value::Value;
-use super::{Hit, sentence, skip};
+use super::{Hit, sentence};
 
 pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     // However many labels there are, a value is read at most twice, and a sentence once for each

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::letters::looks_issued;
-use super::shortly_before;
+use super::nearby::shortly_before;
 use super::vocabulary::{Before, Role, pieces, role, role_before_key, starts_hump};
 
 /// From the strongest to the weakest.

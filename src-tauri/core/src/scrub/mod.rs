@@ -5,6 +5,7 @@
 
 mod clients;
 mod commands;
+mod finding;
 mod formats;
 mod json;
 mod judge;
@@ -12,6 +13,8 @@ mod kind;
 mod labelled;
 mod labels;
 mod letters;
+mod mask;
+mod nearby;
 mod passphrase;
 mod random;
 mod sentence;
@@ -26,13 +29,14 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use serde::Serialize;
 use sha2::{Digest, Sha256};
-use ts_rs::TS;
 
 use crate::token::SeenTokens;
 use crate::{Error, ErrorKind, Result};
 pub use clients::ClientName;
+use finding::CLIENT_ADVICE;
+pub(crate) use finding::ROTATE_ADVICE;
+pub use finding::{Finding, Verdict};
 pub use kind::Kind;
 use unescaped::Unescaped;
 
@@ -40,49 +44,8 @@ use unescaped::Unescaped;
 pub const REDACTED: &str = "<rotate-and-set-as-env-var>";
 /// Stands for a secret in anything that is shown or printed.
 pub const HIDDEN: &str = "[secret hidden]";
-/// Stands for a client's name in anything that is printed.
-const CLIENT: &str = "[client]";
-const CLIENT_ADVICE: &str = "Choose whether to keep the name or anonymize it.";
 const MOST_PASSES: usize = 8;
 pub const LARGEST_TEXT: usize = 16 * 1024 * 1024;
-pub(crate) const ROTATE_ADVICE: &str =
-    "Remove it. If it is real, have it rotated: it may have been seen.";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-#[ts(export)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Nothing at all is written.
-    Refuse,
-    /// The run is replaced by [`REDACTED`].
-    Redact,
-    /// Nothing is written until the user has chosen to keep or anonymize the name.
-    Ask,
-}
-
-/// What was found and where. Never the value.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Finding {
-    /// Counted from 1.
-    pub line: usize,
-    /// Byte offsets into the whole text.
-    pub start: usize,
-    pub end: usize,
-    pub kind: Kind,
-    pub action: Verdict,
-}
-
-impl Finding {
-    pub fn describe(&self) -> String {
-        let advice = match self.action {
-            Verdict::Refuse => ROTATE_ADVICE,
-            Verdict::Redact => "Remit would redact it.",
-            Verdict::Ask => CLIENT_ADVICE,
-        };
-        format!("Line {} holds {}. {advice}", self.line, self.kind.description())
-    }
-}
 
 /// Text that has passed the scrubber. Only [`Scrubber::scrub`] makes one, and the store writes
 /// nothing else.
@@ -177,7 +140,7 @@ impl Scrubber {
                 return Ok(Scrubbed(text));
             }
             Self::allow_saving(&findings)?;
-            text = replace(&text, &findings);
+            text = mask::replace(&text, &findings);
         }
         let message = "Nothing was saved: each redaction uncovers another possible secret.";
         Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE))
@@ -201,38 +164,6 @@ impl Scrubber {
         let refused =
             self.findings(text).into_iter().filter(|found| found.action == Verdict::Refuse);
         refused.map(|found| found.describe()).collect()
-    }
-
-    /// The text with every finding replaced, for showing or printing.
-    pub fn mask(&self, text: &str) -> String {
-        replace(text, &self.findings(text))
-    }
-
-    /// The text with only these kinds of finding replaced.
-    pub(crate) fn mask_only(&self, text: &str, verdicts: &[Verdict]) -> String {
-        let mut findings = self.findings(text);
-        findings.retain(|found| verdicts.contains(&found.action));
-        replace(text, &findings)
-    }
-
-    /// Any value as JSON, with every finding in its strings replaced.
-    pub fn mask_json(&self, value: &impl Serialize) -> serde_json::Value {
-        json::rewrite_value(value, &|text| self.findings(text))
-    }
-
-    /// [`mask_json`](Self::mask_json) as indented text, without the cost of building the value.
-    pub fn mask_json_text(&self, value: &impl Serialize) -> String {
-        json::rewrite_text(value, &|text| self.findings(text))
-    }
-
-    /// As [`mask_json`](Self::mask_json), but random-looking runs stay: in the window, the user
-    /// needs to see one to judge it.
-    pub fn hide_secrets(&self, value: &impl Serialize) -> serde_json::Value {
-        json::rewrite_value(value, &|text| {
-            let mut findings = self.findings(text);
-            findings.retain(|found| found.action == Verdict::Refuse);
-            findings
-        })
     }
 
     fn is_marked(&self, run: &str) -> bool {
@@ -294,37 +225,6 @@ fn merge(mut hits: Vec<Hit>) -> Vec<Hit> {
         }
     }
     merged
-}
-
-fn replace(text: &str, findings: &[Finding]) -> String {
-    let mut out = String::with_capacity(text.len());
-    let mut copied = 0;
-    for found in findings {
-        out.push_str(&text[copied..found.start]);
-        out.push_str(match found.action {
-            Verdict::Refuse => HIDDEN,
-            Verdict::Redact => REDACTED,
-            Verdict::Ask => CLIENT,
-        });
-        copied = found.end;
-    }
-    out + &text[copied..]
-}
-
-/// Rules look back only this far, which keeps the cost linear in the text.
-fn shortly_before(text: &str, at: usize) -> &str {
-    &text[text.floor_char_boundary(at.saturating_sub(40))..at]
-}
-
-/// The text after any of these ASCII characters.
-#[inline]
-fn skip<'a>(text: &'a str, these: &[u8]) -> &'a str {
-    let is_skipped = |byte: &u8| !byte.is_ascii_alphanumeric() && these.iter().any(|it| it == byte);
-    &text[text.bytes().take_while(is_skipped).count()..]
-}
-
-fn shortly_after(text: &str, at: usize) -> &str {
-    &text[at..text.floor_char_boundary(at + 32)]
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::letters::{Evidence, Sorts, is_jumbled, long_hex};
+use super::nearby::shortly_before;
 use super::stand_in::is_masked;
 use super::vocabulary::{Role, is_ending, pieces, role};
 use super::{Hit, Kind, labels};
@@ -211,7 +212,7 @@ fn is_declared_id(before: &str, is_hex: bool, is_in_name: bool) -> bool {
 
 /// Whether the word is the first line of a certificate or a public key. If so, notes its end.
 fn in_public_block(text: &str, word: &Range<usize>, public_to: &mut usize) -> bool {
-    let before = super::shortly_before(text, word.start).trim_end();
+    let before = shortly_before(text, word.start).trim_end();
     let opens = ["CERTIFICATE-----", "PUBLIC KEY-----", "PUBLIC KEY BLOCK-----", "REQUEST-----"];
     if !opens.iter().any(|it| before.ends_with(it)) || before.contains("END") {
         return false;

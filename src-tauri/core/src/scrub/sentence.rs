@@ -3,9 +3,10 @@
 use super::judge::{Link, is_typical, judge};
 use super::labels::{Class, Label};
 use super::letters::{Sorts, is_hex};
+use super::nearby::shortly_after;
 use super::value::{Shape, Value, is_strong};
 use super::vocabulary::{Role, pieces, role};
-use super::{Hit, Kind, REDACTED, shortly_after};
+use super::{Hit, Kind, REDACTED};
 
 const WORDS_READ: usize = 14;
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::letters::{GUID_LENGTH, Sorts, is_jumbled, looks_issued, starts_with_guid};
+use super::nearby::shortly_after;
 use super::stand_in::{is_masked, is_stand_in};
 use super::vocabulary::{is_known, pieces};
 
@@ -89,7 +90,7 @@ impl<'a> Value<'a> {
 
     /// No more words follow in its sentence, field or cell.
     pub(super) fn ends_clause(&self, source: &str) -> bool {
-        let rest = super::shortly_after(source, self.range.end);
+        let rest = shortly_after(source, self.range.end);
         let next = rest.trim_start_matches([' ', '\t', '*', '_']);
         self.is_quoted || !next.starts_with(char::is_alphanumeric)
     }
