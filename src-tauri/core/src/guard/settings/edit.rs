@@ -15,7 +15,9 @@ use crate::Result;
 const LEVELS: [&str; 3] = ["file", "hooks", "list"];
 /// The level of the object that holds a matcher and its handlers.
 const GROUP: usize = 3;
+/// What else `--keep` can name: a file with no JSON in it, and a folder with no file.
 const BLANK: &str = "blank";
+pub(super) const FOLDER: &str = "folder";
 
 #[derive(Default)]
 pub(super) struct Edit {
@@ -102,14 +104,15 @@ fn pretty(value: &Value, unit: &str, line_start: &str) -> String {
     String::from_utf8_lossy(&bytes).replace('\n', line_start)
 }
 
-pub(super) fn on(text: Option<&str>, program: &Path) -> Result<Edit> {
+pub(super) fn on(text: Option<&str>, program: &Path, keeps_folder: bool) -> Result<Edit> {
     let Edit { text: before, removed, .. } = off(text)?;
     let mut text = before.clone().unwrap_or_default();
     let newline = newline(&text);
     let found = containers(&text, None)?;
     let (at, added) = match found.last() {
         None => {
-            let group = handler::group(program, before.map(|_| BLANK))?;
+            let keep = before.map(|_| BLANK).or(keeps_folder.then_some(FOLDER));
+            let group = handler::group(program, keep)?;
             (
                 text.len(),
                 pretty(&json!({ "hooks": { "PreToolUse": [group] } }), "  ", newline) + newline,

@@ -128,7 +128,7 @@ fn status_under(
 
 pub fn preview_on(project: &Project, program: &Path) -> Result<SettingsChange> {
     let file = File::read(project)?;
-    Ok(file.change(&edit::on(file.text.as_deref(), program)?))
+    Ok(file.change(&file.with_hook(program)?))
 }
 
 pub fn preview_off(project: &Project) -> Result<SettingsChange> {
@@ -139,7 +139,7 @@ pub fn preview_off(project: &Project) -> Result<SettingsChange> {
 /// Replaces any hook of Remit's that is already there.
 pub fn switch_on(project: &Project, program: &Path) -> Result<()> {
     let file = File::read(project)?;
-    file.write(project, edit::on(file.text.as_deref(), program)?.text)
+    file.write(project, file.with_hook(program)?.text)
 }
 
 pub fn switch_off(project: &Project) -> Result<()> {
@@ -152,6 +152,8 @@ struct File {
     /// With its byte-order mark. `None` if there is no file.
     text: Option<String>,
     value: Value,
+    /// The folder was there, empty, before the hook.
+    keeps_folder: bool,
 }
 
 fn unusable(problem: &str) -> Error {
@@ -182,7 +184,14 @@ impl File {
         };
         // Finds a part of the wrong shape.
         edit::off(text.as_deref())?;
-        Ok(Self { path, text, value })
+        let folder = fs::read_dir(project.folder().join(FOLDER));
+        let keeps_folder = folder.is_ok_and(|mut entries| entries.next().is_none())
+            || handler::all_in(&value).iter().any(|it| it.keep.as_deref() == Some(edit::FOLDER));
+        Ok(Self { path, text, value, keeps_folder })
+    }
+
+    fn with_hook(&self, program: &Path) -> Result<Edit> {
+        edit::on(self.text.as_deref(), program, self.keeps_folder)
     }
 
     fn change(&self, edit: &Edit) -> SettingsChange {
@@ -226,8 +235,10 @@ impl File {
             )),
             None => fs::remove_file(&self.path).map_err(failed),
         };
-        // Succeeds only where nothing else is in it.
-        let _ = fs::remove_dir(named);
+        if !self.keeps_folder && !named.is_symlink() {
+            // Succeeds only where nothing else is in it.
+            let _ = fs::remove_dir(named);
+        }
         outcome.map_err(|error| match error.kind {
             ErrorKind::ChangedOnDisk => error.hint("Nothing was written. Try again."),
             ErrorKind::Io => {

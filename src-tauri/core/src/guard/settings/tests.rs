@@ -95,6 +95,18 @@ fn on_then_off_leaves_every_byte() {
     }
 }
 
+#[test]
+fn an_empty_folder_that_was_there_stays() {
+    let scratch = Scratch::with(None);
+    let folder = scratch.project.folder().join(FOLDER);
+    fs::create_dir(&folder).unwrap();
+    scratch.on();
+    scratch.on();
+    assert_eq!(scratch.status(), Enforcement::On);
+    switch_off(&scratch.project).unwrap();
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+}
+
 proptest! {
     #![proptest_config(proptest::test_runner::Config { cases: 48, ..crate::seeded() })]
 
