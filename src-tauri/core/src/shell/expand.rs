@@ -161,7 +161,7 @@ impl Walker<'_> {
     fn parameter(&mut self, parameter: &ParameterExpansion) -> Result<Vec<Word>> {
         let source = self.source.clone();
         if parameter.raw_body.slice(&source).matches("${").count() > super::MAX_DEPTH {
-            return Err(super::walk::too_deep());
+            return Err(super::parse::too_deep());
         }
         self.substitutions_in(parameter.raw_body.slice(&source))?;
         match parameter.bourne() {

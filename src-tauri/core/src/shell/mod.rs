@@ -3,6 +3,7 @@
 mod builtins;
 mod escapes;
 mod expand;
+mod parse;
 mod state;
 #[cfg(test)]
 mod tests;

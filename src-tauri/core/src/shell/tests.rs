@@ -188,6 +188,13 @@ fn refuses_what_is_too_deep_or_too_large() {
             assert!(calls(&nested(12)).is_ok() && calls(&nested(MAX_DEPTH + 2)).is_err(), "{open}");
         }
     }
+    for open in ["{", "{a,", "${X:-", "\"${X:-", "${X[", "<<E "] {
+        assert_eq!(
+            shown(&format!("a {}", open.repeat(3_000))),
+            "The command is nested more than 64 deep.",
+            "{open}"
+        );
+    }
     let doubling = format!("X=1;{}", "X=$X$X;".repeat(60));
     for text in ["a ".repeat(MAX_BYTES), doubling] {
         assert_eq!(calls(&text).unwrap_err().kind, ErrorKind::TooLarge);

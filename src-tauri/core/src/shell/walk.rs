@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, rc::Rc};
 use shuck_ast::{
     BinaryOp, Command, CompoundCommand, ForCommand, IfCommand, Span, Stmt, StmtSeq, StmtTerminator,
 };
-use shuck_parser::{ShellDialect, ShellProfile, parser::Parser};
 
+use super::parse::{parse, too_deep};
 use super::{Call, MAX_BYTES, MAX_DEPTH, Word, state::State};
 use crate::{Error, ErrorKind, Result};
 
@@ -14,8 +14,6 @@ use crate::{Error, ErrorKind, Result};
 const BUDGET: usize = 32 * MAX_BYTES;
 /// A longer `for` list is read once, with its variable unknown.
 const MAX_UNROLLED: usize = 16;
-/// The parser's own depth limit misses `time time …`.
-const MAX_PREFIXES: usize = 2_000;
 
 pub(super) struct Function {
     pub source: Rc<str>,
@@ -38,10 +36,6 @@ pub(super) struct Walker<'a> {
     pub calls: Vec<Call>,
     depth: usize,
     budget: usize,
-}
-
-pub(super) fn too_deep() -> Error {
-    Error::new(ErrorKind::TooLarge, format!("The command is nested more than {MAX_DEPTH} deep."))
 }
 
 impl<'a> Walker<'a> {
@@ -101,23 +95,9 @@ impl<'a> Walker<'a> {
     pub fn script(&mut self, text: &str) -> Result<()> {
         self.spend(text.len())?;
         let text = &super::escapes::mask(text);
-        let words = text.split(|c: char| !c.is_ascii_alphabetic());
-        if words.filter(|word| matches!(*word, "time" | "coproc")).count() > MAX_PREFIXES {
-            return Err(too_deep());
-        }
-        let profile = ShellProfile::native(ShellDialect::Bash);
-        let fuel = 100_000 + 8 * text.len();
-        let parsed = Parser::with_limits_and_profile(text, MAX_DEPTH, fuel, profile).parse();
-        if parsed.is_err() {
-            // The parser's own message may quote the text, which may hold a secret.
-            let cause = parsed.strict_error().to_string();
-            return Err(match ["deep", "depth", "stack"].iter().any(|word| cause.contains(word)) {
-                true => too_deep(),
-                false => Error::bad_input("The command is not valid shell syntax."),
-            });
-        }
+        let statements = parse(text)?;
         let outer = std::mem::replace(&mut self.source, text.as_str().into());
-        self.sequence(&parsed.file.body)?;
+        self.sequence(&statements)?;
         self.source = outer;
         Ok(())
     }
