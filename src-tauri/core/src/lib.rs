@@ -8,6 +8,7 @@
 
 pub mod capabilities;
 pub mod clients;
+mod colour;
 pub mod context;
 pub mod diff;
 pub mod discovery;

@@ -73,6 +73,22 @@ fn refuses_tokens_wherever_they_stand() {
 }
 
 #[test]
+fn colour_codes_and_carriage_returns_hide_nothing() {
+    let token = format!("ghp{}{}", '_', random_run(36));
+    for (text, masked) in [
+        (format!("\x1b[32m{token}\x1b[0m"), "[secret hidden]\x1b[0m"),
+        (format!("\x1b[01;31m\x1b[K{}\x1b[m{}", &token[..4], &token[4..]), "[secret hidden]"),
+        (
+            "\x1b[1mPassword:\x1b[0m hunter2\r\n".into(),
+            "\x1b[1mPassword:\x1b[0m [secret hidden]\r\n",
+        ),
+        ("Password:\rSummer2024!\r".into(), "Password:\r[secret hidden]\r"),
+    ] {
+        assert_eq!(Scrubber::default().mask(&text), masked);
+    }
+}
+
+#[test]
 fn refuses_a_private_key_whole() {
     let (dashes, body) = ("-".repeat(5), random_run(64));
     for name in ["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "PGP PRIVATE KEY BLOCK"] {

@@ -1,28 +1,37 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Text as its reader gets it: without Markdown's backslashes, which would otherwise cut a
-/// secret into pieces too short to recognize.
+use crate::colour;
+
+/// Text as its reader gets it: with line feeds, and without Markdown's backslashes or a terminal's
+/// colour codes, which would cut a secret into pieces too short to recognize.
 pub(super) struct Unescaped<'a> {
     text: Cow<'a, str>,
-    /// Where in `text` a backslash was dropped, in rising order.
+    /// For each byte that was dropped, where in `text` it stood.
     dropped: Vec<usize>,
 }
 
 impl<'a> Unescaped<'a> {
     pub(super) fn new(source: &'a str) -> Self {
-        let mut dropped = Vec::new();
-        if !source.contains('\\') {
+        let next_mark = |text: &str| memchr::memchr3(b'\\', b'\r', 0x1b, text.as_bytes());
+        let (mut text, mut dropped, mut rest) = (String::new(), Vec::new(), source);
+        if next_mark(source).is_none() {
             return Self { text: source.into(), dropped };
         }
-        let mut text = String::with_capacity(source.len());
-        let mut chars = source.chars().peekable();
-        while let Some(c) = chars.next() {
-            let escaped = chars.next_if(|next| c == '\\' && next.is_ascii_punctuation());
-            dropped.extend(escaped.map(|_| text.len()));
-            text.push(escaped.unwrap_or(c));
+        while let Some(at) = next_mark(rest) {
+            text.push_str(&rest[..at]);
+            rest = &rest[at..];
+            let (skipped, kept) = match *rest.as_bytes() {
+                [b'\\', mark, ..] if mark.is_ascii_punctuation() => (1, &rest[1..2]),
+                [b'\r', b'\n', ..] => (1, "\n"),
+                [b'\r', ..] => (0, "\n"),
+                _ => colour::code_length(rest).map_or((0, &rest[..1]), |length| (length, "")),
+            };
+            dropped.extend(std::iter::repeat_n(text.len(), skipped));
+            text.push_str(kept);
+            rest = &rest[skipped + kept.len()..];
         }
-        Self { text: text.into(), dropped }
+        Self { text: (text + rest).into(), dropped }
     }
 
     pub(super) fn text(&self) -> &str {

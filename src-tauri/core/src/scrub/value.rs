@@ -104,7 +104,8 @@ impl<'a> Value<'a> {
             return if is_varied { Shape::Symbols } else { Shape::StandIn };
         }
         let is_bare = !sorts.any(Sorts::SYMBOL | Sorts::SYNTAX | Sorts::JOINER | Sorts::SPACE);
-        if if is_bare { is_masked(text) } else { is_stand_in(text) } {
+        let holds_nothing = if is_bare { is_masked(text) } else { is_stand_in(text) };
+        if holds_nothing {
             Shape::StandIn
         } else if text.len() == GUID_LENGTH && starts_with_guid(text.as_bytes()) {
             Shape::Guid
