@@ -54,6 +54,7 @@ impl Block<'_> {
 
 #[derive(Default)]
 pub(super) struct Blocks<'a> {
+    items: &'a [Item],
     /// What stands above the environments or under "Engagement metadata".
     pub metadata: Vec<&'a Item>,
     pub environments: Vec<Block<'a>>,
@@ -67,7 +68,7 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub(super) fn of(items: &'a [Item]) -> Self {
-        let mut blocks = Self::default();
+        let mut blocks = Self { items, ..Self::default() };
         let mut section = Section::Top;
         let mut rest = items;
         while let [item, following @ ..] = rest {
@@ -92,6 +93,12 @@ impl<'a> Blocks<'a> {
             rest = &following[consumed..];
         }
         blocks
+    }
+
+    /// Whether the line with this index is the rest of the one above it.
+    pub(super) fn is_wrapped(&self, line: usize) -> bool {
+        let at = self.items.partition_point(|item| item.lines.end <= line);
+        self.items.get(at).is_some_and(|item| item.lines.start < line)
     }
 
     fn warn(&mut self, item: &Item, text: &str) {

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::layout::{Layout, Spot};
+use super::layout::Layout;
+use super::legible::legible;
 use super::patch::{self, Lines};
 use super::read::{Parsed, parse_and};
 use super::typed_list::Standing;
@@ -23,7 +24,8 @@ pub struct Document {
 impl Document {
     pub fn read(text: String) -> Result<Self> {
         let lines = line_ranges(&text);
-        let slices: Vec<&str> = lines.iter().map(|line| &text[line.clone()]).collect();
+        let seen: Vec<_> = lines.iter().map(|line| legible(&text[line.clone()])).collect();
+        let slices: Vec<&str> = seen.iter().map(AsRef::as_ref).collect();
         let (parsed, layout) = parse_and(&text, |blocks, used| Layout::of(blocks, used, &slices))?;
         Ok(Self { text, parsed, layout, lines })
     }
@@ -48,14 +50,18 @@ impl Document {
         // from a name. Reading the result shows which, and a further round writes them out.
         const FURTHER_ROUNDS: usize = 3;
         let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
+        let mut keeps_notes = true;
         for _ in 0..FURTHER_ROUNDS {
             if revised.says(target) || revised.engagement().entries.len() != in_place.len() {
                 break;
             }
             revised.mark_awoken(self, origins);
             revised = revised.patched(target, &in_place)?;
+            // A note that has come to read as a part of a field would be corrected away.
+            let mut lines = revised.lines.iter().map(|line| &revised.text[line.clone()]);
+            keeps_notes = self.notes(origins).all(|note| lines.any(|line| line == note));
         }
-        if !revised.says(target) {
+        if !keeps_notes || !revised.says(target) {
             return Err(self.refusal(target, origins).hint("Make it with “Edit as text”."));
         }
         Ok(revised)
@@ -102,11 +108,7 @@ impl Document {
     /// Whether removing this entry takes anything with it that Remit does not model.
     pub fn has_notes_under(&self, entry: usize) -> bool {
         let Some(entry) = self.layout.entries.get(entry) else { return false };
-        let own_lines = |spot: &Spot| {
-            if spot.field.is_list() { spot.lines.clone() } else { spot.item.lines.clone() }
-        };
-        let modelled: HashSet<usize> =
-            entry.fields.iter().flat_map(own_lines).chain(entry.head.lines.clone()).collect();
+        let modelled: HashSet<usize> = entry.modelled_lines().collect();
         let staying: HashSet<usize> = entry.paragraphs.iter().cloned().flatten().collect();
         let is_note = |line: usize| {
             let text = self.text[self.lines[line].clone()].trim();
@@ -122,6 +124,21 @@ impl Document {
             ends.filter(|end| *end == ending).count()
         };
         ["\r", "\r\n", "\n"].into_iter().max_by_key(|ending| count(ending)).unwrap_or("\n")
+    }
+
+    /// The lines, in order, that no edit may touch while the entries in `origins` stay.
+    fn notes(&self, origins: &[Option<usize>]) -> impl Iterator<Item = &str> {
+        let (layout, staying) =
+            (&self.layout, HashSet::<&usize>::from_iter(origins.iter().flatten()));
+        let items = layout.metadata.iter().map(|spot| &spot.item).chain(&layout.title);
+        let mut own: HashSet<usize> =
+            items.chain(&layout.summary).flat_map(|item| item.lines.clone()).collect();
+        for (index, entry) in layout.entries.iter().enumerate() {
+            own.extend(entry.modelled_lines());
+            own.extend(entry.lines.clone().filter(|_| !staying.contains(&index)));
+        }
+        let notes = self.lines.iter().enumerate().filter(move |(index, _)| !own.contains(index));
+        notes.map(|(_, line)| &self.text[line.clone()]).filter(|line| !line.trim().is_empty())
     }
 
     /// Finds each `same as` that authorized nothing in `original`, and now would.

@@ -66,13 +66,13 @@ pub(super) fn code(text: &str) -> String {
 /// What a reader sees of a piece of Markdown.
 pub(super) fn text_of(markdown: &str) -> String {
     if !markdown.contains(['\\', '`', '*', '_', '[', '<', '&']) {
-        return visible(markdown);
+        return plain(markdown);
     }
     if let Some(code) = markdown.strip_prefix('`').and_then(|open| open.strip_suffix('`'))
         && !code.is_empty()
         && !code.contains('`')
     {
-        return visible(code);
+        return plain(code);
     }
     // The leading word keeps "1." or "#" from opening a block.
     let line = format!("x {markdown}");
@@ -84,15 +84,7 @@ pub(super) fn text_of(markdown: &str) -> String {
             _ => {}
         }
     }
-    visible(text.strip_prefix('x').unwrap_or(&text))
-}
-
-/// [`plain`], whose pattern is slow to compile and has nothing to find in most text.
-pub(super) fn visible(text: &str) -> String {
-    let is_printed = |c| matches!(c, '!'..='~' | 'À'..='ɏ' | '‐'..='…');
-    let text = text.trim_matches(' ');
-    let is_plain = text.split(' ').all(|word| !word.is_empty() && word.chars().all(is_printed));
-    if is_plain || text.is_empty() { text.to_owned() } else { plain(text) }
+    plain(text.strip_prefix('x').unwrap_or(&text).trim())
 }
 
 /// One of the template's `<fill this in>` values. A link in angle brackets is not.

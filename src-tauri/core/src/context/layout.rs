@@ -77,10 +77,11 @@ impl Layout {
             let last_field =
                 block.spots.last().map(|&(_, item, _, nested)| nested.last().unwrap_or(item));
             let from = last_field.unwrap_or(block.head).lines.end;
-            extend(block.head, from..limit_after(block.head), lines)
+            extend(block.head, from..limit_after(block.head), lines, blocks)
         };
-        let end_of_section =
-            |heading: &Item| extend(heading, below(heading, lines)..limit_after(heading), lines);
+        let end_of_section = |heading: &Item| {
+            extend(heading, below(heading, lines)..limit_after(heading), lines, blocks)
+        };
 
         let is_head = |item: &Item| {
             blocks.environments.binary_search_by_key(&item.line, |block| block.head.line).is_ok()
@@ -114,6 +115,14 @@ impl Layout {
 }
 
 impl EntryLayout {
+    /// Those of its name and its fields, without the notes under them.
+    pub(super) fn modelled_lines(&self) -> impl Iterator<Item = usize> {
+        let own_lines = |spot: &Spot| {
+            if spot.field.is_list() { spot.lines.clone() } else { spot.item.lines.clone() }
+        };
+        self.fields.iter().flat_map(own_lines).chain(self.head.lines.clone())
+    }
+
     fn new(block: &Block, end: usize, lines: &[&str]) -> Self {
         let (name, bracketed) = (block.title.name, block.title.id());
         let within_head = |part| range_in(&block.head.markdown, part);
@@ -144,7 +153,7 @@ fn below(heading: &Item, lines: &[&str]) -> usize {
 }
 
 /// The end of what still stands under `head` among these lines, without trailing blank ones.
-fn extend(head: &Item, among: Range<usize>, lines: &[&str]) -> usize {
+fn extend(head: &Item, among: Range<usize>, lines: &[&str], blocks: &Blocks) -> usize {
     let belongs = |line: &str| {
         let indent = outline::indent_of(line);
         let is_bullet = || outline::kind_of(line.trim()).0 == Kind::Bullet;
@@ -160,7 +169,9 @@ fn extend(head: &Item, among: Range<usize>, lines: &[&str]) -> usize {
         // A comment or a code fence is never cut in two.
         open = match open {
             Some(closer) => (!lines[index].contains(closer)).then_some(closer),
-            None if belongs(lines[index]) => outline::left_open(lines[index].trim()),
+            None if belongs(lines[index]) || blocks.is_wrapped(index) => {
+                outline::left_open(lines[index].trim())
+            }
             None => break,
         };
         end = index + 1;

@@ -8,6 +8,7 @@ mod field;
 mod head;
 mod inline;
 mod layout;
+mod legible;
 mod lists;
 mod outline;
 mod patch;

@@ -158,7 +158,17 @@ fn wrapping(above: &Item, line: &str, indent: usize) -> Option<&'static str> {
     }
 }
 
-/// The same for a value that stands under a subheading which is only a label: `#### Role`.
+/// Whether this line, put directly under a bullet, could be read as the rest of that bullet.
+pub(super) fn may_wrap(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty()
+        && kind_of(line).0 == Kind::Text
+        && Field::starting(line).is_none()
+        && !line.starts_with(['|', '<'])
+        && !is_rule(line)
+}
+
+/// What joins a value to the subheading above it, if that is only a label: `#### Role`.
 fn under_label(heading: &Item, kind: Kind, markdown: &str) -> Option<&'static str> {
     let (field, label) = Field::label_in(&heading.markdown)?;
     let is_value = match kind {

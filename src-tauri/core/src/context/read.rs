@@ -7,12 +7,13 @@ use regex::Regex;
 
 use super::blocks::{Block, Blocks};
 use super::inline::{self, text_of};
+use super::legible::legible;
 use super::lists;
 use super::outline::{self, Item, Kind};
 use super::{FORMAT, Field, date, pattern, summary};
 use crate::Result;
 use crate::policy::classify;
-use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign, Stage};
+use crate::posture::{Access, Certainty, Engagement, Entry, Named, Reach, Sign, Stage, plain};
 
 pub(super) static FORMAT_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)<!--\s*remit format ([0-9]+)\s*-->"));
@@ -40,7 +41,8 @@ pub(super) fn parse_and<T>(
     } else {
         text.into()
     };
-    let items = outline::items(&with_line_feeds)?;
+    let text = legible(&with_line_feeds);
+    let items = outline::items(&text)?;
     let mut blocks = Blocks::of(&items);
     let mut reader = Reader::default();
     blocks.metadata.iter().for_each(|item| reader.metadata(item));
@@ -54,7 +56,7 @@ pub(super) fn parse_and<T>(
     reader.lists(&mut entries, used)?;
     let is_used = |block: &&Block| heads.binary_search(&block.head.line).is_ok();
     let used: Vec<&Block> = blocks.environments.iter().filter(is_used).collect();
-    let format = FORMAT_COMMENT.captures(text).map(|found| found[1].parse().unwrap_or(u32::MAX));
+    let format = FORMAT_COMMENT.captures(&text).map(|found| found[1].parse().unwrap_or(u32::MAX));
     let parsed = reader.finish(entries, &blocks, format > Some(FORMAT));
     Ok((parsed, look(&blocks, &used)))
 }
@@ -186,7 +188,7 @@ fn named(markdown: &str) -> Named {
     let parts = markdown.strip_suffix('`').and_then(|open| open.split_once(" `"));
     let is_whole = |part: &str| !part.is_empty() && !part.contains('`');
     match parts.filter(|(kind, name)| is_whole(kind) && is_whole(name)) {
-        Some((kind, name)) => Named { kind: text_of(kind), name: Some(inline::visible(name)) },
+        Some((kind, name)) => Named { kind: text_of(kind), name: Some(plain(name)) },
         None => Named::unnamed(&text_of(markdown)),
     }
 }

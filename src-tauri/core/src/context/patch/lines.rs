@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::context::outline::Item;
+use crate::context::outline::{Item, may_wrap};
 
 /// Changes to a text by line index. Untouched lines keep every byte, their endings too.
 pub(in crate::context) struct Lines<'a> {
@@ -68,9 +68,17 @@ impl<'a> Lines<'a> {
             last_ending = ending;
         };
         for index in 0..=self.ranges.len() {
-            for line in self.inserted_before.remove(&index).unwrap_or_default() {
-                push(&line, self.ending);
+            let mut inserted = self.inserted_before.remove(&index).unwrap_or_default();
+            let is_prose = |line: &Range<usize>| {
+                !self.replaced.contains_key(&index) && may_wrap(&self.text[line.clone()])
+            };
+            // A blank line keeps a paragraph from becoming a part of what is put above it.
+            if inserted.last().is_some_and(|last| !last.is_empty())
+                && self.ranges.get(index).is_some_and(is_prose)
+            {
+                inserted.push(String::new());
             }
+            inserted.iter().for_each(|line| push(line, self.ending));
             let Some(range) = self.ranges.get(index) else { break };
             let next = self.ranges.get(index + 1).map_or(self.text.len(), |next| next.start);
             let ending = if next > range.end { &self.text[range.end..next] } else { self.ending };

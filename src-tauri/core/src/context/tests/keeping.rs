@@ -146,3 +146,23 @@ fn summary_rows_follow_however_they_are_typed() {
     assert!(edited(&text, new("QA")).ends_with("QA | Ask Bob.\n"));
     assert!(edited(&text, new("B")).ends_with(&format!("Bob.\n| B | {plain} |\n")));
 }
+
+#[test]
+fn only_an_edited_line_loses_its_colour_codes() {
+    let text =
+        file("\x1b[1m- **A**\n\x1b[2m  - Role: x\x1b[0m <!-- 👩\u{200d}💻 -->\n\x1b[2m  - Note");
+    let edit = row(1, RowEdit::SetRole { text: "y".into() });
+    check(&text, edit, &[("\x1b[2m  - Role: x\x1b[0m", "  - Role: y")]);
+    assert_eq!(edited(&text, Edit::RemoveEnvironment { key: 1 }), "## Active environments\n");
+}
+
+#[test]
+fn a_paragraph_is_not_swallowed_by_a_line_that_is_put_above_it() {
+    check(
+        "## Engagement metadata\nAsk Bob first\n",
+        Edit::SetOwner { text: "ops".into() },
+        &[("Ask", "\n- **Owner:** ops\n\nAsk")],
+    );
+    let wrapped = file("- **A**\n  - Role: x\n  - Window: by day\nor by night");
+    assert!(edited(&wrapped, new("B")).starts_with(&format!("{wrapped}\n- **B**")));
+}

@@ -201,3 +201,15 @@ fn subheadings_belong_to_their_entry_and_titles_group_entries() {
         [("Engagement Hub", vec!["delete"]), ("PROD", vec!["any write", "read secrets"])]
     );
 }
+
+#[test]
+fn colour_codes_and_unseen_characters_change_nothing() {
+    let unseen = ["\x1b[32m", "\x1b[38;5;208m\x1b[K", "\x1b(B\x1b[m", "\u{200b}", "\u{feff}", "\0"];
+    for (clean, mark) in [FORMAT_1, TYPED].iter().flat_map(|it| unseen.map(|mark| (it, mark))) {
+        for at in ["\n", "- ", "**", ":"] {
+            let parsed = parse(&clean.replace(at, &format!("{mark}{at}{mark}"))).unwrap();
+            assert_eq!(parsed.engagement, parse(clean).unwrap().engagement, "{mark:?} at {at:?}");
+            assert_eq!(parsed.warnings, [""; 0]);
+        }
+    }
+}
