@@ -1,6 +1,7 @@
 //! Claude Code's PreToolUse protocol.
 
-use std::panic::catch_unwind;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -11,24 +12,49 @@ use crate::shell::Word;
 
 /// Room for the largest file that an agent writes in one call.
 pub const LARGEST_EVENT: usize = 16 * 1024 * 1024;
+/// Claude Code lets a command through if its hook takes too long, so the guard gives up first.
+const DEADLINE: Duration = Duration::from_secs(10);
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 * 1024 * 1024;
 
 /// What to print for an event, or `None` to stay silent. It never allows, and never panics.
 pub fn reply(event: &[u8]) -> Option<String> {
-    let text = encoding_rs::UTF_8.decode(event).0;
     let reason = match event.len() > LARGEST_EVENT {
-        true => {
-            Some(Ruling::from(Why::Trouble("The request is larger than 16 MiB.".into())).sentence())
+        true => trouble("The request is larger than 16 MiB."),
+        false => {
+            let text = encoding_rs::UTF_8.decode(event).0;
+            within(DEADLINE, &text, |text| reason(text, Surroundings::inherited))?
         }
-        false => catch_unwind(|| reason(&text, Surroundings::inherited)).unwrap_or_else(|_| {
-            is_at_stake(&text).then(|| "Remit met an internal error.".to_owned())
-        }),
-    }?;
+    };
     let output = json!({
         "hookEventName": "PreToolUse",
         "permissionDecision": "ask",
         "permissionDecisionReason": format!("Remit: {reason}"),
     });
     Some(json!({ "hookSpecificOutput": output }).to_string())
+}
+
+/// A panic or a missed deadline is a question, if the event names anything that is guarded.
+pub(super) fn within(
+    deadline: Duration,
+    event: &str,
+    judge: fn(&str) -> Option<String>,
+) -> Option<String> {
+    let ((sender, answer), own) = (mpsc::channel(), event.to_owned());
+    // If no thread can be had, the sender is dropped, as it is by a panic.
+    let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _ = sender.send(judge(&own));
+    });
+    answer.recv_timeout(deadline).unwrap_or_else(|failure| {
+        is_at_stake(event).then(|| match failure {
+            mpsc::RecvTimeoutError::Timeout => trouble("The command takes too long to read."),
+            mpsc::RecvTimeoutError::Disconnected => "Remit met an internal error.".to_owned(),
+        })
+    })
+}
+
+fn trouble(cause: &str) -> String {
+    Ruling::from(Why::Trouble(cause.to_owned())).sentence()
 }
 
 /// For an event that could not be taken apart, so its line breaks are still escaped.
@@ -42,8 +68,7 @@ pub(super) fn reason(
     surroundings: impl Fn(std::path::PathBuf) -> Surroundings,
 ) -> Option<String> {
     let not_understood = |text: &str| {
-        let why = Why::Trouble("The request is not in the form that Remit expects.".into());
-        is_at_stake(text).then(|| Ruling::from(why).sentence())
+        is_at_stake(text).then(|| trouble("The request is not in the form that Remit expects."))
     };
     let Ok(parsed @ Value::Object(_)) = serde_json::from_str::<Value>(event) else {
         return not_understood(event);

@@ -126,7 +126,7 @@ impl<'a> Judge<'a> {
             return Ok(vec![given.clone()]);
         }
         let mut found = Vec::new();
-        for project in projects(self.surroundings, folder) {
+        for project in self.surroundings.projects(folder) {
             if !self.read.contains_key(&project) {
                 self.read.insert(project.clone(), Rc::new(engagement_in(&project)?));
             }
@@ -134,22 +134,6 @@ impl<'a> Judge<'a> {
         }
         if found.is_empty() { Err(missing()) } else { Ok(found) }
     }
-}
-
-/// The nearest folder with a `.ravenclaude` file at or above each place where a command stands.
-pub(super) fn projects(surroundings: &Surroundings, folder: Option<&Path>) -> Vec<PathBuf> {
-    let session = surroundings.path("CLAUDE_PROJECT_DIR");
-    let mut found = Vec::new();
-    for start in [session.as_deref(), Some(&surroundings.folder), folder].into_iter().flatten() {
-        let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
-        let has_file = |folder: &&Path| {
-            let file = folder.join(store::FOLDER).join(store::FILE).symlink_metadata();
-            file.map_or_else(|error| error.kind() == std::io::ErrorKind::PermissionDenied, |_| true)
-        };
-        let nearest = start.ancestors().find(has_file).map(Path::to_owned);
-        found.extend(nearest.filter(|project| !found.contains(project)));
-    }
-    found
 }
 
 fn missing() -> Error {

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Reading, is_one_of, powershell, protected, switches};
+use super::{Reading, has_one_of, is_one_of, powershell, protected, switches};
 use crate::Result;
 use crate::posture::common::ANY_WRITE;
 use crate::probes::{CLIS, Cli};
@@ -74,7 +74,7 @@ fn launched(
     texts_left: &mut usize,
 ) -> Result<Vec<Call>> {
     let program = call.program().unwrap_or_default();
-    let has = |these| call.arguments().iter().any(|word| is_one_of(these, &word.text));
+    let has = |these| has_one_of(call.arguments(), these);
     let is_git_running =
         program == "git" && (has("foreach|--exec|bisect") || (has("rebase") && has("-x")));
     let is_launcher = is_git_running || is_one_of(LAUNCHERS, &program);
@@ -118,7 +118,7 @@ fn among_arguments(
         let reading = read(cli, &inner);
         let is_listed =
             reading.switches || reading.steps.iter().any(|(action, _)| *action != ANY_WRITE.id);
-        let is_listing = call.words[..at].iter().any(|word| is_one_of(TAKE_NAMES, &word.text));
+        let is_listing = has_one_of(&call.words[..at], TAKE_NAMES);
         let is_computed = inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
         let may_be = is_like_a_command(inner.arguments()) || (is_launcher && is_computed);
         (is_listed || (may_be && !is_listing)).then_some(inner)
@@ -140,8 +140,7 @@ fn is_like_a_command(arguments: &[Word]) -> bool {
 /// Texts that a program may run, and that name something guarded.
 fn command_texts(call: &Call, is_launcher: bool) -> Vec<&str> {
     let is_alias = call.program().is_some_and(|it| it == "alias");
-    let runs_a_shell =
-        call.arguments().iter().any(|it| is_one_of("sh|bash|zsh|*/sh|*/bash", &it.text));
+    let runs_a_shell = has_one_of(call.arguments(), "sh|bash|zsh|*/sh|*/bash");
     let is_script = switches::script(call).is_some();
     let mut texts = Vec::new();
     for (before, word) in call.words.iter().zip(call.arguments()) {

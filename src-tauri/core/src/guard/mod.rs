@@ -12,11 +12,12 @@ mod reading;
 mod rules;
 mod ruling;
 pub mod settings;
+mod surroundings;
 mod switches;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -30,10 +31,11 @@ pub(crate) use rules::{Rules, is_one_of};
 
 use crate::posture::Engagement;
 use crate::process::Machine;
-use crate::shell::Call;
 use crate::store::Project;
 use entries::sounds_like_production;
 use judge::{Dialect, Judge};
+use rules::has_one_of;
+use surroundings::Surroundings;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -85,40 +87,11 @@ pub fn try_command(
     ruling::judgement(&Judge::given(&surroundings, engagement).command(text, dialect))
 }
 
-type Lookup = dyn Fn(&str) -> Option<String> + Sync;
-
-/// Where a command starts.
-struct Surroundings {
-    folder: PathBuf,
-    variables: Box<Lookup>,
-}
-
-impl Surroundings {
-    fn inherited(folder: PathBuf) -> Self {
-        let lookup =
-            |name: &str| std::env::var_os(name).map(|it| it.to_string_lossy().into_owned());
-        Self { folder, variables: Box::new(lookup) }
-    }
-
-    fn path(&self, variable: &str) -> Option<PathBuf> {
-        (self.variables)(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
-    }
-
-    /// `None` if only running the command would tell.
-    fn folder_of(&self, call: &Call) -> Option<PathBuf> {
-        match call.directory() {
-            Some(to) => Some(self.folder.join(native(to.known()?))),
-            None => Some(self.folder.clone()),
-        }
-    }
-}
-
-/// Git Bash writes `C:\x` as `/c/x`.
-fn native(path: &str) -> PathBuf {
-    match path.as_bytes() {
-        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
-            format!("{}:{}", *drive as char, &path[2..]).into()
-        }
-        _ => path.into(),
-    }
+/// Why the hook would ask about `event`, in `folder` and with no variable but the home folder.
+pub(crate) fn reason_in(event: &str, folder: &Path, home: &Path) -> Option<String> {
+    hook::reason(event, |_| {
+        let home = home.display().to_string();
+        let lookup = move |name: &str| is_one_of("HOME|USERPROFILE", name).then(|| home.clone());
+        Surroundings { folder: folder.to_owned(), variables: Box::new(lookup) }
+    })
 }

@@ -6,7 +6,7 @@
 //! `switch` (local, but it changes the default target) and `group` (more words follow).
 
 use crate::posture::common::{ANY_WRITE, DELETE, MANAGE_ACCESS};
-use crate::shell::UNKNOWN;
+use crate::shell::{UNKNOWN, Word};
 
 /// No CLI nests its commands deeper, and matching grows with the length.
 const LONGEST_COMMAND: usize = 12;
@@ -73,6 +73,10 @@ fn matches(pattern: &str, words: &[&str]) -> bool {
 /// Whether `word` fits one of `a|b*|*c`. It allocates nothing, since a verdict asks this often.
 pub(crate) fn is_one_of(alternatives: &str, word: &str) -> bool {
     alternatives.as_bytes().split(|byte| *byte == b'|').any(|it| fits(it, word.as_bytes()))
+}
+
+pub(super) fn has_one_of(words: &[Word], alternatives: &str) -> bool {
+    words.iter().any(|word| is_one_of(alternatives, &word.text))
 }
 
 fn fits(pattern: &[u8], word: &[u8]) -> bool {

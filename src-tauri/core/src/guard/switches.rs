@@ -1,6 +1,6 @@
 //! Other programs that change what a CLI takes as its default.
 
-use super::{is_one_of, protected, sounds_like_production};
+use super::{has_one_of, is_one_of, protected, sounds_like_production};
 use crate::probes::{CLIS, Cli};
 use crate::shell::{Call, Word};
 
@@ -10,7 +10,7 @@ const SIGN_INS: &str = "*login*|*signin*|*sign-in*|switch*|use-*|use_*|assume*|s
 /// The CLIs whose default this call, which is none of theirs, may change.
 pub(super) fn made_by(call: &Call) -> Vec<&'static str> {
     let program = call.program().unwrap_or_default();
-    let has = |these| call.arguments().iter().any(|word| is_one_of(these, &word.text));
+    let has = |these| has_one_of(call.arguments(), these);
     let changes_remotes = program == "git"
         && !has("commit")
         && (has("clone|init|remote.*") || (has("remote") && has("add|set-url|rename|remove|rm")));

@@ -56,7 +56,10 @@ impl Token {
 /// A cmdlet takes `a,b` as a list and `-Path:a` as two words, where a program gets one word.
 fn is_cmdlet(tokens: &[Token]) -> bool {
     let names = "*-item|*-content|*-location|out-file|start-process|rm|del|ri";
-    tokens.first().is_some_and(|it| is_one_of(names, &it.text.to_lowercase()))
+    // This is asked at every comma, so a long word is not read again.
+    tokens
+        .first()
+        .is_some_and(|it| it.text.len() <= 128 && is_one_of(names, &it.text.to_lowercase()))
 }
 
 struct Reader<'a> {

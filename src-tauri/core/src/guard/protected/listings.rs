@@ -3,7 +3,7 @@
 use wildmatch::WildMatch;
 
 use super::{Files, NAMES};
-use crate::guard::is_one_of;
+use crate::guard::{has_one_of, is_one_of};
 use crate::shell::{Call, Word};
 
 impl Files<'_> {
@@ -14,7 +14,7 @@ impl Files<'_> {
             let pairs = arguments.windows(2).filter(|pair| is_one_of(flags, &pair[0].text));
             pairs.map(|pair| pair[1].text.as_str()).collect()
         };
-        let has = |flags| arguments.iter().any(|word| is_one_of(flags, &word.text));
+        let has = |flags| has_one_of(arguments, flags);
         let (mut roots, names): (Vec<&Word>, Vec<&str>) = match call.program()?.as_str() {
             "find" => {
                 let tests =

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use wildmatch::WildMatch;
 
-use super::{Surroundings, judge, native};
+use super::surroundings::{Surroundings, native};
 use crate::shell::{UNKNOWN, Word};
 use crate::store;
 pub(super) use programs::{is_interpreter, only_reads};
@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
     /// This session's files, both as named and with links followed.
     fn existing(&self) -> &[(PathBuf, &'static str)] {
         self.existing.get_or_init(|| {
-            let mut folders = judge::projects(self.surroundings, None);
+            let mut folders = self.surroundings.projects(None);
             folders.extend(
                 ["CLAUDE_PROJECT_DIR", "HOME", "USERPROFILE"]
                     .iter()

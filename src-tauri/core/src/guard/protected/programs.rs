@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{CONTEXT, Files, NAMES, PROGRAM, is_mentioned, mentioned};
-use crate::guard::is_one_of;
+use crate::guard::{has_one_of, is_one_of};
 use crate::shell::{Call, UNKNOWN, Word};
 
 const READERS: &str = "cat|bat|head|tail|less|more|wc|grep|egrep|fgrep|rg|ag|diff|cmp|ls|tree|du|stat|file|jq|cut|nl|od|xxd|strings|*sum|test|[|echo|printf|realpath|readlink|dirname|basename|cd|pushd|mkdir|export|local|declare|get-*|gc|gci|dir|type|test-path|select-string|sls|write-*|join-path|resolve-path";
@@ -59,7 +59,7 @@ impl Files<'_> {
             return Some(what);
         }
         let (program, arguments) = (call.program().unwrap_or_default(), call.arguments());
-        let has = |flags| arguments.iter().any(|word| is_one_of(flags, &word.text));
+        let has = |flags| has_one_of(arguments, flags);
         let operands: Vec<&Word> =
             arguments.iter().filter(|word| !word.text.starts_with('-')).collect();
         let any = |words: &[&Word], whole| {
@@ -146,7 +146,7 @@ impl Files<'_> {
             }
         }
         let (verb, words) = words.split_first()?;
-        let has = |flags| words.iter().any(|word| is_one_of(flags, &word.text));
+        let has = |flags| has_one_of(words, flags);
         let everything = [Word::new(".")];
         let mut paths: Vec<&Word> =
             words.iter().filter(|word| !word.text.starts_with('-')).collect();

@@ -1,6 +1,9 @@
 mod computer;
 mod tables;
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -124,6 +127,22 @@ fn a_panic_is_a_question() {
         ruling::judgement(&rulings).reason,
         "This could not be checked: an internal error occurred."
     );
+}
+
+#[test]
+fn a_verdict_that_never_comes_is_a_question() {
+    let never = |_: &str| -> Option<String> {
+        loop {
+            std::thread::park();
+        }
+    };
+    assert_eq!(
+        hook::within(Duration::ZERO, "az vm stop", never).unwrap(),
+        "This could not be checked: the command takes too long to read."
+    );
+    assert_eq!(hook::within(Duration::ZERO, "ls", never), None);
+    let broken = hook::within(Duration::from_secs(3600), "az vm stop", |_| panic!("broken"));
+    assert_eq!(broken.unwrap(), "Remit met an internal error.");
 }
 
 #[test]

@@ -1,0 +1,61 @@
+use std::path::{Path, PathBuf};
+
+use crate::shell::Call;
+use crate::store;
+
+type Lookup = dyn Fn(&str) -> Option<String> + Sync;
+
+/// Where a command starts.
+pub(super) struct Surroundings {
+    pub folder: PathBuf,
+    pub variables: Box<Lookup>,
+}
+
+impl Surroundings {
+    pub fn inherited(folder: PathBuf) -> Self {
+        let lookup =
+            |name: &str| std::env::var_os(name).map(|it| it.to_string_lossy().into_owned());
+        Self { folder, variables: Box::new(lookup) }
+    }
+
+    pub fn path(&self, variable: &str) -> Option<PathBuf> {
+        (self.variables)(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    /// `None` if only running the command would tell.
+    pub fn folder_of(&self, call: &Call) -> Option<PathBuf> {
+        match call.directory() {
+            Some(to) => Some(self.folder.join(native(to.known()?))),
+            None => Some(self.folder.clone()),
+        }
+    }
+
+    /// The nearest folder with a `.ravenclaude` file at or above each place where a command stands.
+    pub fn projects(&self, folder: Option<&Path>) -> Vec<PathBuf> {
+        let session = self.path("CLAUDE_PROJECT_DIR");
+        let mut found = Vec::new();
+        for start in [session.as_deref(), Some(&self.folder), folder].into_iter().flatten() {
+            let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
+            let has_file = |folder: &&Path| {
+                let file = folder.join(store::FOLDER).join(store::FILE).symlink_metadata();
+                file.map_or_else(
+                    |error| error.kind() == std::io::ErrorKind::PermissionDenied,
+                    |_| true,
+                )
+            };
+            let nearest = start.ancestors().find(has_file).map(Path::to_owned);
+            found.extend(nearest.filter(|project| !found.contains(project)));
+        }
+        found
+    }
+}
+
+/// Git Bash writes `C:\x` as `/c/x`.
+pub(super) fn native(path: &str) -> PathBuf {
+    match path.as_bytes() {
+        [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            format!("{}:{}", *drive as char, &path[2..]).into()
+        }
+        _ => path.into(),
+    }
+}
