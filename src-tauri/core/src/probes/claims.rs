@@ -122,7 +122,7 @@ fn rows(payload: &Map<String, Value>) -> Vec<Claim> {
 }
 
 fn shown(claim: &str, value: &Value) -> String {
-    let text = value.as_str().map_or_else(|| value.to_string(), plain);
+    let text = value.as_str().map_or_else(|| plain(&value.to_string()), plain);
     let explained = match claim {
         "iat" | "nbf" | "exp" => text
             .parse()
@@ -155,6 +155,7 @@ mod tests {
         let table = claims(jwt(&json!({
             "aio": "opaque", "oid": "a\nb", "scp": "Files.Read user_impersonation", "exp": 1_773_480_600, "iat": "soon",
             "wids": ["62E90394-69f5-4237-9190-012177145e10", "other"], "_claim_names": {"groups": "src1"}, "roles": null,
+            "tid": {"a": "b\u{202e}c"},
         })));
         let rows: Vec<_> = table
             .rows
@@ -164,6 +165,7 @@ mod tests {
         assert_eq!(
             rows,
             [
+                r#"tid: {"a":"bc"}"#,
                 "oid: a b",
                 "scp: Files.Read | user_impersonation",
                 "wids: Global Administrator (62e90394-69f5-4237-9190-012177145e10) | other",
