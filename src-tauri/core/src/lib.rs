@@ -14,6 +14,8 @@ pub mod diff;
 pub mod discovery;
 mod error;
 pub mod export;
+#[doc(hidden)]
+pub mod fuzzing;
 mod git;
 pub mod guard;
 pub mod map;

@@ -5,7 +5,7 @@ mod az;
 mod claims;
 mod gcloud;
 mod gh;
-mod pac;
+pub(crate) mod pac;
 
 use std::path::Path;
 use std::sync::Arc;

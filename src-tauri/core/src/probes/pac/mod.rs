@@ -8,6 +8,7 @@ mod guard;
 mod install;
 mod profiles;
 mod roles;
+pub(crate) mod tables;
 mod text;
 mod token;
 

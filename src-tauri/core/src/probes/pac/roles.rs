@@ -36,12 +36,12 @@ static BUILT_IN: [BuiltIn; 2] = [
     },
 ];
 
-struct Row {
-    id: String,
-    name: String,
+pub(super) struct Row {
+    pub id: String,
+    pub name: String,
 }
 
-enum Answer {
+pub(super) enum Answer {
     Rows(Vec<Row>),
     /// pac said that it had connected as somebody else.
     Stranger,
@@ -158,7 +158,7 @@ impl Inspection<'_> {
     }
 }
 
-fn answer(output: &Output, user: &str) -> Option<Answer> {
+pub(super) fn answer(output: &Output, user: &str) -> Option<Answer> {
     let lines: Vec<&str> = text::lines(&output.stdout).collect();
     let header = lines.iter().position(|line| is_header(line));
     let prose = &lines[..header.unwrap_or(lines.len())];
