@@ -8,11 +8,14 @@
 
 pub mod capabilities;
 pub mod clients;
+mod colour;
 pub mod context;
 pub mod diff;
 pub mod discovery;
 mod error;
 pub mod export;
+#[doc(hidden)]
+pub mod fuzzing;
 mod git;
 pub mod guard;
 pub mod map;

@@ -8,6 +8,7 @@ mod field;
 mod head;
 mod inline;
 mod layout;
+mod legible;
 mod lists;
 mod outline;
 mod patch;
@@ -37,7 +38,5 @@ fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the parser's patterns are valid")
 }
 
-#[cfg(test)]
-mod doubt_tests;
 #[cfg(test)]
 mod tests;

@@ -25,7 +25,7 @@ mod aws;
 mod az;
 mod gcloud;
 mod gh;
-mod pac;
+pub(crate) mod pac;
 
 mod cache;
 mod claims;

@@ -10,6 +10,7 @@ mod listings;
 mod logins;
 mod profiles;
 mod roles;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
