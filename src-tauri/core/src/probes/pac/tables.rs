@@ -25,7 +25,7 @@ pub fn read(stdout: &str, user: &str) -> Tables {
     tables.ids.extend([details.tenant, details.environment_id].into_iter().flatten());
 
     let [own, administered] =
-        [listings::from_json, environments::from_text].map(|it| it(&output).unwrap_or_default());
+        [listings::from_json, listings::from_text].map(|it| it(&output).unwrap_or_default());
     for listed in listings::merge(&own, &administered, &Profile::default()) {
         tables.names.push(listed.name);
         tables.ids.push(listed.id);
