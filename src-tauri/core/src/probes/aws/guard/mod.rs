@@ -6,6 +6,7 @@ use crate::guard::{
     Arguments, Invocation, Place, Reader, Reading, Rules, Syntax, Target, UNREADABLE, ids_after,
     is_one_of,
 };
+use crate::process::Variables;
 use crate::shell::UNKNOWN;
 
 pub(super) static READER: Reader = Reader {
@@ -164,7 +165,7 @@ fn caller(call: &Invocation, arguments: &Arguments) -> Result<Target, Target> {
         return Err(Target::Untold("it uses another credentials file"));
     }
     let ids = Vec::from_iter(account_of(call, &profile)?);
-    if ids.is_empty() && (call.changes("AWS_CONFIG_FILE") || call.changes("HOME")) {
+    if ids.is_empty() && (call.changes("AWS_CONFIG_FILE") || call.changes(Variables::HOME)) {
         return Err(Target::Untold("it uses other settings, which name no account"));
     }
     let is_assumed = ids.is_empty() && profile == "default";
