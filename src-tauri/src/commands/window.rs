@@ -1,6 +1,7 @@
 //! Starting, quitting, the menus and the text size.
 
-use std::path::Path;
+use std::env;
+use std::path::PathBuf;
 
 use remit_core::opening::project_meant_by;
 use remit_core::posture::Platform;
@@ -17,8 +18,8 @@ use crate::{geometry, menu};
 #[tauri::command]
 pub async fn launch(state: State<'_>, window: WebviewWindow, events: Channel<Value>) -> Reply {
     state.send_events_to(events);
-    let argument = std::env::args_os().nth(1).filter(|_| state.project().is_err());
-    let open = |path| project_meant_by(Path::new(&path)).map(|project| state.open(project));
+    let argument = path_argument().filter(|_| state.project().is_err());
+    let open = |path: PathBuf| project_meant_by(&path).map(|project| state.open(project));
     let problem = argument.and_then(|path| open(path).err());
     let platforms: Vec<&Platform> = probes::platforms().chain([&Platform::OTHER]).collect();
     state.reply(Ok(json!({
@@ -28,6 +29,12 @@ pub async fn launch(state: State<'_>, window: WebviewWindow, events: Channel<Val
         "shortcuts": menu::shortcuts(),
         "text_size": state.preferences.get().text_size(),
     })))
+}
+
+/// An AppImage's launcher changes the working directory, and leaves the user's in OWD.
+fn path_argument() -> Option<PathBuf> {
+    let from = env::var_os("APPIMAGE").and(env::var_os("OWD")).unwrap_or_default();
+    Some(PathBuf::from(from).join(env::args_os().nth(1)?))
 }
 
 #[tauri::command]

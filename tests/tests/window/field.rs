@@ -20,3 +20,12 @@ async fn webkit_starts_without_its_dmabuf_renderer_unless_the_user_chose() {
         }
     }
 }
+
+#[tokio::test]
+async fn an_appimage_opens_a_relative_path_from_where_the_user_was() {
+    let sandbox = Sandbox::new();
+    let typed_in = sandbox.root().display().to_string();
+    sandbox.add_env([("APPIMAGE", "/opt/Remit.AppImage"), ("OWD", &typed_in)]);
+    let window = Window::with_arguments(&sandbox, &["fabrikam-crm".as_ref()]).await;
+    window.has_title("fabrikam-crm — Remit").await;
+}
