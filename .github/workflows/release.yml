@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        os: [ubuntu-24.04, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -120,7 +120,7 @@ jobs:
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ runner.os }}
-          path: target/installers
+          path: target/release/installers
           if-no-files-found: error
 
   draft:

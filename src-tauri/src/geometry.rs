@@ -6,7 +6,7 @@ use std::time::Duration;
 use remit_core::settings::WindowSize;
 use tauri::async_runtime::JoinHandle;
 use tauri::utils::config::WindowConfig;
-use tauri::{App, AppHandle, LogicalSize, Manager};
+use tauri::{App, AppHandle, LogicalSize, Manager, Result, WebviewWindow};
 
 use crate::lock::lock;
 use crate::state::AppState;
@@ -39,6 +39,15 @@ pub fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
     let size = WindowSize { width, height, maximized: config.maximized };
     app.manage(Geometry(Mutex::new(Seen { size, settling: None })));
     config
+}
+
+/// Windows takes a menu bar out of the page's height, which would then be less at every start.
+pub fn keeping_size(window: &WebviewWindow, add_menus: impl FnOnce() -> Result<()>) -> Result<()> {
+    if !cfg!(windows) || window.is_maximized()? {
+        return add_menus();
+    }
+    let size = window.inner_size()?;
+    add_menus().and_then(|()| window.set_size(size))
 }
 
 pub fn resized(app: &AppHandle) {

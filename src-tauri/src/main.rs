@@ -104,7 +104,7 @@ fn main() {
 
 fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
     let config = geometry::restore(app, app.config().app.windows[0].clone());
-    WebviewWindowBuilder::from_config(app, &config)?
+    let window = WebviewWindowBuilder::from_config(app, &config)?
         .prevent_overflow()
         .browser_accelerator_keys(false)
         .on_navigation(is_own_page)
@@ -113,7 +113,7 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
     if let Err(error) = logging::start(app) {
         eprintln!("Remit is running without a log: {error}");
     }
-    menu::install(app.handle())?;
+    geometry::keeping_size(&window, || menu::install(app.handle()))?;
     let handle = app.handle().clone();
     tauri::async_runtime::spawn(async move {
         if let Ok(stop) = Machine::stop_requested() {

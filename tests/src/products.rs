@@ -3,24 +3,23 @@
 use std::env;
 use std::path::PathBuf;
 
-fn own_profile() -> PathBuf {
+/// `REMIT_PROFILE=release` lets a debug build of the tests run a release build of Remit.
+fn profile_folder() -> PathBuf {
     let test = env::current_exe().expect("the test's own path");
-    test.ancestors().nth(2).expect("target/<profile>/deps").to_owned()
+    let own = test.ancestors().nth(2).expect("target/<profile>/deps");
+    env::var_os("REMIT_PROFILE").map_or(own.to_owned(), |profile| own.with_file_name(profile))
 }
 
-/// One of the workspace's binaries, which `scripts/test` builds first. `REMIT_PROFILE` lets a debug
-/// build of the tests run another build of Remit.
+/// One of the workspace's binaries, which `scripts/test` builds first.
 pub fn built(name: &str) -> PathBuf {
-    let own = own_profile();
-    let folder = env::var_os("REMIT_PROFILE").map_or(own.clone(), |it| own.with_file_name(it));
-    let binary = folder.join(name);
+    let binary = profile_folder().join(name);
     assert!(binary.exists(), "{} is missing: run scripts/test", binary.display());
     binary
 }
 
 /// The one that `scripts/package` built last.
 pub fn installer(extension: &str) -> PathBuf {
-    let files = own_profile().with_file_name("installers").read_dir().into_iter().flatten();
+    let files = profile_folder().join("installers").read_dir().into_iter().flatten();
     let mut files = files.map(|entry| entry.expect("a file").path());
     files
         .find(|file| file.extension().is_some_and(|it| it == extension))

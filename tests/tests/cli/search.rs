@@ -104,6 +104,13 @@ fn a_login_shell_that_hangs_or_fails_is_passed_over_and_ended() {
 }
 
 #[test]
+fn a_login_shell_that_hangs_only_when_interactive_is_asked_as_a_script() {
+    let sandbox = with_login_shell("[[ $2 != -i ]] || { /bin/sleep 600 & started $!; wait; }", "");
+    assert_eq!(found(&sandbox), "shell");
+    assert_eq!(sandbox.running_children(), [0; 0]);
+}
+
+#[test]
 fn nothing_starts_from_the_project_or_a_relative_entry() {
     let sandbox = with_login_shell("", "");
     let tools = plant(&sandbox, &sandbox.project().join("tools"), "project");

@@ -10,7 +10,7 @@ use std::time::Duration;
 use tokio::sync::OnceCell;
 
 use super::child::Job;
-use super::{Machine, search};
+use super::{Failure, Machine, search};
 use crate::lock;
 
 /// Every search waits for the first answer. Only the search for a missing CLI waits for another.
@@ -63,6 +63,7 @@ impl LoginShell {
                 Job { file: file.clone(), args, env: Vec::new(), deadline, output_cap_mib: 1 };
             let output = match machine.run(job, machine.cancellation()).await {
                 Ok(output) => output,
+                Err(Failure::TimedOut(_)) => continue,
                 Err(failure) => return tracing::warn!(%failure, "the login shell gave no PATH"),
             };
             if let [.., path, _] = output.stdout.split(MARKER).skip(1).collect::<Vec<_>>()[..] {
@@ -70,7 +71,7 @@ impl LoginShell {
                 return;
             }
         }
-        tracing::warn!("the login shell ended without giving its PATH");
+        tracing::warn!("the login shell did not give its PATH");
     }
 }
 

@@ -99,21 +99,7 @@ impl Scrubber {
 
     /// In order of position, never overlapping.
     pub fn findings(&self, text: &str) -> Vec<Finding> {
-        let unescaped = Unescaped::new(text);
-        let plain = unescaped.text();
-        let mut hits = self.seen_tokens(plain);
-        if plain.len() < WORTH_THREADS {
-            LAYERS.iter().for_each(|find| find(plain, &mut hits));
-        } else {
-            hits.par_extend(LAYERS.par_iter().with_max_len(1).flat_map_iter(|find| {
-                let mut own = Vec::new();
-                find(plain, &mut own);
-                own
-            }));
-        }
-
-        let mut hits: Vec<Hit> =
-            merge(hits).into_iter().map(|(at, kind)| (unescaped.original(at), kind)).collect();
+        let mut hits = merge(Unescaped::readings(text).flat_map(|it| self.hits_in(&it)).collect());
         hits.retain(|(at, kind)| {
             kind.verdict() == Verdict::Refuse || !self.is_marked(&text[at.clone()])
         });
@@ -127,6 +113,22 @@ impl Scrubber {
             Finding { line, start, end, kind, action: kind.verdict() }
         });
         located.collect()
+    }
+
+    /// By their place in the original text.
+    fn hits_in(&self, reading: &Unescaped) -> Vec<Hit> {
+        let plain = reading.text();
+        let mut hits = self.seen_tokens(plain);
+        if plain.len() < WORTH_THREADS {
+            LAYERS.iter().for_each(|find| find(plain, &mut hits));
+        } else {
+            hits.par_extend(LAYERS.par_iter().with_max_len(1).flat_map_iter(|find| {
+                let mut own = Vec::new();
+                find(plain, &mut own);
+                own
+            }));
+        }
+        merge(hits).into_iter().map(|(at, kind)| (reading.original(at), kind)).collect()
     }
 
     /// The text with random-looking runs redacted, unless it holds something to refuse or to ask

@@ -89,6 +89,23 @@ fn colour_codes_and_carriage_returns_hide_nothing() {
 }
 
 #[test]
+fn a_code_that_stands_for_a_space_joins_no_secret_to_its_neighbour() {
+    let token = format!("ghp{}{}", '_', random_run(36));
+    let key = format!("AK{}{}", "IA", drawn("ABCDEFGHJKLMNPQRSTUVWXYZ234567", 16, 1));
+    for (text, secret) in [
+        ("id @@\x1b[1Cactive", &key),
+        ("@@\x1b[2;1Hnext line", &key),
+        ("id\x1b[32m @@\x1b[0mnext", &key),
+        ("\x1b[@@", &token),
+    ] {
+        let text = text.replace("@@", secret);
+        let refused =
+            |it: &Finding| it.action == Verdict::Refuse && text[it.start..it.end].contains(secret);
+        assert!(Scrubber::default().findings(&text).iter().any(refused), "{text:?}");
+    }
+}
+
+#[test]
 fn refuses_a_private_key_whole() {
     let (dashes, body) = ("-".repeat(5), random_run(64));
     for name in ["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "PGP PRIVATE KEY BLOCK"] {

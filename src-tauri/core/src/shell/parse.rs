@@ -3,13 +3,15 @@
 use shuck_ast::StmtSeq;
 use shuck_parser::{ShellDialect, ShellProfile, parser::Parser};
 
-use super::MAX_DEPTH;
+use super::{MAX_BYTES, MAX_DEPTH};
 use crate::{Error, ErrorKind, Result};
 
-/// Of `time time …`, which the parser's depth limit misses, and of here-documents on one line.
+/// Of `time time …`, which the parser's depth limit misses, of open braces, and of here-documents
+/// on one line.
 const MAX_REPEATS: usize = 2_000;
-/// The parser reads on from each to its end. Those in quotes count too, hence the margin.
-const MAX_OPEN_BRACES: usize = 2 * MAX_DEPTH;
+/// The parser reads on from each open brace to the end, so this bounds their number times the text's
+/// length. Those in quotes and here-documents count too, and are harmless, hence the margin.
+const MAX_BRACE_STEPS: usize = 2 * MAX_DEPTH * MAX_BYTES;
 
 pub(super) fn too_deep() -> Error {
     Error::new(ErrorKind::TooLarge, format!("The command is nested more than {MAX_DEPTH} deep."))
@@ -40,6 +42,6 @@ fn overtaxes_the_parser(text: &str) -> bool {
         Some(*open)
     });
     words.filter(|word| matches!(*word, "time" | "coproc")).count() > MAX_REPEATS
-        || open_braces.any(|open| open > MAX_OPEN_BRACES)
+        || open_braces.any(|open| open > MAX_REPEATS || open * text.len() > MAX_BRACE_STEPS)
         || text.lines().any(|line| line.matches("<<").count() > MAX_REPEATS)
 }

@@ -195,6 +195,8 @@ fn refuses_what_is_too_deep_or_too_large() {
             "{open}"
         );
     }
+    let patch = format!("a <<'E'\n{}E\nb", "+ if (x) {\n".repeat(1_000));
+    assert_eq!(calls(&patch).unwrap().len(), 2);
     let doubling = format!("X=1;{}", "X=$X$X;".repeat(60));
     for text in ["a ".repeat(MAX_BYTES), doubling] {
         assert_eq!(calls(&text).unwrap_err().kind, ErrorKind::TooLarge);

@@ -9,16 +9,24 @@ use crate::{Error, ErrorKind};
 /// About two seconds in all.
 const PAUSES_MS: [u64; 8] = [10, 20, 50, 100, 200, 400, 600, 600];
 
-/// Access denied, which is also the answer to renaming over an open file; a sharing violation; a
-/// lock violation; and a file that is mapped into memory.
-const WINDOWS_CODES: [i32; 4] = [5, 32, 33, 1224];
+/// A sharing violation, a lock violation, and a file that is mapped into memory.
+const HELD: [i32; 3] = [32, 33, 1224];
+const ACCESS_DENIED: i32 = 5;
 
-pub(super) fn is_held(error: &io::Error) -> bool {
-    cfg!(windows) && error.raw_os_error().is_some_and(|code| WINDOWS_CODES.contains(&code))
+pub(super) fn stops_reading(error: &io::Error) -> bool {
+    cfg!(windows) && error.raw_os_error().is_some_and(|code| HELD.contains(&code))
+}
+
+/// Renaming over an open file is answered as if it were not allowed.
+pub(super) fn stops_renaming(error: &io::Error) -> bool {
+    stops_reading(error) || (cfg!(windows) && error.raw_os_error() == Some(ACCESS_DENIED))
 }
 
 /// Tries again for a moment while the file is held.
-pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn patiently<T>(
+    is_held: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
     for pause in PAUSES_MS {
         match attempt() {
             Err(error) if is_held(&error) => std::thread::sleep(Duration::from_millis(pause)),

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::held::patiently;
+use super::held::{patiently, stops_renaming};
 use super::replace::{TEMPORARY, rename};
 use super::{FILE, io_error};
 use crate::Result;
@@ -36,7 +36,7 @@ pub(crate) fn write_private(file: &Path, bytes: &[u8]) -> Result<()> {
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
         let mut draft = Some(draft.into_temp_path());
-        patiently(|| rename(&mut draft, file, true))
+        patiently(stops_renaming, || rename(&mut draft, file, true))
     };
     write().map_err(|error| io_error("write in", folder, &error))
 }

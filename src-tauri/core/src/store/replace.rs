@@ -49,7 +49,7 @@ pub(crate) fn replace(
     let mut draft = Some(draft.into_temp_path());
     let limit = previous.map_or(0, |stored| stored.0.len()).max(LARGEST_CONTEXT_FILE);
     // Checked just before each try, since whatever holds the file may also be changing it.
-    let renamed = patiently(|| match read_bytes(target, limit) {
+    let renamed = patiently(held::stops_renaming, || match read_bytes(target, limit) {
         Ok(now) if now.as_ref() == previous.map(|stored| &stored.0) => {
             rename(&mut draft, target, previous.is_some()).map(Ok)
         }
@@ -58,7 +58,7 @@ pub(crate) fn replace(
     });
     renamed.unwrap_or_else(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => Err(changed_on_disk(target)),
-        _ if held::is_held(&error) => Err(held::error("replace", target)),
+        _ if held::stops_renaming(&error) => Err(held::error("replace", target)),
         _ => Err(cannot_write(error)),
     })?;
     // Makes the rename durable where folders can be synced.
