@@ -70,6 +70,11 @@ pub(crate) fn may_be_on(entry: &Entry, cli: &str) -> bool {
     cli_of(entry).is_none_or(|own| own == cli)
 }
 
+/// Two platforms may each have a `fab-prod`.
+pub(crate) fn are_one_environment(entry: &Entry, other: &Entry) -> bool {
+    cli_of(other).is_none_or(|cli| may_be_on(entry, cli)) && entry.is_same_environment(other)
+}
+
 /// One rule for what a refresh ticks and what it then compares.
 pub(crate) fn is_known_as(entry: &Entry, cli: &str, id: &str, url: Option<&str>) -> bool {
     may_be_on(entry, cli) && url.into_iter().chain([id]).any(|address| entry.answers_to(address))

@@ -18,7 +18,7 @@ use tokio::sync::watch;
 
 pub use advice::{Instruction, Status, Trouble};
 pub use memory::Memory;
-pub(crate) use memory::{is_known_as, may_be_on};
+pub(crate) use memory::{are_one_environment, is_known_as, may_be_on};
 pub use offer::{Offer, check_located, offers};
 pub use outcome::Outcome;
 pub(crate) use outcome::{LoginSeen, Reached};

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::{Refresh, drafted_entry};
-use crate::discovery::{Environment, Outcome};
+use crate::discovery::{Environment, Outcome, are_one_environment};
 use crate::posture::{Engagement, Entry, Platform, StageVerdict};
 use crate::{Error, Result, probes};
 
@@ -86,7 +86,7 @@ impl Draft {
         for (index, entry) in typed.entries.into_iter().enumerate() {
             let has_no_address = |entry: &Entry| entry.id.is_none() && entry.url.is_none();
             let same = earlier.iter().position(|row| {
-                row.entry.is_same_environment(&entry)
+                are_one_environment(&row.entry, &entry)
                     || (has_no_address(&row.entry) && row.entry.name == entry.name)
             });
             let same = same.map(|at| earlier.remove(at));
@@ -131,7 +131,8 @@ impl Draft {
         by_stage.sort_by_key(|found| found.stage.stage);
         for found in by_stage {
             let fresh = drafted_entry(found);
-            let row = match self.rows.iter().position(|row| row.entry.is_same_environment(&fresh)) {
+            let row = match self.rows.iter().position(|row| are_one_environment(&row.entry, &fresh))
+            {
                 // Learning nothing is no reason to forget what was known.
                 Some(_) if found.roles.is_empty() && found.reach.certainty.is_none() => continue,
                 Some(at) => {

@@ -6,6 +6,7 @@ use ts_rs::TS;
 
 use super::lists::drafted_lists;
 use super::{Draft, RowEdit, classify, spread};
+use crate::discovery::are_one_environment;
 use crate::posture::{Access, Entry, Sign, plain};
 use crate::{Error, ErrorKind, Result, probes};
 
@@ -84,14 +85,14 @@ impl Draft {
     fn add_by_hand(&mut self, name: &str, id: &str, cli: Option<&str>) -> Result<()> {
         let platform = probes::platform(cli);
         let mut entry = Entry::named(required(name, "An environment needs a name.")?);
+        entry.platform = platform.cli.map(|_| platform.name.to_owned());
         set_address(&mut entry, optional(id)?);
-        if let Some(twin) = self.rows.iter().find(|row| row.entry.is_same_environment(&entry)) {
+        if let Some(twin) = self.rows.iter().find(|row| are_one_environment(&row.entry, &entry)) {
             return Err(Error::bad_input(format!("“{}” already has this id.", twin.entry.name)));
         }
         let signs: Vec<Sign> =
             [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
         let verdict = classify(&signs);
-        entry.platform = platform.cli.map(|_| platform.name.to_owned());
         entry.stage = verdict.stage;
         (entry.pre_authorized, entry.forbidden) =
             drafted_lists(platform, &verdict, Access::Unknown, None);

@@ -53,6 +53,31 @@ fn the_draft_follows_stage_and_access() {
 }
 
 #[test]
+fn an_id_that_two_platforms_share_lends_no_role() {
+    let by_hand = |draft: &Draft, cli: Option<&str>| {
+        let (name, id, cli) = ("typed".into(), "id-dev".into(), cli.map(String::from));
+        draft.edited(Edit::AddEnvironment { name, id, cli }, TODAY)
+    };
+    let access_after_discovery = |cli| {
+        let mut draft = by_hand(&Draft::default(), cli).unwrap();
+        draft.adopt(&[Environment::example("dev", Admin)], TODAY).unwrap();
+        draft.rows.iter().map(|row| row.entry.reach.access).collect::<Vec<_>>()
+    };
+    assert_eq!(access_after_discovery(Some("aws")), [Unknown, Admin]);
+    assert_eq!(access_after_discovery(Some("az")), [Admin]);
+    assert_eq!(access_after_discovery(None), [Admin]);
+
+    let found = draft("dev", Admin);
+    assert!(by_hand(&found, Some("aws")).is_ok());
+    assert!(by_hand(&found, Some("az")).is_err());
+
+    let mut typed = found.engagement();
+    assert!(found.retyped(typed.clone()).rows[0].evidence.is_some());
+    typed.entries[0].platform = Some("AWS".into());
+    assert!(found.retyped(typed).rows[0].evidence.is_none());
+}
+
+#[test]
 fn what_the_roles_do_not_cover_is_not_drafted() {
     let mut draft = Draft::default();
     let narrow = Environment {
