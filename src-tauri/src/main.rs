@@ -43,6 +43,7 @@ fn main() {
             folder::open_dropped,
             folder::open_sample,
             folder::close_folder,
+            folder::set_presenting,
             folder::recent_folders,
             folder::forget_recent,
             locate::located_clis,

@@ -49,7 +49,13 @@ pub async fn open_sample(state: State<'_>, window: WebviewWindow) -> Reply {
 #[tauri::command]
 pub async fn close_folder(state: State<'_>, window: WebviewWindow) -> Reply {
     state.close();
-    let _ = window.set_title("Remit");
+    set_title(&state, &window, false);
+    state.reply(Ok(()))
+}
+
+#[tauri::command]
+pub async fn set_presenting(state: State<'_>, window: WebviewWindow, is_presenting: bool) -> Reply {
+    set_title(&state, &window, is_presenting);
     state.reply(Ok(()))
 }
 
@@ -80,10 +86,19 @@ fn open(state: &State<'_>, window: &WebviewWindow, project: Result<Project>) -> 
 /// Brings the title and the menu into line with the open project, and describes it to the page.
 pub(super) fn opened(state: &State<'_>, window: &WebviewWindow) -> Result<Value> {
     let (view, is_sample) = (state.with_review(|review| Ok(review.view()))?, state.is_sample());
-    let name = if is_sample { "Sample engagement" } else { &view.folder_name };
-    let _ = window.set_title(&format!("{name} — Remit"));
+    set_title(state, window, false);
     update_menu(window);
     Ok(json!({ "review": view, "is_sample": is_sample }))
+}
+
+/// A folder is often named after the client, whom a presentation may anonymize.
+fn set_title(state: &State<'_>, window: &WebviewWindow, is_presenting: bool) {
+    let title = match state.project() {
+        Ok(_) if state.is_sample() => "Sample engagement — Remit".to_owned(),
+        Ok(project) if !is_presenting => format!("{} — Remit", project.name()),
+        _ => "Remit".to_owned(),
+    };
+    let _ = window.set_title(&title);
 }
 
 fn update_menu(window: &WebviewWindow) {

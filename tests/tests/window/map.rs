@@ -68,7 +68,9 @@ async fn a_saved_file_is_drawn_presented_and_exported_without_probing() {
     window.sees("What the AI agent may do without asking").await;
     let shown = window.text_in("").await;
     assert!(shown.contains("tail-dev") && !shown.contains("fabrikam"), "{shown}");
+    window.has_title("Remit").await;
     window.press_escape().await;
+    window.has_title("fabrikam-crm — Remit").await;
 
     assert!(export(&window).await.contains("<h1>tailspin-billing</h1>"));
     assert_eq!(sandbox.calls(), [""; 0]);

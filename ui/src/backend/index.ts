@@ -78,6 +78,7 @@ export const backend = {
   exportReview: (version: Version) => invoke<string | null>("export_review", { version }),
   openExport: () => invoke<null>("open_export"),
   presentation: (version: Version) => invoke<Presentation>("presentation", { version }),
+  setPresenting: (isPresenting: boolean) => invoke<null>("set_presenting", { isPresenting }),
 
   enforcement: () => invoke<Enforcement>("enforcement"),
   previewEnforcement: (on: boolean) => invoke<SettingsChange>("preview_enforcement", { on }),

@@ -1,9 +1,11 @@
 import "./present.css";
 import { Minimize2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { backend } from "../backend";
 import type { Presentation } from "../backend/types/Presentation";
 import { Button } from "../components/Button";
 import { Page } from "../components/Page";
+import { attempt } from "../state/app";
 import { togglePresenting } from "../state/map";
 import { MapCard } from "./MapCard";
 
@@ -13,6 +15,10 @@ export function Present({ shown }: { shown: Presentation }) {
     const leave = (event: KeyboardEvent) => event.key === "Escape" && togglePresenting();
     addEventListener("keydown", leave);
     return () => removeEventListener("keydown", leave);
+  }, []);
+  useEffect(() => {
+    void attempt(backend.setPresenting(true));
+    return () => void attempt(backend.setPresenting(false));
   }, []);
   const facts = [
     "What the AI agent may do without asking",
