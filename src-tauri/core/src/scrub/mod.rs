@@ -99,7 +99,12 @@ impl Scrubber {
 
     /// In order of position, never overlapping.
     pub fn findings(&self, text: &str) -> Vec<Finding> {
-        let mut hits = merge(Unescaped::readings(text).flat_map(|it| self.hits_in(&it)).collect());
+        let mut hits = Unescaped::readings(text).flat_map(|it| self.hits_in(&it)).collect();
+        if text.contains('\x1b') {
+            // A code that was cut short would swallow a token's first letter.
+            formats::find(text, &mut hits);
+        }
+        let mut hits = merge(hits);
         hits.retain(|(at, kind)| {
             kind.verdict() == Verdict::Refuse || !self.is_marked(&text[at.clone()])
         });

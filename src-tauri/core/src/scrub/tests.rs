@@ -96,6 +96,9 @@ fn a_code_that_stands_for_a_space_joins_no_secret_to_its_neighbour() {
         ("id @@\x1b[1Cactive", &key),
         ("@@\x1b[2;1Hnext line", &key),
         ("id\x1b[32m @@\x1b[0mnext", &key),
+        ("id\x1b[1C@@", &key),
+        ("\x1b[32m@@\x1b[1Cactive", &key),
+        ("login --password\x1b[1C@@", &"Summer2024!".to_owned()),
         ("\x1b[@@", &token),
     ] {
         let text = text.replace("@@", secret);
@@ -242,7 +245,11 @@ fn passes_ordinary_content_untouched() {
         HIDDEN,
     ];
     for line in lines {
-        assert_eq!(Scrubber::default().findings(line), [], "{line}");
+        let coloured = |text: &str| format!("\x1b[33m{text}\x1b[m");
+        let each_word = line.split(' ').map(coloured).collect::<Vec<_>>().join(" ");
+        for line in [line, &coloured(line), &each_word] {
+            assert_eq!(Scrubber::default().findings(line), [], "{line:?}");
+        }
     }
 }
 

@@ -13,13 +13,13 @@ pub(super) struct Unescaped<'a> {
 
 impl<'a> Unescaped<'a> {
     /// A code may cut a secret in two, or be all that parts it from the next word. So text that has
-    /// codes is read both without and with them.
+    /// codes is read both without them and with a space for each.
     pub(super) fn readings(source: &'a str) -> impl Iterator<Item = Self> {
-        let with_codes = source.contains('\x1b').then(|| Self::new(source, |_| None));
-        std::iter::once(Self::new(source, colour::code_length)).chain(with_codes)
+        let spaced = source.contains('\x1b').then(|| Self::new(source, " "));
+        std::iter::once(Self::new(source, "")).chain(spaced)
     }
 
-    fn new(source: &'a str, code_length: fn(&str) -> Option<usize>) -> Self {
+    fn new(source: &'a str, for_code: &'static str) -> Self {
         let next_mark = |text: &str| memchr::memchr3(b'\\', b'\r', 0x1b, text.as_bytes());
         let (mut text, mut dropped, mut rest) = (String::new(), Vec::new(), source);
         if next_mark(source).is_none() {
@@ -32,7 +32,8 @@ impl<'a> Unescaped<'a> {
                 [b'\\', mark, ..] if mark.is_ascii_punctuation() => (1, &rest[1..2]),
                 [b'\r', b'\n', ..] => (1, "\n"),
                 [b'\r', ..] => (0, "\n"),
-                _ => code_length(rest).map_or((0, &rest[..1]), |length| (length, "")),
+                _ => colour::code_length(rest)
+                    .map_or((0, &rest[..1]), |length| (length - for_code.len(), for_code)),
             };
             dropped.extend(std::iter::repeat_n(text.len(), skipped));
             text.push_str(kept);
