@@ -146,6 +146,8 @@ jobs:
           if [[ -n $GPG_KEY ]]; then
             gpg --batch --import <<<"$GPG_KEY"
             gpg --batch --pinentry-mode loopback --passphrase-fd 0 --armor --detach-sign SHA256SUMS <<<"$GPG_PASSPHRASE"
+          else
+            echo "::warning::No GPG key is configured, so the checksums are not signed."
           fi
       - name: Create the draft
         env:

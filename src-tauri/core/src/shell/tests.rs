@@ -195,8 +195,12 @@ fn refuses_what_is_too_deep_or_too_large() {
             "{open}"
         );
     }
-    let patch = format!("a <<'E'\n{}E\nb", "+ if (x) {\n".repeat(1_000));
-    assert_eq!(calls(&patch).unwrap().len(), 2);
+    let patch = |open, padding| {
+        calls(&format!("a <<'E'\n{}{}E\nb", "+ if (x) {\n".repeat(open), "+ y\n".repeat(padding)))
+    };
+    assert_eq!(patch(1_000, 0).unwrap().len(), 2);
+    assert_eq!(patch(100, 75_000).unwrap().len(), 2);
+    assert_eq!(patch(500, 75_000).unwrap_err().kind, ErrorKind::TooLarge);
     let doubling = format!("X=1;{}", "X=$X$X;".repeat(60));
     for text in ["a ".repeat(MAX_BYTES), doubling] {
         assert_eq!(calls(&text).unwrap_err().kind, ErrorKind::TooLarge);
