@@ -98,6 +98,7 @@ fn a_code_that_stands_for_a_space_joins_no_secret_to_its_neighbour() {
         ("id\x1b[32m @@\x1b[0mnext", &key),
         ("id\x1b[1C@@", &key),
         ("\x1b[32m@@\x1b[1Cactive", &key),
+        ("id\x1b[1C\x1b[32m@@\x1b[0m\x1b[1Cactive", &key),
         ("login --password\x1b[1C@@", &"Summer2024!".to_owned()),
         ("\x1b[@@", &token),
     ] {

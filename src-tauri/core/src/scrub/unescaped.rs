@@ -13,13 +13,13 @@ pub(super) struct Unescaped<'a> {
 
 impl<'a> Unescaped<'a> {
     /// A code may cut a secret in two, or be all that parts it from the next word. So text that has
-    /// codes is read both without them and with a space for each.
+    /// codes is read both without them and with a space wherever they alone part two words.
     pub(super) fn readings(source: &'a str) -> impl Iterator<Item = Self> {
-        let spaced = source.contains('\x1b').then(|| Self::new(source, " "));
-        std::iter::once(Self::new(source, "")).chain(spaced)
+        let spaced = source.contains('\x1b').then(|| Self::new(source, true));
+        std::iter::once(Self::new(source, false)).chain(spaced)
     }
 
-    fn new(source: &'a str, for_code: &'static str) -> Self {
+    fn new(source: &'a str, codes_part_words: bool) -> Self {
         let next_mark = |text: &str| memchr::memchr3(b'\\', b'\r', 0x1b, text.as_bytes());
         let (mut text, mut dropped, mut rest) = (String::new(), Vec::new(), source);
         if next_mark(source).is_none() {
@@ -32,8 +32,13 @@ impl<'a> Unescaped<'a> {
                 [b'\\', mark, ..] if mark.is_ascii_punctuation() => (1, &rest[1..2]),
                 [b'\r', b'\n', ..] => (1, "\n"),
                 [b'\r', ..] => (0, "\n"),
-                _ => colour::code_length(rest)
-                    .map_or((0, &rest[..1]), |length| (length - for_code.len(), for_code)),
+                _ => match colour::code_length(rest) {
+                    Some(length) if codes_part_words && would_join(&text, &rest[length..]) => {
+                        (length - 1, " ")
+                    }
+                    Some(length) => (length, ""),
+                    None => (0, &rest[..1]),
+                },
             };
             dropped.extend(std::iter::repeat_n(text.len(), skipped));
             text.push_str(kept);
@@ -50,4 +55,12 @@ impl<'a> Unescaped<'a> {
         let shift = |at: usize| at + self.dropped.partition_point(|&dropped| dropped < at);
         shift(range.start)..shift(range.end)
     }
+}
+
+/// Of several codes in a row, only the last can join two words.
+fn would_join(before: &str, after: &str) -> bool {
+    let is_in_word = |c: char| !c.is_whitespace();
+    before.ends_with(is_in_word)
+        && after.starts_with(is_in_word)
+        && colour::code_length(after).is_none()
 }
