@@ -11,6 +11,7 @@ use super::{Review, State};
 use crate::context::Document;
 use crate::policy::{Row, claims, claims_more};
 use crate::posture::{Engagement, Entry};
+use crate::probes;
 use crate::settings::FolderSettings;
 
 /// Fingerprints of what the entries claim. `None` until there is a file.
@@ -52,8 +53,9 @@ impl Reported {
 /// Each claim counts only for its own environment, so a copied entry inherits none.
 fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
     let address = entry.id.as_ref().or(entry.url.as_ref()).unwrap_or(&entry.name).to_lowercase();
+    let platform = probes::platform(entry.platform.as_deref()).cli.unwrap_or_default();
     claims(entry).map(move |claim| {
-        let digest = Sha256::digest(format!("{address}\n{claim}"));
+        let digest = Sha256::digest(format!("{platform}\n{address}\n{claim}"));
         digest[..8].iter().fold(0, |number, &byte| (number << 8) | u64::from(byte))
     })
 }
@@ -80,11 +82,16 @@ impl Review {
             self.state.draft.rows.iter().map(|row| (row.key, row)).collect();
         let mut draft = self.state.draft.retyped(source.engagement().clone());
         for row in &mut draft.rows {
-            if let Some(before) = earlier.get(&row.key)
-                && (author == Author::User || before.evidence.is_some())
-                && claims_more(&row.entry, &before.entry)
-                && claims_more(&row.entry, &self.private.anonymizer.entry(&before.entry))
-            {
+            let is_unproved = match earlier.get(&row.key) {
+                Some(before) => {
+                    (author == Author::User || before.evidence.is_some())
+                        && claims_more(&row.entry, &before.entry)
+                        && claims_more(&row.entry, &self.private.anonymizer.entry(&before.entry))
+                }
+                // Copied, or moved to another id or platform.
+                None => author == Author::User && !self.reported.covers(row),
+            };
+            if is_unproved {
                 row.entry.reach.certainty = None;
             }
         }

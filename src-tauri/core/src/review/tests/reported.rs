@@ -4,13 +4,16 @@ use crate::posture::Certainty;
 
 /// Of the first entry of `FORMAT_1`: what a person replaces, with what, and whether it is still
 /// what Azure reported.
-const EDITS: [(&str, &str, bool); 6] = [
+const EDITS: [(&str, &str, bool); 9] = [
     ("Contributor (through a group)", "Contributor (through a group, until May)", true),
     (", Owner (on resource group rg-app)", "", true),
     ("**Stage:** DEV", "**Stage:** TEST", true),
     ("Contributor", "Global Administrator", false),
     (" (on resource group rg-app)", "", false),
     ("write (confirmed)", "admin (confirmed)", false),
+    ("**Platform:** Azure", "**Platform:** azure", true),
+    ("**Platform:** Azure", "**Platform:** AWS", false),
+    ("7d3c1a52", "00000000", false),
 ];
 
 fn are_confirmed(rows: &[RowView]) -> Vec<bool> {
@@ -34,8 +37,7 @@ fn check(review: &Review, expected: [bool; 2], case: &str) {
 
 #[test]
 fn a_role_changed_in_another_program_is_not_confirmed_and_saving_does_not_make_it_so() {
-    let another_environment = ("7d3c1a52", "00000000", false);
-    for (old, new, is_reported) in EDITS.into_iter().chain([another_environment]) {
+    for (old, new, is_reported) in EDITS {
         let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
         let mut review = reopened(&review, &settings);
         review.save().unwrap();
