@@ -47,6 +47,9 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("commands", "", "curl -u a:$B login -p $C echo abcdef "),
     ("runs just too short", "", "¤¤¤1234567 "),
     ("labelled hashes", "", "id 0123456789abcdef0123456789abcdef "),
+    ("coloured output", "", "\x1b[1mRole:\x1b[0m Key Vault \x1b[31mSecrets\x1b[0m User\n"),
+    // A code between two words has the whole text read twice.
+    ("labels, after a code", "a\x1b[1Cb ", "pw key token is fab-dev01 a/b:c1 x1y2 "),
     ("table of remarks", "|Password|Key|\n|-|-|\n", "|no|x|\n"),
     ("table headings", "", "|pw|id|\n|-|-|\n"),
     ("all passwords", "", "pw=¤ "),

@@ -22,8 +22,10 @@ pub fn run(report: &mut Report) {
     let worst = |figure: fn(&Timed) -> f64| {
         texts.iter().max_by(|a, b| figure(a).total_cmp(&figure(b))).expect("a text")
     };
+    let slowest = worst(|it| it.ms);
+    let slowest_name = format!("256 KiB of the worst text ({})", slowest.text);
     for (what, Timed { ms, .. }) in
-        [("a 256 KiB context file", &texts[0]), ("256 KiB of the worst text", worst(|it| it.ms))]
+        [("a 256 KiB context file", &texts[0]), (&slowest_name, slowest)]
     {
         report.ratio(&format!("Scrubbing {what} / a frame"), [*ms, FRAME_MS], "ms", Some(1.0));
     }

@@ -99,7 +99,12 @@ impl Scrubber {
 
     /// In order of position, never overlapping.
     pub fn findings(&self, text: &str) -> Vec<Finding> {
-        let mut hits = Unescaped::readings(text).flat_map(|it| self.hits_in(&it)).collect();
+        let readings = Unescaped::readings(text);
+        let mut hits = if text.len() < WORTH_THREADS {
+            readings.iter().flat_map(|it| self.hits_in(it)).collect()
+        } else {
+            readings.par_iter().flat_map_iter(|it| self.hits_in(it)).collect()
+        };
         if text.contains('\x1b') {
             // A code that was cut short would swallow a token's first letter.
             formats::find(text, &mut hits);

@@ -110,6 +110,18 @@ fn a_code_that_stands_for_a_space_joins_no_secret_to_its_neighbour() {
 }
 
 #[test]
+fn text_long_enough_for_threads_gives_the_same_findings() {
+    let token = format!("ghp{}{}", '_', random_run(36));
+    let (head, tail) = token.split_at(10);
+    // Each reading of the codes finds one of the two.
+    let short = format!("{head}\x1b[m{tail}\nlogin --password\x1b[1CSummer2024!\n");
+    let long = short.clone() + &"plain words\n".repeat(WORTH_THREADS / 10);
+    let findings = Scrubber::default().findings(&short);
+    assert_eq!(findings.len(), 2);
+    assert_eq!(Scrubber::default().findings(&long), findings);
+}
+
+#[test]
 fn refuses_a_private_key_whole() {
     let (dashes, body) = ("-".repeat(5), random_run(64));
     for name in ["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "PGP PRIVATE KEY BLOCK"] {

@@ -14,9 +14,11 @@ pub(super) struct Unescaped<'a> {
 impl<'a> Unescaped<'a> {
     /// A code may cut a secret in two, or be all that parts it from the next word. So text that has
     /// codes is read both without them and with a space wherever they alone part two words.
-    pub(super) fn readings(source: &'a str) -> impl Iterator<Item = Self> {
+    pub(super) fn readings(source: &'a str) -> Vec<Self> {
+        let joined = Self::new(source, false);
         let spaced = source.contains('\x1b').then(|| Self::new(source, true));
-        std::iter::once(Self::new(source, false)).chain(spaced)
+        let differing = spaced.filter(|spaced| spaced.text != joined.text);
+        std::iter::once(joined).chain(differing).collect()
     }
 
     fn new(source: &'a str, codes_part_words: bool) -> Self {
