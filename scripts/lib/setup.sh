@@ -17,7 +17,11 @@ require_version() {
 
 require_toolchain() {
   require_version Rust "$(rustc --version 2>/dev/null | cut -d ' ' -f 2)" 1.95 https://rustup.rs
-  require_version Node.js "$(node --version 2>/dev/null | tr -d v)" 20.19 https://nodejs.org
+  local node least=20.19
+  node=$(node --version 2>/dev/null | tr -d v) || true
+  # Vite skips the versions in between.
+  [[ $node != 2[12].* ]] || least=22.12
+  require_version Node.js "$node" $least https://nodejs.org
   command -v npm >/dev/null || fail "Remit needs npm. See https://nodejs.org"
 }
 
