@@ -41,6 +41,13 @@ pub(super) struct Item {
     pub comments: String,
 }
 
+impl Item {
+    /// A row ends with its line, and needs no pipes at its ends.
+    pub(super) fn is_table_row(&self) -> bool {
+        self.kind == Kind::Text && self.lines.len() == 1 && self.markdown.contains('|')
+    }
+}
+
 const SKIPPED: [(&str, &str); 3] = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")];
 
 /// What closes the code fence or comment that this trimmed line leaves open.
@@ -148,6 +155,7 @@ fn wrapping(above: &Item, line: &str, indent: usize) -> Option<&'static str> {
         || (line.starts_with("**") && indent <= above.indent);
     match field {
         _ if starts_afresh || !is_within => None,
+        None if above.is_table_row() => None,
         Some((field, value))
             if is_note(line) && !value.is_empty() && !value.ends_with([',', ';']) =>
         {

@@ -123,7 +123,7 @@ pub(super) fn typed_rows<'a>(
         is_taken[entry] = true;
         Some(TypedRow { item, entry, name, says })
     };
-    items.filter_map(row).collect()
+    items.filter(|item| item.is_table_row()).filter_map(row).collect()
 }
 
 fn below_the_header<'a>(

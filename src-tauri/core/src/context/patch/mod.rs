@@ -72,7 +72,8 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
         if value == write::engagement_value(old, field) {
             continue;
         }
-        match (layout.metadata.iter().rfind(|spot| spot.field == field), value) {
+        let spots = || layout.metadata.iter().filter(|spot| spot.field == field);
+        match (spots().next_back(), value) {
             (Some(spot), Some(value)) => {
                 // A remark beside the date is the user's.
                 let typed = &spot.item.markdown[spot.value.clone()];
@@ -86,7 +87,8 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
                     None => set_value(lines, spot, &value),
                 }
             }
-            (Some(spot), None) => delete_field(lines, spot),
+            // An earlier line with the same label would take the place of the last.
+            (Some(_), None) => spots().for_each(|spot| delete_field(lines, spot)),
             (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
                 Some((before, prefix)) => {
                     lines.insert(before, [write::field_line(&prefix, field, &value)])

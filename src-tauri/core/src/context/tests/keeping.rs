@@ -148,6 +148,34 @@ fn summary_rows_follow_however_they_are_typed() {
 }
 
 #[test]
+fn a_note_under_a_summary_row_is_no_part_of_it() {
+    let reads = "Reads only. Every write needs the user's confirmation first.";
+    let go_ahead = "Go ahead with pre-authorized actions. Ask about anything else.";
+    let with_row = |row: &str| {
+        file(&format!(
+            "### A\n- Pre-authorized: x (read-only)\n\n## Default-assumption summary\n\n\
+             | Env | Posture |\n|---|---|\n{row}\n  Ask Bob on Fridays."
+        ))
+    };
+    let rename = || row(1, RowEdit::Rename { text: "B".into() });
+    for typed in [format!("| A | {reads} |"), format!("| A | {reads}"), format!("A | {reads}")] {
+        let text = with_row(&typed);
+        check(&text, rename(), &[("### A", "### B"), ("A | R", "B | R")]);
+        check(&text, add(1, List::PreAuthorized, "y"), &[("only)", "only), y"), (reads, go_ahead)]);
+        let removed = edited(&text, Edit::RemoveEnvironment { key: 1 });
+        assert!(removed.ends_with("|---|---|\n  Ask Bob on Fridays.\n"), "{removed}");
+    }
+    check(&with_row("- A | a bullet that wraps."), rename(), &[("### A", "### B")]);
+}
+
+#[test]
+fn clearing_a_name_that_is_given_twice_leaves_a_typed_title() {
+    let names = "- Engagement name: Old\n- Engagement name: New\n";
+    let text = format!("# Environment Context — Old\n\n{names}- Owner: ops\n");
+    check(&text, Edit::SetName { text: String::new() }, &[(names, "")]);
+}
+
+#[test]
 fn only_an_edited_line_loses_its_colour_codes() {
     let text =
         file("\x1b[1m- **A**\n\x1b[2m  - Role: x\x1b[0m <!-- 👩\u{200d}💻 -->\n\x1b[2m  - Note");
