@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::Field;
 use super::doubts::{self, Verdict};
-use super::head::{Head, stage_in};
+use super::head::{Head, is_label_or_name, stage_in};
 use super::inline::{self, text_of};
 use super::outline::{self, Item, Kind};
 use super::typed_list::TypedList;
@@ -176,7 +176,11 @@ impl<'a> Blocks<'a> {
     fn environment_item(&mut self, item: &'a Item, following: &'a [Item]) -> usize {
         let children = outline::children(item, following);
         if let Some((field, value)) = Field::starting(&item.markdown) {
-            return self.field(item, field, value, children);
+            if !self.is_named_like_a_field(item, children) {
+                return self.field(item, field, value, children);
+            }
+            self.open(item);
+            return 0;
         }
         let is_nested = self.environments.last().is_some_and(|block| block.holds(item));
         // Whatever stands under a note is not this entry's policy.
@@ -187,13 +191,8 @@ impl<'a> Blocks<'a> {
             [item].into_iter().chain(children).for_each(|item| self.pass_over(item));
             return children.len();
         }
-        let is_field = |child: &Item| {
-            child.indent == children[0].indent
-                && Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
-        };
         let is_name = || {
-            Head::of(&item.markdown).is_bare_name(&item.markdown)
-                || (item.kind == Kind::Bullet && children.iter().any(is_field))
+            Head::of(&item.markdown).is_bare_name(&item.markdown) || heads_fields(item, children)
         };
         if is_nested {
             self.pass_over(item);
@@ -203,6 +202,19 @@ impl<'a> Blocks<'a> {
             self.weigh(item, following);
         }
         0
+    }
+
+    /// It has fields of its own, and either stands beside the environments or ends in an id.
+    fn is_named_like_a_field(&self, item: &Item, children: &[Item]) -> bool {
+        let current = self.environments.last();
+        let ends_in_id = || {
+            let head = Head::of(&item.markdown);
+            head.bracketed.is_some() && head.rest.is_empty()
+        };
+        !current.is_some_and(|block| block.holds(item))
+            && heads_fields(item, children)
+            && is_label_or_name(&item.markdown)
+            && (current.is_none_or(|block| block.has_nested_fields) || ends_in_id())
     }
 
     fn weigh(&mut self, item: &'a Item, following: &[Item]) {
@@ -273,7 +285,16 @@ impl<'a> Blocks<'a> {
     }
 }
 
-fn is_self_serve(markdown: &str) -> bool {
+/// A bullet with an environment's field directly under it.
+fn heads_fields(item: &Item, children: &[Item]) -> bool {
+    let is_field = |child: &Item| {
+        child.indent == children[0].indent
+            && Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
+    };
+    item.kind == Kind::Bullet && children.iter().any(is_field)
+}
+
+pub(super) fn is_self_serve(markdown: &str) -> bool {
     let start = markdown.trim_start_matches(['*', '_']).get(.."self-serve checks".len());
     start.is_some_and(|start| start.replace('-', " ").eq_ignore_ascii_case("self serve checks"))
 }

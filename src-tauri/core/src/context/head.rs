@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Field;
 use super::inline::{after_dash, bracket_groups, range_in, split_list, text_of};
 use crate::policy::classify;
 use crate::posture::{Sign, Stage};
@@ -70,6 +71,13 @@ impl<'a> Head<'a> {
                 None => self.rest.is_empty() && !line.replace(r"\:", "").contains(':'),
             }
     }
+}
+
+/// Starts with a label, but gives no value after a colon: `**Auth - Prod**`, `Stage:`.
+pub(super) fn is_label_or_name(line: &str) -> bool {
+    Field::starting(line).is_some_and(|(field, value)| {
+        !field.is_list() && (value.is_empty() || !line[..range_in(line, value).start].contains(':'))
+    })
 }
 
 /// The stage that these words name, if any.

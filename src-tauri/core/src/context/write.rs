@@ -1,7 +1,10 @@
 //! From an engagement to the file's text.
 
+use super::blocks::is_self_serve;
+use super::head::is_label_or_name;
 use super::inline::{code, escape, escape_item, id, split_list, text_of};
 use super::lists::takes_back;
+use super::outline::{Kind, indent_of, kind_of};
 use super::{FORMAT, Field, summary};
 use crate::posture::{Action, Engagement, Entry, Named};
 
@@ -122,14 +125,23 @@ pub(super) fn entry_lines(
     head_prefix: &str,
     field_prefix: &str,
 ) -> Vec<(Field, String)> {
-    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|it| format!(" ({})", id(it)));
-    let name = name(&entry.name, !head_prefix.contains('#'));
-    let mut lines =
-        vec![(Field::Name, format!("{head_prefix}{name}{}", bracketed.unwrap_or_default()))];
+    let mut lines = vec![(Field::Name, head_line(entry, head_prefix, field_prefix))];
     for field in Field::OF_ENTRY {
         lines.extend(field_lines(entry, field, field_prefix).into_iter().map(|line| (field, line)));
     }
     lines
+}
+
+fn head_line(entry: &Entry, prefix: &str, field_prefix: &str) -> String {
+    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|it| format!(" ({})", id(it)));
+    let head = name(&entry.name, !prefix.contains('#')) + &bracketed.unwrap_or_default();
+    let nests_fields =
+        kind_of(prefix.trim()).0 == Kind::Bullet && indent_of(field_prefix) > indent_of(prefix) + 1;
+    // Bold or an id can make a label of a name that is none by itself.
+    if Field::starting(&head).is_some() && !(nests_fields && is_label_or_name(&head)) {
+        return format!("{prefix}{}", with_first_letter_encoded(&head));
+    }
+    format!("{prefix}{head}")
 }
 
 pub(super) fn field_lines(entry: &Entry, field: Field, prefix: &str) -> Vec<String> {
@@ -177,13 +189,14 @@ pub(super) fn name(text: &str, bold: bool) -> String {
 /// An environment called "Forbidden" or "Role: x" must not read as a field of the one above.
 pub(super) fn bare_name(text: &str) -> String {
     let escaped = escape(text).replace(':', r"\:");
-    let mut chars = escaped.chars();
-    match chars.next() {
-        Some(first) if Field::starting(&escaped).is_some() => {
-            format!("&#{};{}", u32::from(first), chars.as_str())
-        }
-        _ => escaped,
-    }
+    let is_label = Field::starting(&escaped).is_some() || is_self_serve(&escaped);
+    if is_label { with_first_letter_encoded(&escaped) } else { escaped }
+}
+
+/// Looks the same in Markdown, and starts with no label.
+fn with_first_letter_encoded(markdown: &str) -> String {
+    let Some(first) = markdown.chars().find(|c| c.is_alphabetic()) else { return markdown.into() };
+    markdown.replacen(first, &format!("&#{};", u32::from(first)), 1)
 }
 
 pub(super) fn words_for(action: &Action) -> String {

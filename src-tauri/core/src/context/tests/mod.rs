@@ -1,6 +1,7 @@
 mod doubts;
 mod editing;
 mod keeping;
+mod names;
 mod properties;
 mod reading;
 
