@@ -65,7 +65,7 @@ fn check_a_planted_token(text: &str, rng: &mut Rng) {
     let findings = SCRUBBER.findings(&format!("{} {token} {}", &text[..at], &text[at..]));
     let covers = |found: &Finding| found.start <= at + 1 && at + token.len() < found.end;
     let is_refused = findings.iter().any(|found| covers(found) && found.action == Verdict::Refuse);
-    assert!(is_refused, "a token at byte {at} gives {findings:?}");
+    assert!(is_refused, "{token} at byte {at} gives {findings:?}");
 }
 
 fn check_line_endings(text: &str) {

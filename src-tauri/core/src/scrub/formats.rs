@@ -9,7 +9,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use super::judge::{self, Link};
 use super::labels::Class;
-use super::letters::{is_hex, looks_issued, starts_with_guid};
+use super::letters::{is_hex, looks_issued, looks_like_a_body, starts_with_guid};
 use super::nearby::{shortly_after, shortly_before};
 use super::stand_in::is_masked;
 use super::value::Value;
@@ -54,7 +54,7 @@ fn read(text: &str, mark: Range<usize>, read_to: usize, kind: Kind, form: Form) 
                 return judged(mark.start..end, false);
             }
             let is_guid = starts_with_guid(body.as_bytes()) && mark.len() > 4;
-            judged(mark.start..end, (is_guid || looks_issued(body)) && !is_example(body))
+            judged(mark.start..end, (is_guid || looks_like_a_body(body)) && !is_example(body))
         }
         Form::Inside(shortest, others) => {
             let range = around(text, &mark, read_to, others);

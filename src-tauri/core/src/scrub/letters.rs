@@ -256,3 +256,8 @@ pub(super) fn looks_issued(value: &str) -> bool {
         || is_hex(value)
         || long_hex(value, 20).is_some()
 }
+
+/// After a vendor's prefix less is enough, as some random bodies spell syllables by chance.
+pub(super) fn looks_like_a_body(body: &str) -> bool {
+    looks_issued(body) || (is_jumbled(body) && Evidence::of(body).total > 0)
+}

@@ -42,6 +42,19 @@ fn check_refused(template: &str, secret: &str, kind: Kind) {
 }
 
 #[test]
+fn refuses_a_token_whose_body_spells_syllables_by_chance() {
+    let bodies = (0..500_000).map(|seed| drawn(BASE62, 36, seed));
+    let wordy: Vec<String> = bodies.filter(|body| !letters::looks_issued(body)).take(3).collect();
+    assert_eq!(wordy.len(), 3);
+    for body in wordy {
+        check_refused("see @@", &format!("ghp{}{body}", '_'), Kind::GithubToken);
+    }
+    for words in ["YourPersonalAccessTokenGoesHere12345", "MyGitHubPatForCiAndCd2024"] {
+        assert_eq!(Scrubber::default().findings(&format!("see ghp{}{words}", '_')), []);
+    }
+}
+
+#[test]
 fn refuses_tokens_wherever_they_stand() {
     let token = jwt(&json!({"aud": "x"}));
     for place in [
