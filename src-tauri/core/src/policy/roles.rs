@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::context;
 use crate::discovery::Environment;
 use crate::posture::{Entry, Role};
+use crate::{context, probes};
 
 /// How the remarks begin that keep a role from counting for the whole environment.
 const PARTIAL: [&str; 3] = ["eligible", "on ", "possible"];
@@ -70,8 +70,14 @@ pub(crate) fn claims(entry: &Entry) -> impl Iterator<Item = String> {
     roles.map(|role| role.claim()).chain([entry.reach.describe()])
 }
 
-/// Whether `after` says something of the login that `before` did not.
+/// The platform and the address that the claims are about.
+pub(crate) fn place(entry: &Entry) -> (&'static str, String) {
+    let address = entry.id.as_ref().or(entry.url.as_ref()).unwrap_or(&entry.name).to_lowercase();
+    (probes::platform(entry.platform.as_deref()).cli.unwrap_or_default(), address)
+}
+
+/// Whether `after` says something of the login that `before` did not, or says it of another place.
 pub(crate) fn claims_more(after: &Entry, before: &Entry) -> bool {
     let earlier: Vec<String> = claims(before).collect();
-    claims(after).any(|claim| !earlier.contains(&claim))
+    place(after) != place(before) || claims(after).any(|claim| !earlier.contains(&claim))
 }

@@ -88,11 +88,12 @@ impl List {
 
 impl Row {
     pub(super) fn apply(&mut self, edit: RowEdit) -> Result<()> {
+        let before = self.entry.clone();
         match edit {
             RowEdit::Rename { text } => {
                 self.entry.name = required(&text, "An environment needs a name.")?
             }
-            RowEdit::SetRole { text } => self.set_role(optional(&text)?),
+            RowEdit::SetRole { text } => self.entry.role = optional(&text)?,
             RowEdit::SetPlatform { cli } => {
                 let platform = probes::platform(cli.as_deref());
                 self.entry.platform = platform.cli.map(|_| platform.name.to_owned());
@@ -136,16 +137,11 @@ impl Row {
             }
             RowEdit::Remove { list, index } => drop(self.take(list, index)?),
         }
-        Ok(())
-    }
-
-    /// No platform has confirmed a role that the user types, so the entry's certainty goes.
-    fn set_role(&mut self, role: Option<String>) {
-        let before = self.entry.clone();
-        self.entry.role = role;
+        // No platform has confirmed a role that the user types, or moves to another place.
         if claims_more(&self.entry, &before) {
             self.entry.reach.certainty = None;
         }
+        Ok(())
     }
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.

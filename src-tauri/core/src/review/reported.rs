@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::{Review, State};
 use crate::context::Document;
-use crate::policy::{Row, claims, claims_more};
+use crate::policy::{Row, claims, claims_more, place};
 use crate::posture::{Engagement, Entry};
-use crate::probes;
 use crate::settings::FolderSettings;
 
 /// Fingerprints of what the entries claim. `None` until there is a file.
@@ -52,8 +51,7 @@ impl Reported {
 
 /// Each claim counts only for its own environment, so a copied entry inherits none.
 fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
-    let address = entry.id.as_ref().or(entry.url.as_ref()).unwrap_or(&entry.name).to_lowercase();
-    let platform = probes::platform(entry.platform.as_deref()).cli.unwrap_or_default();
+    let (platform, address) = place(entry);
     claims(entry).map(move |claim| {
         let digest = Sha256::digest(format!("{platform}\n{address}\n{claim}"));
         digest[..8].iter().fold(0, |number, &byte| (number << 8) | u64::from(byte))

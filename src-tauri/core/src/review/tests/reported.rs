@@ -63,6 +63,29 @@ fn a_role_changed_as_text_loses_its_certainty_in_the_file_too() {
 }
 
 #[test]
+fn an_entry_moved_to_another_place_loses_its_certainty_in_the_file() {
+    let set_platform = |cli: &str| RowEdit::SetPlatform { cli: Some(cli.into()) };
+    let set_id = |text: &str| RowEdit::SetId { text: text.into() };
+    for (edit, is_reported) in [
+        (set_platform("aws"), false),
+        (set_platform("gh"), true),
+        (set_id("github.com/tailspin/other"), false),
+        (set_id("github.com/Tailspin/Billing"), true),
+        (RowEdit::Rename { text: "Billing".into() }, true),
+    ] {
+        let (_folder, mut review) = opened(Some(FORMAT_1));
+        let case = format!("{edit:?}");
+        review.edit(Edit::Row { key: 2, edit }).unwrap();
+        review.save().unwrap();
+        check(&opened(Some(&on_disk(&review))).1, [true, is_reported], &case);
+    }
+    let (_folder, mut review) = opened(Some(FORMAT_1));
+    review.retype(&FORMAT_1.replace("(`github.com/tailspin/", "(`github.com/other/")).unwrap();
+    review.save().unwrap();
+    check(&opened(Some(&on_disk(&review))).1, [true, false], "another id beside the old URL");
+}
+
+#[test]
 fn what_discovery_reported_stays_confirmed_through_anonymizing_and_a_restart() {
     let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
     let mut review = reopened(&review, &settings);
