@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::Field;
-use super::doubts::{self, Verdict};
-use super::head::{Head, is_label_or_name, stage_in};
+use super::doubts::{self, Verdict, heads_fields, leaves_no_room_for_fields};
+use super::head::{Head, stage_in};
 use super::inline::{self, text_of};
 use super::outline::{self, Item, Kind};
 use super::typed_list::TypedList;
@@ -35,14 +35,16 @@ pub(super) struct Block<'a> {
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
     /// Its fields are indented under its bullet, so one that is not belongs to something else.
-    has_nested_fields: bool,
+    pub has_nested_fields: bool,
+    /// No field of the environment above could stand where its first line does.
+    pub stands_apart: bool,
     /// The line from which on the fields may be another environment's.
     pub doubt: Option<usize>,
     stage: OnceCell<Option<Stage>>,
 }
 
 impl Block<'_> {
-    fn holds(&self, item: &Item) -> bool {
+    pub(super) fn holds(&self, item: &Item) -> bool {
         self.head.kind == Kind::Bullet && item.indent > self.head.indent + 1
     }
 
@@ -160,6 +162,7 @@ impl<'a> Blocks<'a> {
     fn open(&mut self, head: &'a Item) {
         let (fields, spots, pre_authorized, forbidden, stage) = Default::default();
         self.environments.push(Block {
+            stands_apart: leaves_no_room_for_fields(self.environments.last()),
             head,
             title: Head::of(&head.markdown),
             fields,
@@ -176,10 +179,14 @@ impl<'a> Blocks<'a> {
     fn environment_item(&mut self, item: &'a Item, following: &'a [Item]) -> usize {
         let children = outline::children(item, following);
         if let Some((field, value)) = Field::starting(&item.markdown) {
-            if !self.is_named_like_a_field(item, children) {
-                return self.field(item, field, value, children);
+            match doubts::weigh_label(item, following, self.environments.last()) {
+                Verdict::Note => return self.field(item, field, value, children),
+                Verdict::Name => self.open(item),
+                Verdict::Doubt => {
+                    self.warn(item, "this may be a field or an environment’s name, so it is left out. Put a colon after a field’s label, or start the name with another word.");
+                    self.doubt_from(item);
+                }
             }
-            self.open(item);
             return 0;
         }
         let is_nested = self.environments.last().is_some_and(|block| block.holds(item));
@@ -204,19 +211,6 @@ impl<'a> Blocks<'a> {
         0
     }
 
-    /// It has fields of its own, and either stands beside the environments or ends in an id.
-    fn is_named_like_a_field(&self, item: &Item, children: &[Item]) -> bool {
-        let current = self.environments.last();
-        let ends_in_id = || {
-            let head = Head::of(&item.markdown);
-            head.bracketed.is_some() && head.rest.is_empty()
-        };
-        !current.is_some_and(|block| block.holds(item))
-            && heads_fields(item, children)
-            && is_label_or_name(&item.markdown)
-            && (current.is_none_or(|block| block.has_nested_fields) || ends_in_id())
-    }
-
     fn weigh(&mut self, item: &'a Item, following: &[Item]) {
         let next = following.first().and_then(|next| Field::starting(&next.markdown));
         let current = self.environments.last();
@@ -226,12 +220,14 @@ impl<'a> Blocks<'a> {
         match doubts::weigh(item, next.map(|(field, _)| field), current) {
             _ if is_under_field => {}
             Verdict::Name => return self.open(item),
-            Verdict::Doubt => {
-                self.environments.last_mut().map(|block| block.doubt.get_or_insert(item.line));
-            }
+            Verdict::Doubt => self.doubt_from(item),
             Verdict::Note => {}
         }
         self.pass_over(item);
+    }
+
+    fn doubt_from(&mut self, item: &Item) {
+        self.environments.last_mut().map(|block| block.doubt.get_or_insert(item.line));
     }
 
     fn pass_over(&mut self, item: &Item) {
@@ -283,15 +279,6 @@ impl<'a> Blocks<'a> {
         list.read(field, item, value, nested).into_iter().for_each(|text| self.warn(item, text));
         nested.len()
     }
-}
-
-/// A bullet with an environment's field directly under it.
-fn heads_fields(item: &Item, children: &[Item]) -> bool {
-    let is_field = |child: &Item| {
-        child.indent == children[0].indent
-            && Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
-    };
-    item.kind == Kind::Bullet && children.iter().any(is_field)
 }
 
 pub(super) fn is_self_serve(markdown: &str) -> bool {

@@ -1,11 +1,11 @@
-//! Lines among the environments that are neither a field nor plainly an environment's name.
+//! Lines among the environments that are neither plainly a field nor plainly an environment's name.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::blocks::Block;
-use super::head::{Head, stage_in};
+use super::head::{Head, is_label_or_name, is_marked_as_name, stage_in};
 use super::outline::{self, Item, Kind};
 use super::{Field, pattern};
 
@@ -29,6 +29,43 @@ pub(super) enum Verdict {
     Name,
     /// The fields below it may be another environment's.
     Doubt,
+}
+
+/// For a line that starts with a label. `Note` means that it is the field that it seems to be.
+pub(super) fn weigh_label(item: &Item, following: &[Item], current: Option<&Block>) -> Verdict {
+    let line = item.markdown.as_str();
+    if current.is_some_and(|block| block.holds(item)) || !is_label_or_name(line) {
+        return Verdict::Note;
+    }
+    if heads_fields(item, outline::children(item, following)) {
+        return match (is_marked_as_name(line), leaves_no_room_for_fields(current)) {
+            (true, true) => Verdict::Name,
+            (false, false) => Verdict::Note,
+            _ => Verdict::Doubt,
+        };
+    }
+    let precedes_field =
+        following.first().is_some_and(|it| Field::starting(&it.markdown).is_some());
+    let names_a_stage = || stage_in(Head::of(line).name).is_some();
+    if precedes_field && is_marked_as_name(line) && names_a_stage() {
+        Verdict::Doubt
+    } else {
+        Verdict::Note
+    }
+}
+
+/// Whether a line that is not nested under this environment cannot be one of its fields.
+pub(super) fn leaves_no_room_for_fields(above: Option<&Block>) -> bool {
+    above.is_none_or(|block| block.has_nested_fields)
+}
+
+/// A bullet with an environment's field directly under it.
+pub(super) fn heads_fields(item: &Item, children: &[Item]) -> bool {
+    let is_field = |child: &Item| {
+        child.indent == children[0].indent
+            && Field::starting(&child.markdown).is_some_and(|(field, _)| !field.is_metadata())
+    };
+    item.kind == Kind::Bullet && children.iter().any(is_field)
 }
 
 /// `next` is the field that follows the item at once, if one does.

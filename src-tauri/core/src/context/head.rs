@@ -80,6 +80,20 @@ pub(super) fn is_label_or_name(line: &str) -> bool {
     })
 }
 
+/// Of such a line: its bold runs past the label, it has an id, or it is only `Stage:`.
+pub(super) fn is_marked_as_name(line: &str) -> bool {
+    let Some((field, value)) = Field::starting(line) else { return false };
+    let head = Head::of(line);
+    let is_bold_past_label = head.is_bold
+        && Field::label_in(head.name).is_some_and(|(_, label)| !head.name.ends_with(label));
+    let has_id = head.id().is_some_and(|id| {
+        id.starts_with('`')
+            && (value.is_empty() || range_in(line, id).end < range_in(line, value).start)
+    });
+    let is_alone = value.is_empty() && line.contains(':');
+    has_id || if is_alone { field == Field::Stage } else { is_bold_past_label }
+}
+
 /// The stage that these words name, if any.
 pub(super) fn stage_in(markdown: &str) -> Option<Stage> {
     let stage = classify(&[Sign::name(text_of(markdown))]).stage;

@@ -40,6 +40,8 @@ pub(super) struct EntryLayout {
     pub bracketed: Option<Range<usize>>,
     /// Where brackets would go.
     pub after_name: usize,
+    /// A name that starts like a label would be read as a name here.
+    pub takes_any_name: bool,
     pub fields: Vec<Spot>,
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
@@ -135,6 +137,7 @@ impl EntryLayout {
             name: within_head(name),
             bracketed: bracketed.map(within_head),
             after_name: block.title.after_name,
+            takes_any_name: block.stands_apart && block.has_nested_fields,
             paragraphs: paragraphs(block.head, &fields, end, lines),
             fields,
             pre_authorized: block.pre_authorized.clone(),

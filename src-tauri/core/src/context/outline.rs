@@ -12,6 +12,7 @@ use regex::Regex;
 
 use super::inline::range_in;
 use super::lists::takes_back;
+use super::summary::is_delimiter_row;
 use super::{Field, pattern};
 use crate::{Error, Result};
 
@@ -65,6 +66,8 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
     let mut skip_until: Option<&str> = None;
     let mut follows_item = false;
     let mut only_blanks_since_item = false;
+    // A table has begun since the last heading.
+    let mut is_below_delimiter = false;
     for (index, raw) in text.lines().enumerate() {
         let line = raw.trim();
         if ["<<<<<<<", ">>>>>>>"]
@@ -109,7 +112,9 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
         follows_item = !matches!(kind, Kind::Heading(_));
         let indent = indent_of(raw);
         only_blanks_since_item = true;
+        is_below_delimiter &= follows_item;
         let joint = items.last().and_then(|above| match above.kind {
+            Kind::Text if is_below_delimiter && above.is_table_row() => None,
             Kind::Heading(level) if level >= 4 && follows_blank => {
                 under_label(above, kind, markdown)
             }
@@ -135,6 +140,7 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
                     prefix: format!("{blanks}{marker}"),
                     comments,
                 });
+                is_below_delimiter |= items.last().is_some_and(is_delimiter_row);
             }
         }
     }
@@ -155,7 +161,6 @@ fn wrapping(above: &Item, line: &str, indent: usize) -> Option<&'static str> {
         || (line.starts_with("**") && indent <= above.indent);
     match field {
         _ if starts_afresh || !is_within => None,
-        None if above.is_table_row() => None,
         Some((field, value))
             if is_note(line) && !value.is_empty() && !value.ends_with([',', ';']) =>
         {

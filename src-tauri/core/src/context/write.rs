@@ -1,7 +1,7 @@
 //! From an engagement to the file's text.
 
 use super::blocks::is_self_serve;
-use super::head::is_label_or_name;
+use super::head::{is_label_or_name, is_marked_as_name};
 use super::inline::{code, escape, escape_item, id, split_list, text_of};
 use super::lists::takes_back;
 use super::outline::{Kind, indent_of, kind_of};
@@ -137,11 +137,16 @@ fn head_line(entry: &Entry, prefix: &str, field_prefix: &str) -> String {
     let head = name(&entry.name, !prefix.contains('#')) + &bracketed.unwrap_or_default();
     let nests_fields =
         kind_of(prefix.trim()).0 == Kind::Bullet && indent_of(field_prefix) > indent_of(prefix) + 1;
-    // Bold or an id can make a label of a name that is none by itself.
-    if Field::starting(&head).is_some() && !(nests_fields && is_label_or_name(&head)) {
+    if reads_as_field(&head, nests_fields) {
         return format!("{prefix}{}", with_first_letter_encoded(&head));
     }
     format!("{prefix}{head}")
+}
+
+/// Bold or an id can make a label of a name that is none by itself.
+pub(super) fn reads_as_field(head: &str, is_among_nested: bool) -> bool {
+    Field::starting(head).is_some()
+        && !(is_among_nested && is_label_or_name(head) && is_marked_as_name(head))
 }
 
 pub(super) fn field_lines(entry: &Entry, field: Field, prefix: &str) -> Vec<String> {
@@ -194,7 +199,7 @@ pub(super) fn bare_name(text: &str) -> String {
 }
 
 /// Looks the same in Markdown, and starts with no label.
-fn with_first_letter_encoded(markdown: &str) -> String {
+pub(super) fn with_first_letter_encoded(markdown: &str) -> String {
     let Some(first) = markdown.chars().find(|c| c.is_alphabetic()) else { return markdown.into() };
     markdown.replacen(first, &format!("&#{};", u32::from(first)), 1)
 }

@@ -87,8 +87,14 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
                     None => set_value(lines, spot, &value),
                 }
             }
-            // An earlier line with the same label would take the place of the last.
-            (Some(_), None) => spots().for_each(|spot| delete_field(lines, spot)),
+            (Some(spot), None) => {
+                delete_field(lines, spot);
+                // An earlier line would take its place. The window never showed that one.
+                for Spot { item, value, .. } in spots().rev().skip(1) {
+                    let words = Some(&item.markdown[value.clone()]).filter(|it| !it.is_empty());
+                    lines.delete_item(&remarks::keeping(item, words));
+                }
+            }
             (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
                 Some((before, prefix)) => {
                     lines.insert(before, [write::field_line(&prefix, field, &value)])
@@ -159,7 +165,7 @@ fn entry(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry) {
 fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is_a_field: bool) {
     let markdown = &place.head.markdown;
     let is_bold = place.name.start > 0;
-    let name = if old.name == new.name {
+    let mut name = if old.name == new.name {
         markdown[place.name.clone()].to_owned()
     } else if is_bold {
         write::bare_name(&new.name)
@@ -177,6 +183,11 @@ fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is
             (end..end, is.map(|it| format!(" ({})", id(it))).unwrap_or_default())
         }
     };
+    let (before, between) = (&markdown[..place.name.start], &markdown[place.name.end..at.start]);
+    let line = [before, &name, between, &bracketed, &markdown[at.end..]].concat();
+    if write::reads_as_field(&line, place.takes_any_name) {
+        name = write::with_first_letter_encoded(&name);
+    }
     lines.rewrite(&place.head, &[(place.name.clone(), &name), (at, &bracketed)]);
 }
 

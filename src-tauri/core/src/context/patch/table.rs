@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Lines;
 use crate::context::inline::range_in;
 use crate::context::layout::Layout;
+use crate::context::outline::Item;
 use crate::context::summary;
 use crate::posture::{Engagement, Entry};
 
@@ -46,8 +47,22 @@ pub(super) fn apply(
             lines.rewrite(row.item, &[(range_in(&row.item.markdown, row.says), is.posture)]);
         }
     }
-    let from_delimiter = layout.summary.iter().skip_while(|item| !summary::is_delimiter_row(item));
-    if let Some(last) = from_delimiter.take_while(|item| item.markdown.contains('|')).last() {
-        lines.insert(last.lines.end, missing.into_iter().flatten().map(ToString::to_string));
+    if let Some(end) = end_of_table(&layout.summary) {
+        lines.insert(end, missing.into_iter().flatten().map(ToString::to_string));
     }
+}
+
+/// A note that is indented under a row stays under it.
+fn end_of_table(items: &[Item]) -> Option<usize> {
+    let mut items = items.iter().skip_while(|item| !summary::is_delimiter_row(item));
+    let delimiter = items.next()?;
+    let mut end = delimiter.lines.end;
+    for item in items {
+        let is_note = item.indent > delimiter.indent && item.lines.start == end;
+        if !is_note && !item.markdown.contains('|') {
+            break;
+        }
+        end = item.lines.end;
+    }
+    Some(end)
 }

@@ -145,3 +145,42 @@ fn names_and_ids_among_remarks() {
         ],
     );
 }
+
+#[test]
+fn a_line_that_may_be_a_field_or_a_name_widens_nothing() {
+    check(
+        "### A\n- Pre-authorized: x, y\n",
+        &[
+            ("- 🔑 **Role** - Owner (direct)\n  - Access: admin\n- Forbidden: y", "A +x -y"),
+            ("- *Role* - Owner (`a`)\n  - Access: admin\n- Forbidden: y", "A +x -y"),
+            ("- **Role - Owner**\n- Forbidden: y", "A +x -y"),
+            ("- **Auth - app** (`a`)\n  - Role: Owner\n- Forbidden: y", "A +x -y; Line 4; Line 5"),
+            ("- **Auth - Billing**\n  - Role: Owner", "A +x +y; Line 4; Line 5"),
+            ("- **Auth - Prod**\n- Role: Owner", "A +x +y; Line 4; Line 5"),
+            ("\n**Auth - Prod**\n- Role: Owner", "A +x +y; Line 5; Line 6"),
+        ],
+    );
+    check(
+        "- **A**\n  - Pre-authorized: x, y\n",
+        &[
+            ("- **Access:**\n  - Role: Owner\n  - Forbidden: y", "A +x -y; Line 4; Line 5"),
+            ("- **Owner:**\n  - Login: bob", "A +x +y; Line 4; Line 5"),
+        ],
+    );
+    check(
+        "",
+        &[
+            ("- **A** (`a`)\n- **Auth - Prod**\n  - Pre-authorized: x", "A#a; Line 3; Line 4"),
+            ("### Azure\n- **Auth - Prod** (`a`)\n  - Pre-authorized: x", "Line 3; Line 4"),
+            ("### Azure\n#### **Auth - Prod**\n- Pre-authorized: x", "Line 3; Line 4"),
+        ],
+    );
+}
+
+#[test]
+fn a_line_with_a_pipe_wraps_outside_a_table() {
+    check(
+        "",
+        &[("**PROD** (`p`) — web | api\n  mirrors test data\n- Pre-authorized: x", "PROD#p +x")],
+    );
+}

@@ -165,14 +165,19 @@ fn a_note_under_a_summary_row_is_no_part_of_it() {
         let removed = edited(&text, Edit::RemoveEnvironment { key: 1 });
         assert!(removed.ends_with("|---|---|\n  Ask Bob on Fridays.\n"), "{removed}");
     }
+    for rows in ["", "| C | x |\n"] {
+        let text = format!("{}\n{rows}", with_row("| A | x |").trim_end());
+        let new = Edit::AddEnvironment { name: "B".into(), id: String::new(), cli: None };
+        assert!(edited(&text, new).contains(&format!("x |\n  Ask Bob on Fridays.\n{rows}| B |")));
+    }
     check(&with_row("- A | a bullet that wraps."), rename(), &[("### A", "### B")]);
 }
 
 #[test]
-fn clearing_a_name_that_is_given_twice_leaves_a_typed_title() {
+fn clearing_a_name_that_is_given_twice_keeps_the_one_that_was_not_shown() {
     let names = "- Engagement name: Old\n- Engagement name: New\n";
     let text = format!("# Environment Context — Old\n\n{names}- Owner: ops\n");
-    check(&text, Edit::SetName { text: String::new() }, &[(names, "")]);
+    check(&text, Edit::SetName { text: String::new() }, &[(names, "<!-- was: Old -->\n")]);
 }
 
 #[test]

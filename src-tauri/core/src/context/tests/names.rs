@@ -24,8 +24,6 @@ fn its_role_is_its_own_and_not_that_of_the_one_above() {
         let second = names_and_roles(&format!("- **A**\n  - Stage: DEV\n{own}"));
         assert_eq!(second, [("A".to_owned(), None), entry], "{head}");
     }
-    let under_a_title = names_and_roles("### Azure\n- **Auth - Prod** (`x`)\n  - Role: Owner");
-    assert_eq!(under_a_title, [("Auth - Prod".to_owned(), Some("Owner".to_owned()))]);
 }
 
 #[test]
@@ -33,7 +31,7 @@ fn a_field_with_fields_under_it_stays_a_field() {
     for body in [
         "### A\n- **Role** - Owner\n  - Access: admin",
         "### A\n- **Access:**\n  - Role: Owner",
-        "- **A**\n- **Role - Owner**\n  - Access: admin",
+        "- **A**\n- **Role - Owner**\n- Access: admin",
         "- **A**\n  - **Role** (direct) - Owner\n    - Access: admin",
     ] {
         assert_eq!(names_and_roles(body), [("A".to_owned(), Some("Owner".to_owned()))], "{body}");
@@ -66,8 +64,10 @@ fn it_is_added_to_a_file_of_any_style_and_written_plainly_in_remits() {
     assert!(edited(FORMAT_1, new()).contains("\n- **Auth - Prod**\n"));
     let renamed = edited(FORMAT_1, row(2, RowEdit::Rename { text: name.into() }));
     assert!(renamed.contains("\n- **Auth - Prod** ("));
-    for body in ["### A\n- Role: x", "**A**\n- Role: x", "- **A**\n- Role: x"] {
-        let text = edited(&format!("## Active environments\n{body}\n"), new());
-        assert_eq!(parse(&text).unwrap().engagement.entries[1].name, name);
+    for head in ["### A\n", "**A**\n", "- **A**\n", "- A\n  ", "### Azure\n- **A**\n  "] {
+        let text = format!("## Active environments\n{head}- Role: x\n");
+        assert_eq!(parse(&edited(&text, new())).unwrap().engagement.entries[1].name, name);
+        let renamed = edited(&text, row(1, RowEdit::Rename { text: name.into() }));
+        assert_eq!(parse(&renamed).unwrap().engagement.entries[0].name, name);
     }
 }
