@@ -70,7 +70,7 @@ fn check(input: &str, rng: &mut Rng) {
     let (dialect, text) = input.split_at(if input.starts_with("PS> ") { 4 } else { 0 });
     match rng.u8(..3) {
         0 if dialect.is_empty() && given.is_some_and(|given| given.contains("forbids")) => {
-            let wrapped = format!("bash -c '{}' bash \"$@\"", text.replace('\'', r"'\''"));
+            let wrapped = format!("bash -c -- '{}' bash \"$@\"", text.replace('\'', r"'\''"));
             assert!(reason(&wrapped).is_some(), "a second shell hides a forbidden call");
         }
         1 => {

@@ -46,7 +46,11 @@ pub(super) fn weigh_label(item: &Item, following: &[Item], current: Option<&Bloc
     }
     let precedes_field =
         following.first().is_some_and(|it| Field::starting(&it.markdown).is_some());
-    let names_a_stage = || stage_in(Head::of(line).name).is_some();
+    // `Auth - Prod` is a likely name, and `Role - Prod deployer` a likely role.
+    let names_a_stage = || {
+        matches!(Field::starting(line), Some((Field::Auth, _)))
+            && stage_in(Head::of(line).name).is_some()
+    };
     if precedes_field && is_marked_as_name(line) && names_a_stage() {
         Verdict::Doubt
     } else {

@@ -32,13 +32,12 @@ impl<'a> Head<'a> {
             None => {
                 let brackets = brackets_with_id(line);
                 let name = line[..brackets.as_ref().map_or(line.len(), |at| at.start)].trim_end();
-                (name, name.trim_end_matches(':').len(), brackets)
+                (name, without_colon(name).len(), brackets)
             }
         };
         let rest = line[brackets.as_ref().map_or(after_name, |at| at.end)..].trim();
         let ends_line = bold.is_none() || (rest.is_empty() && brackets.is_none());
-        let name =
-            if ends_line && !name.ends_with(r"\:") { name.trim_end_matches(':') } else { name };
+        let name = if ends_line { without_colon(name) } else { name };
         let bracketed = brackets.map(|at| line[at.start + 1..at.end - 1].trim());
         Self { name: link_text(name), is_bold: bold.is_some(), after_name, bracketed, rest }
     }
@@ -80,24 +79,29 @@ pub(super) fn is_label_or_name(line: &str) -> bool {
     })
 }
 
-/// Of such a line: its bold runs past the label, it has an id, or it is only `Stage:`.
+/// Of such a line: its emphasis runs past the label, it has an id, or it is only `Stage:`.
 pub(super) fn is_marked_as_name(line: &str) -> bool {
     let Some((field, value)) = Field::starting(line) else { return false };
     let head = Head::of(line);
-    let is_bold_past_label = head.is_bold
-        && Field::label_in(head.name).is_some_and(|(_, label)| !head.name.ends_with(label));
+    let runs_past_label = Field::label_in(line)
+        .is_some_and(|(_, label)| !line[range_in(line, label).end..].starts_with(['*', '_']));
     let has_id = head.id().is_some_and(|id| {
         id.starts_with('`')
             && (value.is_empty() || range_in(line, id).end < range_in(line, value).start)
     });
     let is_alone = value.is_empty() && line.contains(':');
-    has_id || if is_alone { field == Field::Stage } else { is_bold_past_label }
+    has_id || if is_alone { field == Field::Stage } else { runs_past_label }
 }
 
 /// The stage that these words name, if any.
 pub(super) fn stage_in(markdown: &str) -> Option<Stage> {
     let stage = classify(&[Sign::name(text_of(markdown))]).stage;
     Some(stage).filter(|&stage| stage != Stage::Unclassified)
+}
+
+/// An escaped one is part of the name.
+fn without_colon(name: &str) -> &str {
+    if name.ends_with(r"\:") { name } else { name.trim_end_matches(':') }
 }
 
 fn bold_name(line: &str) -> Option<&str> {

@@ -114,7 +114,12 @@ pub(super) fn items(text: &str) -> Result<Vec<Item>> {
         only_blanks_since_item = true;
         is_below_delimiter &= follows_item;
         let joint = items.last().and_then(|above| match above.kind {
-            Kind::Text if is_below_delimiter && above.is_table_row() => None,
+            _ if is_below_delimiter
+                && above.is_table_row()
+                && Field::starting(&above.markdown).is_none() =>
+            {
+                None
+            }
             Kind::Heading(level) if level >= 4 && follows_blank => {
                 under_label(above, kind, markdown)
             }

@@ -1,5 +1,6 @@
 //! What an entry says of its login: the roles in its Role field, and its Access.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -78,6 +79,6 @@ pub(crate) fn place(entry: &Entry) -> (&'static str, String) {
 
 /// Whether `after` says something of the login that `before` did not, or says it of another place.
 pub(crate) fn claims_more(after: &Entry, before: &Entry) -> bool {
-    let earlier: Vec<String> = claims(before).collect();
+    let earlier: HashSet<String> = claims(before).collect();
     place(after) != place(before) || claims(after).any(|claim| !earlier.contains(&claim))
 }

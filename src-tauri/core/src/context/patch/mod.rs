@@ -10,7 +10,7 @@ pub(super) use lines::Lines;
 
 use std::ops::Range;
 
-use super::inline::{code, id};
+use super::inline::{code, id, is_placeholder};
 use super::layout::{EntryLayout, Layout, Spot};
 use super::outline::{Item, Kind};
 use super::write::{self, ENVIRONMENTS_HEADING, METADATA_HEADING};
@@ -87,14 +87,7 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
                     None => set_value(lines, spot, &value),
                 }
             }
-            (Some(spot), None) => {
-                delete_field(lines, spot);
-                // An earlier line would take its place. The window never showed that one.
-                for Spot { item, value, .. } in spots().rev().skip(1) {
-                    let words = Some(&item.markdown[value.clone()]).filter(|it| !it.is_empty());
-                    lines.delete_item(&remarks::keeping(item, words));
-                }
-            }
+            (Some(_), None) => clear_repeated(lines, spots()),
             (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
                 Some((before, prefix)) => {
                     lines.insert(before, [write::field_line(&prefix, field, &value)])
@@ -111,6 +104,21 @@ fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engageme
             let before = layout.environments_heading.or(layout.summary_heading);
             section(lines, before, METADATA_HEADING, [vec![String::new()], homeless].concat());
         }
+    }
+}
+
+/// The last value is the one that is read. An earlier one would take its place, and becomes a
+/// comment, as the window never showed it.
+fn clear_repeated<'a>(lines: &mut Lines, spots: impl DoubleEndedIterator<Item = &'a Spot>) {
+    let mut is_hidden = false;
+    for spot in spots.rev() {
+        let typed = &spot.item.markdown[spot.value.clone()];
+        let is_value = !typed.is_empty() && !is_placeholder(typed);
+        match is_hidden && is_value {
+            true => lines.delete_item(&remarks::keeping(&spot.item, [typed])),
+            false => delete_field(lines, spot),
+        }
+        is_hidden |= is_value;
     }
 }
 
@@ -185,7 +193,7 @@ fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is
     };
     let (before, between) = (&markdown[..place.name.start], &markdown[place.name.end..at.start]);
     let line = [before, &name, between, &bracketed, &markdown[at.end..]].concat();
-    if write::reads_as_field(&line, place.takes_any_name) {
+    if line != *markdown && write::reads_as_field(&line, place.takes_any_name) {
         name = write::with_first_letter_encoded(&name);
     }
     lines.rewrite(&place.head, &[(place.name.clone(), &name), (at, &bracketed)]);

@@ -155,6 +155,10 @@ fn a_line_that_may_be_a_field_or_a_name_widens_nothing() {
             ("- *Role* - Owner (`a`)\n  - Access: admin\n- Forbidden: y", "A +x -y"),
             ("- **Role - Owner**\n- Forbidden: y", "A +x -y"),
             ("- **Auth - app** (`a`)\n  - Role: Owner\n- Forbidden: y", "A +x -y; Line 4; Line 5"),
+            ("- **Role - Prod deployer**\n- Stage: PROD", "A +x +y"),
+            ("- Stage:\n- Role: Reader", "A +x +y"),
+            ("- **Auth - OAuth** (`a`)\n  - Role: Owner", "A +x +y; Line 4; Line 5"),
+            ("- *Auth - Prod* (`a`)\n  - Role: Owner", "A +x +y; Line 4; Line 5"),
             ("- **Auth - Billing**\n  - Role: Owner", "A +x +y; Line 4; Line 5"),
             ("- **Auth - Prod**\n- Role: Owner", "A +x +y; Line 4; Line 5"),
             ("\n**Auth - Prod**\n- Role: Owner", "A +x +y; Line 5; Line 6"),
@@ -178,7 +182,8 @@ fn a_line_that_may_be_a_field_or_a_name_widens_nothing() {
 }
 
 #[test]
-fn a_line_with_a_pipe_wraps_outside_a_table() {
+fn a_line_with_a_pipe_wraps_unless_it_is_a_row() {
+    check("### A\n| a | b |\n|---|---|\n\n", &[("Forbidden: x | y\n  z", "A -x | y z")]);
     check(
         "",
         &[("**PROD** (`p`) — web | api\n  mirrors test data\n- Pre-authorized: x", "PROD#p +x")],

@@ -178,6 +178,8 @@ fn clearing_a_name_that_is_given_twice_keeps_the_one_that_was_not_shown() {
     let names = "- Engagement name: Old\n- Engagement name: New\n";
     let text = format!("# Environment Context — Old\n\n{names}- Owner: ops\n");
     check(&text, Edit::SetName { text: String::new() }, &[(names, "<!-- was: Old -->\n")]);
+    let owners = "- Owner: alice\n- Owner:\n";
+    check(&format!("# T\n\n{owners}"), Edit::SetOwner { text: String::new() }, &[(owners, "")]);
 }
 
 #[test]

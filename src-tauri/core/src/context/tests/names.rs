@@ -12,6 +12,8 @@ fn names_and_roles(body: &str) -> Vec<(String, Option<String>)> {
 fn its_role_is_its_own_and_not_that_of_the_one_above() {
     for (head, name) in [
         ("**Auth - Prod** (`x`)", "Auth - Prod"),
+        ("**Auth - OAuth** (`x`)", "Auth - OAuth"),
+        ("🔴 **Auth - Prod** (`x`)", "🔴 Auth - Prod"),
         ("**Role — Test**", "Role — Test"),
         ("**Auth** (`x`) — sign-in for all apps", "Auth"),
         ("**Stage:**", "Stage"),
@@ -70,4 +72,15 @@ fn it_is_added_to_a_file_of_any_style_and_written_plainly_in_remits() {
         let renamed = edited(&text, row(1, RowEdit::Rename { text: name.into() }));
         assert_eq!(parse(&renamed).unwrap().engagement.entries[0].name, name);
     }
+}
+
+#[test]
+fn an_edit_leaves_the_rest_of_an_odd_heading_as_typed() {
+    let file = |name: &str| format!("## Active environments\n### {name}\n- Role: x\n");
+    for name in ["**Auth - Prod**", "Stage: PROD"] {
+        let set_role = row(1, RowEdit::SetRole { text: "y".into() });
+        check(&file(name), set_role, &[("Role: x", "Role: y")]);
+    }
+    let set_id = row(1, RowEdit::SetId { text: "abc".into() });
+    check(&file(r"Prod\:"), set_id, &[(r"Prod\:", r"Prod\: (`abc`)")]);
 }
