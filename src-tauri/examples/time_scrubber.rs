@@ -32,6 +32,8 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("backslashes", "", "\\_"),
     ("non-ASCII", "", "пароль: нет パスワードは保管庫 é🌍 "),
     ("labels, joined", "", "pw:"),
+    ("labels, in Japanese", "", "パスワードは"),
+    ("labels before emoji", "", "pw🔑"),
     ("labels, spaced", "", "pw "),
     ("labels with signs", "", "pw: "),
     ("labels with remarks", "", "pw: no "),

@@ -9,13 +9,18 @@ use super::vocabulary::{Role, pieces, role};
 use super::{Hit, Kind, REDACTED};
 
 const WORDS_READ: usize = 14;
+/// In bytes. A word this long is a candidate, whatever it is made of.
+const ODD_LENGTH: usize = 16;
 
 /// The first secret among the words that start between the label and `limit`, in its line.
 pub(super) fn read(text: &str, label: &Label, limit: usize) -> Option<Hit> {
     let bytes = text.as_bytes();
     let is_gap = |at: &usize| bytes[*at] <= b' ' || bytes[*at] == b'|';
     // Japanese and Chinese put no space between the label's particle and the value.
-    let particle = shortly_after(text, label.end).chars().take_while(|&c| c >= '\u{3000}');
+    let is_particle = |c: &char| ('\u{3000}'..='\u{ffff}').contains(c);
+    let particle = shortly_after(text, label.end).chars().take_while(is_particle);
+    // In a text without spaces, each label would otherwise read on to its end.
+    let farthest = text.ceil_char_boundary(limit + ODD_LENGTH);
     let mut at = match particle.map(char::len_utf8).sum() {
         0 => (label.end..limit).find(is_gap)?,
         length => label.end + length,
@@ -30,7 +35,7 @@ pub(super) fn read(text: &str, label: &Label, limit: usize) -> Option<Hit> {
             return None;
         }
         let starts_cell = bytes[at..start].contains(&b'|');
-        at = (start..text.len()).find(is_gap).unwrap_or(text.len());
+        at = (start..farthest).find(is_gap).unwrap_or(farthest);
         let word = &text[start..at];
         words[index] = (word, starts_cell);
         let may_be_phrase =
@@ -84,7 +89,7 @@ fn is_candidate(word: &str, class: Class) -> bool {
         return false;
     }
     let sorts = Sorts::of(&word.as_bytes()[1..]);
-    let is_odd = sorts.any(Sorts::DIGIT | Sorts::SYMBOL | Sorts::UPPER) || word.len() >= 16;
+    let is_odd = sorts.any(Sorts::DIGIT | Sorts::SYMBOL | Sorts::UPPER) || word.len() >= ODD_LENGTH;
     is_odd || (class == Class::Password && word.starts_with(['"', '\'', '`', '“']))
 }
 
