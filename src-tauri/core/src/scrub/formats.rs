@@ -92,7 +92,12 @@ fn read(text: &str, mark: Range<usize>, read_to: usize, kind: Kind, form: Form) 
             judged(mark.start..mark.start + token.len(), is_token)
         }
         Form::Jwt => None,
-        Form::Armour => judged(private_key(text, mark)?, true),
+        Form::Armour => {
+            let key = private_key(text, mark)?;
+            // What was taken for its last line may be the start of a token.
+            let rest = text[key.end..run_end(text, key.end, "-_.=")].trim_end_matches('.');
+            judged(key.start..key.end + rest.len(), true)
+        }
         Form::Hook => {
             let end = run_end(text, mark.end, "-_/@.");
             let path = text[mark.end..end].trim_end_matches(['.', '/']);

@@ -55,6 +55,15 @@ fn refuses_a_token_whose_body_spells_syllables_by_chance() {
 }
 
 #[test]
+fn a_token_after_a_key_that_is_cut_short_is_covered_whole() {
+    let key = format!("-----BEGIN {} KEY-----\n{}", "PRIVATE", random_run(64));
+    for seed in 0..50 {
+        let token = jwt(&json!({"aud": "x"})) + &drawn(&format!("{BASE62}---___"), 300, seed);
+        check_refused("@@.", &format!("{key} id: {token}"), Kind::PrivateKey);
+    }
+}
+
+#[test]
 fn refuses_tokens_wherever_they_stand() {
     let token = jwt(&json!({"aud": "x"}));
     for place in [
