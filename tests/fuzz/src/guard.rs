@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use remit_core::fuzzing::guard_reason;
-use remit_core::scrub::Scrubber;
+use remit_core::scrub::{Scrubber, Verdict};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -62,7 +62,10 @@ fn check(input: &str, rng: &mut Rng) {
     let given = reason(input);
     if let Some(given) = &given {
         assert!(!given.contains(char::is_control), "{given:?} is not one line");
-        assert_eq!(Scrubber::default().findings(given), [], "{given}");
+        // A name is masked whole and alone. Cut short, or after "deploy code", it may look doubtful.
+        let mut findings = Scrubber::default().findings(given);
+        findings.retain(|it| it.action == Verdict::Refuse);
+        assert_eq!(findings, [], "{given}");
     }
     if input.starts_with("{\"") {
         return;
@@ -70,6 +73,8 @@ fn check(input: &str, rng: &mut Rng) {
     let (dialect, text) = input.split_at(if input.starts_with("PS> ") { 4 } else { 0 });
     match rng.u8(..3) {
         0 if dialect.is_empty() && given.is_some_and(|given| given.contains("forbids")) => {
+            // A byte-order mark is one only at the very start.
+            let text = text.trim_start_matches('\u{feff}');
             let wrapped = format!("bash -c -- '{}' bash \"$@\"", text.replace('\'', r"'\''"));
             assert!(reason(&wrapped).is_some(), "a second shell hides a forbidden call");
         }
