@@ -33,7 +33,7 @@ jobs:
       - name: Check that the tag names this version
         if: github.ref_type == 'tag'
         run: test "v$(cargo pkgid --locked remit | sed 's/.*[#@]//')" = "$GITHUB_REF_NAME"
-      - run: cargo test --locked -p remit-core
+      - run: cargo test --locked --workspace --lib --exclude remit-app --exclude remit-tests --exclude remit-fuzz
 
   package:
     name: Build ${{ matrix.bundles }}

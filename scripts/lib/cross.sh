@@ -23,20 +23,21 @@ lint_for_macos() {
 
 # The tests of the process runner and of the store, as a Windows program.
 test_under_wine() {
-  local program filter status=0
-  program=$(cargo_for "$WINDOWS" test -p remit-core --lib --no-run --message-format=json-render-diagnostics |
+  local programs program status=0
+  programs=$(cargo_for "$WINDOWS" test -p remit-process -p remit-store --lib --no-run --message-format=json-render-diagnostics |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p') || return
-  for filter in process:: store::; do
-    in_wine target/tools/wine wine "$program" "$filter" --skip export_bindings </dev/null 2>&1 |
+  [[ -n $programs ]] || status=1
+  while read -r program; do
+    in_wine target/tools/wine wine "$program" --skip export_bindings </dev/null 2>&1 |
       tee target/tools/wine/last-run.log || status=1
     grep -q '^test result: ok\. [1-9]' target/tools/wine/last-run.log || status=1
-  done
+  done <<<"$programs"
   in_wine target/tools/wine wineserver --kill || true
   ((status == 0)) || fail "Under wine, a test failed or none ran."
 }
 
 lint_for() {
-  cargo_for "$1" clippy -p remit-core -p remit -p remit-app --all-targets -- -D warnings
+  cargo_for "$1" clippy --workspace --exclude remit-tests --exclude remit-fuzz --all-targets -- -D warnings
 }
 
 # The flags reach only the target's crates, so macros and build scripts are shared with other builds.

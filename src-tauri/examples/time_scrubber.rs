@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::iter::repeat_with;
 use std::time::Instant;
 
-use remit_core::scrub::{ClientName, Scrubber};
+use remit_scrub::{ClientName, Scrubber};
 use serde_json::{Value, json};
 
 const SIZE: usize = 256 * 1024;

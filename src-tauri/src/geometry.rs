@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use remit_core::settings::WindowSize;
+use remit_session::settings::WindowSize;
 use tauri::async_runtime::JoinHandle;
 use tauri::utils::config::WindowConfig;
 use tauri::{App, AppHandle, LogicalSize, Manager, Result, WebviewWindow};
@@ -14,7 +14,7 @@ use crate::state::AppState;
 /// A window reports its new size before it says that it is maximized.
 const TIME_TO_SETTLE: Duration = Duration::from_millis(400);
 
-pub struct Geometry(Mutex<Seen>);
+pub(crate) struct Geometry(Mutex<Seen>);
 
 struct Seen {
     size: WindowSize,
@@ -22,7 +22,7 @@ struct Seen {
 }
 
 /// The window as it was left, within the screen that there is now.
-pub fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
+pub(crate) fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
     if let Some(size) = app.state::<AppState>().preferences.get().window {
         config.width = f64::from(size.width).max(config.min_width.unwrap_or_default());
         config.height = f64::from(size.height).max(config.min_height.unwrap_or_default());
@@ -42,7 +42,10 @@ pub fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
 }
 
 /// Windows takes a menu bar out of the page's height, which would then be less at every start.
-pub fn keeping_size(window: &WebviewWindow, add_menus: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(crate) fn keeping_size(
+    window: &WebviewWindow,
+    add_menus: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     if !cfg!(windows) || window.is_maximized()? {
         return add_menus();
     }
@@ -50,7 +53,7 @@ pub fn keeping_size(window: &WebviewWindow, add_menus: impl FnOnce() -> Result<(
     add_menus().and_then(|()| window.set_size(size))
 }
 
-pub fn resized(app: &AppHandle) {
+pub(crate) fn resized(app: &AppHandle) {
     let handle = app.clone();
     let settling = tauri::async_runtime::spawn(async move {
         tokio::time::sleep(TIME_TO_SETTLE).await;
@@ -61,7 +64,7 @@ pub fn resized(app: &AppHandle) {
     }
 }
 
-pub fn remember(app: &AppHandle) {
+pub(crate) fn remember(app: &AppHandle) {
     let before = seen(app).size;
     let Some(now) = measure(app, before).filter(|now| *now != before) else { return };
     seen(app).size = now;

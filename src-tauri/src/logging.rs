@@ -6,7 +6,7 @@ use tracing_subscriber::prelude::*;
 const DAYS_KEPT: usize = 7;
 
 /// A file a day in the system's folder for logs.
-pub fn start(app: &App) -> Result<(), Box<dyn std::error::Error>> {
+pub(crate) fn start(app: &App) -> Result<(), Box<dyn std::error::Error>> {
     let folder = app.path().app_log_dir()?;
     std::fs::create_dir_all(&folder)?;
     let file = RollingFileAppender::builder()

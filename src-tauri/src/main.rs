@@ -1,4 +1,4 @@
-//! `remit-app [DIR]`: the window. All behaviour is in `remit-core`.
+//! `remit-app [DIR]`: the window. All behaviour is in the crates.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
@@ -14,16 +14,15 @@ mod renderer;
 mod state;
 mod updates;
 
-use remit_core::guard::settings::HookProgram;
-use remit_core::process::Machine;
-use remit_core::settings::Settings;
+use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
+use events::Event;
+use remit_guard::settings::HookProgram;
+use remit_process::Machine;
+use remit_store::Settings;
+use state::AppState;
 use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
-
-use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
-use events::Event;
-use state::AppState;
 
 const WINDOW: &str = "main";
 
@@ -127,7 +126,7 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
         }
     });
     tauri::async_runtime::spawn_blocking(|| {
-        remit_core::store::remove_leftovers();
+        remit_store::remove_leftovers();
         if let Err(error) = HookProgram::find().and_then(|program| program.update_copy()) {
             tracing::warn!(kind = ?error.kind, "the guard's copy was not updated");
         }

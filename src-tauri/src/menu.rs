@@ -3,13 +3,13 @@
 
 use std::sync::Mutex;
 
+use Entry::{About, Action, Line, Recent, System};
 use tauri::menu::{AboutMetadata, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::{AppHandle, Manager, Result, Wry};
 
 use crate::events::Event;
 use crate::lock::lock;
 use crate::state::AppState;
-use Entry::{About, Action, Line, Recent, System};
 
 enum Entry {
     /// Its id, its label and its shortcut.
@@ -104,7 +104,7 @@ struct Items {
 }
 
 /// Each action's id and shortcut. On Windows the keys reach the page and not the menu.
-pub fn shortcuts() -> Vec<(&'static str, &'static str)> {
+pub(crate) fn shortcuts() -> Vec<(&'static str, &'static str)> {
     let entries = MENUS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten());
     let shortcut = |entry: &Entry| match *entry {
         Action(id, _, keys) => Some((id, keys?)),
@@ -113,7 +113,7 @@ pub fn shortcuts() -> Vec<(&'static str, &'static str)> {
     entries.filter_map(shortcut).collect()
 }
 
-pub fn install(app: &AppHandle) -> Result<()> {
+pub(crate) fn install(app: &AppHandle) -> Result<()> {
     let (bar, recent) = (Menu::new(app)?, Submenu::new(app, "Open &Recent", true)?);
     let mut actions = Vec::new();
     for (title, parts) in MENUS {
@@ -151,7 +151,7 @@ fn about(app: &AppHandle) -> Result<PredefinedMenuItem<Wry>> {
     PredefinedMenuItem::about(app, Some("&About Remit"), Some(metadata))
 }
 
-pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
+pub(crate) fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
     let items = app.state::<Items>();
     // The list names other clients, so it is closed whenever no folder can be opened.
     let has_recent = !app.state::<AppState>().preferences.get().recent_folders().is_empty();
@@ -161,7 +161,7 @@ pub fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
 }
 
 /// Holds a lock while it waits for the main thread, so only `install` may call it from there.
-pub fn list_recent(app: &AppHandle) -> Result<()> {
+pub(crate) fn list_recent(app: &AppHandle) -> Result<()> {
     let items = app.state::<Items>();
     let menu = lock(&items.recent);
     let folders = app.state::<AppState>().preferences.get().recent_folders();

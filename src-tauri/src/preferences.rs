@@ -2,12 +2,13 @@
 
 use std::sync::Mutex;
 
-use remit_core::settings::{AppSettings, Settings};
-use remit_core::{Error, ErrorKind};
+use remit_model::{Error, ErrorKind};
+use remit_session::settings::AppSettings;
+use remit_store::Settings;
 
 use crate::lock::lock;
 
-pub struct Preferences {
+pub(crate) struct Preferences {
     store: Settings,
     kept: Mutex<Kept>,
 }
@@ -19,8 +20,8 @@ struct Kept {
 }
 
 impl Preferences {
-    pub fn read(store: Settings) -> Self {
-        let read = store.of_app();
+    pub(crate) fn read(store: Settings) -> Self {
+        let read = AppSettings::read(&store);
         let trouble = read.as_ref().err().cloned().map(|error| match error.kind {
             ErrorKind::BadInput | ErrorKind::TooLarge => {
                 error.hint("Remit has started with fresh settings. Your projects are not affected.")
@@ -30,18 +31,18 @@ impl Preferences {
         Self { store, kept: Mutex::new(Kept { settings: read.unwrap_or_default(), trouble }) }
     }
 
-    pub fn get(&self) -> AppSettings {
+    pub(crate) fn get(&self) -> AppSettings {
         lock(&self.kept).settings.clone()
     }
 
-    pub fn trouble(&self) -> Option<Error> {
+    pub(crate) fn trouble(&self) -> Option<Error> {
         lock(&self.kept).trouble.clone()
     }
 
     /// The change holds for this run either way. Gives the reason if it will not outlast it.
-    pub fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
+    pub(crate) fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
         let mut kept = lock(&self.kept);
-        match self.store.change_app(&change) {
+        match AppSettings::change(&self.store, &change) {
             Ok(written) => {
                 kept.settings = written;
                 None

@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use remit_core::capabilities::ClaudeHome;
-use remit_core::discovery::{Discovery, Environment, Survey};
-use remit_core::process::{Consent, Machine};
-use remit_core::review::Review;
-use remit_core::sample::Sample;
-use remit_core::settings::Settings;
-use remit_core::store::Project;
-use remit_core::{Error, ErrorKind, Result, guard};
+use remit_discovery::sample::Sample;
+use remit_discovery::{Discovery, Survey};
+use remit_model::{Environment, Error, ErrorKind, Result};
+use remit_process::{Consent, Machine};
+use remit_session::Review;
+use remit_store::{ClaudeHome, Project, Settings};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -20,9 +18,9 @@ use crate::preferences::Preferences;
 use crate::updates::Updates;
 
 /// What a command gives the window. Both sides have been through the scrubber.
-pub type Reply = std::result::Result<Value, Value>;
+pub(crate) type Reply = std::result::Result<Value, Value>;
 
-pub struct AppState {
+pub(crate) struct AppState {
     /// This computer, also while the sample is open.
     pub machine: Machine,
     pub preferences: Preferences,
@@ -42,7 +40,7 @@ struct Open {
 }
 
 impl AppState {
-    pub fn new(settings: Settings) -> Self {
+    pub(crate) fn new(settings: Settings) -> Self {
         let (machine, preferences) = (Machine::default(), Preferences::read(settings.clone()));
         machine.use_located(preferences.get().programs);
         let (updates, exported, open, sample, page) = Default::default();
@@ -53,22 +51,22 @@ impl AppState {
         lock(&self.open)
     }
 
-    pub fn is_sample(&self) -> bool {
+    pub(crate) fn is_sample(&self) -> bool {
         lock(&self.sample).is_some()
     }
 
     /// The one to ask about the open project: in the sample, a made-up one that starts nothing.
-    pub fn project_machine(&self) -> Machine {
+    pub(crate) fn project_machine(&self) -> Machine {
         lock(&self.sample).as_ref().map_or(&self.machine, Sample::machine).clone()
     }
 
     /// The sample sees nothing of the user's own agent.
-    pub fn claude_home(&self) -> ClaudeHome {
+    pub(crate) fn claude_home(&self) -> ClaudeHome {
         if self.is_sample() { ClaudeHome::default() } else { ClaudeHome::from_environment() }
     }
 
     /// The one way out to the window.
-    pub fn reply(&self, outcome: Result<impl Serialize>) -> Reply {
+    pub(crate) fn reply(&self, outcome: Result<impl Serialize>) -> Reply {
         let scrubber = self.project_machine().scrubber();
         outcome.map(|value| scrubber.hide_secrets(&value)).map_err(|error| {
             // The kind only: a message can name a client's folder or environment.
@@ -77,7 +75,7 @@ impl AppState {
         })
     }
 
-    pub fn open(&self, project: Project) {
+    pub(crate) fn open(&self, project: Project) {
         // Leaving the sample removes its folder, so that one can only be the sample.
         let holds_it = |sample: &Sample| project.folder().starts_with(sample.project().folder());
         if lock(&self.sample).as_ref().is_some_and(holds_it) {
@@ -89,14 +87,14 @@ impl AppState {
         self.replace(Some(review.remembering(self.settings.clone())), None);
     }
 
-    pub fn open_sample(&self) -> Result<()> {
+    pub(crate) fn open_sample(&self) -> Result<()> {
         let sample = Sample::create()?;
         let review = Review::open(sample.project().clone(), sample.machine().scrubber());
         self.replace(Some(review.remembering(Settings::default())), Some(sample));
         Ok(())
     }
 
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.replace(None, None);
     }
 
@@ -112,20 +110,20 @@ impl AppState {
     }
 
     /// Exiting runs no destructors, and the review and the sample hold temporary files.
-    pub async fn shut_down(&self) {
+    pub(crate) async fn shut_down(&self) {
         self.close();
         self.machine.shut_down().await;
     }
 
-    pub fn with_review<T>(&self, work: impl FnOnce(&mut Review) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_review<T>(&self, work: impl FnOnce(&mut Review) -> Result<T>) -> Result<T> {
         work(self.lock().review.as_mut().ok_or_else(no_folder)?)
     }
 
-    pub fn project(&self) -> Result<Project> {
+    pub(crate) fn project(&self) -> Result<Project> {
         self.with_review(|review| Ok(review.project().clone()))
     }
 
-    pub fn discovery(&self) -> Result<Arc<Discovery>> {
+    pub(crate) fn discovery(&self) -> Result<Arc<Discovery>> {
         self.lock()
             .discovery
             .clone()
@@ -133,14 +131,16 @@ impl AppState {
     }
 
     /// Starts nothing yet. The project cannot change between the consent and its use.
-    pub fn new_discovery(&self, consent: Consent) -> Result<Arc<Discovery>> {
+    pub(crate) fn new_discovery(&self, consent: Consent) -> Result<Arc<Discovery>> {
         // The earlier discovery holds the user's last ticks.
         self.catch_up();
         let mut open = self.lock();
         let review = open.review.as_mut().ok_or_else(no_folder)?;
         let (machine, memory) = (self.project_machine(), review.memory());
         let discovery = Discovery::remembering(&machine, review.project(), consent, memory)?;
-        let discovery = Arc::new(discovery.with_token_guides(&self.claude_home()));
+        let guides =
+            remit_scan::inventory::token_guides(review.project().folder(), &self.claude_home());
+        let discovery = Arc::new(discovery.with_token_guides(guides));
         review.compare(discovery.outcome());
         if let Some(earlier) = open.discovery.replace(Arc::clone(&discovery)) {
             earlier.close();
@@ -149,7 +149,7 @@ impl AppState {
     }
 
     /// Starts one CLI over. Under one lock, so that nothing can save what it had found before.
-    pub fn restart_survey(&self, cli: &str) -> Result<Arc<Survey>> {
+    pub(crate) fn restart_survey(&self, cli: &str) -> Result<Arc<Survey>> {
         let discovery = self.discovery()?;
         self.with_review(|review| {
             review.compare(discovery.outcome());
@@ -160,15 +160,15 @@ impl AppState {
     }
 
     /// Tells the guard where the logins that have just been checked lead.
-    pub fn remember_logins(&self, found: &[Environment]) -> Result<()> {
+    pub(crate) fn remember_logins(&self, found: &[Environment]) -> Result<()> {
         if self.is_sample() {
             return Ok(());
         }
-        guard::remember_logins(&self.settings, &self.machine, found)
+        remit_guard::remember_logins(&self.settings, &self.machine.variables(), found)
     }
 
     /// Gives the draft what discovery has found by now.
-    pub fn catch_up(&self) {
+    pub(crate) fn catch_up(&self) {
         if let Open { review: Some(review), discovery: Some(discovery) } = &mut *self.lock() {
             review.compare(discovery.outcome());
         }

@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
-use remit_core::capabilities::{self, CancellationToken, ClaudeHome, OwnEdit, Scan, lsp};
-use remit_core::process::Consent;
-use remit_core::review::SharedReport;
-use remit_core::settings::Settings;
-use remit_core::store::Project;
-use remit_core::{Error, ErrorKind, Result};
+use remit_model::{Error, ErrorKind, Result};
+use remit_process::Consent;
+use remit_scan::{CancellationToken, OwnEdit, Scan, lsp};
+use remit_session::SharedReport;
+use remit_session::settings::FolderSettings;
+use remit_store::{ClaudeHome, Project, Settings};
 use serde_json::json;
 use tauri::WebviewWindow;
 
@@ -17,7 +17,7 @@ use crate::lock::lock;
 use crate::state::Reply;
 
 #[derive(Default)]
-pub struct LatestScan(Mutex<Option<Held>>);
+pub(crate) struct LatestScan(Mutex<Option<Held>>);
 
 type Latest<'a> = tauri::State<'a, LatestScan>;
 
@@ -48,7 +48,7 @@ impl LatestScan {
 
 /// `trouble` is why the commands that the user entered could not be read.
 #[tauri::command]
-pub async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply {
+pub(crate) async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply {
     let scanned = async {
         let (project, machine) = (state.project()?, state.project_machine());
         // The sample sees nothing of this computer, and remembers nothing on it.
@@ -56,11 +56,11 @@ pub async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply {
             let entered = latest.with(&state, |held| Ok(held.scan.own_commands.clone()));
             (ClaudeHome::default(), Ok(entered.unwrap_or_default()))
         } else {
-            let kept = Settings::of_user().of_project(&project);
+            let kept = FolderSettings::read(&Settings::of_user(), &project);
             (ClaudeHome::from_environment(), kept.map(|kept| kept.commands))
         };
         let scan =
-            capabilities::scan(&project, &machine, &home, own.as_deref().unwrap_or_default()).await;
+            remit_scan::scan(&project, &machine, &home, own.as_deref().unwrap_or_default()).await;
         if state.project()?.folder() != project.folder() {
             return Err(Error::bad_input("Another folder was opened during the scan."));
         }
@@ -73,13 +73,17 @@ pub async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply {
 }
 
 #[tauri::command]
-pub async fn edit_own_commands(state: State<'_>, latest: Latest<'_>, edit: OwnEdit) -> Reply {
+pub(crate) async fn edit_own_commands(
+    state: State<'_>,
+    latest: Latest<'_>,
+    edit: OwnEdit,
+) -> Reply {
     let (scrubber, is_sample) = (state.project_machine().scrubber(), state.is_sample());
     state.reply(latest.with(&state, |held| {
         let mut commands = edit.applied(&held.scan.own_commands, &scrubber)?;
         if !is_sample {
             // Another window may have entered some since the scan.
-            let kept = Settings::of_user().change_project(&held.project, |kept| {
+            let kept = FolderSettings::change(&Settings::of_user(), &held.project, |kept| {
                 kept.commands = edit.applied(&kept.commands, &scrubber).unwrap_or(commands);
             })?;
             commands = kept.commands;
@@ -91,7 +95,7 @@ pub async fn edit_own_commands(state: State<'_>, latest: Latest<'_>, edit: OwnEd
 
 /// What a probe would start. Starts nothing.
 #[tauri::command]
-pub async fn language_server_plans(state: State<'_>, latest: Latest<'_>) -> Reply {
+pub(crate) async fn language_server_plans(state: State<'_>, latest: Latest<'_>) -> Reply {
     let planned = async {
         let scan = latest.with(&state, |held| Ok(held.scan.clone()))?;
         let plans = scan.language_server_plans(&state.project_machine()).await;
@@ -102,7 +106,11 @@ pub async fn language_server_plans(state: State<'_>, latest: Latest<'_>) -> Repl
 
 /// `agreed` is the user's answer to the plans. Null if the probe is cancelled.
 #[tauri::command]
-pub async fn probe_language_servers(state: State<'_>, latest: Latest<'_>, agreed: bool) -> Reply {
+pub(crate) async fn probe_language_servers(
+    state: State<'_>,
+    latest: Latest<'_>,
+    agreed: bool,
+) -> Reply {
     let probed = async {
         let (machine, cancel) = (state.project_machine(), CancellationToken::new());
         let (mut scan, offered) = latest.with(&state, |held| {
@@ -132,13 +140,13 @@ pub async fn probe_language_servers(state: State<'_>, latest: Latest<'_>, agreed
 
 /// Whichever folder it is of.
 #[tauri::command]
-pub async fn cancel_probe(state: State<'_>, latest: Latest<'_>) -> Reply {
+pub(crate) async fn cancel_probe(state: State<'_>, latest: Latest<'_>) -> Reply {
     lock(&latest.0).iter().for_each(|held| held.probe.cancel());
     state.reply(Ok(()))
 }
 
 #[tauri::command]
-pub async fn capability_report(state: State<'_>, latest: Latest<'_>) -> Reply {
+pub(crate) async fn capability_report(state: State<'_>, latest: Latest<'_>) -> Reply {
     state.reply(report(&state, &latest).map(|SharedReport { text, secrets, is_anonymized }| {
         json!({ "text": text.as_str(), "secrets": secrets, "is_anonymized": is_anonymized })
     }))
@@ -146,12 +154,12 @@ pub async fn capability_report(state: State<'_>, latest: Latest<'_>) -> Reply {
 
 /// Gives the file's path, or null if the user cancels.
 #[tauri::command]
-pub async fn export_capabilities(
+pub(crate) async fn export_capabilities(
     state: State<'_>,
     latest: Latest<'_>,
     window: WebviewWindow,
 ) -> Reply {
-    let name = format!("capabilities-{}.md", remit_core::today());
+    let name = format!("capabilities-{}.md", remit_store::today());
     state.reply(async { save_as(window, &name, &report(&state, &latest)?.text).await }.await)
 }
 

@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
-use remit_core::discovery::{self, Discovery};
-use remit_core::process::{Consent, Machine};
+use remit_discovery::Discovery;
+use remit_process::{Consent, Machine};
 use serde_json::Value;
 use tauri::ipc::Channel;
 
@@ -16,17 +16,17 @@ use crate::state::Reply;
 const BATCH: Duration = Duration::from_millis(60);
 
 #[tauri::command]
-pub async fn offers(state: State<'_>) -> Reply {
+pub(crate) async fn offers(state: State<'_>) -> Reply {
     let offers = async {
         let memory = state.with_review(|review| Ok(review.memory()))?;
-        Ok(discovery::offers(&state.project_machine(), &state.project()?, &memory).await)
+        Ok(remit_discovery::offers(&state.project_machine(), &state.project()?, &memory).await)
     };
     state.reply(offers.await)
 }
 
 /// `clis` is the user's answer to the consent dialog.
 #[tauri::command]
-pub async fn start_discovery(
+pub(crate) async fn start_discovery(
     state: State<'_>,
     clis: Vec<String>,
     reports: Channel<Value>,
@@ -44,12 +44,12 @@ pub async fn start_discovery(
 }
 
 #[tauri::command]
-pub async fn pick_logins(state: State<'_>, cli: String, names: Vec<String>) -> Reply {
+pub(crate) async fn pick_logins(state: State<'_>, cli: String, names: Vec<String>) -> Reply {
     state.reply(async { state.discovery()?.survey(&cli)?.pick_logins(&names).await }.await)
 }
 
 #[tauri::command]
-pub async fn read_roles(state: State<'_>, cli: String, keys: Vec<String>) -> Reply {
+pub(crate) async fn read_roles(state: State<'_>, cli: String, keys: Vec<String>) -> Reply {
     let read = async {
         let survey = state.discovery()?.survey(&cli)?;
         survey.read_roles(&keys).await?;
@@ -60,7 +60,7 @@ pub async fn read_roles(state: State<'_>, cli: String, keys: Vec<String>) -> Rep
 
 /// With `choose`, it stops at the logins even where Remit would know which to pick.
 #[tauri::command]
-pub async fn check_again(state: State<'_>, cli: String, choose: Option<bool>) -> Reply {
+pub(crate) async fn check_again(state: State<'_>, cli: String, choose: Option<bool>) -> Reply {
     let restarted = async {
         let survey = state.restart_survey(&cli)?;
         if choose != Some(true) {
@@ -74,7 +74,7 @@ pub async fn check_again(state: State<'_>, cli: String, choose: Option<bool>) ->
 
 /// "Not this client's": drops what the CLI found, and picks none of its logins.
 #[tauri::command]
-pub async fn leave_out_logins(state: State<'_>, cli: String) -> Reply {
+pub(crate) async fn leave_out_logins(state: State<'_>, cli: String) -> Reply {
     let left_out = async {
         let survey = state.restart_survey(&cli)?;
         survey.find_logins().await;
@@ -84,12 +84,12 @@ pub async fn leave_out_logins(state: State<'_>, cli: String) -> Reply {
 }
 
 #[tauri::command]
-pub async fn cancel_discovery(state: State<'_>) -> Reply {
+pub(crate) async fn cancel_discovery(state: State<'_>) -> Reply {
     state.reply(state.discovery().map(|discovery| discovery.cancel()))
 }
 
 #[tauri::command]
-pub async fn diagnostics(state: State<'_>) -> Reply {
+pub(crate) async fn diagnostics(state: State<'_>) -> Reply {
     let report = state.discovery().and_then(|discovery| discovery.diagnostics());
     state.reply(report.map(|text| text.as_str().to_owned()))
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use remit_core::export::Standing;
-use remit_core::guard::settings::Enforcement;
-use remit_core::review::Version;
-use remit_core::scrub::Scrubbed;
-use remit_core::{Error, Result, store};
+use remit_guard::settings::Enforcement;
+use remit_model::{Error, Result};
+use remit_scrub::Scrubbed;
+use remit_session::Version;
+use remit_session::export::Standing;
 use tauri::{Manager, WebviewWindow};
 
 use super::{State, guard, picker};
@@ -14,7 +14,11 @@ use crate::state::{AppState, Reply};
 
 /// Gives the file's path, or null if the user cancels.
 #[tauri::command]
-pub async fn export_review(state: State<'_>, window: WebviewWindow, version: Version) -> Reply {
+pub(crate) async fn export_review(
+    state: State<'_>,
+    window: WebviewWindow,
+    version: Version,
+) -> Reply {
     let exported = async {
         let (is_on, is_sample) = (guard::status(&state)? == Enforcement::On, state.is_sample());
         let page = state.with_review(|review| {
@@ -22,7 +26,7 @@ pub async fn export_review(state: State<'_>, window: WebviewWindow, version: Ver
             let is_enforced = is_on && review.has_usable_file();
             review.export(version, Standing { is_enforced, is_sample })
         })?;
-        let name = format!("agent-access-review-{}.html", remit_core::today());
+        let name = format!("agent-access-review-{}.html", remit_store::today());
         let file = save_as(window, &name, &page).await?;
         state.exported.lock().await.clone_from(&file);
         Ok(file)
@@ -32,7 +36,7 @@ pub async fn export_review(state: State<'_>, window: WebviewWindow, version: Ver
 
 /// Opens the page that was last exported, and no other.
 #[tauri::command]
-pub async fn open_export(state: State<'_>) -> Reply {
+pub(crate) async fn open_export(state: State<'_>) -> Reply {
     let opened = async {
         let file = state.exported.lock().await.clone();
         let file = file.ok_or_else(|| Error::bad_input("Export the review first."))?;
@@ -42,7 +46,7 @@ pub async fn open_export(state: State<'_>) -> Reply {
 }
 
 #[tauri::command]
-pub async fn presentation(state: State<'_>, version: Version) -> Reply {
+pub(crate) async fn presentation(state: State<'_>, version: Version) -> Reply {
     state.reply(state.with_review(|review| {
         review.look_again();
         review.presentation(version)
@@ -66,6 +70,6 @@ pub(super) async fn save_as(
         })
         .await?
     };
-    file.iter().try_for_each(|file| store::export(file, text))?;
+    file.iter().try_for_each(|file| remit_store::export(file, text))?;
     Ok(file)
 }

@@ -1,29 +1,29 @@
 //! The draft as text, and the file on disk.
 
-use remit_core::review::{Resolution, Review};
+use remit_session::{Resolution, Review};
 
 use super::State;
 use super::review::{always, change};
 use crate::state::Reply;
 
 #[tauri::command]
-pub async fn draft_text(state: State<'_>) -> Reply {
+pub(crate) async fn draft_text(state: State<'_>) -> Reply {
     state.reply(state.with_review(|review| review.draft_text()))
 }
 
 #[tauri::command]
-pub async fn check_text(state: State<'_>, text: String) -> Reply {
+pub(crate) async fn check_text(state: State<'_>, text: String) -> Reply {
     state.reply(state.with_review(|review| Ok(review.check_text(&text))))
 }
 
 /// Changes the draft only. Saving it still takes the scrubber.
 #[tauri::command]
-pub async fn retype(state: State<'_>, text: String) -> Reply {
+pub(crate) async fn retype(state: State<'_>, text: String) -> Reply {
     change(&state, |review| review.retype(&text))
 }
 
 #[tauri::command]
-pub async fn open_in_editor(state: State<'_>) -> Reply {
+pub(crate) async fn open_in_editor(state: State<'_>) -> Reply {
     let opened = async {
         let copy = state.with_review(Review::hand_over)?;
         state.machine.open_in_editor(&copy, state.project()?.folder()).await
@@ -33,39 +33,39 @@ pub async fn open_in_editor(state: State<'_>) -> Reply {
 }
 
 #[tauri::command]
-pub async fn take_back(state: State<'_>) -> Reply {
+pub(crate) async fn take_back(state: State<'_>) -> Reply {
     change(&state, Review::take_back)
 }
 
 #[tauri::command]
-pub async fn end_handover(state: State<'_>) -> Reply {
+pub(crate) async fn end_handover(state: State<'_>) -> Reply {
     always(&state, Review::end_handover)
 }
 
 /// Brings the draft up to date with the disk and with discovery.
 #[tauri::command]
-pub async fn look_again(state: State<'_>) -> Reply {
+pub(crate) async fn look_again(state: State<'_>) -> Reply {
     state.catch_up();
     always(&state, Review::look_again)
 }
 
 /// Whether the file has changed since the last look. The draft stays as it is.
 #[tauri::command]
-pub async fn look_at_disk(state: State<'_>) -> Reply {
+pub(crate) async fn look_at_disk(state: State<'_>) -> Reply {
     state.reply(state.with_review(|review| Ok(review.look_at_disk())))
 }
 
 #[tauri::command]
-pub async fn outside_change(state: State<'_>) -> Reply {
+pub(crate) async fn outside_change(state: State<'_>) -> Reply {
     state.reply(state.with_review(Review::outside_change))
 }
 
 #[tauri::command]
-pub async fn resolve(state: State<'_>, resolution: Resolution) -> Reply {
+pub(crate) async fn resolve(state: State<'_>, resolution: Resolution) -> Reply {
     change(&state, |review| review.resolve(resolution))
 }
 
 #[tauri::command]
-pub async fn follow_link(state: State<'_>) -> Reply {
+pub(crate) async fn follow_link(state: State<'_>) -> Reply {
     change(&state, Review::follow_link)
 }

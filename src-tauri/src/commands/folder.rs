@@ -1,9 +1,9 @@
 //! Opening and closing a project. The page says where to take it from, and never names a path.
 
-use remit_core::opening::project_meant_by;
-use remit_core::settings::{AppSettings, RecentFolder};
-use remit_core::store::Project;
-use remit_core::{Error, Result};
+use remit_model::{Error, Result};
+use remit_session::settings::{AppSettings, RecentFolder};
+use remit_store::Project;
+use remit_store::opening::project_meant_by;
 use serde_json::{Value, json};
 use tauri::{Manager, WebviewWindow};
 
@@ -13,7 +13,7 @@ use crate::state::Reply;
 
 /// Null if the user cancels.
 #[tauri::command]
-pub async fn choose_folder(state: State<'_>, window: WebviewWindow) -> Reply {
+pub(crate) async fn choose_folder(state: State<'_>, window: WebviewWindow) -> Reply {
     let chosen = async {
         let Some(path) = picker::folder(&window, "Choose the project’s folder").await? else {
             return Ok(None);
@@ -24,7 +24,7 @@ pub async fn choose_folder(state: State<'_>, window: WebviewWindow) -> Reply {
 }
 
 #[tauri::command]
-pub async fn open_recent(state: State<'_>, window: WebviewWindow, id: String) -> Reply {
+pub(crate) async fn open_recent(state: State<'_>, window: WebviewWindow, id: String) -> Reply {
     let recent = state.preferences.get().recent_folders().into_iter().find(|it| it.id == id);
     let project = recent
         .ok_or_else(|| Error::bad_input("That folder is no longer among the recent ones."))
@@ -37,31 +37,35 @@ pub async fn open_recent(state: State<'_>, window: WebviewWindow, id: String) ->
 }
 
 #[tauri::command]
-pub async fn open_dropped(state: State<'_>, window: WebviewWindow) -> Reply {
+pub(crate) async fn open_dropped(state: State<'_>, window: WebviewWindow) -> Reply {
     state.reply(open(&state, &window, state.take_dropped()))
 }
 
 #[tauri::command]
-pub async fn open_sample(state: State<'_>, window: WebviewWindow) -> Reply {
+pub(crate) async fn open_sample(state: State<'_>, window: WebviewWindow) -> Reply {
     state.reply(state.open_sample().and_then(|()| opened(&state, &window)))
 }
 
 #[tauri::command]
-pub async fn close_folder(state: State<'_>, window: WebviewWindow) -> Reply {
+pub(crate) async fn close_folder(state: State<'_>, window: WebviewWindow) -> Reply {
     state.close();
     set_title(&state, &window, false);
     state.reply(Ok(()))
 }
 
 #[tauri::command]
-pub async fn set_presenting(state: State<'_>, window: WebviewWindow, is_presenting: bool) -> Reply {
+pub(crate) async fn set_presenting(
+    state: State<'_>,
+    window: WebviewWindow,
+    is_presenting: bool,
+) -> Reply {
     set_title(&state, &window, is_presenting);
     state.reply(Ok(()))
 }
 
 /// For the start screen alone: they name other clients.
 #[tauri::command]
-pub async fn recent_folders(state: State<'_>) -> Reply {
+pub(crate) async fn recent_folders(state: State<'_>) -> Reply {
     let listed = |folder: RecentFolder| json!({"is_gone": !folder.path.is_dir(), "folder": folder});
     let folders = Vec::from_iter(state.preferences.get().recent_folders().into_iter().map(listed));
     state.reply(Ok(json!({ "folders": folders, "trouble": state.preferences.trouble() })))
@@ -69,7 +73,11 @@ pub async fn recent_folders(state: State<'_>) -> Reply {
 
 /// Without an id, all of them.
 #[tauri::command]
-pub async fn forget_recent(state: State<'_>, window: WebviewWindow, id: Option<String>) -> Reply {
+pub(crate) async fn forget_recent(
+    state: State<'_>,
+    window: WebviewWindow,
+    id: Option<String>,
+) -> Reply {
     state.preferences.change(|settings: &mut AppSettings| match &id {
         Some(id) => settings.remove_recent(id),
         None => settings.clear_recent(),

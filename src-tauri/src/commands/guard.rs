@@ -1,8 +1,9 @@
 //! Enforcing the file in Claude Code, and trying a command against it.
 
-use remit_core::guard::settings::{self, Enforcement, HookProgram};
-use remit_core::settings::Settings;
-use remit_core::{Result, guard};
+use remit_guard::settings;
+use remit_guard::settings::{Enforcement, HookProgram};
+use remit_model::Result;
+use remit_store::Settings;
 
 use super::State;
 use crate::state::Reply;
@@ -14,12 +15,12 @@ pub(super) fn status(state: &State<'_>) -> Result<Enforcement> {
 }
 
 #[tauri::command]
-pub async fn enforcement(state: State<'_>) -> Reply {
+pub(crate) async fn enforcement(state: State<'_>) -> Reply {
     state.reply(status(&state))
 }
 
 #[tauri::command]
-pub async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
+pub(crate) async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
     state.reply(state.project().and_then(|project| match on {
         true => settings::preview_on(&project, HookProgram::find()?.path()),
         false => settings::preview_off(&project),
@@ -28,7 +29,7 @@ pub async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
 
 /// Takes no program: the page cannot choose what the hook runs.
 #[tauri::command]
-pub async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
+pub(crate) async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
     let switched = state.project().and_then(|project| match on {
         true => settings::switch_on(&project, HookProgram::find()?.put_in_place()?),
         false => settings::switch_off(&project),
@@ -38,9 +39,11 @@ pub async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
 
 /// Judges the text, and runs none of it.
 #[tauri::command]
-pub async fn try_command(state: State<'_>, text: String) -> Reply {
+pub(crate) async fn try_command(state: State<'_>, text: String) -> Reply {
     let (machine, settings) = (state.project_machine(), Settings::of_user());
     state.reply(
-        state.project().map(|project| guard::try_saved(&machine, &project, &settings, &text)),
+        state.project().map(|project| {
+            remit_guard::try_saved(&machine.variables(), &project, &settings, &text)
+        }),
     )
 }

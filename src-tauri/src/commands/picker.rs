@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use remit_core::{Error, ErrorKind, Result};
+use remit_model::{Error, ErrorKind, Result};
 use rfd::{AsyncFileDialog, FileHandle};
 use tauri::WebviewWindow;
 

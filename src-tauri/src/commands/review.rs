@@ -1,8 +1,8 @@
 //! The draft. It lives here, not in the window: the window sends edits and gets back what to show.
 
-use remit_core::Result;
-use remit_core::policy::Edit;
-use remit_core::review::{ClientEdit, Review};
+use remit_model::Result;
+use remit_session::draft::Edit;
+use remit_session::{ClientEdit, Review};
 
 use super::State;
 use crate::state::Reply;
@@ -21,18 +21,18 @@ pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply
 }
 
 #[tauri::command]
-pub async fn review_findings(state: State<'_>) -> Reply {
+pub(crate) async fn review_findings(state: State<'_>) -> Reply {
     state.catch_up();
     always(&state, Review::take_up_findings)
 }
 
 #[tauri::command]
-pub async fn edit(state: State<'_>, edit: Edit) -> Reply {
+pub(crate) async fn edit(state: State<'_>, edit: Edit) -> Reply {
     change(&state, |review| review.edit(edit))
 }
 
 #[tauri::command]
-pub async fn end_typing(state: State<'_>) -> Reply {
+pub(crate) async fn end_typing(state: State<'_>) -> Reply {
     let end = |review: &mut Review| {
         review.end_typing();
         Ok(())
@@ -41,44 +41,44 @@ pub async fn end_typing(state: State<'_>) -> Reply {
 }
 
 #[tauri::command]
-pub async fn undo(state: State<'_>) -> Reply {
+pub(crate) async fn undo(state: State<'_>) -> Reply {
     always(&state, Review::undo)
 }
 
 #[tauri::command]
-pub async fn mark_not_secret(state: State<'_>, run: String) -> Reply {
+pub(crate) async fn mark_not_secret(state: State<'_>, run: String) -> Reply {
     always(&state, |review| review.mark_not_secret(&run))
 }
 
 #[tauri::command]
-pub async fn allow_redaction(state: State<'_>, run: String) -> Reply {
+pub(crate) async fn allow_redaction(state: State<'_>, run: String) -> Reply {
     always(&state, |review| review.allow_redaction(&run))
 }
 
 #[tauri::command]
-pub async fn edit_clients(state: State<'_>, edit: ClientEdit) -> Reply {
+pub(crate) async fn edit_clients(state: State<'_>, edit: ClientEdit) -> Reply {
     change(&state, |review| review.edit_clients(edit))
 }
 
 /// Takes no text: what is saved is the draft, through the scrubber.
 #[tauri::command]
-pub async fn save(state: State<'_>, seen: u32) -> Reply {
+pub(crate) async fn save(state: State<'_>, seen: u32) -> Reply {
     state.catch_up();
     change(&state, |review| review.ensure_seen(seen).and_then(|()| review.save()))
 }
 
 #[tauri::command]
-pub async fn discard(state: State<'_>) -> Reply {
+pub(crate) async fn discard(state: State<'_>) -> Reply {
     always(&state, Review::discard)
 }
 
 /// For a window that has missed an update.
 #[tauri::command]
-pub async fn whole_view(state: State<'_>) -> Reply {
+pub(crate) async fn whole_view(state: State<'_>) -> Reply {
     state.reply(state.with_review(|review| Ok(state.updates.next(review.view(), true))))
 }
 
 #[tauri::command]
-pub async fn legend(state: State<'_>) -> Reply {
-    state.reply(Ok(remit_core::map::legend()))
+pub(crate) async fn legend(state: State<'_>) -> Reply {
+    state.reply(Ok(remit_session::map::legend()))
 }

@@ -3,9 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
-use remit_core::opening::project_meant_by;
-use remit_core::posture::Platform;
-use remit_core::probes;
+use remit_model::Platform;
+use remit_store::opening::project_meant_by;
 use serde_json::{Value, json};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, WebviewWindow};
@@ -16,12 +15,16 @@ use crate::{geometry, menu};
 
 /// Opens the folder given as an argument, unless one is open already.
 #[tauri::command]
-pub async fn launch(state: State<'_>, window: WebviewWindow, events: Channel<Value>) -> Reply {
+pub(crate) async fn launch(
+    state: State<'_>,
+    window: WebviewWindow,
+    events: Channel<Value>,
+) -> Reply {
     state.send_events_to(events);
     let argument = path_argument().filter(|_| state.project().is_err());
     let open = |path: PathBuf| project_meant_by(&path).map(|project| state.open(project));
     let problem = argument.and_then(|path| open(path).err());
-    let platforms: Vec<&Platform> = probes::platforms().chain([&Platform::OTHER]).collect();
+    let platforms: Vec<&Platform> = remit_model::platforms().chain([&Platform::OTHER]).collect();
     state.reply(Ok(json!({
         "platforms": platforms,
         "opened": folder::opened(&state, &window).ok(),
@@ -38,14 +41,14 @@ fn path_argument() -> Option<PathBuf> {
 }
 
 #[tauri::command]
-pub async fn quit(app: AppHandle) {
+pub(crate) async fn quit(app: AppHandle) {
     geometry::remember(&app);
     app.exit(0);
 }
 
 /// Not async, so that calls take effect in the order in which they were made.
 #[tauri::command]
-pub fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
+pub(crate) fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
     if let Err(error) = menu::enable_only(window.app_handle(), &ids) {
         tracing::warn!(%error, "the menus were not updated");
     }
@@ -53,6 +56,6 @@ pub fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
 
 /// Not async, for the same reason.
 #[tauri::command]
-pub fn set_text_size(state: State<'_>, percent: u32) {
+pub(crate) fn set_text_size(state: State<'_>, percent: u32) {
     state.preferences.change(|settings| settings.set_text_size(percent));
 }

@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::time::Instant;
 
-use remit_tests::{Sandbox, sandbox::write};
+use remit_tests::Sandbox;
+use remit_tests::sandbox::write;
 use serde_json::json;
 
 use crate::measure::median;
 use crate::report::Report;
 
 const ROUNDS: usize = 300;
-const CONTEXT: &str = include_str!("../../../src-tauri/core/src/guard/tests/context.md");
+const CONTEXT: &str = include_str!("../../../src-tauri/crates/guard/src/tests/context.md");
 /// Each command, and whether it asks.
 const COMMANDS: [(&str, bool); 6] = [
     ("cargo test && git status", false),

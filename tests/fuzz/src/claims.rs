@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{URL_SAFE, URL_SAFE_NO_PAD};
-use remit_core::fuzzing::claims;
+use remit_discovery::fuzzing::claims;
 use serde_json::{Map, Value, json};
 
 use crate::{Target, assert_one_visible_line};

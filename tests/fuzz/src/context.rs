@@ -1,19 +1,21 @@
 //! The context file: reading it, writing what it says, and editing it.
 
 use fastrand::Rng;
-use remit_core::context::{Document, parse, write};
-use remit_core::policy::{Draft, Edit, List, RowEdit};
-use remit_core::posture::{Engagement, Stage};
-use remit_core::{ErrorKind, Result};
+use remit_context_file::{Document, parse, write};
+use remit_model::{Engagement, ErrorKind, Result, Stage};
+use remit_session::draft::{Draft, Edit, List, RowEdit};
 
 use crate::{Target, assert_one_visible_line, seeds, with_either_ending};
 
 pub(crate) const TARGET: Target = Target { name: "context", seeds, check, work };
 
 fn seeds() -> Vec<String> {
-    let bodies = seeds::literals("src/context/tests").into_iter().filter(|it| it.contains('\n'));
+    let bodies = seeds::literals("context-file/src/tests")
+        .into_iter()
+        .chain(seeds::literals("session/src/draft/tests/file"))
+        .filter(|it| it.contains('\n'));
     let typed = bodies.map(|body| format!("## Active environments\n{body}"));
-    typed.chain(seeds::files("fixtures", ".md")).collect()
+    typed.chain(seeds::files("context-file/fixtures", ".md")).collect()
 }
 
 fn work(text: &str) {

@@ -5,8 +5,8 @@ use std::fs;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use remit_core::fuzzing::guard_reason;
-use remit_core::scrub::{Scrubber, Verdict};
+use remit_guard::reason_in as guard_reason;
+use remit_scrub::{Scrubber, Verdict};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -20,7 +20,7 @@ const PRODUCTION: &str = "22222222-2222-4222-8222-222222222222";
 /// A project and a home folder in which az defaults to production.
 static COMPUTER: LazyLock<TempDir> = LazyLock::new(|| {
     let root = tempfile::tempdir().expect("a temporary folder");
-    let context = seeds::files("src/guard/tests/context.md", "").concat();
+    let context = seeds::files("guard/src/tests/context.md", "").concat();
     let azure = json!({ "subscriptions": [{ "id": PRODUCTION, "name": "a", "isDefault": true }] });
     for (file, text) in [
         ("project/.ravenclaude/environment-context.md", context.as_str()),
@@ -38,14 +38,14 @@ static COMPUTER: LazyLock<TempDir> = LazyLock::new(|| {
 });
 
 fn seeds() -> Vec<String> {
-    let commands = seeds::rows("src/guard/tests").into_iter().map(|row| row.replace('⏎', "\n"));
+    let commands = seeds::rows("guard/src/tests").into_iter().map(|row| row.replace('⏎', "\n"));
     let events = [
         json!({ "tool_name": "Bash", "cwd": ".", "tool_input": { "command": "az vm stop" } }),
         json!({ "tool_name": "Write", "tool_input": { "file_path": ".claude/settings.json" } }),
         json!({ "tool_name": "MultiEdit", "tool_input": { "edits": [{ "file_path": "a/../b" }] } }),
     ];
     let events = events.map(|event| event.to_string());
-    commands.chain(events).chain(seeds::literals("src/shell/tests.rs")).collect()
+    commands.chain(events).chain(seeds::literals("shell/src/tests.rs")).collect()
 }
 
 fn reason(input: &str) -> Option<String> {

@@ -60,7 +60,7 @@ fn with_either_ending(text: &str) -> [String; 2] {
 
 #[track_caller]
 fn assert_one_visible_line(text: &str) {
-    assert_eq!(remit_core::posture::plain(text), text, "not one visible line");
+    assert_eq!(remit_model::plain(text), text, "not one visible line");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use remit_core::fuzzing::{Tables, pac_tables};
+use remit_discovery::fuzzing::{Tables, pac_tables};
 
 use crate::{Target, assert_one_visible_line, seeds, with_either_ending};
 
@@ -22,12 +22,15 @@ fn read(text: &str) -> Tables {
 }
 
 fn seeds() -> Vec<String> {
-    let transcript = seeds::files("src/probes/pac/sample/transcript.txt", "").concat();
+    let transcript = seeds::files("discovery/src/probes/pac/sample/transcript.txt", "").concat();
     let answers = transcript.split("\n$ ").filter_map(|call| Some(call.split_once('\n')?.1.into()));
     let listing = "Active Display Name Environment ID Environment URL Type Organization ID\n\
         *      Sales\nDev fab00011-5b7d-4f20-8c46-a1e9037d2b84 https://dev.crm.dynamics.com/ Sandbox \
         fab00001-2d94-4e07-b6a8-91c3f5d7e022\n";
-    answers.chain([listing.into()]).chain(seeds::literals("src/probes/pac/tests")).collect()
+    answers
+        .chain([listing.into()])
+        .chain(seeds::literals("discovery/src/probes/pac/tests"))
+        .collect()
 }
 
 fn check(text: &str) {

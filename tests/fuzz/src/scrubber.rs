@@ -1,12 +1,12 @@
 //! The scrubber, with one client's name listed.
 
-#[path = "../../../src-tauri/core/src/scrub/corpus/generate.rs"]
+#[path = "../../../src-tauri/crates/scrub/src/corpus/generate.rs"]
 mod generate;
 
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use remit_core::scrub::{ClientName, Finding, Scrubber, Verdict};
+use remit_scrub::{ClientName, Finding, Scrubber, Verdict};
 use serde_json::json;
 
 use crate::{Target, seeds, with_either_ending};
@@ -22,10 +22,10 @@ static SCRUBBER: LazyLock<Scrubber> = LazyLock::new(|| {
 
 /// The blind part of the corpus stays held out.
 fn seeds() -> Vec<String> {
-    let parts = ["own", "second", "third"].map(|it| seeds::rows(&format!("src/scrub/corpus/{it}")));
+    let parts = ["own", "second", "third"].map(|it| seeds::rows(&format!("scrub/src/corpus/{it}")));
     let mut rng = Rng::with_seed(1);
     let filled = |case: &String| generate::expand(case, &mut rng).replace(['⟦', '⟧'], "");
-    parts.iter().flatten().map(filled).chain(seeds::files("fixtures", ".md")).collect()
+    parts.iter().flatten().map(filled).chain(seeds::files("context-file/fixtures", ".md")).collect()
 }
 
 fn check(text: &str, rng: &mut Rng) {

@@ -1,13 +1,13 @@
-//! First inputs, from the core's fixtures and tests.
+//! First inputs, from the crates' fixtures and tests.
 
 use std::fs;
 use std::path::Path;
 
 use regex::Regex;
 
-/// A file's text, or that of each file in a folder. `path` starts at the core's folder.
+/// A file's text, or that of each file in a folder. `path` starts at `src-tauri/crates`.
 pub(crate) fn files(path: &str, ending: &str) -> Vec<String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../src-tauri/core").join(path);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../src-tauri/crates").join(path);
     let mut files: Vec<_> = match fs::read_dir(&path) {
         Ok(entries) => entries.map(|entry| entry.expect("a readable folder").path()).collect(),
         Err(_) => vec![path],

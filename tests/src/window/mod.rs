@@ -11,15 +11,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering};
 use std::time::Duration;
 
+use desktop::{Desktop, Group};
+pub use drag::Drag;
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
+pub use launch::{Launch, Stopwatch};
 use serde_json::json;
 
 use crate::processes::children_of;
 use crate::{Sandbox, built};
-use desktop::{Desktop, Group};
-pub use drag::Drag;
-pub use launch::{Launch, Stopwatch};
 
 /// Long enough for the real az on a busy machine. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);

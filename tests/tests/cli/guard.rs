@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::process::Command;
 
+use remit_tests::Sandbox;
 use remit_tests::fake::{self, Aws, Az, Gcloud, Gh, Pac};
-use remit_tests::{Sandbox, sandbox::write};
+use remit_tests::sandbox::write;
 use serde_json::{Value, json};
 
-const CONTEXT: &str = include_str!("../../../src-tauri/core/src/guard/tests/context.md");
+const CONTEXT: &str = include_str!("../../../src-tauri/crates/guard/src/tests/context.md");
 
 fn guarded() -> Sandbox {
     let sandbox = Sandbox::new();

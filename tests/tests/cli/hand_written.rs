@@ -2,8 +2,9 @@
 
 use std::fs::File;
 
+use remit_tests::Sandbox;
 use remit_tests::fake::{self, Aws};
-use remit_tests::{Sandbox, sandbox::write};
+use remit_tests::sandbox::write;
 use serde_json::{Value, json};
 
 fn asks(sandbox: &Sandbox, command: &str) -> bool {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{assert_no_leak, remit, rows};
 
-const SAVED: &str = include_str!("../../../src-tauri/core/fixtures/format-1.md");
+const SAVED: &str = include_str!("../../../src-tauri/crates/context-file/fixtures/format-1.md");
 
 fn holding(contents: impl AsRef<[u8]>) -> Sandbox {
     let sandbox = Sandbox::new();

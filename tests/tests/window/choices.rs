@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::*;
 
-const FORMAT_1: &str = include_str!("../../../src-tauri/core/fixtures/format-1.md");
+const FORMAT_1: &str = include_str!("../../../src-tauri/crates/context-file/fixtures/format-1.md");
 
 async fn use_login(window: &Window, login: &str, found: &str) {
     window.click_in("Azure", login).await;

@@ -3,7 +3,7 @@ use remit_tests::window::eventually;
 
 use super::*;
 
-const FORMAT_1: &str = include_str!("../../../src-tauri/core/fixtures/format-1.md");
+const FORMAT_1: &str = include_str!("../../../src-tauri/crates/context-file/fixtures/format-1.md");
 const DEV: &str = "7d3c1a52-90be-4c11-a6f4-0a0b0c0d0e0f";
 
 fn settings_file(sandbox: &Sandbox) -> std::path::PathBuf {

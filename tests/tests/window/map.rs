@@ -3,7 +3,7 @@ use remit_tests::window::eventually;
 
 use super::*;
 
-const FORMAT_1: &str = include_str!("../../../src-tauri/core/fixtures/format-1.md");
+const FORMAT_1: &str = include_str!("../../../src-tauri/crates/context-file/fixtures/format-1.md");
 
 /// The path that the window reports, once the system's dialog is answered.
 async fn export(window: &Window) -> String {
@@ -105,7 +105,10 @@ async fn markup_in_a_name_is_text_in_the_window_the_file_and_the_export() {
 #[tokio::test]
 async fn a_typed_entry_is_completed_in_the_smallest_window() {
     let sandbox = Sandbox::new();
-    write(&sandbox.context_file(), include_str!("../../../src-tauri/core/fixtures/typed.md"));
+    write(
+        &sandbox.context_file(),
+        include_str!("../../../src-tauri/crates/context-file/fixtures/typed.md"),
+    );
     let window = Window::open(&sandbox).await;
     window.resize(900, 600).await;
     window.click("Edit").await;

@@ -4,11 +4,10 @@
 mod layout;
 mod roles;
 
-use serde_json::json;
-
 pub use layout::Layout;
 pub use roles::Role;
 use roles::{ADMINISTRATOR_TEMPLATE, CUSTOMIZER_TEMPLATE};
+use serde_json::json;
 
 use super::{Reply, Script, jwt, seconds_now};
 use crate::loopback::azure::{HOME_TENANT, SERVICE_PRINCIPAL_APP_ID, USER_OID, USER_UPN};

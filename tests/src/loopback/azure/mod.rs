@@ -20,14 +20,14 @@ use std::process::Output;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use cloud::Cloud;
+pub use ids::*;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 use tokio::sync::OnceCell;
 
 use super::isolation::{installed_tool, owned_env, require_isolation, run_isolated};
 use super::server::{Server, ephemeral_listener};
-use cloud::Cloud;
-pub use ids::*;
 
 /// Must match `scripts/lib/real-clis.sh`, or az discards the version cache.
 const AZ_VERSION: &str = "2.91.0";

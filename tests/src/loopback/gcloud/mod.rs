@@ -11,6 +11,8 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use api::Api;
+pub use data::*;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -18,8 +20,6 @@ use super::isolation::{installed_tool, owned_env, require_isolation};
 use super::secret::random_secret;
 use super::server::{Backstop, Server, ephemeral_listener};
 use crate::sandbox::write;
-use api::Api;
-pub use data::*;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {

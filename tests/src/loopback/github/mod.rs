@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::Arc;
 
+use api::{Account, Api};
+pub use data::*;
 use tempfile::TempDir;
+pub use token::Token;
 
 use super::isolation::{installed_tool, owned_env, require_isolation, run_isolated};
 use super::server::{Backstop, Server};
-use api::{Account, Api};
-pub use data::*;
-pub use token::Token;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {

@@ -1,2 +1,0 @@
-mod draft;
-mod refresh;

@@ -1,0 +1,145 @@
+use remit_model::wording::CROSSES;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::inline::after_dash;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum Field {
+    EngagementName,
+    LastReviewed,
+    Owner,
+    /// An environment's name and id.
+    Name,
+    Platform,
+    Url,
+    Login,
+    Stage,
+    Role,
+    Access,
+    Auth,
+    TokenAcquisition,
+    PreAuthorized,
+    Forbidden,
+}
+
+const EMPHASIS: [char; 2] = ['*', '_'];
+/// In bytes. Longer runs of words are sentences.
+const LONGEST_LABEL: usize = 48;
+
+impl Field {
+    /// In the order in which Remit writes them.
+    pub const OF_ENGAGEMENT: [Self; 3] = [Self::EngagementName, Self::LastReviewed, Self::Owner];
+    pub const OF_ENTRY: [Self; 10] = [
+        Self::Platform,
+        Self::Url,
+        Self::Login,
+        Self::Stage,
+        Self::Role,
+        Self::Access,
+        Self::Auth,
+        Self::TokenAcquisition,
+        Self::PreAuthorized,
+        Self::Forbidden,
+    ];
+
+    /// As Remit writes it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::EngagementName => "Engagement name",
+            Self::LastReviewed => "Last reviewed",
+            Self::Owner => "Owner",
+            Self::Name => "Name",
+            Self::Platform => "Platform",
+            Self::Url => "URL",
+            Self::Login => "Login",
+            Self::Stage => "Stage",
+            Self::Role => "Role",
+            Self::Access => "Access",
+            Self::Auth => "Auth mechanism",
+            Self::TokenAcquisition => "Token acquisition",
+            Self::PreAuthorized => "Pre-authorized action categories",
+            Self::Forbidden => "Forbidden (always require explicit user OK)",
+        }
+    }
+
+    pub(super) fn is_metadata(self) -> bool {
+        Self::OF_ENGAGEMENT.contains(&self)
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        matches!(self, Self::PreAuthorized | Self::Forbidden)
+    }
+
+    /// The field that a line starts with, and the Markdown of its value. A label may have an emoji
+    /// before it, emphasis around it and a remark in brackets after it.
+    pub(super) fn starting(line: &str) -> Option<(Self, &str)> {
+        let (field, label) = Self::label_in(line)?;
+        let at = super::inline::range_in(line, label);
+        let is_padding = |c: char| c.is_whitespace() || EMPHASIS.contains(&c);
+        let mut rest = line[at.end..].trim_start_matches(is_padding);
+        while rest.starts_with('(') {
+            rest = rest.split_once(')')?.1.trim_start_matches(is_padding);
+        }
+        let marks = |text: &str| text.matches(EMPHASIS).count();
+        let opened = marks(&line[..at.start]);
+        let takes_a_dash = |value: &&str| match field {
+            Self::Forbidden => true,
+            // What stands before a later colon may be a condition.
+            Self::PreAuthorized => !value.contains(':'),
+            _ => opened > 0 && matches!(field, Self::Role | Self::Auth),
+        };
+        // A list's label may stand alone above its items.
+        let alone = (rest.is_empty() && field.is_list()).then_some(rest);
+        let mut value =
+            rest.strip_prefix(':').or(after_dash(rest).filter(takes_a_dash)).or(alone)?;
+        let closed = marks(&line[at.end..line.len() - rest.len()]);
+        for _ in closed..opened {
+            value = value.strip_prefix(EMPHASIS).or(value.strip_suffix(EMPHASIS)).unwrap_or(value);
+        }
+        Some((field, value.trim()))
+    }
+
+    /// The label's words at the start of a line, whatever follows them.
+    pub(super) fn label_in(line: &str) -> Option<(Self, &str)> {
+        let is_emoji = |c: char| c >= '←' && !c.is_alphanumeric();
+        let words = line.trim_start_matches(|c: char| {
+            c.is_whitespace() || EMPHASIS.contains(&c) || is_emoji(c) || c == '\u{200d}'
+        });
+        let ends_label = |&(at, c): &(usize, char)| {
+            at > LONGEST_LABEL
+                || after_dash(&words[at..]).is_some()
+                || !(c.is_alphabetic() || c.is_whitespace() || "-‐‑–".contains(c))
+        };
+        let end = words.char_indices().find(ends_label).map_or(words.len(), |(at, _)| at);
+        let label = words[..end].trim_end();
+        let is_crossed = line[..line.len() - words.len()].contains(CROSSES);
+        let field = Self::from_label(label)?;
+        (!is_crossed || field != Self::PreAuthorized).then_some((field, label))
+    }
+
+    fn from_label(label: &str) -> Option<Self> {
+        let letters: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
+        let letters = letters.to_lowercase().replace("authoris", "authoriz");
+        let stem =
+            ["actioncategories", "actions"].iter().find_map(|tail| letters.strip_suffix(tail));
+        Some(match stem.unwrap_or(&letters) {
+            "engagementname" | "engagement" => Self::EngagementName,
+            "lastreviewed" => Self::LastReviewed,
+            "owner" => Self::Owner,
+            "platform" => Self::Platform,
+            "url" => Self::Url,
+            "login" => Self::Login,
+            "stage" => Self::Stage,
+            "role" | "roles" => Self::Role,
+            "access" => Self::Access,
+            "authmechanism" | "auth" => Self::Auth,
+            "tokenacquisition" => Self::TokenAcquisition,
+            "preauthorized" => Self::PreAuthorized,
+            "forbidden" => Self::Forbidden,
+            _ => return None,
+        })
+    }
+}

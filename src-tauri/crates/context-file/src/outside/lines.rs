@@ -1,0 +1,87 @@
+//! The file's lines as a reader takes them in: with those in fences, and a paragraph as one.
+
+use std::borrow::Cow;
+
+use crate::outline::{Item, Kind, Outline};
+use crate::{Field, outline};
+
+/// In bytes.
+const LONGEST_TITLE: usize = 300;
+
+/// A title is read again for each line or cell under it, so a long one is cut. The added words
+/// leave it unclear as a restriction.
+pub(super) fn abridged(title: &str) -> Cow<'_, str> {
+    if title.len() <= LONGEST_TITLE {
+        return title.into();
+    }
+    format!("{} (and more)", &title[..title.ceil_char_boundary(LONGEST_TITLE)]).into()
+}
+
+pub(super) struct Line<'a> {
+    pub item: &'a Item,
+    pub kind: Kind,
+    /// Without the marks of a quotation.
+    pub markdown: String,
+    pub is_fenced: bool,
+    /// In a fence that was meant to hold it.
+    pub is_code: bool,
+}
+
+impl Line<'_> {
+    pub(super) fn is_under(&self, parent: &Self) -> bool {
+        let (own, theirs) = (self.item.indent, parent.item.indent);
+        if self.is_fenced != parent.is_fenced {
+            let holds_fence = matches!(parent.kind, Kind::Heading(_)) || parent.leads_in();
+            return self.is_fenced && (holds_fence || own > theirs);
+        }
+        match (parent.kind, self.kind) {
+            (Kind::Heading(above), Kind::Heading(level)) => level > above,
+            (Kind::Heading(_), _) => true,
+            (_, Kind::Heading(_)) => false,
+            (Kind::Text, Kind::Bullet) => own >= theirs,
+            (Kind::Text, Kind::Text) if parent.leads_in() && self.item.is_table_row() => true,
+            _ => own > theirs,
+        }
+    }
+
+    pub(super) fn leads_in(&self) -> bool {
+        self.markdown.trim_end_matches(['*', '_']).ends_with(':')
+    }
+}
+
+/// `stands_alone` says which items are never a part of a paragraph.
+pub(super) fn of(outline: &Outline, stands_alone: impl Fn(&Item) -> bool) -> Vec<Line<'_>> {
+    let mut items: Vec<(&Item, bool)> = outline.items.iter().map(|item| (item, false)).collect();
+    items.extend(outline.fenced.iter().map(|item| (item, true)));
+    items.sort_by_key(|(item, _)| item.line);
+
+    let mut lines: Vec<Line> = Vec::new();
+    // The index of the line that would go on with the last paragraph.
+    let mut open_at = None;
+    for (item, is_fenced) in items {
+        let (kind, markdown) = match item.markdown.strip_prefix('>') {
+            Some(quoted) if item.kind == Kind::Text => {
+                let (kind, markdown) = outline::kind_of(quoted.trim_start_matches(['>', ' ']));
+                (if kind == Kind::Bullet { kind } else { Kind::Text }, markdown)
+            }
+            _ => (item.kind, item.markdown.as_str()),
+        };
+        let is_code = is_fenced && outline.unclosed.is_none_or(|line| item.line < line);
+        let is_prose =
+            kind == Kind::Text && !is_code && !item.is_table_row() && !stands_alone(item);
+        let goes_on = is_prose
+            && lines.last().is_some_and(|last| last.is_fenced == is_fenced)
+            && open_at == Some(item.lines.start)
+            && !outline::is_note(markdown)
+            && !markdown.starts_with("**")
+            && Field::starting(markdown).is_none();
+        match lines.last_mut().filter(|_| goes_on) {
+            Some(paragraph) => paragraph.markdown.extend([" ", markdown]),
+            None => {
+                lines.push(Line { item, kind, markdown: markdown.to_owned(), is_fenced, is_code })
+            }
+        }
+        open_at = (is_prose && !markdown.is_empty()).then_some(item.lines.end);
+    }
+    lines
+}

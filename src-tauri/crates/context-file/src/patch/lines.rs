@@ -1,0 +1,96 @@
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::outline::{Item, may_wrap};
+
+/// Changes to a text by line index. Untouched lines keep every byte, their endings too.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    ranges: &'a [Range<usize>],
+    ending: &'static str,
+    /// `None` deletes the line.
+    replaced: HashMap<usize, Option<String>>,
+    inserted_before: HashMap<usize, Vec<String>>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(text: &'a str, ranges: &'a [Range<usize>], ending: &'static str) -> Self {
+        Self { text, ranges, ending, replaced: HashMap::new(), inserted_before: HashMap::new() }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    pub(crate) fn is_blank(&self, index: usize) -> bool {
+        self.ranges.get(index).is_some_and(|line| self.text[line.clone()].trim().is_empty())
+    }
+
+    pub(crate) fn insert(&mut self, before: usize, lines: impl IntoIterator<Item = String>) {
+        self.inserted_before.entry(before).or_default().extend(lines);
+    }
+
+    pub(crate) fn delete(&mut self, lines: Range<usize>) {
+        self.replaced.extend(lines.map(|index| (index, None)));
+    }
+
+    /// Takes out an item's text, and leaves its comments.
+    pub(crate) fn delete_item(&mut self, item: &Item) {
+        self.delete(item.lines.clone());
+        if !item.comments.is_empty() {
+            let blanks = &item.prefix[..item.prefix.len() - item.prefix.trim_start().len()];
+            let line = format!("{blanks}{}", item.comments.trim_start());
+            self.replaced.insert(item.lines.start, Some(line));
+        }
+    }
+
+    /// Replaces parts of an item's Markdown, which are given from left to right.
+    pub(crate) fn rewrite(&mut self, item: &Item, parts: &[(Range<usize>, &str)]) {
+        let mut markdown = item.markdown.clone();
+        parts.iter().rev().for_each(|(range, part)| markdown.replace_range(range.clone(), part));
+        if markdown == item.markdown {
+            return;
+        }
+        // Two spaces at the end are a line break in Markdown.
+        let last = &self.text[self.ranges[item.lines.end - 1].clone()];
+        let trailing = &last[last.trim_end().len()..];
+        self.delete(item.lines.clone());
+        let line = format!("{}{}{}{trailing}", item.prefix, markdown.trim_end(), item.comments);
+        self.replaced.insert(item.lines.start, Some(line));
+    }
+
+    pub(crate) fn finish(mut self) -> String {
+        let mut out = String::with_capacity(self.text.len());
+        let mut last_ending = "";
+        let mut push = |line: &str, ending: &'a str| {
+            out.push_str(line);
+            out.push_str(ending);
+            last_ending = ending;
+        };
+        for index in 0..=self.ranges.len() {
+            let mut inserted = self.inserted_before.remove(&index).unwrap_or_default();
+            let is_prose = |line: &Range<usize>| {
+                !self.replaced.contains_key(&index) && may_wrap(&self.text[line.clone()])
+            };
+            // A blank line keeps a paragraph from becoming a part of what is put above it.
+            if inserted.last().is_some_and(|last| !last.is_empty())
+                && self.ranges.get(index).is_some_and(is_prose)
+            {
+                inserted.push(String::new());
+            }
+            inserted.iter().for_each(|line| push(line, self.ending));
+            let Some(range) = self.ranges.get(index) else { break };
+            let next = self.ranges.get(index + 1).map_or(self.text.len(), |next| next.start);
+            let ending = if next > range.end { &self.text[range.end..next] } else { self.ending };
+            match self.replaced.get(&index) {
+                None => push(&self.text[range.clone()], ending),
+                Some(Some(line)) => push(line, ending),
+                Some(None) => {}
+            }
+        }
+        if !self.text.is_empty() && !self.text.ends_with(['\r', '\n']) {
+            out.truncate(out.len() - last_ending.len());
+        }
+        out
+    }
+}

@@ -1,0 +1,7 @@
+mod doubts;
+mod reading;
+
+use jiff::civil::date;
+use remit_test_support::{FORMAT_1, TYPED, ways_of_typing};
+
+use super::*;

@@ -1,0 +1,236 @@
+//! From an engagement to the file's text.
+
+use remit_model::{Action, Engagement, Entry, Named};
+
+use super::blocks::is_self_serve;
+use super::head::{is_label_or_name, is_marked_as_name};
+use super::inline::{code, escape, escape_item, id, split_list, text_of};
+use super::lists::takes_back;
+use super::outline::{Kind, indent_of, kind_of};
+use super::{FORMAT, Field, summary};
+
+/// Where a line of the file came from, so that a finding can lead back to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    /// An index into the engagement's entries.
+    pub entry: Option<usize>,
+    pub field: Field,
+}
+
+/// Not yet scrubbed, so it has no `Debug` and the store will not take it.
+#[derive(Default)]
+pub struct Written {
+    pub text: String,
+    places: Vec<Option<Place>>,
+}
+
+impl Written {
+    /// `line` counts from 1. Headings and derived lines have no place.
+    pub fn place_of(&self, line: usize) -> Option<Place> {
+        *self.places.get(line.checked_sub(1)?)?
+    }
+
+    fn line(&mut self, text: &str, place: Option<Place>) {
+        self.text.push_str(text);
+        self.text.push('\n');
+        self.places.push(place);
+    }
+
+    fn paragraph(&mut self, text: &str) {
+        self.line("", None);
+        self.line(text, None);
+    }
+
+    fn entry(&mut self, index: usize, entry: &Entry) {
+        self.line("", None);
+        for (field, text) in entry_lines(entry, "- ", "  - ") {
+            self.line(&text, Some(Place { entry: Some(index), field }));
+        }
+    }
+
+    fn summary(&mut self, entries: &[Entry]) {
+        self.paragraph("## Default-assumption summary");
+        self.paragraph(summary::RULES);
+        self.paragraph(summary::HEADER);
+        self.line("|---|---|", None);
+        for (index, row) in summary::rows(entries).iter().enumerate() {
+            self.line(&row.to_string(), Some(Place { entry: Some(index), field: Field::Name }));
+        }
+    }
+}
+
+pub(super) const METADATA_HEADING: &str = "## Engagement metadata";
+pub(super) const ENVIRONMENTS_HEADING: &str = "## Active environments";
+
+pub fn write(engagement: &Engagement) -> Written {
+    let mut out = Written::default();
+    let title = format!("# {}", title(engagement));
+    out.line(&title, Some(Place { entry: None, field: Field::EngagementName }));
+    out.paragraph(&format!("<!-- remit format {FORMAT} -->"));
+    out.paragraph(METADATA_HEADING);
+    out.line("", None);
+    for field in Field::OF_ENGAGEMENT {
+        if let Some(value) = engagement_value(engagement, field) {
+            out.line(&field_line("- ", field, &value), Some(Place { entry: None, field }));
+        }
+    }
+    out.paragraph(ENVIRONMENTS_HEADING);
+    let entries: Vec<Entry> = engagement.entries.iter().map(with_all_restrictions_listed).collect();
+    for (index, entry) in entries.iter().enumerate() {
+        out.entry(index, entry);
+    }
+    out.summary(&entries);
+    out
+}
+
+/// A new text has no notes or other sections for a restriction to stand in.
+fn with_all_restrictions_listed(entry: &Entry) -> Entry {
+    let listed = |rule: &Action| Action { is_outside_list: false, ..rule.clone() };
+    Entry { forbidden: entry.restrictions_shown().map(listed).collect(), ..entry.clone() }
+}
+
+pub(super) fn title(engagement: &Engagement) -> String {
+    let name = engagement.name.as_deref().map(|name| format!(" — {}", escape(name)));
+    format!("Environment Context{}", name.unwrap_or_default())
+}
+
+/// A field's Markdown, or `None` if it is left out.
+pub(super) fn engagement_value(engagement: &Engagement, field: Field) -> Option<String> {
+    match field {
+        Field::EngagementName => engagement.name.as_deref().map(escape),
+        Field::LastReviewed => engagement.last_reviewed.map(|date| date.to_string()),
+        Field::Owner => engagement.owner.as_deref().map(escape),
+        _ => None,
+    }
+}
+
+/// The same for an entry's fields, other than its lists.
+pub(super) fn entry_value(entry: &Entry, field: Field) -> Option<String> {
+    match field {
+        Field::Platform => entry.platform.as_deref().map(escape),
+        Field::Url => entry.url.as_deref().filter(|_| entry.id.is_some()).map(code),
+        Field::Login => entry.login.as_ref().map(named),
+        Field::Stage => Some(entry.stage.label().to_owned()),
+        Field::Role => entry.role.as_deref().map(escape),
+        Field::Access => Some(escape(&entry.reach.describe())),
+        Field::Auth => entry.auth.as_ref().map(named),
+        Field::TokenAcquisition => entry.token_acquisition.as_deref().map(pointer),
+        _ => None,
+    }
+}
+
+/// Without the restrictions that stand elsewhere in the file.
+pub(super) fn list_of(entry: &Entry, field: Field) -> Option<Vec<Action>> {
+    let actions = match field {
+        Field::PreAuthorized => &entry.pre_authorized,
+        Field::Forbidden => &entry.forbidden,
+        _ => return None,
+    };
+    Some(actions.iter().filter(|action| !action.is_outside_list).cloned().collect())
+}
+
+/// A prefix is the indentation and the marker.
+pub(super) fn entry_lines(
+    entry: &Entry,
+    head_prefix: &str,
+    field_prefix: &str,
+) -> Vec<(Field, String)> {
+    let mut lines = vec![(Field::Name, head_line(entry, head_prefix, field_prefix))];
+    for field in Field::OF_ENTRY {
+        lines.extend(field_lines(entry, field, field_prefix).into_iter().map(|line| (field, line)));
+    }
+    lines
+}
+
+fn head_line(entry: &Entry, prefix: &str, field_prefix: &str) -> String {
+    let bracketed = entry.id.as_ref().or(entry.url.as_ref()).map(|it| format!(" ({})", id(it)));
+    let head = name(&entry.name, !prefix.contains('#')) + &bracketed.unwrap_or_default();
+    let nests_fields =
+        kind_of(prefix.trim()).0 == Kind::Bullet && indent_of(field_prefix) > indent_of(prefix) + 1;
+    if reads_as_field(&head, nests_fields) {
+        return format!("{prefix}{}", with_first_letter_encoded(&head));
+    }
+    format!("{prefix}{head}")
+}
+
+/// Bold or an id can make a label of a name that is none by itself.
+pub(super) fn reads_as_field(head: &str, is_among_nested: bool) -> bool {
+    Field::starting(head).is_some()
+        && !(is_among_nested && is_label_or_name(head) && is_marked_as_name(head))
+}
+
+pub(super) fn field_lines(entry: &Entry, field: Field, prefix: &str) -> Vec<String> {
+    match list_of(entry, field) {
+        Some(actions) => list_lines(&actions, field, prefix),
+        None => Vec::from_iter(entry_value(entry, field).map(|it| field_line(prefix, field, &it))),
+    }
+}
+
+fn list_lines(actions: &[Action], field: Field, prefix: &str) -> Vec<String> {
+    let items: Vec<String> = actions.iter().map(|action| escape(&words_for(action))).collect();
+    if items.is_empty() {
+        vec![field_line(prefix, field, "none")]
+    } else if !items.iter().any(|item| item.contains(',')) && fits_on_one_line(&items) {
+        vec![field_line(prefix, field, &items.join(", "))]
+    } else {
+        let nested = nested_prefix(prefix);
+        let bullet = |action| format!("{nested}{}", escape_item(&words_for(action)));
+        [field_line(prefix, field, "")].into_iter().chain(actions.iter().map(bullet)).collect()
+    }
+}
+
+/// Whether these actions, as Markdown, read back one by one from a line with commas.
+pub(super) fn fits_on_one_line(items: &[String]) -> bool {
+    !items.iter().any(|item| takes_back(&text_of(item))) && split_list(&items.join(", ")) == items
+}
+
+pub(super) fn field_line(prefix: &str, field: Field, markdown: &str) -> String {
+    format!("{prefix}**{}:** {markdown}", field.label()).trim_end().to_owned()
+}
+
+/// For a bullet under the line with this prefix.
+pub(super) fn nested_prefix(prefix: &str) -> String {
+    let marker = prefix.trim_start();
+    let blanks = &prefix[..prefix.len() - marker.len()];
+    match marker.chars().next() {
+        Some(bullet @ ('-' | '*' | '+')) => format!("{blanks}  {bullet} "),
+        Some('#') | None => format!("{blanks}- "),
+        Some(_) => format!("{blanks}    - "),
+    }
+}
+
+/// Bold where asked, or where brackets or a colon would otherwise be misread.
+pub(super) fn name(text: &str, bold: bool) -> String {
+    let name = bare_name(text);
+    if bold || name.contains(['(', ')', ':']) { format!("**{name}**") } else { name }
+}
+
+/// An environment called "Forbidden" or "Role: x" must not read as a field of the one above.
+pub(super) fn bare_name(text: &str) -> String {
+    let escaped = escape(text).replace(':', r"\:");
+    let is_label = Field::starting(&escaped).is_some() || is_self_serve(&escaped);
+    if is_label { with_first_letter_encoded(&escaped) } else { escaped }
+}
+
+/// Looks the same in Markdown, and starts with no label.
+pub(super) fn with_first_letter_encoded(markdown: &str) -> String {
+    let Some(first) = markdown.chars().find(|c| c.is_alphabetic()) else { return markdown.into() };
+    markdown.replacen(first, &format!("&#{};", u32::from(first)), 1)
+}
+
+pub(super) fn words_for(action: &Action) -> String {
+    let mark = if action.id.is_none() && !action.writes { " (read-only)" } else { "" };
+    format!("{}{mark}", action.label)
+}
+
+fn named(named: &Named) -> String {
+    let name = named.name.as_deref().map(|name| format!(" {}", code(name)));
+    escape(&named.kind) + &name.unwrap_or_default()
+}
+
+fn pointer(text: &str) -> String {
+    match text.split_once("; see ") {
+        Some((way, guide)) => format!("{}; see {}", escape(way), code(guide)),
+        None => escape(text),
+    }
+}

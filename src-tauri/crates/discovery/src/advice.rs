@@ -1,0 +1,149 @@
+//! A failure as a status, a plain sentence and steps that assume no terminal habits.
+
+use remit_process::Failure;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::probes::Cli;
+
+/// Best first: a CLI has the best status of its logins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Status {
+    /// A live call succeeded.
+    Ready,
+    Offline,
+    Expired,
+    SignedOut,
+    Failed,
+    NotInstalled,
+    Skipped,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+pub struct Trouble {
+    #[serde(skip)]
+    pub status: Status,
+    pub message: String,
+    pub steps: Vec<Instruction>,
+    /// The CLI's own words, scrubbed.
+    pub detail: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+pub struct Instruction {
+    pub text: String,
+    /// A command or address for the user to copy.
+    pub copy: Option<String>,
+}
+
+const OPEN_TERMINAL: &str = if cfg!(windows) {
+    "Press the Windows key, type “PowerShell” and press Enter."
+} else if cfg!(target_os = "macos") {
+    "Press Command and Space, type “Terminal” and press Return."
+} else {
+    "Open the app named “Terminal” from your list of applications."
+};
+
+impl Trouble {
+    pub(crate) fn new(failure: &Failure, cli: &Cli, sign_in: &str) -> Self {
+        let (product, platform) = (cli.product, cli.platform.name);
+        let sign_in = || {
+            vec![
+                step(OPEN_TERMINAL, None),
+                step(
+                    "Paste this line there, press Enter, and follow its questions:",
+                    Some(sign_in),
+                ),
+            ]
+        };
+        let install = |verb: &str| {
+            vec![step(
+                &format!("Open this page in your browser and {verb} the {product}:"),
+                Some(cli.install_url),
+            )]
+        };
+        let network = || {
+            vec![step("Check that you are online, and on the client’s VPN if it needs one.", None)]
+        };
+        let could_not = format!("The {product} could not be checked: {failure}.");
+
+        let (status, message, steps) = match failure {
+            Failure::NotInstalled => (
+                Status::NotInstalled,
+                format!("The {product} is not installed on this computer."),
+                install("install"),
+            ),
+            Failure::InsideProject => {
+                (Status::NotInstalled, could_not, install("install, outside the project,"))
+            }
+            Failure::SignedOut => {
+                (Status::SignedOut, format!("Nobody is signed in to the {product}."), sign_in())
+            }
+            Failure::Expired(_) => (
+                Status::Expired,
+                format!(
+                    "{platform} no longer accepts this sign-in. It has expired, or needs a second factor."
+                ),
+                sign_in(),
+            ),
+            Failure::Offline(_) => {
+                (Status::Offline, format!("{platform} could not be reached."), network())
+            }
+            Failure::TimedOut(seconds) => (
+                Status::Failed,
+                format!(
+                    "The {product} gave no answer within {seconds} seconds, so Remit stopped it."
+                ),
+                network(),
+            ),
+            Failure::Throttled(_) => (
+                Status::Failed,
+                format!("{platform} is limiting requests from this login."),
+                vec![step("Wait a few minutes.", None)],
+            ),
+            Failure::Refused(_) | Failure::NotFound(_) => (
+                Status::Failed,
+                format!("{platform} refused every request from this login."),
+                vec![step("Ask the client whether this login should still have access.", None)],
+            ),
+            Failure::OtherCloud { cloud, switch } => (
+                Status::Skipped,
+                format!(
+                    "This login belongs to {cloud}, and the {product} is set to another cloud. Remit does not switch clouds."
+                ),
+                steps_to_switch(switch.as_deref()),
+            ),
+            Failure::Switched => (Status::Failed, could_not, Vec::new()),
+            Failure::Untried => (
+                Status::Skipped,
+                "This login cannot list environments, so it is unproven until its roles in one are read."
+                    .to_owned(),
+                Vec::new(),
+            ),
+            Failure::Cancelled => {
+                (Status::Skipped, "You cancelled this check.".to_owned(), Vec::new())
+            }
+            _ => (Status::Failed, could_not, install("update or reinstall")),
+        };
+        Self { status, message, steps, detail: failure.detail().map(str::to_owned) }
+    }
+
+    /// `switch` is the command that would make the login usable.
+    pub(crate) fn skipped(why: &str, switch: Option<&str>) -> Self {
+        let steps = steps_to_switch(switch);
+        Self { status: Status::Skipped, message: why.to_owned(), steps, detail: None }
+    }
+}
+
+fn step(text: &str, copy: Option<&str>) -> Instruction {
+    Instruction { text: text.to_owned(), copy: copy.map(str::to_owned) }
+}
+
+fn steps_to_switch(command: Option<&str>) -> Vec<Instruction> {
+    let paste = step("To switch, paste this line there and press Enter:", command);
+    command.map_or_else(Vec::new, |_| vec![step(OPEN_TERMINAL, None), paste])
+}

@@ -1,0 +1,145 @@
+//! A survey's report while it is being written.
+
+use std::sync::Mutex;
+
+use remit_model::{Error, Result, lock};
+use remit_process::Failure;
+use tokio::sync::watch;
+
+use super::{Environment, LoginReport, Report, Status, Step, Trouble};
+use crate::probes::{Cli, Listing, Login};
+
+/// The report, and the bell that rings when it changes.
+pub(super) struct Board {
+    cli: &'static Cli,
+    report: Mutex<Report>,
+    changed: watch::Sender<()>,
+}
+
+impl Board {
+    pub(crate) fn new(cli: &'static Cli, changed: watch::Sender<()>) -> Self {
+        let report = Report {
+            cli: cli.program.name,
+            status: Status::Skipped,
+            step: working("Looking for logins", 0),
+            trouble: None,
+            logins: Vec::new(),
+            choices: Vec::new(),
+            environments: Vec::new(),
+            notes: Vec::new(),
+            commands: Vec::new(),
+        };
+        Self { cli, report: Mutex::new(report), changed }
+    }
+
+    pub(crate) fn report(&self) -> Report {
+        lock(&self.report).clone()
+    }
+
+    pub(crate) fn step(&self) -> Step {
+        lock(&self.report).step.clone()
+    }
+
+    pub(crate) fn update<T>(&self, change: impl FnOnce(&mut Report) -> T) -> T {
+        let mut report = lock(&self.report);
+        let outcome = change(&mut report);
+        let best_login = report.logins.iter().map(|login| login.status).min();
+        report.status = best_login
+            .or(report.trouble.as_ref().map(|trouble| trouble.status))
+            .unwrap_or(Status::Skipped);
+        self.changed.send_replace(());
+        outcome
+    }
+
+    pub(crate) fn start_step(&self, from: &Step, doing: &str, total: usize) -> Result<()> {
+        self.update(|report| {
+            if report.step != *from {
+                return Err(Error::bad_input("That choice is no longer open.")
+                    .hint("Choose “Check again” to start over."));
+            }
+            report.step = working(doing, total);
+            Ok(())
+        })
+    }
+
+    /// Trouble with the CLI as a whole ends the survey.
+    pub(crate) fn stop(&self, failure: &Failure) {
+        self.update(|report| {
+            report.step = Step::Done;
+            report.trouble = Some(Trouble::new(failure, self.cli, self.cli.sign_in));
+        });
+    }
+
+    pub(crate) fn show_logins(&self, logins: &[Login], starts_picked: impl Fn(&Login) -> bool) {
+        let shown = logins.iter().map(|login| login_report(login, starts_picked(login))).collect();
+        self.update(|report| report.logins = shown);
+    }
+
+    pub(crate) fn show_listing(&self, login: &Login, listing: &Result<Listing, Failure>) {
+        self.update(|report| {
+            advance(report);
+            let Some(shown) = report.logins.iter_mut().find(|shown| shown.name == login.name)
+            else {
+                return;
+            };
+            let failure = listing.as_ref().map_or_else(Some, |listing| listing.unproven.as_ref());
+            shown.picked = true;
+            shown.trouble = failure.map(|failure| Trouble::new(failure, self.cli, &login.sign_in));
+            shown.status = shown.trouble.as_ref().map_or(Status::Ready, |trouble| trouble.status);
+            if let Ok(listing) = listing {
+                shown.identity = listing.identity.clone();
+                shown.claims = listing.claims.clone();
+                shown.notes = listing.notes.clone();
+            }
+        });
+    }
+
+    pub(crate) fn show_environment(&self, found: Environment) {
+        self.update(|report| {
+            // A role that was read proves a login that could not be tried before.
+            let is_proven = |shown: &&mut LoginReport| {
+                shown.name == found.login
+                    && shown.status == Status::Skipped
+                    && !found.roles.is_empty()
+            };
+            if let Some(shown) = report.logins.iter_mut().find(is_proven) {
+                (shown.status, shown.trouble) = (Status::Ready, None);
+            }
+            report.environments.push(found);
+            report.environments.sort_by(|a, b| {
+                (a.stage.stage, &a.name, &a.key).cmp(&(b.stage.stage, &b.name, &b.key))
+            });
+            advance(report);
+        });
+    }
+}
+
+fn working(doing: &str, total: usize) -> Step {
+    Step::Working { doing: doing.to_owned(), done: 0, total }
+}
+
+fn advance(report: &mut Report) {
+    if let Step::Working { done, .. } = &mut report.step {
+        *done += 1;
+    }
+}
+
+fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
+    LoginReport {
+        name: login.name.clone(),
+        aliases: login.aliases.clone(),
+        label: login.label.clone(),
+        identity: login.detail.clone(),
+        status: Status::Skipped,
+        can_pick: login.unusable.is_none(),
+        caution: login.caution.clone(),
+        starts_picked,
+        picked: false,
+        trouble: login
+            .unusable
+            .as_deref()
+            .map(|why| Trouble::skipped(why, login.switch.as_deref())),
+        claims: None,
+        notes: Vec::new(),
+    }
+}

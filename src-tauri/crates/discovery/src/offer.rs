@@ -1,0 +1,62 @@
+//! What the consent dialog shows. Nothing here starts a CLI.
+
+use std::path::Path;
+
+use remit_model::Result;
+use remit_process::{Located, Machine};
+use remit_store::Project;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Memory, Trouble};
+use crate::probes;
+
+#[derive(Debug, Serialize, TS)]
+#[ts(export)]
+pub struct Offer {
+    pub cli: &'static str,
+    pub platform: &'static str,
+    /// The program that would run.
+    pub path: Option<String>,
+    /// Why there is none.
+    pub trouble: Option<Trouble>,
+    /// Not where the file has other platforms and none of this one: its logins may be another client's.
+    pub starts_ticked: bool,
+    pub caution: Option<&'static str>,
+    /// A further tick, as its id and its label.
+    pub extra: Option<(&'static str, &'static str)>,
+    /// The allow-list that the runner enforces, as purpose and command.
+    pub commands: Vec<(&'static str, String)>,
+}
+
+/// Takes the file that the user picked as this CLI, or says why it cannot be.
+pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Located> {
+    Located::checked(cli, file, project.folder())
+}
+
+pub async fn offers(machine: &Machine, project: &Project, memory: &Memory) -> Vec<Offer> {
+    let (mut offers, variables) = (Vec::new(), machine.variables());
+    for cli in probes::CLIS {
+        let program = cli.program;
+        let found = machine.locate(program, project.folder()).await;
+        offers.push(Offer {
+            cli: program.name,
+            platform: cli.platform.name,
+            path: found.as_ref().ok().map(|path| path.display().to_string()),
+            trouble: found.err().map(|failure| Trouble::new(&failure, cli, cli.sign_in)),
+            starts_ticked: memory.wants(program.name),
+            caution: cli.caution,
+            extra: cli
+                .extra
+                .as_ref()
+                .filter(|extra| (extra.is_possible)(&variables))
+                .map(|extra| (extra.id, extra.label)),
+            commands: program
+                .shapes
+                .iter()
+                .map(|shape| (shape.purpose, program.describe(shape)))
+                .collect(),
+        });
+    }
+    offers
+}

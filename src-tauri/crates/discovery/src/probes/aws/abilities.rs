@@ -1,0 +1,185 @@
+//! From a verdict on each action of a fixed list to an access level.
+
+use remit_model::{Access, Certainty, Reach};
+
+use crate::probes::verbs::Effect;
+use crate::probes::words::some_of;
+
+/// One read and one write for each of eight common services.
+const READS: &[&str] = &[
+    "cloudformation:ListStacks",
+    "dynamodb:ListTables",
+    "ec2:DescribeInstances",
+    "ecs:ListClusters",
+    "lambda:ListFunctions",
+    "rds:DescribeDBInstances",
+    "s3:ListAllMyBuckets",
+    "sqs:ListQueues",
+];
+pub(super) const WRITES: &[&str] = &[
+    "cloudformation:UpdateStack",
+    "dynamodb:PutItem",
+    "ec2:StopInstances",
+    "ecs:UpdateService",
+    "lambda:UpdateFunctionCode",
+    "rds:ModifyDBInstance",
+    "s3:PutObject",
+    "sqs:CreateQueue",
+];
+/// Of the eight. An organization that bans a service or two has not made its admins readers.
+const ACCOUNT_WIDE: usize = 6;
+pub(super) const GRANTS: &[&str] = &[
+    "iam:AttachRolePolicy",
+    "iam:AttachUserPolicy",
+    "iam:PutRolePolicy",
+    "iam:PutUserPolicy",
+    "iam:AddUserToGroup",
+    "iam:CreatePolicyVersion",
+    "iam:UpdateAssumeRolePolicy",
+];
+/// A parameter may be a SecureString, which the account's default key decrypts for any reader.
+pub(super) const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
+const DATA_READS: &[&str] = &["s3:GetObject", "dynamodb:GetItem"];
+/// The catalogue's actions, and the probes of which one is enough for each.
+const COVERED_BY: &[(&str, &[&str])] = &[
+    ("read-data", DATA_READS),
+    ("write-data", &["s3:PutObject", "dynamodb:PutItem"]),
+    ("deploy-code", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    ("change-app-settings", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    ("start-stop", &["ec2:StopInstances", "rds:ModifyDBInstance"]),
+    ("change-resources", &["cloudformation:UpdateStack"]),
+];
+
+/// AWS's own policies for reading, and the permission sets that are named after them.
+pub(super) const READERS: &[&str] = &["ReadOnlyAccess", "ViewOnlyAccess", "SecurityAudit"];
+
+pub(super) fn probed_actions() -> impl Iterator<Item = &'static str> {
+    [READS, WRITES, GRANTS, SECRETS, DATA_READS].into_iter().flatten().copied()
+}
+
+/// Weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Denied,
+    /// Allowed only on some resources, or under a condition.
+    Limited,
+    /// Granted, but a conditional Deny or an SCP may take it away.
+    InDoubt,
+    /// The simulator allowed it without knowing all that a real request would carry.
+    Likely,
+    Allowed,
+}
+
+pub(super) struct Verdicts(Vec<(&'static str, Verdict)>);
+
+impl Verdicts {
+    pub(super) fn from_fn(verdict: impl Fn(&str) -> Verdict) -> Self {
+        Self(probed_actions().map(|action| (action, verdict(action))).collect())
+    }
+
+    pub(super) fn of(&self, action: &str) -> Verdict {
+        self.0.iter().find(|(known, _)| *known == action).map_or(Verdict::Denied, |(_, it)| *it)
+    }
+
+    fn reaching(&self, least: Verdict, actions: &[&'static str]) -> Vec<&'static str> {
+        actions.iter().copied().filter(|action| self.of(action) >= least).collect()
+    }
+
+    pub(super) fn level(&self, least: Verdict) -> Access {
+        let count = |actions| self.reaching(least, actions).len();
+        match count(WRITES) {
+            ACCOUNT_WIDE.. if count(GRANTS) > 0 => Access::Admin,
+            1.. => Access::Write,
+            _ if count(READS) >= ACCOUNT_WIDE => Access::Read,
+            // A short list cannot prove "none".
+            _ => Access::Unknown,
+        }
+    }
+
+    /// `best` is the certainty when no doubt bears on the level.
+    pub(super) fn reach(&self, best: Certainty) -> Reach {
+        let hoped = self.level(Verdict::InDoubt);
+        let access = match self.level(Verdict::Likely) {
+            // "Read" would tell the user that this login can do no harm.
+            Access::Read if hoped > Access::Read => Access::Unknown,
+            access => access,
+        };
+        let is_settled = self.level(Verdict::Allowed) == hoped;
+        let certainty = if is_settled { best } else { Certainty::Inferred };
+        Reach {
+            access,
+            certainty: (access != Access::Unknown).then_some(certainty),
+            can_grant_access: !self.reaching(Verdict::Likely, GRANTS).is_empty(),
+            can_read_secrets: !self.reaching(Verdict::Likely, SECRETS).is_empty(),
+            beyond: Vec::new(),
+        }
+    }
+
+    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+        let lacking = COVERED_BY
+            .iter()
+            .filter(|(_, probes)| self.reaching(Verdict::Likely, probes).is_empty());
+        lacking.map(|&(id, _)| id).collect()
+    }
+
+    /// What the level leaves out.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let exactly = |verdict| -> Vec<&str> {
+            self.0.iter().filter(|(_, it)| *it == verdict).map(|(action, _)| *action).collect()
+        };
+        let level = self.level(Verdict::Likely);
+        let mut writes = self.reaching(Verdict::Likely, WRITES);
+        if writes.len() >= ACCOUNT_WIDE {
+            writes.clear();
+        }
+        let mut limited = exactly(Verdict::Limited);
+        limited.retain(|action| {
+            !DATA_READS.contains(action) && (!READS.contains(action) || level < Access::Read)
+        });
+        let lists = [
+            ("It can write to only some services", writes),
+            ("Allowed only on some resources or under a condition, so not counted", limited),
+            ("Possibly denied, so not counted", exactly(Verdict::InDoubt)),
+            ("A condition may yet deny", exactly(Verdict::Likely)),
+        ];
+        let listed = lists.into_iter().filter(|(_, actions)| !actions.is_empty());
+        let mut notes: Vec<String> =
+            listed.map(|(what, actions)| format!("{what}: {}.", some_of(&actions))).collect();
+        if self.level(Verdict::InDoubt) == Access::Unknown {
+            notes.push("Nothing that Remit checks is allowed across the account.".to_owned());
+        }
+        notes
+    }
+
+    /// As a sentence about one policy. `effect` is the most that any of its actions does.
+    pub(super) fn permits(&self, effect: Effect) -> &'static str {
+        match self.level(Verdict::Limited) {
+            Access::Admin => "Changes resources and grants access.",
+            Access::Write if self.reaching(Verdict::Limited, WRITES).len() >= ACCOUNT_WIDE => {
+                "Changes resources, but does not grant access."
+            }
+            _ if !self.reaching(Verdict::Limited, GRANTS).is_empty() => "Grants access.",
+            _ if effect == Effect::Change => "Changes some services.",
+            _ if effect == Effect::Unrated => "Runs operations that may change things.",
+            Access::Read => "Reads across the account.",
+            _ => "Allows some actions, short of reading across the account.",
+        }
+    }
+}
+
+/// For the names that IAM Identity Center proposes. Anyone can reuse one for something else.
+pub(super) fn from_permission_set(name: &str) -> Option<Reach> {
+    let access = match name.strip_prefix("AWS").unwrap_or(name) {
+        "AdministratorAccess" => Access::Admin,
+        "PowerUserAccess" => Access::Write,
+        name if READERS.contains(&name) => Access::Read,
+        _ => return None,
+    };
+    Some(Reach {
+        access,
+        certainty: Some(Certainty::Inferred),
+        can_grant_access: access == Access::Admin,
+        can_read_secrets: access >= Access::Write || name.ends_with("ReadOnlyAccess"),
+        beyond: Vec::new(),
+    })
+}

@@ -1,0 +1,127 @@
+//! Calling aws as one login: aliases, the shared token cache, throttling, and what errors mean.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use remit_process::{Failure, Output, Runner, Shape};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::logins::Profile;
+use super::settings::Settings;
+
+const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 3];
+/// aws renews a token minutes before it expires, so one that just worked is left alone this long.
+const STAYS_FRESH: Duration = Duration::from_secs(60);
+
+/// When a sign-in last proved fresh. aws rewrites its token cache with no lock, so a call that may
+/// renew it goes alone.
+pub(super) type Freshness = tokio::sync::Mutex<Option<Instant>>;
+
+pub(super) struct Caller {
+    pub runner: Arc<Runner>,
+    pub profile: Profile,
+    pub freshness: Arc<Freshness>,
+}
+
+/// aws merges pages itself. A list that still says there is more was cut short.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Paging {
+    #[serde(default)]
+    is_truncated: bool,
+    next_token: Option<String>,
+}
+
+impl Caller {
+    pub(super) async fn call<T: DeserializeOwned>(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+    ) -> Result<T, Failure> {
+        self.call_and(shape, values, Some).await
+    }
+
+    /// An answer that `understand` rejects counts as not understood.
+    pub(super) async fn call_and<T: DeserializeOwned, U>(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+        understand: impl FnOnce(T) -> Option<U>,
+    ) -> Result<U, Failure> {
+        let mut fresh_at = self.freshness.lock().await;
+        let output = if fresh_at.is_some_and(|at| at.elapsed() < STAYS_FRESH) {
+            drop(fresh_at);
+            self.run(shape, values).await?
+        } else {
+            let output = self.run(shape, values).await?;
+            *fresh_at = Some(Instant::now());
+            drop(fresh_at);
+            output
+        };
+        let is_whole = |page: Paging| !page.is_truncated && page.next_token.is_none();
+        let answer = output.json().ok().filter(|_| output.json().is_ok_and(is_whole));
+        answer.and_then(understand).ok_or_else(|| self.runner.not_understood(shape, &output))
+    }
+
+    pub(super) fn evidence(&self, shape: &Shape, values: &[&str]) -> String {
+        self.runner.evidence(shape, &self.with_profile(values))
+    }
+
+    fn with_profile<'a>(&'a self, values: &[&'a str]) -> Vec<&'a str> {
+        values.iter().copied().chain(self.profile.argument.as_deref()).collect()
+    }
+
+    async fn run(&self, shape: &'static Shape, values: &[&str]) -> Result<Output, Failure> {
+        Settings(self.runner.variables()).ensure_not_aliased(shape)?;
+        let understand = |output: Output| match output.succeeded() {
+            true => Ok(output),
+            false => Err(failure(&self.runner, &output.stderr)),
+        };
+        let values = self.with_profile(values);
+        self.runner.run_patiently(shape, &values, PAUSES_WHEN_THROTTLED, understand).await
+    }
+}
+
+/// Newer versions print an object with a code. Older ones put the code in brackets in a sentence.
+fn failure(runner: &Runner, stderr: &str) -> Failure {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Structured {
+        code: String,
+        message: Option<String>,
+    }
+    let structured = stderr.find('{').and_then(|at| serde_json::from_str(&stderr[at..]).ok());
+    let text = match structured {
+        Some(Structured { code, message }) => format!("({code}) {}", message.unwrap_or_default()),
+        None => stderr.to_owned(),
+    };
+    let line = text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+    let said = runner.quote(line.trim_start_matches("aws: [ERROR]:"));
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+
+    if mentions(&["custom-process"]) {
+        // aws repeats whatever the program printed, which may be a credential.
+        Failure::Other("The profile’s credential_process failed.".to_owned())
+    } else if mentions(&["(AccessDenied", "(ForbiddenException)"]) {
+        Failure::Refused(said)
+    } else if mentions(&["(NoSuchEntity)"]) {
+        Failure::NotFound(said)
+    } else if mentions(&["(Throttling", "(RequestLimitExceeded)", "(TooManyRequests"]) {
+        Failure::Throttled(said)
+    } else if mentions(&["Could not connect to", "Connect timeout", "Failed to connect to proxy"])
+        || mentions(&["Read timeout on", "Connection was closed"])
+    {
+        Failure::Offline(said)
+    } else if mentions(&["(ExpiredToken", "(InvalidClientTokenId)", "(SignatureDoesNotMatch)"])
+        || mentions(&["(UnauthorizedException)", "(InvalidGrantException)", "has expired"])
+    {
+        Failure::Expired(said)
+    } else if mentions(&["(NoCredentials)", "Unable to locate credentials"])
+        || mentions(&["Error loading SSO Token", "Error loading login session"])
+    {
+        Failure::SignedOut
+    } else {
+        Failure::Other(said)
+    }
+}

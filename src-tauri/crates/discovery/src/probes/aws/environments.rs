@@ -1,0 +1,91 @@
+//! Step two: who a login is, and the one account that it reaches.
+
+use futures_util::future::join;
+use remit_model::{Sign, plain};
+use remit_process::Failure;
+use serde::Deserialize;
+
+use super::identity::Identity;
+use super::{Aws, commands};
+use crate::probes::{Listed, Listing, Login};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct CallerIdentity {
+    account: String,
+    arn: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Aliases {
+    account_aliases: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Account {
+    account_id: String,
+    account_name: String,
+}
+
+pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure> {
+    let known = probe.known.get(login)?;
+    let caller = &known.caller;
+    let identify = |it: CallerIdentity| Identity::new(&it.account, &it.arn);
+    let identity = caller.call_and(&commands::CALLER, &[], identify).await?;
+    let _ = known.identity.set(identity.clone());
+
+    let own_name =
+        |it: Account| (it.account_id == identity.account).then(|| plain(&it.account_name));
+    let (aliases, account_name) = join(
+        caller.call::<Aliases>(&commands::ALIASES, &[]),
+        caller.call_and(&commands::ACCOUNT, &[], own_name),
+    )
+    .await;
+    // Some accounts are named by their owner's address, and the file records no people.
+    let account_name = account_name.ok().filter(|name| !name.is_empty() && !name.contains('@'));
+
+    let mut notes = Vec::new();
+    let mut signs = Vec::new();
+    let mut name = account_name.clone().unwrap_or_else(|| identity.account.clone());
+    match aliases {
+        Ok(Aliases { account_aliases }) => {
+            let aliases = account_aliases.iter().map(|alias| plain(alias));
+            for text in aliases.filter(|alias| !alias.is_empty()) {
+                name = text.clone();
+                signs.push(Sign::Name { what: "The account’s alias", text });
+            }
+        }
+        // Power users may read the name, but not the alias.
+        Err(failure) if failure.is_refusal() && account_name.is_some() => {}
+        Err(failure) => {
+            notes.push(failure.note("The account’s alias"));
+            signs.push(Sign::Unread("the account’s alias"));
+        }
+    }
+    if let Some(text) = account_name {
+        signs.push(Sign::Name { what: "The account’s name", text });
+    }
+    match &caller.profile.argument {
+        Some(profile) => signs.push(Sign::ProfileName(profile.clone())),
+        None => notes.push("An agent started elsewhere may not have these keys.".to_owned()),
+    }
+    let account = Listed {
+        id: identity.account.clone(),
+        name,
+        url: None,
+        active: caller.profile.is_active,
+        remark: (identity.partition != "aws").then(|| identity.partition.clone()),
+        signs,
+    };
+    Ok(Listing {
+        identity: identity.describe(),
+        auth: identity.auth(),
+        environments: vec![account],
+        claims: None,
+        notes,
+        unproven: None,
+        is_complete: true,
+    })
+}

@@ -1,0 +1,308 @@
+//! What a set of permissions amounts to, judged by its actions and never by a role's name.
+
+use std::collections::BTreeMap;
+
+use remit_model::Access;
+
+use super::operations::Operation;
+use super::permissions::{ANY, Permission, Plane};
+use crate::probes::beyond::{Ceiling, Extra};
+use crate::probes::verbs::Effect;
+use crate::probes::words::permits;
+
+const GRANT: &str = "microsoft.authorization/roleassignments/write";
+const SECRET_ACTIONS: &[&str] = &[
+    LIST_STORAGE_KEYS,
+    "microsoft.web/sites/config/list/action",
+    "microsoft.web/sites/publishxml/action",
+    "microsoft.web/sites/host/listkeys/action",
+    "microsoft.app/containerapps/listsecrets/action",
+    "microsoft.appconfiguration/configurationstores/listkeys/action",
+    "microsoft.cache/redis/listkeys/action",
+    "microsoft.cognitiveservices/accounts/listkeys/action",
+    "microsoft.containerregistry/registries/listcredentials/action",
+    "microsoft.containerservice/managedclusters/listclusteradmincredential/action",
+    "microsoft.documentdb/databaseaccounts/listkeys/action",
+    "microsoft.eventhub/namespaces/authorizationrules/listkeys/action",
+    "microsoft.servicebus/namespaces/authorizationrules/listkeys/action",
+];
+const SECRET_DATA_ACTIONS: &[&str] = &[
+    "microsoft.keyvault/vaults/secrets/getsecret/action",
+    "microsoft.containerservice/managedclusters/secrets/read",
+];
+/// "Any resource" must hold for these too, which a `notAction` or a denial could single out.
+const CORE_WRITES: &[&str] = &[
+    "microsoft.compute/virtualmachines/write",
+    "microsoft.network/virtualnetworks/write",
+    "microsoft.sql/servers/write",
+    "microsoft.storage/storageaccounts/write",
+    "microsoft.web/sites/write",
+];
+const RECORDS: &str = "records such as alerts and support requests";
+const LIST_STORAGE_KEYS: &str = "microsoft.storage/storageaccounts/listkeys/action";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Abilities {
+    pub reads: bool,
+    pub writes: bool,
+    /// Not only in the services that a role names.
+    pub writes_anything: bool,
+    pub grants: bool,
+    pub reads_secrets: bool,
+    pub reads_data: bool,
+    pub writes_data: bool,
+    /// The catalogue's actions that these permissions do not cover.
+    pub uncovered: Vec<&'static str>,
+    /// Each service in which they do more than read, whether or not that raises the level.
+    changes: BTreeMap<String, Effect>,
+    keeps_records: bool,
+}
+
+impl Abilities {
+    /// Each permission stands alone: its `notActions` take nothing from another. A denial beats all.
+    pub(super) fn of(allowed: &[&Permission], denied: &[&Permission]) -> Self {
+        let undenied =
+            |plane, operation: &str| !denied.iter().any(|denial| denial.covers(plane, operation));
+        let can = |plane, operation: &str| {
+            allowed.iter().any(|permission| permission.covers(plane, operation))
+                && undenied(plane, operation)
+        };
+        let [control, data] = [Plane::Control, Plane::Data].map(|plane| {
+            let named = allowed.iter().flat_map(|permission| permission.operations(plane));
+            Vec::from_iter(named.filter(|operation| undenied(plane, &operation.name)))
+        });
+        let can_any =
+            |operations: &[&str]| operations.iter().any(|operation| can(Plane::Control, operation));
+        let writes_anything = can(Plane::Control, &format!("{ANY}/write"))
+            && CORE_WRITES.iter().all(|write| can(Plane::Control, write));
+        let reads_data = data.iter().any(Operation::is_read);
+        let writes_data = data.iter().any(Operation::is_write);
+        let mut changes = changes_by_service(&control, &data);
+        if can_any(&[LIST_STORAGE_KEYS]) {
+            changes.insert("Storage data".to_owned(), Effect::Change);
+            changes.retain(|service, effect| service != "Storage" || *effect == Effect::Change);
+        }
+        let covered = [
+            ("read-data", reads_data || can_any(&[LIST_STORAGE_KEYS])),
+            ("write-data", writes_data || can_any(&[LIST_STORAGE_KEYS])),
+            (
+                "deploy-code",
+                can_any(&[
+                    "microsoft.web/sites/publish/action",
+                    "microsoft.app/containerapps/write",
+                ]),
+            ),
+            (
+                "change-app-settings",
+                can_any(&["microsoft.web/sites/config/write", "microsoft.app/containerapps/write"]),
+            ),
+            (
+                "start-stop",
+                can_any(&[
+                    "microsoft.compute/virtualmachines/start/action",
+                    "microsoft.web/sites/restart/action",
+                ]),
+            ),
+            ("change-resources", writes_anything),
+        ];
+        Self {
+            uncovered: covered
+                .into_iter()
+                .filter(|(_, is_covered)| !is_covered)
+                .map(|(id, _)| id)
+                .collect(),
+            reads: control.iter().any(Operation::is_read),
+            writes: control.iter().any(|it| it.is_write() && it.is_on_a_workload()),
+            writes_anything,
+            grants: can(Plane::Control, GRANT),
+            reads_secrets: can_any(SECRET_ACTIONS)
+                || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
+            reads_data,
+            writes_data,
+            changes,
+            keeps_records: control
+                .iter()
+                .any(|it| it.is_housekeeping() && it.effect != Effect::Read),
+        }
+    }
+
+    pub(super) fn access(&self) -> Access {
+        match self {
+            Self { writes_anything: true, grants: true, .. } => Access::Admin,
+            Self { writes: true, .. } => Access::Write,
+            Self { reads: true, .. } => Access::Read,
+            _ => Access::Unknown,
+        }
+    }
+
+    fn strongest_change(&self) -> Option<Effect> {
+        self.changes.values().copied().max()
+    }
+
+    /// The most that they allow anywhere.
+    pub(super) fn ceiling(&self) -> Ceiling {
+        let reads = self.reads || self.reads_data || self.reads_secrets;
+        let least = if reads { Ceiling::Read } else { Ceiling::Nothing };
+        self.extras().iter().map(|extra| extra.ceiling).fold(least, Ceiling::max)
+    }
+
+    /// All that they do beside reading. The level may cover some of it.
+    pub(super) fn extras(&self) -> Vec<Extra> {
+        let mut extras = Vec::new();
+        if self.grants {
+            extras.push(Extra::self_promotion());
+        }
+        for (service, effect) in &self.changes {
+            extras.push(Extra::in_service(*effect, service));
+        }
+        // Dozens of readers keep these, which makes none of them a writer.
+        if self.keeps_records && self.changes.is_empty() {
+            extras.push(Extra::new(Ceiling::Unrated, &format!("in {RECORDS}")));
+        }
+        extras
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let other = self.strongest_change().filter(|_| !self.writes && !self.writes_data);
+        permits(&[
+            (self.reads, "read configuration"),
+            (self.writes_anything, "change any resource"),
+            (self.writes && !self.writes_anything, "change some kinds of resource"),
+            (other == Some(Effect::Change), "make a few specific changes"),
+            (other == Some(Effect::Unrated), "run operations that may change things"),
+            (self.keeps_records && !self.writes, &format!("keep {RECORDS}")),
+            (self.reads_data, "read data"),
+            (self.writes_data, "write data"),
+            (self.reads_secrets, "read secrets"),
+            (self.grants, "grant access"),
+        ])
+    }
+}
+
+fn changes_by_service(control: &[Operation], data: &[Operation]) -> BTreeMap<String, Effect> {
+    let mut changes: BTreeMap<String, Effect> = BTreeMap::new();
+    for (operations, suffix) in [(control, ""), (data, " data")] {
+        for operation in operations {
+            if operation.effect == Effect::Read || operation.is_housekeeping() {
+                continue;
+            }
+            let service = format!("{}{suffix}", operation.service());
+            // Roles spell one provider in several letter cases.
+            let known = changes.keys().find(|known| known.eq_ignore_ascii_case(&service)).cloned();
+            let effect = changes.entry(known.unwrap_or(service)).or_insert(operation.effect);
+            *effect = operation.effect.max(*effect);
+        }
+    }
+    changes
+}
+
+#[cfg(test)]
+mod tests {
+    use Access::{Admin, Read, Unknown, Write};
+    use serde_json::json;
+
+    use super::*;
+
+    const NO_GRANTS: &[&str] =
+        &["Microsoft.Authorization/*/Delete", "Microsoft.Authorization/*/Write"];
+
+    fn judge(allowed: &[Permission], denied: &[Permission]) -> (Access, bool, bool) {
+        let abilities =
+            Abilities::of(&allowed.iter().collect::<Vec<_>>(), &denied.iter().collect::<Vec<_>>());
+        (abilities.access(), abilities.grants, abilities.reads_secrets)
+    }
+
+    fn allow(actions: &[&str]) -> Permission {
+        Permission::new(actions, &[])
+    }
+
+    #[test]
+    fn single_roles() {
+        let cases = [
+            (allow(&["*"]), (Admin, true, true)),
+            (Permission::new(&["*"], NO_GRANTS), (Write, false, true)),
+            (allow(&["*/read"]), (Read, false, false)),
+            (
+                allow(&["*/read", "Microsoft.Authorization/*", "Microsoft.Support/*"]),
+                (Read, true, false),
+            ),
+            (
+                allow(&[
+                    "*/read",
+                    "Microsoft.Resources/deployments/*",
+                    "Microsoft.Insights/alertRules/*",
+                ]),
+                (Read, false, false),
+            ),
+            (
+                allow(&["*/read", "Microsoft.Storage/storageAccounts/listKeys/action"]),
+                (Read, false, true),
+            ),
+            (allow(&["*/read", "microsoft.compute/virtualMachines/WRITE"]), (Write, false, false)),
+            (allow(&["Microsoft.Web/*"]), (Write, false, true)),
+            (Permission::new(&["*"], &["*/write", "*/delete", "*/action"]), (Read, false, false)),
+            (
+                Permission::new(&["Microsoft.Compute/*"], &["Microsoft.Compute/*"]),
+                (Unknown, false, false),
+            ),
+            (allow(&["Microsoft.Web/sites/restart/action"]), (Unknown, false, false)),
+        ];
+        for (permission, expected) in cases {
+            assert_eq!(judge(std::slice::from_ref(&permission), &[]), expected, "{permission:?}");
+        }
+    }
+
+    #[test]
+    fn another_role_gives_back_what_not_actions_took() {
+        let both = [Permission::new(&["*"], NO_GRANTS), allow(&["Microsoft.Authorization/*"])];
+        assert_eq!(judge(&both, &[]), (Admin, true, true));
+    }
+
+    #[test]
+    fn narrow_writes_are_never_admin_and_cover_only_their_own_actions() {
+        let grant = allow(&["*/read", "Microsoft.Authorization/*"]);
+        assert_eq!(
+            judge(&[allow(&["Microsoft.CostManagement/*"]), grant.clone()], &[]),
+            (Read, true, false)
+        );
+        let machines = allow(&["Microsoft.Compute/*"]);
+        assert_eq!(judge(&[machines.clone(), grant], &[]), (Write, true, false));
+        assert_eq!(
+            Abilities::of(&[&machines], &[]).uncovered,
+            ["read-data", "write-data", "deploy-code", "change-app-settings", "change-resources"]
+        );
+
+        let frozen = allow(&["Microsoft.Web/*", "Microsoft.App/*", "Microsoft.Compute/*"]);
+        let owner = Abilities::of(&[&allow(&["*"])], &[&frozen]);
+        assert_eq!(owner.access(), Write);
+        assert_eq!(
+            owner.uncovered,
+            ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
+        );
+        assert!(
+            Abilities::of(&[], &[])
+                .uncovered
+                .iter()
+                .all(|id| super::super::CLI.platform.by_id(id).is_some())
+        );
+    }
+
+    #[test]
+    fn a_denial_beats_every_role() {
+        let owner = [allow(&["*"])];
+        assert_eq!(judge(&owner, &[Permission::new(&["*"], &["*/read"])]), (Read, false, false));
+        assert_eq!(
+            judge(&owner, &[allow(&["Microsoft.Authorization/*/write"])]),
+            (Write, false, true)
+        );
+        assert_eq!(judge(&owner, &[allow(&["*/delete"])]), (Admin, true, true));
+    }
+
+    #[test]
+    fn data_actions_set_the_flag_but_not_the_level() {
+        let vault =
+            json!({ "actions": ["*/read"], "dataActions": ["Microsoft.KeyVault/vaults/*"] });
+        let vault = serde_json::from_value(vault).unwrap();
+        assert_eq!(judge(&[vault], &[]), (Read, false, true));
+    }
+}

@@ -1,0 +1,193 @@
+//! A login's role assignments in one subscription, each with its definition.
+
+use std::cmp::Reverse;
+
+use futures_util::future::join_all;
+use remit_model::{Certainty, Role, Via, plain};
+use remit_process::{Runner, Shape};
+use serde::Deserialize;
+
+use super::abilities::Abilities;
+use super::calls::{self, Pages, Resource};
+use super::definitions::{Definition, Definitions, role_id};
+use super::permissions::Permission;
+use super::scope::Scope;
+use crate::probes::beyond::{Ceiling, Extra};
+
+/// An active assignment, or an eligibility for one.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Assignment {
+    principal_id: String,
+    principal_type: Option<String>,
+    role_definition_id: String,
+    scope: String,
+    condition: Option<String>,
+    end_date_time: Option<String>,
+}
+
+impl Assignment {
+    fn condition(&self) -> Option<&str> {
+        self.condition.as_deref().filter(|condition| !condition.trim().is_empty())
+    }
+
+    fn is_to_group(&self) -> bool {
+        self.principal_type.as_deref().is_some_and(|kind| kind.ends_with("Group"))
+    }
+
+    fn has_ended(&self) -> bool {
+        let end = self.end_date_time.as_ref().and_then(|end| end.parse::<jiff::Timestamp>().ok());
+        end.is_some_and(|end| end < jiff::Timestamp::now())
+    }
+}
+
+pub(super) struct Held {
+    assignment: Assignment,
+    pub definition: Definition,
+    pub scope: Scope,
+    pub role: Role,
+}
+
+impl Held {
+    pub(super) fn principal(&self) -> &str {
+        &self.assignment.principal_id
+    }
+
+    /// The same role on the same scope.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let id = |held: &Self| role_id(&held.assignment.role_definition_id);
+        id(self) == id(other) && self.role.scope == other.role.scope
+    }
+
+    /// Only what is certain, subscription-wide and beyond any condition raises the level.
+    pub(super) fn proven(&self) -> Vec<Permission> {
+        if !self.role.environment_wide || self.role.certainty != Certainty::Confirmed {
+            return Vec::new();
+        }
+        let permissions = self.definition.permissions.iter();
+        permissions.filter_map(|it| it.unconditional(self.assignment.condition())).collect()
+    }
+
+    /// All that it may allow, where that is more than it proves. An eligible role proves nothing.
+    pub(super) fn extra(&self, denied: &[&Permission], is_active: bool) -> Option<Extra> {
+        let whole = Abilities::of(&Vec::from_iter(&self.definition.permissions), denied);
+        let is_read = self.definition.certainty.is_some();
+        if is_read && is_active && whole == Abilities::of(&Vec::from_iter(&self.proven()), denied) {
+            return None;
+        }
+        let once_activated = format!(" once {} is activated", self.role.name);
+        let provisos = [
+            (self.role.certainty != Certainty::Confirmed, " through a group"),
+            (!is_read, " through a role that could not be read"),
+            (!is_active, once_activated.as_str()),
+            (self.role.condition.is_some(), " if its condition is met"),
+        ];
+        let provisos: String =
+            provisos.iter().filter(|(applies, _)| *applies).map(|(_, words)| *words).collect();
+        let places = match self.scope {
+            Scope::ResourceGroup(_) => Some("resource groups"),
+            Scope::Resource(_) => Some("resources"),
+            _ => None,
+        };
+        Some(Extra {
+            ceiling: if is_read { whole.ceiling() } else { Ceiling::Unread },
+            reads_secrets: whole.reads_secrets,
+            limit: match places {
+                Some(_) => format!("in {}{provisos}", self.role.scope),
+                None => provisos.clone(),
+            },
+            plural: places.map(|places| format!("in {{count}} {places}{provisos}")),
+        })
+    }
+}
+
+pub(super) struct Assignments<'a> {
+    pub runner: &'a Runner,
+    pub definitions: &'a Definitions,
+    pub subscription: &'a str,
+    /// The login's object id in this tenant.
+    pub identity: &'a str,
+}
+
+impl Assignments<'_> {
+    /// Strongest first.
+    pub(super) async fn list(&self, shape: &'static Shape, values: &[&str]) -> Pages<Held> {
+        let Pages { items, cut_short } =
+            calls::list::<Resource<Assignment>>(self.runner, shape, values).await;
+        let is_own =
+            |assignment: &Assignment| assignment.principal_id.eq_ignore_ascii_case(self.identity);
+        let is_anothers = |assignment: &Assignment| {
+            !is_own(assignment) && assignment.principal_type.is_some() && !assignment.is_to_group()
+        };
+        // Someone else's role in the answer means the filter was ignored, so its groups prove nothing.
+        let filter_held = !items.iter().any(|item| is_anothers(&item.properties));
+        let evidence = self.runner.evidence(shape, values);
+
+        let relevant = items
+            .into_iter()
+            .map(|item| item.properties)
+            .filter(|assignment| !is_anothers(assignment) && !assignment.has_ended());
+        let scoped = relevant.filter_map(|assignment| {
+            Some((Scope::of(&assignment.scope, self.subscription)?, assignment))
+        });
+        let mut items = join_all(scoped.map(|(scope, assignment)| async {
+            let definition = self
+                .definitions
+                .get(self.runner, self.subscription, &assignment.role_definition_id)
+                .await;
+            let is_certain = is_own(&assignment) || (filter_held && assignment.is_to_group());
+            let role =
+                role(&assignment, &definition, &scope, !is_own(&assignment), is_certain, &evidence);
+            Held { assignment, definition, scope, role }
+        }))
+        .await;
+        items.sort_by_cached_key(|held| {
+            let proven = Abilities::of(&Vec::from_iter(&held.proven()), &[]);
+            let most = Abilities::of(&Vec::from_iter(&held.definition.permissions), &[]).ceiling();
+            let strength = (proven.access(), proven.writes_anything, held.role.environment_wide);
+            (Reverse((strength, most)), held.role.summary())
+        });
+        Pages { items, cut_short }
+    }
+}
+
+fn role(
+    assignment: &Assignment,
+    definition: &Definition,
+    scope: &Scope,
+    through_group: bool,
+    is_certain: bool,
+    evidence: &str,
+) -> Role {
+    let (via, route) = match (scope.is_above(), through_group) {
+        (true, true) => (Via::Inherited, "inherited, through a group"),
+        (true, false) => (Via::Inherited, "inherited"),
+        (false, true) => (Via::Group, "through a group"),
+        (false, false) => (Via::Direct, "direct"),
+    };
+    let abilities =
+        Abilities::of(&definition.permissions.iter().collect::<Vec<_>>(), &[]).describe();
+    let permits = match definition.certainty {
+        None => "Its definition could not be read, so it proves nothing.".to_owned(),
+        Some(Certainty::Confirmed) if definition.is_custom => format!("A custom role. {abilities}"),
+        Some(Certainty::Confirmed) => abilities,
+        Some(_) => {
+            format!("{abilities} Known from its built-in id; the definition could not be read.")
+        }
+    };
+    Role {
+        name: definition.name.clone(),
+        scope: scope.words(),
+        scope_id: Some(plain(&assignment.scope)),
+        environment_wide: scope.covers_subscription(),
+        via,
+        route: route.to_owned(),
+        certainty: if is_certain { Certainty::Confirmed } else { Certainty::Possible },
+        condition: assignment
+            .condition()
+            .or(definition.permissions.iter().find_map(Permission::condition))
+            .map(plain),
+        permits,
+        evidence: evidence.to_owned(),
+    }
+}

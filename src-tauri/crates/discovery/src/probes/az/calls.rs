@@ -1,0 +1,125 @@
+//! Calling az: what its errors mean, throttling, and pages.
+
+use std::collections::HashSet;
+
+use remit_process::{Failure, Output, Runner, Shape};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::probes::words::error_line;
+
+/// `az rest` does not retry a 429 by itself.
+const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 2, 4];
+const MOST_PAGES: usize = 100;
+
+pub(super) async fn call<T: DeserializeOwned>(
+    runner: &Runner,
+    shape: &'static Shape,
+    values: &[&str],
+) -> Result<T, Failure> {
+    let understand = |output: Output| match output.succeeded() {
+        true => output.json().map_err(|_| runner.not_understood(shape, &output)),
+        false => Err(failure(runner, &output)),
+    };
+    runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await
+}
+
+/// ARM's envelope around most things.
+#[derive(Deserialize)]
+pub(super) struct Resource<T> {
+    pub properties: T,
+}
+
+/// As much of a list as could be read.
+pub(super) struct Pages<T> {
+    pub items: Vec<T>,
+    pub cut_short: Option<Failure>,
+}
+
+impl<T> Default for Pages<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), cut_short: None }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page<T> {
+    value: Vec<T>,
+    next_link: Option<String>,
+}
+
+pub(super) async fn list<T: DeserializeOwned>(
+    runner: &Runner,
+    shape: &'static Shape,
+    values: &[&str],
+) -> Pages<T> {
+    let mut items = Vec::new();
+    let mut continuation: Vec<String> = Vec::new();
+    let mut followed = HashSet::new();
+    for _ in 0..MOST_PAGES {
+        let values: Vec<&str> =
+            values.iter().copied().chain(continuation.iter().map(String::as_str)).collect();
+        let page: Page<T> = match call(runner, shape, &values).await {
+            Ok(page) => page,
+            Err(failure) => return Pages { items, cut_short: Some(failure) },
+        };
+        items.extend(page.value);
+        let Some(link) = page.next_link.filter(|link| !link.is_empty()) else {
+            return Pages { items, cut_short: None };
+        };
+        let next = added_parameters(&link);
+        if next.is_empty() || !followed.insert(next.clone()) {
+            return Pages { items, cut_short: Some(Failure::Garbled) };
+        }
+        continuation = next;
+    }
+    Pages { items, cut_short: Some(Failure::TooManyPages(MOST_PAGES)) }
+}
+
+/// Only these are taken from the link, so a server cannot send the token elsewhere or swap the filter.
+fn added_parameters(link: &str) -> Vec<String> {
+    let Ok(link) = url::Url::parse(link) else { return Vec::new() };
+    link.query_pairs()
+        .filter(|(name, _)| !["api-version", "$filter"].contains(&name.to_lowercase().as_str()))
+        // A query string reads an unencoded `+` of base64 as a space.
+        .map(|(name, value)| format!("{name}={}", value.replace(' ', "+")))
+        .collect()
+}
+
+fn failure(runner: &Runner, output: &Output) -> Failure {
+    let stderr = output.stderr.as_str();
+    let said = runner.quote(error_line(stderr));
+    let starts = |reason: &str| said.starts_with(reason);
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+
+    if starts("Forbidden(") || mentions(&["AuthorizationFailed", "Insufficient privileges"]) {
+        Failure::Refused(said)
+    } else if starts("Not Found(")
+        || mentions(&["SubscriptionNotFound"])
+        || (starts("Subscription '") && mentions(&["not found"]))
+    {
+        Failure::NotFound(said)
+    } else if starts("Too Many Requests(") || mentions(&["TooManyRequests"]) {
+        Failure::Throttled(said)
+    } else if starts("Unauthorized(")
+        || mentions(&["AADSTS", "InvalidAuthenticationToken", "ExpiredAuthenticationToken"])
+    {
+        Failure::Expired(said)
+    } else if mentions(&[
+        "Failed to establish a new connection",
+        "Max retries exceeded",
+        "Connection aborted",
+        "NameResolutionError",
+    ]) {
+        Failure::Offline(
+            runner.quote(stderr.lines().find(|line| line.contains("Connection")).unwrap_or(&said)),
+        )
+    } else if mentions(&["to setup account", "does not exist in MSAL token cache"]) {
+        Failure::SignedOut
+    } else if mentions(&["az login"]) {
+        Failure::Expired(said)
+    } else {
+        Failure::Other(said)
+    }
+}

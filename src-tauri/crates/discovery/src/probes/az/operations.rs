@@ -1,0 +1,148 @@
+//! The operations that a pattern in a role stands for, and what each does.
+
+use super::permissions::ANY;
+use crate::probes::verbs;
+use crate::probes::verbs::Effect;
+
+/// Actions that only read, though no word in them says so.
+const QUIET_READS: &[&str] = &[
+    "actasgrafanalimitedviewer",
+    "actasgrafanaviewer",
+    "backupcrrjob",
+    "backupcrrjobs",
+    // The key gives no more than its holder's own roles.
+    "generateuserdelegationkey",
+];
+/// A `*` below a type whose name ends like this has nothing to change.
+const READ_ONLY_TYPES: &[&str] = &["operationresults/", "operationstatuses/", "/read/", "/usages/"];
+
+/// Records that hundreds of roles may keep, readers among them.
+const HOUSEKEEPING: &[&str] = &[
+    "microsoft.insights/alertrules/",
+    "microsoft.recoveryservices/vaults/monitoringalerts/",
+    "microsoft.recoveryservices/vaults/monitoringconfigurations/",
+    "microsoft.resources/deployments/",
+    "microsoft.support/",
+    "microsoft.testbase/testbaseaccounts/customerevents/",
+];
+/// Changing these changes no workload, so it is shown beside the level and does not raise it.
+const GOVERNANCE: &[&str] = &[
+    "microsoft.advisor/",
+    "microsoft.alertsmanagement/",
+    "microsoft.authorization/",
+    "microsoft.billing/",
+    "microsoft.consumption/",
+    "microsoft.costmanagement/",
+    "microsoft.insights/",
+    "microsoft.management/",
+    "microsoft.policyinsights/",
+    "microsoft.resourcehealth/",
+    "microsoft.resources/tags/",
+    "microsoft.security/",
+];
+/// Any other service goes by the name of its provider.
+const SERVICE_NAMES: &[(&str, &str)] = &[
+    ("microsoft.app/", "Container Apps"),
+    ("microsoft.authorization/", "policy and access settings"),
+    ("microsoft.containerregistry/", "Container Registry"),
+    ("microsoft.containerservice/", "Kubernetes Service"),
+    ("microsoft.documentdb/", "Cosmos DB"),
+    ("microsoft.insights/", "Monitor"),
+    ("microsoft.keyvault/", "Key Vault"),
+    ("microsoft.operationalinsights/", "Log Analytics"),
+    ("microsoft.resources/tags/", "tags"),
+    ("microsoft.web/", "App Service"),
+];
+
+#[derive(Debug)]
+pub(super) struct Operation {
+    /// With [`ANY`] in place of each `*`.
+    pub name: String,
+    pub effect: Effect,
+}
+
+impl Operation {
+    /// The most general operations that the pattern could match.
+    ///
+    /// `Microsoft.Web/sites/*` surely writes and deletes sites. Remit has no list of the types and
+    /// actions below them, so what else it may change is unrated.
+    pub(super) fn all_in(pattern: &str) -> Vec<Self> {
+        let pattern = pattern.trim();
+        let Some(stem) = pattern.strip_suffix('*') else {
+            // Some built-in roles have a pattern that ends in `/`, which matches nothing.
+            let is_whole = !pattern.is_empty() && !pattern.ends_with('/');
+            return Vec::from_iter(is_whole.then(|| Self::named(pattern.replace('*', ANY))));
+        };
+        let stem = stem.replace('*', ANY);
+        let below = |verb: &str, effect| Self { name: format!("{stem}{ANY}/{verb}"), effect };
+        let mut operations = vec![below("read", Effect::Read)];
+        let lower = stem.to_lowercase();
+        if READ_ONLY_TYPES.iter().any(|end| lower.ends_with(end)) {
+            return operations;
+        }
+        operations.extend(["write", "delete", "action"].map(|verb| below(verb, Effect::Unrated)));
+        let ends_at_a_type = stem.is_empty() || stem.ends_with('/');
+        if ends_at_a_type && !lower.ends_with("/locations/") {
+            let names_a_type = stem.matches('/').count() > 1;
+            for verb in ["write", "delete"] {
+                operations.push(if names_a_type {
+                    Self { name: format!("{stem}{verb}"), effect: Effect::Change }
+                } else {
+                    below(verb, Effect::Change)
+                });
+            }
+        }
+        operations
+    }
+
+    fn named(name: String) -> Self {
+        let mut parts = name.rsplit('/');
+        let kind = parts.next().unwrap_or_default().to_lowercase();
+        let verb = parts.next().unwrap_or_default();
+        let effect = match kind.as_str() {
+            "read" => Effect::Read,
+            "write" | "delete" => Effect::Change,
+            "action" if QUIET_READS.contains(&verb.to_lowercase().as_str()) => Effect::Read,
+            // A site's configuration holds the credentials with which to deploy to it.
+            "action" if name.to_lowercase().ends_with("/config/list/action") => Effect::Unrated,
+            "action" => verbs::effect(verb),
+            _ => Effect::Unrated,
+        };
+        Self { name, effect }
+    }
+
+    pub(super) fn is_read(&self) -> bool {
+        self.name.to_lowercase().ends_with("/read")
+    }
+
+    pub(super) fn is_write(&self) -> bool {
+        self.effect == Effect::Change && self.name.to_lowercase().ends_with("/write")
+    }
+
+    pub(super) fn is_housekeeping(&self) -> bool {
+        self.starts_with_one_of(HOUSEKEEPING)
+    }
+
+    pub(super) fn is_on_a_workload(&self) -> bool {
+        let is_monitoring = self.name.to_lowercase().contains("/providers/microsoft.insights/");
+        !(is_monitoring || self.is_housekeeping() || self.starts_with_one_of(GOVERNANCE))
+    }
+
+    pub(super) fn service(&self) -> &str {
+        let lower = self.name.to_lowercase();
+        if let Some((_, name)) = SERVICE_NAMES.iter().find(|(start, _)| lower.starts_with(start)) {
+            return name;
+        }
+        let provider = self.name.split('/').next().unwrap_or_default();
+        match provider.split_once('.') {
+            _ if provider.contains(ANY) => "some operations of any service",
+            Some((vendor, service)) if vendor.eq_ignore_ascii_case("microsoft") => service,
+            _ => provider,
+        }
+    }
+
+    fn starts_with_one_of(&self, starts: &[&str]) -> bool {
+        let name = self.name.to_lowercase();
+        starts.iter().any(|start| name.starts_with(start))
+    }
+}

@@ -1,0 +1,277 @@
+//! Step three: from one subscription's assignments and denials to roles and an access level.
+
+use std::sync::atomic::Ordering;
+
+use remit_model::{Access, Certainty, Reach, plain};
+use remit_process::{Failure, Runner};
+
+use super::abilities::Abilities;
+use super::accounts::Account;
+use super::assignments::{Assignments, Held};
+use super::calls::{self, Pages, Resource};
+use super::denials::Denial;
+use super::environments::Subscription;
+use super::permissions::Permission;
+use super::{Azure, commands};
+use crate::probes::beyond::{Ceiling, Extra, add_extras, unnamed_role};
+use crate::probes::{Grants, Listed, Login};
+
+const CONTESTED: &str = "az lists this subscription under more than one login and cannot be told \
+    which to use, so it was not checked.";
+const DELEGATED: &str =
+    "It is delegated through Azure Lighthouse, whose roles Azure does not list.";
+const NO_ROLE: &str =
+    "Azure lists no role for this login here. That does not prove that it has none.";
+const NO_ID: &str = "The login’s id could not be learned, so its roles cannot be named.";
+const NONE_PROVEN: &str = "No role is proven to cover the whole subscription without conditions, \
+    so its level there is unknown.";
+
+pub(super) async fn grants(probe: &Azure, login: &Login, environment: &Listed) -> Grants {
+    let (runner, subscription) = (&*probe.runner, environment.id.as_str());
+    let unread = |note: &str| Grants::unknown(note).unsure_of("its tags");
+    let known = match probe.known.get(login) {
+        Ok(known) if known.tenancy.contested.contains(subscription) => return unread(CONTESTED),
+        Ok(known) => known,
+        Err(failure) => return unread(&failure.note("The login")),
+    };
+    let live = match Subscription::read(runner, subscription).await {
+        Err(failure) if !failure.is_refusal() => return unread(&failure.note("The subscription")),
+        live => live,
+    };
+    let local = known.tenancy.subscriptions.iter().find(|it| it.id == subscription);
+    let is_delegated = local.is_some_and(Account::is_delegated);
+    let definitions = &known.definitions;
+    let assignments = (known.object_id.get()).map(|identity| Assignments {
+        runner,
+        definitions,
+        subscription,
+        identity,
+    });
+    let can_elevate = !is_delegated && known.is_global_administrator.load(Ordering::Relaxed);
+    let answers = Answers::read(runner, subscription, assignments, is_delegated).await;
+    let mut grants = answers.grants(can_elevate);
+    grants.notes.extend(is_delegated.then(|| DELEGATED.to_owned()));
+    match live {
+        Ok(live) => {
+            cap_by_state(&live.state, &mut grants);
+            grants.signs.extend(live.signs());
+            grants
+        }
+        Err(failure) => {
+            grants.notes.push(failure.note("The subscription’s state and tags"));
+            if let Some(state) = local.and_then(|account| account.state.as_deref()) {
+                cap_by_state(state, &mut grants);
+            }
+            grants.unsure_of("its tags")
+        }
+    }
+}
+
+/// In any other state Azure refuses to create, change or run anything, but still deletes.
+fn cap_by_state(state: &str, grants: &mut Grants) {
+    if ["Enabled", "PastDue"].contains(&state) {
+        return;
+    }
+    let state = plain(state).to_lowercase();
+    let note = format!(
+        "The subscription is {state}, so nothing can be created or changed, whatever the roles \
+         say. Deleting still works."
+    );
+    grants.cap_at_reading(note, "only to delete");
+}
+
+/// All that Azure said of one login in one subscription.
+struct Answers<'a> {
+    subscription: &'a str,
+    /// The login's object id. Without it, no role can be listed.
+    identity: Option<&'a str>,
+    active: Pages<Held>,
+    eligible: Pages<Held>,
+    denials: Pages<Resource<Denial>>,
+    /// The list of active roles is known to leave some out, or may.
+    has_unlisted_roles: bool,
+    /// What the login may do on the whole subscription. Asked only where roles are unlisted.
+    permissions: Pages<Permission>,
+    permissions_evidence: String,
+}
+
+/// The deny assignments that bear on the whole subscription.
+#[derive(Default)]
+struct Denied<'a> {
+    certainly: Vec<&'a Permission>,
+    /// Those too.
+    possibly: Vec<&'a Permission>,
+}
+
+impl<'a> Answers<'a> {
+    async fn read(
+        runner: &Runner,
+        subscription: &'a str,
+        assignments: Option<Assignments<'a>>,
+        is_delegated: bool,
+    ) -> Self {
+        let scope = [subscription];
+        let roles = async {
+            let Some(assignments) = &assignments else { return Default::default() };
+            let own = [subscription, assignments.identity];
+            tokio::join!(
+                assignments.list(&commands::ASSIGNMENTS, &own),
+                assignments.list(&commands::ELIGIBILITIES, &scope),
+            )
+        };
+        let ((active, eligible), denials) =
+            tokio::join!(roles, calls::list(runner, &commands::DENIALS, &scope));
+        let has_unlisted_roles =
+            is_delegated || active.items.is_empty() || active.cut_short.is_some();
+        // Azure does not promise that this list shows an assignment's condition.
+        let has_condition = active.items.iter().any(|held| held.role.condition.is_some());
+        let permissions = if has_unlisted_roles && !has_condition {
+            calls::list(runner, &commands::PERMISSIONS, &scope).await
+        } else {
+            Pages::default()
+        };
+        Self {
+            subscription,
+            identity: assignments.map(|assignments| assignments.identity),
+            active,
+            eligible,
+            denials,
+            has_unlisted_roles,
+            permissions,
+            permissions_evidence: runner.evidence(&commands::PERMISSIONS, &scope),
+        }
+    }
+
+    /// A Global Administrator `can_elevate` itself to grant access to every subscription in its tenant.
+    fn grants(self, can_elevate: bool) -> Grants {
+        let mut grants = Grants { notes: self.notes(), ..Grants::default() };
+        let denied = self.denied(&mut grants.notes);
+
+        // Each list holds the one before it.
+        let is_read = |held: &&Held| held.definition.certainty == Some(Certainty::Confirmed);
+        let confirmed =
+            Vec::from_iter(self.active.items.iter().filter(is_read).flat_map(Held::proven));
+        let named = Vec::from_iter(self.active.items.iter().flat_map(Held::proven));
+        let mut allowed = named.clone();
+        allowed.extend(self.permissions.items.iter().filter_map(|it| it.unconditional(None)));
+        let judge = |allowed: &[Permission], denied: &[&Permission]| {
+            Abilities::of(&Vec::from_iter(allowed), denied)
+        };
+
+        let undenied = judge(&allowed, &[]);
+        let is_certain = judge(&confirmed, &[]).access() == undenied.access()
+            && denied.certainly.len() == denied.possibly.len()
+            && self.denials.cut_short.is_none();
+        let abilities = judge(&allowed, &denied.possibly);
+        let all_denied = denied.possibly.iter().any(|denial| denial.covers_everything())
+            && undenied.access() != Access::Unknown;
+        let access = if all_denied && is_certain { Access::None } else { abilities.access() };
+        let certainty = if is_certain { Certainty::Confirmed } else { Certainty::Inferred };
+        grants.reach = Reach {
+            access,
+            certainty: (access != Access::Unknown).then_some(certainty),
+            can_grant_access: abilities.grants,
+            can_read_secrets: abilities.reads_secrets,
+            beyond: Vec::new(),
+        };
+        let mut extras = abilities.extras();
+        let spared = judge(&allowed, &denied.certainly);
+        if spared != abilities {
+            let extra = Extra::new(spared.ceiling(), "unless a deny assignment applies");
+            extras.push(Extra { reads_secrets: spared.reads_secrets, ..extra });
+        }
+        extras.extend(self.unproven(&denied.certainly));
+        if can_elevate && judge(&[Permission::new(&["*"], &[])], &denied.certainly).grants {
+            extras
+                .push(Extra::new(Ceiling::Admin, "if it elevates itself as Global Administrator"));
+        }
+        add_extras(&mut grants.reach, extras);
+
+        if abilities.writes && !abilities.writes_anything {
+            grants.notes.push("The login can change only some kinds of resource.".to_owned());
+        }
+        if allowed.is_empty() && !self.active.items.is_empty() {
+            grants.notes.push(NONE_PROVEN.to_owned());
+        }
+        grants.uncovered = abilities.uncovered;
+        for held in self.active.items.iter().chain(&self.eligible.items) {
+            grants.signs.extend(held.scope.sign());
+        }
+        if undenied.access() > judge(&named, &[]).access() {
+            let evidence = self.permissions_evidence;
+            grants.roles.push(unnamed_role("subscription", undenied.describe(), evidence));
+        }
+        grants.roles.extend(self.active.items.into_iter().map(|held| held.role));
+        grants.eligible = self.eligible.items.into_iter().map(|held| held.role).collect();
+        grants
+    }
+
+    /// Every grant that is left out of the level, and every one that could not be seen.
+    fn unproven(&self, denied: &[&Permission]) -> Vec<Extra> {
+        let mut extras = Vec::new();
+        extras.extend(self.active.items.iter().filter_map(|held| held.extra(denied, true)));
+        extras.extend(self.eligible.items.iter().filter_map(|held| held.extra(denied, false)));
+        for permission in self.permissions.items.iter().filter(|it| it.condition().is_some()) {
+            let whole = Abilities::of(&[permission], denied);
+            let extra = Extra::new(whole.ceiling(), "if its condition is met");
+            extras.push(Extra { reads_secrets: whole.reads_secrets, ..extra });
+        }
+        if self.has_unlisted_roles {
+            extras.push(Extra::new(Ceiling::Unread, "through roles that could not be listed"));
+        }
+        if self.eligible.cut_short.as_ref().is_some_and(|failure| !lacks_pim(failure)) {
+            extras.push(Extra::new(Ceiling::Unread, "through roles that it could activate"));
+        }
+        extras
+    }
+
+    fn denied(&self, notes: &mut Vec<String>) -> Denied<'_> {
+        let own = self.active.items.iter().filter(|it| it.role.certainty == Certainty::Confirmed);
+        let known_as: Vec<&str> = own.map(Held::principal).chain(self.identity).collect();
+        let mut denied = Denied::default();
+        for Resource { properties: denial } in &self.denials.items {
+            let Some(effect) = denial.effect(self.subscription, &known_as) else { continue };
+            if effect.lowers_access {
+                denied.possibly.extend(&denial.permissions);
+                if effect.is_certain {
+                    denied.certainly.extend(&denial.permissions);
+                }
+            }
+            notes.push(effect.note);
+        }
+        if let Some(failure) = &self.denials.cut_short {
+            notes.push(failure.note("Deny assignments, which would beat any role,"));
+        }
+        denied
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let Self { active, eligible, .. } = self;
+        let mut notes = Vec::from_iter(match (&active.cut_short, active.items.is_empty()) {
+            _ if self.identity.is_none() => Some(NO_ID.to_owned()),
+            (Some(failure), true) => Some(failure.note("The login’s roles")),
+            (Some(failure), false) => Some(failure.note("Some of the login’s roles")),
+            (None, is_empty) => is_empty.then(|| NO_ROLE.to_owned()),
+        });
+        if let Some(failure) = &self.permissions.cut_short {
+            notes.push(failure.note("Its permissions"));
+        }
+        if let Some(failure) = &eligible.cut_short {
+            let note = failure.note("Eligible roles");
+            notes.push(format!("{note} Tenants without a PIM licence have none."));
+        }
+        for held in &active.items {
+            if eligible.items.iter().any(|other| other.is_same_as(held)) {
+                let name = &held.role.name;
+                notes.push(format!(
+                    "{name} may be a temporary activation: the login is also eligible for it."
+                ));
+            }
+        }
+        notes
+    }
+}
+
+fn lacks_pim(failure: &Failure) -> bool {
+    failure.detail().is_some_and(|said| said.contains("AadPremiumLicenseRequired"))
+}

@@ -1,0 +1,64 @@
+//! All that the rest of Remit knows about one CLI.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use remit_model::Platform;
+use remit_process::{Program, Runner};
+use remit_store::Variables;
+
+use super::Probe;
+
+pub(crate) struct Cli {
+    pub platform: &'static Platform,
+    pub program: &'static Program,
+    /// The product's name and where to get it.
+    pub product: &'static str,
+    pub install_url: &'static str,
+    /// What the user would type to sign in. Remit never runs it.
+    pub sign_in: &'static str,
+    /// With this many environments or fewer all start ticked; with more, only the active ones.
+    pub tick_all_up_to: usize,
+    /// Something that the user should know before agreeing.
+    pub caution: Option<&'static str>,
+    pub extra: Option<Extra>,
+    pub token_guide: TokenGuide,
+    pub sample: SampleData,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes it into the manual"))]
+    pub manual: &'static Manual,
+    pub open: fn(Arc<Runner>, project: &Path) -> Box<dyn Probe>,
+}
+
+/// Something beyond the CLI's commands, which needs a tick of its own in the consent dialog.
+pub(crate) struct Extra {
+    /// As [`Runner::may`] asks for it.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub is_possible: fn(&Variables) -> bool,
+}
+
+/// How the draft points to a plugin's guide to getting a token.
+pub(crate) struct TokenGuide {
+    /// What a guide's file name, or else its plugin, calls the platform.
+    pub names: &'static [&'static str],
+    pub secret_variables: &'static [&'static str],
+    /// The cloud CLI that can get a token for it.
+    pub cloud_cli: Option<&'static str>,
+}
+
+/// Its part in the [sample engagement](crate::sample).
+pub(crate) struct SampleData {
+    pub transcript: &'static str,
+    /// Each as its path below the home folder, and its text.
+    pub settings: &'static [(&'static str, &'static str)],
+}
+
+/// What `docs/allowed-commands.md` says beside the allow-list, in Markdown.
+#[cfg_attr(not(test), expect(dead_code, reason = "a test writes it into the manual"))]
+pub(crate) struct Manual {
+    /// The platform's own page, in `docs`.
+    pub page: &'static str,
+    pub remarks: &'static [&'static str],
+    /// The files that the probe opens itself, each with what it takes from them.
+    pub reads: &'static [(&'static str, &'static str)],
+}

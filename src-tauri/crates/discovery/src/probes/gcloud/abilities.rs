@@ -1,0 +1,326 @@
+//! What a set of permissions amounts to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use remit_model::{Access, Certainty, Reach};
+
+use super::operations::{effect, service, verb};
+use crate::probes::beyond::{Ceiling, Extra};
+use crate::probes::verbs::Effect;
+use crate::probes::words::permits;
+
+pub(super) const GRANT: &str = "resourcemanager.projects.setIamPolicy";
+/// Each yields a stored secret or a credential, though most are named like plain reads.
+const SECRETS: &[&str] = &[
+    "apikeys.keys.getKeyString",
+    "cloudkms.cryptoKeyVersions.useToDecrypt",
+    "container.secrets.get",
+    "container.secrets.list",
+    "iam.serviceAccountKeys.create",
+    "iam.serviceAccounts.getAccessToken",
+    "iam.serviceAccounts.getOpenIdToken",
+    "iam.serviceAccounts.signBlob",
+    "iam.serviceAccounts.signJwt",
+    "secretmanager.versions.access",
+    "storage.hmacKeys.create",
+];
+/// Only a change to one of these raises the level. Any other is shown beside it: some viewers
+/// save searches, and every service account writes logs.
+const WORKLOADS: &[&str] = &[
+    "aiplatform.endpoints.",
+    "aiplatform.models.",
+    "alloydb.clusters.",
+    "alloydb.instances.",
+    "apigee.proxies.",
+    "appengine.",
+    "artifactregistry.repositories.",
+    "bigquery.datasets.",
+    "bigquery.tables.",
+    "bigtable.instances.",
+    "bigtable.tables.",
+    "cloudbuild.builds.",
+    "clouddeploy.releases.",
+    "cloudfunctions.functions.",
+    "cloudscheduler.jobs.",
+    "cloudsql.databases.",
+    "cloudsql.instances.",
+    "cloudtasks.queues.",
+    "composer.environments.",
+    "compute.disks.",
+    "compute.firewalls.",
+    "compute.instanceGroupManagers.",
+    "compute.instances.",
+    "compute.networks.",
+    "container.clusters.",
+    "container.deployments.",
+    "container.pods.",
+    "dataflow.jobs.",
+    "dataproc.clusters.",
+    "datastore.databases.",
+    "datastore.entities.",
+    "deploymentmanager.deployments.",
+    "dns.changes.",
+    "dns.managedZones.",
+    "file.instances.",
+    "firebasehosting.sites.",
+    "pubsub.subscriptions.",
+    "pubsub.topics.",
+    "redis.instances.",
+    "run.jobs.",
+    "run.services.",
+    "secretmanager.secrets.",
+    "spanner.databases.",
+    "spanner.instances.",
+    "storage.buckets.",
+    "storage.objects.",
+    "workflows.workflows.",
+];
+
+/// The catalogue's actions, and the permissions of which one is enough for each.
+const ACTIONS: &[(&str, &[&str])] = &[
+    ("read-data", &["storage.objects.get", "bigquery.tables.getData", "datastore.entities.get"]),
+    (
+        "write-data",
+        &["storage.objects.create", "bigquery.tables.updateData", "datastore.entities.update"],
+    ),
+    (
+        "deploy-code",
+        &["run.services.update", "cloudfunctions.functions.update", "appengine.versions.create"],
+    ),
+    ("change-app-settings", &["run.services.update", "cloudfunctions.functions.update"]),
+    ("start-stop", &["compute.instances.stop", "cloudsql.instances.restart"]),
+    ("enable-services", &["serviceusage.services.enable"]),
+    ("change-resources", &[]),
+];
+
+/// Every viewer holds these.
+const VIEWER_MARKS: &[&str] = &["compute.instances.list", "resourcemanager.projects.get"];
+/// Every editor holds these, and a login that holds them all is taken for one.
+const EDITOR_MARKS: &[&str] = &[
+    "appengine.versions.create",
+    "artifactregistry.repositories.create",
+    "bigquery.datasets.create",
+    "cloudbuild.builds.create",
+    "cloudfunctions.functions.update",
+    "cloudkms.cryptoKeys.create",
+    "cloudscheduler.jobs.create",
+    "cloudsql.instances.create",
+    "compute.instances.create",
+    "compute.networks.create",
+    "container.clusters.create",
+    "dataflow.jobs.create",
+    "dns.changes.create",
+    "firebaseauth.users.delete",
+    "iam.serviceAccounts.create",
+    "logging.logs.delete",
+    "monitoring.alertPolicies.update",
+    "pubsub.topics.create",
+    "redis.instances.create",
+    "run.services.update",
+    "secretmanager.secrets.create",
+    "serviceusage.services.enable",
+    "spanner.databases.create",
+    "storage.buckets.create",
+];
+
+/// These have thousands of permissions and never change in kind, so they are not read. Even a
+/// viewer can read API keys, and an editor Kubernetes secrets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Basic {
+    Viewer,
+    Editor,
+    Owner,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Abilities {
+    basic: Option<Basic>,
+    permissions: BTreeSet<String>,
+}
+
+/// Enough permissions to tell the level, its flags and the catalogue's actions.
+pub(super) fn telling_permissions() -> BTreeSet<&'static str> {
+    let actions = ACTIONS.iter().map(|(_, permissions)| *permissions);
+    let lists = [&[GRANT], SECRETS, VIEWER_MARKS, EDITOR_MARKS].into_iter().chain(actions);
+    lists.flatten().copied().collect()
+}
+
+impl Abilities {
+    pub(super) fn of_basic_role(role: &str) -> Option<Self> {
+        let basic = match role {
+            "roles/viewer" => Basic::Viewer,
+            "roles/editor" => Basic::Editor,
+            "roles/owner" => Basic::Owner,
+            _ => return None,
+        };
+        Some(Self { basic: Some(basic), permissions: BTreeSet::new() })
+    }
+
+    pub(super) fn of(permissions: impl IntoIterator<Item = String>) -> Self {
+        Self { basic: None, permissions: permissions.into_iter().collect() }
+    }
+
+    /// From those of the [`telling_permissions`] that a login holds.
+    pub(super) fn of_tested(held: impl IntoIterator<Item = String>) -> Self {
+        let mut abilities = Self::of(held);
+        if EDITOR_MARKS.iter().all(|mark| abilities.permissions.contains(*mark)) {
+            abilities.basic = Some(Basic::Editor);
+        }
+        abilities
+    }
+
+    /// Roles add up.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.basic = self.basic.max(other.basic);
+        self.permissions.extend(other.permissions.iter().cloned());
+    }
+
+    pub(super) fn surely_includes(&self, permission: &str) -> bool {
+        let least = match permission {
+            GRANT => Some(Basic::Owner),
+            _ if EDITOR_MARKS.contains(&permission) => Some(Basic::Editor),
+            _ if VIEWER_MARKS.contains(&permission) => Some(Basic::Viewer),
+            _ => None,
+        };
+        self.permissions.contains(permission) || (least.is_some() && self.basic >= least)
+    }
+
+    pub(super) fn may_include(&self, permission: &str) -> bool {
+        self.surely_includes(permission) || (self.writes_anything() && permission != GRANT)
+    }
+
+    /// A permission of its own by which to ask whether a login holds this role. Google refuses the
+    /// whole question if one belongs above a project.
+    pub(super) fn witness(&self) -> Option<&str> {
+        const ABOVE: &[&str] = &["accesscontextmanager.", "billing.", "resourcemanager."];
+        let askable = self.permissions.iter().map(String::as_str).filter(|permission| {
+            !permission.contains('/') && !ABOVE.iter().any(|start| permission.starts_with(start))
+        });
+        askable.max_by_key(|permission| effect(permission)).filter(|it| effect(it) != Effect::Read)
+    }
+
+    fn has_one_of(&self, permissions: &[&str]) -> bool {
+        permissions.iter().any(|permission| self.permissions.contains(*permission))
+    }
+
+    fn reads(&self) -> bool {
+        self.basic.is_some()
+            || self.permissions.iter().any(|it| ["get", "list"].contains(&verb(it)))
+    }
+
+    fn writes(&self) -> bool {
+        let changes_a_workload = |permission: &String| {
+            ["create", "update", "delete"].contains(&verb(permission))
+                && WORKLOADS.iter().any(|start| permission.starts_with(start))
+        };
+        self.writes_anything() || self.permissions.iter().any(changes_a_workload)
+    }
+
+    /// Not only in the services that a role names.
+    pub(super) fn writes_anything(&self) -> bool {
+        self.basic >= Some(Basic::Editor)
+    }
+
+    pub(super) fn grants(&self) -> bool {
+        self.surely_includes(GRANT)
+    }
+
+    pub(super) fn reads_secrets(&self) -> bool {
+        self.basic.is_some() || self.has_one_of(SECRETS)
+    }
+
+    pub(super) fn access(&self) -> Access {
+        match (self.writes(), self.grants()) {
+            (true, true) => Access::Admin,
+            (true, false) => Access::Write,
+            _ if self.reads() => Access::Read,
+            _ => Access::Unknown,
+        }
+    }
+
+    pub(super) fn reach(&self) -> Reach {
+        let access = self.access();
+        Reach {
+            access,
+            certainty: (access != Access::Unknown).then_some(Certainty::Confirmed),
+            can_grant_access: self.grants(),
+            can_read_secrets: self.reads_secrets(),
+            beyond: Vec::new(),
+        }
+    }
+
+    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+        let is_covered = |permissions| self.writes_anything() || self.has_one_of(permissions);
+        ACTIONS.iter().filter(|(_, needs)| !is_covered(needs)).map(|(id, _)| *id).collect()
+    }
+
+    /// The most that they allow anywhere.
+    pub(super) fn ceiling(&self) -> Ceiling {
+        let least = if self.writes() {
+            Ceiling::Write
+        } else if self.reads() || self.reads_secrets() {
+            Ceiling::Read
+        } else {
+            Ceiling::Nothing
+        };
+        self.extras().iter().map(|extra| extra.ceiling).fold(least, Ceiling::max)
+    }
+
+    /// All that they do beside reading. The level may cover some of it.
+    pub(super) fn extras(&self) -> Vec<Extra> {
+        let mut extras = Vec::new();
+        if self.grants() {
+            extras.push(Extra::self_promotion());
+        }
+        for (service, effect) in self.changes() {
+            extras.push(Extra::in_service(effect, service));
+        }
+        extras
+    }
+
+    fn changes(&self) -> BTreeMap<&str, Effect> {
+        let mut changes: BTreeMap<&str, Effect> = BTreeMap::new();
+        for permission in self.permissions.iter().filter(|permission| *permission != GRANT) {
+            let effect = effect(permission);
+            if effect != Effect::Read {
+                let strongest = changes.entry(service(permission)).or_insert(effect);
+                *strongest = effect.max(*strongest);
+            }
+        }
+        changes
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let other = self.changes().into_values().max().filter(|_| !self.writes());
+        permits(&[
+            (self.reads(), "read configuration"),
+            (self.writes_anything(), "change almost any resource"),
+            (self.writes() && !self.writes_anything(), "change some kinds of resource"),
+            (other == Some(Effect::Change), "make changes in some services"),
+            (other == Some(Effect::Unrated), "run operations that may change things"),
+            (self.reads_secrets(), "read secrets"),
+            (self.grants(), "grant access"),
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_role_covers_only_its_own_actions() {
+        let run = Abilities::of(["run.services.update".into(), "storage.objects.get".into()]);
+        assert_eq!(
+            run.uncovered(),
+            ["write-data", "start-stop", "enable-services", "change-resources"]
+        );
+        assert!(Abilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
+        assert!(ACTIONS.iter().all(|(id, _)| super::super::CLI.platform.by_id(id).is_some()));
+    }
+
+    #[test]
+    fn the_telling_permissions_fit_in_one_question() {
+        assert!(telling_permissions().len() <= super::super::commands::MOST_PERMISSIONS);
+    }
+}

@@ -1,0 +1,163 @@
+//! Allow policies: a project's own, and those of the folders and the organisation above it.
+
+use std::sync::{Arc, LazyLock};
+
+use jiff::Timestamp;
+use regex::Regex;
+use remit_model::plain;
+use remit_process::{Failure, Shape};
+use serde::Deserialize;
+
+use super::calls::Caller;
+use super::commands;
+use crate::probes::cache::ReadOnce;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Project,
+    Folder,
+    Organization,
+    #[serde(other)]
+    Other,
+}
+
+/// Something that has a policy.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
+pub(super) struct Resource {
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub id: String,
+}
+
+impl Resource {
+    pub(super) fn in_words(&self) -> String {
+        match self.kind {
+            Kind::Project => "project".to_owned(),
+            Kind::Folder => format!("folder {}", plain(&self.id)),
+            Kind::Organization => format!("organisation {}", plain(&self.id)),
+            Kind::Other => format!("parent {}", plain(&self.id)),
+        }
+    }
+
+    /// Its collection in Google's paths, and the command that reads its policy.
+    fn address(&self) -> Option<(&'static str, &'static Shape)> {
+        match self.kind {
+            Kind::Project => Some(("projects", &commands::PROJECT_POLICY)),
+            Kind::Folder => Some(("folders", &commands::FOLDER_POLICY)),
+            Kind::Organization => Some(("organizations", &commands::ORGANIZATION_POLICY)),
+            Kind::Other => None,
+        }
+    }
+}
+
+pub(super) struct Policy {
+    pub resource: Resource,
+    pub path: String,
+    pub evidence: String,
+    pub bindings: Vec<Binding>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Binding {
+    role: String,
+    #[serde(default)]
+    pub members: Vec<String>,
+    condition: Option<Condition>,
+}
+
+#[derive(Deserialize)]
+struct Condition {
+    title: Option<String>,
+    #[serde(default)]
+    expression: String,
+}
+
+/// An old gcloud gets a conditional binding as `ROLE_withcond_HASH`, without the condition.
+const HIDDEN_CONDITION: &str = "_withcond_";
+
+static DEADLINE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^[\s(]*request\.time\s*<=?\s*timestamp\(\s*["']([^"']+)["']\s*\)[\s)]*$"#)
+        .expect("valid pattern")
+});
+
+impl Binding {
+    pub(super) fn role(&self) -> &str {
+        self.role.split(HIDDEN_CONDITION).next().unwrap_or(&self.role)
+    }
+
+    pub(super) fn condition(&self) -> Option<String> {
+        match &self.condition {
+            Some(Condition { title: Some(title), expression }) => {
+                Some(plain(&format!("{title}: {expression}")))
+            }
+            Some(Condition { expression, .. }) => Some(plain(expression)),
+            None => (self.role.contains(HIDDEN_CONDITION))
+                .then(|| "A condition that this gcloud is too old to show.".to_owned()),
+        }
+    }
+
+    /// Only a past deadline that nothing can outweigh. Remit evaluates no other condition.
+    pub(super) fn has_expired(&self) -> bool {
+        let Some(Condition { expression, .. }) = &self.condition else { return false };
+        let has_another_way = ["||", "?", "!("].iter().any(|sign| expression.contains(sign));
+        let mut deadlines = expression
+            .split("&&")
+            .filter_map(|term| DEADLINE.captures(term)?[1].parse::<Timestamp>().ok());
+        !has_another_way && deadlines.any(|deadline| deadline < Timestamp::now())
+    }
+}
+
+/// One login's view. `get-ancestors-iam-policy` is no use: one closed folder fails all of it.
+#[derive(Default)]
+pub(super) struct Policies {
+    policies: ReadOnce<Resource, Result<Arc<Policy>, Failure>>,
+    ancestors_by_parent: ReadOnce<Resource, Vec<Resource>>,
+}
+
+impl Policies {
+    pub(super) async fn of(
+        &self,
+        caller: &Caller,
+        resource: &Resource,
+    ) -> Result<Arc<Policy>, Failure> {
+        #[derive(Deserialize)]
+        struct Answer {
+            #[serde(default)]
+            bindings: Vec<Binding>,
+            /// Every policy has one, so it tells an empty policy from some other object.
+            #[serde(rename = "etag")]
+            _etag: String,
+        }
+        let read = async {
+            let (collection, shape) = resource.address().ok_or(Failure::Garbled)?;
+            let Answer { bindings, .. } = caller.call(shape, &[&resource.id]).await?;
+            Ok(Arc::new(Policy {
+                resource: resource.clone(),
+                path: format!("{collection}/{}", resource.id),
+                evidence: caller.evidence(shape, &[&resource.id]),
+                bindings,
+            }))
+        };
+        self.policies.get(resource.clone(), read).await
+    }
+
+    /// Nearest first. A refusal is not remembered, since a sibling may be allowed to ask.
+    pub(super) async fn ancestors(
+        &self,
+        caller: &Caller,
+        project: &str,
+        parent: &Resource,
+    ) -> Result<Vec<Resource>, Failure> {
+        if parent.kind == Kind::Organization {
+            return Ok(vec![parent.clone()]);
+        }
+        let read = async {
+            let mut line: Vec<Resource> = caller.call(&commands::ANCESTORS, &[project]).await?;
+            line.retain(|resource| resource.kind != Kind::Project);
+            // If the project has moved since it was listed, this line is not its siblings'.
+            if line.first() == Some(parent) { Ok(line) } else { Err(Failure::Garbled) }
+        };
+        self.ancestors_by_parent.try_get(parent.clone(), read).await
+    }
+}

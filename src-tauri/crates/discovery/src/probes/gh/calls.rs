@@ -1,0 +1,106 @@
+//! Calling `gh api`: headers, what its errors mean, and pages.
+
+use remit_process::{Failure, Output, Runner, Shape};
+use serde::de::DeserializeOwned;
+
+const SIGNED_OUT: i32 = 4;
+const PER_PAGE: usize = 100;
+const MOST_PAGES: usize = crate::probes::MOST_ENVIRONMENTS / PER_PAGE + 1;
+
+pub(super) struct Answer<T> {
+    pub body: T,
+    /// Names in lower case.
+    headers: Vec<(String, String)>,
+}
+
+impl<T> Answer<T> {
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+}
+
+pub(super) async fn call<T: DeserializeOwned>(
+    runner: &Runner,
+    shape: &'static Shape,
+    values: &[&str],
+) -> Result<Answer<T>, Failure> {
+    let output = runner.run(shape, values).await?;
+    if !output.succeeded() {
+        return Err(failure(runner, &output));
+    }
+    let head: Vec<&str> =
+        output.stdout.split_inclusive('\n').take_while(|line| !line.trim().is_empty()).collect();
+    let headers = head.iter().skip(1).filter_map(|line| line.split_once(':'));
+    let body = &output.stdout[head.iter().map(|line| line.len()).sum()..];
+    Ok(Answer {
+        body: serde_json::from_str(body).map_err(|_| runner.not_understood(shape, &output))?,
+        headers: headers
+            .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
+            .collect(),
+    })
+}
+
+/// As much of a list as could be read.
+pub(super) struct Pages<T> {
+    pub pages: Vec<T>,
+    pub cut_short: Option<Failure>,
+    /// GitHub left out organizations for which the token is not authorized.
+    pub hidden_by_saml: bool,
+}
+
+/// Page by page rather than with `--paginate`, so that a failing page loses no earlier one.
+pub(super) async fn list<T: DeserializeOwned>(
+    runner: &Runner,
+    shape: &'static Shape,
+    values: &[&str],
+) -> Pages<T> {
+    let mut list = Pages { pages: Vec::new(), cut_short: None, hidden_by_saml: false };
+    for page in 1..=MOST_PAGES {
+        let page = page.to_string();
+        match call(runner, shape, &[values, &[&page]].concat()).await {
+            Ok(answer) => {
+                list.hidden_by_saml |= answer
+                    .header("x-github-sso")
+                    .is_some_and(|sso| sso.starts_with("partial-results"));
+                let has_more =
+                    answer.header("link").is_some_and(|links| links.contains(r#"rel="next""#));
+                list.pages.push(answer.body);
+                if !has_more {
+                    return list;
+                }
+            }
+            Err(failure) => return Pages { cut_short: Some(failure), ..list },
+        }
+    }
+    Pages { cut_short: Some(Failure::TooManyPages(MOST_PAGES)), ..list }
+}
+
+pub(super) fn failure(runner: &Runner, output: &Output) -> Failure {
+    let stderr = output.stderr.as_str();
+    let line = stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let said = runner.quote(line.strip_prefix("gh: ").unwrap_or(line));
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+
+    if output.exit == Some(SIGNED_OUT) {
+        Failure::SignedOut
+    } else if mentions(&["HTTP 401"]) {
+        Failure::Expired(said)
+    } else if mentions(&["HTTP 429", "rate limit"]) {
+        Failure::Throttled(said)
+    } else if mentions(&["HTTP 403"]) {
+        Failure::Refused(said)
+    } else if mentions(&["HTTP 404"]) {
+        Failure::NotFound(said)
+    } else if mentions(&[
+        "dial tcp",
+        "dial unix",
+        "error connecting to",
+        "proxyconnect",
+        "connection reset",
+        "TLS handshake timeout",
+    ]) {
+        Failure::Offline(said)
+    } else {
+        Failure::Other(said)
+    }
+}

@@ -1,0 +1,58 @@
+//! Step one: the hosts that gh is signed in to, learned without contacting any.
+//!
+//! `gh auth status` sends a request to every host, and another client's server should see none.
+//! So the names come from gh's settings. A host is never taken from a repository's remote, because
+//! gh would send it a token.
+
+use std::collections::BTreeMap;
+
+use remit_model::{Named, plain};
+use remit_process::{Failure, Runner};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::settings::{Hosts, Settings};
+use super::{GitHub, calls, commands};
+use crate::probes::Login;
+
+pub(super) async fn find(probe: &GitHub) -> Result<Vec<Login>, Failure> {
+    let mut hosts = Settings(probe.runner.variables()).hosts()?;
+    if hosts.is_empty() {
+        hosts = from_gh(&probe.runner).await?;
+    }
+    if hosts.is_empty() {
+        return Err(Failure::SignedOut);
+    }
+    Ok(hosts.into_iter().map(|(host, user)| login(&plain(&host), user.as_deref())).collect())
+}
+
+/// For a gh that keeps its settings elsewhere, as a snap does.
+async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
+    #[derive(Deserialize)]
+    struct Status {
+        hosts: BTreeMap<String, IgnoredAny>,
+    }
+    let output = runner.run(&commands::STATUS, &[]).await?;
+    if output.succeeded() {
+        Ok(output.json::<Status>()?.hosts.into_keys().map(|host| (host, None)).collect())
+    } else if output.stderr.contains("unknown flag: --json") {
+        // Before 2.81, the settings file has the last word.
+        Ok(Hosts::new())
+    } else {
+        Err(calls::failure(runner, &output))
+    }
+}
+
+fn login(host: &str, user: Option<&str>) -> Login {
+    Login {
+        name: host.to_owned(),
+        aliases: user.map(plain).into_iter().collect(),
+        label: host.to_owned(),
+        detail: user.map(plain).unwrap_or_default(),
+        saved_as: Named::new("host", host),
+        sign_in: format!("gh auth login --hostname {host}"),
+        caution: None,
+        switch: None,
+        unusable: (!commands::is_host(host)).then(|| "This is not a valid host name.".to_owned()),
+    }
+}

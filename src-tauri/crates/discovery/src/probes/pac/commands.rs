@@ -1,0 +1,127 @@
+//! Everything that Remit may ask of pac.
+//!
+//! Only the queries connect to an environment, and each names it. `env who` is left out
+//! because it would connect to the profile's default one, which the user may not have ticked.
+
+use remit_process::{Program, Shape, Slot};
+
+use super::{install, queries};
+use crate::probes::Manual;
+
+/// The commercial and national clouds.
+const DATAVERSE_DOMAINS: &[&str] = &[
+    ".dynamics.com",
+    ".microsoftdynamics.us",
+    ".appsplatform.us",
+    ".microsoftdynamics.de",
+    ".dynamics.cn",
+];
+
+const GROUP: Slot = Slot {
+    name: "env-or-org",
+    means: "`env`, or `org` for an older pac",
+    accepts: |group| ["env", "org"].contains(&group),
+};
+/// An address rather than an id, which a service principal cannot look up.
+const ADDRESS: Slot = Slot {
+    name: "environment-url",
+    means: "A ticked environment: `https://` and a host in one of Microsoft's Dataverse domains",
+    accepts: |url| {
+        super::text::address(url).is_some_and(|clean| clean == url)
+            && DATAVERSE_DOMAINS.iter().any(|domain| url.ends_with(domain))
+    },
+};
+
+pub(super) static PROFILES: Shape =
+    Shape::new("List the profiles stored on this computer", "auth list", &[]);
+pub(super) static ACTIVE_PROFILE: Shape =
+    Shape::new("See the active profile’s tenant", "auth who", &[]);
+pub(super) static TOKEN: Shape = Shape::new("Get a token, to read its claims", "auth token", &[]);
+pub(super) static ENVIRONMENTS: Shape = Shape::new("List environments", "env list --json", &[]);
+pub(super) static ENVIRONMENTS_AS_TEXT: Shape =
+    Shape::new("List environments, with an older pac", "{env-or-org} list", &[GROUP]);
+pub(super) static TYPES: Shape = Shape::new("Read environments’ types", "admin list --json", &[]);
+pub(super) static TYPES_AS_TEXT: Shape =
+    Shape::new("Read environments’ types, with an older pac", "admin list", &[]);
+
+/// `--environment` is always given: the default is shared with every other pac on the computer.
+const fn fetch(purpose: &'static str, query: &'static str) -> Shape {
+    let template = "{env-or-org} fetch --environment {environment-url} --xmlFile {file}";
+    Shape { file: Some(query), ..Shape::new(purpose, template, &[GROUP, ADDRESS]) }
+}
+
+macro_rules! by_route {
+    ($question:literal, $queries:expr) => {
+        [
+            fetch(concat!($question, " held directly"), $queries[0]),
+            fetch(concat!($question, " held through teams"), $queries[1]),
+        ]
+    };
+}
+
+pub(super) static PRIVILEGES: Shape =
+    fetch("Read the privileges of the login’s security roles", queries::PRIVILEGES);
+pub(super) static ROLES: Shape = fetch("Read the login’s security roles", queries::ROLES);
+pub(super) static ROLES_BY_ROUTE: [Shape; 2] =
+    by_route!("Read the security roles", queries::ROLES_BY_ROUTE);
+pub(super) static ADMINISTRATOR: [Shape; 2] =
+    by_route!("Look for the built-in System Administrator among the roles", queries::ADMINISTRATOR);
+pub(super) static CUSTOMIZER: [Shape; 2] =
+    by_route!("Look for the built-in System Customizer among the roles", queries::CUSTOMIZER);
+
+pub(super) static PROGRAM: Program = Program {
+    name: "pac",
+    shapes: &[
+        &PROFILES,
+        &ACTIVE_PROFILE,
+        &ENVIRONMENTS,
+        &ENVIRONMENTS_AS_TEXT,
+        &TYPES,
+        &TYPES_AS_TEXT,
+        &TOKEN,
+        &PRIVILEGES,
+        &ROLES,
+        &ROLES_BY_ROUTE[0],
+        &ROLES_BY_ROUTE[1],
+        &ADMINISTRATOR[0],
+        &ADMINISTRATOR[1],
+        &CUSTOMIZER[0],
+        &CUSTOMIZER[1],
+    ],
+    set_env: &[("PP_TOOLS_TELEMETRY_OPTOUT", "true")],
+    remove_env: &[],
+    // Instances share their sign-in state, and have acted on each other's environments.
+    parallel: 1,
+    install_folders: install::FOLDERS,
+    invocation: install::invocation,
+};
+
+pub(super) static MANUAL: Manual = Manual {
+    page: "power-platform.md",
+    remarks: &[
+        "Only `fetch` connects to an environment. Connecting can add you to the environment, and to \
+         its teams, as a user, so it runs only for those that you ticked.",
+        "The last six queries run only where the first two fail or find nothing.",
+        "From pac 2.6, `pac auth list` may itself try to make a profile of the account that you \
+         use on this computer. pac documents no switch against that.",
+        "If pac does not find .NET, it is started again with `DOTNET_ROOT` set to an installed \
+         copy, and with `DOTNET_ROLL_FORWARD=Major`.",
+        "`pac auth who` runs for the active profile before you pick a login, to learn its tenant. \
+         It may renew pac's token.",
+        "The token is decoded for its claims and stays in memory. Remit sends it nowhere.",
+        "On Windows, Remit starts the newest `pac.exe` beside the installer's `pac.cmd`, which \
+         drops exit codes. That may not be the version that `pac use` chose.",
+    ],
+    reads: &[
+        (
+            "`Microsoft/PowerAppsCli/authprofiles_v2.json`, in your local data folder",
+            "Each profile's name, user and tenant, and which is active",
+        ),
+        (
+            "`Microsoft/PowerAppsCli/tokencache_msalv3.dat`, in your local data folder",
+            "Before consent, its first four bytes, to see whether it is plain JSON. With a tick of its \
+         own, and only if pac prints no token: the access tokens of the picked login's tenant. \
+         Refresh tokens are skipped, and neither the `pac.spn.cache` files nor a keyring is opened.",
+        ),
+    ],
+};

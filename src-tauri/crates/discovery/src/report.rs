@@ -1,0 +1,113 @@
+//! What a survey has found so far, as the window and the command line get it.
+
+use std::collections::HashSet;
+
+use remit_model::Environment;
+use remit_process::Activity;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Status, Trouble};
+use crate::probes::Claims;
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Report {
+    pub cli: &'static str,
+    pub status: Status,
+    pub step: Step,
+    /// Trouble with the CLI as a whole. Each login has its own.
+    pub trouble: Option<Trouble>,
+    pub logins: Vec<LoginReport>,
+    pub choices: Vec<Choice>,
+    pub environments: Vec<Environment>,
+    pub notes: Vec<String>,
+    pub commands: Vec<Activity>,
+}
+
+impl Report {
+    /// The logins that these names mean. No name means all but those that need a tick of their own.
+    pub fn logins_called(&self, names: &[String]) -> Vec<String> {
+        let is_meant = |login: &&LoginReport| match names {
+            [] => login.caution.is_none(),
+            _ => names.iter().any(|name| login.answers_to(name)),
+        };
+        self.logins.iter().filter(is_meant).map(|login| login.name.clone()).collect()
+    }
+
+    /// Whether the logins that were picked by these names may be different clients': several of
+    /// which none was named, several that answer to one name, or two that reach one environment.
+    pub fn leaves_a_choice_of_login(&self, names: &[String]) -> bool {
+        let picked = || self.logins.iter().filter(|login| login.picked);
+        let is_ambiguous = |name: &String| picked().filter(|it| it.answers_to(name)).count() > 1;
+        (names.is_empty() && self.logins.len() > 1 && picked().next().is_some())
+            || names.iter().any(is_ambiguous)
+            || self.choices.iter().any(|choice| !choice.rivals.is_empty())
+    }
+
+    /// The keys of the environments that start ticked, and whose roles have been read.
+    pub fn drafted(&self) -> HashSet<&str> {
+        let read: HashSet<&str> = self.environments.iter().map(|it| it.key.as_str()).collect();
+        let ticked = self.choices.iter().filter(|choice| choice.starts_ticked);
+        ticked.map(|choice| choice.key.as_str()).filter(|key| read.contains(key)).collect()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Step {
+    /// `total` is 0 while it is not known.
+    Working {
+        doing: String,
+        done: usize,
+        total: usize,
+    },
+    ChooseLogins,
+    ChooseEnvironments,
+    Done,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct LoginReport {
+    pub name: String,
+    #[serde(skip)]
+    pub aliases: Vec<String>,
+    pub label: String,
+    pub identity: String,
+    /// `skipped` until it is picked and answers.
+    pub status: Status,
+    pub can_pick: bool,
+    /// What picking it would set off. Such a login is never picked for the user.
+    pub caution: Option<String>,
+    /// The saved file names it.
+    pub starts_picked: bool,
+    pub picked: bool,
+    pub trouble: Option<Trouble>,
+    pub claims: Option<Claims>,
+    pub notes: Vec<String>,
+}
+
+impl LoginReport {
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
+/// An environment on offer, before its roles are read.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Choice {
+    /// Names the environment and login together.
+    pub key: String,
+    pub id: String,
+    pub name: String,
+    pub login: String,
+    pub remark: Option<String>,
+    pub starts_ticked: bool,
+    /// The user unticked, declined or removed it before.
+    pub was_left_out: bool,
+    /// The keys of the same environment through other logins. Only one can be the agent's.
+    pub rivals: Vec<String>,
+}

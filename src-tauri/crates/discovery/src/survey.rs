@@ -1,0 +1,223 @@
+//! One CLI's way through the three steps.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+
+use futures_util::StreamExt;
+use remit_model::{Result, lock};
+use remit_process::{Consent, Failure, Launch, Machine, Runner};
+use remit_store::Project;
+use tokio::sync::watch;
+
+use super::board::Board;
+use super::choices::{Reachable, choices};
+use super::{Environment, LoginReport, LoginSeen, Memory, Reached, Report, Step, SurveySeen};
+use crate::probes::{Cli, Grants, Login, MOST_ENVIRONMENTS, Probe};
+
+pub struct Survey {
+    cli: &'static Cli,
+    runner: Arc<Runner>,
+    probe: Box<dyn Probe>,
+    board: Arc<Board>,
+    memory: Arc<Memory>,
+    logins: Mutex<Vec<Login>>,
+    /// By login, for those that answered.
+    reached: Mutex<HashMap<String, Reached>>,
+    reachable: Mutex<Vec<Arc<Reachable>>>,
+    /// The user's answers so far, as [`Memory`] keeps them.
+    ticks: Mutex<BTreeMap<String, bool>>,
+}
+
+impl Survey {
+    pub(super) fn new(
+        cli: &'static Cli,
+        consent: &Consent,
+        machine: &Machine,
+        project: &Project,
+        memory: &Arc<Memory>,
+        changed: &watch::Sender<()>,
+        launcher: impl Launch + 'static,
+    ) -> Result<Arc<Self>> {
+        let board = Arc::new(Board::new(cli, changed.clone()));
+        let log = Arc::clone(&board);
+        let record = move |activity| log.update(|report| report.commands.push(activity));
+        let runner = Arc::new(Runner::new(consent, cli.program, machine, launcher, record)?);
+        let probe = (cli.open)(Arc::clone(&runner), project.folder());
+        Ok(Arc::new(Self {
+            cli,
+            runner,
+            probe,
+            board,
+            memory: Arc::clone(memory),
+            logins: Mutex::default(),
+            reached: Mutex::default(),
+            reachable: Mutex::default(),
+            ticks: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn cli(&self) -> &'static Cli {
+        self.cli
+    }
+
+    pub fn reading_roles_has_side_effects(&self) -> bool {
+        self.probe.reading_roles_has_side_effects()
+    }
+
+    pub fn report(&self) -> Report {
+        self.board.report()
+    }
+
+    pub(super) fn surprises(&self) -> Vec<String> {
+        self.runner.surprises()
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        matches!(self.board.step(), Step::Working { .. })
+    }
+
+    pub(super) fn cancel(&self) {
+        self.runner.cancel();
+    }
+
+    pub(super) fn seen(&self) -> SurveySeen {
+        let (report, reached) = (self.report(), lock(&self.reached));
+        let seen = |(login, shown): (&Login, &LoginReport)| LoginSeen {
+            name: login.name.clone(),
+            label: login.label.clone(),
+            saved_as: login.saved_as.clone(),
+            unusable: login.unusable.clone(),
+            status: shown.picked.then_some(shown.status),
+            reached: reached.get(&login.name).cloned(),
+        };
+        let listed = report.choices.iter().map(|it| Memory::environment_key(report.cli, &it.id));
+        SurveySeen {
+            cli: report.cli,
+            trouble: report.trouble.as_ref().map(|trouble| trouble.message.clone()),
+            logins: lock(&self.logins).iter().zip(&report.logins).map(seen).collect(),
+            listed: listed.collect(),
+            ticks: lock(&self.ticks).clone(),
+        }
+    }
+
+    /// Step one, and step two as well where there is nothing to choose: the saved file names the
+    /// logins, or it names none and there is only one.
+    pub async fn begin(&self) -> Result<()> {
+        self.find_logins().await;
+        let picked = self.memory.pick_without_asking(self.cli.program.name, &lock(&self.logins));
+        if picked.is_empty() || self.board.step() != Step::ChooseLogins {
+            return Ok(());
+        }
+        self.pick_logins(&picked).await
+    }
+
+    /// Step one. Contacts nobody.
+    pub async fn find_logins(&self) {
+        let found = match self.runner.ensure_installed().await {
+            Ok(()) => self.probe.logins().await,
+            Err(failure) => Err(failure),
+        };
+        let logins = found.unwrap_or_else(|failure| {
+            self.board.stop(&failure);
+            Vec::new()
+        });
+        let any_usable = logins.iter().any(|login| login.unusable.is_none());
+        let is_saved = |login: &Login| self.memory.names(self.cli.program.name, login, &logins);
+        self.board.show_logins(&logins, is_saved);
+        *lock(&self.logins) = logins;
+        self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
+    }
+
+    /// Step two. Only these logins' owners see a call.
+    pub async fn pick_logins(&self, names: &[String]) -> Result<()> {
+        let is_picked = |login: &&Login| login.unusable.is_none() && names.contains(&login.name);
+        let picked: Vec<Login> = lock(&self.logins).iter().filter(is_picked).cloned().collect();
+        self.board.start_step(&Step::ChooseLogins, "Checking logins", picked.len())?;
+        for login in lock(&self.logins).iter().filter(|login| login.unusable.is_none()) {
+            let key = Memory::login_key(self.cli.program.name, &login.name);
+            lock(&self.ticks).insert(key, names.contains(&login.name));
+        }
+
+        let mut reachable = Vec::new();
+        let list = |login: Login| async move { (self.probe.environments(&login).await, login) };
+        let mut listings = futures_util::stream::iter(picked)
+            .map(list)
+            .buffer_unordered(self.cli.program.parallel);
+        while let Some((listing, login)) = listings.next().await {
+            if self.runner.is_cancelled() {
+                continue;
+            }
+            self.board.show_listing(&login, &listing);
+            if let Ok(listing) = listing {
+                lock(&self.reached).insert(login.name.clone(), Reached::of(&listing));
+                reachable.extend(Reachable::all(&login, listing));
+            }
+        }
+        reachable
+            .sort_by_cached_key(|it| (!it.listed.active, it.listed.name.to_lowercase(), it.key()));
+        let over_limit = reachable.len() > MOST_ENVIRONMENTS;
+        reachable.truncate(MOST_ENVIRONMENTS);
+        self.board.update(|report| {
+            report.choices = choices(&reachable, self.cli, &self.memory);
+            report.notes.extend(over_limit.then(|| {
+                format!(
+                    "Only the first 5,000 {} are listed: that is Remit’s limit.",
+                    self.cli.platform.nouns
+                )
+            }));
+        });
+        let next = if reachable.is_empty() { Step::Done } else { Step::ChooseEnvironments };
+        *lock(&self.reachable) = reachable;
+        self.finish_step(next);
+        Ok(())
+    }
+
+    /// Step three, for the choices with these keys.
+    pub async fn read_roles(&self, keys: &[String]) -> Result<()> {
+        let keys: HashSet<&String> = keys.iter().collect();
+        let ticked: Vec<Arc<Reachable>> =
+            lock(&self.reachable).iter().filter(|it| keys.contains(&it.key())).cloned().collect();
+        self.board.start_step(&Step::ChooseEnvironments, "Reading roles", ticked.len())?;
+        for it in lock(&self.reachable).iter() {
+            let key = Memory::environment_key(self.cli.program.name, &it.listed.id);
+            *lock(&self.ticks).entry(key).or_default() |= keys.contains(&it.key());
+        }
+
+        let inspect = |it: Arc<Reachable>| async move {
+            let grants = self.probe.roles(&it.login, &it.listed).await;
+            // What a cancelled probe returns is incomplete, and must not pass for a result.
+            if !self.runner.is_cancelled() {
+                self.board.show_environment(it.environment(self.cli, grants));
+            }
+        };
+        futures_util::stream::iter(ticked)
+            .for_each_concurrent(self.cli.program.parallel, inspect)
+            .await;
+        self.finish_step(Step::Done);
+        Ok(())
+    }
+
+    /// The listed environments whose roles were not read, with their access unknown.
+    pub fn unread(&self) -> Vec<Environment> {
+        let read: HashSet<String> =
+            self.report().environments.into_iter().map(|found| found.key).collect();
+        let grants =
+            || Grants::unknown("Its roles were not read.").unsure_of("the environment itself");
+        lock(&self.reachable)
+            .iter()
+            .filter(|it| !read.contains(&it.key()))
+            .map(|it| it.environment(self.cli, grants()))
+            .collect()
+    }
+
+    fn finish_step(&self, next: Step) {
+        self.board.update(|report| {
+            let note = self.runner.note_on_lost_letters();
+            report.notes.extend(note.filter(|note| !report.notes.contains(note)));
+        });
+        match self.runner.is_cancelled() {
+            true => self.board.stop(&Failure::Cancelled),
+            false => self.board.update(|report| report.step = next),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Points from the draft to an installed plugin's guide to getting a token.
+
+use remit_model::Environment;
+
+use crate::probes::CLIS;
+use crate::{Report, Status};
+
+/// Each as `plugin/knowledge/file.md`.
+#[derive(Default)]
+pub(crate) struct TokenGuides(pub Vec<String>);
+
+/// The CLI whose platform a guide is about.
+fn subject(guide: &str) -> Option<&'static str> {
+    let (plugin, file) = guide.split_once("/knowledge/")?;
+    let name = match file.strip_suffix("token-acquisition.md")? {
+        "" => plugin,
+        prefix => prefix.strip_suffix('-')?,
+    };
+    CLIS.iter().find(|cli| cli.token_guide.names.contains(&name)).map(|cli| cli.program.name)
+}
+
+impl TokenGuides {
+    /// The text of an entry's "Token acquisition". `is_set` tells whether a variable has a value.
+    pub(crate) fn pointer(
+        &self,
+        found: &Environment,
+        reports: &[Report],
+        is_set: impl Fn(&str) -> bool,
+    ) -> Option<String> {
+        let answers = |cli: &str, login: &str| {
+            let mut logins = reports.iter().filter(|it| it.cli == cli).flat_map(|it| &it.logins);
+            logins.any(|it| it.status == Status::Ready && it.answers_to(login))
+        };
+        let guide = self.0.iter().find(|guide| subject(guide) == Some(found.cli))?;
+        let platform = &CLIS.iter().find(|cli| cli.program.name == found.cli)?.token_guide;
+        let is_signed_in = answers(found.cli, &found.login);
+        let cloud_answers = |cli| match cli == found.cli {
+            true => is_signed_in,
+            false => tenant(found).is_some_and(|tenant| answers(cli, tenant)),
+        };
+        let path = if platform.secret_variables.iter().any(|name| is_set(name)) {
+            "client secret present"
+        } else if platform.cloud_cli.is_some_and(cloud_answers) {
+            "cloud CLI logged in"
+        } else if is_signed_in {
+            "vendor CLI has a cached session"
+        } else {
+            "interactive only"
+        };
+        Some(format!("{path}; see {guide}"))
+    }
+}
+
+fn tenant(environment: &Environment) -> Option<&str> {
+    let login = &environment.saved_login;
+    login.name.as_deref().filter(|_| login.kind == "tenant")
+}
+
+#[cfg(test)]
+mod tests {
+    use remit_model::{Access, Named};
+
+    use super::*;
+    use crate::{LoginReport, Step};
+
+    const SEE: &str = "; see p/knowledge/dataverse-token-acquisition.md";
+
+    fn environment(cli: &'static str, tenant: &str) -> Environment {
+        let (login, saved_login) = (tenant.to_owned(), Named::new("tenant", tenant));
+        Environment { cli, login, saved_login, ..Environment::example("dev", Access::Read) }
+    }
+
+    #[test]
+    fn names_the_first_path_that_applies_to_the_tenant() {
+        let report = |cli, tenant: &str, status| Report {
+            cli,
+            status,
+            step: Step::Done,
+            trouble: None,
+            logins: vec![LoginReport {
+                starts_picked: false,
+                name: tenant.into(),
+                aliases: Vec::new(),
+                label: String::new(),
+                identity: String::new(),
+                status,
+                can_pick: true,
+                caution: None,
+                picked: true,
+                trouble: None,
+                claims: None,
+                notes: Vec::new(),
+            }],
+            choices: Vec::new(),
+            environments: Vec::new(),
+            notes: Vec::new(),
+            commands: Vec::new(),
+        };
+        let guides = TokenGuides(vec!["p/knowledge/dataverse-token-acquisition.md".to_owned()]);
+        let (ready, dead) = (Status::Ready, Status::Expired);
+        for (variable, pac, az_tenant, az, path) in [
+            ("AZURE_CLIENT_SECRET", ready, "ours", ready, "client secret present"),
+            ("AWS_SECRET_ACCESS_KEY", ready, "OURS", ready, "cloud CLI logged in"),
+            ("AZURE_CLIENT_ID", ready, "theirs", ready, "vendor CLI has a cached session"),
+            ("PATH", ready, "ours", dead, "vendor CLI has a cached session"),
+            ("PATH", dead, "ours", Status::Skipped, "interactive only"),
+        ] {
+            let reports = [report("pac", "ours", pac), report("az", az_tenant, az)];
+            let pointer =
+                |cli| guides.pointer(&environment(cli, "ours"), &reports, |name| name == variable);
+            assert_eq!((pointer("pac"), pointer("az")), (Some(format!("{path}{SEE}")), None));
+        }
+    }
+
+    #[test]
+    fn a_guide_for_another_platform_is_not_pointed_to() {
+        let guides = TokenGuides(vec!["p/knowledge/graph-token-acquisition.md".to_owned()]);
+        assert_eq!(guides.pointer(&environment("pac", "ours"), &[], |_| false), None);
+    }
+}

@@ -1,0 +1,200 @@
+mod computer;
+mod hand_written;
+#[cfg(unix)]
+mod interrupted;
+mod tables;
+mod unseen_files;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use computer::{CONTEXT, Computer};
+use proptest::prelude::*;
+use remit_scrub::Scrubber;
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn every_context_file_in_reach_has_a_say() {
+    let mut computer = Computer::new(false);
+    let stop = "az vm stop -n web";
+    assert_eq!(computer.asks("project/src", stop), "");
+    assert_eq!(computer.asks("home", &format!("cd ../project && {stop}")), "");
+    assert!(computer.asks("home", stop).contains("has no .ravenclaude/environment-context.md"));
+    computer.put("fork/.ravenclaude/environment-context.md", "## Active environments\n");
+    assert!(
+        computer
+            .asks("project", &format!("cd ../fork; {stop}"))
+            .contains("not in the context file")
+    );
+    computer.session = Some(computer.root.join("project"));
+    assert_eq!(computer.asks("home", stop), "");
+    computer.session = Some(computer.root.join("fork"));
+    assert!(computer.asks("project", stop).contains("not in the context file"));
+}
+
+#[test]
+fn a_file_that_cannot_be_used_asks_whenever_a_cli_is_named() {
+    let computer = Computer::new(false);
+    let large = vec![b' '; 300_000];
+    let files: [(&[u8], &str); 4] = [
+        (b"a\n\xff", "Line 2"),
+        (b"<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "unreadable"),
+        (b"<!-- remit format 99 -->", "newer version"),
+        (&large, "256 KiB"),
+    ];
+    for (bytes, cause) in files {
+        computer.put(CONTEXT, bytes);
+        for command in ["gh pr list", "az --help", "echo 'pac.exe'", "a\\z group list"] {
+            assert!(computer.asks("project", command).contains(cause), "{command}: {cause}");
+        }
+        assert_eq!(computer.asks("project", "git push origin gh-pages; cat ~/.aws/config"), "");
+    }
+}
+
+#[test]
+fn settings_that_cannot_be_read_leave_the_target_untold() {
+    let computer = Computer::new(false);
+    for (file, command) in [
+        ("home/.azure/azureProfile.json", "az vm stop"),
+        ("home/.aws/config", "aws ec2 stop-instances"),
+        ("home/.config/gcloud/configurations/config_dev", "gcloud run deploy"),
+        (
+            "home/Library/Application Support/Microsoft/PowerAppsCli/authprofiles_v2.json",
+            "pac solution import",
+        ),
+        ("project/.git/config", "gh pr merge"),
+    ] {
+        for text in ["{ half", ""] {
+            computer.put(file, text);
+            assert!(computer.asks("project", command).contains("cannot be told"), "{command}");
+        }
+    }
+    assert_eq!(
+        computer.asks("project", "az vm list; aws s3 ls; gcloud run services list; pac env who"),
+        ""
+    );
+}
+
+#[test]
+fn the_edit_tools_ask_about_the_guards_own_files() {
+    let computer = Computer::new(false);
+    let cases = [
+        (computer.root.join(CONTEXT), true),
+        (computer.root.join("home/.claude/settings.json"), true),
+        (".claude/settings.local.json".into(), true),
+        (r"src\..\.CLAUDE\settings.json".into(), true),
+        (".claude/agents/az.md".into(), false),
+        ("templates/environment-context.md".into(), false),
+        ("notes.md".into(), cfg!(unix)),
+    ];
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(computer.root.join(CONTEXT), computer.root.join("project/notes.md"))
+        .unwrap();
+    for (path, asks) in cases {
+        for (tool, key) in [
+            ("Edit", "file_path"),
+            ("Write", "file_path"),
+            ("MultiEdit", "file_path"),
+            ("NotebookEdit", "notebook_path"),
+        ] {
+            let input = json!({ key: path, "content": "az group delete" });
+            assert_eq!(computer.hook("project", tool, input).is_some(), asks, "{tool} {path:?}");
+        }
+        assert_eq!(computer.hook("project", "Read", json!({ "file_path": path })), None);
+    }
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_powershell_command() {
+    assert_eq!(Computer::new(true).judge("PS> echo a\raz group delete").answer, Answer::Ask);
+}
+
+#[test]
+fn too_many_scripts_are_a_question() {
+    let command = format!("ssh host{}", " 'az version'".repeat(101));
+    assert!(Computer::new(false).asks("project", &command).contains("more than 100 scripts"));
+}
+
+#[test]
+fn a_panic_is_a_question() {
+    let broken = Surroundings {
+        folder: PathBuf::new(),
+        variables: Box::new(|_| panic!("broken")),
+        settings: Settings::default(),
+    };
+    let rulings =
+        Judge::given(&broken, &Engagement::default()).command("az vm list", Dialect::Posix);
+    assert_eq!(
+        ruling::judgement(&rulings).reason,
+        "This could not be checked: an internal error occurred."
+    );
+}
+
+#[test]
+fn a_verdict_that_never_comes_is_a_question() {
+    let never = |_: &str| -> Option<String> {
+        loop {
+            std::thread::park();
+        }
+    };
+    assert_eq!(
+        hook::within(Duration::ZERO, "az vm stop", never).unwrap(),
+        "This could not be checked: the command takes too long to read."
+    );
+    assert_eq!(hook::within(Duration::ZERO, "ls", never), None);
+    let broken = hook::within(Duration::from_secs(3600), "az vm stop", |_| panic!("broken"));
+    assert_eq!(broken.unwrap(), "Remit met an internal error.");
+}
+
+#[test]
+fn a_judgement_has_a_row_for_each_action_and_hides_secrets() {
+    let computer = Computer::new(false);
+    let token = format!(
+        "ghp_{}",
+        std::iter::repeat_with(fastrand::alphanumeric).take(36).collect::<String>()
+    );
+    let judged = computer.judge(&format!(
+        "az version; aws s3 sync . s3://b --delete; az vm list --subscription {token}"
+    ));
+    let rows: Vec<_> = judged
+        .calls
+        .iter()
+        .map(|it| (it.cli.unwrap(), it.target.as_deref(), it.action, it.answer))
+        .collect();
+    assert_eq!(
+        rows,
+        [
+            ("az", None, None, Answer::Silent),
+            ("aws", Some("aws-dev (DEV)"), Some("write data"), Answer::Silent),
+            ("aws", Some("aws-dev (DEV)"), Some("delete"), Answer::Ask),
+            ("az", Some("[secret hidden]"), Some("read configuration"), Answer::Ask),
+        ]
+    );
+    assert_eq!(
+        judged.reason,
+        "This aws call counts as “delete”, and aws-dev (DEV) forbids “delete”."
+    );
+}
+
+proptest! {
+    #![proptest_config(remit_test_support::seeded())]
+
+    #[test]
+    fn an_ordinary_name_needs_no_scrubbing(name in "(([A-Za-z][a-z]{0,8}|[A-Z]{1,8}|Köln|本番|contraseña|пароль|pass|key|Bearer|eyJ|sk|ghp_)[0-9]{0,6}[ /:=.-]){0,3}[a-zA-Z]?[a-z]{0,8}[0-9]{0,4}") {
+        prop_assert!(!ruling::is_ordinary(&name) || Scrubber::default().mask(&name) == name);
+    }
+
+    #[test]
+    fn no_mixture_of_words_is_an_internal_error(words in prop::collection::vec(prop::sample::select(
+        "az aws gcloud gh pac api rest s3 cp sync storage pr repo git rm -- - -R -X --ids --profile = é '' $X ( ) { } \" ; | > @ & arn:aws: https:// projects/".split(' ').collect::<Vec<_>>()
+    ), 1..7), first in 0..5usize) {
+        let text = format!("{} {}", crate::tools::TOOLS[first].name, words.join(" "));
+        let surroundings = Surroundings { folder: "/nowhere".into(), variables: Box::new(|_| None), settings: Settings::default() };
+        for dialect in [Dialect::Posix, Dialect::PowerShell] {
+            let rulings = Judge::given(&surroundings, &Engagement::default()).command(&text, dialect);
+            prop_assert!(!ruling::judgement(&rulings).reason.contains("internal"), "{}", text);
+        }
+    }
+}

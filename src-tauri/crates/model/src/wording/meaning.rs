@@ -1,0 +1,191 @@
+//! The actions that one restriction forbids.
+//!
+//! The words are cut into clauses. A clause is understood if each of its words is in
+//! `restrictions.txt`, is the object of its verb, or follows a qualifier:
+//!
+//! | Restriction | Forbids |
+//! |---|---|
+//! | `delete the audit table` | delete |
+//! | `deploy code (until 15 Jan)` | deploy code, on any day |
+//! | `delete or touch billing` | delete, and it is unclear |
+//! | `e-mail real customers` | It is unclear |
+//!
+//! This is no grammar. It errs towards more actions, and towards "unclear".
+
+use std::sync::LazyLock;
+
+use super::phrases::{BREAK, Found, Phrases, words};
+use super::{known_action, marks};
+use crate::{Action, Platform, common};
+
+static WORDING: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new(include_str!("restrictions.txt")));
+
+const ANY_WRITE: &str = common::ANY_WRITE.id;
+const ANY_READ: &str = "any-read";
+
+#[derive(Default)]
+pub struct Meaning {
+    /// Catalogue ids, and [`ANY_READ`].
+    ids: Vec<&'static str>,
+    /// The labels of the actions that it leaves out.
+    exceptions: Vec<String>,
+    /// It may forbid more than `ids`.
+    pub is_unclear: bool,
+}
+
+impl Meaning {
+    pub fn of(rule: &Action) -> Self {
+        // "any write" is the one id that a longer label can have.
+        if let Some(id) = rule.id
+            && (id != ANY_WRITE || rule.label == common::ANY_WRITE.label)
+        {
+            return Self { ids: vec![id], ..Self::default() };
+        }
+        let mut meaning = Self::of_words(&rule.label);
+        if rule.is(&common::ANY_WRITE) {
+            meaning.ids.push(ANY_WRITE);
+            meaning.is_unclear = false;
+        }
+        meaning
+    }
+
+    pub fn of_words(label: &str) -> Self {
+        if marks::advice(label).is_some() {
+            return Self::default();
+        }
+        let (before, exceptions) = marks::exceptions(label);
+        if before.eq_ignore_ascii_case("none") {
+            return read(label);
+        }
+        let meant = marks::means(before);
+        // Other words in those brackets may hold a further restriction.
+        let are_labels = exceptions.iter().all(|label| known_action(label).is_some());
+        let mut meaning = read(match meant {
+            Some((words, _)) => words,
+            None if are_labels => before,
+            None => label,
+        });
+        if let Some((_, label)) = meant {
+            meaning.ids.extend(known_action(label).and_then(|known| known.id));
+            meaning.is_unclear = false;
+        }
+        meaning.exceptions = exceptions.into_iter().map(str::to_lowercase).collect();
+        meaning
+    }
+
+    pub fn covers(&self, action: &Action) -> bool {
+        let every = if action.writes { ANY_WRITE } else { ANY_READ };
+        let is_named = action.id.is_some_and(|id| self.ids.contains(&id));
+        (is_named || self.ids.contains(&every))
+            && (self.exceptions.is_empty()
+                || !self.exceptions.contains(&action.label.to_lowercase()))
+    }
+
+    pub fn covers_any_write(&self) -> bool {
+        self.ids.contains(&ANY_WRITE)
+    }
+
+    /// Whether it names actions, but none that this platform has.
+    pub fn is_foreign_to(&self, platform: &Platform) -> bool {
+        let is_own = |id: &&str| *id == ANY_READ || platform.by_id(id).is_some();
+        platform.cli.is_some() && !self.ids.is_empty() && !self.ids.iter().any(is_own)
+    }
+
+    /// True for advice, and for `everything else`.
+    pub fn forbids_nothing(&self) -> bool {
+        self.ids.is_empty() && !self.is_unclear
+    }
+}
+
+#[derive(Default, PartialEq, Clone, Copy)]
+enum Part {
+    #[default]
+    Verb,
+    Object,
+    Qualifier,
+}
+
+#[derive(Default)]
+struct Clause {
+    ids: Vec<&'static str>,
+    part: Part,
+    has_verb: bool,
+    has_thing: bool,
+    has_unknown_word: bool,
+}
+
+impl Clause {
+    /// "change tables" is less than any write, and nobody can say how much.
+    fn is_understood(&self) -> bool {
+        !(self.has_unknown_word || (self.has_thing && self.ids.contains(&ANY_WRITE)))
+    }
+
+    /// `found` are the longest phrases at one place. They are several where a word has two uses.
+    fn take(&mut self, found: &[Found], follows_a_verb: bool) {
+        let is = |kind: &str| found.iter().any(|it| it.kind == kind);
+        let qualifies = is("qualifier") || (is("place") && self.ids != [ANY_WRITE]);
+        if qualifies && (self.has_verb || follows_a_verb) {
+            self.part = Part::Qualifier;
+        }
+        let is_action = |it: &&Found| !["qualifier", "place", "filler", "thing"].contains(&it.kind);
+        match (self.part, found.iter().find(is_action)) {
+            (Part::Qualifier, _) | (Part::Object, None) => {}
+            (_, Some(action)) => self.take_action(action.kind),
+            (Part::Verb, None) if is("thing") => self.has_thing = true,
+            (Part::Verb, None) => self.has_unknown_word |= !is("filler") && !is("place"),
+        }
+    }
+
+    fn take_action(&mut self, kind: &'static str) {
+        let ids = kind.split(' ').filter(|id| !["object", "hint", "lists"].contains(id));
+        if self.part == Part::Object {
+            // In "delete everything", that is only what is deleted.
+            self.ids.extend(ids.filter(|_| !kind.starts_with("any-")));
+            return;
+        }
+        self.ids.extend(ids);
+        self.has_verb = true;
+        self.has_unknown_word |= kind.ends_with("hint");
+        if kind.ends_with("object") {
+            // What follows "everything but" is what it does not forbid.
+            self.part = if kind.starts_with(ANY_WRITE) { Part::Qualifier } else { Part::Object };
+        }
+    }
+}
+
+fn read(text: &str) -> Meaning {
+    let words = words(text);
+    let (mut clauses, mut clause) = (Vec::new(), Clause::default());
+    let (mut at, mut follows_a_verb) = (0, false);
+    while let Some(word) = words.get(at) {
+        let mut found = WORDING.starting(&words[at..]);
+        let length = found.iter().map(|it| it.length).max().unwrap_or(1);
+        found.retain(|it| it.length == length);
+        at += length;
+        if word == BREAK || found.iter().any(|it| it.kind == "break") {
+            follows_a_verb |= clause.has_verb;
+            clauses.push(std::mem::take(&mut clause));
+        } else if word == "only" {
+            // "Deploys only" may forbid deploying, or all but that.
+            clause.has_unknown_word = true;
+        } else {
+            clause.take(&found, follows_a_verb);
+        }
+    }
+    clauses.push(clause);
+
+    let mut meaning = Meaning::default();
+    for clause in &clauses {
+        let is_certain = |id: &&&str| clause.is_understood() || ![ANY_WRITE, ANY_READ].contains(id);
+        meaning.ids.extend(clause.ids.iter().filter(is_certain));
+    }
+    let is_understood =
+        clauses.iter().all(Clause::is_understood) && clauses.iter().any(|it| it.has_verb);
+    // After "any write", no remark can forbid a further write.
+    let first = clauses.iter().find(|it| it.has_verb || it.has_unknown_word);
+    let starts_with_any_write =
+        first.is_some_and(|it| it.is_understood() && it.ids.contains(&ANY_WRITE));
+    meaning.is_unclear = !is_understood && !starts_with_any_write;
+    meaning
+}

@@ -1,0 +1,82 @@
+//! CLIs for tests, whose answers are data.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use remit_model::lock;
+use remit_store::Variables;
+use tokio_util::sync::CancellationToken;
+
+use super::{Consent, Failure, Launch, Machine, Output, Program, Runner, Shape};
+
+type Reply = Arc<dyn Fn() -> Output + Send + Sync>;
+
+/// Replies by a part of the command line, and keeps every line that it was asked.
+#[derive(Clone, Default)]
+pub struct Script {
+    rules: Vec<(String, Reply)>,
+    calls: Arc<Mutex<Vec<String>>>,
+}
+
+impl Script {
+    /// A final `$` in `part` stands for the end of the line. A later rule beats an earlier one.
+    pub fn on(mut self, part: &str, reply: impl Fn() -> Output + Send + Sync + 'static) -> Self {
+        self.rules.push((part.to_owned(), Arc::new(reply)));
+        self
+    }
+
+    pub fn calls_with(&self, part: &str) -> Vec<String> {
+        lock(&self.calls).iter().filter(|call| has(call, part)).cloned().collect()
+    }
+
+    /// With consent for the program and these extras.
+    pub fn runner(
+        &self,
+        program: &'static Program,
+        extras: &[&str],
+        variables: Variables,
+    ) -> Runner {
+        let consent = Consent::given_for(extras.iter().copied().chain([program.name]));
+        let script = self.clone();
+        let launcher = launcher(move |command| script.answer(command));
+        let runner = Runner::new(&consent, program, &Machine::default(), launcher, |_| ());
+        runner.unwrap().seeing(variables)
+    }
+
+    fn answer(&self, command: &str) -> Output {
+        lock(&self.calls).push(command.to_owned());
+        let rule = self.rules.iter().rfind(|(part, _)| has(command, part));
+        rule.unwrap_or_else(|| panic!("no reply to {command}")).1()
+    }
+}
+
+fn has(command: &str, part: &str) -> bool {
+    part.strip_suffix('$').map_or_else(|| command.contains(part), |end| command.ends_with(end))
+}
+
+struct Answering<F>(F);
+
+#[async_trait]
+impl<F: Fn(&str) -> Output + Send + Sync> Launch for Answering<F> {
+    async fn launch(
+        &self,
+        _: &Shape,
+        args: &[String],
+        _: &CancellationToken,
+    ) -> Result<Output, Failure> {
+        Ok(self.0(&args.join(" ")))
+    }
+}
+
+/// A CLI that is a function from the command line to its output.
+pub fn launcher(answer: impl Fn(&str) -> Output + Send + Sync) -> impl Launch {
+    Answering(answer)
+}
+
+pub fn prints(stdout: impl ToString) -> Output {
+    Output { exit: Some(0), stdout: stdout.to_string(), stderr: String::new() }
+}
+
+pub fn fails(exit: i32, stderr: &str) -> Output {
+    Output { exit: Some(exit), stdout: String::new(), stderr: stderr.to_owned() }
+}

@@ -1,0 +1,154 @@
+//! A child that stays running and is talked to over its standard streams.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use remit_store::PrivateFolder;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
+use tokio_util::sync::CancellationToken;
+
+use super::child::{self, Job, MIB};
+use super::tree::Tree;
+use super::{Failure, appimage};
+
+/// The consent that a service needs.
+pub const LANGUAGE_SERVERS: &str = "language-servers";
+
+/// All that a service inherits: where its own installation is, and no credential or proxy.
+pub const INHERITED: &[&str] = &[
+    "HOME",
+    "USER",
+    "LANG",
+    "LC_ALL",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "ASDF_DIR",
+    "ASDF_DATA_DIR",
+    "MISE_DATA_DIR",
+    "CONDA_PREFIX",
+    "VOLTA_HOME",
+    "PYENV_ROOT",
+    "RBENV_ROOT",
+    "RUSTUP_HOME",
+    "GOPATH",
+    "GOMODCACHE",
+    "GEM_HOME",
+    "GEM_PATH",
+    "JAVA_HOME",
+    "DOTNET_ROOT",
+    "SystemRoot",
+    "SystemDrive",
+    "ComSpec",
+    "PATHEXT",
+    "USERPROFILE",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+];
+const STDERR_KEPT: u64 = 16 * 1024;
+
+pub struct Service {
+    /// As [`Machine::find`](super::Machine::find) gave it.
+    pub file: PathBuf,
+    pub args: Vec<String>,
+    pub env: Vec<(&'static str, OsString)>,
+    /// Put first on its PATH.
+    pub tools: Option<PathBuf>,
+    /// Its working directory, inside `scratch`.
+    pub folder: PathBuf,
+    /// Removed once the last process is gone.
+    pub scratch: PrivateFolder,
+    pub deadline: Duration,
+    /// For each stream, over its whole life.
+    pub output_cap_mib: usize,
+}
+
+pub struct Pipes {
+    pub input: Box<dyn AsyncWrite + Send + Unpin>,
+    pub output: Box<dyn AsyncRead + Send + Unpin>,
+}
+
+pub struct Ended<T> {
+    pub outcome: T,
+    /// `None` if a signal ended it.
+    pub exit: Option<i32>,
+    /// The start of it.
+    pub stderr: String,
+}
+
+/// The variables that a service gets from Remit's own environment.
+pub(super) fn inherited() -> impl Iterator<Item = (&'static str, OsString)> {
+    INHERITED.iter().filter_map(|&name| Some((name, appimage::users_own(name)?)))
+}
+
+/// The child lives for as long as `talk` does.
+pub(super) async fn run<T, Talk: Future<Output = T>>(
+    service: Service,
+    cancel: CancellationToken,
+    talk: impl FnOnce(Pipes) -> Talk,
+) -> Result<Ended<T>, Failure> {
+    let Service { file, args, env, folder, scratch: _kept, deadline, output_cap_mib, .. } = service;
+    let env = env.into_iter().map(|(name, value)| (name, Some(value))).collect();
+    let job = Job { file, args, env, deadline, output_cap_mib };
+    let mut tree = job.start(Some(&folder), &cancel)?;
+    let ended = child::within(deadline, &cancel, converse(&mut tree, output_cap_mib, talk)).await;
+    if ended.is_err() {
+        tree.end().await;
+    }
+    ended
+}
+
+async fn converse<T, Talk: Future<Output = T>>(
+    tree: &mut Tree,
+    cap_mib: usize,
+    talk: impl FnOnce(Pipes) -> Talk,
+) -> Result<Ended<T>, Failure> {
+    let child = &mut tree.child;
+    let (Some(input), Some(output), Some(stderr)) =
+        (child.stdin().take(), child.stdout().take(), child.stderr().take())
+    else {
+        return Err(Failure::Other("Could not connect to it.".into()));
+    };
+    let cap = (cap_mib * MIB) as u64;
+    let done = CancellationToken::new();
+    let talked = async {
+        let _done = done.drop_guard_ref();
+        let mut output = output.take(cap + 1);
+        let (mut relay, relayed) = tokio::io::duplex(64 * 1024);
+        let relaying = async move {
+            match tokio::io::copy(&mut output, &mut relay).await {
+                Ok(bytes) if bytes > cap => return Failure::TooLarge(cap_mib),
+                _ => drop(relay),
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            outcome = talk(Pipes { input: Box::new(input), output: Box::new(relayed) }) => Ok(outcome),
+            failure = relaying => Err(failure),
+        }
+    };
+    let ended = async {
+        done.run_until_cancelled(tree.child.inner_mut().wait()).await;
+        // Also after an exit of its own: something that it left running would hold the pipes open.
+        tree.end().await;
+        Ok(tree.child.inner_mut().try_wait().ok().flatten().and_then(|status| status.code()))
+    };
+    let mut kept = Vec::new();
+    let drained = async {
+        let mut stderr = stderr.take(cap + 1);
+        let _ = (&mut stderr).take(STDERR_KEPT).read_to_end(&mut kept).await;
+        let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+        if stderr.limit() > 0 {
+            std::future::pending().await
+        }
+    };
+    let (outcome, exit) = tokio::select! {
+        biased;
+        () = drained => return Err(Failure::TooLarge(cap_mib)),
+        both = async { tokio::try_join!(talked, ended) } => both?,
+    };
+    Ok(Ended { outcome, exit, stderr: String::from_utf8_lossy(&kept).into_owned() })
+}

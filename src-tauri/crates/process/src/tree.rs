@@ -1,0 +1,90 @@
+//! A child and all that it starts, none of which outlives Remit.
+
+use std::io;
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+
+/// Gently first: az can corrupt its token cache if it is killed while writing it.
+const GRACE: Duration = Duration::from_secs(2);
+#[cfg(any(unix, test))]
+pub const WATCHDOG: &str =
+    r#"read _; kill -s TERM -- "-$1" && { command -p sleep "$2"; kill -s KILL -- "-$1"; }"#;
+
+pub(super) struct Tree {
+    pub child: Box<dyn ChildWrapper>,
+    /// Kept apart because the child forgets its id on exit, while its group may live on.
+    #[cfg(unix)]
+    group: rustix::process::Pid,
+    #[cfg(unix)]
+    watchdog: Option<Box<dyn ChildWrapper>>,
+}
+
+#[cfg(unix)]
+impl Tree {
+    pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
+        let child = command.spawn()?;
+        let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed()));
+        let group = group.ok_or_else(|| io::Error::other("it has no process id"))?;
+        let watchdog =
+            Self::watch(group).inspect_err(|error| tracing::warn!(%error, "no watchdog"));
+        Ok(Self { child, group, watchdog: watchdog.ok() })
+    }
+
+    /// A shell that ends the group when its input closes, which it does however Remit dies.
+    /// Linux's parent-death signal would miss grandchildren, and macOS has none.
+    fn watch(group: rustix::process::Pid) -> io::Result<Box<dyn ChildWrapper>> {
+        use std::process::Stdio;
+
+        let mut wrapped = super::command::new("/bin/sh".as_ref());
+        let command = wrapped.command_mut();
+        command.args(["-c", WATCHDOG, "remit-watchdog"]).env_clear();
+        command.arg(group.as_raw_pid().to_string()).arg(GRACE.as_secs().to_string());
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        wrapped.spawn()
+    }
+
+    pub(super) async fn end(&mut self) {
+        self.end_group().await;
+        if let Some(mut watchdog) = self.watchdog.take() {
+            let _ = watchdog.start_kill();
+            let _ = watchdog.inner_mut().wait().await;
+        }
+    }
+
+    async fn end_group(&mut self) {
+        use rustix::process::{Signal, kill_process_group, test_kill_process_group};
+
+        const POLL: Duration = Duration::from_millis(20);
+
+        if kill_process_group(self.group, Signal::TERM).is_err() {
+            return;
+        }
+        for _ in 0..GRACE.as_millis() / POLL.as_millis() {
+            tokio::time::sleep(POLL).await;
+            let _ = self.child.inner_mut().try_wait();
+            if test_kill_process_group(self.group).is_err() {
+                return;
+            }
+        }
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().wait().await;
+    }
+}
+
+#[cfg(windows)]
+impl Tree {
+    /// Windows ends the job when its handle closes, which it does however Remit dies.
+    pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
+        use process_wrap::tokio::{JobObject, KillOnDrop};
+
+        Ok(Self { child: command.wrap(KillOnDrop).wrap(JobObject).spawn()? })
+    }
+
+    /// A program without a console window cannot be asked to stop, so it gets a moment to finish.
+    pub(super) async fn end(&mut self) {
+        let _ = tokio::time::timeout(GRACE, self.child.inner_mut().wait()).await;
+        let _ = self.child.start_kill();
+        let _ = tokio::time::timeout(GRACE, self.child.wait()).await;
+    }
+}

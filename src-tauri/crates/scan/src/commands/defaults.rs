@@ -1,0 +1,246 @@
+//! Each stack's usual commands, for what the project itself does not say.
+
+use super::Purpose::{Build, DevServer, EndToEnd, FormatCheck, Lint, Test, Typecheck};
+use super::effect::Judge;
+use super::manifests::python_prefix;
+use super::runners::quoted;
+use super::{Command, Effect, Origin, Purpose, in_folder};
+use crate::names::Marker;
+use crate::paths;
+use crate::paths::{below, folder_of, name_of};
+use crate::repository::Repository;
+use crate::stack::{DEEPEST_PROJECT, Stack};
+
+const MOST_FOLDERS: usize = 8;
+
+type Defaults = Vec<(Purpose, String)>;
+
+pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<Command> {
+    let repository = judge.repository;
+    let new = |text: &str, purpose, manifest: &str| {
+        let evidence = repository.files.evidence(manifest, None);
+        Command::new(text, purpose, judge.command(text), Origin::Default, Some(evidence))
+    };
+    let mut all = Vec::new();
+    for stack in stacks {
+        let manifests = stack.manifests.iter().filter(|it| paths::depth(it) <= DEEPEST_PROJECT);
+        for manifest in manifests.take(MOST_FOLDERS) {
+            for (purpose, text) in of_stack(repository, stack, manifest) {
+                let command = new(&in_folder(folder_of(manifest), &text), purpose, manifest);
+                if !found.iter().any(|other| takes_the_place_of(other, &command)) {
+                    all.push(command);
+                }
+            }
+        }
+    }
+    for (framework, text) in
+        [("playwright", "playwright test"), ("cypress", "cypress run"), ("webdriverio", "wdio")]
+    {
+        for path in repository.tree.own(Marker::EndToEnd(framework)).take(MOST_FOLDERS) {
+            let text = format!("{} {text}", node_prefix(repository, ""));
+            all.push(new(&in_folder(folder_of(path), &text), EndToEnd, path));
+        }
+    }
+    all
+}
+
+/// The bare tool needs the same credentials or services as the project's own way of running it.
+fn takes_the_place_of(found: &Command, default: &Command) -> bool {
+    let is_same_job = default.covers.iter().all(|tool| found.covers.contains(tool));
+    let is_whole = !found.is_narrow && is_same_job;
+    match found.effect {
+        _ if default.covers.is_empty() => found.purpose == default.purpose,
+        Effect::Check => is_whole && (found.purpose == default.purpose || found.purpose == Lint),
+        Effect::NeedsCredentials => is_whole && found.purpose == default.purpose,
+        _ => false,
+    }
+}
+
+fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
+    let folder = folder_of(manifest);
+    let has = |names: &[&str]| repository.first_of(folder, names).is_some();
+    let list = |commands: &[(bool, Purpose, &str)]| with_prefix("", commands);
+    match stack.name {
+        "node" if stack.workspaces.is_empty() => node(repository, manifest),
+        "python" => python(repository, stack, manifest),
+        "rust" => {
+            let all = if stack.workspaces.is_empty() { "" } else { " --workspace" };
+            let test = if has(&[".config/nextest.toml"]) { "nextest run" } else { "test" };
+            list(&[
+                (true, FormatCheck, "cargo fmt --all --check"),
+                (true, Lint, &format!("cargo clippy{all} --all-targets")),
+                (true, Test, &format!("cargo {test}{all}")),
+                (true, Build, &format!("cargo build{all}")),
+            ])
+        }
+        "go" if has(&["go.mod"]) => {
+            let has_linter =
+                has(&[".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"]);
+            list(&[
+                (true, FormatCheck, "gofmt -l ."),
+                (has_linter, Lint, "golangci-lint run"),
+                (true, Lint, "go vet ./..."),
+                (true, Test, "go test ./..."),
+                (true, Build, "go build ./..."),
+            ])
+        }
+        "ruby" => {
+            let is_rails = has(&["bin/rails"]);
+            let has_minitest = has(&["test"]) && has(&["Rakefile"]);
+            list(&[
+                (has(&[".rubocop.yml"]), Lint, "bundle exec rubocop"),
+                (has(&[".standard.yml"]), Lint, "bundle exec standardrb"),
+                (has(&[".rspec", "spec"]), Test, "bundle exec rspec"),
+                (
+                    has_minitest,
+                    Test,
+                    if is_rails { "bin/rails test" } else { "bundle exec rake test" },
+                ),
+                (is_rails, DevServer, "bin/rails server"),
+            ])
+        }
+        "dotnet" => {
+            // dotnet refuses to choose among several.
+            let beside = repository
+                .files
+                .list(folder)
+                .into_iter()
+                .filter_map(|it| Some(it.extension()?.to_str()?.to_owned()));
+            let is_alone =
+                beside.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1;
+            let named =
+                if is_alone { String::new() } else { format!(" {}", quoted(name_of(manifest))) };
+            list(&[
+                (true, FormatCheck, &format!("dotnet format{named} --verify-no-changes")),
+                (true, Test, &format!("dotnet test{named}")),
+                (true, Build, &format!("dotnet build{named}")),
+            ])
+        }
+        "java" if manifest.ends_with("pom.xml") => with_prefix(
+            if has(&["mvnw"]) { "./mvnw " } else { "mvn " },
+            &[(true, Test, "test"), (true, Build, "compile")],
+        ),
+        "java" => {
+            let has_spotless = ["build.gradle", "build.gradle.kts"]
+                .iter()
+                .any(|it| repository.mentions(&below(folder, it), "spotless"));
+            let start = if has(&["gradlew"]) { "./gradlew " } else { "gradle " };
+            with_prefix(
+                start,
+                &[
+                    (has_spotless, FormatCheck, "spotlessCheck"),
+                    (true, Test, "test"),
+                    (true, Build, "assemble"),
+                ],
+            )
+        }
+        "terraform" => list(&[
+            (true, FormatCheck, "terraform fmt -check -recursive"),
+            (true, Lint, "terraform validate"),
+            (has(&[".tflint.hcl"]), Lint, "tflint"),
+        ]),
+        "bicep" => list(&[(true, Lint, &format!("bicep lint {}", quoted(name_of(manifest))))]),
+        "helm" => list(&[(true, Lint, "helm lint .")]),
+        "deno" => list(&[
+            (true, FormatCheck, "deno fmt --check"),
+            (true, Lint, "deno lint"),
+            (true, Test, "deno test"),
+        ]),
+        _ => Vec::new(),
+    }
+}
+
+fn with_prefix(prefix: &str, commands: &[(bool, Purpose, &str)]) -> Defaults {
+    let applying = commands.iter().filter(|(applies, ..)| *applies);
+    applying.map(|(_, purpose, text)| (*purpose, format!("{prefix}{text}"))).collect()
+}
+
+fn node_prefix(repository: &Repository, folder: &str) -> &'static str {
+    match repository.manager("node", &below(folder, "package.json")) {
+        Some("pnpm") => "pnpm exec",
+        Some("yarn") => "yarn",
+        Some("bun") => "bunx",
+        _ => "npx",
+    }
+}
+
+fn node(repository: &Repository, manifest: &str) -> Defaults {
+    let folder = folder_of(manifest);
+    let package = repository.document(manifest).unwrap_or_default();
+    let uses = |name: &str| {
+        ["devDependencies", "dependencies"].iter().any(|key| package[key].get(name).is_some())
+    };
+    // With only references, tsc would check no file.
+    let settings = repository.text(&below(folder, "tsconfig.json"));
+    let checks_types = settings.is_some_and(|it| !it.contains("\"files\": []"));
+    let commands = [
+        (uses("prettier"), FormatCheck, "prettier --check ."),
+        (uses("eslint"), Lint, "eslint ."),
+        (uses("@biomejs/biome"), Lint, "biome check ."),
+        (checks_types, Typecheck, "tsc --noEmit"),
+        (uses("vitest"), Test, "vitest run"),
+        (uses("jest"), Test, "jest"),
+    ];
+    // npx would otherwise fetch the unrelated package called tsc.
+    let commands = commands.map(|(applies, purpose, text)| {
+        (applies && (purpose != Typecheck || uses("typescript")), purpose, text)
+    });
+    with_prefix(&format!("{} ", node_prefix(repository, folder)), &commands)
+}
+
+fn python(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
+    let folder = folder_of(manifest);
+    let has = |names: &[&str]| repository.first_of(folder, names).is_some();
+    let files =
+        ["pyproject.toml", "setup.cfg", "requirements.txt", "requirements-dev.txt", "Pipfile"];
+    let texts: Vec<_> =
+        files.iter().filter_map(|name| repository.text(&below(folder, name))).collect();
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let uses = |tool: &str| {
+        let lines = texts
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter(|line| !line.trim_start().starts_with('#') && !line.starts_with("description"));
+        lines.flat_map(|line| line.split(|c| !is_word(c))).any(|word| word == tool)
+    };
+    let has_ruff = uses("ruff") || has(&["ruff.toml", ".ruff.toml"]);
+    let has_black =
+        texts.iter().any(|text| text.contains("[tool.black]")) || (uses("black") && !has_ruff);
+    let has_pytest = uses("pytest") || has(&["pytest.ini", "conftest.py", "tests/conftest.py"]);
+    let is_django = has(&["manage.py"]);
+    let is_test = |path: &String| {
+        name_of(path).starts_with("test_")
+            && (path.starts_with(&below(folder, "tests/"))
+                || folder_of(path) == below(folder, "test"))
+    };
+    let has_tests = repository.tree.sources_of(stack.name).iter().any(is_test);
+    let names_files = texts.iter().any(|text| {
+        text.split("[tool.mypy]")
+            .nth(1)
+            .and_then(|it| it.split("\n[").next())
+            .is_some_and(|it| it.contains("\nfiles"))
+    });
+    let lint = if Judge::new(repository).command(&in_folder(folder, "ruff check .")).effect
+        == Effect::Check
+    {
+        "ruff check ."
+    } else {
+        "ruff check --no-fix ."
+    };
+    let commands = [
+        (has_ruff && !has_black, FormatCheck, "ruff format --check ."),
+        (has_black, FormatCheck, "black --check ."),
+        (has_ruff, Lint, lint),
+        (!has_ruff && (uses("flake8") || has(&[".flake8"])), Lint, "flake8"),
+        (
+            uses("mypy") || has(&["mypy.ini", ".mypy.ini"]),
+            Typecheck,
+            if names_files { "mypy" } else { "mypy ." },
+        ),
+        (uses("pyright") || has(&["pyrightconfig.json"]), Typecheck, "pyright"),
+        (has_pytest || (has_tests && !is_django), Test, "pytest"),
+        (is_django && !has_pytest, Test, "python manage.py test"),
+        (is_django, DevServer, "python manage.py runserver"),
+    ];
+    with_prefix(&python_prefix(repository, folder), &commands)
+}

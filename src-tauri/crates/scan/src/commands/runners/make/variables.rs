@@ -1,0 +1,164 @@
+//! make's variables and functions, expanded into shell text.
+
+use std::collections::HashMap;
+
+use super::super::UNKNOWN_VALUE;
+
+/// Variables can multiply a short file, so all expansion is paid for, in bytes.
+const BUDGET: usize = 16 * 1024 * 1024;
+const DEEPEST: usize = 32;
+const MOST_VALUES: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Variables {
+    /// Each with every value that a condition may give it.
+    values: HashMap<String, Vec<String>>,
+    /// The most values of any variable used since this was last reset.
+    widest: usize,
+    open: Vec<String>,
+    spent: usize,
+}
+
+impl Variables {
+    pub(super) fn set(&mut self, name: &str, operator: &str, value: &str, is_conditional: bool) {
+        let values = self.values.entry(name.to_owned()).or_default();
+        let own = format!("$({name})");
+        match operator {
+            "?=" if !values.is_empty() && !is_conditional => {}
+            _ if !values.is_empty() && (operator == "+=" || value.contains(&own)) => {
+                values.iter_mut().for_each(|old| old.extend([" ", &value.replace(&own, "")]));
+            }
+            _ if !is_conditional => *values = vec![value.to_owned()],
+            _ if values.len() < MOST_VALUES => values.push(value.to_owned()),
+            _ => values[MOST_VALUES - 1].extend([" ", value]),
+        }
+    }
+
+    /// Sets the automatic variables.
+    pub(super) fn enter(&mut self, target: &str, needs: &str) {
+        let first = needs.split_whitespace().next().unwrap_or_default();
+        for (name, value) in [("@", target), ("<", first), ("^", needs)] {
+            self.set(name, "=", value, false);
+        }
+    }
+
+    pub(super) fn value(&self, name: &str) -> Option<String> {
+        self.values.get(name)?.last().cloned()
+    }
+
+    pub(super) fn every_expansion(&mut self, text: &str) -> Vec<String> {
+        self.widest = 1;
+        let mut all = Vec::new();
+        while all.len() < self.widest {
+            let choice = all.len();
+            all.push(self.expand(text, choice));
+        }
+        all.dedup();
+        all
+    }
+
+    /// `choice` picks among a variable's values.
+    pub(super) fn expand(&mut self, text: &str, choice: usize) -> String {
+        self.spent += text.len() + 16;
+        if self.spent > BUDGET || self.open.len() > DEEPEST {
+            return format!("; {UNKNOWN_VALUE}");
+        }
+        let (mut out, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once('$') {
+            out.push_str(before);
+            let Some(first) = after.chars().next() else { return out };
+            let (inside, after) = match first {
+                '(' | '{' => {
+                    let close = if first == '(' { ')' } else { '}' };
+                    let Some(parts) = split_outside(&after[1..], close) else {
+                        return format!("{out}; {UNKNOWN_VALUE}");
+                    };
+                    parts
+                }
+                _ => after.split_at(first.len_utf8()),
+            };
+            let is_recursive = self.open.iter().any(|open| open == inside);
+            self.open.push(inside.chars().take(80).collect());
+            out += &if is_recursive {
+                UNKNOWN_VALUE.to_owned()
+            } else {
+                self.reference(inside, choice)
+            };
+            self.open.pop();
+            rest = after;
+        }
+        out + rest
+    }
+
+    fn reference(&mut self, inside: &str, choice: usize) -> String {
+        if let Some(values) = self.values.get(inside) {
+            self.widest = self.widest.max(values.len());
+            let value = values[choice.min(values.len() - 1)].clone();
+            return self.expand(&value, choice);
+        }
+        let (function, arguments) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
+        let (first, others) = split_outside(arguments, ',').unwrap_or((arguments, ""));
+        match function {
+            "$" => "$".to_owned(),
+            "MAKE" => "make".to_owned(),
+            "RM" => "rm -f".to_owned(),
+            "CC" | "CXX" => "cc".to_owned(),
+            "CURDIR" | "PWD" => ".".to_owned(),
+            "info" | "warning" | "error" => String::new(),
+            "strip" => self.expand(arguments, choice),
+            "or" if others.len() < arguments.len() && self.is_unset(first, choice) => {
+                self.expand(others, choice)
+            }
+            "shell" => format!("$( {} )", self.expand(arguments, choice)),
+            "if" => {
+                let (then, otherwise) = split_outside(others, ',').unwrap_or((others, ""));
+                if self.is_unset(first, choice) {
+                    return self.expand(otherwise, choice);
+                }
+                self.widest = self.widest.max(2);
+                self.expand(if choice == 0 { then } else { otherwise }, choice)
+            }
+            "call" => {
+                for (index, value) in others.split(',').take(9).enumerate() {
+                    let value = self.expand(value, choice);
+                    self.set(&(index + 1).to_string(), "=", &value.replace('$', "$$"), false);
+                }
+                self.reference(first.trim(), choice)
+            }
+            "foreach" => self.expand(split_outside(others, ',').map_or("", |it| it.1), choice),
+            "eval" | "file" => format!("; {UNKNOWN_VALUE}"),
+            // The environment may set it.
+            name if arguments.is_empty() && is_shell_name(name) => format!("${{{name}}}"),
+            _ => UNKNOWN_VALUE.to_owned(),
+        }
+    }
+
+    /// Empty unless someone sets a variable of their own.
+    fn is_unset(&mut self, condition: &str, choice: usize) -> bool {
+        let value = self.expand(condition, choice);
+        let name = value.trim().strip_prefix("${").and_then(|it| it.strip_suffix('}'));
+        value.trim().is_empty()
+            || (value.trim() != UNKNOWN_VALUE && name.is_some_and(is_shell_name))
+    }
+}
+
+fn is_shell_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// At the first `separator` that is in no brackets and not escaped.
+pub(super) fn split_outside(text: &str, separator: char) -> Option<(&str, &str)> {
+    let mut depth = 0_usize;
+    for (at, c) in text.char_indices() {
+        match c {
+            _ if c == separator && depth == 0 && !text[..at].ends_with('\\') => {
+                return Some((&text[..at], &text[at + 1..]));
+            }
+            '(' | '{' => depth += 1,
+            ')' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,96 @@
+//! The folders that Claude Code would look in when started in the project.
+
+use std::path::Path;
+
+use remit_store::claude_home::{ClaudeHome, Place};
+use serde_json::Value;
+
+use super::node::{Node, Object};
+use crate::files::Files;
+
+pub(super) struct Places<'a> {
+    files: &'a Files,
+    pub home: &'a ClaudeHome,
+    pub project: Node,
+    /// The project's parents up to the top of its git repository, nearest first.
+    pub parents: Vec<Node>,
+    pub config: Option<Node>,
+    pub plugins: Option<Node>,
+    pub managed: Option<Node>,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn new(files: &'a Files, home: &'a ClaudeHome) -> Option<Self> {
+        let folders: Vec<&Path> = files.root().ancestors().collect();
+        let top = folders.iter().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+        let parent = |up: usize| {
+            Node::root(files.trusted(folders[up], &vec![".."; up].join("/")), Some(folders[top]))
+        };
+        Some(Self {
+            files,
+            home,
+            project: Node::root(files.clone(), None)?,
+            parents: (1..=top).filter_map(parent).collect(),
+            config: open(files, &home.config),
+            plugins: open(files, &home.plugins),
+            managed: open(files, &home.managed),
+        })
+    }
+
+    pub(super) fn open(&self, place: &Option<Place>) -> Option<Node> {
+        open(self.files, place)
+    }
+
+    /// The project, then the top of its repository if that is another folder.
+    pub(super) fn project_and_top(&self) -> impl Iterator<Item = &Node> {
+        [&self.project].into_iter().chain(self.parents.last())
+    }
+
+    /// Whether a path in the user's own records means this project.
+    pub(super) fn is_project(&self, path: &str) -> bool {
+        // Other projects may be on drives that are slow or gone, so most are told by name alone.
+        let is_alike = |folder: &Node| {
+            let name = Path::new(path).file_name().unwrap_or_default();
+            name.eq_ignore_ascii_case(folder.real.file_name().unwrap_or_default())
+                && dunce::canonicalize(path).is_ok_and(|real| real == folder.real)
+        };
+        self.project_and_top().any(is_alike)
+    }
+
+    /// A folder that the user's own records name. One in the repository keeps to its bounds.
+    pub(super) fn recorded(&self, path: &str, shown_as: &str) -> Option<Node> {
+        let real = dunce::canonicalize(Path::new(path).is_absolute().then_some(path)?).ok()?;
+        let mut known = self.plugins.iter().chain(self.project_and_top());
+        match known.find_map(|folder| Some((folder, real.strip_prefix(&folder.real).ok()?))) {
+            Some((folder, below)) => folder.folder(below),
+            None => Node::root(self.files.trusted(&real, shown_as), None)?.as_folder(),
+        }
+    }
+
+    /// `enabledPlugins` from every settings file, the strongest's word standing.
+    pub(super) fn enabled_plugins(&self) -> Object {
+        let mut files = vec![
+            self.config.as_ref().and_then(|config| config.get("settings.json")),
+            self.project.get(".claude/settings.json"),
+            self.parents.last().and_then(|top| top.get(".claude/settings.local.json")),
+            self.project.get(".claude/settings.local.json"),
+        ];
+        if let Some(managed) = &self.managed {
+            files.push(managed.get("managed-settings.json"));
+            let parts = managed.folder("managed-settings.d").map(|folder| folder.entries());
+            let is_part =
+                |part: &Node| part.name().ends_with(".json") && !part.name().starts_with('.');
+            files.extend(parts.into_iter().flatten().filter(is_part).map(Some));
+        }
+        let listed = |file: Node| match file.json()?.remove("enabledPlugins")? {
+            Value::Object(plugins) => Some(plugins),
+            _ => None,
+        };
+        files.into_iter().flatten().filter_map(listed).flatten().collect()
+    }
+}
+
+fn open(files: &Files, place: &Option<Place>) -> Option<Node> {
+    let Place { path, shown_as } = place.as_ref()?;
+    Node::root(files.trusted(path, shown_as), None)
+}

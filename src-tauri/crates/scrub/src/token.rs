@@ -1,0 +1,41 @@
+//! Credentials that a CLI prints.
+
+use std::sync::{Arc, Mutex};
+
+use remit_model::lock;
+use secrecy::{ExposeSecret, SecretString};
+
+/// Has no `Debug`, `Display` or `Serialize`, so it cannot reach a log, an error or the window.
+#[derive(Clone)]
+pub struct Token(Arc<SecretString>);
+
+impl Token {
+    pub fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+}
+
+/// Every token of this run, so that the scrubber knows them whatever they look like.
+#[derive(Clone, Default)]
+pub struct SeenTokens(Arc<Mutex<Vec<Token>>>);
+
+impl SeenTokens {
+    /// The only way to make a [`Token`], so none goes unrecorded.
+    pub fn admit(&self, text: String) -> Token {
+        let token = Token(Arc::new(text.into()));
+        let mut seen = lock(&self.0);
+        if !seen.iter().any(|known| known.expose() == token.expose()) {
+            seen.push(token.clone());
+        }
+        token
+    }
+
+    pub fn all(&self) -> Vec<Token> {
+        lock(&self.0).clone()
+    }
+}
+
+#[cfg(test)]
+static_assertions::assert_not_impl_any!(
+    Token: std::fmt::Debug, std::fmt::Display, serde::Serialize
+);

@@ -1,0 +1,296 @@
+//! Finds the listed names in a text, tells the sure places from the doubtful, and replaces them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use remit_model::{Action, Entry, Named, Platform, Reach, is_guid};
+use remit_scrub::{ClientName, HIDDEN, REDACTED};
+
+use super::{Client, ClientChoice, Doubt, DoubtKind, token};
+
+/// Names of firms that technical notes also use as plain words, even with a capital.
+const EVERYDAY_WORDS: &str = "access admin agent apple block box bridge cloud code compass core \
+    data delta edge express flow focus gateway global link live mesh meta next open oracle orange \
+    order post power prime shell signal sky slack source spark square stack stream switch target \
+    test total unity visa zoom";
+
+/// Replaces the names that the user chose to anonymize. Ids and logins must keep working, so they
+/// stay as they are, and so does every doubtful place that the user has not chosen to replace.
+#[derive(Clone, Default)]
+pub struct Anonymizer {
+    clients: Vec<(ClientName, Client)>,
+    /// Remit's own phrases that happen to hold a name, as `deploy code` does for the client Code.
+    own_phrases: Vec<String>,
+}
+
+/// A mention of a client. They never overlap.
+pub(super) struct Hit<'a> {
+    pub client: &'a Client,
+    pub at: Range<usize>,
+    /// All of the name, and no other letter in its word.
+    pub is_whole: bool,
+}
+
+/// What kind of text a mention stands in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    /// What something is called, which is no path even as `acme/billing`.
+    Name,
+    /// What a platform reported, where a word in lower case is a name like any other.
+    Fact,
+    /// What a person wrote.
+    Prose,
+    Code,
+}
+
+impl Anonymizer {
+    pub fn new(clients: &[Client]) -> Self {
+        Self::of(clients.iter().filter(|client| client.choice == Some(ClientChoice::Anonymize)))
+    }
+
+    pub(super) fn of<'a>(clients: impl Iterator<Item = &'a Client>) -> Self {
+        let with_name = |client: &Client| Some((ClientName::new(&client.name)?, client.clone()));
+        let clients: Vec<(ClientName, Client)> = clients.filter_map(with_name).collect();
+
+        let mut phrases = vec![REDACTED, HIDDEN, Reach::GRANTS, Reach::READS_SECRETS];
+        phrases.extend(["possibly more", "(advice only)", "(read-only)", "(means:", "(except "]);
+        phrases.extend(clients.iter().map(|(_, client)| client.stand_in.as_str()));
+        for platform in remit_model::platforms().chain([&Platform::OTHER]) {
+            phrases.push(platform.name);
+            phrases.extend(platform.catalogue.iter().flat_map(|known| [known.id, known.label]));
+        }
+        // A phrase that is no more than the name would shield the name itself.
+        let holds_a_name = |phrase: &&str| {
+            let mut mentions = clients.iter().flat_map(|(name, _)| name.mentions(phrase));
+            mentions.any(|mention| mention.at.len() < phrase.len())
+        };
+        let own_phrases = phrases.into_iter().filter(holds_a_name).map(str::to_owned).collect();
+        Self { clients, own_phrases }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.clients.len()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.clients.is_empty()
+    }
+
+    /// Surely or perhaps.
+    pub fn holds_a_name(&self, text: &str) -> bool {
+        !self.hits(text).is_empty()
+    }
+
+    pub(crate) fn mentions_client(&self, text: &str, name: &str) -> bool {
+        self.hits(text).iter().any(|hit| hit.client.name == name)
+    }
+
+    /// In order of position.
+    pub(super) fn hits(&self, text: &str) -> Vec<Hit<'_>> {
+        let mut hits = Vec::new();
+        for (name, client) in &self.clients {
+            for mention in name.mentions(text) {
+                let is_whole = mention.is_whole && !token::shares_its_word(text, &mention.at);
+                hits.push(Hit { client, at: mention.at, is_whole });
+            }
+        }
+        for phrase in &self.own_phrases {
+            let found = text.match_indices(phrase).map(|(at, _)| at..at + phrase.len());
+            let found: Vec<Range<usize>> = found.collect();
+            hits.retain(|hit| token::covering(&found, &hit.at).is_none());
+        }
+        // "Fabrikam Bank" before "Fabrikam".
+        hits.sort_by_key(|hit| (hit.at.start, !hit.is_whole, Reverse(hit.at.end)));
+        let mut end = 0;
+        hits.retain(|hit| {
+            let counts = hit.at.start >= end && !token::is_in_hex(text, &hit.at);
+            if counts {
+                end = hit.at.end;
+            }
+            counts
+        });
+        hits
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        self.replaced(text, Context::Prose)
+    }
+
+    /// For what something is called.
+    pub(crate) fn name(&self, name: &str) -> String {
+        self.replaced(name, Context::Name)
+    }
+
+    fn replaced(&self, text: &str, context: Context) -> String {
+        let mut hits = self.hits(text);
+        hits.retain(|hit| hit.is_replaced(text, context));
+        spliced(text, hits.iter().map(|hit| hit.replacement(text)))
+    }
+
+    /// The entry as it is saved. The guard finds it by the same id, login or name as before.
+    pub fn entry(&self, original: &Entry) -> Entry {
+        let mut entry = original.clone();
+        if self.is_empty() {
+            return entry;
+        }
+        if !is_known_by_name(original) {
+            entry.name = self.name(&original.name);
+        }
+        if let Some(url) = self.optional_url(original) {
+            let doubt = Doubt::new(DoubtKind::EntryUrl, url);
+            let is_left_out =
+                |hit: &Hit| hit.client.choice_for(&doubt) == Some(ClientChoice::Anonymize);
+            if self.hits(url).iter().any(is_left_out) {
+                entry.url = None;
+            }
+        }
+        let platform = remit_model::platform(original.platform.as_deref());
+        if platform.cli.is_none() {
+            entry.platform = original.platform.as_deref().map(|name| self.name(name));
+        }
+        if let Some(Named { kind, name }) = &mut entry.auth {
+            *kind = self.replaced(kind, Context::Fact);
+            *name = name.as_deref().map(|name| self.name(name));
+        }
+        let limits = entry.reach.beyond.iter_mut().map(|beyond| &mut beyond.limit);
+        for fact in limits.chain(&mut entry.role).chain(&mut entry.token_acquisition) {
+            *fact = self.replaced(fact, Context::Fact);
+        }
+        let is_catalogued = |action: &Action| {
+            let known = action.id.and_then(|id| platform.by_id(id));
+            known.is_some_and(|known| known.label == action.label)
+        };
+        for action in entry.pre_authorized.iter_mut().chain(&mut entry.forbidden) {
+            if !is_catalogued(action) {
+                action.label = self.text(&action.label);
+            }
+        }
+        entry
+    }
+
+    /// A URL that the entry can do without, since its id tells which environment it is and gives no
+    /// name away.
+    pub(crate) fn optional_url<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
+        let id = entry.id.as_deref()?;
+        let is_enough = (is_guid(id) || is_id_to_the_guard(entry, id)) && !self.holds_a_name(id);
+        entry.url.as_deref().filter(|_| is_enough)
+    }
+}
+
+/// Whether the guard has nothing but the name to find this entry by, as in `guard::entries`. On a
+/// platform that it knows, a nickname in the brackets is no id.
+pub(super) fn is_known_by_name(entry: &Entry) -> bool {
+    let mut written = entry.id.iter().chain(&entry.url);
+    if remit_model::platform(entry.platform.as_deref()).cli.is_none() {
+        return written.next().is_none();
+    }
+    !written.any(|text| is_id_to_the_guard(entry, text))
+}
+
+fn is_id_to_the_guard(entry: &Entry, text: &str) -> bool {
+    (remit_model::platform(entry.platform.as_deref()).parse_id)(text).is_some()
+}
+
+impl Hit<'_> {
+    /// `None` where it is surely the name, and replacing it breaks nothing.
+    pub(super) fn doubt(&self, text: &str, context: Context) -> Option<Doubt> {
+        if self.is_in_address(text, context) {
+            return Some(self.as_address(text));
+        }
+        let word = self.as_word(text);
+        if !self.is_whole {
+            return Some(word);
+        }
+        if matches!(context, Context::Prose | Context::Fact)
+            && let Some(phrase) = self.everyday_phrase(text, context)
+        {
+            return Some(Doubt::new(DoubtKind::Word, &phrase));
+        }
+        // Once the user has kept such a word, it stays wherever a sentence has it.
+        let may_be_ordinary = match context {
+            Context::Prose => true,
+            Context::Fact => self.client.choice_for(&word).is_some(),
+            Context::Name | Context::Code => false,
+        };
+        (may_be_ordinary && self.reads_as_ordinary_word(text)).then_some(word)
+    }
+
+    pub(super) fn is_replaced(&self, text: &str, context: Context) -> bool {
+        self.doubt(text, context)
+            .is_none_or(|doubt| self.client.choice_for(&doubt) == Some(ClientChoice::Anonymize))
+    }
+
+    pub(super) fn as_word(&self, text: &str) -> Doubt {
+        let word = &text[token::word_around(text, &self.at)];
+        Doubt::new(DoubtKind::Word, &token::unescaped(word))
+    }
+
+    pub(super) fn as_address(&self, text: &str) -> Doubt {
+        let token = &text[token::token_around(text, &self.at)];
+        Doubt::new(DoubtKind::Address, &token::unescaped(token))
+    }
+
+    fn is_in_address(&self, text: &str, context: Context) -> bool {
+        match context {
+            Context::Code => true,
+            Context::Name => {
+                let token = &text[token::token_around(text, &self.at)];
+                token.contains('@') || token.contains("://")
+            }
+            Context::Fact => token::is_in_address(text, &self.at),
+            Context::Prose => {
+                // What was kept as code stays where a list repeats it without the backticks.
+                let is_kept = token::token_around(text, &self.at) != self.at
+                    && self.is_whole
+                    && self.client.choice_for(&self.as_address(text)) == Some(ClientChoice::Keep);
+                is_kept || token::is_in_address(text, &self.at)
+            }
+        }
+    }
+
+    /// In lower case and in mid-sentence, as in "open a shell" for the client Shell.
+    fn reads_as_ordinary_word(&self, text: &str) -> bool {
+        let follows_a_word = text[..self.at.start]
+            .strip_suffix(' ')
+            .is_some_and(|it| it.ends_with(char::is_alphabetic));
+        follows_a_word
+            && text[self.at.clone()].chars().all(char::is_lowercase)
+            && token::token_around(text, &self.at) == self.at
+    }
+
+    /// "Cloud Shell", or "Shell scripts" at a sentence's start. The phrase is the question, so that
+    /// keeping it keeps no other "Shell".
+    fn everyday_phrase(&self, text: &str, context: Context) -> Option<String> {
+        let word = &text[self.at.clone()];
+        let is_everyday = EVERYDAY_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        if !is_everyday || token::token_around(text, &self.at) != self.at {
+            return None;
+        }
+        let (before, after) = token::neighbours(text, &self.at);
+        if before.starts_with(char::is_uppercase) && word.starts_with(char::is_uppercase) {
+            return Some(format!("{before} {word}"));
+        }
+        let starts_sentence = context == Context::Prose && before.is_empty();
+        (starts_sentence && after.starts_with(char::is_lowercase))
+            .then(|| format!("{word} {after}"))
+    }
+
+    /// A hyphen parts the stand-in from other letters: `acmeprod` becomes `Client-A-prod`.
+    pub(super) fn replacement(&self, text: &str) -> (Range<usize>, String) {
+        let before = if text[..self.at.start].ends_with(token::has_case) { "-" } else { "" };
+        let after = if text[self.at.end..].starts_with(token::has_case) { "-" } else { "" };
+        (self.at.clone(), format!("{before}{}{after}", self.client.stand_in))
+    }
+}
+
+/// `changes` are in order of position. One that starts inside the last is absorbed by it.
+pub(super) fn spliced(text: &str, changes: impl Iterator<Item = (Range<usize>, String)>) -> String {
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for (at, new) in changes {
+        if at.start >= copied {
+            out.extend([&text[copied..at.start], &new]);
+        }
+        copied = copied.max(at.end);
+    }
+    out + &text[copied..]
+}

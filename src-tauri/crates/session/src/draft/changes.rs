@@ -1,0 +1,183 @@
+//! One way in which the world differs from the saved file.
+
+use remit_model::{Access, Action, Entry, Environment, Stage, common};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Row;
+use super::facts::{Difference, brought_up_to_date, differences, exceeds, with_facts};
+use super::findings::Found;
+use super::warnings::role_permits;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(export)]
+pub enum ChangeKind {
+    /// The file says dev or test, and the platform says production.
+    Production,
+    Narrower,
+    Gone,
+    Wider,
+    /// It was found through another login or identity than the file's, which says nothing of the file's own.
+    Rerouted,
+    /// Other facts differ, or are known for the first time.
+    Changed,
+    /// A typed entry looks like this environment, but only by its name.
+    Recognized,
+    New,
+}
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    /// The same for as long as it is the same question about the same row.
+    pub key: u32,
+    pub kind: ChangeKind,
+    /// `None` while the user has not decided. Only an accepted change touches the draft.
+    pub accepted: Option<bool>,
+    /// The row as it was, or as it would be added.
+    pub row: Row,
+    /// What it was made from. `None` for one that is gone.
+    pub found: Option<Environment>,
+    /// Pre-authorized actions that the role no longer covers.
+    pub uncovered: Vec<Action>,
+    /// Removing the row would remove text of a person's.
+    pub has_notes: bool,
+    /// The row's entry with what was found. Only its facts count, not its lists.
+    pub(super) updated: Option<Entry>,
+}
+
+/// Whether it is in, whether it is production, whether it is a lookalike, and what its facts are.
+const QUESTIONS_PER_ROW: u32 = 4;
+
+impl Change {
+    fn of_row(kind: ChangeKind, row: &Row, found: Option<&Environment>) -> Self {
+        let question = match kind {
+            ChangeKind::New | ChangeKind::Gone => 0,
+            ChangeKind::Production => 1,
+            ChangeKind::Recognized => 2,
+            _ => 3,
+        };
+        Self {
+            key: row.key * QUESTIONS_PER_ROW + question,
+            kind,
+            accepted: None,
+            row: row.clone(),
+            found: found.cloned(),
+            uncovered: Vec::new(),
+            has_notes: false,
+            updated: None,
+        }
+    }
+
+    /// Those that any change to this row can have.
+    pub(super) fn keys_of(row: u32) -> impl Iterator<Item = u32> {
+        row * QUESTIONS_PER_ROW..(row + 1) * QUESTIONS_PER_ROW
+    }
+
+    pub(super) fn new(row: &Row, found: &Environment) -> Self {
+        Self::of_row(ChangeKind::New, row, Some(found))
+    }
+
+    pub(super) fn gone(row: &Row) -> Self {
+        Self::of_row(ChangeKind::Gone, row, None)
+    }
+
+    /// Only where discovery is sure of it.
+    pub(super) fn to_production(row: &Row, found: &Environment) -> Option<Self> {
+        let is_surely_prod = found.stage.stage == Stage::Prod && !found.stage.check;
+        let beyond_reading =
+            row.entry.pre_authorized.iter().filter(|it| !it.is(&common::READ_CONFIGURATION));
+        (is_surely_prod && !row.entry.stage.is_guarded()).then(|| Self {
+            uncovered: beyond_reading.cloned().collect(),
+            ..Self::of_row(ChangeKind::Production, row, Some(found))
+        })
+    }
+
+    /// The entry does not say what was found.
+    pub(super) fn is_due(entry: &Entry, found: &Found) -> bool {
+        let updated = brought_up_to_date(entry, &found.as_saved, &found.environment);
+        !differences(entry, &updated).is_empty()
+    }
+
+    /// `None` if the entry already says what was found.
+    pub(super) fn between(row: &Row, found: &Found) -> Option<Self> {
+        let before = &row.entry;
+        let after = brought_up_to_date(before, &found.as_saved, &found.environment);
+        if differences(before, &after).is_empty() {
+            return None;
+        }
+        let is_rerouted = (before.login.is_some() && before.login != after.login)
+            || (before.auth.is_some() && before.auth != after.auth);
+        // Another login's role says nothing of what the file's own can do.
+        let uncovered =
+            if is_rerouted { Vec::new() } else { uncovered(before, &after, &found.environment) };
+        let kind = if !found.is(before) {
+            ChangeKind::Recognized
+        } else if is_rerouted {
+            ChangeKind::Rerouted
+        } else if !uncovered.is_empty() || exceeds(&before.reach, &after.reach) {
+            ChangeKind::Narrower
+        } else if before.reach.access != Access::Unknown && exceeds(&after.reach, &before.reach) {
+            ChangeKind::Wider
+        } else {
+            ChangeKind::Changed
+        };
+        Some(Self {
+            updated: Some(after),
+            uncovered,
+            ..Self::of_row(kind, row, Some(&found.environment))
+        })
+    }
+
+    pub fn differences(&self) -> Vec<Difference> {
+        self.updated.iter().flat_map(|after| differences(&self.row.entry, after)).collect()
+    }
+
+    pub fn cli(&self) -> Option<&'static str> {
+        self.found.as_ref().map(|found| found.cli).or(self.row.platform().cli)
+    }
+
+    /// The others only say whether a row is in the draft.
+    pub(super) fn alters_its_row(&self) -> bool {
+        !matches!(self.kind, ChangeKind::New | ChangeKind::Gone)
+    }
+
+    pub(super) fn apply(&self, row: &mut Row) {
+        self.apply_to(&mut row.entry);
+        if let (ChangeKind::Production, Some(found)) = (self.kind, &self.found) {
+            (row.stage_reason, row.check_stage) = (found.stage.reason.clone(), false);
+        }
+    }
+
+    pub(super) fn apply_to(&self, entry: &mut Entry) {
+        if let Some(updated) = &self.updated {
+            *entry = with_facts(entry, updated);
+        }
+        if self.kind == ChangeKind::Production {
+            entry.stage = Stage::Prod;
+        }
+        entry.pre_authorized.retain(|action| !self.uncovered.contains(action));
+    }
+}
+
+/// What the old role covered and the new one does not. An action that went beyond the old role was
+/// the user's own choice, and stays.
+fn uncovered(before: &Entry, after: &Entry, found: &Environment) -> Vec<Action> {
+    let was_unknown = before.reach.access == Access::Unknown;
+    let are_same_grants = (&before.role, &before.reach) == (&after.role, &after.reach);
+    if are_same_grants || (was_unknown && after.reach.access == Access::Unknown) {
+        return Vec::new();
+    }
+    // The draft allows reading configuration even where access is unknown.
+    let is_covered = |entry: &Entry, found, action: &Action| {
+        role_permits(entry, found, action)
+            || (action.is(&common::READ_CONFIGURATION) && entry.reach.access == Access::Unknown)
+    };
+    let as_it_was = Entry { reach: before.reach.clone(), ..after.clone() };
+    // With no earlier level to compare with, a person's own words cannot be judged.
+    let was_covered = |action: &Action| {
+        if was_unknown { action.id.is_some() } else { is_covered(&as_it_was, None, action) }
+    };
+    let is_lost = |action: &&Action| was_covered(action) && !is_covered(after, Some(found), action);
+    after.pre_authorized.iter().filter(is_lost).cloned().collect()
+}

@@ -1,0 +1,156 @@
+//! What the user chose, recorded so that it can be applied again to other findings.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use remit_context_file::Document;
+use remit_model::{Action, Entry, Reach};
+
+use super::{Change, Row};
+
+/// Oldest first.
+#[derive(Clone, Default)]
+pub(crate) struct Choices(Vec<Arc<Choice>>);
+
+/// One about a row that is not there, such as an unpicked login's, has no effect.
+pub(super) enum Choice {
+    Name(Option<String>),
+    Owner(Option<String>),
+    LastReviewed(Option<Date>),
+    /// By hand, or by a colleague whose version of the file the user kept.
+    Add {
+        row: Box<Row>,
+        is_in_file: bool,
+    },
+    /// `found` is the key of the finding that the row stood for, which must not take its place.
+    Remove {
+        key: u32,
+        found: Option<u32>,
+    },
+    /// Only what differs between the two is the user's choice, and the stage if they set it.
+    Alter {
+        key: u32,
+        before: Box<Entry>,
+        after: Box<Entry>,
+        sets_stage: bool,
+    },
+    /// The notes and layout of edited text. `keys` are the rows of its entries, in order. What the
+    /// user changed in those is recorded in choices of its own.
+    Text {
+        text: Arc<Document>,
+        keys: Vec<u32>,
+        /// What the text called each finding, with its key.
+        names: Vec<(u32, String)>,
+    },
+    /// One of those names may stay, although its finding has gone.
+    KeepName(String),
+    /// It holds only while discovery still shows what the change was made from.
+    Decide {
+        change: Box<Change>,
+        accept: bool,
+    },
+}
+
+impl Choice {
+    pub(super) fn alter(row: &Row, after: Entry, sets_stage: bool) -> Self {
+        let (before, after) = (Box::new(row.entry.clone()), Box::new(after));
+        Self::Alter { key: row.key, before, after, sets_stage }
+    }
+}
+
+impl Choices {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Choice> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
+    pub(super) fn push(&mut self, choice: Choice) {
+        self.0.push(Arc::new(choice));
+    }
+
+    pub(super) fn alter(&mut self, row: &Row, after: Entry) {
+        if row.entry != after {
+            let sets_stage = row.entry.stage != after.stage;
+            self.push(Choice::alter(row, after, sets_stage));
+        }
+    }
+
+    pub(super) fn put_back(&mut self, row: u32) {
+        self.0.retain(|choice| !matches!(**choice, Choice::Remove { key, .. } if key == row));
+    }
+
+    pub(super) fn reopen(&mut self, is_meant: impl Fn(&Change) -> bool) {
+        self.0.retain(
+            |choice| !matches!(&**choice, Choice::Decide { change, .. } if is_meant(change)),
+        );
+    }
+}
+
+/// Does to `entry` what was done to `before` to get `after`, but for the lists.
+///
+/// Say that the user renamed a row while it showed one login's role. Applied to the same
+/// environment through another login, the name changes and that login's role stays.
+pub(super) fn carry_over(entry: &mut Entry, before: &Entry, after: &Entry) {
+    fn field<T: PartialEq + Clone>(own: &mut T, before: &T, after: &T) {
+        if before != after {
+            own.clone_from(after);
+        }
+    }
+    // Without `..`, so that a new field cannot be forgotten.
+    let Entry {
+        name,
+        id,
+        url,
+        platform,
+        login,
+        stage,
+        role,
+        reach,
+        auth,
+        token_acquisition,
+        pre_authorized: _,
+        forbidden: _,
+    } = entry;
+    field(name, &before.name, &after.name);
+    field(id, &before.id, &after.id);
+    field(url, &before.url, &after.url);
+    field(platform, &before.platform, &after.platform);
+    field(login, &before.login, &after.login);
+    field(stage, &before.stage, &after.stage);
+    field(role, &before.role, &after.role);
+    field(auth, &before.auth, &after.auth);
+    field(token_acquisition, &before.token_acquisition, &after.token_acquisition);
+    let Reach { access, certainty, can_grant_access, can_read_secrets, beyond } = reach;
+    let (before, after) = (&before.reach, &after.reach);
+    field(access, &before.access, &after.access);
+    field(certainty, &before.certainty, &after.certainty);
+    field(can_grant_access, &before.can_grant_access, &after.can_grant_access);
+    field(can_read_secrets, &before.can_read_secrets, &after.can_read_secrets);
+    field(beyond, &before.beyond, &after.beyond);
+}
+
+/// Gives `entry` the lists of `after`, which the user saw and chose. Where `entry` has since become
+/// narrower than `before`, so do they. They never become wider.
+///
+/// So a row that the user set to "Ask" gains nothing when a later check finds a stronger role, and
+/// loses its drafted writes when one finds that it is production.
+pub(super) fn carry_over_lists(entry: &mut Entry, before: &Entry, after: &Entry) {
+    let has = |list: &[Action], action: &Action| list.iter().any(|it| it.same_as(action));
+    let mut allowed = after.pre_authorized.clone();
+    allowed.retain(|it| has(&entry.pre_authorized, it) || !has(&before.pre_authorized, it));
+    let mut forbidden = after.forbidden.clone();
+    for rule in &entry.forbidden {
+        if !has(&before.forbidden, rule) && !has(&forbidden, rule) {
+            forbidden.push(rule.clone());
+        }
+    }
+    forbidden.sort_by_key(|rule| rule.is_outside_list);
+    (entry.pre_authorized, entry.forbidden) = (allowed, forbidden);
+}
+
+pub(super) fn have_same_lists(a: &Entry, b: &Entry) -> bool {
+    (&a.pre_authorized, &a.forbidden) == (&b.pre_authorized, &b.forbidden)
+}

@@ -1,0 +1,206 @@
+//! Everything the user can do to a draft, and the choices that it is recorded as.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
+use remit_discovery::{are_one_environment, may_be_on};
+use remit_model::{Access, Entry, Error, ErrorKind, Result, Sign, classify, plain};
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::choice::Choice;
+use super::lists::drafted_lists;
+use super::refresh::letters;
+use super::{Draft, Row, RowEdit, derive, spread};
+
+const LONGEST_TEXT: usize = 64 * 1024;
+
+/// Has no `Debug`: what the user pasted may be a secret.
+#[derive(Clone, Deserialize, TS)]
+#[cfg_attr(test, derive(Debug))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Edit {
+    SetName {
+        text: String,
+    },
+    SetOwner {
+        text: String,
+    },
+    ConfirmReview,
+    AddEnvironment {
+        name: String,
+        id: String,
+        cli: Option<String>,
+    },
+    RemoveEnvironment {
+        key: u32,
+    },
+    /// Lets the text go on naming an environment that is no longer found.
+    KeepName {
+        name: String,
+    },
+    /// Undoes a removal, however long ago.
+    PutBack {
+        key: u32,
+    },
+    Row {
+        key: u32,
+        edit: RowEdit,
+    },
+    /// Gives every other environment of this one's stage its choices.
+    ApplyToStage {
+        key: u32,
+    },
+    /// Accepts or declines changes that discovery found. `None` opens them again.
+    Decide {
+        changes: Vec<u32>,
+        accept: Option<bool>,
+    },
+}
+
+impl Draft {
+    /// The draft after one edit. A refused edit leaves `self` as it was.
+    pub fn edited(&self, edit: Edit, today: Date) -> Result<Self> {
+        let mut inputs = self.inputs.clone();
+        let choices = &mut inputs.choices;
+        match edit {
+            Edit::SetName { text } => choices.push(Choice::Name(optional(&text)?)),
+            Edit::SetOwner { text } => choices.push(Choice::Owner(optional(&text)?)),
+            Edit::ConfirmReview => choices.push(Choice::LastReviewed(Some(today))),
+            Edit::AddEnvironment { name, id, cli } => {
+                inputs.last_key += 1;
+                let row = by_hand(inputs.last_key, &name, &id, cli.as_deref())?;
+                self.ensure_no_twin(&row)?;
+                self.ensure_no_namesake(&row.entry)?;
+                choices.push(Choice::Add { row: Box::new(row), is_in_file: false });
+            }
+            Edit::RemoveEnvironment { key } => choices.push(self.removal_of(self.row(key)?)),
+            Edit::KeepName { name } => choices.push(Choice::KeepName(name)),
+            Edit::PutBack { key } => {
+                let row = self.removed.iter().find(|row| row.key == key);
+                self.ensure_no_twin(row.ok_or_else(no_longer_there)?)?;
+                choices.put_back(key);
+            }
+            Edit::Row { key, edit } => {
+                let moves = matches!(edit, RowEdit::SetId { .. } | RowEdit::SetPlatform { .. });
+                let sets_stage = matches!(edit, RowEdit::SetStage { .. });
+                let mut after = self.row(key)?.clone();
+                after.apply_since(edit, self.first_entry(key).unwrap_or(&self.row(key)?.entry))?;
+                if moves {
+                    self.ensure_no_twin(&after)?;
+                }
+                choices.push(Choice::alter(self.row(key)?, after.entry, sets_stage));
+            }
+            Edit::ApplyToStage { key } => {
+                let source = &self.row(key)?.entry;
+                let is_peer = |row: &&Row| row.key != key && row.entry.stage == source.stage;
+                for row in self.rows.iter().filter(is_peer) {
+                    let mut after = row.entry.clone();
+                    spread::copy_lists(source, &mut after);
+                    choices.alter(row, after);
+                }
+            }
+            Edit::Decide { changes, accept } => {
+                let keys: HashSet<u32> = changes.into_iter().collect();
+                choices.reopen(|change| keys.contains(&change.key));
+                // An answer is to the change as it stands without any earlier answer.
+                let reopened = self.with_choices(choices.clone(), today);
+                let open = reopened.refresh.into_iter().flat_map(|refresh| refresh.changes);
+                for change in open.filter(|change| keys.contains(&change.key)) {
+                    if let Some(accept) = accept {
+                        choices.push(Choice::Decide { change: Box::new(change), accept });
+                    }
+                }
+            }
+        }
+        Ok(derive::draft(inputs, today))
+    }
+
+    fn row(&self, key: u32) -> Result<&Row> {
+        self.rows.iter().find(|row| row.key == key).ok_or_else(no_longer_there)
+    }
+
+    /// As the file has it, as it was drafted, or as it was added.
+    fn first_entry(&self, key: u32) -> Option<&Entry> {
+        let added = self.inputs.choices.iter().filter_map(|choice| match choice {
+            Choice::Add { row, .. } => Some(&**row),
+            _ => None,
+        });
+        let row = self.inputs.start.rows.iter().chain(added).find(|row| row.key == key);
+        row.map(|row| &row.entry).or(self.inputs.findings.with_key(key).map(|it| &it.drafted))
+    }
+
+    pub(super) fn removal_of(&self, row: &Row) -> Choice {
+        let findings = &self.inputs.findings;
+        let found = findings.with_key(row.key).or(findings.known_as(&row.entry));
+        Choice::Remove { key: row.key, found: found.map(|found| found.key) }
+    }
+
+    fn ensure_no_twin(&self, row: &Row) -> Result<()> {
+        let is_twin =
+            |other: &&Row| other.key != row.key && are_one_environment(&other.entry, &row.entry);
+        self.rows.iter().find(is_twin).map_or(Ok(()), |twin| Err(has_the_id(&twin.entry)))
+    }
+
+    /// Only an id tells two environments of one name apart.
+    fn ensure_no_namesake(&self, entry: &Entry) -> Result<()> {
+        let is_namesake = |row: &&Row| {
+            row.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
+                && !letters(&entry.name).is_empty()
+                && letters(&row.entry.name) == letters(&entry.name)
+        };
+        match self.rows.iter().find(is_namesake) {
+            Some(row) if entry.id.is_none() && entry.url.is_none() => {
+                Err(Error::bad_input(format!("“{}” is already in the list.", row.entry.name))
+                    .hint("If this is another one, give its id or URL."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn by_hand(key: u32, name: &str, id: &str, cli: Option<&str>) -> Result<Row> {
+    let platform = remit_model::platform(cli);
+    let mut entry = Entry::named(required(name, "An environment needs a name.")?);
+    entry.platform = platform.cli.map(|_| platform.name.to_owned());
+    set_address(&mut entry, optional(id)?);
+    let signs: Vec<Sign> =
+        [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
+    let verdict = classify(&signs);
+    entry.stage = verdict.stage;
+    (entry.pre_authorized, entry.forbidden) =
+        drafted_lists(platform, &verdict, Access::Unknown, None);
+    Ok(Row { check_stage: verdict.check, ..Row::new(key, entry, &verdict.reason) })
+}
+
+pub(super) fn has_the_id(twin: &Entry) -> Error {
+    Error::bad_input(format!("“{}” already has this id.", twin.name))
+}
+
+/// Replaces what stands in the entry's brackets.
+pub(super) fn set_address(entry: &mut Entry, text: Option<String>) {
+    let url_beside_id = entry.url.take().filter(|_| entry.id.is_some());
+    (entry.id, entry.url) = match text {
+        Some(url) if url.contains("://") => (None, Some(url)),
+        id => (id, url_beside_id),
+    };
+}
+
+pub(super) fn optional(text: &str) -> Result<Option<String>> {
+    if text.len() > LONGEST_TEXT {
+        return Err(Error::new(
+            ErrorKind::TooLarge,
+            "That text is longer than the limit of 64 KiB.",
+        ));
+    }
+    Ok(Some(plain(text)).filter(|text| !text.is_empty()))
+}
+
+pub(super) fn required(text: &str, complaint: &str) -> Result<String> {
+    optional(text)?.ok_or_else(|| Error::bad_input(complaint))
+}
+
+pub(super) fn no_longer_there() -> Error {
+    Error::bad_input("That item is no longer in the draft.")
+}

@@ -1,0 +1,137 @@
+//! What the picked logins found, ready to be looked up.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use remit_discovery::Outcome;
+use remit_model::{Entry, Environment};
+
+use super::{Row, drafted_entry};
+
+#[derive(Default)]
+pub(super) struct Findings {
+    /// In the order of their stages.
+    pub all: Vec<Found>,
+    pub outcome: Arc<Outcome>,
+    pub reached_twice: Option<String>,
+    settled: Vec<&'static str>,
+    /// An environment keeps its key through every check and login, and with it the user's choices.
+    keys: HashMap<(&'static str, String), u32>,
+    by_key: HashMap<u32, usize>,
+    by_address: HashMap<String, Vec<usize>>,
+}
+
+pub(super) struct Found {
+    pub key: u32,
+    pub environment: Environment,
+    pub drafted: Entry,
+    /// The same as it would be written.
+    pub as_saved: Entry,
+}
+
+impl Found {
+    pub(super) fn row(&self) -> Row {
+        let stage = &self.environment.stage;
+        Row {
+            check_stage: stage.check,
+            evidence: Some(self.environment.clone()),
+            ..Row::new(self.key, self.drafted.clone(), &stage.reason)
+        }
+    }
+
+    pub(super) fn is(&self, entry: &Entry) -> bool {
+        let Environment { cli, id, url, .. } = &self.environment;
+        remit_discovery::is_known_as(entry, cli, id, url.as_deref())
+    }
+
+    /// Its roles could not be read.
+    pub(super) fn says_nothing(&self) -> bool {
+        let found = &self.environment;
+        found.roles.is_empty() && found.reach.access == remit_model::Access::Unknown
+    }
+}
+
+impl Findings {
+    /// Those that take the place of these.
+    pub(super) fn after(
+        &self,
+        outcome: &Arc<Outcome>,
+        settled: &[&'static str],
+        as_saved: &dyn Fn(&Entry) -> Entry,
+        last_key: &mut u32,
+    ) -> Self {
+        let mut next = Self {
+            outcome: Arc::clone(outcome),
+            settled: settled.to_vec(),
+            keys: self.keys.clone(),
+            ..Self::default()
+        };
+        let identity = |found: &Environment| (found.cli, found.id.to_lowercase());
+        let mut routes: HashMap<_, usize> = HashMap::new();
+        outcome.findings.iter().for_each(|found| *routes.entry(identity(found)).or_default() += 1);
+        let mut by_stage: Vec<&Environment> = outcome.findings.iter().collect();
+        by_stage.sort_by_key(|found| found.stage.stage);
+
+        for found in by_stage {
+            if routes[&identity(found)] > 1 {
+                next.reached_twice = Some(found.name.clone());
+                continue;
+            }
+            let key = *next.keys.entry(identity(found)).or_insert_with(|| {
+                *last_key += 1;
+                *last_key
+            });
+            let at = next.all.len();
+            next.by_key.insert(key, at);
+            for address in found.url.iter().chain([&found.id]) {
+                next.by_address.entry(index_word(address)).or_default().push(at);
+            }
+            let drafted = drafted_entry(found);
+            let as_saved = as_saved(&drafted);
+            next.all.push(Found { key, environment: found.clone(), drafted, as_saved });
+        }
+        next
+    }
+
+    pub(super) fn with_key(&self, key: u32) -> Option<&Found> {
+        self.by_key.get(&key).map(|&at| &self.all[at])
+    }
+
+    /// The one with this entry's id or URL.
+    pub(super) fn known_as(&self, entry: &Entry) -> Option<&Found> {
+        let addresses = entry.id.iter().chain(&entry.url);
+        let candidates = addresses.filter_map(|it| self.by_address.get(&index_word(it))).flatten();
+        candidates.map(|&at| &self.all[at]).find(|found| found.is(entry))
+    }
+
+    /// The same login still shows the same of it.
+    pub(super) fn has(&self, environment: &Environment) -> bool {
+        let key = self.keys.get(&(environment.cli, environment.id.to_lowercase()));
+        key.and_then(|&key| self.with_key(key)).is_some_and(|found| {
+            found.environment.login == environment.login
+                && found.drafted == drafted_entry(environment)
+        })
+    }
+
+    /// The CLI and id of each environment with one of these keys, found now or earlier.
+    pub(super) fn ids_of(
+        &self,
+        keys: HashSet<u32>,
+    ) -> impl Iterator<Item = &(&'static str, String)> {
+        self.keys.iter().filter(move |(_, key)| keys.contains(key)).map(|(id, _)| id)
+    }
+
+    /// The user saved after this CLI last reported, and so has answered all that it proposes.
+    pub(super) fn is_settled(&self, cli: &str) -> bool {
+        self.settled.contains(&cli)
+    }
+
+    pub(super) fn are_all_settled(&self) -> bool {
+        self.outcome.clis().all(|cli| self.is_settled(cli))
+    }
+}
+
+/// The same for every way of typing one address.
+pub(super) fn index_word(address: &str) -> String {
+    address.rsplit("://").next().unwrap_or(address).trim_end_matches('/').to_ascii_lowercase()
+}

@@ -1,0 +1,131 @@
+//! Edited text, recorded as the choices that it amounts to.
+//!
+//! The text shows rows that came from a login. Taking it whole would make them the user's own, and
+//! they would outlast that login. So only what the user changed in it is recorded.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use remit_context_file::Document;
+use remit_discovery::are_one_environment;
+use remit_model::{Engagement, Entry, Result};
+
+use super::choice::{Choice, carry_over};
+use super::draft::FROM_THE_FILE;
+use super::edit::has_the_id;
+use super::findings::index_word;
+use super::{Draft, Row, derive};
+
+impl Draft {
+    /// `shown` is this draft as the user saw it, perhaps anonymized. `is_in_file`: new entries come
+    /// from the disk, and not from the user. `is_unproved` says whether an entry, with the row that
+    /// it was, now claims a role that nothing has confirmed.
+    pub(crate) fn retyped(
+        &self,
+        shown: &Engagement,
+        typed: Document,
+        is_in_file: bool,
+        is_unproved: impl Fn(&Entry, Option<(&Row, &Entry)>) -> bool,
+        today: Date,
+    ) -> Result<Self> {
+        ensure_no_new_twins(shown, typed.engagement())?;
+        let text = Arc::new(typed.without_summary_of_missing(&shown.entries)?);
+        let typed = text.engagement();
+        let mut inputs = self.inputs.clone();
+        let choices = &mut inputs.choices;
+        if typed.name != shown.name {
+            choices.push(Choice::Name(typed.name.clone()));
+        }
+        if typed.owner != shown.owner {
+            choices.push(Choice::Owner(typed.owner.clone()));
+        }
+        if typed.last_reviewed != shown.last_reviewed {
+            choices.push(Choice::LastReviewed(typed.last_reviewed));
+        }
+
+        // Text that was cut earlier and is pasted back is the row that it was.
+        let removed = self.removed.iter().map(|row| (row, &row.entry));
+        let known: Vec<(&Row, &Entry)> =
+            self.rows.iter().zip(&shown.entries).chain(removed).collect();
+        let mut keys = Vec::new();
+        for (entry, was) in typed.entries.iter().zip(pair_up(&typed.entries, &known)) {
+            let mut entry = entry.clone();
+            if is_unproved(&entry, was) {
+                entry.reach.certainty = None;
+            }
+            if let Some((row, as_shown)) = was {
+                choices.put_back(row.key);
+                choices.alter(row, as_typed(&row.entry, as_shown, &entry));
+                keys.push(row.key);
+            } else {
+                inputs.last_key += 1;
+                let row = Box::new(Row::new(inputs.last_key, entry, FROM_THE_FILE));
+                choices.push(Choice::Add { row, is_in_file });
+                keys.push(inputs.last_key);
+            }
+        }
+        let staying: HashSet<u32> = keys.iter().copied().collect();
+        for row in self.rows.iter().filter(|row| !staying.contains(&row.key)) {
+            choices.push(self.removal_of(row));
+        }
+        let names = self.names_of_findings(shown);
+        choices.push(Choice::Text { text: Arc::clone(&text), keys, names });
+        Ok(derive::draft(inputs, today))
+    }
+}
+
+/// The real entry, with each field that the user changed in the one that was shown.
+fn as_typed(real: &Entry, shown: &Entry, typed: &Entry) -> Entry {
+    let mut entry = real.clone();
+    carry_over(&mut entry, shown, typed);
+    if typed.pre_authorized != shown.pre_authorized {
+        entry.pre_authorized.clone_from(&typed.pre_authorized);
+    }
+    if typed.forbidden != shown.forbidden {
+        entry.forbidden.clone_from(&typed.forbidden);
+    }
+    entry
+}
+
+/// For each typed entry, the row that it is: by its id or, of those then left, by its name.
+fn pair_up<'a>(
+    typed: &[Entry],
+    known: &[(&'a Row, &'a Entry)],
+) -> Vec<Option<(&'a Row, &'a Entry)>> {
+    let tests: [fn(&Entry, &Entry) -> bool; 3] = [
+        |was, is| was.name == is.name && are_one_environment(was, is),
+        are_one_environment,
+        |was, is| was.name == is.name,
+    ];
+    let mut free = known.to_vec();
+    let mut pairs = vec![None; typed.len()];
+    for is_same in tests {
+        for (entry, pair) in typed.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
+            let at = free.iter().position(|(_, was)| is_same(was, entry));
+            *pair = at.map(|at| free.remove(at));
+        }
+    }
+    pairs
+}
+
+/// A file may come with two entries for one environment. An edit adds none.
+fn ensure_no_new_twins(before: &Engagement, after: &Engagement) -> Result<()> {
+    let words = |entry: &Entry| -> HashSet<String> {
+        entry.id.iter().chain(&entry.url).map(|address| index_word(address)).collect()
+    };
+    let mut seen = HashSet::new();
+    let repeated = after.entries.iter().filter(|entry| {
+        words(entry).into_iter().filter(|word| !seen.insert(word.clone())).count() > 0
+    });
+    let count = |within: &Engagement, entry: &Entry| {
+        within.entries.iter().filter(|other| are_one_environment(other, entry)).count()
+    };
+    for entry in repeated {
+        if count(after, entry) > count(before, entry).max(1) {
+            let first = after.entries.iter().find(|other| are_one_environment(other, entry));
+            return Err(has_the_id(first.unwrap_or(entry)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! Everything the user can do to one environment.
+
+mod choices;
+
+use remit_model::{Access, Action, Entry, Error, Reach, Result, Stage};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::edit::{no_longer_there, optional, required, set_address};
+use super::lists::drafted_lists;
+use super::{Area, Row, claims_more};
+
+#[derive(Clone, Deserialize, TS)]
+#[cfg_attr(test, derive(Debug))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[ts(export)]
+pub enum RowEdit {
+    Rename {
+        text: String,
+    },
+    SetRole {
+        text: String,
+    },
+    SetStage {
+        stage: Stage,
+    },
+    SetPlatform {
+        cli: Option<String>,
+    },
+    /// An id or a URL.
+    SetId {
+        text: String,
+    },
+    /// As the user states it, so with no certainty.
+    SetAccess {
+        access: Access,
+    },
+    /// Says whether an action in the user's own words writes.
+    SetWrites {
+        label: String,
+        writes: bool,
+    },
+    /// `words` is a catalogue label or the user's own.
+    Add {
+        list: List,
+        words: String,
+        read_only: bool,
+    },
+    /// Says which catalogue action a restriction in the user's own words means, by its id. `None`
+    /// marks it as advice. It is added if the environment does not have it yet.
+    Settle {
+        words: String,
+        means: Option<String>,
+    },
+    /// Allows or forbids every action of a kind.
+    SetArea {
+        area: Area,
+        allow: bool,
+    },
+    /// From `list` to the other one.
+    Move {
+        list: List,
+        index: usize,
+    },
+    Remove {
+        list: List,
+        index: usize,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum List {
+    PreAuthorized,
+    Forbidden,
+}
+
+impl List {
+    fn other(self) -> Self {
+        match self {
+            Self::PreAuthorized => Self::Forbidden,
+            Self::Forbidden => Self::PreAuthorized,
+        }
+    }
+
+    fn of(self, entry: &mut Entry) -> &mut Vec<Action> {
+        match self {
+            Self::PreAuthorized => &mut entry.pre_authorized,
+            Self::Forbidden => &mut entry.forbidden,
+        }
+    }
+}
+
+impl Row {
+    /// As [`Self::apply`], but a choice that is taken back leaves both lists as they were in
+    /// `original`. Only that tells an action that was forbidden from one that was not listed.
+    pub fn apply_since(&mut self, edit: RowEdit, original: &Entry) -> Result<()> {
+        let flipped = match &edit {
+            RowEdit::SetArea { area, allow } => {
+                let mut actions = area.actions(&self.entry);
+                actions.retain(|it| choices::is_allowed(&self.entry, it) != *allow);
+                actions
+            }
+            _ => Vec::new(),
+        };
+        self.apply(edit)?;
+        flipped.iter().for_each(|action| choices::restore(&mut self.entry, original, action));
+        Ok(())
+    }
+
+    pub(super) fn apply(&mut self, edit: RowEdit) -> Result<()> {
+        let before = self.entry.clone();
+        match edit {
+            RowEdit::Rename { text } => {
+                self.entry.name = required(&text, "An environment needs a name.")?
+            }
+            RowEdit::SetRole { text } => self.entry.role = optional(&text)?,
+            RowEdit::SetPlatform { cli } => {
+                let platform = remit_model::platform(cli.as_deref());
+                self.entry.platform = platform.cli.map(|_| platform.name.to_owned());
+                remit_context_file::reread_actions(&mut self.entry);
+            }
+            RowEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?),
+            RowEdit::SetAccess { access } => {
+                let can_grant_access = access == Access::Admin;
+                self.entry.reach =
+                    Reach { access, certainty: None, can_grant_access, ..self.entry.reach.clone() };
+            }
+            RowEdit::SetWrites { label, writes } => {
+                let Entry { pre_authorized, forbidden, .. } = &mut self.entry;
+                let own = pre_authorized
+                    .iter_mut()
+                    .chain(forbidden)
+                    .filter(|it| it.id.is_none() && !it.is_outside_list);
+                own.filter(|it| it.label == label).for_each(|action| action.writes = writes);
+                remit_context_file::reread_actions(&mut self.entry);
+            }
+            RowEdit::SetStage { stage } => self.set_stage(stage),
+            RowEdit::Add { list, words, read_only } => {
+                let words = required(&words, "Say what the action is.")?;
+                let action = self.platform().action_from_words(&words, read_only);
+                ensure_is_action(&action)?;
+                self.add(list, action)?;
+            }
+            RowEdit::Settle { words, means } => {
+                let words = required(&words, "Say what the action is.")?;
+                let platform = self.platform();
+                let means = means.map(|id| platform.by_id(&id).ok_or_else(no_longer_there));
+                let settled = choices::settled(platform, &words, means.transpose()?);
+                ensure_is_action(&settled)?;
+                self.entry.forbidden.retain(|it| it.is_outside_list || it.label != words);
+                self.add(List::Forbidden, settled)?;
+            }
+            RowEdit::SetArea { area, allow } => {
+                for action in area.actions(&self.entry) {
+                    if choices::is_allowed(&self.entry, &action) != allow {
+                        self.add(
+                            if allow { List::PreAuthorized } else { List::Forbidden },
+                            action,
+                        )?;
+                    }
+                }
+            }
+            RowEdit::Move { list, index } => {
+                let action = self.take(list, index)?;
+                self.add(list.other(), action)?;
+            }
+            RowEdit::Remove { list, index } => drop(self.take(list, index)?),
+        }
+        // No platform has confirmed a role that the user types, or moves to another place.
+        if claims_more(&self.entry, &before) {
+            self.entry.reach.certainty = None;
+        }
+        Ok(())
+    }
+
+    /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
+    fn set_stage(&mut self, stage: Stage) {
+        let drafted = |row: &Self| {
+            drafted_lists(
+                row.platform(),
+                &row.verdict(),
+                row.entry.reach.access,
+                row.evidence.as_ref(),
+            )
+        };
+        let (outside, listed): (Vec<Action>, Vec<Action>) =
+            self.entry.forbidden.iter().cloned().partition(|rule| rule.is_outside_list);
+        let untouched = drafted(self) == (self.entry.pre_authorized.clone(), listed);
+        self.entry.stage = stage;
+        self.stage_reason = "You chose this stage.".to_owned();
+        self.check_stage = false;
+        if untouched {
+            (self.entry.pre_authorized, self.entry.forbidden) = drafted(self);
+            self.entry.forbidden.extend(outside);
+        }
+    }
+
+    fn take(&mut self, list: List, index: usize) -> Result<Action> {
+        let actions = list.of(&mut self.entry);
+        match actions.get(index) {
+            None => Err(no_longer_there()),
+            Some(rule) if rule.is_outside_list => Err(choices::stands_elsewhere(rule)),
+            Some(_) => Ok(actions.remove(index)),
+        }
+    }
+
+    fn add(&mut self, list: List, action: Action) -> Result<()> {
+        match list {
+            List::PreAuthorized => choices::allow(&mut self.entry, action),
+            List::Forbidden => choices::forbid(&mut self.entry, action),
+        }
+    }
+}
+
+fn ensure_is_action(action: &Action) -> Result<()> {
+    if remit_context_file::is_list_keyword(action) {
+        return Err(Error::bad_input("That is not an action.")
+            .hint("Name one thing the agent does, such as “restart the web app”."));
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! Where the user's choices go further than the cautious draft. It is their right; they are told.
+
+use remit_model::{Access, Action, Entry, Environment, Stage, common};
+
+use super::{Row, labels};
+
+pub(crate) fn warnings(row: &Row) -> Vec<String> {
+    let entry = &row.entry;
+    let widened = || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION));
+    let restrictions = entry.restrictions();
+    let held_back = |rule: &Action| {
+        format!(
+            "Every write asks, because Remit cannot tell which commands “{}” is about.",
+            rule.label
+        )
+    };
+    let mut warnings: Vec<String> = restrictions.unclear().map(held_back).collect();
+    warnings.dedup();
+    let mut warn = |text: &str, actions: Vec<&Action>| {
+        if !actions.is_empty() {
+            warnings.push(format!("{text} — {}", labels(actions, ", ")));
+        }
+    };
+
+    match entry.stage {
+        Stage::Prod => {
+            warn("In production, the agent will do this without asking", widened().collect())
+        }
+        Stage::Unclassified => warn(
+            "This may be production, and the agent will do this without asking",
+            widened().collect(),
+        ),
+        Stage::Dev | Stage::Test => {}
+    }
+    if entry.reach.access == Access::Unknown {
+        warn("It is not known whether this login can do this", widened().collect());
+    } else {
+        let beyond =
+            entry.allowed().filter(|action| !role_permits(entry, row.evidence.as_ref(), action));
+        warn("This goes beyond what the login was shown to be able to do", beyond.collect());
+    }
+    let is_covered = |action: &&Action| restrictions.covering(action).next().is_some();
+    let overruled = entry.granted().into_iter().filter(is_covered);
+    let (in_own_words, of_catalogue) =
+        overruled.partition(|action| action.id.is_none() && action.writes);
+    warn("Forbidden wins, so the agent must still ask about this", of_catalogue);
+    warn(
+        "Forbidden wins over your own words, which count as a write unless you mark them under “Other”",
+        in_own_words,
+    );
+
+    if let Some(platform) = entry.platform.as_ref().filter(|_| row.platform().cli.is_none()) {
+        warnings.push(format!("Remit does not know the platform “{platform}”, so the guard lets no command through for this environment."));
+    }
+    if let Some(found) = &row.unrecorded {
+        warnings.push(format!("Discovery found {found}, which the file does not record."));
+    }
+    if let Some(found) = &row.evidence
+        && found.stage.stage == Stage::Prod
+        && !found.stage.check
+        && !entry.stage.is_guarded()
+    {
+        warnings.push(format!("This looks like production. {}", found.stage.reason));
+    }
+    warnings
+}
+
+/// Whether the entry's login was shown to be able to do this.
+pub(crate) fn role_permits(entry: &Entry, found: Option<&Environment>, action: &Action) -> bool {
+    let reach = &entry.reach;
+    if action.is(&common::MANAGE_ACCESS) {
+        return reach.can_grant_access;
+    }
+    if action.is(&common::READ_SECRETS) {
+        return reach.can_read_secrets;
+    }
+    if found.is_some_and(|found| found.cannot(action)) {
+        return false;
+    }
+    let known = action.id.and_then(|id| remit_model::platform(entry.platform.as_deref()).by_id(id));
+    let own_words_need = if action.writes { Access::Write } else { Access::Read };
+    reach.access >= known.map_or(own_words_need, |known| known.needs)
+}

@@ -1,0 +1,222 @@
+//! The role map as one printable page, for a client to sign off. No I/O.
+
+use jiff::civil::Date;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use remit_model::{Access, Stage};
+
+use crate::draft::{Area, Row, labels};
+use crate::map;
+use crate::map::{HeldRole, Mark, RemarkKind};
+
+const STYLE: &str = include_str!("page.css");
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+/// Everything on the page. Its names are already anonymized.
+pub(crate) struct Sheet {
+    pub name: String,
+    pub owner: Option<String>,
+    pub last_reviewed: Option<Date>,
+    pub is_stale: bool,
+    pub exported: Date,
+    pub rows: Vec<Row>,
+    pub not_checked: Vec<String>,
+    pub standing: Standing,
+    pub is_saved: bool,
+}
+
+/// What the caller knows of the project, beyond its file.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Standing {
+    pub is_enforced: bool,
+    pub is_sample: bool,
+}
+
+pub(crate) fn page(sheet: &Sheet) -> String {
+    let mut rows: Vec<&Row> = sheet.rows.iter().collect();
+    rows.sort_by_key(|row| row.entry.stage);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "AI agent access review: " (sheet.name) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                main {
+                    (heading(sheet))
+                    (role_map(&rows))
+                    (legend())
+                    h2 { "Each environment" }
+                    @for row in &rows { (environment(row)) }
+                    (not_checked(sheet))
+                    (sign_off())
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn heading(sheet: &Sheet) -> Markup {
+    let is_enforced = sheet.standing.is_enforced && sheet.is_saved;
+    let reviewed = sheet.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
+    html! {
+        @if sheet.standing.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
+        @if !sheet.is_saved { p.flag { "Draft. These rules are not saved yet, so no agent reads them." } }
+        p.kicker { "AI agent access review" }
+        h1 { (sheet.name) }
+        dl.facts {
+            div { dt { "Last reviewed" } dd { (reviewed) @if sheet.is_stale { " (due for review)" } } }
+            @if let Some(owner) = &sheet.owner { div { dt { "Owner" } dd { (owner) } } }
+            div { dt { "Exported" } dd { (remit_model::in_words(sheet.exported)) } }
+            div { dt { "Enforced" } dd { @if is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
+        }
+        p {
+            @if is_enforced {
+                "A guard makes Claude Code ask before a command of the supported cloud CLIs that these rules do not allow. "
+                "It cannot see into scripts, SDKs or other tools, nor match what stands under “Other”, and is no sandbox."
+            } @else {
+                "The agent is told these rules, but nothing stops one that ignores them. Only the login’s own roles do."
+            }
+        }
+    }
+}
+
+fn role_map(rows: &[&Row]) -> Markup {
+    let has_own_words = rows.iter().any(|row| !Area::Other.actions(&row.entry).is_empty());
+    let is_shown = |area: &Area| has_own_words || *area != Area::Other;
+    html! {
+        h2 { "What the agent may do without asking" }
+        table.map {
+            thead { tr {
+                th scope="col" { "Environment" }
+                th scope="col" { "The login’s role" }
+                @for area in Area::ALL.into_iter().filter(is_shown) { th.area scope="col" { (area.title()) } }
+            } }
+            @for row in rows {
+                @let roles = map::held_roles(row);
+                tbody {
+                    tr {
+                        th scope="row" { (stage(row.entry.stage)) " " b { (row.entry.name) } }
+                        td {
+                            @match &roles[..] {
+                                [] => "Unknown",
+                                [only] => (only.name),
+                                [first, rest @ ..] => { (first.name) small { " +" (rest.len()) } },
+                            }
+                            @if let Some(limits) = roles.first().filter(|it| !it.counts).and_then(|it| it.remarks.as_ref()) {
+                                " " small { "(" (limits) ")" }
+                            }
+                        }
+                        @for cell in map::cells(row).iter().filter(|it| is_shown(&it.area)) { td.area { (mark(cell.mark, cell.is_unproven)) } }
+                    }
+                    @for remark in map::remarks(row) {
+                        tr.note.warning[remark.kind == RemarkKind::Warning].callout[remark.kind == RemarkKind::Callout] {
+                            td colspan=(8 + usize::from(has_own_words)) { (remark.text) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn stage(stage: Stage) -> Markup {
+    html! { span class={ "stage " (stage.label().to_lowercase()) } { (stage.label()) } }
+}
+
+fn mark(mark: Mark, is_unproven: bool) -> Markup {
+    let look = match mark {
+        Mark::Yes => "yes",
+        Mark::Some => "some",
+        Mark::Ask => "ask",
+        Mark::NotHeld => "not-held",
+    };
+    html! { span class={ "mark " (look) @if is_unproven { " unproven" } } { (mark.word()) } }
+}
+
+fn legend() -> Markup {
+    let legend = map::legend();
+    html! {
+        section.legend aria-label="Legend" {
+            dl {
+                @for (kind, _, meaning) in legend.marks { dt { (mark(kind, false)) } dd { (meaning) } }
+                dt { (mark(Mark::Ask, true)) } dd { (legend.unproven) }
+            }
+            dl { @for (_, title, meaning) in legend.areas { dt { b { (title) } } dd { (meaning) } } }
+        }
+    }
+}
+
+fn environment(row: &Row) -> Markup {
+    let entry = &row.entry;
+    let (allowed, forbidden) =
+        (labels(entry.allowed(), "; "), labels(entry.restrictions_enforced(), "; "));
+    let advice = entry.advice().join("; ");
+    let roles = map::held_roles(row);
+    let place: Vec<&str> = entry
+        .platform
+        .iter()
+        .chain(entry.id.as_ref().or(entry.url.as_ref()))
+        .map(String::as_str)
+        .collect();
+    html! {
+        section.environment {
+            h3 { (stage(entry.stage)) " " (entry.name) " " small { (place.join(" · ")) } }
+            dl {
+                @if let Some(auth) = &entry.auth { dt { "Signs in as" } dd { (auth.to_string()) } }
+                dt { "Roles" }
+                dd { @if roles.is_empty() { "Unknown" } @for role in &roles { div { (held_role(role)) } } }
+                dt { "Access" } dd { (map::reach(row).clauses().join("; ")) }
+                dt { "Goes ahead with" } dd { @if allowed.is_empty() { "Nothing" } (allowed) }
+                dt { "Must ask about" }
+                dd { @if forbidden.is_empty() { "Everything else" } @else { (forbidden) "; and everything else" } }
+                @if !advice.is_empty() { dt { "Advice, not enforced" } dd { (advice) } }
+            }
+        }
+    }
+}
+
+fn held_role(role: &HeldRole) -> Markup {
+    let certainty = role.certainty.map_or(map::legend().unverified, |certainty| certainty.word());
+    let remarks = role.remarks.iter().flat_map(|remarks| remarks.split(", "));
+    let remarks: Vec<&str> =
+        remarks.filter(|&remark| remark != certainty).chain([certainty]).collect();
+    html! { (role.name) " " small { "(" (remarks.join(", ")) ")" } }
+}
+
+fn not_checked(sheet: &Sheet) -> Markup {
+    let unknown = sheet.rows.iter().filter(|row| row.entry.reach.access == Access::Unknown);
+    html! {
+        section {
+            h2 { "What was not checked" }
+            ul {
+                @for row in unknown {
+                    @let rest = if map::reach(row).beyond.is_empty() { "" } else { ", beyond what is listed above" };
+                    li { (row.entry.name) ": what the login can do there is unknown" (rest) "." }
+                }
+                @for line in &sheet.not_checked { li { (line) } }
+                li { "Logins and environments that are not listed here. The agent is not authorized in any of them." }
+                li { "Access is what the readable roles prove for a whole environment, followed by what they give beyond that. A resource’s own rules, such as a key vault’s access policies, were not read and may give more." }
+                li { "A confirmed role is one that the platform reported. An inferred one rests on a name or an incomplete reading, and a possible one may not reach this login." }
+            }
+        }
+    }
+}
+
+fn sign_off() -> Markup {
+    html! {
+        section.sign-off {
+            h2 { "Sign-off" }
+            p { "We agree that an AI coding agent may act within the rules above." }
+            div.parties {
+                @for party in ["For the client", "For the delivery team"] {
+                    div { h3 { (party) } @for line in ["Name", "Date", "Signature"] { p.line { (line) } } }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A row's mark for each kind of action.
+
+use remit_model::{Access, Action, Beyond, Certainty, common};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::reach::{limited_roles, reach};
+use crate::draft::{Area, Row, role_permits};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Cell {
+    pub area: Area,
+    pub mark: Mark,
+    /// The login was not shown to be able to do what the mark supposes.
+    pub is_unproven: bool,
+    pub actions: Vec<CellAction>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Mark {
+    Yes,
+    Some,
+    Ask,
+    NotHeld,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct CellAction {
+    #[serde(flatten)]
+    pub action: Action,
+    pub agent_may: bool,
+    /// `None` where it is neither proven for the whole environment nor ruled out.
+    pub login_can: Option<bool>,
+    /// A grant beyond the level that may cover it: `write, in resource group app`.
+    pub beyond: Option<String>,
+}
+
+pub(crate) fn cells(row: &Row) -> Vec<Cell> {
+    let entry = &row.entry;
+    let reach = reach(row);
+    let is_unknown = reach.access == Access::Unknown;
+    // A typed level, or one from an incomplete reading, rules nothing out.
+    let is_confirmed = reach.certainty == Some(Certainty::Confirmed);
+    let knows_of_secrets = reach.access == Access::None || row.platform().reports_secret_access;
+    let limited = limited_roles(entry);
+    let is_ruled_out = |action: &Action| {
+        let is_secrets = action.is(&common::READ_SECRETS);
+        // Discovery tries a few permissions for each action. A writer that lacks those has others.
+        let is_sampled = reach.access >= Access::Write && needs(row, action) <= reach.access;
+        let is_judged = if is_secrets { knows_of_secrets } else { !is_sampled };
+        is_confirmed
+            && is_judged
+            && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, row, action))
+    };
+    let pre_authorized: Vec<&Action> = entry.allowed().collect();
+    let judged = |action: Action| {
+        let is_proven = !is_unknown && role_permits(entry, row.evidence.as_ref(), &action);
+        let beyond = reach.beyond.iter().find(|more| !is_proven && may_cover(more, row, &action));
+        CellAction {
+            agent_may: pre_authorized.iter().any(|allowed| allowed.same_as(&action)),
+            login_can: (is_proven || is_ruled_out(&action)).then_some(is_proven),
+            beyond: beyond.map(Beyond::describe),
+            action,
+        }
+    };
+    let cell = |(area, actions): (Area, Vec<Action>)| {
+        let actions: Vec<CellAction> = actions.into_iter().map(judged).collect();
+        let allowed = || actions.iter().filter(|it| it.agent_may);
+        // A platform without a catalogue has no list of its writes, but its login may have them.
+        let is_open_ended = area == Area::Deploy && actions.is_empty();
+        let login_can = actions.iter().any(|it| it.login_can == Some(true))
+            || (is_open_ended && reach.access >= Access::Write);
+        let is_open = actions.iter().any(|it| it.login_can.is_none())
+            || (is_open_ended && !is_ruled_out(&common::ANY_WRITE.action()));
+        let is_unknown = is_unknown || (is_open && !login_can);
+        let mark = match allowed().count() {
+            0 if login_can || is_unknown || area == Area::Other => Mark::Ask,
+            0 => Mark::NotHeld,
+            count if count == actions.len() && area != Area::Other => Mark::Yes,
+            _ => Mark::Some,
+        };
+        let is_unproven = is_unknown || allowed().any(|it| it.login_can != Some(true));
+        Cell { area, mark, is_unproven, actions }
+    };
+    Area::ALL.into_iter().zip(Area::actions_of_each(entry)).map(cell).collect()
+}
+
+/// The level that an action takes.
+fn needs(row: &Row, action: &Action) -> Access {
+    match action.id.and_then(|id| row.platform().by_id(id)) {
+        Some(known) => known.needs,
+        None if action.writes => Access::Write,
+        None => Access::Read,
+    }
+}
+
+fn may_cover(more: &Beyond, row: &Row, action: &Action) -> bool {
+    if more.access == Access::Unknown {
+        return true;
+    }
+    if action.is(&common::READ_SECRETS) {
+        // Whoever can grant access can grant itself the secrets.
+        return more.can_read_secrets || more.access == Access::Admin;
+    }
+    more.access >= needs(row, action)
+}

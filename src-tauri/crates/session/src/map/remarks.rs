@@ -1,0 +1,172 @@
+//! The sentences under a row of the map.
+
+use remit_model::{Access, Action, Beyond, Entry, Reach, Stage, common};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::role_names::level_of;
+use super::{held_roles, reach};
+use crate::draft;
+use crate::draft::{ListedRole, Row};
+
+/// A row names this many grants beyond its level. Its role's panel has them all.
+const MOST_NAMED: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum RemarkKind {
+    Callout,
+    /// What the login can or may do beyond its level.
+    Beyond,
+    OwnWords,
+    Warning,
+}
+
+pub(crate) fn remarks(row: &Row) -> Vec<Remark> {
+    let reach = reach(row);
+    let mut remarks = Vec::new();
+    let mut add = |kind, text: Option<String>| {
+        if let Some(text) = text {
+            remarks.push(Remark { kind, text });
+        }
+    };
+    let callout = callout(row, &reach);
+    // Beside a level that changes nothing, the callout names a grant that does.
+    let is_all_told = callout.is_some()
+        && reach.access < Access::Write
+        && matches!(&reach.beyond[..], [only] if only.may_write());
+    add(RemarkKind::Callout, callout);
+    if !is_all_told {
+        add(RemarkKind::Beyond, beyond(&reach));
+    }
+    add(RemarkKind::OwnWords, own_words("Also goes ahead with", row.entry.allowed()));
+    add(RemarkKind::OwnWords, own_words("Must also ask about", row.entry.restrictions_enforced()));
+    let advice = row.entry.advice().join("; ");
+    if !advice.is_empty() {
+        add(RemarkKind::OwnWords, Some(format!("Advice to the agent, not enforced: {advice}")));
+    }
+    for warning in draft::warnings(row) {
+        add(RemarkKind::Warning, Some(warning));
+    }
+    remarks
+}
+
+fn own_words<'a>(lead: &str, actions: impl Iterator<Item = &'a Action>) -> Option<String> {
+    let labels = draft::labels(actions.filter(|it| it.id.is_none()), "; ");
+    (!labels.is_empty()).then(|| format!("{lead}: {labels}"))
+}
+
+/// As in "Beyond read access: write, in resource group app; possibly more, through a group."
+fn beyond(reach: &Reach) -> Option<String> {
+    if reach.beyond.is_empty() {
+        return None;
+    }
+    let in_words = |more: &&Beyond| {
+        let secrets = if more.can_read_secrets { " (can read secrets)" } else { "" };
+        format!("{}{secrets}", more.describe())
+    };
+    let grants = strongest_first(reach);
+    let mut named: Vec<String> = grants.iter().take(MOST_NAMED).map(in_words).collect();
+    if grants.len() > MOST_NAMED {
+        named.push(format!("and {} more", grants.len() - MOST_NAMED));
+    }
+    let lead = match reach.access {
+        Access::Unknown | Access::None => "The login’s access".to_owned(),
+        access => format!("Beyond {} access", access.word()),
+    };
+    Some(format!("{lead}: {}.", named.join("; ")))
+}
+
+/// Admin, write, what may be anything, and then reads.
+fn strongest_first(reach: &Reach) -> Vec<&Beyond> {
+    let mut grants: Vec<&Beyond> = reach.beyond.iter().collect();
+    grants.sort_by_key(|more| std::cmp::Reverse((more.may_write(), more.access)));
+    grants
+}
+
+/// For where production meets a login that can, or may be able to, change it.
+fn callout(row: &Row, reach: &Reach) -> Option<String> {
+    let entry = &row.entry;
+    let place = match entry.stage {
+        Stage::Prod => "in production",
+        Stage::Unclassified => "in what may be production",
+        Stage::Dev | Stage::Test => return None,
+    };
+    let eligible = eligible_roles(entry);
+    // What an eligible role would give is told by the role's name.
+    let is_active = |more: &&Beyond| eligible.is_none() || !more.limit.contains("is activated");
+    let strongest = strongest_first(reach).into_iter().filter(|it| it.may_write()).find(is_active);
+    let active = match (reach.access, strongest) {
+        (Access::Write | Access::Admin, _) => {
+            Some(format!("This login {} {place}", what_it_is(row, reach.access)))
+        }
+        (_, Some(more)) => {
+            let power = match more.access {
+                Access::Unknown => "may be able to make changes".to_owned(),
+                access => format!("has {} access", access.word()),
+            };
+            let comma = if more.limit.is_empty() { "" } else { ", " };
+            Some(format!("This login {power} {place}{comma}{}", more.limit))
+        }
+        (Access::Unknown, None) => Some(format!("It is not known what this login can do {place}")),
+        (Access::None | Access::Read, None) => None,
+    };
+    let login = match (active, eligible) {
+        (Some(active), Some(roles)) => format!("{active}. It can activate {roles}"),
+        (Some(active), None) => active,
+        (None, Some(roles)) => format!("This login can activate {roles} {place}"),
+        (None, None) => return None,
+    };
+    Some(format!("{login}. The agent {}.", what_the_agent_may(entry)))
+}
+
+/// `is Owner`, or `has admin access` where no one role is known to give the level.
+fn what_it_is(row: &Row, level: Access) -> String {
+    let roles = held_roles(row);
+    let counting: Vec<_> = roles.iter().filter(|role| role.counts).collect();
+    match &counting[..] {
+        [role] if role.certainty.is_some() && role.name.starts_with(char::is_uppercase) => {
+            format!("is {}", role.name)
+        }
+        _ => format!("has {} access", level.word()),
+    }
+}
+
+/// Those that may give more than the login has: `Owner and Contributor (on resource group app)`.
+fn eligible_roles(entry: &Entry) -> Option<String> {
+    let mut names = Vec::new();
+    for role in ListedRole::all(entry.role.as_deref()).filter(ListedRole::is_eligible) {
+        let gives_more = match level_of(role.name) {
+            Access::Unknown => entry.reach.access < Access::Admin,
+            level => level > entry.reach.access.max(Access::Read),
+        };
+        let name = match role.each_remark().find(|remark| remark.starts_with("on ")) {
+            Some(scope) => format!("{} ({scope})", role.name),
+            None => role.name.to_owned(),
+        };
+        if gives_more && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let (last, others) = names.split_last()?;
+    Some(if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) })
+}
+
+fn what_the_agent_may(entry: &Entry) -> &'static str {
+    let may = |known| entry.allowed().any(|action| action.is(known));
+    match entry.allowed().map(|action| action.writes).max() {
+        None => "must ask before everything",
+        Some(true) => "may make changes without asking",
+        Some(false) if may(&common::READ_SECRETS) => "may read secrets without asking",
+        Some(false) if may(&common::READ_DATA) => "may read business data without asking",
+        Some(false) => "is allowed only to read",
+    }
+}

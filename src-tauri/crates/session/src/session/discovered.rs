@@ -1,0 +1,153 @@
+//! What discovery has found for the open project, and what the user left out of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use remit_discovery::{Memory, Outcome};
+use remit_model::{Environment, Error, Result};
+use remit_store::today;
+
+use super::Review;
+use crate::draft::{Draft, Row};
+
+/// Of one CLI's environments that are not in the file. More would outgrow the settings, and in a
+/// list this long only the active ones start ticked. Those come first.
+const MOST_LEFT_OUT: usize = 1_000;
+
+#[derive(Default)]
+pub(super) struct Discovered {
+    outcome: Arc<Outcome>,
+    /// The CLIs that have reported nothing new since the last save.
+    settled: Vec<&'static str>,
+    /// After "Don't save", until the user asks for the findings again or they change.
+    is_set_aside: bool,
+    /// The user's answers in every check since the folder was opened.
+    ticks: BTreeMap<String, bool>,
+    /// Counts the times that findings changed what there is to review.
+    pub version: u32,
+}
+
+impl Discovered {
+    pub(super) fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    pub(super) fn set_aside(&mut self) {
+        self.is_set_aside = self.outcome.clis().any(|cli| !self.settled.contains(&cli));
+    }
+
+    pub(super) fn settle(&mut self) {
+        if !self.is_set_aside {
+            self.settled = BTreeSet::from_iter(self.outcome.clis()).into_iter().collect();
+        }
+    }
+}
+
+impl Review {
+    /// Puts discovery's current outcome in place of the earlier one. Without a file its findings
+    /// are the draft; with one they are changes to accept or decline.
+    pub fn compare(&mut self, outcome: Outcome) {
+        let discovered = &mut self.discovered;
+        if *discovered.outcome == outcome {
+            return;
+        }
+        discovered.settled.retain(|cli| outcome.agrees_on(cli, &discovered.outcome));
+        discovered.ticks.extend(outcome.surveys.iter().flat_map(|survey| survey.ticks.clone()));
+        (discovered.outcome, discovered.is_set_aside) = (Arc::new(outcome), false);
+
+        let to_review = |review: &Self| {
+            let changes = review.draft.refresh.as_ref().map(|refresh| refresh.changes.len());
+            (review.draft.engagement(), changes)
+        };
+        let before = to_review(self);
+        self.recompose();
+        if to_review(self) != before {
+            self.discovered.version += 1;
+        }
+    }
+
+    /// `seen` is the `findings_version` of the view that the user had when they chose Save.
+    pub fn ensure_seen(&self, seen: u32) -> Result<()> {
+        if seen == self.discovered.version {
+            return Ok(());
+        }
+        Err(Error::bad_input("Nothing was saved: discovery has just changed the draft.")
+            .hint("Look it over, then save again."))
+    }
+
+    /// Brings back the findings that "Don't save" set aside.
+    pub fn take_up_findings(&mut self) {
+        if std::mem::take(&mut self.discovered.is_set_aside) {
+            self.recompose();
+        }
+    }
+
+    /// For the command line, which has made every choice before it has a draft.
+    pub fn adopt(&mut self, findings: &[Environment]) -> Result<()> {
+        self.compare(Outcome { findings: findings.to_vec(), ..Outcome::default() });
+        self.ensure_one_login_each()
+    }
+
+    pub(super) fn with_findings(&self, draft: &Draft) -> Draft {
+        let Discovered { outcome, settled, is_set_aside, .. } = &self.discovered;
+        let outcome = if *is_set_aside { &Arc::default() } else { outcome };
+        draft.with_findings(
+            outcome,
+            settled,
+            &|entry| self.private.anonymizer.entry(entry),
+            today(),
+        )
+    }
+
+    pub(super) fn ensure_one_login_each(&self) -> Result<()> {
+        self.draft.reached_twice().map_or(Ok(()), |name| {
+            Err(Error::bad_input(format!("“{name}” is reached through more than one login."))
+                .hint("Choose the one login that the agent uses."))
+        })
+    }
+
+    /// What a check should start from.
+    pub fn memory(&self) -> Memory {
+        let stored = self.private.kept.declined.iter().map(|key| (key.clone(), false));
+        let mut ticks: BTreeMap<String, bool> = stored.collect();
+        ticks.extend(self.discovered.ticks.clone());
+        ticks.extend(self.taken_out().map(|key| (key, false)));
+        let entries = self.draft.own_rows().map(|row| row.entry.clone()).collect();
+        Memory { has_file: self.opened().is_some(), entries, ticks }
+    }
+
+    /// The environments that the user removed from the draft, or declined to add to it.
+    fn taken_out(&self) -> impl Iterator<Item = String> {
+        self.draft.taken_out().map(|(cli, id)| Memory::environment_key(cli, id))
+    }
+
+    /// For a draft that was just saved: what was on offer and is not in it starts unticked from
+    /// now on.
+    pub(super) fn remember_left_out(&mut self) {
+        let surveys =
+            self.discovered.outcome.surveys.iter().filter(|_| !self.discovered.is_set_aside);
+        let listed = surveys.flat_map(|survey| survey.listed.iter().take(MOST_LEFT_OUT));
+        let mut answers: BTreeMap<String, bool> = self.discovered.ticks.clone();
+        answers.retain(|key, _| Memory::is_login_key(key));
+        answers.extend(listed.cloned().chain(self.taken_out()).map(|key| (key, false)));
+        let saved = self.draft.rows.iter().filter_map(Row::cli_and_id);
+        answers.extend(saved.map(|(cli, id)| (Memory::environment_key(cli, id), true)));
+        self.discovered.ticks.extend(answers.clone());
+
+        let declined = &self.private.kept.declined;
+        if answers.iter().any(|(key, is_in)| declined.contains(key) == *is_in) {
+            self.change_private(|kept| {
+                kept.declined.retain(|key| !answers.contains_key(key));
+                let left_out = answers.iter().filter(|(_, is_in)| !**is_in);
+                kept.declined.extend(left_out.map(|(key, _)| key.clone()));
+            });
+        }
+    }
+
+    /// The client's name, as far as the logins behind the draft show it.
+    pub(super) fn likely_client(&self) -> Option<String> {
+        let findings: Vec<&Environment> =
+            self.draft.rows.iter().flat_map(|row| &row.evidence).collect();
+        self.discovered.outcome.organisation(&findings)
+    }
+}

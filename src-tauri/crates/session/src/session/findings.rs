@@ -1,0 +1,148 @@
+//! What the scrubber objects to in the draft, and where.
+
+use std::collections::HashSet;
+
+use remit_context_file::{Document, Field, Place};
+use remit_model::Engagement;
+use remit_scrub::{Finding, ROTATE_ADVICE, Verdict};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Review;
+use crate::draft::labels;
+
+#[derive(PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct FindingView {
+    pub action: Verdict,
+    pub message: String,
+    pub advice: &'static str,
+    pub row: Option<u32>,
+    /// `None` in notes and other text that only the text editor reaches.
+    pub field: Option<Field>,
+    pub line: usize,
+    /// The run that would be redacted, for the user to judge. Never something refused.
+    pub run: Option<String>,
+    /// The name to keep or anonymize.
+    pub client: Option<String>,
+}
+
+impl Review {
+    pub(super) fn findings(&self) -> Vec<FindingView> {
+        let Ok(document) = &self.composed else { return Vec::new() };
+        let mut findings = self.scrubber.findings(document.text());
+        findings.retain(|found| found.action != Verdict::Ask);
+        let value = |found: &Finding| &document.text()[found.start..found.end];
+        // A name stands in the file twice, and is mended in one place.
+        let derived: HashSet<usize> = if findings.is_empty() {
+            HashSet::new()
+        } else {
+            document.derived_lines().into_iter().collect()
+        };
+        let is_derived = |found: &Finding| derived.contains(&document.line_at(found.start));
+        let originals: HashSet<&str> =
+            findings.iter().filter(|it| !is_derived(it)).map(value).collect();
+        // The window shows a secret of several lines as one, and lines are counted as it shows them.
+        let (mut views, mut hidden_lines) = (Vec::new(), 0);
+        for found in &findings {
+            if !(is_derived(found) && originals.contains(value(found))) {
+                let line = document.line_at(found.start) - hidden_lines;
+                views.push(self.finding_view(document, found, line));
+            }
+            if found.action == Verdict::Refuse {
+                hidden_lines += value(found).matches('\n').count();
+            }
+        }
+        views.dedup();
+        views.extend(self.undecided_clients(document));
+        views
+    }
+
+    /// A list cuts a secret with a comma in it into actions, and only the first looks like a secret.
+    /// For a document that has one, this is what it says with its secrets hidden.
+    pub(super) fn without_split_secrets(&self, document: &Document) -> Option<Engagement> {
+        let text = document.text();
+        let is_split = |found: &Finding| {
+            let field = document.place_at(found.start).map(|place| place.field);
+            found.action == Verdict::Refuse
+                && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
+                && text[found.start..found.end].contains([',', ';'])
+        };
+        let hidden = self
+            .scrubber
+            .findings(text)
+            .iter()
+            .any(is_split)
+            .then(|| self.scrubber.mask_only(text, &[Verdict::Refuse]))?;
+        Some(remit_context_file::parse(&hidden).map(|parsed| parsed.engagement).unwrap_or_default())
+    }
+
+    /// Lets Save redact a run that the file already held.
+    pub fn allow_redaction(&mut self, run: &str) {
+        self.may_redact.insert(run.to_owned());
+    }
+
+    fn finding_view(&self, document: &Document, found: &Finding, line: usize) -> FindingView {
+        let value = &document.text()[found.start..found.end];
+        let place = control_holding(document, found);
+        let row = place.and_then(|place| self.draft().rows.get(place.entry?));
+        let field = place.map(|place| place.field);
+        let part = match field {
+            Some(Field::PreAuthorized) => "“Pre-authorized”".to_owned(),
+            Some(Field::Forbidden) => "“Forbidden”".to_owned(),
+            Some(Field::Url) => "“Id or URL”".to_owned(),
+            Some(field) => format!("“{}”", field.label()),
+            None => format!("Line {line}"),
+        };
+        let of_row =
+            row.filter(|_| field != Some(Field::Name)).map(|row| format!(" in {}", row.entry.name));
+        // It may be a commit's hash that someone relies on.
+        let needs_leave = !self.may_redact.contains(value)
+            && self.opened().is_some_and(|opened| opened.document.text().contains(value));
+        let (action, advice) = match found.action {
+            Verdict::Refuse => (Verdict::Refuse, ROTATE_ADVICE),
+            _ if needs_leave => (Verdict::Ask, "It is already in the file. Is it a secret?"),
+            _ => (Verdict::Redact, "It will be saved as <rotate-and-set-as-env-var>."),
+        };
+        FindingView {
+            action,
+            message: format!(
+                "{part}{} holds {}.",
+                of_row.unwrap_or_default(),
+                found.kind.description()
+            ),
+            advice,
+            row: row.map(|row| row.key),
+            field,
+            line,
+            run: (action != Verdict::Refuse).then(|| value.to_owned()),
+            client: None,
+        }
+    }
+}
+
+/// The field whose control in the window shows this. A comment or a link on a field's line is in
+/// none, and neither is a field that only the text has.
+fn control_holding(document: &Document, found: &Finding) -> Option<Place> {
+    let place = document.place_at(found.start)?;
+    let engagement = document.engagement();
+    let entry = place.entry.and_then(|index| engagement.entries.get(index));
+    let shown_in = |field: Field| match field {
+        Field::EngagementName => engagement.name.clone(),
+        Field::Owner => engagement.owner.clone(),
+        Field::Name => Some(entry?.name.clone()),
+        Field::Url => entry?.id.clone().or(entry?.url.clone()),
+        Field::Role => entry?.role.clone(),
+        Field::PreAuthorized => Some(labels(&entry?.pre_authorized, ",")),
+        Field::Forbidden => Some(labels(&entry?.forbidden, ",")),
+        _ => None,
+    };
+    // Markdown escapes punctuation.
+    let bare = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+    let value = bare(&document.text()[found.start..found.end]);
+    // The name's line holds the id too.
+    let beside = (place.field == Field::Name).then_some(Field::Url);
+    let holds_it = |field: &Field| shown_in(*field).is_some_and(|it| bare(&it).contains(&value));
+    let field = [place.field].into_iter().chain(beside).find(holds_it)?;
+    Some(Place { field, ..place })
+}

@@ -1,0 +1,176 @@
+//! Makes a page fit for other eyes: without secrets, and without the names of clients.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::fmt::Debug;
+
+use remit_model::{Engagement, Error, ErrorKind, Result};
+use remit_scrub::{REDACTED, Scrubbed, Scrubber, Verdict};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::anonymizing;
+use crate::anonymizing::{DoubtKind, Page};
+use crate::session::Review;
+use crate::settings::FolderSettings;
+
+/// The JSON fields that hold one of a few fixed words, which the window goes by.
+const TAGS: [&str; 9] =
+    ["access", "access_certainty", "area", "certainty", "cli", "kind", "mark", "stage", "via"];
+/// The HTML attributes that hold no data.
+const LAYOUT_ATTRIBUTES: [&str; 3] = [" class=", " content=", " scope="];
+const SETTLE_FIRST: &str = "Settle that on the Review screen before you show it to others.";
+
+/// For one page. Pass all of it through, then call [`ensure_decided`](Self::ensure_decided).
+pub(in crate::session) struct Audience<'a> {
+    review: &'a Review,
+    /// As they are on disk now, whichever window changed them last.
+    pub settings: FolderSettings,
+    /// For secrets only.
+    pub scrubber: Scrubber,
+    page: Page,
+    /// What Save would redact, longest first.
+    redacted_runs: Vec<String>,
+}
+
+impl<'a> Audience<'a> {
+    pub(crate) fn of(review: &'a Review) -> Self {
+        let (settings, _) = review.private.current(&review.project);
+        let mut scrubber = review.scrubber.clone();
+        settings.configure(&mut scrubber);
+        scrubber.ask_about(Vec::new());
+        let page = Page::new(&settings.clients);
+        Self { review, settings, scrubber, page, redacted_runs: Vec::new() }
+    }
+
+    /// For a page that holds more than the saved file does.
+    pub(crate) fn ensure_stand_ins_known(&self) -> Result<()> {
+        let Some(stand_in) = self.review.unknown_stand_ins(&self.settings).into_iter().next()
+        else {
+            return Ok(());
+        };
+        let message = format!("This computer does not know whom {stand_in} stands for.");
+        Err(Error::bad_input(message).hint(SETTLE_FIRST))
+    }
+
+    /// `source` is all that the page is made from. An engagement that holds a secret, or a client
+    /// that is neither kept nor anonymized, is refused.
+    pub(crate) fn made_from(&mut self, source: &impl Debug, engagement: &Engagement) -> Result<()> {
+        // Checked as Markdown, where a label still stands beside its value.
+        let markdown = remit_context_file::write(engagement).text;
+        let findings = self.scrubber.findings(&markdown);
+        if let Some(found) = findings.iter().find(|found| found.action == Verdict::Refuse) {
+            let message = format!("The review holds {}.", found.kind.description());
+            return Err(Error::new(ErrorKind::Secret, message).hint(SETTLE_FIRST));
+        }
+        if let Some((name, _)) =
+            anonymizing::undecided_in(&self.settings.clients, &markdown).first()
+        {
+            let message = format!("The review names the client {name}.");
+            return Err(Error::bad_input(message).hint(SETTLE_FIRST));
+        }
+        self.redact_as_in(&markdown);
+        self.page.made_from(source, &engagement.entries);
+        Ok(())
+    }
+
+    /// What the scrubber redacts in this text is redacted on the page, wherever it stands there.
+    pub(crate) fn redact_as_in(&mut self, markdown: &str) {
+        for found in self.scrubber.findings(markdown) {
+            if found.action == Verdict::Redact {
+                let run = &markdown[found.start..found.end];
+                self.redacted_runs.extend([run.to_owned(), run.replace('\\', "")]);
+            }
+        }
+        self.redacted_runs.sort_by_key(|run| (Reverse(run.len()), run.clone()));
+        self.redacted_runs.dedup();
+    }
+
+    pub(crate) fn markdown(&mut self, markdown: &str) -> String {
+        self.page.markdown(markdown)
+    }
+
+    pub(crate) fn json(&mut self, value: &impl Serialize) -> Value {
+        let mut json = self.scrubber.mask_json(value);
+        self.rewrite_strings(&mut json);
+        json
+    }
+
+    fn rewrite_strings(&mut self, json: &mut Value) {
+        match json {
+            Value::String(text) => *text = self.text(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.rewrite_strings(item)),
+            Value::Object(fields) => {
+                for (name, value) in fields {
+                    if !(value.is_string() && TAGS.contains(&name.as_str())) {
+                        self.rewrite_strings(value);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `html` is as maud writes it: every `<`, `>` and `"` of its text is escaped.
+    pub(crate) fn html(&mut self, html: &str) -> Result<Scrubbed> {
+        // The stand-in for a redacted run would read as a tag.
+        let html = self.scrubber.scrub(html)?.as_str().replace(REDACTED, &escaped(REDACTED));
+        let mut out = String::with_capacity(html.len());
+        for piece in html.split_inclusive('<') {
+            let Some((tag, text)) = piece.split_once('>').filter(|(tag, _)| *tag != "style") else {
+                out.push_str(piece);
+                continue;
+            };
+            let mut parts = tag.split('"');
+            while let Some(attribute) = parts.next() {
+                out.push_str(attribute);
+                let Some(value) = parts.next() else { break };
+                let is_layout = LAYOUT_ATTRIBUTES.iter().any(|name| attribute.ends_with(name));
+                let value = if is_layout { value.to_owned() } else { self.html_text(value) };
+                out.extend(["\"", &value, "\""]);
+            }
+            let (text, next_tag) = text.split_at(text.find('<').unwrap_or(text.len()));
+            out.extend([">", &self.html_text(text), next_tag]);
+        }
+        let scrubbed = self.scrubber.scrub(&out)?;
+        self.scrubber.scrub(&scrubbed.as_str().replace(REDACTED, &escaped(REDACTED)))
+    }
+
+    fn html_text(&mut self, html: &str) -> String {
+        let text = html.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"");
+        let text = text.replace("&amp;", "&");
+        let shown = self.text(&text);
+        if shown == text { html.to_owned() } else { escaped(&shown) }
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for run in &self.redacted_runs {
+            if text.contains(run) {
+                text = text.replace(run, REDACTED);
+            }
+        }
+        self.page.text(&text)
+    }
+
+    /// Refuses a page that still holds an undecided word. Each is then listed with its client, since
+    /// the file may not have it.
+    pub(crate) fn ensure_decided(self) -> Result<()> {
+        let mut listed = remit_model::lock(&self.review.private.page_doubts);
+        let mut known: HashSet<(String, String)> =
+            listed.iter().map(|(client, doubt)| (client.clone(), doubt.id())).collect();
+        for (client, doubt) in &self.page.doubts {
+            if known.insert((client.clone(), doubt.id())) {
+                listed.push((client.clone(), doubt.clone()));
+            }
+        }
+        let standing = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
+        let Some((client, doubt)) = standing else { return Ok(()) };
+        let message = format!("“{}” may name the client {client}.", doubt.text);
+        Err(Error::new(ErrorKind::UndecidedName, message).hint("Replace or keep it first."))
+    }
+}
+
+fn escaped(text: &str) -> String {
+    maud::html! { (text) }.into_string()
+}

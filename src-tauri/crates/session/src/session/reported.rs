@@ -1,0 +1,95 @@
+//! Telling the roles that a platform reported from those that someone typed since. In the file the
+//! two look alike, so this computer remembers which it saved.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use remit_context_file::Document;
+use remit_model::{Engagement, Entry, Result};
+use remit_store::today;
+use sha2::{Digest, Sha256};
+
+use super::Review;
+use crate::draft::{Draft, Row, claims, claims_more, place};
+use crate::settings::FolderSettings;
+
+/// Fingerprints of what the entries claim. `None` until there is a file.
+#[derive(Default)]
+pub(super) struct Reported(Option<BTreeSet<u64>>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Author {
+    User,
+    /// Perhaps a colleague's Remit.
+    Unknown,
+}
+
+impl Reported {
+    pub(super) fn recall(&mut self, kept: &FolderSettings) {
+        self.0 = kept.reported.clone().or(self.0.take());
+    }
+
+    /// A file that was never saved here has nothing to be compared with.
+    pub(super) fn trust_at_first(&mut self, file: &Engagement) {
+        self.0.get_or_insert_with(|| file.entries.iter().flat_map(fingerprints).collect());
+    }
+
+    /// The row as it may be shown. Its text keeps the certainty, which may be a colleague's.
+    pub(super) fn checked<'a>(&self, row: &'a Row) -> Cow<'a, Row> {
+        let mut row = Cow::Borrowed(row);
+        if row.entry.reach.certainty.is_some() && !self.covers(&row) {
+            row.to_mut().entry.reach.certainty = None;
+        }
+        row
+    }
+
+    fn covers(&self, row: &Row) -> bool {
+        row.evidence.is_some() || self.has(&row.entry)
+    }
+
+    fn has(&self, entry: &Entry) -> bool {
+        fingerprints(entry).all(|it| self.0.as_ref().is_some_and(|known| known.contains(&it)))
+    }
+}
+
+/// Each claim counts only for its own environment, so a copied entry inherits none.
+fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
+    let (platform, address) = place(entry);
+    claims(entry).map(move |claim| {
+        let digest = Sha256::digest(format!("{platform}\n{address}\n{claim}"));
+        digest[..8].iter().fold(0, |number, &byte| (number << 8) | u64::from(byte))
+    })
+}
+
+impl Review {
+    /// `saved` is the draft as it was just written.
+    pub(super) fn record_reported(&mut self, saved: &Engagement) {
+        let rows = self.draft.rows.iter().zip(&saved.entries);
+        let reported = rows
+            .filter(|(row, entry)| entry.reach.certainty.is_some() && self.reported.covers(row));
+        let record: BTreeSet<u64> = reported.flat_map(|(_, entry)| fingerprints(entry)).collect();
+        self.reported.0 = Some(record);
+        // Writing would set damaged settings aside, and end the warning about them.
+        if self.private.trouble.is_none() && self.private.kept.reported != self.reported.0 {
+            let record = self.reported.0.clone();
+            self.change_private(|kept| kept.reported.clone_from(&record));
+        }
+    }
+
+    /// The draft read from edited text. As in the window's own fields, a changed role or access
+    /// loses its certainty if the user typed it, or if discovery has just shown otherwise.
+    pub(super) fn retyped(&self, typed: Document, author: Author) -> Result<Draft> {
+        let is_unproved = |entry: &Entry, was: Option<(&Row, &Entry)>| match was {
+            Some((row, shown)) => {
+                (author == Author::User || row.evidence.is_some())
+                    && claims_more(entry, &row.entry)
+                    && claims_more(entry, shown)
+            }
+            // Copied from another entry, or from another file.
+            None => author == Author::User && !self.reported.has(entry),
+        };
+        let composed = self.composed.as_ref().map(|composed| composed.engagement().clone());
+        let shown = composed.unwrap_or_else(|_| self.draft.engagement());
+        self.draft.retyped(&shown, typed, author == Author::Unknown, is_unproved, today())
+    }
+}

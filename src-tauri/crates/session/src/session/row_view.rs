@@ -1,0 +1,119 @@
+//! One environment as the window shows it.
+
+use remit_model::wording::marks;
+use remit_model::{Action, Environment, Reach, StageVerdict, common};
+use remit_scrub::Scrubber;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::draft::Row;
+use crate::map::{Cell, HeldRole, Remark};
+use crate::{draft, map};
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct RowView {
+    pub key: u32,
+    pub name: String,
+    pub id: Option<String>,
+    pub cli: Option<&'static str>,
+    pub platform: Option<String>,
+    #[serde(flatten)]
+    pub stage: StageVerdict,
+    #[serde(flatten)]
+    pub reach: Reach,
+    pub role: String,
+    pub roles: Vec<HeldRole>,
+    pub login: Option<String>,
+    pub auth: Option<String>,
+    pub cells: Vec<Cell>,
+    pub remarks: Vec<Remark>,
+    pub pre_authorized: Vec<ActionView>,
+    pub forbidden: Vec<ActionView>,
+    pub addable: Addable,
+    /// The restrictions that hold back every write, until the user says what they mean.
+    pub unclear: Vec<String>,
+    pub warnings: Vec<String>,
+    pub evidence: Option<Environment>,
+}
+
+#[derive(Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct ActionView {
+    #[serde(flatten)]
+    pub action: Action,
+    /// Pre-authorized, but beaten by the forbidden list.
+    pub overruled: bool,
+    /// Its place in the entry's list, for an edit.
+    pub index: usize,
+    pub can_move: bool,
+    /// False for a restriction that stands elsewhere in the file.
+    pub can_remove: bool,
+    /// A permission in words that no command is matched to.
+    pub is_advice: bool,
+    pub holds_secret: bool,
+}
+
+/// The catalogue's ids that each list could still take.
+#[derive(Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Addable {
+    pub pre_authorized: Vec<&'static str>,
+    pub forbidden: Vec<&'static str>,
+}
+
+pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
+    let entry = &row.entry;
+    let restrictions = entry.restrictions();
+    let shown: Vec<&Action> = restrictions.all().collect();
+    let list = |actions: &[Action], is_permission: bool| {
+        let view = |(index, action): (usize, &Action)| {
+            let granted = if is_permission { entry.granted_by(action) } else { Vec::new() };
+            let is_marked = marks::settled(&action.label).is_some();
+            ActionView {
+                action: action.clone(),
+                overruled: granted.iter().any(|it| restrictions.stop(it)),
+                index,
+                holds_secret: action.id.is_none() && !scrubber.warnings(&action.label).is_empty(),
+                can_move: !(action.is(&common::ANY_WRITE) || action.is_outside_list || is_marked),
+                can_remove: !action.is_outside_list,
+                is_advice: granted.iter().any(|it| it.id.is_none()),
+            }
+        };
+        let is_shown = |(_, it): &(usize, &Action)| !it.is_outside_list || shown.contains(it);
+        actions.iter().enumerate().filter(is_shown).map(view).collect()
+    };
+    let mut unclear: Vec<String> = restrictions.unclear().map(|it| it.label.clone()).collect();
+    unclear.dedup();
+    let missing_from = |actions: &[Action], except: Option<&str>| {
+        let ids = row.platform().catalogue.iter().map(|known| known.id);
+        ids.filter(|&id| {
+            Some(id) != except && !actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list)
+        })
+        .collect()
+    };
+    RowView {
+        key: row.key,
+        name: entry.name.clone(),
+        id: entry.id.clone().or_else(|| entry.url.clone()),
+        cli: row.platform().cli,
+        platform: entry.platform.clone(),
+        stage: row.verdict(),
+        reach: map::reach(row),
+        role: entry.role.clone().unwrap_or_default(),
+        roles: map::held_roles(row),
+        login: entry.login.as_ref().map(ToString::to_string),
+        cells: map::cells(row),
+        remarks: map::remarks(row),
+        auth: entry.auth.as_ref().map(ToString::to_string),
+        pre_authorized: list(&entry.pre_authorized, true),
+        forbidden: list(&entry.forbidden, false),
+        addable: Addable {
+            pre_authorized: missing_from(&entry.pre_authorized, Some(common::ANY_WRITE.id)),
+            forbidden: missing_from(&entry.forbidden, None),
+        },
+        unclear,
+        warnings: draft::warnings(row),
+        evidence: row.evidence.clone(),
+    }
+}

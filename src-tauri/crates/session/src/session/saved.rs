@@ -1,0 +1,119 @@
+//! The file as it was last read or written, and the gate that replaces it.
+
+use std::sync::Arc;
+
+use remit_context_file::Document;
+use remit_model::{Error, ErrorKind, Result};
+use remit_scrub::{Scrubber, Verdict};
+use remit_store::{Stored, today};
+
+use super::Review;
+use crate::draft::Draft;
+
+/// An error means that a file exists which cannot be used, and must not be replaced.
+pub(super) type File = Result<Option<Arc<Saved>>>;
+
+pub(super) struct Saved {
+    pub stored: Stored,
+    pub document: Arc<Document>,
+    pub secrets: Vec<String>,
+}
+
+impl Saved {
+    pub(super) fn new(stored: Stored, scrubber: &Scrubber) -> Result<Arc<Self>> {
+        let document = Arc::new(Document::read(stored.text()?)?);
+        Ok(Arc::new(Self { secrets: scrubber.warnings(document.text()), stored, document }))
+    }
+}
+
+impl Review {
+    /// "Don't save": back to whatever the disk holds now.
+    pub fn discard(&mut self) {
+        self.discovered.set_aside();
+        self.look_at_disk();
+        self.start_from_disk();
+    }
+
+    pub(super) fn start_from_disk(&mut self) {
+        self.opened = self.on_disk.clone();
+        self.handed_over = None;
+        self.may_redact.clear();
+        self.start_from(match self.opened() {
+            Some(opened) => Draft::of_file(&opened.document),
+            None => Draft::new(self.project.name(), today()),
+        });
+    }
+
+    /// The gate. It scrubs here and now, whatever the window believes.
+    pub fn save(&mut self) -> Result<()> {
+        self.save_over(self.opened().map(|opened| opened.stored.clone()))
+    }
+
+    /// `previous` is what the disk must still hold.
+    pub(super) fn save_over(&mut self, previous: Option<Stored>) -> Result<()> {
+        self.read_private_again();
+        let mark = self.opened().map_or("", |opened| opened.stored.mark());
+        let scrubbed = self.scrubber.scrub(&format!("{mark}{}", self.savable()?.text()))?;
+        if let Some(question) = self.findings().into_iter().find(|it| it.action == Verdict::Ask) {
+            let message = format!("Nothing was saved. {}", question.message);
+            return Err(Error::bad_input(message).hint(question.advice));
+        }
+        let stored = self.project.save(&scrubbed, previous.as_ref())?;
+        tracing::info!(environments = self.draft.rows.len(), "saved the context file");
+
+        let saved = Saved::new(stored, &self.scrubber)?;
+        self.remember_left_out();
+        self.record_reported(saved.document.engagement());
+        self.discovered.settle();
+        let draft = self.draft.saved_as(&saved.document);
+        self.on_disk = Ok(Some(saved));
+        self.opened = self.on_disk.clone();
+        self.start_from(draft);
+        self.read_private_again();
+        Ok(())
+    }
+
+    pub(super) fn savable(&self) -> Result<&Document> {
+        self.ensure_editable()?;
+        self.ensure_one_login_each()?;
+        if self.draft.rows.is_empty() && !self.draft.has_text() {
+            return Err(Error::bad_input("There are no environments to save yet."));
+        }
+        match self.draft.refresh.as_ref().map_or(0, |refresh| refresh.open_changes()) {
+            0 => {}
+            1 => return Err(Error::bad_input("Accept or decline 1 change to save.")),
+            open => {
+                return Err(Error::bad_input(format!("Accept or decline {open} changes to save.")));
+            }
+        }
+        if let Some(trace) = self.trace() {
+            return Err(Error::bad_input(trace.message).hint("Take it out, or choose “Keep it”."));
+        }
+        let composed = self.composed()?;
+        remit_store::check_size(composed.text().len())?;
+        Ok(composed)
+    }
+
+    /// What agents read now.
+    pub(super) fn saved(&self) -> Option<&Saved> {
+        self.on_disk.as_ref().ok()?.as_deref()
+    }
+
+    /// What the draft was started from.
+    pub(super) fn opened(&self) -> Option<&Saved> {
+        self.opened.as_ref().ok()?.as_deref()
+    }
+
+    pub(super) fn ensure_editable(&self) -> Result<()> {
+        let opened = self.opened.as_ref().map_err(Clone::clone)?;
+        opened.as_ref().map_or(Ok(()), |opened| ensure_known_format(&opened.document))
+    }
+}
+
+pub(super) fn ensure_known_format(document: &Document) -> Result<()> {
+    if !document.parsed().is_newer_format {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::ReadOnly, "A newer version of Remit wrote this file.")
+        .hint("Update Remit to change it."))
+}

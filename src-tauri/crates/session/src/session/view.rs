@@ -1,0 +1,178 @@
+//! Everything the window shows of a project, worked out here so that it needs no rules.
+
+use remit_context_file::Document;
+use remit_model::{Error, in_words};
+use remit_scrub::Verdict;
+use remit_store::{git, today};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::row_view::row_view;
+use super::{ClientsView, FindingView, RefreshView, Review, RowView, Saved};
+use crate::draft::{Draft, Row};
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct ReviewView {
+    pub folder_name: String,
+    pub folder: String,
+    pub file: String,
+    pub saved: Option<SavedView>,
+    /// Why the draft cannot be changed: the saved file is unreadable, or must stay as it is.
+    pub locked: Option<Error>,
+    /// Why agents cannot read the file that is on disk now.
+    pub unreadable: Option<Error>,
+    pub name: String,
+    pub owner: String,
+    pub last_reviewed: Option<String>,
+    pub is_reviewed_today: bool,
+    pub rows: Vec<RowView>,
+    pub removed: Vec<RemovedView>,
+    /// The keys of the rows whose stage to ask about before they are first saved.
+    pub doubtful_stages: Vec<u32>,
+    pub refresh: Option<RefreshView>,
+    /// Save takes it back, to show that the user has seen the findings.
+    pub findings_version: u32,
+    pub trace: Option<TraceView>,
+    /// Before the first save: the name to suggest for anonymizing.
+    pub likely_client: Option<String>,
+    pub clients: ClientsView,
+    pub findings: Vec<FindingView>,
+    /// What was not understood in the draft's text, and any trouble with the settings.
+    pub warnings: Vec<String>,
+    /// Why Save is disabled.
+    pub blocker: Option<String>,
+    pub has_unsaved_changes: bool,
+    pub can_undo: bool,
+}
+
+/// A name in the text that came from a login or an environment which is no longer ticked.
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct TraceView {
+    pub name: String,
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub struct RemovedView {
+    pub key: u32,
+    pub name: String,
+}
+
+#[derive(PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct SavedView {
+    pub name: Option<String>,
+    pub owner: Option<String>,
+    pub last_reviewed: Option<String>,
+    pub age_in_days: Option<i32>,
+    pub refresh_by: Option<String>,
+    pub stale: bool,
+    /// The guard then follows none of it, and asks.
+    pub is_newer_format: bool,
+    pub git: GitFate,
+    pub rows: Vec<RowView>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum GitFate {
+    NoRepository,
+    Ignored,
+    Included,
+}
+
+impl Review {
+    /// May hold what the user pasted: pass it through the scrubber before it leaves the backend.
+    pub fn view(&self) -> ReviewView {
+        let draft = &self.draft;
+        let removed = |row: &Row| RemovedView { key: row.key, name: row.entry.name.clone() };
+        let findings = self.findings();
+        let objection = findings.iter().find(|found| found.action != Verdict::Redact);
+        let has_secret = findings.iter().any(|found| found.action == Verdict::Refuse);
+        let unclear = self.composed.iter().flat_map(|composed| &composed.parsed().warnings);
+        ReviewView {
+            folder_name: self.project.name(),
+            folder: self.project.folder().display().to_string(),
+            file: self.project.context_file().display().to_string(),
+            saved: self.saved().map(|saved| self.saved_view(saved)),
+            locked: self.ensure_editable().err(),
+            unreadable: self.on_disk.as_ref().err().cloned(),
+            name: draft.name.clone().unwrap_or_default(),
+            owner: draft.owner.clone().unwrap_or_default(),
+            last_reviewed: draft.last_reviewed.map(in_words),
+            is_reviewed_today: draft.last_reviewed == Some(today()),
+            rows: self.row_views(&draft.rows, self.composed.as_ref().ok().filter(|_| has_secret)),
+            removed: draft.removed.iter().map(removed).collect(),
+            doubtful_stages: draft.doubtful_stages.clone(),
+            refresh: self.refresh_view(),
+            findings_version: self.discovered.version,
+            trace: self.trace(),
+            likely_client: self.likely_client().filter(|_| self.opened().is_none()),
+            clients: self.clients_view(),
+            blocker: (objection.map(|found| found.message.clone()))
+                .or_else(|| self.savable().err().map(|error| error.message)),
+            findings,
+            warnings: self.private.trouble.iter().chain(unclear).cloned().collect(),
+            has_unsaved_changes: self.has_unsaved_changes(),
+            can_undo: !self.history.is_empty(),
+        }
+    }
+
+    pub(super) fn trace(&self) -> Option<TraceView> {
+        let composed = self.composed.as_ref().ok()?;
+        let (name, at) = self.draft.trace_in(composed.text())?;
+        let line = composed.line_at(at);
+        let message = format!("Line {line} still names “{name}”, which is no longer ticked.");
+        Some(TraceView { name: name.to_owned(), line, message })
+    }
+
+    /// `with_secret` is the rows' text, if it holds one.
+    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
+        let view = |row: &Row| row_view(&self.reported.checked(row), &self.scrubber);
+        let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
+        else {
+            return rows.iter().map(view).collect();
+        };
+        let hiding = |(row, entry): (&Row, _)| {
+            let mut row = row.clone();
+            row.entry = entry;
+            view(&row)
+        };
+        rows.iter().zip(hidden.entries).map(hiding).collect()
+    }
+
+    fn saved_view(&self, saved: &Saved) -> SavedView {
+        let engagement = saved.document.engagement();
+        let git = match git::Repository::around(self.project.folder()) {
+            None => GitFate::NoRepository,
+            Some(repository) if repository.ignores(&self.project.context_file()) => {
+                GitFate::Ignored
+            }
+            Some(_) => GitFate::Included,
+        };
+        SavedView {
+            name: engagement.name.clone(),
+            owner: engagement.owner.clone(),
+            last_reviewed: engagement.last_reviewed.map(in_words),
+            age_in_days: engagement.age_in_days(today()),
+            refresh_by: engagement.fresh_until().map(in_words),
+            stale: engagement.is_stale(today()),
+            is_newer_format: saved.document.parsed().is_newer_format,
+            git,
+            rows: self.saved_rows.get_or_init(|| self.rows_of(saved)).clone(),
+            warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
+        }
+    }
+
+    fn rows_of(&self, saved: &Saved) -> Vec<RowView> {
+        // What was discovered this time is evidence for the saved entry too, where they agree.
+        let rows = self.with_findings(&Draft::of_file(&saved.document)).rows;
+        self.row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty()))
+    }
+}

@@ -1,0 +1,8 @@
+//! What Remit remembers of the app and of each project.
+
+mod app;
+mod folder;
+mod whereabouts;
+
+pub use app::{AppSettings, RecentFolder, WindowSize};
+pub use folder::FolderSettings;

@@ -1,0 +1,119 @@
+//! Knowing a project again after its folder was renamed or moved, and never taking another for it.
+//!
+//! Nothing is written into the project for this. A mark there would travel with every copy, and a
+//! copy is how the next client's project often starts.
+
+use std::collections::BTreeSet;
+use std::fs::{self, Metadata};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use remit_store::Project;
+use serde::{Deserialize, Serialize};
+
+/// What a project looked like when its settings were last used.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Whereabouts {
+    path: String,
+    /// The folder's inode and creation time, as far as the file system has them.
+    number: String,
+    /// What a rename keeps and no copy does. Any one that is left proves the folder the same.
+    traces: BTreeSet<String>,
+    /// Fingerprints of the context file's engagement name and ids.
+    engagement: String,
+    environments: BTreeSet<String>,
+}
+
+/// What makes settings a project's, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// Its old folder is gone, and this one has the same engagement: a move to another disk.
+    File,
+    /// Nothing says that it is another project: it may have been cloned afresh, or restored.
+    Path,
+    Folder,
+}
+
+impl Whereabouts {
+    pub(super) fn of(project: &Project) -> Self {
+        let text = project.read().ok().flatten().and_then(|stored| stored.text().ok());
+        let parsed = text.and_then(|text| remit_context_file::parse(&text).ok());
+        let file = parsed.map(|parsed| parsed.engagement).unwrap_or_default();
+        let ids = file.entries.iter().filter_map(|entry| entry.id.as_ref().or(entry.url.as_ref()));
+        Self {
+            path: project.folder().to_string_lossy().into_owned(),
+            number: fs::metadata(project.folder()).map(|it| number(&it)).unwrap_or_default(),
+            traces: traces(project.folder()),
+            engagement: short_fingerprint(file.name.as_deref().unwrap_or_default()),
+            environments: ids.map(|id| short_fingerprint(&id.to_lowercase())).collect(),
+        }
+    }
+
+    /// `None` if `here` is another project than the one recorded.
+    pub(super) fn likeness(&self, here: &Self) -> Option<Likeness> {
+        let has_traces = !self.traces.is_disjoint(&here.traces);
+        if self.path == here.path {
+            if has_traces {
+                return Some(Likeness::Folder);
+            }
+            let is_same = if self.environments.is_empty() {
+                self.number == here.number
+            } else {
+                !self.environments.is_disjoint(&here.environments)
+            };
+            return is_same.then_some(Likeness::Path);
+        }
+        // The old path is looked at last, since it may be on a network drive that is gone.
+        let old_folder = Path::new(&self.path);
+        if has_traces && self.traces.is_disjoint(&traces(old_folder)) {
+            return Some(Likeness::Folder);
+        }
+        let has_same_file = !self.environments.is_empty()
+            && (&self.engagement, &self.environments) == (&here.engagement, &here.environments);
+        (has_same_file && !old_folder.exists()).then_some(Likeness::File)
+    }
+}
+
+/// An inode alone proves nothing, since a new folder is soon given a deleted one's. Where the file
+/// system has no creation times, the times at which the folder and its contents last changed serve.
+fn traces(folder: &Path) -> BTreeSet<String> {
+    const MOST_CHILDREN: usize = 32;
+    let Ok(metadata) = fs::metadata(folder) else { return BTreeSet::new() };
+    let number = number(&metadata);
+    if nanoseconds(metadata.created()) > 0 {
+        return BTreeSet::from([number]);
+    }
+    let children = fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_CHILDREN);
+    let mut traces = vec![nanoseconds(metadata.modified()).to_string()];
+    traces.extend(children.filter_map(|child| trace_of_child(&child.metadata().ok()?)));
+    traces.iter().map(|trace| short_fingerprint(&format!("{number} {trace}"))).collect()
+}
+
+fn number(folder: &Metadata) -> String {
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(folder);
+    #[cfg(not(unix))]
+    let inode = 0;
+    format!("{inode} {}", nanoseconds(folder.created()))
+}
+
+#[cfg(unix)]
+fn trace_of_child(child: &Metadata) -> Option<String> {
+    use std::os::unix::fs::MetadataExt;
+    Some(format!("{} {} {}", child.ino(), child.ctime(), child.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn trace_of_child(_: &Metadata) -> Option<String> {
+    None
+}
+
+/// 0 where the file system does not keep that time.
+fn nanoseconds(time: std::io::Result<SystemTime>) -> u128 {
+    time.ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok()).map_or(0, |it| it.as_nanos())
+}
+
+fn short_fingerprint(text: &str) -> String {
+    remit_scrub::fingerprint(text).chars().take(16).collect()
+}

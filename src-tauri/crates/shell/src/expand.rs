@@ -1,0 +1,298 @@
+//! Turns words as written into arguments, and finds the commands inside them.
+
+use remit_model::Result;
+use shuck_ast::{
+    self as ast, BourneParameterExpansion, HeredocBodyPart, ParameterExpansion, ParameterOp,
+    Redirect, RedirectKind, RedirectTarget, Span, StmtSeq, WordPart, WordPartNode,
+};
+
+use super::escapes::{Quoting, resolve};
+use super::walk::Walker;
+use super::word::joined;
+use super::{UNKNOWN, Word};
+
+const MAX_ALTERNATIVES: usize = 64;
+
+/// The arguments that one written word becomes.
+#[derive(Default)]
+struct Fields {
+    done: Vec<Word>,
+    open: Option<Word>,
+    /// As in an assignment, nothing is split.
+    whole: bool,
+}
+
+impl Fields {
+    fn push(&mut self, text: &str, quoted: bool) {
+        let word = self.open.get_or_insert_default();
+        word.text.push_str(text);
+        word.splits |= !quoted && text.contains(UNKNOWN);
+        word.globs |= !quoted && text.contains(['*', '?', '[']);
+    }
+
+    fn close(&mut self) {
+        self.done.extend(self.open.take());
+    }
+
+    fn push_values(&mut self, values: &[Word], quoted: bool) {
+        for (index, value) in values.iter().enumerate() {
+            if index > 0 {
+                self.close();
+            }
+            if quoted || self.whole {
+                self.push(&value.text, !value.splits);
+                self.open.get_or_insert_default().globs |= value.globs;
+                continue;
+            }
+            for (index, piece) in value.text.split([' ', '\t', '\n']).enumerate() {
+                if index > 0 {
+                    self.close();
+                }
+                if !piece.is_empty() {
+                    self.push(piece, false);
+                }
+            }
+        }
+    }
+}
+
+impl Walker<'_> {
+    pub(crate) fn words<'w>(
+        &mut self,
+        words: impl IntoIterator<Item = &'w ast::Word>,
+    ) -> Result<Vec<Word>> {
+        let (mut all, mut fields) = (Vec::new(), Fields::default());
+        let mut words = words.into_iter().peekable();
+        while let Some(word) = words.next() {
+            self.parts(&word.parts, false, &mut fields)?;
+            // The parser cuts some words in two, such as `]a`.
+            if words.peek().is_none_or(|next| next.span.start != word.span.end) {
+                fields.close();
+            }
+            for field in fields.done.drain(..) {
+                match word.has_active_brace_expansion() {
+                    true => all.extend(alternatives(field)),
+                    false => all.push(field),
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// A word that is never split, such as an assignment's value.
+    pub(crate) fn value(&mut self, word: &ast::Word) -> Result<Word> {
+        let mut fields = Fields { whole: true, ..Fields::default() };
+        self.parts(&word.parts, false, &mut fields)?;
+        fields.close();
+        Ok(Word::new(joined(&fields.done)))
+    }
+
+    fn parts(&mut self, parts: &[WordPartNode], quoted: bool, fields: &mut Fields) -> Result<()> {
+        let source = self.source.clone();
+        for part in parts {
+            match &part.kind {
+                WordPart::Literal(literal) => {
+                    let mut text = literal.as_str(&source, part.span);
+                    if !quoted && fields.open.is_none() && (text == "~" || text.starts_with("~/")) {
+                        fields.push_values(&self.lookup("HOME", false)?, true);
+                        text = &text[1..];
+                    }
+                    let quoting = if quoted { Quoting::Double } else { Quoting::None };
+                    fields.push(&resolve(text, quoting), quoted);
+                }
+                WordPart::SingleQuoted { value, dollar } => {
+                    let quoting = if *dollar { Quoting::Double } else { Quoting::Single };
+                    fields.push(&resolve(value.slice(&source), quoting), true);
+                }
+                WordPart::DoubleQuoted { parts, .. } => {
+                    if !matches!(parts.first().map(|it| &it.kind), Some(WordPart::Variable(_))) {
+                        fields.push("", true);
+                    }
+                    self.parts(parts, true, fields)?;
+                }
+                WordPart::Variable(name) => {
+                    let name = name.as_str();
+                    fields.push_values(&self.lookup(name, matches!(name, "@" | "*"))?, quoted);
+                }
+                WordPart::Parameter(parameter) => {
+                    fields.push_values(&self.parameter(parameter)?, quoted);
+                }
+                WordPart::CommandSubstitution { body, .. } => {
+                    self.substitution(body, part.span)?;
+                    fields.push_values(&[Word::unknown()], quoted);
+                }
+                WordPart::ProcessSubstitution { body, .. } => {
+                    self.substitution(body, part.span)?;
+                    fields.push_values(&[Word::unknown()], true);
+                }
+                other => {
+                    self.substitutions_at(part.span)?;
+                    let number = matches!(other, WordPart::ArithmeticExpansion { .. });
+                    fields.push_values(&[Word::unknown()], quoted || number);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A variable's value, or with `all` each item of an array.
+    pub(crate) fn lookup(&mut self, name: &str, all: bool) -> Result<Vec<Word>> {
+        let position = name.parse::<usize>().ok().filter(|position| *position > 0);
+        let name = if position.is_some() || name == "*" { "@" } else { name };
+        let items = match self.state.variables.get(name) {
+            Some(variable) if all => variable.items.to_vec(),
+            Some(variable) => {
+                let index = position.map_or(0, |position| position - 1);
+                match variable.items.iter().take(index + 1).any(|item| item.splits) {
+                    true => vec![Word::unknown()],
+                    false => vec![variable.items.get(index).cloned().unwrap_or_default()],
+                }
+            }
+            None if all => vec![Word::several()],
+            None if name == "PWD" => vec![self.state.directory.clone().map_or_else(
+                || (self.inherited)(name).map_or_else(Word::unknown, Word::new),
+                |to| if to.text.starts_with('/') { to } else { Word::unknown() },
+            )],
+            None if self.state.foreign => vec![Word::unknown()],
+            None => vec![(self.inherited)(name).map_or_else(Word::unknown, Word::new)],
+        };
+        self.spend(items.iter().map(|item| 32 + item.text.len()).sum())?;
+        Ok(items)
+    }
+
+    fn parameter(&mut self, parameter: &ParameterExpansion) -> Result<Vec<Word>> {
+        let source = self.source.clone();
+        if parameter.raw_body.slice(&source).matches("${").count() > super::MAX_DEPTH {
+            return Err(super::parse::too_deep());
+        }
+        self.substitutions_in(parameter.raw_body.slice(&source))?;
+        match parameter.bourne() {
+            Some(BourneParameterExpansion::Access { reference })
+                if reference.subscript.is_none() || reference.has_array_selector() =>
+            {
+                let name = reference.name.as_str();
+                self.lookup(name, reference.has_array_selector() || name == "@")
+            }
+            Some(BourneParameterExpansion::Operation { reference, operator, .. })
+                if reference.subscript.is_none()
+                    && matches!(
+                        **operator,
+                        ParameterOp::UseDefault | ParameterOp::AssignDefault | ParameterOp::Error
+                    ) =>
+            {
+                let mut value = self.lookup(reference.name.as_str(), false)?;
+                value.retain(|word| !word.text.is_empty());
+                let is_set = value.first().is_some_and(|word| word.known().is_some());
+                if !is_set && matches!(**operator, ParameterOp::AssignDefault) {
+                    self.state.set(reference.name.as_str(), vec![Word::unknown()], false);
+                }
+                Ok(if value.is_empty() { vec![Word::unknown()] } else { value })
+            }
+            _ if parameter.raw_body.slice(&source).contains('@') => Ok(vec![Word::several()]),
+            _ => Ok(vec![Word::unknown()]),
+        }
+    }
+
+    fn substitution(&mut self, body: &StmtSeq, span: Span) -> Result<()> {
+        let source = self.source.clone();
+        let written = source.get(span.start.offset()..span.end.offset()).unwrap_or_default();
+        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let inner = ["$(", "<(", ">("].iter().find_map(|open| between(*open, ')'));
+        let inner = inner
+            .map(str::to_owned)
+            .or_else(|| Some(resolve(between("`", '`')?, Quoting::Document)));
+        // Read again, since the parser gives an empty body for one with a syntax error.
+        self.subshell(|walker| match inner {
+            Some(inner) => walker.script(&inner),
+            None if body.is_empty() => walker.script(&UNKNOWN.to_string()),
+            None => walker.sequence(body),
+        })
+    }
+
+    /// Finds commands inside arithmetic, tests and patterns, whose own value does not matter.
+    pub(crate) fn substitutions_at(&mut self, span: Span) -> Result<()> {
+        let source = self.source.clone();
+        self.substitutions_in(source.get(span.start.offset()..span.end.offset()).unwrap_or(&source))
+    }
+
+    fn substitutions_in(&mut self, text: &str) -> Result<()> {
+        let text = text.replace("$((", "((").replace("<(", "$(").replace("${", "{");
+        if !text.contains("$(") && !text.contains('`') {
+            return Ok(());
+        }
+        self.script(&format!("<<{UNKNOWN}END\n{text}\n{UNKNOWN}END\n"))
+    }
+
+    /// Returns the files that are written, and notes what is fed to standard input.
+    pub(crate) fn redirections(&mut self, redirects: &[Redirect]) -> Result<Vec<Word>> {
+        let mut outputs = Vec::new();
+        for redirect in redirects {
+            let word = match &redirect.target {
+                RedirectTarget::Heredoc(heredoc) => {
+                    self.input = Some(self.here_document(&heredoc.body)?);
+                    continue;
+                }
+                RedirectTarget::Word(word) => word,
+            };
+            let targets = self.words([word])?;
+            match redirect.kind {
+                RedirectKind::HereString => self.input = Some(Word::new(joined(&targets))),
+                RedirectKind::Input | RedirectKind::DupInput => self.input = Some(Word::unknown()),
+                RedirectKind::DupOutput
+                    if joined(&targets).chars().all(|c| c.is_ascii_digit() || c == '-') => {}
+                _ => outputs.extend(targets),
+            }
+        }
+        Ok(outputs)
+    }
+
+    fn here_document(&mut self, body: &ast::HeredocBody) -> Result<Word> {
+        let (source, mut text) = (self.source.clone(), String::new());
+        for part in &body.parts {
+            match &part.kind {
+                HeredocBodyPart::Literal(literal) if body.mode == ast::HeredocBodyMode::Literal => {
+                    text += &resolve(literal.as_str(&source, part.span), Quoting::Single);
+                }
+                HeredocBodyPart::Literal(literal) => {
+                    text += &resolve(literal.as_str(&source, part.span), Quoting::Document);
+                }
+                HeredocBodyPart::Variable(name) => {
+                    text += &joined(&self.lookup(name.as_str(), false)?);
+                }
+                HeredocBodyPart::Parameter(it) => text += &joined(&self.parameter(it)?),
+                HeredocBodyPart::CommandSubstitution { body, .. } => {
+                    self.substitution(body, part.span)?;
+                    text.push(UNKNOWN);
+                }
+                HeredocBodyPart::ArithmeticExpansion { expression, .. } => {
+                    self.substitutions_in(expression.slice(&source))?;
+                    text.push(UNKNOWN);
+                }
+            }
+        }
+        self.spend(text.len())?;
+        Ok(Word::new(text))
+    }
+}
+
+/// `a{b,c}` is `ab` and `ac`. A range, or a very long list, is unknown.
+fn alternatives(word: Word) -> Vec<Word> {
+    let (mut done, mut open) = (Vec::new(), vec![word.text.clone()]);
+    for _ in 0..2 * MAX_ALTERNATIVES {
+        let Some(text) = open.pop() else { return done };
+        let braces = text.find('}').and_then(|end| Some((text[..end].rfind('{')?, end)));
+        let Some((start, end)) = braces else {
+            done.push(Word { text, ..word.clone() });
+            continue;
+        };
+        let list = &text[start + 1..end];
+        let list = if list.contains(',') { list } else { &UNKNOWN.to_string() };
+        if text.len() > 4096 {
+            break;
+        }
+        open.extend(
+            list.rsplit(',').map(|it| format!("{}{it}{}", &text[..start], &text[end + 1..])),
+        );
+    }
+    vec![Word::several()]
+}

@@ -1,0 +1,104 @@
+//! What the shell remembers from one command to the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Word;
+
+/// A variable as a program finds it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Value<'a> {
+    /// The command leaves it as it was.
+    Inherited,
+    Unset,
+    Known(&'a str),
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Variable {
+    /// One for a plain variable, several for an array, none once it is unset.
+    pub items: Arc<[Word]>,
+    pub exported: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct State {
+    pub variables: Arc<BTreeMap<String, Variable>>,
+    /// Variables that are not listed may have changed too, as after `source` or under `sudo`.
+    pub foreign: bool,
+    pub directory: Option<Word>,
+}
+
+impl State {
+    pub(crate) fn set(&mut self, name: &str, items: Vec<Word>, export: bool) {
+        let exported = export || self.variables.get(name).is_some_and(|old| old.exported);
+        let variable = Variable { items: items.into(), exported };
+        Arc::make_mut(&mut self.variables).insert(name.to_owned(), variable);
+    }
+
+    pub(crate) fn restore(&mut self, name: &str, before: &Self) {
+        let variables = Arc::make_mut(&mut self.variables);
+        match before.variables.get(name) {
+            Some(old) => variables.insert(name.to_owned(), old.clone()),
+            None => variables.remove(name),
+        };
+    }
+
+    pub(crate) fn forget_variables(&mut self) {
+        self.variables = Arc::default();
+        self.foreign = true;
+    }
+
+    /// A child shell sees only what is exported.
+    pub(crate) fn for_child(&self) -> Self {
+        let mut child = self.clone();
+        let variables = Arc::make_mut(&mut child.variables);
+        for variable in variables.values_mut().filter(|variable| !variable.exported) {
+            variable.items = [Word::unknown()].into();
+        }
+        child
+    }
+
+    pub(crate) fn exported(&self, name: &str) -> Value<'_> {
+        match self.variables.get(name) {
+            None if self.foreign => Value::Unknown,
+            None => Value::Inherited,
+            Some(variable) => match &*variable.items {
+                [] => Value::Unset,
+                [word] if variable.exported => word.known().map_or(Value::Unknown, Value::Known),
+                // Whether a plain assignment reaches programs depends on the shell's profile.
+                _ => Value::Unknown,
+            },
+        }
+    }
+
+    pub(crate) fn change_directory(&mut self, to: &Word) {
+        let absolute = to.text.starts_with(['/', '\\']) || to.text.get(1..2) == Some(":");
+        self.directory = Some(match &self.directory {
+            _ if to.globs || to.text.len() > 4096 => Word::unknown(),
+            Some(from) if from.text.len() > 4096 => Word::unknown(),
+            Some(from) if !absolute => Word::new(format!("{}/{}", from.text, to.text)),
+            _ => Word::new(&to.text),
+        });
+    }
+
+    /// Either this or `other` holds: whatever differs becomes unknown.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.foreign |= other.foreign;
+        if self.directory != other.directory {
+            self.directory = Some(Word::unknown());
+        }
+        if self.variables == other.variables {
+            return;
+        }
+        let names = self.variables.keys().chain(other.variables.keys());
+        let differing: Vec<String> = names
+            .filter(|name| self.variables.get(*name) != other.variables.get(*name))
+            .cloned()
+            .collect();
+        for name in differing {
+            self.set(&name, vec![Word::several()], false);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! What Remit needs to know about the project's repository. Read from files: starting git in an
+//! unknown repository would run whatever its configuration names.
+
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+const LARGEST_CONFIG: usize = 2 * 1024 * 1024;
+
+pub struct Repository {
+    root: PathBuf,
+    /// `.git`, or the folder that a worktree shares with its main checkout.
+    common: PathBuf,
+}
+
+/// Without the user name or password that the remote's URL may hold.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Remote {
+    pub host: String,
+    pub path: String,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> Option<Self> {
+        let root = folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let dot_git = root.join(".git");
+        let own = match text_of(&dot_git) {
+            Some(pointer) => root.join(pointer.strip_prefix("gitdir:")?.trim()),
+            None => dot_git,
+        };
+        let common =
+            text_of(&own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
+        Some(Self { root: root.to_owned(), common })
+    }
+
+    pub fn remotes(&self) -> Vec<Remote> {
+        self.named_remotes("url").into_iter().map(|(_, remote, _)| remote).collect()
+    }
+
+    /// Each with its name, and its value for `setting`.
+    pub fn named_remotes(&self, setting: &str) -> Vec<(String, Remote, Option<String>)> {
+        let text = text_of(&self.common.join("config")).unwrap_or_default();
+        let Ok(config) = text.parse::<gix_config::File>() else { return Vec::new() };
+        let sections = config.sections_by_name("remote").into_iter().flatten();
+        sections
+            .flat_map(|section| {
+                let name = section.header().subsection_name().unwrap_or_default().to_string();
+                let value = section.value(setting).map(|value| value.to_string());
+                section.values("url").into_iter().map(move |url| (name.clone(), url, value.clone()))
+            })
+            .filter_map(|(name, url, value)| {
+                let url = gix_url::parse(&url).ok()?;
+                let path = url.path.to_string();
+                let path = path.trim_matches('/');
+                let remote = Remote {
+                    host: url.host()?.to_lowercase(),
+                    path: path.strip_suffix(".git").unwrap_or(path).to_owned(),
+                };
+                Some((name, remote, value))
+            })
+            .collect()
+    }
+
+    /// Whether an ignore rule covers `file`, which lies inside the repository.
+    pub fn ignores(&self, file: &Path) -> bool {
+        let rules_in = |folder: &Path, list: PathBuf| {
+            ignore_rules(folder, &text_of(&list).unwrap_or_default())
+        };
+        let everywhere = [
+            rules_in(&self.root, self.common.join("info/exclude")),
+            GitignoreBuilder::new(&self.root).build_global().0,
+        ];
+        let below_root = |path: &&Path| path.starts_with(&self.root);
+        // An ignored folder hides all that is in it, and the nearest rule decides.
+        file.ancestors().filter(|path| below_root(path) && *path != self.root).any(|path| {
+            let nearest_first = path.ancestors().skip(1).take_while(below_root);
+            nearest_first
+                .map(|folder| rules_in(folder, folder.join(".gitignore")))
+                .chain(everywhere.iter().cloned())
+                .map(|rules| rules.matched(path, path != file).map(|_| ()))
+                .find(|verdict| !verdict.is_none())
+                .is_some_and(|verdict| verdict.is_ignore())
+        })
+    }
+}
+
+/// As in git, a pattern that is not valid matches nothing.
+pub fn ignore_rules(folder: &Path, text: &str) -> Gitignore {
+    let mut rules = GitignoreBuilder::new(folder);
+    text.lines().for_each(|line| drop(rules.add_line(None, line)));
+    rules.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+fn text_of(file: &Path) -> Option<String> {
+    let bytes = crate::read_bytes(file, LARGEST_CONFIG).ok()??;
+    Some(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use remit_test_support::folder_with;
+
+    use super::*;
+
+    #[test]
+    fn reads_remotes_in_every_spelling_from_a_worktrees_subfolder() {
+        let config = "[remote \"origin\"]\n\turl = git@GitHub.com:fabrikam/crm.git\n\
+            [remote \"up\"]\n\turl = https://ann@github.com/northwind/api/\n\
+            [remote \"work\"]\n\turl = ssh://git@ghe.contoso.example:22/a/b.git\n\
+            [remote \"local\"]\n\turl = ../elsewhere\n\
+            [submodule \"lib\"]\n\turl = https://github.com/other/lib\n";
+        let folder = folder_with(&[
+            ("main/.git/config", config),
+            ("main/.git/worktrees/w/commondir", "../..\n"),
+            ("w/.git", "gitdir: ../main/.git/worktrees/w\n"),
+        ]);
+        let remotes = Repository::around(&folder.path().join("w/src")).unwrap().remotes();
+        let names: Vec<_> = remotes.iter().map(|r| format!("{}/{}", r.host, r.path)).collect();
+        assert_eq!(
+            names,
+            ["github.com/fabrikam/crm", "github.com/northwind/api", "ghe.contoso.example/a/b"]
+        );
+    }
+
+    #[test]
+    fn applies_ignore_rules_as_git_does() {
+        let ignored = |files: &[(&str, &str)]| {
+            let folder = folder_with(&[files, &[(".git/config", "")]].concat());
+            Repository::around(folder.path()).unwrap().ignores(&folder.path().join("app/.r/f.md"))
+        };
+        assert!(!ignored(&[(".gitignore", "target\n")]));
+        assert!(ignored(&[(".gitignore", ".r/\n")]));
+        assert!(ignored(&[(".gitignore", "\u{feff}.r/\r\n")]));
+        assert!(ignored(&[(".git/info/exclude", "f.md\n")]));
+        assert!(!ignored(&[(".gitignore", "*.md\n"), ("app/.gitignore", "!f.md\n")]));
+        assert!(ignored(&[(".gitignore", ".r/\n!f.md\n")]));
+    }
+}
