@@ -62,7 +62,7 @@ impl AppState {
         let last_asked = lock(&self.page).close_asked.replace(Instant::now());
         let is_repeated = last_asked.is_some_and(|at| at.elapsed() < REPEAT);
         let has_edits =
-            self.with_review(|review| Ok(review.has_unsaved_changes())).unwrap_or(false);
+            self.with_session(|review| Ok(review.has_unsaved_changes())).unwrap_or(false);
         (has_edits || !is_repeated) && self.tell(&Event::Action { id: "quit".into() })
     }
 }

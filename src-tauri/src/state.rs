@@ -7,7 +7,7 @@ use remit_discovery::sample::Sample;
 use remit_discovery::{Discovery, Survey};
 use remit_model::{Environment, Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
-use remit_session::Review;
+use remit_session::Session;
 use remit_store::{ClaudeHome, Project, Settings};
 use serde::Serialize;
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub(crate) struct AppState {
 
 #[derive(Default)]
 struct Open {
-    review: Option<Review>,
+    review: Option<Session>,
     /// Exists only once the user has consented, and only for this folder.
     discovery: Option<Arc<Discovery>>,
 }
@@ -83,13 +83,13 @@ impl AppState {
         }
         self.preferences.change(|settings| settings.add_recent(&project));
         project.remove_leftovers();
-        let review = Review::open(project, self.machine.scrubber());
+        let review = Session::open(project, self.machine.scrubber());
         self.replace(Some(review.remembering(self.settings.clone())), None);
     }
 
     pub(crate) fn open_sample(&self) -> Result<()> {
         let sample = Sample::create()?;
-        let review = Review::open(sample.project().clone(), sample.machine().scrubber());
+        let review = Session::open(sample.project().clone(), sample.machine().scrubber());
         self.replace(Some(review.remembering(Settings::default())), Some(sample));
         Ok(())
     }
@@ -99,7 +99,7 @@ impl AppState {
     }
 
     /// Under one lock, so that the sample's answers can never meet a real project.
-    fn replace(&self, review: Option<Review>, sample: Option<Sample>) {
+    fn replace(&self, review: Option<Session>, sample: Option<Sample>) {
         let mut open = self.lock();
         if let Some(earlier) =
             std::mem::replace(&mut *open, Open { review, discovery: None }).discovery
@@ -115,12 +115,15 @@ impl AppState {
         self.machine.shut_down().await;
     }
 
-    pub(crate) fn with_review<T>(&self, work: impl FnOnce(&mut Review) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_session<T>(
+        &self,
+        work: impl FnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
         work(self.lock().review.as_mut().ok_or_else(no_folder)?)
     }
 
     pub(crate) fn project(&self) -> Result<Project> {
-        self.with_review(|review| Ok(review.project().clone()))
+        self.with_session(|review| Ok(review.project().clone()))
     }
 
     pub(crate) fn discovery(&self) -> Result<Arc<Discovery>> {
@@ -151,7 +154,7 @@ impl AppState {
     /// Starts one CLI over. Under one lock, so that nothing can save what it had found before.
     pub(crate) fn restart_survey(&self, cli: &str) -> Result<Arc<Survey>> {
         let discovery = self.discovery()?;
-        self.with_review(|review| {
+        self.with_session(|review| {
             review.compare(discovery.outcome());
             let survey = discovery.restart(cli, review.memory())?;
             review.compare(discovery.outcome());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use remit_session::{ReviewView, RowView, SavedView};
+use remit_session::{RowView, SavedView, SessionView};
 use serde_json::{Value, json};
 
 use crate::lock::lock;
@@ -22,7 +22,7 @@ struct Sent {
 impl Updates {
     /// The view with a key in place of each row that is as it was, and `"same"` for an unchanged
     /// saved file. `based_on` names the revision that the window must have for that.
-    pub(crate) fn next(&self, mut view: ReviewView, whole: bool) -> Value {
+    pub(crate) fn next(&self, mut view: SessionView, whole: bool) -> Value {
         let mut sent = lock(&self.0);
         let (rows, saved) = (std::mem::take(&mut view.rows), view.saved.take());
         let row = |row: &RowView| match sent.rows.get(&row.key) {

@@ -165,5 +165,5 @@ pub(crate) async fn export_capabilities(
 
 fn report(state: &State<'_>, latest: &LatestScan) -> Result<SharedReport> {
     let scan = latest.with(state, |held| Ok(held.scan.clone()))?;
-    state.with_review(|review| review.capability_report(&scan))
+    state.with_session(|review| review.capability_report(&scan))
 }

@@ -18,7 +18,7 @@ const BATCH: Duration = Duration::from_millis(60);
 #[tauri::command]
 pub(crate) async fn offers(state: State<'_>) -> Reply {
     let offers = async {
-        let memory = state.with_review(|review| Ok(review.memory()))?;
+        let memory = state.with_session(|review| Ok(review.memory()))?;
         Ok(remit_discovery::offers(&state.project_machine(), &state.project()?, &memory).await)
     };
     state.reply(offers.await)

@@ -21,7 +21,7 @@ pub(crate) async fn export_review(
 ) -> Reply {
     let exported = async {
         let (is_on, is_sample) = (guard::status(&state)? == Enforcement::On, state.is_sample());
-        let page = state.with_review(|review| {
+        let page = state.with_session(|review| {
             review.look_again();
             let is_enforced = is_on && review.has_usable_file();
             review.export(version, Standing { is_enforced, is_sample })
@@ -47,7 +47,7 @@ pub(crate) async fn open_export(state: State<'_>) -> Reply {
 
 #[tauri::command]
 pub(crate) async fn presentation(state: State<'_>, version: Version) -> Reply {
-    state.reply(state.with_review(|review| {
+    state.reply(state.with_session(|review| {
         review.look_again();
         review.presentation(version)
     }))

@@ -93,7 +93,7 @@ fn open(state: &State<'_>, window: &WebviewWindow, project: Result<Project>) -> 
 
 /// Brings the title and the menu into line with the open project, and describes it to the page.
 pub(super) fn opened(state: &State<'_>, window: &WebviewWindow) -> Result<Value> {
-    let (view, is_sample) = (state.with_review(|review| Ok(review.view()))?, state.is_sample());
+    let (view, is_sample) = (state.with_session(|review| Ok(review.view()))?, state.is_sample());
     set_title(state, window, false);
     update_menu(window);
     Ok(json!({ "review": view, "is_sample": is_sample }))

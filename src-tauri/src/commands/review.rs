@@ -2,18 +2,18 @@
 
 use remit_model::Result;
 use remit_session::draft::Edit;
-use remit_session::{ClientEdit, Review};
+use remit_session::{ClientEdit, Session};
 
 use super::State;
 use crate::state::Reply;
 
-pub(super) fn change(state: &State<'_>, change: impl FnOnce(&mut Review) -> Result<()>) -> Reply {
+pub(super) fn change(state: &State<'_>, change: impl FnOnce(&mut Session) -> Result<()>) -> Reply {
     let update =
-        |review: &mut Review| change(review).map(|()| state.updates.next(review.view(), false));
-    state.reply(state.with_review(update))
+        |review: &mut Session| change(review).map(|()| state.updates.next(review.view(), false));
+    state.reply(state.with_session(update))
 }
 
-pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply {
+pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Session)) -> Reply {
     change(state, |review| {
         step(review);
         Ok(())
@@ -23,7 +23,7 @@ pub(super) fn always(state: &State<'_>, step: impl FnOnce(&mut Review)) -> Reply
 #[tauri::command]
 pub(crate) async fn review_findings(state: State<'_>) -> Reply {
     state.catch_up();
-    always(&state, Review::take_up_findings)
+    always(&state, Session::take_up_findings)
 }
 
 #[tauri::command]
@@ -33,16 +33,16 @@ pub(crate) async fn edit(state: State<'_>, edit: Edit) -> Reply {
 
 #[tauri::command]
 pub(crate) async fn end_typing(state: State<'_>) -> Reply {
-    let end = |review: &mut Review| {
+    let end = |review: &mut Session| {
         review.end_typing();
         Ok(())
     };
-    state.reply(state.with_review(end))
+    state.reply(state.with_session(end))
 }
 
 #[tauri::command]
 pub(crate) async fn undo(state: State<'_>) -> Reply {
-    always(&state, Review::undo)
+    always(&state, Session::undo)
 }
 
 #[tauri::command]
@@ -69,13 +69,13 @@ pub(crate) async fn save(state: State<'_>, seen: u32) -> Reply {
 
 #[tauri::command]
 pub(crate) async fn discard(state: State<'_>) -> Reply {
-    always(&state, Review::discard)
+    always(&state, Session::discard)
 }
 
 /// For a window that has missed an update.
 #[tauri::command]
 pub(crate) async fn whole_view(state: State<'_>) -> Reply {
-    state.reply(state.with_review(|review| Ok(state.updates.next(review.view(), true))))
+    state.reply(state.with_session(|review| Ok(state.updates.next(review.view(), true))))
 }
 
 #[tauri::command]

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use remit_context_file::{Document, parse, write};
 use remit_model::{Engagement, ErrorKind, Result, Stage};
-use remit_session::draft::{Draft, Edit, List, RowEdit};
+use remit_session::draft::{Draft, Edit, EntryEdit, List};
 
 use crate::{Target, assert_one_visible_line, seeds, with_either_ending};
 
@@ -20,7 +20,7 @@ fn seeds() -> Vec<String> {
 
 fn work(text: &str) {
     let Ok(document) = Document::read(text.to_owned()) else { return };
-    let edit = RowEdit::Add { list: List::Forbidden, words: "x".into(), read_only: false };
+    let edit = EntryEdit::Add { list: List::Forbidden, words: "x".into(), read_only: false };
     if let Some(draft) = edited(&document, Edit::Row { key: 1, edit }) {
         drop(revised(&document, &draft));
     }
@@ -85,14 +85,14 @@ fn any_edit(document: &Document, rng: &mut Rng) -> Edit {
         3 => return Edit::AddEnvironment { name: text, id: String::new(), cli: None },
         4 => return Edit::RemoveEnvironment { key },
         5 => return Edit::ApplyToStage { key },
-        6 => RowEdit::Rename { text },
-        7 => RowEdit::SetRole { text },
-        8 => RowEdit::SetId { text },
-        9 => RowEdit::SetStage { stage: [Stage::Dev, Stage::Test, Stage::Prod][rng.usize(..3)] },
-        10 => RowEdit::SetPlatform { cli: rng.bool().then(|| "az".into()) },
-        11 => RowEdit::Add { list, words: text, read_only: rng.bool() },
-        12 => RowEdit::Move { list, index: rng.usize(..3) },
-        _ => RowEdit::Remove { list, index: rng.usize(..3) },
+        6 => EntryEdit::Rename { text },
+        7 => EntryEdit::SetRole { text },
+        8 => EntryEdit::SetId { text },
+        9 => EntryEdit::SetStage { stage: [Stage::Dev, Stage::Test, Stage::Prod][rng.usize(..3)] },
+        10 => EntryEdit::SetPlatform { cli: rng.bool().then(|| "az".into()) },
+        11 => EntryEdit::Add { list, words: text, read_only: rng.bool() },
+        12 => EntryEdit::Move { list, index: rng.usize(..3) },
+        _ => EntryEdit::Remove { list, index: rng.usize(..3) },
     };
     Edit::Row { key, edit }
 }

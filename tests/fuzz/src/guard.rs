@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use remit_guard::reason_in as guard_reason;
-use remit_scrub::{Scrubber, Verdict};
+use remit_scrub::{Handling, Scrubber};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -64,7 +64,7 @@ fn check(input: &str, rng: &mut Rng) {
         assert!(!given.contains(char::is_control), "{given:?} is not one line");
         // A name is masked whole and alone. Cut short, or after "deploy code", it may look doubtful.
         let mut findings = Scrubber::default().findings(given);
-        findings.retain(|it| it.action == Verdict::Refuse);
+        findings.retain(|it| it.action == Handling::Refuse);
         assert_eq!(findings, [], "{given}");
     }
     if input.starts_with("{\"") {

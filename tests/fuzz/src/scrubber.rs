@@ -6,7 +6,7 @@ mod generate;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use remit_scrub::{ClientName, Finding, Scrubber, Verdict};
+use remit_scrub::{ClientName, Finding, Handling, Scrubber};
 use serde_json::json;
 
 use crate::{Target, seeds, with_either_ending};
@@ -33,7 +33,7 @@ fn check(text: &str, rng: &mut Rng) {
     check_places(text, &findings);
     match SCRUBBER.scrub(text) {
         Ok(scrubbed) => {
-            assert!(findings.iter().all(|found| found.action == Verdict::Redact));
+            assert!(findings.iter().all(|found| found.action == Handling::Redact));
             assert_eq!(SCRUBBER.findings(scrubbed.as_str()), [], "scrubbed text has findings");
         }
         Err(error) => assert!(!findings.is_empty(), "{error}"),
@@ -64,7 +64,7 @@ fn check_a_planted_token(text: &str, rng: &mut Rng) {
     let at = text.floor_char_boundary(rng.usize(..=text.len()));
     let findings = SCRUBBER.findings(&format!("{} {token} {}", &text[..at], &text[at..]));
     let covers = |found: &Finding| found.start <= at + 1 && at + token.len() < found.end;
-    let is_refused = findings.iter().any(|found| covers(found) && found.action == Verdict::Refuse);
+    let is_refused = findings.iter().any(|found| covers(found) && found.action == Handling::Refuse);
     assert!(is_refused, "{token} at byte {at} gives {findings:?}");
 }
 

@@ -5,7 +5,6 @@ import type { ClientEdit } from "./types/ClientEdit";
 import type { DraftText } from "./types/DraftText";
 import type { Edit } from "./types/Edit";
 import type { Enforcement } from "./types/Enforcement";
-import type { Judgement } from "./types/Judgement";
 import type { Legend } from "./types/Legend";
 import type { Offer } from "./types/Offer";
 import type { OutsideChange } from "./types/OutsideChange";
@@ -15,12 +14,13 @@ import type { Problem } from "./types/Problem";
 import type { RecentFolder } from "./types/RecentFolder";
 import type { Report } from "./types/Report";
 import type { Resolution } from "./types/Resolution";
-import type { ReviewView } from "./types/ReviewView";
+import type { SessionView } from "./types/SessionView";
 import type { SettingsChange } from "./types/SettingsChange";
+import type { Verdict } from "./types/Verdict";
 import type { Version } from "./types/Version";
 import { change } from "./updates";
 
-export type Opened = { review: ReviewView; is_sample: boolean };
+export type Opened = { review: SessionView; is_sample: boolean };
 export type Recent = {
   folders: { folder: RecentFolder; is_gone: boolean }[];
   /** Why the settings could not be read or written. */
@@ -87,7 +87,7 @@ export const backend = {
   enforcement: () => invoke<Enforcement>("enforcement"),
   previewEnforcement: (on: boolean) => invoke<SettingsChange>("preview_enforcement", { on }),
   setEnforcement: (on: boolean) => invoke<Enforcement>("set_enforcement", { on }),
-  tryCommand: (text: string) => invoke<Judgement>("try_command", { text }),
+  tryCommand: (text: string) => invoke<Verdict>("try_command", { text }),
 
   draftText: () => invoke<DraftText>("draft_text"),
   checkText: (text: string) => invoke<string[]>("check_text", { text }),

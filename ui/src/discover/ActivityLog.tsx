@@ -1,13 +1,13 @@
-import type { Activity } from "../backend/types/Activity";
+import type { CommandRun } from "../backend/types/CommandRun";
 import { Disclosure } from "../components/Disclosure";
 import { count } from "../components/words";
 
-function outcome({ exit, stopped }: Activity): string {
+function outcome({ exit, stopped }: CommandRun): string {
   if (stopped) return `Stopped: ${stopped}`;
   return exit === 0 ? "Succeeded" : `Failed (exit ${exit ?? "by a signal"})`;
 }
 
-export function ActivityLog({ commands }: { commands: Activity[] }) {
+export function ActivityLog({ commands }: { commands: CommandRun[] }) {
   if (commands.length === 0) return null;
   return (
     <Disclosure label={`Activity: ${count(commands.length, "command")}`}>

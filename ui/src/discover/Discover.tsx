@@ -1,7 +1,7 @@
 import "./discover.css";
 import { ArrowRight, Radar } from "lucide-preact";
 import { backend } from "../backend";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import { Button } from "../components/Button";
 import { ProblemNotice } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
@@ -15,7 +15,7 @@ import { goToCard } from "./cards";
 
 const LEAD = "What your logins can do. Only the logins and environments that you tick are checked.";
 
-export function Discover({ view }: { view: ReviewView }) {
+export function Discover({ view }: { view: SessionView }) {
   const all = reports.value;
   if (all === null) {
     return (

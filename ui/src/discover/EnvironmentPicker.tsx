@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Choice } from "../backend/types/Choice";
+import type { OfferedEnvironment } from "../backend/types/OfferedEnvironment";
 import type { Report } from "../backend/types/Report";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
@@ -23,7 +23,7 @@ export function EnvironmentPicker({ report }: { report: Report }) {
   const logins = report.logins.filter((login) => login.picked);
   const loginLabel = (name: string) => logins.find((login) => login.name === name)?.label ?? name;
   // An id is noise, until two rows have the same name.
-  const aside = (choice: Choice) => {
+  const aside = (choice: OfferedEnvironment) => {
     const isNamesake = shown.some((other) => other.id !== choice.id && other.name === choice.name);
     return [
       logins.length > 1 && `through ${loginLabel(choice.login)}`,

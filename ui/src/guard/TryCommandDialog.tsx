@@ -1,7 +1,7 @@
 import { Check, Hand } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { backend } from "../backend";
-import type { Judgement } from "../backend/types/Judgement";
+import type { Verdict } from "../backend/types/Verdict";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { attempt, closeDialog } from "../state/app";
@@ -17,14 +17,14 @@ const EXAMPLES = [
 
 export function TryCommandDialog() {
   const [text, setText] = useState("");
-  const [judgement, setJudgement] = useState<Judgement | null>(null);
+  const [verdict, setVerdict] = useState<Verdict | null>(null);
   const fileVersion = fileChanges.value;
   useEffect(() => {
     let isLatest = true;
-    if (text.trim() === "") setJudgement(null);
+    if (text.trim() === "") setVerdict(null);
     else
       void attempt(backend.tryCommand(text)).then(
-        (judged) => isLatest && setJudgement(judged ?? null),
+        (judged) => isLatest && setVerdict(judged ?? null),
       );
     return () => {
       isLatest = false;
@@ -44,8 +44,8 @@ export function TryCommandDialog() {
         onInput={(event) => setText(event.currentTarget.value)}
       />
       <div role="status" class="stack verdict">
-        {judgement ? (
-          <Verdict of={judgement} />
+        {verdict ? (
+          <VerdictCard of={verdict} />
         ) : (
           <p class="row muted">
             For example:
@@ -62,7 +62,7 @@ export function TryCommandDialog() {
   );
 }
 
-function Verdict({ of }: { of: Judgement }) {
+function VerdictCard({ of }: { of: Verdict }) {
   const asks = of.answer === "ask";
   return (
     <>

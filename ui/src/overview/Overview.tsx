@@ -1,7 +1,7 @@
 import { Compass, Pencil, Radar } from "lucide-preact";
 import type { GitFate } from "../backend/types/GitFate";
-import type { ReviewView } from "../backend/types/ReviewView";
 import type { SavedView } from "../backend/types/SavedView";
+import type { SessionView } from "../backend/types/SessionView";
 import { Button } from "../components/Button";
 import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
@@ -11,7 +11,7 @@ import { MapCard } from "../map/MapCard";
 import { askConsent, justSaved, show } from "../state/app";
 import { isSample } from "../state/folder";
 
-export function Overview({ view }: { view: ReviewView }) {
+export function Overview({ view }: { view: SessionView }) {
   if (view.saved) return <SavedFile view={view} saved={view.saved} />;
   return (
     <Page title={view.folder_name} lead={view.folder}>
@@ -49,7 +49,7 @@ function age({ last_reviewed, age_in_days }: SavedView): string {
   return `Reviewed ${last_reviewed}${age_in_days > 0 ? `, ${count(age_in_days, "day")} ago` : ""}`;
 }
 
-function SavedFile({ view, saved }: { view: ReviewView; saved: SavedView }) {
+function SavedFile({ view, saved }: { view: SessionView; saved: SavedView }) {
   const facts = [
     count(saved.rows.length, "environment"),
     age(saved),

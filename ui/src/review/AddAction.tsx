@@ -37,8 +37,8 @@ export function AddAction({ row, list, onDone }: Props) {
     if (await editRow(row.key, { kind: "add", list, words, read_only })) onDone();
   };
   const settle = async () => {
-    const edit = { kind: "settle", words, means: means === ADVICE ? null : means } as const;
-    if (await editRow(row.key, edit)) onDone();
+    const action = catalogue.find((known) => known.id === means);
+    if (await editRow(row.key, { kind: "settle", words, means: action?.id ?? null })) onDone();
   };
   return (
     <form

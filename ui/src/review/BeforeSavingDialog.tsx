@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { backend } from "../backend";
-import type { ReviewView } from "../backend/types/ReviewView";
 import type { RowView } from "../backend/types/RowView";
+import type { SessionView } from "../backend/types/SessionView";
 import { STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Modal, Question } from "../components/Modal";
@@ -11,7 +11,7 @@ import { noteAnswers, save } from "../state/saving";
 
 const KNOWN_STAGES = STAGES.filter(([stage]) => stage !== "unclassified");
 
-type Props = { view: ReviewView; stages: number[]; asksAboutClient: boolean; seen: number };
+type Props = { view: SessionView; stages: number[]; asksAboutClient: boolean; seen: number };
 
 /** Every question that a first save has, in one step. None of them needs an answer. */
 export function BeforeSavingDialog({ view, stages, asksAboutClient, seen }: Props) {

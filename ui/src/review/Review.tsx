@@ -1,7 +1,7 @@
 import "./review.css";
 import { ListChecks, Plus, Undo2 } from "lucide-preact";
 import type { RemovedView } from "../backend/types/RemovedView";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import { Button } from "../components/Button";
 import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
@@ -15,7 +15,7 @@ import { SaveBar } from "./SaveBar";
 const LEAD = "Decide what the agent may do without asking. Anything not listed is not authorized.";
 const addEnvironment = () => openDialog({ kind: "add-environment" });
 
-export function Review({ view }: { view: ReviewView }) {
+export function Review({ view }: { view: SessionView }) {
   if (view.locked) {
     return (
       <Page title="Review" lead={LEAD}>
@@ -67,7 +67,7 @@ function Removed({ rows }: { rows: RemovedView[] }) {
   );
 }
 
-function Engagement({ view }: { view: ReviewView }) {
+function Engagement({ view }: { view: SessionView }) {
   return (
     <div class="facts engagement">
       <LiveInput

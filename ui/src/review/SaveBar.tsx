@@ -1,7 +1,7 @@
 import { ShieldAlert, ShieldCheck, Undo2 } from "lucide-preact";
 import { backend } from "../backend";
 import type { FindingView } from "../backend/types/FindingView";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import type { TraceView } from "../backend/types/TraceView";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
@@ -11,7 +11,7 @@ import { askThenSave, discardDraft } from "../state/saving";
 import { ClientFinding } from "./ClientsDialog";
 import { goTo } from "./places";
 
-export function SaveBar({ view }: { view: ReviewView }) {
+export function SaveBar({ view }: { view: SessionView }) {
   return (
     <>
       {(view.findings.length > 0 || view.trace) && (
@@ -52,7 +52,7 @@ export function SaveBar({ view }: { view: ReviewView }) {
   );
 }
 
-function Status({ view }: { view: ReviewView }) {
+function Status({ view }: { view: SessionView }) {
   const secrets = view.findings.filter((found) => found.action === "refuse").length;
   if (secrets > 0) {
     return (

@@ -1,3 +1,4 @@
+import type { ActionId } from "../backend/types/ActionId";
 import type { RowView } from "../backend/types/RowView";
 import { editRow, platformOf } from "../state/app";
 import "./restrictions.css";
@@ -5,7 +6,7 @@ import "./restrictions.css";
 /** List items for a row's remarks: one click says what a restriction in own words means. */
 export function UnclearRestrictions({ row }: { row: RowView }) {
   const { catalogue } = platformOf(row.cli);
-  const settle = async (button: HTMLElement, words: string, means: string | null) => {
+  const settle = async (button: HTMLElement, words: string, means: ActionId | null) => {
     const body = button.closest("tbody");
     // The buttons go away, and the keyboard needs somewhere to be.
     if (await editRow(row.key, { kind: "settle", words, means })) {

@@ -1,4 +1,4 @@
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import { Capabilities } from "../capabilities/Capabilities";
 import { OwnCommandDialog } from "../capabilities/OwnCommandDialog";
 import { ReportDialog } from "../capabilities/ReportDialog";
@@ -25,7 +25,7 @@ import { Rail } from "./Rail";
 import { SampleBanner } from "./SampleBanner";
 import { UnsavedDialog } from "./UnsavedDialog";
 
-export function Project({ view }: { view: ReviewView }) {
+export function Project({ view }: { view: SessionView }) {
   if (presenting.value && !question.value) {
     return (
       <div class="presenting">

@@ -1,11 +1,11 @@
 import { Blocks, Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
 import logo from "../../../icons/icon.svg";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import { screen, show } from "../state/app";
 import { openReview } from "../state/discovery";
 import { chooseFolder, closeFolder, isSample } from "../state/folder";
 
-export function Rail({ view }: { view: ReviewView }) {
+export function Rail({ view }: { view: SessionView }) {
   const places = [
     { id: "overview", label: "Overview", Icon: LayoutList, go: () => show("overview") },
     { id: "discover", label: "Discover", Icon: Radar, go: () => show("discover") },

@@ -3,11 +3,11 @@
 import { signal } from "@preact/signals";
 import { asProblem, backend } from "../backend";
 import type { Edit } from "../backend/types/Edit";
+import type { EntryEdit } from "../backend/types/EntryEdit";
 import type { OutsideChange } from "../backend/types/OutsideChange";
 import type { Platform } from "../backend/types/Platform";
 import type { Problem } from "../backend/types/Problem";
-import type { ReviewView } from "../backend/types/ReviewView";
-import type { RowEdit } from "../backend/types/RowEdit";
+import type { SessionView } from "../backend/types/SessionView";
 
 export type Screen = "overview" | "discover" | "review" | "capabilities";
 export type Dialog =
@@ -27,7 +27,7 @@ export type Dialog =
   | { kind: "add-environment" };
 
 export const platforms = signal<Platform[]>([]);
-export const review = signal<ReviewView | null>(null);
+export const review = signal<SessionView | null>(null);
 export const screen = signal<Screen>("overview");
 export const dialog = signal<Dialog | null>(null);
 /** Asked on top of any other dialog, which may hold the very edits that it is about. */
@@ -78,7 +78,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return done;
 }
 
-export function changeDraft(request: () => Promise<ReviewView>): Promise<boolean> {
+export function changeDraft(request: () => Promise<SessionView>): Promise<boolean> {
   return inTurn(async () => {
     const view = await attempt(request());
     if (view) {
@@ -93,11 +93,11 @@ export function changeDraft(request: () => Promise<ReviewView>): Promise<boolean
 }
 
 /** For what the user did not ask for, so it neither shows a failure nor clears one. */
-export function updateDraft(request: () => Promise<ReviewView>): Promise<void> {
+export function updateDraft(request: () => Promise<SessionView>): Promise<void> {
   return inTurn(() => showQuietly(request));
 }
 
-async function showQuietly(request: () => Promise<ReviewView>): Promise<void> {
+async function showQuietly(request: () => Promise<SessionView>): Promise<void> {
   const view = await request().catch(() => null);
   if (view && view.folder === review.value?.folder) review.value = view;
 }
@@ -115,7 +115,7 @@ export function edit(change: Edit): Promise<boolean> {
   return changeDraft(() => backend.edit(change));
 }
 
-export function editRow(key: number, change: RowEdit): Promise<boolean> {
+export function editRow(key: number, change: EntryEdit): Promise<boolean> {
   return edit({ kind: "row", key, edit: change });
 }
 

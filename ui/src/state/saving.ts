@@ -1,7 +1,7 @@
 // Saving, and the questions that come before it.
 
 import { backend } from "../backend";
-import type { ReviewView } from "../backend/types/ReviewView";
+import type { SessionView } from "../backend/types/SessionView";
 import {
   attempt,
   changeDraft,
@@ -42,7 +42,7 @@ export async function askThenSave(): Promise<void> {
 let isSaving = false;
 
 /** Asks what to do if the file has changed on disk since it was opened. */
-export async function save(request: () => Promise<ReviewView>): Promise<void> {
+export async function save(request: () => Promise<SessionView>): Promise<void> {
   if (isSaving) return;
   isSaving = true;
   const isSaved = await changeDraft(request);

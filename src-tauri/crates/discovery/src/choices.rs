@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use remit_model::{Named, classify};
 
-use super::{Choice, Environment, Memory};
-use crate::probes::{Cli, Grants, Listed, Listing, Login};
+use super::{Environment, Memory, OfferedEnvironment};
+use crate::probes::{Cli, Grants, ListedEnvironment, Listing, Login};
 
 /// An environment and the login that reaches it.
 pub(super) struct Reachable {
     pub login: Login,
     pub identity: String,
     pub auth: Named,
-    pub listed: Listed,
+    pub listed: ListedEnvironment,
 }
 
 impl Reachable {
@@ -54,7 +54,11 @@ impl Reachable {
 
 /// Where two logins reach one environment only the saved one starts ticked: the user says which
 /// the agent uses.
-pub(super) fn choices(reachable: &[Arc<Reachable>], cli: &Cli, memory: &Memory) -> Vec<Choice> {
+pub(super) fn choices(
+    reachable: &[Arc<Reachable>],
+    cli: &Cli,
+    memory: &Memory,
+) -> Vec<OfferedEnvironment> {
     let mut routes: HashMap<String, Vec<&Reachable>> = HashMap::new();
     for it in reachable {
         routes.entry(it.listed.id.to_lowercase()).or_default().push(it);
@@ -73,7 +77,7 @@ pub(super) fn choices(reachable: &[Arc<Reachable>], cli: &Cli, memory: &Memory) 
         let namesakes = routes_to(it).iter().filter(|route| is_saved_login(route));
         is_sole_route || (is_saved_login(it) && namesakes.count() == 1)
     };
-    let choice = |it: &Arc<Reachable>| Choice {
+    let choice = |it: &Arc<Reachable>| OfferedEnvironment {
         key: it.key(),
         id: it.listed.id.clone(),
         name: it.listed.name.clone(),

@@ -29,7 +29,7 @@ pub use outcome::{LoginSeen, Outcome, Reached, SurveySeen};
 use remit_model::{Environment, Error, ErrorKind, Result, lock};
 use remit_process::{Consent, Machine};
 use remit_store::Project;
-pub use report::{Choice, LoginReport, Report, Step};
+pub use report::{LoginReport, OfferedEnvironment, Report, Step};
 pub use survey::Survey;
 use token_guides::TokenGuides;
 use tokio::sync::watch;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use remit_model::Entry;
 
-use crate::probes::{Listed, Login};
+use crate::probes::{ListedEnvironment, Login};
 
 /// The file's entries, and what the user has said of other environments and logins.
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Memory {
         !self.has_file || own.peek().is_none() || own.any(|own| own == cli)
     }
 
-    pub(super) fn entry_for(&self, cli: &str, listed: &Listed) -> Option<&Entry> {
+    pub(super) fn entry_for(&self, cli: &str, listed: &ListedEnvironment) -> Option<&Entry> {
         self.entries.iter().find(|entry| is_known_as(entry, cli, &listed.id, listed.url.as_deref()))
     }
 

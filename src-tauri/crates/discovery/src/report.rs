@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use remit_model::Environment;
-use remit_process::Activity;
+use remit_process::CommandRun;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -19,10 +19,10 @@ pub struct Report {
     /// Trouble with the CLI as a whole. Each login has its own.
     pub trouble: Option<Trouble>,
     pub logins: Vec<LoginReport>,
-    pub choices: Vec<Choice>,
+    pub choices: Vec<OfferedEnvironment>,
     pub environments: Vec<Environment>,
     pub notes: Vec<String>,
-    pub commands: Vec<Activity>,
+    pub commands: Vec<CommandRun>,
 }
 
 impl Report {
@@ -98,7 +98,7 @@ impl LoginReport {
 /// An environment on offer, before its roles are read.
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
-pub struct Choice {
+pub struct OfferedEnvironment {
     /// Names the environment and login together.
     pub key: String,
     pub id: String,

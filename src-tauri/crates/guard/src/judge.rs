@@ -57,7 +57,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<Ruling>> {
         let calls = match dialect {
             Dialect::Posix => remit_shell::calls_with(text, &*self.surroundings.variables)?,
-            Dialect::PowerShell => powershell::calls(text)?,
+            Dialect::PowerShell => powershell::calls(text, |text| mentions(text) > 0)?,
         };
         let calls = launchers::with_launched(calls, &|cli, call| self.read(cli, call, false))?;
         let cloud_calls = calls.iter().filter(|call| cli_of(call).is_some()).count();
@@ -163,7 +163,11 @@ fn rule_on(cli: &'static Tool, reading: &Reading, engagements: &[Rc<Engagement>]
     let reached = reading.reaches.and_then(cli_called).unwrap_or(cli);
     let (mut rulings, mut seen) = (Vec::new(), HashSet::new());
     for (id, target) in reading.steps.iter().filter(|step| seen.insert(*step)) {
-        let action = reached.platform.by_id(id).unwrap_or(&remit_model::common::ANY_WRITE);
+        let action = id
+            .parse()
+            .ok()
+            .and_then(|id| reached.platform.by_id(id))
+            .unwrap_or(&remit_model::common::ANY_WRITE);
         for engagement in engagements {
             let reasons = entries::rule(reached, engagement, action, target, &reading.resources);
             rulings.extend(reasons.into_iter().map(|why| Ruling {

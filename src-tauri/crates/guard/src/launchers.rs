@@ -4,15 +4,12 @@
 use std::collections::HashSet;
 
 use remit_model::Result;
-use remit_model::common::ANY_WRITE;
 use remit_shell::{Call, UNKNOWN, Word};
 
 use super::{Reading, has_one_of, is_one_of, powershell, protected, switches};
 use crate::Tool;
 use crate::tools::TOOLS;
 
-/// Whatever follows a CLI's name is its command, and so is any text that they are given.
-const LAUNCHERS: &str = "docker|podman|nerdctl|kubectl|oc|ssh|wsl|cmd|pwsh|powershell|fish|nu|tmux|screen|npx|bunx|pnpx|uv|uvx|poetry|pipenv|pipx|conda|micromamba|mise|asdf|direnv|devbox|nix|nix-shell|dotenv|dotenvx|op|doppler|aws-vault|granted|assume|saml2aws|chamber|dotnet|dnx|strace|hyperfine|entr|concurrently|at|alias|start|iex|invoke-expression|invoke-command";
 /// They never run their arguments.
 const MENTIONERS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
 /// What follows one of these is a list of packages or tests.
@@ -77,7 +74,7 @@ fn launched(
     let has = |these| has_one_of(call.arguments(), these);
     let is_git_running =
         program == "git" && (has("foreach|--exec|bisect") || (has("rebase") && has("-x")));
-    let is_launcher = is_git_running || is_one_of(LAUNCHERS, &program);
+    let is_launcher = is_git_running || remit_shell::is_launcher(&program);
     if cli_called(&program).is_some() {
         return Ok(Vec::new());
     }
@@ -92,7 +89,7 @@ fn launched(
                 )
             })?;
             // The cautious reading suits any shell's syntax.
-            let calls = powershell::calls(&text.replace("\\\n", " "))?;
+            let calls = powershell::calls(&text.replace("\\\n", " "), |text| mentions(text) > 0)?;
             found.extend(calls.iter().map(|inner| inner.inner(0)));
         }
     }
@@ -117,7 +114,7 @@ fn among_arguments(
         inner.words[0] = Word::new(cli.name);
         let reading = read(cli, &inner);
         let is_listed =
-            reading.switches || reading.steps.iter().any(|(action, _)| *action != ANY_WRITE.id);
+            reading.switches || reading.steps.iter().any(|(action, _)| *action != "any-write");
         let is_listing = has_one_of(&call.words[..at], TAKE_NAMES);
         let is_computed = inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
         let may_be = is_like_a_command(inner.arguments()) || (is_launcher && is_computed);

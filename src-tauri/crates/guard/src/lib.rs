@@ -3,13 +3,11 @@
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
-mod arguments;
 mod entries;
 mod hook;
 mod judge;
 mod launchers;
 mod logins;
-mod powershell;
 mod protected;
 mod reading;
 mod rules;
@@ -23,12 +21,12 @@ mod tools;
 
 use std::path::Path;
 
-pub(crate) use arguments::{Arguments, Syntax};
 pub use hook::{LARGEST_EVENT, reply};
 use judge::{Dialect, Judge};
 pub use logins::remember_logins;
 pub(crate) use reading::{Invocation, Place, Reading, Target, Tool, UNREADABLE, ids_after};
 use remit_model::{Engagement, is_one_of};
+use remit_shell::{Arguments, Syntax, powershell};
 use remit_store::{Project, Settings, Variables};
 pub(crate) use rules::Rules;
 use rules::has_one_of;
@@ -49,7 +47,7 @@ pub enum Answer {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export)]
 #[non_exhaustive]
-pub struct Judgement {
+pub struct Verdict {
     pub answer: Answer,
     /// One sentence.
     pub reason: String,
@@ -78,7 +76,7 @@ pub fn try_saved(
     project: &Project,
     settings: &Settings,
     text: &str,
-) -> Judgement {
+) -> Verdict {
     let surroundings = Surroundings::on(variables, project.folder(), settings);
     judge_typed(Judge::from_disk(&surroundings), text)
 }
@@ -90,12 +88,12 @@ pub fn try_command(
     project: &Project,
     engagement: &Engagement,
     text: &str,
-) -> Judgement {
+) -> Verdict {
     let surroundings = Surroundings::on(variables, project.folder(), &Settings::default());
     judge_typed(Judge::given(&surroundings, engagement), text)
 }
 
-fn judge_typed(mut judge: Judge, text: &str) -> Judgement {
+fn judge_typed(mut judge: Judge, text: &str) -> Verdict {
     let dialect = if powershell::looks_like(text) { Dialect::PowerShell } else { Dialect::Posix };
     ruling::judgement(&judge.command(text, dialect))
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use remit_model::Named;
-use remit_model::common::ANY_WRITE;
 use remit_shell::{Call, UNKNOWN, Value, Word};
 
 use super::Surroundings;
@@ -59,7 +58,7 @@ impl Reading {
 
     /// Such as an alias or an extension, which may do anything anywhere.
     pub(crate) fn opaque() -> Self {
-        Self::new(&[ANY_WRITE.id], &[Target::Untold("it runs an alias or an extension")])
+        Self::new(&["any-write"], &[Target::Untold("it runs an alias or an extension")])
     }
 
     #[must_use]

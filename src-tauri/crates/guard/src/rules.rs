@@ -5,7 +5,6 @@
 //! and `*` is any part of a word. Besides catalogue ids there are `local` (it reaches no cloud),
 //! `switch` (local, but it changes the default target) and `group` (more words follow).
 
-use remit_model::common::{ANY_WRITE, DELETE, MANAGE_ACCESS};
 use remit_model::is_one_of;
 use remit_shell::{UNKNOWN, Word};
 
@@ -33,8 +32,8 @@ impl Rules {
         let mut matching = self.lines().filter(|(pattern, _)| matches(pattern, words));
         let mut actions: Vec<_> = matching.next()?.1.split(' ').collect();
         // Deleting a user is both.
-        if actions == [MANAGE_ACCESS.id] && matching.any(|(_, also)| also == DELETE.id) {
-            actions.push(DELETE.id);
+        if actions == ["manage-access"] && matching.any(|(_, also)| also == "delete") {
+            actions.push("delete");
         }
         Some(actions)
     }
@@ -42,7 +41,7 @@ impl Rules {
     /// For a command of exactly these words. One that is not listed counts as a write.
     pub(crate) fn of(&self, words: &[&str]) -> Vec<&'static str> {
         let found = (words.len() <= LONGEST_COMMAND).then(|| self.find(words));
-        found.flatten().unwrap_or_else(|| vec![ANY_WRITE.id])
+        found.flatten().unwrap_or_else(|| vec!["any-write"])
     }
 
     /// For a command that operands may follow: its actions, and how many words it has.
@@ -52,7 +51,7 @@ impl Rules {
             .find_map(|length| {
                 Some((self.find(&words[..length]).filter(|found| found != &["group"])?, length))
             })
-            .unwrap_or_else(|| (vec![ANY_WRITE.id], words.len()))
+            .unwrap_or_else(|| (vec!["any-write"], words.len()))
     }
 }
 

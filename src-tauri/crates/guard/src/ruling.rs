@@ -4,7 +4,7 @@ use remit_model::common::ANY_WRITE;
 use remit_model::{is_guid, plain};
 use remit_scrub::Scrubber;
 
-use super::{Answer, JudgedCall, Judgement};
+use super::{Answer, JudgedCall, Verdict};
 
 const LONGEST_NAME: usize = 80;
 
@@ -132,7 +132,7 @@ pub(super) fn weightiest(rulings: &[Ruling]) -> Option<&Ruling> {
     })
 }
 
-pub(super) fn judgement(rulings: &[Ruling]) -> Judgement {
+pub(super) fn judgement(rulings: &[Ruling]) -> Verdict {
     let row = |ruling: &Ruling| JudgedCall {
         cli: ruling.cli,
         target: ruling.target(),
@@ -141,7 +141,7 @@ pub(super) fn judgement(rulings: &[Ruling]) -> Judgement {
         rule: ruling.sentence(),
     };
     let weightiest = weightiest(rulings);
-    Judgement {
+    Verdict {
         answer: weightiest.map_or(Answer::Silent, Ruling::answer),
         reason: weightiest.map_or_else(
             || "This calls no cloud CLI that Remit knows.".to_owned(),

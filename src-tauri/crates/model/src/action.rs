@@ -1,14 +1,59 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Access;
+
+/// Every action of every catalogue. Tables and JSON spell them as `deploy-code`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    TS,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[ts(export)]
+pub enum ActionId {
+    ReadConfiguration,
+    ReadData,
+    WriteData,
+    DeployCode,
+    ChangeAppSettings,
+    StartStop,
+    ChangeResources,
+    EnableServices,
+    ExportSolutions,
+    ImportSolutions,
+    WebApiCalls,
+    PacOperations,
+    CreateFlows,
+    EditVariablesAndConnections,
+    EditIssues,
+    PushBranches,
+    OpenPullRequests,
+    MergePullRequests,
+    RunWorkflows,
+    PublishReleases,
+    ChangeSettings,
+    Delete,
+    ManageAccess,
+    ReadSecrets,
+    AnyWrite,
+}
 
 /// An item of a pre-authorized or forbidden list.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export)]
 pub struct Action {
     /// The catalogue's id; `None` for an action in the user's own words.
-    pub id: Option<&'static str>,
+    pub id: Option<ActionId>,
     pub label: String,
     pub writes: bool,
     /// A restriction that stands under another label, in a note or in a section of its own.
@@ -47,7 +92,7 @@ pub enum Tier {
 #[derive(Debug, Clone, Copy, Serialize, TS)]
 #[ts(export)]
 pub struct CatalogueAction {
-    pub id: &'static str,
+    pub id: ActionId,
     pub label: &'static str,
     pub example: &'static str,
     pub writes: bool,
@@ -57,11 +102,11 @@ pub struct CatalogueAction {
 }
 
 impl CatalogueAction {
-    pub const fn read(id: &'static str, label: &'static str, tier: Tier) -> Self {
+    pub const fn read(id: ActionId, label: &'static str, tier: Tier) -> Self {
         Self { id, label, example: "", writes: false, needs: Access::Read, tier }
     }
 
-    pub const fn write(id: &'static str, label: &'static str, tier: Tier) -> Self {
+    pub const fn write(id: ActionId, label: &'static str, tier: Tier) -> Self {
         Self { id, label, example: "", writes: true, needs: Access::Write, tier }
     }
 
@@ -88,23 +133,27 @@ impl CatalogueAction {
 /// The actions that every platform has.
 pub mod common {
     use super::Tier::{Configuration, Guarded, Scoped};
-    use super::{Access, CatalogueAction as Known};
+    use super::{Access, ActionId, CatalogueAction};
 
-    pub const READ_CONFIGURATION: Known =
-        Known::read("read-configuration", "read configuration", Configuration)
+    pub const READ_CONFIGURATION: CatalogueAction =
+        CatalogueAction::read(ActionId::ReadConfiguration, "read configuration", Configuration)
             .such_as("List what exists and look at its settings");
-    pub const READ_DATA: Known =
-        Known::read("read-data", "read data", Scoped).such_as("Look at business records");
-    pub const DELETE: Known =
-        Known::write("delete", "delete", Guarded).such_as("Remove something for good");
-    pub const MANAGE_ACCESS: Known = Known::write("manage-access", "manage access", Guarded)
-        .needing(Access::Admin)
-        .such_as("Give someone a role, or take one away");
-    pub const READ_SECRETS: Known = Known::read("read-secrets", "read secrets", Guarded)
-        .such_as("Look at keys and connection strings");
+    pub const READ_DATA: CatalogueAction =
+        CatalogueAction::read(ActionId::ReadData, "read data", Scoped)
+            .such_as("Look at business records");
+    pub const DELETE: CatalogueAction = CatalogueAction::write(ActionId::Delete, "delete", Guarded)
+        .such_as("Remove something for good");
+    pub const MANAGE_ACCESS: CatalogueAction =
+        CatalogueAction::write(ActionId::ManageAccess, "manage access", Guarded)
+            .needing(Access::Admin)
+            .such_as("Give someone a role, or take one away");
+    pub const READ_SECRETS: CatalogueAction =
+        CatalogueAction::read(ActionId::ReadSecrets, "read secrets", Guarded)
+            .such_as("Look at keys and connection strings");
     /// Stands for every write at once. It can only be forbidden.
-    pub const ANY_WRITE: Known =
-        Known::write("any-write", "any write", Guarded).such_as("Anything that changes something");
+    pub const ANY_WRITE: CatalogueAction =
+        CatalogueAction::write(ActionId::AnyWrite, "any write", Guarded)
+            .such_as("Anything that changes something");
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -158,7 +207,7 @@ impl Platform {
         own.any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    pub fn by_id(&self, id: &str) -> Option<&'static CatalogueAction> {
+    pub fn by_id(&self, id: ActionId) -> Option<&'static CatalogueAction> {
         self.catalogue.iter().find(|known| known.id == id)
     }
 

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Action, Named, Reach, Role, StageVerdict};
+use crate::{Action, ActionId, Classification, Named, Reach, Role};
 
 /// One environment, as one login reaches it.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -15,7 +15,7 @@ pub struct Environment {
     pub login: String,
     pub identity: String,
     #[serde(flatten)]
-    pub stage: StageVerdict,
+    pub stage: Classification,
     #[serde(flatten)]
     pub reach: Reach,
     pub roles: Vec<Role>,
@@ -29,7 +29,7 @@ pub struct Environment {
     #[serde(skip)]
     pub auth: Named,
     #[serde(skip)]
-    pub uncovered: Vec<&'static str>,
+    pub uncovered: Vec<ActionId>,
     #[serde(skip)]
     pub token_acquisition: Option<String>,
 }

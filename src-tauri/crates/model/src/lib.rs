@@ -16,7 +16,7 @@ mod text;
 pub mod wording;
 
 pub use access::{Access, Beyond, Certainty, Reach};
-pub use action::{Action, CatalogueAction, Platform, Tier, common};
+pub use action::{Action, ActionId, CatalogueAction, Platform, Tier, common};
 pub use classifier::{classify, sounds_like_production};
 pub use engagement::{Engagement, Entry, Named};
 pub use environment::Environment;
@@ -25,5 +25,5 @@ pub use lock::lock;
 pub use pattern::is_one_of;
 pub use platforms::{platform, platforms};
 pub use role::{Role, Via};
-pub use stage::{Sign, Stage, StageVerdict};
+pub use stage::{Classification, Sign, Stage};
 pub use text::{host_and_path, in_words, is_guid, plain};

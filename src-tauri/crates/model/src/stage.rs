@@ -30,7 +30,7 @@ impl Stage {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export)]
-pub struct StageVerdict {
+pub struct Classification {
     pub stage: Stage,
     #[serde(rename = "stage_reason")]
     pub reason: String,
@@ -39,7 +39,7 @@ pub struct StageVerdict {
     pub check: bool,
 }
 
-impl StageVerdict {
+impl Classification {
     /// For where nobody can be asked to check: a doubtful dev or test is no stage at all.
     pub fn settled(&self) -> Stage {
         if self.check && !self.stage.is_guarded() { Stage::Unclassified } else { self.stage }

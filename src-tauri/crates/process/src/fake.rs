@@ -13,12 +13,12 @@ type Reply = Arc<dyn Fn() -> Output + Send + Sync>;
 
 /// Replies by a part of the command line, and keeps every line that it was asked.
 #[derive(Clone, Default)]
-pub struct Script {
+pub struct FakeCli {
     rules: Vec<(String, Reply)>,
     calls: Arc<Mutex<Vec<String>>>,
 }
 
-impl Script {
+impl FakeCli {
     /// A final `$` in `part` stands for the end of the line. A later rule beats an earlier one.
     pub fn on(mut self, part: &str, reply: impl Fn() -> Output + Send + Sync + 'static) -> Self {
         self.rules.push((part.to_owned(), Arc::new(reply)));

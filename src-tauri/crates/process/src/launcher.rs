@@ -38,8 +38,8 @@ impl Launch for Launcher {
         args: &[String],
         cancel: &CancellationToken,
     ) -> Result<Output, Failure> {
-        if let Some(stand_in) = &self.machine.stand_in {
-            let answer = stand_in.answer(self.program, shape, args);
+        if let Some(simulation) = &self.machine.simulation {
+            let answer = simulation.answer(self.program, shape, args);
             return cancel.run_until_cancelled(answer).await.ok_or(Failure::Cancelled);
         }
         let search = self.machine.search_path().await;

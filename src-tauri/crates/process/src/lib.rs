@@ -22,7 +22,7 @@ mod registry;
 mod runner;
 mod search;
 mod service;
-mod stand_in;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -33,10 +33,10 @@ pub use located::Located;
 pub use machine::Machine;
 pub use output::Output;
 pub use program::{Invocation, Program, Shape, Slot};
-pub use runner::{Activity, Launch, Runner};
+pub use runner::{CommandRun, Launch, Runner};
 pub use search::is_inside;
 pub use service::{Ended, LANGUAGE_SERVERS, Pipes, Service};
-pub use stand_in::StandIn;
+pub use simulation::Simulation;
 
 /// What `docs/allowed-commands.md` lists.
 #[cfg(any(test, feature = "test-support"))]

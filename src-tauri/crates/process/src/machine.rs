@@ -16,7 +16,7 @@ use super::launcher::Launcher;
 use super::login_shell::LoginShell;
 use super::search::{SearchPath, is_inside};
 use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
-use super::stand_in::{NO_PROGRAM, StandIn};
+use super::simulation::{NO_PROGRAM, Simulation};
 use super::{Consent, Failure, Launch, Located, Output, Program};
 
 /// This computer: where its CLIs are, and every child that Remit has running on it.
@@ -26,7 +26,7 @@ pub struct Machine {
     pub(super) login_shell: Arc<LoginShell>,
     located: Arc<Mutex<BTreeMap<String, Located>>>,
     children: TaskTracker,
-    pub(super) stand_in: Option<Arc<dyn StandIn>>,
+    pub(super) simulation: Option<Arc<dyn Simulation>>,
     quitting: CancellationToken,
     tokens: SeenTokens,
 }
@@ -88,12 +88,12 @@ impl Machine {
     }
 
     /// One that starts nothing, has no tools, and knows nothing of this computer.
-    pub fn standing_in(stand_in: impl StandIn + 'static) -> Self {
-        Self { finds_nothing: true, stand_in: Some(Arc::new(stand_in)), ..Self::default() }
+    pub fn simulated(simulation: impl Simulation + 'static) -> Self {
+        Self { finds_nothing: true, simulation: Some(Arc::new(simulation)), ..Self::default() }
     }
 
     pub fn variables(&self) -> Variables {
-        self.stand_in.as_ref().map_or(Variables::Inherited, |it| Variables::only_home(it.home()))
+        self.simulation.as_ref().map_or(Variables::Inherited, |it| Variables::only_home(it.home()))
     }
 
     pub fn tokens(&self) -> &SeenTokens {
@@ -107,7 +107,7 @@ impl Machine {
 
     /// Starts no CLI, so it needs no consent.
     pub async fn locate(&self, program: &Program, project: &Path) -> Result<PathBuf, Failure> {
-        if self.stand_in.is_some() {
+        if self.simulation.is_some() {
             return Ok(NO_PROGRAM.into());
         }
         let located = lock(&self.located).get(program.name).cloned();
@@ -173,7 +173,7 @@ impl Machine {
         cancel: CancellationToken,
         child: impl Future<Output = Result<T, Failure>> + Send + 'static,
     ) -> Result<T, Failure> {
-        if self.stand_in.is_some() {
+        if self.simulation.is_some() {
             return Err(Failure::NotInstalled);
         }
         let _end_if_dropped = cancel.drop_guard();

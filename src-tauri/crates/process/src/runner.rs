@@ -33,7 +33,7 @@ pub trait Launch: Send + Sync {
 /// A command that ran. Never its output.
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
-pub struct Activity {
+pub struct CommandRun {
     pub argv: Vec<String>,
     pub purpose: &'static str,
     pub ms: u64,
@@ -50,7 +50,7 @@ pub struct Runner {
     launcher: Box<dyn Launch>,
     in_flight: Semaphore,
     cancel: CancellationToken,
-    record: Box<dyn Fn(Activity) + Send + Sync>,
+    record: Box<dyn Fn(CommandRun) + Send + Sync>,
     surprises: Mutex<Vec<String>>,
     lost_letters: AtomicBool,
 }
@@ -61,7 +61,7 @@ impl Runner {
         program: &'static Program,
         machine: &Machine,
         launcher: impl Launch + 'static,
-        record: impl Fn(Activity) + Send + Sync + 'static,
+        record: impl Fn(CommandRun) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         if !consent.covers(program.name) {
             let message = format!("You have not agreed to Remit running {}.", program.name);
@@ -106,7 +106,7 @@ impl Runner {
         let outcome = self.launcher.launch(shape, &args, &self.cancel).await;
         self.lost_letters
             .fetch_or(outcome.as_ref().is_ok_and(Output::lost_letters), Ordering::Relaxed);
-        let activity = Activity {
+        let activity = CommandRun {
             argv: std::iter::once(self.program.name.to_owned()).chain(args).collect(),
             purpose: shape.purpose,
             ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
@@ -114,7 +114,7 @@ impl Runner {
             stopped: outcome.as_ref().err().map(Failure::to_string),
         };
         // No arguments: the log outlives an engagement, and they name the client's environments.
-        let Activity { purpose, ms, exit, stopped, .. } = &activity;
+        let CommandRun { purpose, ms, exit, stopped, .. } = &activity;
         tracing::info!(cli = self.program.name, purpose, ms, exit, stopped, "ran");
         (self.record)(activity);
         outcome
@@ -122,7 +122,7 @@ impl Runner {
 
     /// Runs the command again after each of the `pauses`, in seconds, for as long as `understand`
     /// finds that it was throttled.
-    pub async fn run_patiently<T>(
+    pub async fn run_with_retries<T>(
         &self,
         shape: &'static Shape,
         values: &[&str],
@@ -207,7 +207,7 @@ impl Runner {
 mod tests {
     use super::*;
     use crate::Invocation;
-    use crate::fake::{Script, launcher, prints};
+    use crate::fake::{FakeCli, launcher, prints};
 
     static LIST: Shape = Shape::new("List", "list", &[]);
     static DESTROY: Shape = Shape::new("Destroy", "destroy", &[]);
@@ -221,7 +221,7 @@ mod tests {
         invocation: Invocation::direct,
     };
 
-    fn runner(script: &Script) -> Runner {
+    fn runner(script: &FakeCli) -> Runner {
         script.runner(&TOOL, &[], Variables::Given(Default::default()))
     }
 
@@ -235,7 +235,7 @@ mod tests {
 
     #[tokio::test]
     async fn runs_only_what_is_on_the_allow_list() {
-        let script = Script::default().on("", || prints("listed"));
+        let script = FakeCli::default().on("", || prints("listed"));
         let runner = runner(&script);
         assert_eq!(runner.run(&LIST, &[]).await.unwrap().stdout, "listed");
         assert_eq!(runner.run(&DESTROY, &[]).await.err(), Some(Failure::NotAllowed));
@@ -247,16 +247,16 @@ mod tests {
     async fn only_throttling_is_tried_again_and_once_for_each_pause() {
         let said = String::new;
         for (failure, calls) in [(Failure::Throttled(said()), 3), (Failure::Refused(said()), 1)] {
-            let script = Script::default().on("list", || prints(""));
+            let script = FakeCli::default().on("list", || prints(""));
             let understand = |_| Err::<(), _>(failure.clone());
-            let outcome = runner(&script).run_patiently(&LIST, &[], &[1, 2], understand).await;
+            let outcome = runner(&script).run_with_retries(&LIST, &[], &[1, 2], understand).await;
             assert_eq!((outcome, script.calls_with("").len()), (Err(failure), calls));
         }
     }
 
     #[tokio::test]
     async fn starts_nothing_once_cancelled() {
-        let runner = runner(&Script::default());
+        let runner = runner(&FakeCli::default());
         runner.cancel();
         assert_eq!(runner.run(&LIST, &[]).await.err(), Some(Failure::Cancelled));
     }

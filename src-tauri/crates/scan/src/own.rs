@@ -1,7 +1,7 @@
 //! Changing the commands that the user entered.
 
 use remit_model::{Error, ErrorKind, Result, plain};
-use remit_scrub::{Scrubber, Verdict};
+use remit_scrub::{Handling, Scrubber};
 use serde::Deserialize;
 
 use super::OwnCommand;
@@ -49,7 +49,7 @@ fn checked(typed: &str, scrubber: &Scrubber) -> Result<String> {
     if command.is_empty() || typed.trim().contains(['\n', '\r']) {
         return Err(Error::bad_input("Enter one command, on one line."));
     }
-    match scrubber.findings(&command).iter().find(|found| found.action == Verdict::Refuse) {
+    match scrubber.findings(&command).iter().find(|found| found.action == Handling::Refuse) {
         None => Ok(command),
         Some(found) => {
             let message =

@@ -10,7 +10,7 @@ pub const ROTATE_ADVICE: &str = "Remove it. If it is real, have it rotated: it m
 #[serde(rename_all = "lowercase")]
 #[ts(export)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Handling {
     /// Nothing at all is written.
     Refuse,
     /// The run is replaced by [`REDACTED`].
@@ -28,15 +28,15 @@ pub struct Finding {
     pub start: usize,
     pub end: usize,
     pub kind: Kind,
-    pub action: Verdict,
+    pub action: Handling,
 }
 
 impl Finding {
     pub fn describe(&self) -> String {
         let advice = match self.action {
-            Verdict::Refuse => ROTATE_ADVICE,
-            Verdict::Redact => "Remit would redact it.",
-            Verdict::Ask => CLIENT_ADVICE,
+            Handling::Refuse => ROTATE_ADVICE,
+            Handling::Redact => "Remit would redact it.",
+            Handling::Ask => CLIENT_ADVICE,
         };
         format!("Line {} holds {}. {advice}", self.line, self.kind.description())
     }

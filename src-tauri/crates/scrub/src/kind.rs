@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::Verdict;
+use super::Handling;
 
 /// From the most certain to the least: where findings overlap, the first names them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -58,11 +58,11 @@ impl Kind {
         }
     }
 
-    pub(super) fn verdict(self) -> Verdict {
+    pub(super) fn verdict(self) -> Handling {
         match self {
-            Self::RandomRun | Self::PossibleSecret => Verdict::Redact,
-            Self::ClientName => Verdict::Ask,
-            _ => Verdict::Refuse,
+            Self::RandomRun | Self::PossibleSecret => Handling::Redact,
+            Self::ClientName => Handling::Ask,
+            _ => Handling::Refuse,
         }
     }
 }

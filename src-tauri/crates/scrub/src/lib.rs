@@ -38,7 +38,7 @@ use std::ops::Range;
 
 pub use clients::ClientName;
 use finding::CLIENT_ADVICE;
-pub use finding::{Finding, ROTATE_ADVICE, Verdict};
+pub use finding::{Finding, Handling, ROTATE_ADVICE};
 pub use kind::Kind;
 use rayon::prelude::*;
 use remit_model::{Error, ErrorKind, Result};
@@ -98,7 +98,7 @@ impl Scrubber {
         self.not_secret = fingerprints.into_iter().collect();
     }
 
-    /// Replaces the names that yield [`Verdict::Ask`].
+    /// Replaces the names that yield [`Handling::Ask`].
     pub fn ask_about(&mut self, names: Vec<ClientName>) {
         self.clients = names;
     }
@@ -117,7 +117,7 @@ impl Scrubber {
         }
         let mut hits = merge(hits);
         hits.retain(|(at, kind)| {
-            kind.verdict() == Verdict::Refuse || !self.is_marked(&text[at.clone()])
+            kind.verdict() == Handling::Refuse || !self.is_marked(&text[at.clone()])
         });
         hits.extend(self.client_names(text, &hits));
         hits.sort_by_key(|(range, _)| range.start);
@@ -166,11 +166,11 @@ impl Scrubber {
 
     fn allow_saving(findings: &[Finding]) -> Result<()> {
         let first = |action| findings.iter().find(|found| found.action == action);
-        if let Some(Finding { line, kind, .. }) = first(Verdict::Refuse) {
+        if let Some(Finding { line, kind, .. }) = first(Handling::Refuse) {
             let message = format!("Nothing was saved: line {line} holds {}.", kind.description());
             return Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE));
         }
-        if let Some(Finding { line, .. }) = first(Verdict::Ask) {
+        if let Some(Finding { line, .. }) = first(Handling::Ask) {
             let message = format!("Nothing was saved: line {line} names a client.");
             return Err(Error::new(ErrorKind::BadInput, message).hint(CLIENT_ADVICE));
         }
@@ -180,7 +180,7 @@ impl Scrubber {
     /// A sentence for each secret in a file that is already on disk.
     pub fn warnings(&self, text: &str) -> Vec<String> {
         let refused =
-            self.findings(text).into_iter().filter(|found| found.action == Verdict::Refuse);
+            self.findings(text).into_iter().filter(|found| found.action == Handling::Refuse);
         refused.map(|found| found.describe()).collect()
     }
 

@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Finding, HIDDEN, REDACTED, Scrubber, Verdict, json};
+use super::{Finding, HIDDEN, Handling, REDACTED, Scrubber, json};
 
 /// Stands for a client's name in anything that is printed.
 const CLIENT: &str = "[client]";
-const EVERY_VERDICT: &[Verdict] = &[Verdict::Refuse, Verdict::Redact, Verdict::Ask];
+const EVERY_VERDICT: &[Handling] = &[Handling::Refuse, Handling::Redact, Handling::Ask];
 
 impl Scrubber {
     /// The text with every finding replaced.
@@ -16,7 +16,7 @@ impl Scrubber {
     }
 
     /// The text with only these kinds of finding replaced.
-    pub fn mask_only(&self, text: &str, verdicts: &[Verdict]) -> String {
+    pub fn mask_only(&self, text: &str, verdicts: &[Handling]) -> String {
         self.masked(text, verdicts).unwrap_or_else(|| text.to_owned())
     }
 
@@ -34,17 +34,17 @@ impl Scrubber {
     /// As [`mask_json`](Self::mask_json), but random-looking runs stay: in the window, the user
     /// needs to see one to judge it.
     pub fn hide_secrets(&self, value: &impl Serialize) -> Value {
-        self.masked_value(value, &[Verdict::Refuse])
+        self.masked_value(value, &[Handling::Refuse])
     }
 
-    fn masked_value(&self, value: &impl Serialize, verdicts: &[Verdict]) -> Value {
+    fn masked_value(&self, value: &impl Serialize, verdicts: &[Handling]) -> Value {
         let json = serde_json::to_string(value).unwrap_or_default();
         serde_json::from_str(&json::rewrite(json, &|text| self.masked(text, verdicts)))
             .unwrap_or_default()
     }
 
     /// `None` if there is nothing to replace.
-    fn masked(&self, text: &str, verdicts: &[Verdict]) -> Option<String> {
+    fn masked(&self, text: &str, verdicts: &[Handling]) -> Option<String> {
         let mut findings = self.findings(text);
         findings.retain(|found| verdicts.contains(&found.action));
         (!findings.is_empty()).then(|| replace(text, &findings))
@@ -57,9 +57,9 @@ pub(super) fn replace(text: &str, findings: &[Finding]) -> String {
     for found in findings {
         out.push_str(&text[copied..found.start]);
         out.push_str(match found.action {
-            Verdict::Refuse => HIDDEN,
-            Verdict::Redact => REDACTED,
-            Verdict::Ask => CLIENT,
+            Handling::Refuse => HIDDEN,
+            Handling::Redact => REDACTED,
+            Handling::Ask => CLIENT,
         });
         copied = found.end;
     }

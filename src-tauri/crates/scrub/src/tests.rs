@@ -18,7 +18,7 @@ fn check_refused(template: &str, secret: &str, kind: Kind) {
     let findings = Scrubber::default().findings(&text);
     let found: Vec<_> =
         findings.iter().map(|f| (f.line, &text[f.start..f.end], f.kind, f.action)).collect();
-    assert_eq!(found, [(3, secret, kind, Verdict::Refuse)], "{template}");
+    assert_eq!(found, [(3, secret, kind, Handling::Refuse)], "{template}");
     let error = Scrubber::default().scrub(&text).unwrap_err();
     assert!(!format!("{error:?}").contains(secret));
 }
@@ -108,7 +108,7 @@ fn a_code_that_stands_for_a_space_joins_no_secret_to_its_neighbour() {
     ] {
         let text = text.replace("@@", secret);
         let refused =
-            |it: &Finding| it.action == Verdict::Refuse && text[it.start..it.end].contains(secret);
+            |it: &Finding| it.action == Handling::Refuse && text[it.start..it.end].contains(secret);
         assert!(Scrubber::default().findings(&text).iter().any(refused), "{text:?}");
     }
 }
@@ -342,7 +342,7 @@ fn asks_about_a_client_and_weakens_no_other_finding() {
     let run = format!("fabrikam{}", random_run(40));
     assert_eq!(scrubber.mask(&run), REDACTED);
     scrubber.mark_not_secret(&run);
-    assert_eq!(scrubber.findings(&run)[0].action, Verdict::Ask);
+    assert_eq!(scrubber.findings(&run)[0].action, Handling::Ask);
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Finds the programs that a shell command would start. Runs nothing and does no I/O.
 
+mod arguments;
 mod builtins;
 mod escapes;
 mod expand;
+mod launchers;
 mod parse;
+pub mod powershell;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -11,6 +14,8 @@ mod walk;
 mod word;
 mod wrappers;
 
+pub use arguments::{Arguments, Flag, Syntax};
+pub use launchers::is_launcher;
 use remit_model::{Error, ErrorKind, Result};
 use state::State;
 pub use state::Value;

@@ -23,7 +23,7 @@ pub(super) fn stops_renaming(error: &io::Error) -> bool {
 }
 
 /// Tries again for a moment while the file is held.
-pub(super) fn patiently<T>(
+pub(super) fn retry<T>(
     is_held: fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<T>,
 ) -> io::Result<T> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use remit_model::Result;
 use remit_scrub::Scrubbed;
 
-use super::held::{patiently, stops_renaming};
+use super::held::{retry, stops_renaming};
 use super::temporary::{self, TemporaryFile};
 use super::{FILE, io_error};
 
@@ -88,7 +88,7 @@ pub fn write_private(file: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         fs::create_dir_all(folder)?;
         let mut temporary = TemporaryFile::write(folder, 0o600, None, bytes)?;
-        patiently(stops_renaming, || temporary.rename(file, true))
+        retry(stops_renaming, || temporary.rename(file, true))
     };
     write().map_err(|error| io_error("write in", folder, &error))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use remit_model::{Error, ErrorKind, Result};
 
-use super::held::{self, patiently};
+use super::held::{self, retry};
 use super::io_error;
 
 /// A regular file of at most `limit` bytes; `None` if there is no such file.
@@ -15,7 +15,7 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
         true => held::error("read", path),
         false => io_error("read", path, &error),
     };
-    let metadata = match patiently(held::stops_reading, || fs::metadata(path)) {
+    let metadata = match retry(held::stops_reading, || fs::metadata(path)) {
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
         {
@@ -31,7 +31,7 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
         let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
         fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes = patiently(held::stops_reading, read).map_err(cannot_read)?;
+    let bytes = retry(held::stops_reading, read).map_err(cannot_read)?;
     if bytes.len() > limit {
         let message = format!("{} is larger than the limit of {}.", path.display(), size(limit));
         return Err(Error::new(ErrorKind::TooLarge, message));

@@ -6,7 +6,7 @@ use std::{fs, io};
 use remit_model::{Error, ErrorKind, Result};
 use remit_scrub::Scrubbed;
 
-use super::held::{self, patiently};
+use super::held::{self, retry};
 use super::temporary::TemporaryFile;
 use super::{LARGEST_CONTEXT_FILE, Stored, io_error, read_bytes};
 
@@ -38,7 +38,7 @@ pub fn replace(
         TemporaryFile::write(folder, 0o666, permissions, bytes).map_err(cannot_write)?;
     let limit = previous.map_or(0, |stored| stored.0.len()).max(LARGEST_CONTEXT_FILE);
     // Checked just before each try, since whatever holds the file may also be changing it.
-    let renamed = patiently(held::stops_renaming, || match read_bytes(target, limit) {
+    let renamed = retry(held::stops_renaming, || match read_bytes(target, limit) {
         Ok(now) if now.as_ref() == previous.map(|stored| &stored.0) => {
             temporary.rename(target, previous.is_some()).map(Ok)
         }

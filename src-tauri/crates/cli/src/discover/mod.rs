@@ -13,7 +13,7 @@ use remit_discovery::{Discovery, Memory, Step, Survey, offers};
 use remit_model::{Environment, Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
 use remit_scan::inventory::token_guides;
-use remit_session::Review;
+use remit_session::Session;
 use remit_session::settings::AppSettings;
 use remit_store::{ClaudeHome, Project, Settings};
 
@@ -96,7 +96,7 @@ pub(crate) async fn run(
     let is_drafted = |found: &Environment| keys[found.cli].contains(found.key.as_str());
     let findings = discovery.findings();
     let drafted = Vec::from_iter(findings.iter().filter(|found| is_drafted(found)).cloned());
-    let mut review = Review::blank(project, machine.scrubber()).remembering(Settings::of_user());
+    let mut review = Session::blank(project, machine.scrubber()).remembering(Settings::of_user());
     review.adopt(&drafted)?;
     if printer.json {
         let unread = surveys.iter().flat_map(|survey| survey.unread());

@@ -1,4 +1,4 @@
-use remit_model::{Access, Action, Engagement, Stage};
+use remit_model::{Access, Action, ActionId, Engagement, Stage};
 
 use super::*;
 
@@ -25,7 +25,11 @@ fn a_saved_file_reads_and_writes_back_byte_for_byte() {
         dev.pre_authorized.iter().map(|action| (action.id, action.writes)).collect();
     assert_eq!(
         actions,
-        [(Some("read-configuration"), false), (Some("deploy-code"), true), (None, false)]
+        [
+            (Some(ActionId::ReadConfiguration), false),
+            (Some(ActionId::DeployCode), true),
+            (None, false)
+        ]
     );
     assert_eq!(
         roles_in(dev.role.as_ref().unwrap()),
@@ -77,7 +81,7 @@ fn a_typed_file() {
     );
     assert_eq!(
         live.forbidden.iter().map(|action| action.id).collect::<Vec<_>>(),
-        [Some("any-write")]
+        [Some(ActionId::AnyWrite)]
     );
 }
 

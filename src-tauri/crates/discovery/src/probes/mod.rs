@@ -39,7 +39,7 @@ mod words;
 pub use claims::{Claim, Claims};
 pub(crate) use cli::Cli;
 use cli::{Extra, Manual, SampleData, TokenGuide};
-pub(crate) use probe::{Grants, Listed, Listing, Login, Probe};
+pub(crate) use probe::{Grants, ListedEnvironment, Listing, Login, Probe};
 
 /// In the order that the window shows them.
 pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &aws::CLI, &gcloud::CLI, &gh::CLI];

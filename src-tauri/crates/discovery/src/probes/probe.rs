@@ -1,7 +1,7 @@
 //! What a probe does, and what it gives back.
 
 use async_trait::async_trait;
-use remit_model::{Access, Beyond, Named, Reach, Role, Sign};
+use remit_model::{Access, ActionId, Beyond, Named, Reach, Role, Sign};
 use remit_process::Failure;
 
 use super::Claims;
@@ -16,7 +16,7 @@ pub(crate) trait Probe: Send + Sync {
     async fn environments(&self, login: &Login) -> Result<Listing, Failure>;
 
     /// Cannot fail: what is unreadable becomes a note, and the access unknown.
-    async fn roles(&self, login: &Login, environment: &Listed) -> Grants;
+    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants;
 
     fn reading_roles_has_side_effects(&self) -> bool {
         false
@@ -49,7 +49,7 @@ pub(crate) struct Listing {
     pub identity: String,
     /// The kind of identity, as the file records it.
     pub auth: Named,
-    pub environments: Vec<Listed>,
+    pub environments: Vec<ListedEnvironment>,
     pub claims: Option<Claims>,
     pub notes: Vec<String>,
     /// Set when environments are known although no live call succeeded.
@@ -59,7 +59,7 @@ pub(crate) struct Listing {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Listed {
+pub(crate) struct ListedEnvironment {
     pub id: String,
     pub name: String,
     pub url: Option<String>,
@@ -77,7 +77,7 @@ pub(crate) struct Grants {
     pub earns_broad_set: bool,
     pub roles: Vec<Role>,
     /// Ids in the catalogue that the roles do not cover, whatever the level. None is drafted.
-    pub uncovered: Vec<&'static str>,
+    pub uncovered: Vec<ActionId>,
     pub eligible: Vec<Role>,
     /// Beyond those of the listing.
     pub signs: Vec<Sign>,

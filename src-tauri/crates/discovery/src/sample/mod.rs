@@ -53,7 +53,7 @@ impl Sample {
         }
         Ok(Self {
             project: Project::open(&project)?,
-            machine: Machine::standing_in(Replay { home }),
+            machine: Machine::simulated(Replay { home }),
             _folder: folder,
         })
     }

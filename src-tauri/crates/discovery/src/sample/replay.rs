@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use remit_process::{Output, Program, Shape, StandIn};
+use remit_process::{Output, Program, Shape, Simulation};
 use wildmatch::WildMatch;
 
 use super::tokens;
@@ -22,7 +22,7 @@ pub(super) struct Replay {
 }
 
 #[async_trait]
-impl StandIn for Replay {
+impl Simulation for Replay {
     fn home(&self) -> PathBuf {
         self.home.clone()
     }

@@ -23,21 +23,21 @@ pub fn program() -> Result<PathBuf> {
 pub struct HookProgram {
     found: PathBuf,
     copy: Option<PathBuf>,
-    is_passing: bool,
+    is_temporary: bool,
 }
 
 impl HookProgram {
     pub fn find() -> Result<Self> {
         let found = program()?;
         let app_image = env::var_os("APPDIR").and_then(|folder| dunce::canonicalize(folder).ok());
-        let is_passing = is_passing(&found, app_image.as_deref());
+        let is_temporary = is_temporary(&found, app_image.as_deref());
         let copy = dirs::data_local_dir().map(|data| data.join(APP_FOLDER).join("bin/remit"));
-        Ok(Self { found, copy, is_passing })
+        Ok(Self { found, copy, is_temporary })
     }
 
     /// What goes in the hook.
     pub fn path(&self) -> &Path {
-        self.copy.as_deref().filter(|_| self.is_passing).unwrap_or(&self.found)
+        self.copy.as_deref().filter(|_| self.is_temporary).unwrap_or(&self.found)
     }
 
     /// [`Self::path`], with the copy made if one is needed.
@@ -59,7 +59,7 @@ impl HookProgram {
 
 /// In an AppImage's mount, on a disk image, or where macOS runs an app that was not moved to
 /// Applications.
-fn is_passing(program: &Path, app_image: Option<&Path>) -> bool {
+fn is_temporary(program: &Path, app_image: Option<&Path>) -> bool {
     app_image.is_some_and(|mount| program.starts_with(mount))
         || program.starts_with("/Volumes")
         || program.iter().any(|part| part == "AppTranslocation")
@@ -80,7 +80,7 @@ mod tests {
             ("/Volumes/Remit/Remit.app/Contents/MacOS/remit", None, true),
             ("/private/var/folders/x/T/AppTranslocation/1/d/Remit.app/remit", None, true),
         ] {
-            assert_eq!(is_passing(Path::new(program), app_image), expected, "{program}");
+            assert_eq!(is_temporary(Path::new(program), app_image), expected, "{program}");
         }
     }
 }

@@ -107,7 +107,7 @@ impl Computer {
         self.hook(folder, "Bash", json!({ "command": command })).unwrap_or_default()
     }
 
-    pub(super) fn judge(&self, line: &str) -> Judgement {
+    pub(super) fn judge(&self, line: &str) -> Verdict {
         let text = line.replace('⏎', "\n").replace("$AZ_DEV", AZ_DEV).replace("$AZ_PROD", AZ_PROD);
         let (text, dialect) = text
             .strip_prefix("PS> ")
@@ -125,7 +125,7 @@ impl Computer {
                 expected = header.trim_end_matches(']');
             } else {
                 let (answer, words) = expected.split_once(": ").unwrap();
-                let Judgement { answer: given, reason, .. } = self.judge(line);
+                let Verdict { answer: given, reason, .. } = self.judge(line);
                 if format!("{given:?}").to_lowercase() != answer || !reason.contains(words) {
                     wrong.push(format!("{line}\n    {given:?}: {reason}"));
                 }

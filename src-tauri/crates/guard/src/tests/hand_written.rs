@@ -2,7 +2,7 @@
 
 use remit_context_file::parse;
 use remit_model::{Access, Environment, Named};
-use remit_session::draft::{Draft, Edit, List, RowEdit};
+use remit_session::draft::{Draft, Edit, EntryEdit, List};
 
 use super::computer::{AZ_DEV, AZ_PROD};
 use super::*;
@@ -240,7 +240,7 @@ proptest! {
         }
         // The same in the window.
         let document = remit_context_file::Document::read(text.clone()).unwrap();
-        let edit = RowEdit::Add { list: List::Forbidden, words, read_only: false };
+        let edit = EntryEdit::Add { list: List::Forbidden, words, read_only: false };
         let draft = Draft::from_saved(document.engagement().clone());
         if let Ok(draft) = draft.edited(Edit::Row { key: entry as u32 + 1, edit }, jiff::civil::date(2026, 1, 1)) {
             let origins: Vec<_> = (0..draft.rows.len()).map(Some).collect();

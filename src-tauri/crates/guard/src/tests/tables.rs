@@ -47,7 +47,8 @@ fn the_tables_name_only_catalogue_actions() {
         let rules = Rules(fs::read_to_string(file).unwrap().leak());
         for action in rules.lines().flat_map(|(_, actions)| actions.split(' ')) {
             assert!(
-                is_one_of("local|switch|group", action) || cli.platform.by_id(action).is_some(),
+                is_one_of("local|switch|group", action)
+                    || cli.platform.by_id(action.parse().unwrap()).is_some(),
                 "{action}"
             );
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use regex::Regex;
+use remit_model::ActionId;
 
 use super::*;
 
@@ -52,7 +53,7 @@ fn permissions_in_a_persons_own_words_still_ask() {
 fn the_restrictions_hold_where_everything_is_pre_authorized() {
     let catalogue = remit_model::platforms().flat_map(|platform| platform.catalogue);
     let labels: BTreeSet<_> =
-        catalogue.filter(|it| it.id != "any-write").map(|it| it.label).collect();
+        catalogue.filter(|it| it.id != ActionId::AnyWrite).map(|it| it.label).collect();
     let everything = format!("$1 {}, ", Vec::from_iter(labels).join(", "));
     let label = r"(?im)^([ \t]*(?:[-*+] )?[*_]*pre-?authori[sz]ed[^:\n]*:[*_]*)[ \t]*";
     let label = Regex::new(label).unwrap();

@@ -9,9 +9,9 @@ mod words;
 use self::tags::Key;
 use self::text::letters;
 use self::words::{Found, Meaning};
-use crate::{Sign, Stage, StageVerdict, plain};
+use crate::{Classification, Sign, Stage, plain};
 
-pub fn classify(signs: &[Sign]) -> StageVerdict {
+pub fn classify(signs: &[Sign]) -> Classification {
     let mut evidence = Evidence::default();
     for sign in signs {
         evidence.add(sign);
@@ -21,7 +21,7 @@ pub fn classify(signs: &[Sign]) -> StageVerdict {
     }
     let Some(mut lower) = evidence.best(Stage::Test).or(evidence.best(Stage::Dev)) else {
         let reason = "Nothing says which stage this is.".to_owned();
-        return StageVerdict { stage: Stage::Unclassified, reason, check: false };
+        return Classification { stage: Stage::Unclassified, reason, check: false };
     };
     for doubt in evidence.doubts {
         lower.reason += &format!(" But {doubt}.");
@@ -38,14 +38,14 @@ pub fn sounds_like_production(name: &str) -> bool {
 
 #[derive(Default)]
 struct Evidence {
-    verdicts: Vec<StageVerdict>,
+    verdicts: Vec<Classification>,
     /// Each keeps dev or test from being settled, and can follow "But".
     doubts: Vec<String>,
 }
 
 impl Evidence {
     /// Of the verdicts for one stage, the first that needs no second look.
-    fn best(&self, stage: Stage) -> Option<StageVerdict> {
+    fn best(&self, stage: Stage) -> Option<Classification> {
         let of_stage = self.verdicts.iter().filter(|found| found.stage == stage);
         of_stage.min_by_key(|found| found.check).cloned()
     }
@@ -78,7 +78,7 @@ impl Evidence {
     }
 
     fn decide(&mut self, stage: Stage, reason: String, check: bool) {
-        self.verdicts.push(StageVerdict { stage, reason, check });
+        self.verdicts.push(Classification { stage, reason, check });
     }
 
     fn doubt(&mut self, word: &str, source: &str) {

@@ -1,5 +1,5 @@
 use crate::Tier::{Broad, Scoped};
-use crate::{CatalogueAction as Known, Platform, common};
+use crate::{ActionId, CatalogueAction, Platform, common};
 
 pub const PLATFORM: Platform = Platform {
     cli: Some("aws"),
@@ -12,15 +12,15 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download an S3 object or query a DynamoDB table"),
-        Known::write("deploy-code", "deploy code", Scoped)
+        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
             .such_as("Publish a build to an existing Lambda function or ECS service"),
-        Known::write("change-app-settings", "change app settings", Scoped)
+        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
             .such_as("Edit a Lambda function’s configuration"),
-        Known::write("start-stop", "start and stop resources", Scoped)
+        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
             .such_as("Stop an EC2 instance or restart a database"),
-        Known::write("change-resources", "create and change resources", Broad)
+        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
             .such_as("Deploy a CloudFormation stack or add a bucket"),
-        Known::write("write-data", "write data", Broad)
+        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
             .such_as("Upload an S3 object or change DynamoDB items"),
         common::DELETE.such_as("Delete a stack or a bucket, or terminate an instance"),
         common::MANAGE_ACCESS.such_as("Attach an IAM policy, or change a bucket’s policy"),

@@ -1,5 +1,5 @@
 use crate::Tier::{Broad, Scoped};
-use crate::{CatalogueAction as Known, Platform, common, is_guid};
+use crate::{ActionId, CatalogueAction, Platform, common, is_guid};
 
 pub const PLATFORM: Platform = Platform {
     cli: Some("az"),
@@ -12,15 +12,15 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download a blob or query a database"),
-        Known::write("deploy-code", "deploy code", Scoped)
+        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
             .such_as("Publish a build to an existing web app or function"),
-        Known::write("change-app-settings", "change app settings", Scoped)
+        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
             .such_as("Edit a web app’s configuration"),
-        Known::write("start-stop", "start and stop resources", Scoped)
+        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
             .such_as("Restart an app or stop a virtual machine"),
-        Known::write("change-resources", "create and change resources", Broad)
+        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
             .such_as("Run a Bicep deployment or add a storage account"),
-        Known::write("write-data", "write data", Broad)
+        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
             .such_as("Upload a blob or change database rows"),
         common::DELETE.such_as("Delete a resource or a resource group"),
         common::MANAGE_ACCESS.such_as("Assign a role, or change a key vault’s access policy"),

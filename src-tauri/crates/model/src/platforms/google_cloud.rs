@@ -1,5 +1,5 @@
 use crate::Tier::{Broad, Scoped};
-use crate::{CatalogueAction as Known, Platform, common};
+use crate::{ActionId, CatalogueAction, Platform, common};
 
 pub const PLATFORM: Platform = Platform {
     cli: Some("gcloud"),
@@ -12,17 +12,17 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download an object or query a BigQuery table"),
-        Known::write("deploy-code", "deploy code", Scoped)
+        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
             .such_as("Deploy a revision of an existing Cloud Run service or function"),
-        Known::write("change-app-settings", "change app settings", Scoped)
+        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
             .such_as("Edit a Cloud Run service’s variables"),
-        Known::write("start-stop", "start and stop resources", Scoped)
+        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
             .such_as("Stop a virtual machine or restart a Cloud SQL instance"),
-        Known::write("change-resources", "create and change resources", Broad)
+        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
             .such_as("Add a bucket or apply a Terraform plan"),
-        Known::write("write-data", "write data", Broad)
+        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
             .such_as("Upload an object or change database rows"),
-        Known::write("enable-services", "enable services", Broad)
+        CatalogueAction::write(ActionId::EnableServices, "enable services", Broad)
             .such_as("Turn on an API for the project"),
         common::DELETE.such_as("Delete a resource or shut down the project"),
         common::MANAGE_ACCESS.such_as("Add an IAM binding, or create a service account key"),

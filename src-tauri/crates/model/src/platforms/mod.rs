@@ -37,7 +37,7 @@ mod tests {
     fn the_catalogue() {
         for platform in platforms() {
             let line = |known: &CatalogueAction| {
-                format!("{} | {} | writes: {}", known.id, known.label, known.writes)
+                format!("{} | {} | writes: {}", <&str>::from(known.id), known.label, known.writes)
             };
             let lines = Vec::from_iter(platform.catalogue.iter().map(line));
             insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {

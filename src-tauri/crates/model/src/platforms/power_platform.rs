@@ -1,6 +1,6 @@
 use crate::Tier::{Broad, Scoped};
 use crate::{
-    Access, CatalogueAction as Known, Platform, common, host_and_path, is_guid, is_one_of,
+    Access, ActionId, CatalogueAction, Platform, common, host_and_path, is_guid, is_one_of,
 };
 
 pub const PLATFORM: Platform = Platform {
@@ -23,20 +23,20 @@ pub const PLATFORM: Platform = Platform {
         common::READ_CONFIGURATION.such_as("List solutions, tables and flows, and their settings"),
         common::READ_DATA.such_as("Query the rows of a Dataverse table"),
         // Changes nothing, but takes a customizer's privileges.
-        Known::read("export-solutions", "export solutions", Scoped)
+        CatalogueAction::read(ActionId::ExportSolutions, "export solutions", Scoped)
             .needing(Access::Write)
             .such_as("Download a solution as a zip file"),
         // These three can change anything that the role reaches, so they are not scoped.
-        Known::write("import-solutions", "import solutions", Broad)
+        CatalogueAction::write(ActionId::ImportSolutions, "import solutions", Broad)
             .such_as("Import a solution and publish its customizations"),
-        Known::write("web-api-calls", "Web API calls", Broad)
+        CatalogueAction::write(ActionId::WebApiCalls, "Web API calls", Broad)
             .such_as("Create or update rows and tables through the Dataverse Web API"),
-        Known::write("pac-operations", "pac operations", Broad)
+        CatalogueAction::write(ActionId::PacOperations, "pac operations", Broad)
             .such_as("Push a code component or a plug-in with pac"),
-        Known::write("create-flows", "create flows", Scoped)
+        CatalogueAction::write(ActionId::CreateFlows, "create flows", Scoped)
             .such_as("Add a cloud flow to a solution"),
-        Known::write(
-            "edit-variables-and-connections",
+        CatalogueAction::write(
+            ActionId::EditVariablesAndConnections,
             "edit environment variables and connection references",
             Scoped,
         )

@@ -16,21 +16,33 @@ use std::sync::LazyLock;
 
 use super::phrases::{BREAK, Found, Phrases, words};
 use super::{known_action, marks};
-use crate::{Action, Platform, common};
+use crate::{Action, ActionId, Platform, common};
 
 static WORDING: LazyLock<Phrases> =
     LazyLock::new(|| Phrases::new(include_str!("restrictions.txt")));
 
-const ANY_WRITE: &str = common::ANY_WRITE.id;
-const ANY_READ: &str = "any-read";
+/// One thing that a restriction forbids.
+#[derive(Clone, Copy, PartialEq)]
+enum Ban {
+    Action(ActionId),
+    AnyRead,
+}
+
+const ANY_WRITE: Ban = Ban::Action(ActionId::AnyWrite);
+
+impl Ban {
+    /// From a word of a heading in the table. Some, such as `object`, only describe the phrase.
+    fn from_heading(word: &str) -> Option<Self> {
+        if word == "any-read" { Some(Self::AnyRead) } else { word.parse().ok().map(Self::Action) }
+    }
+}
 
 #[derive(Default)]
 pub struct Meaning {
-    /// Catalogue ids, and [`ANY_READ`].
-    ids: Vec<&'static str>,
+    bans: Vec<Ban>,
     /// The labels of the actions that it leaves out.
     exceptions: Vec<String>,
-    /// It may forbid more than `ids`.
+    /// It may forbid more than `bans`.
     pub is_unclear: bool,
 }
 
@@ -38,13 +50,13 @@ impl Meaning {
     pub fn of(rule: &Action) -> Self {
         // "any write" is the one id that a longer label can have.
         if let Some(id) = rule.id
-            && (id != ANY_WRITE || rule.label == common::ANY_WRITE.label)
+            && (id != ActionId::AnyWrite || rule.label == common::ANY_WRITE.label)
         {
-            return Self { ids: vec![id], ..Self::default() };
+            return Self { bans: vec![Ban::Action(id)], ..Self::default() };
         }
         let mut meaning = Self::of_words(&rule.label);
         if rule.is(&common::ANY_WRITE) {
-            meaning.ids.push(ANY_WRITE);
+            meaning.bans.push(ANY_WRITE);
             meaning.is_unclear = false;
         }
         meaning
@@ -67,7 +79,7 @@ impl Meaning {
             None => label,
         });
         if let Some((_, label)) = meant {
-            meaning.ids.extend(known_action(label).and_then(|known| known.id));
+            meaning.bans.extend(known_action(label).and_then(|known| known.id).map(Ban::Action));
             meaning.is_unclear = false;
         }
         meaning.exceptions = exceptions.into_iter().map(str::to_lowercase).collect();
@@ -75,26 +87,29 @@ impl Meaning {
     }
 
     pub fn covers(&self, action: &Action) -> bool {
-        let every = if action.writes { ANY_WRITE } else { ANY_READ };
-        let is_named = action.id.is_some_and(|id| self.ids.contains(&id));
-        (is_named || self.ids.contains(&every))
+        let every = if action.writes { ANY_WRITE } else { Ban::AnyRead };
+        let is_named = action.id.is_some_and(|id| self.bans.contains(&Ban::Action(id)));
+        (is_named || self.bans.contains(&every))
             && (self.exceptions.is_empty()
                 || !self.exceptions.contains(&action.label.to_lowercase()))
     }
 
     pub fn covers_any_write(&self) -> bool {
-        self.ids.contains(&ANY_WRITE)
+        self.bans.contains(&ANY_WRITE)
     }
 
     /// Whether it names actions, but none that this platform has.
     pub fn is_foreign_to(&self, platform: &Platform) -> bool {
-        let is_own = |id: &&str| *id == ANY_READ || platform.by_id(id).is_some();
-        platform.cli.is_some() && !self.ids.is_empty() && !self.ids.iter().any(is_own)
+        let is_own = |ban: &Ban| match ban {
+            Ban::Action(id) => platform.by_id(*id).is_some(),
+            Ban::AnyRead => true,
+        };
+        platform.cli.is_some() && !self.bans.is_empty() && !self.bans.iter().any(is_own)
     }
 
     /// True for advice, and for `everything else`.
     pub fn forbids_nothing(&self) -> bool {
-        self.ids.is_empty() && !self.is_unclear
+        self.bans.is_empty() && !self.is_unclear
     }
 }
 
@@ -108,7 +123,7 @@ enum Part {
 
 #[derive(Default)]
 struct Clause {
-    ids: Vec<&'static str>,
+    bans: Vec<Ban>,
     part: Part,
     has_verb: bool,
     has_thing: bool,
@@ -118,13 +133,13 @@ struct Clause {
 impl Clause {
     /// "change tables" is less than any write, and nobody can say how much.
     fn is_understood(&self) -> bool {
-        !(self.has_unknown_word || (self.has_thing && self.ids.contains(&ANY_WRITE)))
+        !(self.has_unknown_word || (self.has_thing && self.bans.contains(&ANY_WRITE)))
     }
 
     /// `found` are the longest phrases at one place. They are several where a word has two uses.
     fn take(&mut self, found: &[Found], follows_a_verb: bool) {
         let is = |kind: &str| found.iter().any(|it| it.kind == kind);
-        let qualifies = is("qualifier") || (is("place") && self.ids != [ANY_WRITE]);
+        let qualifies = is("qualifier") || (is("place") && self.bans != [ANY_WRITE]);
         if qualifies && (self.has_verb || follows_a_verb) {
             self.part = Part::Qualifier;
         }
@@ -138,18 +153,18 @@ impl Clause {
     }
 
     fn take_action(&mut self, kind: &'static str) {
-        let ids = kind.split(' ').filter(|id| !["object", "hint", "lists"].contains(id));
+        let bans = kind.split(' ').filter_map(Ban::from_heading);
         if self.part == Part::Object {
             // In "delete everything", that is only what is deleted.
-            self.ids.extend(ids.filter(|_| !kind.starts_with("any-")));
+            self.bans.extend(bans.filter(|_| !kind.starts_with("any-")));
             return;
         }
-        self.ids.extend(ids);
+        self.bans.extend(bans);
         self.has_verb = true;
         self.has_unknown_word |= kind.ends_with("hint");
         if kind.ends_with("object") {
             // What follows "everything but" is what it does not forbid.
-            self.part = if kind.starts_with(ANY_WRITE) { Part::Qualifier } else { Part::Object };
+            self.part = if kind.starts_with("any-write") { Part::Qualifier } else { Part::Object };
         }
     }
 }
@@ -177,15 +192,16 @@ fn read(text: &str) -> Meaning {
 
     let mut meaning = Meaning::default();
     for clause in &clauses {
-        let is_certain = |id: &&&str| clause.is_understood() || ![ANY_WRITE, ANY_READ].contains(id);
-        meaning.ids.extend(clause.ids.iter().filter(is_certain));
+        let is_certain =
+            |ban: &&Ban| clause.is_understood() || ![ANY_WRITE, Ban::AnyRead].contains(ban);
+        meaning.bans.extend(clause.bans.iter().filter(is_certain));
     }
     let is_understood =
         clauses.iter().all(Clause::is_understood) && clauses.iter().any(|it| it.has_verb);
     // After "any write", no remark can forbid a further write.
     let first = clauses.iter().find(|it| it.has_verb || it.has_unknown_word);
     let starts_with_any_write =
-        first.is_some_and(|it| it.is_understood() && it.ids.contains(&ANY_WRITE));
+        first.is_some_and(|it| it.is_understood() && it.bans.contains(&ANY_WRITE));
     meaning.is_unclear = !is_understood && !starts_with_any_write;
     meaning
 }

@@ -32,10 +32,7 @@ mod tests {
         let kinds =
             tables.iter().flat_map(|it| it.lines()).filter_map(|line| line.strip_prefix('['));
         for id in kinds.flat_map(|kind| kind.trim_end_matches(']').split(' ')) {
-            assert!(
-                own.contains(&id) || crate::platforms().any(|it| it.by_id(id).is_some()),
-                "{id}"
-            );
+            assert!(own.contains(&id) || id.parse::<crate::ActionId>().is_ok(), "{id}");
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn granted_by(permission: &Action) -> Vec<&'static Action> {
         let words = words(label);
         let whole = WORDING.starting(&words).into_iter().find(|it| it.length == words.len());
         for id in whole.into_iter().flat_map(|found| found.kind.split(' ')) {
-            granted.extend(KNOWN.iter().find(|known| known.id == Some(id)));
+            granted.extend(KNOWN.iter().find(|known| known.id == id.parse().ok()));
         }
     }
     // One that is marked as read-only grants no write.

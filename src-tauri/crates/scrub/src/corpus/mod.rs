@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use generate::expand;
 
-use super::{Scrubber, Verdict};
+use super::{Handling, Scrubber};
 
 /// How often each case is filled with new random parts.
 const DRAWS: u64 = 10;
@@ -42,7 +42,7 @@ fn measure(secrets: &str, ordinary: &str) -> Tally {
         let (text, secret) = unmarked(&case);
         let findings = scrubber.findings(&text);
         let is_refused = findings.iter().any(|it| {
-            it.action == Verdict::Refuse && it.start < secret.end && secret.start < it.end
+            it.action == Handling::Refuse && it.start < secret.end && secret.start < it.end
         });
         let is_covered = findings.iter().any(|it| it.start <= secret.start && secret.end <= it.end);
         if let Ok(redacted) = scrubber.scrub(&text) {
@@ -54,7 +54,7 @@ fn measure(secrets: &str, ordinary: &str) -> Tally {
     }
     for case in cases(ordinary) {
         let findings = scrubber.findings(&case);
-        let is_refused = findings.iter().any(|it| it.action == Verdict::Refuse);
+        let is_refused = findings.iter().any(|it| it.action == Handling::Refuse);
         tally.ordinary += 1;
         tally.refused.extend(is_refused.then(|| case.clone()));
         tally.touched.extend((!findings.is_empty()).then_some(case));

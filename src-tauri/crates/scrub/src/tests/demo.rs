@@ -1,9 +1,9 @@
 //! Throw-away values never lock anybody out.
 
-use crate::{Scrubber, Verdict};
+use crate::{Handling, Scrubber};
 
 fn is_refused(text: &str) -> bool {
-    Scrubber::default().findings(text).iter().any(|found| found.action == Verdict::Refuse)
+    Scrubber::default().findings(text).iter().any(|found| found.action == Handling::Refuse)
 }
 
 #[test]

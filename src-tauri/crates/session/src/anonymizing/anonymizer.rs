@@ -57,7 +57,8 @@ impl Anonymizer {
         phrases.extend(clients.iter().map(|(_, client)| client.stand_in.as_str()));
         for platform in remit_model::platforms().chain([&Platform::OTHER]) {
             phrases.push(platform.name);
-            phrases.extend(platform.catalogue.iter().flat_map(|known| [known.id, known.label]));
+            phrases
+                .extend(platform.catalogue.iter().flat_map(|known| [known.id.into(), known.label]));
         }
         // A phrase that is no more than the name would shield the name itself.
         let holds_a_name = |phrase: &&str| {

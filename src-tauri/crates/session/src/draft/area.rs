@@ -1,7 +1,7 @@
 //! The kinds of action that are the role map's columns.
 
 use remit_model::wording::{Meaning, known_action};
-use remit_model::{Action, Entry, Platform, common};
+use remit_model::{Action, ActionId, Entry, Platform};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -33,13 +33,13 @@ impl Area {
     /// `None` for "any write", which is no action of its own.
     pub fn of(action: &Action) -> Option<Self> {
         Some(match action.id {
-            Some(id) if id == common::ANY_WRITE.id => return None,
-            Some(id) if id == common::DELETE.id => Self::Delete,
-            Some(id) if id == common::MANAGE_ACCESS.id => Self::Access,
-            Some(id) if id == common::READ_SECRETS.id => Self::Secrets,
-            Some("read-data" | "write-data" | "web-api-calls") => Self::Data,
+            Some(ActionId::AnyWrite) => return None,
+            Some(ActionId::Delete) => Self::Delete,
+            Some(ActionId::ManageAccess) => Self::Access,
+            Some(ActionId::ReadSecrets) => Self::Secrets,
+            Some(ActionId::ReadData | ActionId::WriteData | ActionId::WebApiCalls) => Self::Data,
             // It changes nothing, but is half of a deployment and takes a customizer's role.
-            Some("export-solutions") => Self::Deploy,
+            Some(ActionId::ExportSolutions) => Self::Deploy,
             None => Self::Other,
             _ if action.writes => Self::Deploy,
             _ => Self::Read,
@@ -80,7 +80,8 @@ impl Area {
         let mut catalogue =
             Vec::from_iter(remit_model::platform(entry.platform.as_deref()).catalogue);
         // Without a Platform field, its two lists show which platforms it is meant for.
-        let is_beyond = |id: &&str| entry.platform.is_none() && Platform::OTHER.by_id(id).is_none();
+        let is_beyond =
+            |id: &ActionId| entry.platform.is_none() && Platform::OTHER.by_id(*id).is_none();
         let forbidden = entry.forbidden.iter().filter_map(|rule| known_action(&rule.label));
         for id in granted.iter().copied().chain(forbidden).filter_map(|it| it.id).filter(is_beyond)
         {

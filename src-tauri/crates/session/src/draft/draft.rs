@@ -11,7 +11,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use remit_context_file::Document;
 use remit_discovery::Outcome;
-use remit_model::{Engagement, Entry, Environment, Error, Platform, Result, StageVerdict};
+use remit_model::{Classification, Engagement, Entry, Environment, Error, Platform, Result};
 
 use super::choice::{Choice, Choices};
 use super::findings::Findings;
@@ -97,8 +97,8 @@ impl Row {
         }
     }
 
-    pub fn verdict(&self) -> StageVerdict {
-        StageVerdict {
+    pub fn verdict(&self) -> Classification {
+        Classification {
             stage: self.entry.stage,
             reason: self.stage_reason.clone(),
             check: self.check_stage,

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use super::choice::Choice;
 use super::lists::drafted_lists;
 use super::refresh::letters;
-use super::{Draft, Row, RowEdit, derive, spread};
+use super::{Draft, EntryEdit, Row, derive, spread};
 
 const LONGEST_TEXT: usize = 64 * 1024;
 
@@ -46,7 +46,7 @@ pub enum Edit {
     },
     Row {
         key: u32,
-        edit: RowEdit,
+        edit: EntryEdit,
     },
     /// Gives every other environment of this one's stage its choices.
     ApplyToStage {
@@ -83,8 +83,8 @@ impl Draft {
                 choices.put_back(key);
             }
             Edit::Row { key, edit } => {
-                let moves = matches!(edit, RowEdit::SetId { .. } | RowEdit::SetPlatform { .. });
-                let sets_stage = matches!(edit, RowEdit::SetStage { .. });
+                let moves = matches!(edit, EntryEdit::SetId { .. } | EntryEdit::SetPlatform { .. });
+                let sets_stage = matches!(edit, EntryEdit::SetStage { .. });
                 let mut after = self.row(key)?.clone();
                 after.apply_since(edit, self.first_entry(key).unwrap_or(&self.row(key)?.entry))?;
                 if moves {

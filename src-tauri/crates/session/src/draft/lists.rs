@@ -1,6 +1,6 @@
 //! An environment's two lists, and their cautious first draft.
 
-use remit_model::{Access, Action, Entry, Environment, Platform, StageVerdict, Tier, common};
+use remit_model::{Access, Action, Classification, Entry, Environment, Platform, Tier, common};
 
 use super::{role_field, without_addresses};
 
@@ -37,7 +37,7 @@ pub fn drafted_entry(found: &Environment) -> Entry {
 /// covers the whole environment, so Contributor on one resource group is drafted with reads.
 pub(super) fn drafted_lists(
     platform: &Platform,
-    stage: &StageVerdict,
+    stage: &Classification,
     access: Access,
     found: Option<&Environment>,
 ) -> (Vec<Action>, Vec<Action>) {

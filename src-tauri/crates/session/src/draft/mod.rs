@@ -27,7 +27,7 @@ pub use lists::drafted_entry;
 pub(crate) use lists::labels;
 pub use refresh::{Refresh, Unchecked};
 pub(crate) use roles::{ListedRole, claims, claims_more, place, role_field, without_addresses};
-pub use row_edit::{List, RowEdit};
+pub use row_edit::{EntryEdit, List};
 pub(crate) use warnings::{role_permits, warnings};
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 mod choices;
 
-use remit_model::{Access, Action, Entry, Error, Reach, Result, Stage};
+use remit_model::{Access, Action, ActionId, Entry, Error, Reach, Result, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -14,7 +14,7 @@ use super::{Area, Row, claims_more};
 #[cfg_attr(test, derive(Debug))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
-pub enum RowEdit {
+pub enum EntryEdit {
     Rename {
         text: String,
     },
@@ -50,7 +50,7 @@ pub enum RowEdit {
     /// marks it as advice. It is added if the environment does not have it yet.
     Settle {
         words: String,
-        means: Option<String>,
+        means: Option<ActionId>,
     },
     /// Allows or forbids every action of a kind.
     SetArea {
@@ -95,9 +95,9 @@ impl List {
 impl Row {
     /// As [`Self::apply`], but a choice that is taken back leaves both lists as they were in
     /// `original`. Only that tells an action that was forbidden from one that was not listed.
-    pub fn apply_since(&mut self, edit: RowEdit, original: &Entry) -> Result<()> {
+    pub fn apply_since(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
         let flipped = match &edit {
-            RowEdit::SetArea { area, allow } => {
+            EntryEdit::SetArea { area, allow } => {
                 let mut actions = area.actions(&self.entry);
                 actions.retain(|it| choices::is_allowed(&self.entry, it) != *allow);
                 actions
@@ -109,25 +109,25 @@ impl Row {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, edit: RowEdit) -> Result<()> {
+    pub(super) fn apply(&mut self, edit: EntryEdit) -> Result<()> {
         let before = self.entry.clone();
         match edit {
-            RowEdit::Rename { text } => {
+            EntryEdit::Rename { text } => {
                 self.entry.name = required(&text, "An environment needs a name.")?
             }
-            RowEdit::SetRole { text } => self.entry.role = optional(&text)?,
-            RowEdit::SetPlatform { cli } => {
+            EntryEdit::SetRole { text } => self.entry.role = optional(&text)?,
+            EntryEdit::SetPlatform { cli } => {
                 let platform = remit_model::platform(cli.as_deref());
                 self.entry.platform = platform.cli.map(|_| platform.name.to_owned());
                 remit_context_file::reread_actions(&mut self.entry);
             }
-            RowEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?),
-            RowEdit::SetAccess { access } => {
+            EntryEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?),
+            EntryEdit::SetAccess { access } => {
                 let can_grant_access = access == Access::Admin;
                 self.entry.reach =
                     Reach { access, certainty: None, can_grant_access, ..self.entry.reach.clone() };
             }
-            RowEdit::SetWrites { label, writes } => {
+            EntryEdit::SetWrites { label, writes } => {
                 let Entry { pre_authorized, forbidden, .. } = &mut self.entry;
                 let own = pre_authorized
                     .iter_mut()
@@ -136,23 +136,23 @@ impl Row {
                 own.filter(|it| it.label == label).for_each(|action| action.writes = writes);
                 remit_context_file::reread_actions(&mut self.entry);
             }
-            RowEdit::SetStage { stage } => self.set_stage(stage),
-            RowEdit::Add { list, words, read_only } => {
+            EntryEdit::SetStage { stage } => self.set_stage(stage),
+            EntryEdit::Add { list, words, read_only } => {
                 let words = required(&words, "Say what the action is.")?;
                 let action = self.platform().action_from_words(&words, read_only);
                 ensure_is_action(&action)?;
                 self.add(list, action)?;
             }
-            RowEdit::Settle { words, means } => {
+            EntryEdit::Settle { words, means } => {
                 let words = required(&words, "Say what the action is.")?;
                 let platform = self.platform();
-                let means = means.map(|id| platform.by_id(&id).ok_or_else(no_longer_there));
+                let means = means.map(|id| platform.by_id(id).ok_or_else(no_longer_there));
                 let settled = choices::settled(platform, &words, means.transpose()?);
                 ensure_is_action(&settled)?;
                 self.entry.forbidden.retain(|it| it.is_outside_list || it.label != words);
                 self.add(List::Forbidden, settled)?;
             }
-            RowEdit::SetArea { area, allow } => {
+            EntryEdit::SetArea { area, allow } => {
                 for action in area.actions(&self.entry) {
                     if choices::is_allowed(&self.entry, &action) != allow {
                         self.add(
@@ -162,11 +162,11 @@ impl Row {
                     }
                 }
             }
-            RowEdit::Move { list, index } => {
+            EntryEdit::Move { list, index } => {
                 let action = self.take(list, index)?;
                 self.add(list.other(), action)?;
             }
-            RowEdit::Remove { list, index } => drop(self.take(list, index)?),
+            EntryEdit::Remove { list, index } => drop(self.take(list, index)?),
         }
         // No platform has confirmed a role that the user types, or moves to another place.
         if claims_more(&self.entry, &before) {

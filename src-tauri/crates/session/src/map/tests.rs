@@ -1,7 +1,7 @@
-use remit_model::{Access, Beyond, Certainty, Environment};
+use remit_model::{Access, ActionId, Beyond, Certainty, Environment};
 
 use super::*;
-use crate::draft::{Area, Draft, Edit, Row, RowEdit, drafted_entry, labels};
+use crate::draft::{Area, Draft, Edit, EntryEdit, Row, drafted_entry, labels};
 
 fn draft(entries: &str) -> Draft {
     Draft::from_saved(
@@ -295,7 +295,7 @@ fn a_typed_role_is_never_called_confirmed() {
 fn a_whole_cell_is_set_at_once() {
     let prod = draft(&entry("prod", "Azure", "write", "read configuration", "any write"));
     let set = |draft: &Draft, allow| {
-        edited(draft, Edit::Row { key: 1, edit: RowEdit::SetArea { area: Area::Deploy, allow } })
+        edited(draft, Edit::Row { key: 1, edit: EntryEdit::SetArea { area: Area::Deploy, allow } })
     };
     assert_eq!(marks(&set(&prod, true).rows[0]), "Yes Yes Ask Ask n/a n/a");
     assert_eq!(marks(&set(&set(&prod, true), false).rows[0]), marks(&prod.rows[0]));
@@ -354,7 +354,7 @@ fn a_role_that_the_user_retypes_is_no_longer_confirmed() {
     ] {
         let entry = entry("prod", "Azure", "admin", "none", "none");
         let before = draft(&format!("{entry}  - Role: {recorded}\n"));
-        let edit = RowEdit::SetRole { text: typed.into() };
+        let edit = EntryEdit::SetRole { text: typed.into() };
         let after = edited(&before, Edit::Row { key: 1, edit });
         assert_eq!(held_roles(&after.rows[0])[0].certainty, certainty, "{recorded} to {typed}");
     }
@@ -366,16 +366,16 @@ fn a_typed_entry_is_completed_by_hand() {
         "- **Live** (x)\n  - Pre-authorized: reports, deploy code\n  - Forbidden: any write\n",
     );
     let edits = [
-        RowEdit::SetPlatform { cli: Some("az".into()) },
-        RowEdit::SetId { text: "https://live.example".into() },
-        RowEdit::SetAccess { access: Access::Write },
-        RowEdit::SetWrites { label: "reports".into(), writes: false },
+        EntryEdit::SetPlatform { cli: Some("az".into()) },
+        EntryEdit::SetId { text: "https://live.example".into() },
+        EntryEdit::SetAccess { access: Access::Write },
+        EntryEdit::SetWrites { label: "reports".into(), writes: false },
     ];
     let after =
         edits.into_iter().fold(typed, |draft, edit| edited(&draft, Edit::Row { key: 1, edit }));
     let entry = &after.rows[0].entry;
     assert_eq!((&entry.id, entry.url.as_deref()), (&None, Some("https://live.example")));
-    assert_eq!(entry.pre_authorized[1].id, Some("deploy-code"));
+    assert_eq!(entry.pre_authorized[1].id, Some(ActionId::DeployCode));
     assert_eq!(marks(&after.rows[0]), "Ask Ask Ask Ask Ask? Ask? Some");
 }
 

@@ -7,7 +7,7 @@ use remit_discovery::{Memory, Outcome};
 use remit_model::{Environment, Error, Result};
 use remit_store::today;
 
-use super::Review;
+use super::Session;
 use crate::draft::{Draft, Row};
 
 /// Of one CLI's environments that are not in the file. More would outgrow the settings, and in a
@@ -43,7 +43,7 @@ impl Discovered {
     }
 }
 
-impl Review {
+impl Session {
     /// Puts discovery's current outcome in place of the earlier one. Without a file its findings
     /// are the draft; with one they are changes to accept or decline.
     pub fn compare(&mut self, outcome: Outcome) {

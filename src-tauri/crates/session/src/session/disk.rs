@@ -2,13 +2,13 @@
 
 use remit_context_file::Document;
 use remit_model::{Error, ErrorKind, Result};
-use remit_scrub::Verdict;
+use remit_scrub::Handling;
 use remit_store::Stored;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::reported::Author;
-use super::{File, Review, Saved, ensure_known_format};
+use super::{File, Saved, Session, ensure_known_format};
 use crate::diff;
 use crate::diff::{DiffLine, difference};
 
@@ -32,7 +32,7 @@ pub enum Resolution {
     Overwrite,
 }
 
-impl Review {
+impl Session {
     /// Follows the file if something else changed it, unless that would cost the user anything.
     pub fn look_again(&mut self) {
         self.read_private_again();
@@ -83,7 +83,7 @@ impl Review {
         let theirs = self.usable(stored.clone())?;
         let shown = |saved: Option<&Saved>| {
             saved
-                .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Verdict::Refuse]))
+                .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Handling::Refuse]))
                 .unwrap_or_default()
         };
         let change = OutsideChange {

@@ -4,15 +4,15 @@ use remit_context_file::Field;
 use remit_model::{Action, Error, ErrorKind, Result, plain};
 use remit_store::today;
 
-use super::Review;
-use crate::draft::{Draft, Edit, RowEdit};
+use super::Session;
+use crate::draft::{Draft, Edit, EntryEdit};
 
 const UNDO_DEPTH: usize = 100;
 
 /// A field of the engagement, or of the row with this key.
 pub(super) type TextField = (Option<u32>, Field);
 
-impl Review {
+impl Session {
     /// Each keystroke in a text field takes the place of the one before. So text that is refused,
     /// or a name that is cleared, leaves the field as it was before the typing began.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
@@ -26,7 +26,7 @@ impl Review {
             Some(choices) => self.draft.with_choices(choices.clone(), today()),
             None => self.draft.clone(),
         };
-        let clears_a_name = matches!(&edit, Edit::Row { edit: RowEdit::Rename { text }, .. } if plain(text).is_empty());
+        let clears_a_name = matches!(&edit, Edit::Row { edit: EntryEdit::Rename { text }, .. } if plain(text).is_empty());
         let outcome = if clears_a_name { Ok(()) } else { self.apply(&before, edit) };
         if outcome.is_ok() && !clears_a_name {
             if !is_typing_on {
@@ -70,7 +70,9 @@ impl Review {
 
     fn apply(&mut self, before: &Draft, edit: Edit) -> Result<()> {
         let renamed = match edit {
-            Edit::Row { key, edit: RowEdit::Rename { .. } | RowEdit::SetId { .. } } => Some(key),
+            Edit::Row { key, edit: EntryEdit::Rename { .. } | EntryEdit::SetId { .. } } => {
+                Some(key)
+            }
             _ => None,
         };
         let mut after = before.edited(edit, today())?;
@@ -110,9 +112,9 @@ fn text_field(edit: &Edit) -> Option<TextField> {
     match *edit {
         Edit::SetName { .. } => Some((None, Field::EngagementName)),
         Edit::SetOwner { .. } => Some((None, Field::Owner)),
-        Edit::Row { key, edit: RowEdit::Rename { .. } } => Some((Some(key), Field::Name)),
-        Edit::Row { key, edit: RowEdit::SetId { .. } } => Some((Some(key), Field::Url)),
-        Edit::Row { key, edit: RowEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
+        Edit::Row { key, edit: EntryEdit::Rename { .. } } => Some((Some(key), Field::Name)),
+        Edit::Row { key, edit: EntryEdit::SetId { .. } } => Some((Some(key), Field::Url)),
+        Edit::Row { key, edit: EntryEdit::SetRole { .. } } => Some((Some(key), Field::Role)),
         _ => None,
     }
 }

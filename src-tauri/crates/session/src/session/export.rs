@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::private::Audience;
 use super::row_view::row_view;
-use super::{Review, RowView};
+use super::{RowView, Session};
 use crate::anonymizing::Anonymizer;
 use crate::draft::{Draft, Row, without_addresses};
 use crate::export;
@@ -34,7 +34,7 @@ pub struct Presentation {
     pub rows: Vec<Value>,
 }
 
-impl Review {
+impl Session {
     pub fn presentation(&self, version: Version) -> Result<Presentation> {
         let (draft, is_saved, mut audience) = self.for_an_audience(version)?;
         let rows: Vec<RowView> =

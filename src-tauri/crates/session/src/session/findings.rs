@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use remit_context_file::{Document, Field, Place};
 use remit_model::Engagement;
-use remit_scrub::{Finding, ROTATE_ADVICE, Verdict};
+use remit_scrub::{Finding, Handling, ROTATE_ADVICE};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Review;
+use super::Session;
 use crate::draft::labels;
 
 #[derive(PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct FindingView {
-    pub action: Verdict,
+    pub action: Handling,
     pub message: String,
     pub advice: &'static str,
     pub row: Option<u32>,
@@ -27,11 +27,11 @@ pub struct FindingView {
     pub client: Option<String>,
 }
 
-impl Review {
+impl Session {
     pub(super) fn findings(&self) -> Vec<FindingView> {
         let Ok(document) = &self.composed else { return Vec::new() };
         let mut findings = self.scrubber.findings(document.text());
-        findings.retain(|found| found.action != Verdict::Ask);
+        findings.retain(|found| found.action != Handling::Ask);
         let value = |found: &Finding| &document.text()[found.start..found.end];
         // A name stands in the file twice, and is mended in one place.
         let derived: HashSet<usize> = if findings.is_empty() {
@@ -49,7 +49,7 @@ impl Review {
                 let line = document.line_at(found.start) - hidden_lines;
                 views.push(self.finding_view(document, found, line));
             }
-            if found.action == Verdict::Refuse {
+            if found.action == Handling::Refuse {
                 hidden_lines += value(found).matches('\n').count();
             }
         }
@@ -64,7 +64,7 @@ impl Review {
         let text = document.text();
         let is_split = |found: &Finding| {
             let field = document.place_at(found.start).map(|place| place.field);
-            found.action == Verdict::Refuse
+            found.action == Handling::Refuse
                 && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
                 && text[found.start..found.end].contains([',', ';'])
         };
@@ -73,7 +73,7 @@ impl Review {
             .findings(text)
             .iter()
             .any(is_split)
-            .then(|| self.scrubber.mask_only(text, &[Verdict::Refuse]))?;
+            .then(|| self.scrubber.mask_only(text, &[Handling::Refuse]))?;
         Some(remit_context_file::parse(&hidden).map(|parsed| parsed.engagement).unwrap_or_default())
     }
 
@@ -100,9 +100,9 @@ impl Review {
         let needs_leave = !self.may_redact.contains(value)
             && self.opened().is_some_and(|opened| opened.document.text().contains(value));
         let (action, advice) = match found.action {
-            Verdict::Refuse => (Verdict::Refuse, ROTATE_ADVICE),
-            _ if needs_leave => (Verdict::Ask, "It is already in the file. Is it a secret?"),
-            _ => (Verdict::Redact, "It will be saved as <rotate-and-set-as-env-var>."),
+            Handling::Refuse => (Handling::Refuse, ROTATE_ADVICE),
+            _ if needs_leave => (Handling::Ask, "It is already in the file. Is it a secret?"),
+            _ => (Handling::Redact, "It will be saved as <rotate-and-set-as-env-var>."),
         };
         FindingView {
             action,
@@ -115,7 +115,7 @@ impl Review {
             row: row.map(|row| row.key),
             field,
             line,
-            run: (action != Verdict::Refuse).then(|| value.to_owned()),
+            run: (action != Handling::Refuse).then(|| value.to_owned()),
             client: None,
         }
     }

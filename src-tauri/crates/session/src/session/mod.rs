@@ -34,11 +34,11 @@ use reported::Reported;
 pub use row_view::{ActionView, Addable, RowView};
 use saved::{File, Saved, ensure_known_format};
 pub use text::DraftText;
-pub use view::{GitFate, RemovedView, ReviewView, SavedView, TraceView};
+pub use view::{GitFate, RemovedView, SavedView, SessionView, TraceView};
 
 use crate::draft::{Choices, Draft};
 
-pub struct Review {
+pub struct Session {
     project: Project,
     scrubber: Scrubber,
     private: Private,
@@ -64,7 +64,7 @@ pub struct Review {
     handed_over: Option<PrivateFolder>,
 }
 
-impl Review {
+impl Session {
     /// Reads the saved file, if there is one. Probes nothing and writes nothing.
     pub fn open(project: Project, scrubber: Scrubber) -> Self {
         let mut review = Self::blank(project, scrubber);

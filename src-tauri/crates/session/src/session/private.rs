@@ -11,7 +11,7 @@ pub use clients::ClientEdit;
 pub use clients_view::{ClientView, ClientsView};
 use remit_store::{Project, Settings};
 
-use super::Review;
+use super::Session;
 use crate::anonymizing::{Anonymizer, Doubt};
 use crate::settings::FolderSettings;
 
@@ -62,7 +62,7 @@ impl Private {
     }
 }
 
-impl Review {
+impl Session {
     /// Keeps a random-looking run as it is. It has no effect on anything that is refused.
     pub fn mark_not_secret(&mut self, run: &str) {
         self.change_private(|kept| kept.not_secret.extend([remit_scrub::fingerprint(run)]));

@@ -4,7 +4,7 @@ use remit_model::{Access, Stage};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Review;
+use super::Session;
 use crate::draft::{Change, ChangeKind, Difference, labels};
 
 #[derive(Serialize, TS)]
@@ -39,7 +39,7 @@ pub struct UncheckedView {
     pub reason: String,
 }
 
-impl Review {
+impl Session {
     pub(super) fn refresh_view(&self) -> Option<RefreshView> {
         let draft = &self.draft;
         let refresh = draft.refresh.as_ref()?;

@@ -4,7 +4,7 @@ use remit_model::Result;
 use remit_scan::Scan;
 use remit_scrub::Scrubbed;
 
-use super::Review;
+use super::Session;
 use super::private::Audience;
 
 /// Its text is a repository's, which Remit cannot edit. So a secret is not refused, only hidden.
@@ -16,7 +16,7 @@ pub struct SharedReport {
     pub is_anonymized: bool,
 }
 
-impl Review {
+impl Session {
     /// With this folder's client names and "not a secret" marks applied.
     pub fn capability_report(&self, scan: &Scan) -> Result<SharedReport> {
         let mut audience = Audience::of(self);

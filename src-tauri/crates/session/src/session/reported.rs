@@ -9,7 +9,7 @@ use remit_model::{Engagement, Entry, Result};
 use remit_store::today;
 use sha2::{Digest, Sha256};
 
-use super::Review;
+use super::Session;
 use crate::draft::{Draft, Row, claims, claims_more, place};
 use crate::settings::FolderSettings;
 
@@ -61,7 +61,7 @@ fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
     })
 }
 
-impl Review {
+impl Session {
     /// `saved` is the draft as it was just written.
     pub(super) fn record_reported(&mut self, saved: &Engagement) {
         let rows = self.draft.rows.iter().zip(&saved.entries);

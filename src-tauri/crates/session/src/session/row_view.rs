@@ -1,7 +1,7 @@
 //! One environment as the window shows it.
 
 use remit_model::wording::marks;
-use remit_model::{Action, Environment, Reach, StageVerdict, common};
+use remit_model::{Action, ActionId, Classification, Environment, Reach, common};
 use remit_scrub::Scrubber;
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,7 +19,7 @@ pub struct RowView {
     pub cli: Option<&'static str>,
     pub platform: Option<String>,
     #[serde(flatten)]
-    pub stage: StageVerdict,
+    pub stage: Classification,
     #[serde(flatten)]
     pub reach: Reach,
     pub role: String,
@@ -58,8 +58,8 @@ pub struct ActionView {
 #[derive(Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Addable {
-    pub pre_authorized: Vec<&'static str>,
-    pub forbidden: Vec<&'static str>,
+    pub pre_authorized: Vec<ActionId>,
+    pub forbidden: Vec<ActionId>,
 }
 
 pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
@@ -85,7 +85,7 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
     };
     let mut unclear: Vec<String> = restrictions.unclear().map(|it| it.label.clone()).collect();
     unclear.dedup();
-    let missing_from = |actions: &[Action], except: Option<&str>| {
+    let missing_from = |actions: &[Action], except: Option<ActionId>| {
         let ids = row.platform().catalogue.iter().map(|known| known.id);
         ids.filter(|&id| {
             Some(id) != except && !actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list)
@@ -109,7 +109,7 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),
         addable: Addable {
-            pre_authorized: missing_from(&entry.pre_authorized, Some(common::ANY_WRITE.id)),
+            pre_authorized: missing_from(&entry.pre_authorized, Some(ActionId::AnyWrite)),
             forbidden: missing_from(&entry.forbidden, None),
         },
         unclear,

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use remit_context_file::Document;
 use remit_model::{Error, ErrorKind, Result};
-use remit_scrub::{Scrubber, Verdict};
+use remit_scrub::{Handling, Scrubber};
 use remit_store::{Stored, today};
 
-use super::Review;
+use super::Session;
 use crate::draft::Draft;
 
 /// An error means that a file exists which cannot be used, and must not be replaced.
@@ -26,7 +26,7 @@ impl Saved {
     }
 }
 
-impl Review {
+impl Session {
     /// "Don't save": back to whatever the disk holds now.
     pub fn discard(&mut self) {
         self.discovered.set_aside();
@@ -54,7 +54,7 @@ impl Review {
         self.read_private_again();
         let mark = self.opened().map_or("", |opened| opened.stored.mark());
         let scrubbed = self.scrubber.scrub(&format!("{mark}{}", self.savable()?.text()))?;
-        if let Some(question) = self.findings().into_iter().find(|it| it.action == Verdict::Ask) {
+        if let Some(question) = self.findings().into_iter().find(|it| it.action == Handling::Ask) {
             let message = format!("Nothing was saved. {}", question.message);
             return Err(Error::bad_input(message).hint(question.advice));
         }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use remit_context_file::Document;
 use remit_model::{Error, ErrorKind, Result};
-use remit_scrub::{Finding, Verdict};
+use remit_scrub::{Finding, Handling};
 use remit_store::LARGEST_CONTEXT_FILE;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::reported::Author;
-use super::{Review, ensure_known_format};
+use super::{Session, ensure_known_format};
 use crate::diff::{DiffLine, difference};
 
 #[derive(Serialize, TS)]
@@ -26,7 +26,7 @@ pub struct DraftText {
     pub difference: Option<Vec<DiffLine>>,
 }
 
-impl Review {
+impl Session {
     /// The draft's Markdown with every finding masked.
     pub fn preview(&self) -> String {
         self.composed
@@ -37,11 +37,11 @@ impl Review {
 
     pub fn draft_text(&self) -> Result<DraftText> {
         let text = self.composed()?.text();
-        let preview = self.scrubber.mask_only(text, &[Verdict::Refuse, Verdict::Redact]);
+        let preview = self.scrubber.mask_only(text, &[Handling::Refuse, Handling::Redact]);
         let saved = self
             .saved()
-            .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Verdict::Refuse]));
-        let editable = self.scrubber.mask_only(text, &[Verdict::Refuse]);
+            .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Handling::Refuse]));
+        let editable = self.scrubber.mask_only(text, &[Handling::Refuse]);
         Ok(DraftText {
             difference: saved.map(|saved| difference(&saved, &preview)),
             hides_secrets: editable != text,
@@ -56,7 +56,7 @@ impl Review {
             Err(error) => vec![error.message],
             Ok(document) => {
                 let findings = self.scrubber.findings(text);
-                let secrets = findings.iter().filter(|found| found.action != Verdict::Ask);
+                let secrets = findings.iter().filter(|found| found.action != Handling::Ask);
                 secrets.map(Finding::describe).chain(document.parsed().warnings.clone()).collect()
             }
         }
@@ -81,7 +81,7 @@ impl Review {
     pub fn hand_over(&mut self) -> Result<PathBuf> {
         self.ensure_editable()?;
         let text = self.composed()?.text();
-        let objection = self.findings().into_iter().find(|found| found.action != Verdict::Redact);
+        let objection = self.findings().into_iter().find(|found| found.action != Handling::Redact);
         if let Some(found) = objection {
             return Err(Error::new(ErrorKind::Secret, found.message).hint(
                 "Settle that here first. Remit writes no copy that its scrubber objects to.",
@@ -103,7 +103,7 @@ impl Review {
             .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
         let text = remit_store::decode(&bytes)?;
         let draft = self.composed()?.text();
-        let handed = self.scrubber.mask_only(draft, &[Verdict::Redact]);
+        let handed = self.scrubber.mask_only(draft, &[Handling::Redact]);
         if handed == text {
             return Err(Error::bad_input("The editor’s copy has not changed.")
                 .hint("Save it in your editor first."));

@@ -2,18 +2,18 @@
 
 use remit_context_file::Document;
 use remit_model::{Error, in_words};
-use remit_scrub::Verdict;
+use remit_scrub::Handling;
 use remit_store::{git, today};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::row_view::row_view;
-use super::{ClientsView, FindingView, RefreshView, Review, RowView, Saved};
+use super::{ClientsView, FindingView, RefreshView, RowView, Saved, Session};
 use crate::draft::{Draft, Row};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
-pub struct ReviewView {
+pub struct SessionView {
     pub folder_name: String,
     pub folder: String,
     pub file: String,
@@ -87,16 +87,16 @@ pub enum GitFate {
     Included,
 }
 
-impl Review {
+impl Session {
     /// May hold what the user pasted: pass it through the scrubber before it leaves the backend.
-    pub fn view(&self) -> ReviewView {
+    pub fn view(&self) -> SessionView {
         let draft = &self.draft;
         let removed = |row: &Row| RemovedView { key: row.key, name: row.entry.name.clone() };
         let findings = self.findings();
-        let objection = findings.iter().find(|found| found.action != Verdict::Redact);
-        let has_secret = findings.iter().any(|found| found.action == Verdict::Refuse);
+        let objection = findings.iter().find(|found| found.action != Handling::Redact);
+        let has_secret = findings.iter().any(|found| found.action == Handling::Refuse);
         let unclear = self.composed.iter().flat_map(|composed| &composed.parsed().warnings);
-        ReviewView {
+        SessionView {
             folder_name: self.project.name(),
             folder: self.project.folder().display().to_string(),
             file: self.project.context_file().display().to_string(),

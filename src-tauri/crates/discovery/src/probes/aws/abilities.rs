@@ -1,6 +1,6 @@
 //! From a verdict on each action of a fixed list to an access level.
 
-use remit_model::{Access, Certainty, Reach};
+use remit_model::{Access, ActionId, Certainty, Reach};
 
 use crate::probes::verbs::Effect;
 use crate::probes::words::some_of;
@@ -41,13 +41,13 @@ pub(super) const GRANTS: &[&str] = &[
 pub(super) const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
 const DATA_READS: &[&str] = &["s3:GetObject", "dynamodb:GetItem"];
 /// The catalogue's actions, and the probes of which one is enough for each.
-const COVERED_BY: &[(&str, &[&str])] = &[
-    ("read-data", DATA_READS),
-    ("write-data", &["s3:PutObject", "dynamodb:PutItem"]),
-    ("deploy-code", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
-    ("change-app-settings", &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
-    ("start-stop", &["ec2:StopInstances", "rds:ModifyDBInstance"]),
-    ("change-resources", &["cloudformation:UpdateStack"]),
+const COVERED_BY: &[(ActionId, &[&str])] = &[
+    (ActionId::ReadData, DATA_READS),
+    (ActionId::WriteData, &["s3:PutObject", "dynamodb:PutItem"]),
+    (ActionId::DeployCode, &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    (ActionId::ChangeAppSettings, &["lambda:UpdateFunctionCode", "ecs:UpdateService"]),
+    (ActionId::StartStop, &["ec2:StopInstances", "rds:ModifyDBInstance"]),
+    (ActionId::ChangeResources, &["cloudformation:UpdateStack"]),
 ];
 
 /// AWS's own policies for reading, and the permission sets that are named after them.
@@ -115,7 +115,7 @@ impl Verdicts {
         }
     }
 
-    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+    pub(super) fn uncovered(&self) -> Vec<ActionId> {
         let lacking = COVERED_BY
             .iter()
             .filter(|(_, probes)| self.reaching(Verdict::Likely, probes).is_empty());

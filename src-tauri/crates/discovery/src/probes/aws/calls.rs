@@ -79,7 +79,7 @@ impl Caller {
             false => Err(failure(&self.runner, &output.stderr)),
         };
         let values = self.with_profile(values);
-        self.runner.run_patiently(shape, &values, PAUSES_WHEN_THROTTLED, understand).await
+        self.runner.run_with_retries(shape, &values, PAUSES_WHEN_THROTTLED, understand).await
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::identity::Identity;
 use super::{Aws, commands};
-use crate::probes::{Listed, Listing, Login};
+use crate::probes::{ListedEnvironment, Listing, Login};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -71,7 +71,7 @@ pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure>
         Some(profile) => signs.push(Sign::ProfileName(profile.clone())),
         None => notes.push("An agent started elsewhere may not have these keys.".to_owned()),
     }
-    let account = Listed {
+    let account = ListedEnvironment {
         id: identity.account.clone(),
         name,
         url: None,

@@ -15,7 +15,7 @@ use super::policies::{Held, Policy, Walk};
 use super::simulation::Simulation;
 use super::{Aws, commands};
 use crate::probes::words::some_of;
-use crate::probes::{Grants, Listed, Login};
+use crate::probes::{Grants, ListedEnvironment, Login};
 
 #[derive(Deserialize)]
 struct Described {
@@ -46,7 +46,7 @@ struct Findings {
     simulation: Result<Simulation, Failure>,
 }
 
-pub(super) async fn grants(probe: &Aws, login: &Login, _: &Listed) -> Grants {
+pub(super) async fn grants(probe: &Aws, login: &Login, _: &ListedEnvironment) -> Grants {
     let known = probe.known.get(login).ok();
     let Some((known, identity)) = known.as_ref().and_then(|it| Some((it, it.identity.get()?)))
     else {

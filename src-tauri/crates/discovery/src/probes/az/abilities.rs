@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use remit_model::Access;
+use remit_model::{Access, ActionId};
 
 use super::operations::Operation;
 use super::permissions::{ANY, Permission, Plane};
@@ -52,7 +52,7 @@ pub(super) struct Abilities {
     pub reads_data: bool,
     pub writes_data: bool,
     /// The catalogue's actions that these permissions do not cover.
-    pub uncovered: Vec<&'static str>,
+    pub uncovered: Vec<ActionId>,
     /// Each service in which they do more than read, whether or not that raises the level.
     changes: BTreeMap<String, Effect>,
     keeps_records: bool,
@@ -83,27 +83,27 @@ impl Abilities {
             changes.retain(|service, effect| service != "Storage" || *effect == Effect::Change);
         }
         let covered = [
-            ("read-data", reads_data || can_any(&[LIST_STORAGE_KEYS])),
-            ("write-data", writes_data || can_any(&[LIST_STORAGE_KEYS])),
+            (ActionId::ReadData, reads_data || can_any(&[LIST_STORAGE_KEYS])),
+            (ActionId::WriteData, writes_data || can_any(&[LIST_STORAGE_KEYS])),
             (
-                "deploy-code",
+                ActionId::DeployCode,
                 can_any(&[
                     "microsoft.web/sites/publish/action",
                     "microsoft.app/containerapps/write",
                 ]),
             ),
             (
-                "change-app-settings",
+                ActionId::ChangeAppSettings,
                 can_any(&["microsoft.web/sites/config/write", "microsoft.app/containerapps/write"]),
             ),
             (
-                "start-stop",
+                ActionId::StartStop,
                 can_any(&[
                     "microsoft.compute/virtualmachines/start/action",
                     "microsoft.web/sites/restart/action",
                 ]),
             ),
-            ("change-resources", writes_anything),
+            (ActionId::ChangeResources, writes_anything),
         ];
         Self {
             uncovered: covered
@@ -269,7 +269,13 @@ mod tests {
         assert_eq!(judge(&[machines.clone(), grant], &[]), (Write, true, false));
         assert_eq!(
             Abilities::of(&[&machines], &[]).uncovered,
-            ["read-data", "write-data", "deploy-code", "change-app-settings", "change-resources"]
+            [
+                ActionId::ReadData,
+                ActionId::WriteData,
+                ActionId::DeployCode,
+                ActionId::ChangeAppSettings,
+                ActionId::ChangeResources
+            ]
         );
 
         let frozen = allow(&["Microsoft.Web/*", "Microsoft.App/*", "Microsoft.Compute/*"]);
@@ -277,13 +283,18 @@ mod tests {
         assert_eq!(owner.access(), Write);
         assert_eq!(
             owner.uncovered,
-            ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
+            [
+                ActionId::DeployCode,
+                ActionId::ChangeAppSettings,
+                ActionId::StartStop,
+                ActionId::ChangeResources
+            ]
         );
         assert!(
             Abilities::of(&[], &[])
                 .uncovered
                 .iter()
-                .all(|id| super::super::CLI.platform.by_id(id).is_some())
+                .all(|id| super::super::CLI.platform.by_id(*id).is_some())
         );
     }
 

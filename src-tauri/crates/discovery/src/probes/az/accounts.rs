@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use remit_model::{Named, Sign, is_guid, plain};
 use serde::Deserialize;
 
-use crate::probes::{Listed, Login};
+use crate::probes::{ListedEnvironment, Login};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -66,7 +66,7 @@ impl Account {
         is_one_word.then(|| format!("az cloud set --name {cloud}"))
     }
 
-    pub(super) fn listed(&self) -> Listed {
+    pub(super) fn listed(&self) -> ListedEnvironment {
         let name = self
             .name
             .as_deref()
@@ -77,7 +77,7 @@ impl Account {
             Some(state) if !self.is_enabled() => Some(plain(state).to_lowercase()),
             _ => self.is_default.then(|| "az’s default".to_owned()),
         };
-        Listed {
+        ListedEnvironment {
             id: plain(&self.id),
             signs: vec![Sign::name(&name)],
             name,

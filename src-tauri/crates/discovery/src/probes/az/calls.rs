@@ -21,7 +21,7 @@ pub(super) async fn call<T: DeserializeOwned>(
         true => output.json().map_err(|_| runner.not_understood(shape, &output)),
         false => Err(failure(runner, &output)),
     };
-    runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await
+    runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await
 }
 
 /// ARM's envelope around most things.

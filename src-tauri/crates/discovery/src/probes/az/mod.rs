@@ -28,7 +28,7 @@ use definitions::Definitions;
 use remit_process::{Failure, Runner};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, Listed, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
 
 pub(super) static CLI: Cli = Cli {
     platform: &remit_model::platforms::azure::PLATFORM,
@@ -80,7 +80,7 @@ impl Probe for Azure {
         environments::list(self, login).await
     }
 
-    async fn roles(&self, login: &Login, environment: &Listed) -> Grants {
+    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
         roles::grants(self, login, environment).await
     }
 }

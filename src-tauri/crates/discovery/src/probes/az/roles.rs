@@ -14,7 +14,7 @@ use super::environments::Subscription;
 use super::permissions::Permission;
 use super::{Azure, commands};
 use crate::probes::beyond::{Ceiling, Extra, add_extras, unnamed_role};
-use crate::probes::{Grants, Listed, Login};
+use crate::probes::{Grants, ListedEnvironment, Login};
 
 const CONTESTED: &str = "az lists this subscription under more than one login and cannot be told \
     which to use, so it was not checked.";
@@ -26,7 +26,11 @@ const NO_ID: &str = "The login’s id could not be learned, so its roles cannot 
 const NONE_PROVEN: &str = "No role is proven to cover the whole subscription without conditions, \
     so its level there is unknown.";
 
-pub(super) async fn grants(probe: &Azure, login: &Login, environment: &Listed) -> Grants {
+pub(super) async fn grants(
+    probe: &Azure,
+    login: &Login,
+    environment: &ListedEnvironment,
+) -> Grants {
     let (runner, subscription) = (&*probe.runner, environment.id.as_str());
     let unread = |note: &str| Grants::unknown(note).unsure_of("its tags");
     let known = match probe.known.get(login) {

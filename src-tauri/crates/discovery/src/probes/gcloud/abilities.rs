@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use remit_model::{Access, Certainty, Reach};
+use remit_model::{Access, ActionId, Certainty, Reach};
 
 use super::operations::{effect, service, verb};
 use crate::probes::beyond::{Ceiling, Extra};
@@ -77,20 +77,23 @@ const WORKLOADS: &[&str] = &[
 ];
 
 /// The catalogue's actions, and the permissions of which one is enough for each.
-const ACTIONS: &[(&str, &[&str])] = &[
-    ("read-data", &["storage.objects.get", "bigquery.tables.getData", "datastore.entities.get"]),
+const ACTIONS: &[(ActionId, &[&str])] = &[
     (
-        "write-data",
+        ActionId::ReadData,
+        &["storage.objects.get", "bigquery.tables.getData", "datastore.entities.get"],
+    ),
+    (
+        ActionId::WriteData,
         &["storage.objects.create", "bigquery.tables.updateData", "datastore.entities.update"],
     ),
     (
-        "deploy-code",
+        ActionId::DeployCode,
         &["run.services.update", "cloudfunctions.functions.update", "appengine.versions.create"],
     ),
-    ("change-app-settings", &["run.services.update", "cloudfunctions.functions.update"]),
-    ("start-stop", &["compute.instances.stop", "cloudsql.instances.restart"]),
-    ("enable-services", &["serviceusage.services.enable"]),
-    ("change-resources", &[]),
+    (ActionId::ChangeAppSettings, &["run.services.update", "cloudfunctions.functions.update"]),
+    (ActionId::StartStop, &["compute.instances.stop", "cloudsql.instances.restart"]),
+    (ActionId::EnableServices, &["serviceusage.services.enable"]),
+    (ActionId::ChangeResources, &[]),
 ];
 
 /// Every viewer holds these.
@@ -249,7 +252,7 @@ impl Abilities {
         }
     }
 
-    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+    pub(super) fn uncovered(&self) -> Vec<ActionId> {
         let is_covered = |permissions| self.writes_anything() || self.has_one_of(permissions);
         ACTIONS.iter().filter(|(_, needs)| !is_covered(needs)).map(|(id, _)| *id).collect()
     }
@@ -313,10 +316,15 @@ mod tests {
         let run = Abilities::of(["run.services.update".into(), "storage.objects.get".into()]);
         assert_eq!(
             run.uncovered(),
-            ["write-data", "start-stop", "enable-services", "change-resources"]
+            [
+                ActionId::WriteData,
+                ActionId::StartStop,
+                ActionId::EnableServices,
+                ActionId::ChangeResources
+            ]
         );
         assert!(Abilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
-        assert!(ACTIONS.iter().all(|(id, _)| super::super::CLI.platform.by_id(id).is_some()));
+        assert!(ACTIONS.iter().all(|(id, _)| super::super::CLI.platform.by_id(*id).is_some()));
     }
 
     #[test]

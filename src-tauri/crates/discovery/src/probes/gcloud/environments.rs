@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::GoogleCloud;
 use super::commands::{self, is_number, is_project_id};
 use super::policies::Resource;
-use crate::probes::{Listed, Listing, Login};
+use crate::probes::{ListedEnvironment, Listing, Login};
 
 pub(super) async fn list(probe: &GoogleCloud, login: &Login) -> Result<Listing, Failure> {
     let known = probe.known.get(login)?;
@@ -80,9 +80,9 @@ impl Project {
         labels.chain(self.name.iter().map(Sign::name)).chain([id_sign(&self.project_id)]).collect()
     }
 
-    fn listed(&self, active: bool) -> Listed {
+    fn listed(&self, active: bool) -> ListedEnvironment {
         let name = self.name.as_deref().map(plain).filter(|name| !name.is_empty());
-        Listed {
+        ListedEnvironment {
             id: self.project_id.clone(),
             name: name.unwrap_or_else(|| self.project_id.clone()),
             url: None,
@@ -99,7 +99,7 @@ fn id_sign(id: &str) -> Sign {
 
 #[derive(Default)]
 struct Offered {
-    environments: Vec<Listed>,
+    environments: Vec<ListedEnvironment>,
     notes: Vec<String>,
     /// Those that Google listed, by id.
     projects: HashMap<String, Project>,
@@ -123,7 +123,7 @@ fn offer(projects: Vec<Project>, own: Option<&str>) -> Offered {
         }
     }
     match own.filter(|_| !offered.environments.iter().any(|listed| listed.active)) {
-        Some(id) if is_project_id(id) => offered.environments.push(Listed {
+        Some(id) if is_project_id(id) => offered.environments.push(ListedEnvironment {
             id: id.to_owned(),
             name: id.to_owned(),
             url: None,

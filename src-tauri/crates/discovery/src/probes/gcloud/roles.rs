@@ -17,7 +17,7 @@ use super::permissions::Tested;
 use super::policies::{Kind, Policy, Resource};
 use super::{GoogleCloud, Known, commands};
 use crate::probes::beyond::{Ceiling, Extra, add_extras, unnamed_role};
-use crate::probes::{Grants, Listed, Login};
+use crate::probes::{Grants, ListedEnvironment, Login};
 
 /// A policy can give groups hundreds of roles, and each costs a call. The rest count as unread.
 const MOST_POSSIBLE_ROLES_READ: usize = 20;
@@ -28,7 +28,11 @@ const NO_ROLE: &str =
 const BEING_DELETED: &str =
     "The project is being deleted, so nothing can be changed, whatever the roles say.";
 
-pub(super) async fn grants(probe: &GoogleCloud, login: &Login, environment: &Listed) -> Grants {
+pub(super) async fn grants(
+    probe: &GoogleCloud,
+    login: &Login,
+    environment: &ListedEnvironment,
+) -> Grants {
     let mut grants = match probe.known.get(login) {
         Ok(known) => inspect(&known, &environment.id).await,
         Err(failure) => return Grants::unknown(failure.note("The login")).unsure_of("its tags"),

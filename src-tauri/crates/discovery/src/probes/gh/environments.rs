@@ -11,7 +11,7 @@ use super::calls::{self, Pages, call};
 use super::roles::{Membership, Repository, Viewer};
 use super::settings::Settings;
 use super::{GitHub, Known, commands};
-use crate::probes::{Listed, Listing, Login};
+use crate::probes::{ListedEnvironment, Listing, Login};
 
 const MOST_REMOTES: usize = 10;
 const HIDDEN_BY_SAML: &str = "The list is incomplete: an organization uses SAML single sign-on, \
@@ -134,14 +134,14 @@ fn remotes_on<'a>(remotes: &'a [Remote], host: &str) -> Vec<&'a str> {
     paths.filter(|path| commands::is_repository(path)).take(MOST_REMOTES).collect()
 }
 
-fn listed(host: &str, repository: &Repository, active: bool) -> Listed {
+fn listed(host: &str, repository: &Repository, active: bool) -> ListedEnvironment {
     let name = plain(&repository.full_name);
     let remark = if active {
         Some("this folder’s remote")
     } else {
         repository.archived.then_some("archived")
     };
-    Listed {
+    ListedEnvironment {
         id: format!("{host}/{name}"),
         url: Some(format!("https://{host}/{name}")),
         active,

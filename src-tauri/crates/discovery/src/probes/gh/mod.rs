@@ -20,7 +20,7 @@ use remit_store::git::Remote;
 use roles::{Repository, Viewer};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, Listed, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
 
 pub(super) static CLI: Cli = Cli {
     platform: &remit_model::platforms::github::PLATFORM,
@@ -75,7 +75,7 @@ impl Probe for GitHub {
         environments::list(self, login).await
     }
 
-    async fn roles(&self, login: &Login, environment: &Listed) -> Grants {
+    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
         roles::grants(self, login, environment).await
     }
 }

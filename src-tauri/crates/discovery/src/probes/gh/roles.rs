@@ -5,7 +5,7 @@ use remit_process::Runner;
 use serde::Deserialize;
 
 use super::{GitHub, calls, commands};
-use crate::probes::{Grants, Listed, Login};
+use crate::probes::{Grants, ListedEnvironment, Login};
 
 /// Scopes that change a part of a repository without `repo`, and the role that each also needs.
 const NARROW_SCOPES: &[(&str, Access, &str)] = &[
@@ -20,7 +20,11 @@ const NARROW_SCOPES: &[(&str, Access, &str)] = &[
     ("delete_repo", Access::Admin, "by deleting the repository"),
 ];
 
-pub(super) async fn grants(probe: &GitHub, login: &Login, environment: &Listed) -> Grants {
+pub(super) async fn grants(
+    probe: &GitHub,
+    login: &Login,
+    environment: &ListedEnvironment,
+) -> Grants {
     let grants = probe.known.get(login).ok().and_then(|known| {
         let (repository, evidence) = known.repositories.get(&environment.name.to_lowercase())?;
         Some(repository.grants(&known.viewer, evidence.clone()))

@@ -1,6 +1,6 @@
 //! From the privileges of security roles to an access level.
 
-use remit_model::{Access, Beyond, Certainty, Reach};
+use remit_model::{Access, ActionId, Beyond, Certainty, Reach};
 
 use super::built_in::{ADMINISTRATOR, CUSTOMIZER};
 use crate::probes::words;
@@ -24,13 +24,13 @@ const IMPERSONATE: &[&str] = &["prvActOnBehalfOfAnotherUser"];
 const HARMLESS: &[&[&str]] = &[READ_CONFIGURATION, READ_DATA, EXPORT, IMPERSONATE];
 
 /// The catalogue's actions, and the privileges of which one is enough for each.
-const COVERED_BY: &[(&str, &[&str])] = &[
-    ("read-data", READ_DATA),
-    ("export-solutions", EXPORT),
-    ("import-solutions", IMPORT),
-    ("pac-operations", PUBLISH),
-    ("create-flows", CREATE_FLOWS),
-    ("edit-variables-and-connections", EDIT_VARIABLES),
+const COVERED_BY: &[(ActionId, &[&str])] = &[
+    (ActionId::ReadData, READ_DATA),
+    (ActionId::ExportSolutions, EXPORT),
+    (ActionId::ImportSolutions, IMPORT),
+    (ActionId::PacOperations, PUBLISH),
+    (ActionId::CreateFlows, CREATE_FLOWS),
+    (ActionId::EditVariablesAndConnections, EDIT_VARIABLES),
 ];
 
 /// Whose records a privilege reaches.
@@ -155,7 +155,7 @@ impl Abilities {
     }
 
     /// What a login that writes has no privilege for.
-    pub(super) fn uncovered(&self) -> Vec<&'static str> {
+    pub(super) fn uncovered(&self) -> Vec<ActionId> {
         let is_built_in = [ADMINISTRATOR, CUSTOMIZER].iter().any(|it| self.built_in.contains(it));
         if is_built_in || self.level() < Access::Write {
             return Vec::new();

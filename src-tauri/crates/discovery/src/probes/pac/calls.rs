@@ -44,7 +44,7 @@ pub(super) async fn call<T>(
     read: impl Fn(&Output) -> Option<T>,
 ) -> Result<T, Failure> {
     let understand = |output: Output| understand(runner, shape, &output, &read);
-    runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await
+    runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await
 }
 
 /// The same for a call that reaches Microsoft. It is made only while the picked profile is active,
@@ -63,7 +63,7 @@ pub(super) async fn call_as<T>(
         }
         understand(runner, shape, &output, &read)
     };
-    let answer = runner.run_patiently(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
+    let answer = runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
     active.answered();
     answer
 }

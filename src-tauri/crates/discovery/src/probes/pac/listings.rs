@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::profiles::{Details, Profile};
 use super::{calls, text};
-use crate::probes::Listed;
+use crate::probes::ListedEnvironment;
 
 /// A type that is not here may be a translation of Production, so no name outweighs it.
 const TYPES: &[(&str, Option<Stage>)] = &[
@@ -118,7 +118,11 @@ pub(super) fn nothing_listed(output: &Output) -> Option<Vec<Row>> {
 }
 
 /// One entry for each address, with every name and type that either listing gave it.
-pub(super) fn merge(own: &[Row], administered: &[Row], profile: &Profile) -> Vec<Listed> {
+pub(super) fn merge(
+    own: &[Row],
+    administered: &[Row],
+    profile: &Profile,
+) -> Vec<ListedEnvironment> {
     let mut groups: Vec<Vec<(&Row, Option<&str>)>> = Vec::new();
     let mut group_of: HashMap<&str, usize> = HashMap::new();
     let typed = administered.iter().map(|row| (row, Some(row.kind.as_str())));
@@ -134,7 +138,7 @@ pub(super) fn merge(own: &[Row], administered: &[Row], profile: &Profile) -> Vec
     groups.iter().map(|rows| listed(rows, profile)).collect()
 }
 
-fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> Listed {
+fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> ListedEnvironment {
     let first = rows[0].0;
     let mut kinds: Vec<&str> = rows.iter().filter_map(|(_, kind)| *kind).collect();
     if rows.iter().any(|(row, _)| row.is_default || row.id.starts_with("Default-")) {
@@ -161,7 +165,7 @@ fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> Listed {
     let active = rows.iter().any(|(row, _)| profile.environment_url.as_ref() == Some(&row.url));
     let kind = known().next().map_or("type unknown", |(name, _)| name);
     let name = rows.iter().map(|(row, _)| row.name.as_str()).find(|name| !name.is_empty());
-    Listed {
+    ListedEnvironment {
         id: first.id.clone(),
         name: name.unwrap_or(text::host(&first.url)).to_owned(),
         url: Some(first.url.clone()),

@@ -29,7 +29,7 @@ use async_trait::async_trait;
 use profiles::Details;
 use remit_process::{Failure, Runner};
 
-use super::{Cli, Grants, Listed, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
 
 pub(super) static CLI: Cli = Cli {
     platform: &remit_model::platforms::power_platform::PLATFORM,
@@ -84,7 +84,7 @@ impl Probe for PowerPlatform {
         environments::list(self, login).await
     }
 
-    async fn roles(&self, login: &Login, environment: &Listed) -> Grants {
+    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
         roles::grants(self, login, environment).await
     }
 

@@ -12,9 +12,13 @@ use super::abilities::Abilities;
 use super::answers::{self, PrivilegeRow, RoleRow};
 use super::calls::{self, call_as};
 use super::{Known, PowerPlatform, built_in, commands, templates};
-use crate::probes::{Grants, Listed, Login};
+use crate::probes::{Grants, ListedEnvironment, Login};
 
-pub(super) async fn grants(probe: &PowerPlatform, _: &Login, environment: &Listed) -> Grants {
+pub(super) async fn grants(
+    probe: &PowerPlatform,
+    _: &Login,
+    environment: &ListedEnvironment,
+) -> Grants {
     let Some(known) = probe.known.get() else { return unread(&Failure::SignedOut) };
     // pac prints the name above every answer, where one with line breaks could pose as a table.
     if environment.name.contains("roleid") {

@@ -8,18 +8,18 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use remit_model::Role;
-use remit_process::fake::{Script, fails, prints};
+use remit_process::fake::{FakeCli, fails, prints};
 use remit_process::{Failure, Output, Runner};
 use remit_store::Variables;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::probes::{Cli, Grants, Listed, Listing, Login, Probe};
+use crate::probes::{Cli, Grants, ListedEnvironment, Listing, Login, Probe};
 
 /// Generic in the probe only so that each CLI's tests can add methods of their own.
 pub(in crate::probes) struct Fake<P> {
     cli: &'static Cli,
-    script: Script,
+    script: FakeCli,
     extras: Vec<&'static str>,
     variables: HashMap<&'static str, OsString>,
     home: TempDir,
@@ -34,7 +34,7 @@ impl<P> Fake<P> {
             HashMap::from([Variables::HOME, "LOCALAPPDATA"].map(|name| (name, home.path().into())));
         Self {
             cli,
-            script: Script::default(),
+            script: FakeCli::default(),
             extras: Vec::new(),
             variables,
             home,
@@ -42,7 +42,7 @@ impl<P> Fake<P> {
         }
     }
 
-    /// See [`Script::on`].
+    /// See [`FakeCli::on`].
     pub(crate) fn on(self, part: &str, reply: impl Fn() -> Output + Send + Sync + 'static) -> Self {
         Self { script: self.script.on(part, reply), ..self }
     }
@@ -88,7 +88,7 @@ impl<P> Fake<P> {
 pub(in crate::probes) struct Opened {
     pub probe: Box<dyn Probe>,
     pub runner: Arc<Runner>,
-    script: Script,
+    script: FakeCli,
     _home: TempDir,
 }
 
@@ -124,7 +124,7 @@ impl Opened {
     async fn inspect(&self, login: usize, most: usize) -> Vec<Grants> {
         let login = &self.logins().await.unwrap()[login];
         let listing = self.probe.environments(login).await.unwrap();
-        let inspect = async |listed: &Listed| {
+        let inspect = async |listed: &ListedEnvironment| {
             let mut grants = self.probe.roles(login, listed).await;
             grants.signs.extend(listed.signs.clone());
             grants

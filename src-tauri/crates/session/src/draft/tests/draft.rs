@@ -3,7 +3,7 @@ use std::sync::Arc;
 use jiff::civil::{Date, date};
 use remit_discovery::Outcome;
 use remit_model::Access::{Admin, Read, Unknown, Write};
-use remit_model::{Access, Certainty, Entry, Environment, Role, Stage, Via};
+use remit_model::{Access, ActionId, Certainty, Entry, Environment, Role, Stage, Via};
 
 use crate::draft::*;
 
@@ -28,12 +28,12 @@ fn lists(draft: &Draft) -> (String, String) {
     (labels(&entry.pre_authorized, ", "), labels(&entry.forbidden, ", "))
 }
 
-fn edit(draft: &Draft, edit: RowEdit) -> remit_model::Result<Draft> {
+fn edit(draft: &Draft, edit: EntryEdit) -> remit_model::Result<Draft> {
     draft.edited(Edit::Row { key: draft.rows[0].key, edit }, TODAY)
 }
 
 fn add(draft: &Draft, list: List, words: &str) -> Draft {
-    edit(draft, RowEdit::Add { list, words: words.into(), read_only: false }).unwrap()
+    edit(draft, EntryEdit::Add { list, words: words.into(), read_only: false }).unwrap()
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn an_id_that_two_platforms_share_lends_no_role() {
 #[test]
 fn what_the_roles_do_not_cover_is_not_drafted() {
     let narrow = Environment {
-        uncovered: vec!["deploy-code", "read-data"],
+        uncovered: vec![ActionId::DeployCode, ActionId::ReadData],
         ..Environment::example("dev", Write)
     };
     let draft = having(&Draft::default(), vec![narrow]);
@@ -150,7 +150,7 @@ fn own_words_are_writes_unless_marked() {
     let prod = draft("prod", Read);
     let marked = edit(
         &prod,
-        RowEdit::Add { list: List::PreAuthorized, words: "run reports".into(), read_only: true },
+        EntryEdit::Add { list: List::PreAuthorized, words: "run reports".into(), read_only: true },
     );
     assert_eq!(lists(&marked.unwrap()), (format!("{READS}, run reports"), NO_WRITES.into()));
     let unmarked = add(&prod, List::PreAuthorized, "run reports");
@@ -159,18 +159,21 @@ fn own_words_are_writes_unless_marked() {
 
 #[test]
 fn moving_and_removing() {
-    let moved =
-        edit(&draft("prod", Read), RowEdit::Move { list: List::PreAuthorized, index: 0 }).unwrap();
+    let moved = edit(&draft("prod", Read), EntryEdit::Move { list: List::PreAuthorized, index: 0 })
+        .unwrap();
     assert_eq!(lists(&moved), (String::new(), format!("{NO_WRITES}, {READS}")));
-    let removed = edit(&moved, RowEdit::Remove { list: List::Forbidden, index: 2 }).unwrap();
+    let removed = edit(&moved, EntryEdit::Remove { list: List::Forbidden, index: 2 }).unwrap();
     assert_eq!(lists(&removed).1, NO_WRITES);
-    assert!(edit(&moved, RowEdit::Move { list: List::Forbidden, index: 0 }).is_err(), "any write");
-    assert!(edit(&moved, RowEdit::Remove { list: List::Forbidden, index: 9 }).is_err());
+    assert!(
+        edit(&moved, EntryEdit::Move { list: List::Forbidden, index: 0 }).is_err(),
+        "any write"
+    );
+    assert!(edit(&moved, EntryEdit::Remove { list: List::Forbidden, index: 9 }).is_err());
     for words in [" ", "None", "same as DEV"] {
         assert!(
             edit(
                 &moved,
-                RowEdit::Add { list: List::Forbidden, words: words.into(), read_only: false }
+                EntryEdit::Add { list: List::Forbidden, words: words.into(), read_only: false }
             )
             .is_err()
         );
@@ -179,7 +182,7 @@ fn moving_and_removing() {
 
 #[test]
 fn a_new_stage_redrafts_only_untouched_lists() {
-    let to = |draft: &Draft, stage| edit(draft, RowEdit::SetStage { stage }).unwrap();
+    let to = |draft: &Draft, stage| edit(draft, EntryEdit::SetStage { stage }).unwrap();
     assert_eq!(lists(&to(&draft("dev", Write), Stage::Prod)), (READS.into(), NO_WRITES.into()));
     assert_eq!(lists(&to(&draft("dev-ops", Write), Stage::Dev)).0, SCOPED);
 

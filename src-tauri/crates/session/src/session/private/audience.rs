@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use remit_model::{Engagement, Error, ErrorKind, Result};
-use remit_scrub::{REDACTED, Scrubbed, Scrubber, Verdict};
+use remit_scrub::{Handling, REDACTED, Scrubbed, Scrubber};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::anonymizing;
 use crate::anonymizing::{DoubtKind, Page};
-use crate::session::Review;
+use crate::session::Session;
 use crate::settings::FolderSettings;
 
 /// The JSON fields that hold one of a few fixed words, which the window goes by.
@@ -23,7 +23,7 @@ const SETTLE_FIRST: &str = "Settle that on the Review screen before you show it 
 
 /// For one page. Pass all of it through, then call [`ensure_decided`](Self::ensure_decided).
 pub(in crate::session) struct Audience<'a> {
-    review: &'a Review,
+    review: &'a Session,
     /// As they are on disk now, whichever window changed them last.
     pub settings: FolderSettings,
     /// For secrets only.
@@ -34,7 +34,7 @@ pub(in crate::session) struct Audience<'a> {
 }
 
 impl<'a> Audience<'a> {
-    pub(crate) fn of(review: &'a Review) -> Self {
+    pub(crate) fn of(review: &'a Session) -> Self {
         let (settings, _) = review.private.current(&review.project);
         let mut scrubber = review.scrubber.clone();
         settings.configure(&mut scrubber);
@@ -59,7 +59,7 @@ impl<'a> Audience<'a> {
         // Checked as Markdown, where a label still stands beside its value.
         let markdown = remit_context_file::write(engagement).text;
         let findings = self.scrubber.findings(&markdown);
-        if let Some(found) = findings.iter().find(|found| found.action == Verdict::Refuse) {
+        if let Some(found) = findings.iter().find(|found| found.action == Handling::Refuse) {
             let message = format!("The review holds {}.", found.kind.description());
             return Err(Error::new(ErrorKind::Secret, message).hint(SETTLE_FIRST));
         }
@@ -77,7 +77,7 @@ impl<'a> Audience<'a> {
     /// What the scrubber redacts in this text is redacted on the page, wherever it stands there.
     pub(crate) fn redact_as_in(&mut self, markdown: &str) {
         for found in self.scrubber.findings(markdown) {
-            if found.action == Verdict::Redact {
+            if found.action == Handling::Redact {
                 let run = &markdown[found.start..found.end];
                 self.redacted_runs.extend([run.to_owned(), run.replace('\\', "")]);
             }

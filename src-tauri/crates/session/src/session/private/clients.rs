@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use remit_model::{Error, Result, plain};
-use remit_scrub::{ClientName, Verdict};
+use remit_scrub::{ClientName, Handling};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::anonymizing;
 use crate::anonymizing::{Client, ClientChoice, Decision, DoubtKind};
-use crate::session::Review;
+use crate::session::Session;
 
 const LONGEST_NAME: usize = 100;
 
@@ -41,7 +41,7 @@ pub enum ClientEdit {
     },
 }
 
-impl Review {
+impl Session {
     pub fn edit_clients(&mut self, edit: ClientEdit) -> Result<()> {
         self.read_private_again();
         match edit {
@@ -82,7 +82,7 @@ impl Review {
             let mut doubt = view.doubt;
             if doubt.kind != DoubtKind::EntryName || choice == ClientChoice::Keep {
                 doubt.text =
-                    self.scrubber.mask_only(&doubt.text, &[Verdict::Refuse, Verdict::Redact]);
+                    self.scrubber.mask_only(&doubt.text, &[Handling::Refuse, Handling::Redact]);
                 decisions.insert(view.id, Decision { doubt, choice });
             }
         }

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use remit_context_file::{Document, Field};
 use remit_model::plain;
-use remit_scrub::{Finding, Verdict};
+use remit_scrub::{Finding, Handling};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::anonymizing;
 use crate::anonymizing::{Client, ClientChoice, Doubt};
-use crate::session::{FindingView, Review};
+use crate::session::{FindingView, Session};
 use crate::settings::FolderSettings;
 
 #[derive(Serialize, TS)]
@@ -52,7 +52,7 @@ struct InDraft {
     line: usize,
 }
 
-impl Review {
+impl Session {
     pub(in crate::session) fn clients_view(&self) -> ClientsView {
         let mut in_draft = self.composed().map(|it| self.doubts_in(it)).unwrap_or_default();
         let mut listed = Vec::new();
@@ -83,7 +83,7 @@ impl Review {
         let mut findings = Vec::new();
         let mut ask = |client: &str, line, message, advice| {
             findings.push(FindingView {
-                action: Verdict::Ask,
+                action: Handling::Ask,
                 message,
                 advice,
                 row: None,
@@ -143,7 +143,7 @@ impl Review {
         }
         // Cut out of its line, a secret would no longer look like one. It stops the save anyway.
         let mut secrets = self.scrubber.findings(document.text());
-        secrets.retain(|found| found.action == Verdict::Refuse);
+        secrets.retain(|found| found.action == Handling::Refuse);
 
         let (mut seen, mut doubts) = (HashSet::new(), Vec::new());
         for place in places.into_iter().filter(|place| !touches(&secrets, &place.at)) {

@@ -11,43 +11,45 @@ const GCLOUD: usize = 1;
 const DEV: &str = "fabrikam-az-dev";
 const UAT: &str = "fabrikam-az-uat";
 
-fn discovered() -> (tempfile::TempDir, Review, World) {
+fn discovered() -> (tempfile::TempDir, Session, World) {
     let ((folder, mut review), mut world) = (opened(None), World::new());
     world.check_all(&mut review, AZ, "fabrikam");
     (folder, review, world)
 }
 
 /// Fabrikam's Azure environments are saved, each with a note, and the folder is opened again.
-fn saved_before() -> (tempfile::TempDir, Review, World) {
+fn saved_before() -> (tempfile::TempDir, Session, World) {
     let (folder, mut review, _) = discovered();
     for name in World::names(AZ, "fabrikam") {
         rewrite(&mut review, |text| with_note_under(&text, &name, &format!("Kim owns {name}.")));
     }
     review.save().unwrap();
-    (folder, Review::open(review.project.clone(), Scrubber::default()), World::new())
+    (folder, Session::open(review.project.clone(), Scrubber::default()), World::new())
 }
 
-fn edit_row(review: &mut Review, name: &str, edit: RowEdit) -> Result<()> {
+fn edit_row(review: &mut Session, name: &str, edit: EntryEdit) -> Result<()> {
     review.edit(Edit::Row { key: key_of(review, name), edit })
 }
 
-fn remove(review: &mut Review, name: &str) {
+fn remove(review: &mut Session, name: &str) {
     review.edit(Edit::RemoveEnvironment { key: key_of(review, name) }).unwrap();
 }
 
-fn add_by_hand(review: &mut Review, name: &str, id: &str) -> Result<()> {
+fn add_by_hand(review: &mut Session, name: &str, id: &str) -> Result<()> {
     review.edit(Edit::AddEnvironment { name: name.into(), id: id.into(), cli: Some("az".into()) })
 }
 
 #[test]
 fn nothing_of_a_login_outlasts_it_however_it_was_edited_or_unpicked() {
-    let edits: [fn(&mut Review); 4] = [
+    let edits: [fn(&mut Session); 4] = [
         |review| rewrite(review, |text| text + "\nA note.\n"),
         |review| rewrite(review, |text| with_note_under(&text, DEV, "Only on weekdays.")),
         |review| rewrite(review, |text| text.replace(&format!("**{DEV}**"), "**fabrikam’s own**")),
-        |review| edit_row(review, DEV, RowEdit::Rename { text: "fabrikam’s own".into() }).unwrap(),
+        |review| {
+            edit_row(review, DEV, EntryEdit::Rename { text: "fabrikam’s own".into() }).unwrap()
+        },
     ];
-    let ways_out: [fn(&mut World, &mut Review); 4] = [
+    let ways_out: [fn(&mut World, &mut Session); 4] = [
         |world, review| world.check_all(review, AZ, "contoso"),
         |world, review| world.restart(review, AZ),
         |world, review| world.check(review, AZ, "fabrikam", |_| false),
@@ -70,7 +72,7 @@ fn nothing_of_a_login_outlasts_it_however_it_was_edited_or_unpicked() {
 
 #[test]
 fn a_removed_row_stays_out_of_every_later_check_until_it_is_put_back() {
-    let removals: [fn(&mut Review); 2] = [
+    let removals: [fn(&mut Session); 2] = [
         |review| remove(review, DEV),
         |review| {
             rewrite(review, |text| {
@@ -143,9 +145,9 @@ fn a_card_follows_its_row() {
     world.check(&mut review, AZ, "fabrikam", |name| name == DEV);
     world.check(&mut review, GCLOUD, "fabrikam", |name| name.ends_with("dev"));
     let states =
-        |review: &Review| Vec::from_iter(cards(review).iter().map(|it| (it.kind, it.accepted)));
+        |review: &Session| Vec::from_iter(cards(review).iter().map(|it| (it.kind, it.accepted)));
     decide_all(&mut review, Some(true));
-    edit_row(&mut review, DEV, RowEdit::Rename { text: "Dev".into() }).unwrap();
+    edit_row(&mut review, DEV, EntryEdit::Rename { text: "Dev".into() }).unwrap();
     assert_eq!(cards(&review)[0].name, "Dev");
 
     remove(&mut review, "Dev");
@@ -188,7 +190,7 @@ fn only_choosing_a_stage_settles_it() {
     assert!(review.view().rows[0].stage.check);
     assert_eq!(review.view().doubtful_stages, keys);
 
-    edit_row(&mut review, "dev-ops", RowEdit::SetStage { stage: Stage::Dev }).unwrap();
+    edit_row(&mut review, "dev-ops", EntryEdit::SetStage { stage: Stage::Dev }).unwrap();
     rewrite(&mut review, |text| text.replace("unclassified", "PROD"));
     assert!(review.view().doubtful_stages.is_empty() && !review.view().rows[0].stage.check);
     assert!(review.draft.rows[0].entry.allowed().any(|action| action.writes));
@@ -202,8 +204,8 @@ fn no_edit_gives_two_rows_one_id() {
     let refusal = format!("“{DEV}” already has this id.");
     assert_eq!(add_by_hand(&mut review, "other", &taken).unwrap_err().message, refusal);
     assert_eq!(review.retype(&before.replace("id-mine", &taken)).unwrap_err().message, refusal);
-    edit_row(&mut review, "mine", RowEdit::SetId { text: "ID-fab".into() }).unwrap();
-    let typed = edit_row(&mut review, "mine", RowEdit::SetId { text: taken });
+    edit_row(&mut review, "mine", EntryEdit::SetId { text: "ID-fab".into() }).unwrap();
+    let typed = edit_row(&mut review, "mine", EntryEdit::SetId { text: taken });
     assert_eq!(typed.unwrap_err().message, refusal);
     assert_eq!(review.preview(), before, "half of the id must not stay");
 }
@@ -239,7 +241,9 @@ fn clearing_a_name_letter_by_letter_leaves_the_name_that_it_had() {
     let key = key_of(&review, DEV);
     let mut type_in = |texts: &[&str]| {
         for text in texts {
-            review.edit(Edit::Row { key, edit: RowEdit::Rename { text: (*text).into() } }).unwrap();
+            review
+                .edit(Edit::Row { key, edit: EntryEdit::Rename { text: (*text).into() } })
+                .unwrap();
         }
         review.end_typing();
         names(&review).remove(0)
@@ -269,17 +273,17 @@ fn a_rule_elsewhere_in_the_file_follows_a_rows_stage_and_is_not_lifted_by_renami
     );
     rewrite(&mut review, |text| text + &rules);
     let may =
-        |review: &Review, label| review.draft.rows[0].entry.allowed().any(|it| it.label == label);
+        |review: &Session, label| review.draft.rows[0].entry.allowed().any(|it| it.label == label);
     assert!(!may(&review, "deploy code") && may(&review, "read data"));
 
     for (stage, reads_data) in [(Stage::Test, false), (Stage::Dev, true)] {
-        edit_row(&mut review, DEV, RowEdit::SetStage { stage }).unwrap();
+        edit_row(&mut review, DEV, EntryEdit::SetStage { stage }).unwrap();
         assert_eq!(may(&review, "read data"), reads_data);
     }
 
     add_by_hand(&mut review, "Billing", "").unwrap();
     rewrite(&mut review, |text| text + "\n## Notes\n\nBilling is off limits.\n");
-    let renamed = edit_row(&mut review, "Billing", RowEdit::Rename { text: "Ours".into() });
+    let renamed = edit_row(&mut review, "Billing", EntryEdit::Rename { text: "Ours".into() });
     assert!(renamed.unwrap_err().message.contains("would lift a rule"));
 }
 
@@ -288,27 +292,27 @@ fn taking_a_choice_back_by_hand_restores_the_text() {
     let (_folder, mut review) = opened(Some(TYPED));
     for key in Vec::from_iter(review.draft.rows.iter().map(|row| row.key)) {
         for allow in [true, false] {
-            let edit = RowEdit::SetArea { area: crate::draft::Area::Delete, allow };
+            let edit = EntryEdit::SetArea { area: crate::draft::Area::Delete, allow };
             review.edit(Edit::Row { key, edit }).unwrap();
             assert_eq!(review.has_unsaved_changes(), allow, "{}", review.preview());
         }
     }
 }
 
-fn allowed(review: &Review, name: &str) -> Vec<String> {
+fn allowed(review: &Session, name: &str) -> Vec<String> {
     let row = review.draft.rows.iter().find(|row| row.entry.name == name).unwrap();
     row.entry.allowed().map(|action| action.label.clone()).collect()
 }
 
 #[test]
 fn no_later_check_widens_a_row_whose_stage_or_lists_the_user_has_set() {
-    let edits: [fn(&mut Review); 4] = [
-        |review| edit_row(review, DEV, RowEdit::SetStage { stage: Stage::Prod }).unwrap(),
-        |review| edit_row(review, DEV, RowEdit::SetStage { stage: Stage::Dev }).unwrap(),
+    let edits: [fn(&mut Session); 4] = [
+        |review| edit_row(review, DEV, EntryEdit::SetStage { stage: Stage::Prod }).unwrap(),
+        |review| edit_row(review, DEV, EntryEdit::SetStage { stage: Stage::Dev }).unwrap(),
         |review| rewrite(review, |text| text.replacen("**Stage:** DEV", "**Stage:** PROD", 1)),
         |review| {
             let area = crate::draft::Area::Deploy;
-            edit_row(review, DEV, RowEdit::SetArea { area, allow: false }).unwrap();
+            edit_row(review, DEV, EntryEdit::SetArea { area, allow: false }).unwrap();
         },
     ];
     let starts = [discovered, saved_before].into_iter();
@@ -419,7 +423,7 @@ fn an_entry_without_a_platform_can_go_ahead_again_after_asking() {
     let text = "## Active environments\n\n- **UAT** (a)\n  - Pre-authorized: import solutions\n";
     let (_folder, mut review) = opened(Some(text));
     for allow in [false, true] {
-        let edit = RowEdit::SetArea { area: crate::draft::Area::Deploy, allow };
+        let edit = EntryEdit::SetArea { area: crate::draft::Area::Deploy, allow };
         review.edit(Edit::Row { key: review.draft.rows[0].key, edit }).unwrap();
         let allows = review.draft.rows[0].entry.allowed().any(|it| it.label == "import solutions");
         assert_eq!(allows, allow);

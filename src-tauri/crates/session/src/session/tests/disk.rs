@@ -1,7 +1,7 @@
 use super::*;
 
 /// The user has changed the owner, and then the file on disk becomes `theirs`.
-fn overtaken_by(theirs: &str) -> (tempfile::TempDir, Review) {
+fn overtaken_by(theirs: &str) -> (tempfile::TempDir, Session) {
     let (folder, mut review) = opened(Some(TYPED));
     review.edit(Edit::SetOwner { text: "ops".into() }).unwrap();
     fs::write(review.project.context_file(), theirs).unwrap();

@@ -7,7 +7,7 @@ use super::*;
 use crate::anonymizing::ClientChoice;
 use crate::export::Standing;
 
-fn exported(review: &Review, version: Version) -> String {
+fn exported(review: &Session, version: Version) -> String {
     review.export(version, Standing::default()).unwrap().as_str().to_owned()
 }
 
@@ -50,7 +50,7 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
 #[test]
 fn a_draft_says_so_and_markup_stays_text() {
     let (_folder, mut review) = opened(Some(FORMAT_1));
-    review.edit(in_row(RowEdit::Rename { text: "<img src=x> **b** & \"".into() })).unwrap();
+    review.edit(in_row(EntryEdit::Rename { text: "<img src=x> **b** & \"".into() })).unwrap();
     let page = exported(&review, Version::Draft);
     assert!(
         page.contains("Draft.")
@@ -67,7 +67,7 @@ fn it_passes_the_scrubber() {
     let page = exported(&review, Version::Draft);
     assert!(!page.contains(&run) && page.contains("&lt;rotate-and-set-as-env-var&gt;"));
     review
-        .edit(in_row(RowEdit::SetRole { text: format!("password: \"{}\"", random_run(12)) }))
+        .edit(in_row(EntryEdit::SetRole { text: format!("password: \"{}\"", random_run(12)) }))
         .unwrap();
     assert_eq!(
         review.export(Version::Draft, Standing::default()).unwrap_err().kind,
@@ -131,7 +131,7 @@ fn a_draft_is_never_called_enforced() {
 }
 
 /// Present and the export, as one text.
-fn both_pages(review: &Review) -> Result<String> {
+fn both_pages(review: &Session) -> Result<String> {
     let presented = json!(review.presentation(Version::Draft)?).to_string();
     Ok(presented + review.export(Version::Draft, Standing::default())?.as_str())
 }
@@ -185,7 +185,7 @@ fn a_page_keeps_a_kept_word_and_its_own() {
 fn present_hides_what_save_would_redact() {
     let (run, (_folder, mut review)) = (random_run(40), opened(Some(FORMAT_1)));
     review.edit(Edit::SetName { text: run.clone() }).unwrap();
-    review.edit(in_row(RowEdit::SetRole { text: format!("Reader {run}") })).unwrap();
+    review.edit(in_row(EntryEdit::SetRole { text: format!("Reader {run}") })).unwrap();
     let pages = both_pages(&review).unwrap();
     assert!(!pages.contains(&run) && pages.contains(&format!("Reader {REDACTED}")));
     review.mark_not_secret(&run);
@@ -201,7 +201,7 @@ fn the_capability_report_neither_leaks_nor_mangles() {
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let scan = runtime.block_on(remit_scan::scan(&project, &machine, &home, &[]));
 
-    let mut review = Review::open(project, Scrubber::default());
+    let mut review = Session::open(project, Scrubber::default());
     anonymize(&mut review, "Intel");
     assert!(review.capability_report(&scan).err().unwrap().message.contains("“IntelliJ”"));
     let doubts = vec![review.view().clients.listed[0].doubts[0].id.clone()];
@@ -224,7 +224,7 @@ fn a_client_named_like_a_word_of_the_page_changes_only_its_own_places() {
         };
         review.adopt(&[found]).unwrap();
         review.edit(Edit::SetName { text: "Billing".into() }).unwrap();
-        review.edit(in_row(RowEdit::SetStage { stage: Stage::Prod })).unwrap();
+        review.edit(in_row(EntryEdit::SetStage { stage: Stage::Prod })).unwrap();
         if let Some(client) = client {
             anonymize(&mut review, client);
         }

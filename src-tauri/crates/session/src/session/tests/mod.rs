@@ -8,7 +8,7 @@ use remit_test_support::{jwt, random_run};
 use serde_json::json;
 
 use super::*;
-use crate::draft::{Edit, List, RowEdit};
+use crate::draft::{Edit, EntryEdit, List};
 
 mod choices;
 mod disk;
@@ -22,28 +22,28 @@ mod world;
 
 use remit_test_support::{FORMAT_1, TYPED};
 
-fn opened(file: Option<&str>) -> (tempfile::TempDir, Review) {
+fn opened(file: Option<&str>) -> (tempfile::TempDir, Session) {
     let folder = tempfile::tempdir().unwrap();
     let project = Project::open(folder.path()).unwrap();
     if let Some(text) = file {
         fs::create_dir(folder.path().join(remit_store::FOLDER)).unwrap();
         fs::write(project.context_file(), text).unwrap();
     }
-    (folder, Review::open(project, Scrubber::default()))
+    (folder, Session::open(project, Scrubber::default()))
 }
 
-fn reopened(review: &Review, settings: &tempfile::TempDir) -> Review {
-    Review::open(review.project.clone(), Scrubber::default())
+fn reopened(review: &Session, settings: &tempfile::TempDir) -> Session {
+    Session::open(review.project.clone(), Scrubber::default())
         .remembering(Settings::in_folder(settings.path()))
 }
 
-fn drafted() -> (tempfile::TempDir, Review) {
+fn drafted() -> (tempfile::TempDir, Session) {
     let (folder, mut review) = opened(None);
     review.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
     (folder, review)
 }
 
-fn on_disk(review: &Review) -> String {
+fn on_disk(review: &Session) -> String {
     fs::read_to_string(review.project.context_file()).unwrap()
 }
 
@@ -51,7 +51,7 @@ fn is_empty(folder: &tempfile::TempDir) -> bool {
     fs::read_dir(folder.path()).unwrap().next().is_none()
 }
 
-fn in_row(edit: RowEdit) -> Edit {
+fn in_row(edit: EntryEdit) -> Edit {
     Edit::Row { key: 1, edit }
 }
 
@@ -60,13 +60,13 @@ fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
     let token = jwt(&json!({"aud": "x"}));
     let text = || format!("see {token}");
     let add =
-        |list| in_row(RowEdit::Add { list, words: format!("a, {}", text()), read_only: false });
+        |list| in_row(EntryEdit::Add { list, words: format!("a, {}", text()), read_only: false });
     let edits = [
         (Edit::SetName { text: text() }, Field::EngagementName),
         (Edit::SetOwner { text: text().replace('.', ".\u{200b}") }, Field::Owner),
         (Edit::AddEnvironment { name: "x".into(), id: text(), cli: None }, Field::Url),
-        (in_row(RowEdit::Rename { text: text() }), Field::Name),
-        (in_row(RowEdit::SetRole { text: text() }), Field::Role),
+        (in_row(EntryEdit::Rename { text: text() }), Field::Name),
+        (in_row(EntryEdit::SetRole { text: text() }), Field::Role),
         (add(List::PreAuthorized), Field::PreAuthorized),
         (add(List::Forbidden), Field::Forbidden),
     ];
@@ -93,7 +93,7 @@ fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
 fn a_random_run_is_redacted_unless_marked() {
     let run = random_run(40);
     let (_folder, mut review) = drafted();
-    review.edit(in_row(RowEdit::Rename { text: run.clone() })).unwrap();
+    review.edit(in_row(EntryEdit::Rename { text: run.clone() })).unwrap();
     assert_eq!((review.view().blocker, review.view().findings[0].run.as_ref()), (None, Some(&run)));
     review.save().unwrap();
     assert!(
@@ -220,7 +220,7 @@ fn no_part_of_a_secret_that_a_list_cuts_up_is_shown_or_left_behind() {
     let (_folder, mut review) = opened(Some(&text));
     assert!(!review.scrubber.hide_secrets(&review.view()).to_string().contains(&tail));
     let first_half =
-        Edit::Row { key: 2, edit: RowEdit::Remove { list: List::Forbidden, index: 0 } };
+        Edit::Row { key: 2, edit: EntryEdit::Remove { list: List::Forbidden, index: 0 } };
     assert_eq!(review.edit(first_half).unwrap_err().kind, ErrorKind::Secret);
 }
 

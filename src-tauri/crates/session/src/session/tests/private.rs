@@ -16,14 +16,14 @@ Intel opens it in IntelliJ. See https://docs.intel.example/billing, run `tools/i
 write to desk@intel.example.
 ";
 
-pub(super) fn anonymize(review: &mut Review, name: &str) {
+pub(super) fn anonymize(review: &mut Session, name: &str) {
     review.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
     let choice = ClientChoice::Anonymize;
     review.edit_clients(ClientEdit::Choose { name: name.into(), choice }).unwrap();
 }
 
 /// Gives the texts of the places that it decided.
-pub(super) fn decide_the_rest(review: &mut Review, choice: ClientChoice) -> Vec<String> {
+pub(super) fn decide_the_rest(review: &mut Session, choice: ClientChoice) -> Vec<String> {
     let client = review.view().clients.listed.remove(0);
     let open = client.doubts.into_iter().filter(|it| it.choice.is_none());
     let (doubts, texts) = open.map(|it| (it.id, it.doubt.text)).unzip();
@@ -31,7 +31,7 @@ pub(super) fn decide_the_rest(review: &mut Review, choice: ClientChoice) -> Vec<
     texts
 }
 
-fn with_client(text: &str, name: &str, choice: ClientChoice) -> ([tempfile::TempDir; 2], Review) {
+fn with_client(text: &str, name: &str, choice: ClientChoice) -> ([tempfile::TempDir; 2], Session) {
     let ((folder, review), settings) = (opened(Some(text)), tempfile::tempdir().unwrap());
     let mut review = reopened(&review, &settings);
     review.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
@@ -43,12 +43,12 @@ fn with_client(text: &str, name: &str, choice: ClientChoice) -> ([tempfile::Temp
     ([folder, settings], review)
 }
 
-fn open_at(folder: &std::path::Path, settings: &tempfile::TempDir) -> Review {
-    Review::open(Project::open(folder).unwrap(), Scrubber::default())
+fn open_at(folder: &std::path::Path, settings: &tempfile::TempDir) -> Session {
+    Session::open(Project::open(folder).unwrap(), Scrubber::default())
         .remembering(Settings::in_folder(settings.path()))
 }
 
-fn names(review: &Review) -> Vec<String> {
+fn names(review: &Session) -> Vec<String> {
     review.view().clients.listed.into_iter().map(|client| client.name).collect()
 }
 

@@ -27,7 +27,7 @@ fn are_confirmed(rows: &[RowView]) -> Vec<bool> {
 }
 
 #[track_caller]
-fn check(review: &Review, expected: [bool; 2], case: &str) {
+fn check(review: &Session, expected: [bool; 2], case: &str) {
     let (view, shown) = (review.view(), review.presentation(Version::Saved).unwrap());
     for rows in [view.rows, view.saved.unwrap().rows] {
         assert_eq!(are_confirmed(&rows), expected, "{case}");
@@ -66,14 +66,14 @@ fn a_role_changed_as_text_loses_its_certainty_in_the_file_too() {
 
 #[test]
 fn an_entry_moved_to_another_place_loses_its_certainty_in_the_file() {
-    let set_platform = |cli: &str| RowEdit::SetPlatform { cli: Some(cli.into()) };
-    let set_id = |text: &str| RowEdit::SetId { text: text.into() };
+    let set_platform = |cli: &str| EntryEdit::SetPlatform { cli: Some(cli.into()) };
+    let set_id = |text: &str| EntryEdit::SetId { text: text.into() };
     for (edit, is_reported) in [
         (set_platform("aws"), false),
         (set_platform("gh"), true),
         (set_id("github.com/tailspin/other"), false),
         (set_id("github.com/Tailspin/Billing"), true),
-        (RowEdit::Rename { text: "Billing".into() }, true),
+        (EntryEdit::Rename { text: "Billing".into() }, true),
     ] {
         let (_folder, mut review) = opened(Some(FORMAT_1));
         let case = format!("{edit:?}");
@@ -110,7 +110,7 @@ fn discovering_again_confirms_a_change_that_came_from_elsewhere() {
     review.save().unwrap();
     let theirs = on_disk(&review).replace("read (confirmed)", "write (confirmed)");
     fs::write(review.project.context_file(), theirs).unwrap();
-    let certainty = |review: &Review| review.view().saved.unwrap().rows[0].reach.certainty;
+    let certainty = |review: &Session| review.view().saved.unwrap().rows[0].reach.certainty;
 
     let mut review = reopened(&review, &settings);
     assert_eq!(certainty(&review), None);

@@ -5,12 +5,12 @@ use remit_discovery::sample::Sample;
 use remit_process::Consent;
 use remit_store::today;
 
-use crate::Review;
+use crate::Session;
 
 /// As a user who changes no tick.
-async fn reviewed(sample: &Sample) -> Review {
+async fn reviewed(sample: &Sample) -> Session {
     let (machine, project) = (sample.machine(), sample.project());
-    let mut review = Review::open(project.clone(), machine.scrubber());
+    let mut review = Session::open(project.clone(), machine.scrubber());
     let consent = Consent::given_for(remit_model::platforms().filter_map(|platform| platform.cli));
     let discovery = Discovery::remembering(machine, project, consent, review.memory()).unwrap();
     for survey in discovery.surveys() {

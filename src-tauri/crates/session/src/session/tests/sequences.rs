@@ -70,8 +70,8 @@ struct Wishes {
     notes: Vec<(String, Option<String>)>,
 }
 
-struct Session {
-    review: Review,
+struct Run {
+    review: Session,
     world: World,
     wishes: Wishes,
     earlier: Vec<Wishes>,
@@ -91,11 +91,11 @@ fn writes_of(entry: &Entry) -> BTreeSet<String> {
     entry.allowed().filter(|it| it.writes).map(|it| it.label.clone()).collect()
 }
 
-impl Session {
+impl Run {
     fn take(&mut self, step: &Step) {
         let (steps_to_undo, before) = (self.review.history.len(), self.wishes.clone());
         let Self { review, world, wishes, .. } = self;
-        let row = |review: &Review, at: &Index| {
+        let row = |review: &Session, at: &Index| {
             let rows = &review.draft.rows;
             (!rows.is_empty())
                 .then(|| at.get(rows))
@@ -126,10 +126,10 @@ impl Session {
                 let words = "read secrets".to_owned();
                 let edit = match step {
                     Step::Allow(_) => {
-                        RowEdit::Add { list: List::PreAuthorized, words, read_only: false }
+                        EntryEdit::Add { list: List::PreAuthorized, words, read_only: false }
                     }
-                    &Step::SetStage(_, stage) => RowEdit::SetStage { stage },
-                    _ => RowEdit::Rename { text: format!("our {name}") },
+                    &Step::SetStage(_, stage) => EntryEdit::SetStage { stage },
+                    _ => EntryEdit::Rename { text: format!("our {name}") },
                 };
                 review.edit(Edit::Row { key, edit }).unwrap();
                 review.end_typing();
@@ -177,7 +177,7 @@ impl Session {
             }
             Step::Save => return self.save(),
             Step::Reopen => {
-                self.review = Review::open(review.project.clone(), Scrubber::default());
+                self.review = Session::open(review.project.clone(), Scrubber::default());
                 self.world.close();
                 (self.wishes, self.earlier) = (self.saved.1.clone(), Vec::new());
                 return;
@@ -250,7 +250,7 @@ proptest! {
         steps in prop::collection::vec(step(), 10..40),
     ) {
         let (_folder, review) = opened(None);
-        let mut session = Session {
+        let mut run = Run {
             review,
             world: World::new(),
             wishes: Wishes::default(),
@@ -259,7 +259,7 @@ proptest! {
             notes_typed: 0,
         };
         for step in steps.iter().chain(&[Step::DecideAll(false), Step::Save]) {
-            session.take(step);
+            run.take(step);
         }
     }
 }

@@ -41,7 +41,7 @@ impl World {
     }
 
     /// "Check again" or "Change logins", up to where the user must choose.
-    pub(super) fn restart(&mut self, review: &mut Review, cli: usize) {
+    pub(super) fn restart(&mut self, review: &mut Session, cli: usize) {
         self.checks[cli] = Some((None, Vec::new()));
         review.compare(self.outcome());
     }
@@ -52,7 +52,7 @@ impl World {
     }
 
     /// "Start over", without this CLI.
-    pub(super) fn leave_out(&mut self, review: &mut Review, cli: usize) {
+    pub(super) fn leave_out(&mut self, review: &mut Session, cli: usize) {
         self.checks[cli] = None;
         review.compare(self.outcome());
     }
@@ -60,7 +60,7 @@ impl World {
     /// Picks the client's login, and reads the roles of what `is_ticked`.
     pub(super) fn check(
         &mut self,
-        review: &mut Review,
+        review: &mut Session,
         cli: usize,
         client: &'static str,
         is_ticked: impl Fn(&str) -> bool,
@@ -71,7 +71,7 @@ impl World {
         review.compare(self.outcome());
     }
 
-    pub(super) fn check_all(&mut self, review: &mut Review, cli: usize, client: &'static str) {
+    pub(super) fn check_all(&mut self, review: &mut Session, cli: usize, client: &'static str) {
         self.check(review, cli, client, |_| true);
     }
 
@@ -112,25 +112,25 @@ impl World {
     }
 }
 
-pub(super) fn names(review: &Review) -> Vec<String> {
+pub(super) fn names(review: &Session) -> Vec<String> {
     review.draft.rows.iter().map(|row| row.entry.name.clone()).collect()
 }
 
-pub(super) fn key_of(review: &Review, name: &str) -> u32 {
+pub(super) fn key_of(review: &Session, name: &str) -> u32 {
     review.draft.rows.iter().find(|row| row.entry.name == name).expect(name).key
 }
 
-pub(super) fn cards(review: &Review) -> Vec<ChangeView> {
+pub(super) fn cards(review: &Session) -> Vec<ChangeView> {
     review.refresh_view().map(|refresh| refresh.changes).unwrap_or_default()
 }
 
-pub(super) fn decide_all(review: &mut Review, accept: Option<bool>) {
+pub(super) fn decide_all(review: &mut Session, accept: Option<bool>) {
     let changes = cards(review).iter().map(|card| card.key).collect();
     review.edit(Edit::Decide { changes, accept }).unwrap();
 }
 
 /// "Edit as text".
-pub(super) fn rewrite(review: &mut Review, change: impl FnOnce(String) -> String) {
+pub(super) fn rewrite(review: &mut Session, change: impl FnOnce(String) -> String) {
     review.retype(&change(review.draft_text().unwrap().editable)).unwrap();
 }
 

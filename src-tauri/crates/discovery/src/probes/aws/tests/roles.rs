@@ -1,4 +1,4 @@
-use remit_model::{Reach, plain};
+use remit_model::{ActionId, Reach, plain};
 use remit_process::fake::prints;
 
 use super::*;
@@ -210,13 +210,18 @@ async fn an_odd_policy_name_is_shown_but_reaches_no_command_line() {
 #[tokio::test]
 async fn what_is_denied_or_never_allowed_is_uncovered() {
     let no_data = FakeAws::holding(json!([allow("*"), deny(["s3:*", "dynamodb:*"])]));
-    assert_eq!(no_data.open().grants().await.uncovered, ["read-data", "write-data"]);
+    assert_eq!(no_data.open().grants().await.uncovered, [ActionId::ReadData, ActionId::WriteData]);
 
     let only_s3 = FakeAws::holding(json!([reads(), allow("s3:*")])).open().grants().await;
     assert_eq!(only_s3.reach.describe(), "write (inferred)");
     assert_eq!(
         only_s3.uncovered,
-        ["deploy-code", "change-app-settings", "start-stop", "change-resources"]
+        [
+            ActionId::DeployCode,
+            ActionId::ChangeAppSettings,
+            ActionId::StartStop,
+            ActionId::ChangeResources
+        ]
     );
 }
 

@@ -1,6 +1,6 @@
 //! Grants that the level leaves out, and roles that are not what they seem.
 
-use remit_model::{Stage, classify};
+use remit_model::{ActionId, Stage, classify};
 
 use super::*;
 
@@ -27,7 +27,7 @@ async fn an_owner_whose_condition_limits_only_granting_writes() {
     let owner = with(grant(ANN, OWNER, WHOLE), json!({ "condition": DELEGATES }));
     let expected = "write (confirmed), can read secrets; admin if its condition is met";
     let grants = check(Az::holding([owner.clone()]), expected, &["Owner (conditional)"], &[]).await;
-    assert_eq!(grants.uncovered, [""; 0]);
+    assert_eq!(grants.uncovered, []);
     check(reader_with([owner]), expected, &["Owner (conditional)", "Reader"], &[]).await;
 
     let on_writes = "(!(ActionMatches{'*/write'})) OR (@Resource[x] StringEquals 'y')";
@@ -170,7 +170,7 @@ async fn where_roles_cannot_be_listed_permissions_give_the_level() {
         let az = az.prints("/permissions", permitted.clone());
         let grants = check(az, expected, &["Unnamed role"], &[note, "only some kinds"]).await;
         assert!(grants.roles[0].evidence.contains("/permissions"));
-        assert!(grants.uncovered.contains(&"change-resources"));
+        assert!(grants.uncovered.contains(&ActionId::ChangeResources));
     }
     let refused = Az::new().fails("/roleAssignments", FORBIDDEN).fails("/permissions", FORBIDDEN);
     check(refused, "unknown", &[], &["roles could not", "permissions could not"]).await;

@@ -1,5 +1,7 @@
 //! Grants that the level leaves out, and what Google's own answer settles.
 
+use remit_model::ActionId;
+
 use super::super::abilities::telling_permissions;
 use super::*;
 
@@ -64,7 +66,7 @@ async fn google_says_whether_a_viewer_is_owner_through_a_group() {
     let gcloud = || viewer_with([grant("roles/owner", ADMINS)]);
     let member = gcloud().answering(telling_permissions());
     let roles = ["roles/owner (through a group, inferred)", "roles/viewer"];
-    assert_eq!(check(member, ADMIN, &roles, &[]).await.uncovered, [""; 0]);
+    assert_eq!(check(member, ADMIN, &roles, &[]).await.uncovered, []);
 
     check(gcloud().answering(READS), VIEWER, &["roles/viewer"], &[]).await;
 
@@ -115,12 +117,12 @@ async fn an_unreadable_ancestor_may_hold_more() {
     let write = "write (confirmed), can read secrets";
     let grants = check(gcloud().answering(editor), write, &roles, &[closed]).await;
     assert!(grants.roles[0].evidence.contains("testIamPermissions"));
-    assert_eq!(grants.uncovered, [""; 0]);
+    assert_eq!(grants.uncovered, []);
 
     let deployer = gcloud().answering(["run.services.update", "never.asked.create"]);
     let grants = check(deployer, write, &roles, &[closed]).await;
-    assert!(grants.uncovered.contains(&"change-resources"));
-    assert!(!grants.uncovered.contains(&"deploy-code"));
+    assert!(grants.uncovered.contains(&ActionId::ChangeResources));
+    assert!(!grants.uncovered.contains(&ActionId::DeployCode));
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ const NEXT: &str = r#"Link: <https://elsewhere.example/?page=9>; rel="next""#;
 
 /// Sorted, with a star on the project's own.
 fn names(listing: &Listing) -> Vec<String> {
-    let name = |it: &Listed| format!("{}{}", it.name, if it.active { "*" } else { "" });
+    let name = |it: &ListedEnvironment| format!("{}{}", it.name, if it.active { "*" } else { "" });
     let mut names: Vec<String> = listing.environments.iter().map(name).collect();
     names.sort();
     names

@@ -7,7 +7,7 @@ const REJECTED: &str = "Error: An unknown argument --json was passed.";
 /// A dev or test stage that is marked "check this" ends in `?`.
 async fn stages(replies: &[(&str, &str)]) -> Vec<String> {
     let listed = pac(replies).listing().await.unwrap().environments;
-    let stage = |it: &Listed| {
+    let stage = |it: &ListedEnvironment| {
         let verdict = classify(&it.signs);
         let mark = if verdict.check && !verdict.stage.is_guarded() { "?" } else { "" };
         format!("{}: {}{mark}", it.name, verdict.stage.label())

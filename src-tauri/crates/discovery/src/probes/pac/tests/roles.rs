@@ -1,3 +1,5 @@
+use remit_model::ActionId;
+
 use super::*;
 use crate::probes::tests::fake::summaries;
 
@@ -79,7 +81,10 @@ async fn only_what_the_privileges_cover_is_drafted() {
         (grants.reach.describe().as_str(), grants.earns_broad_set),
         ("write (confirmed)", false)
     );
-    assert_eq!(grants.uncovered, ["read-data", "pac-operations", "edit-variables-and-connections"]);
+    assert_eq!(
+        grants.uncovered,
+        [ActionId::ReadData, ActionId::PacOperations, ActionId::EditVariablesAndConnections]
+    );
     assert!(holding("Builder", "", CUSTOMIZES).await.earns_broad_set);
 }
 

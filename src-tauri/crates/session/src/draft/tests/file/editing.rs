@@ -3,7 +3,7 @@ use remit_model::Named;
 use super::*;
 
 fn rename(key: u32, text: &str) -> Edit {
-    row(key, RowEdit::Rename { text: text.into() })
+    row(key, EntryEdit::Rename { text: text.into() })
 }
 
 #[test]
@@ -17,7 +17,7 @@ fn a_value_changes_in_place() {
     check(TYPED, Edit::ConfirmReview, &[("9 June 2026 (after", "2026-12-01 (after")]);
     check(
         TYPED,
-        row(2, RowEdit::SetRole { text: "a*b".into() }),
+        row(2, EntryEdit::SetRole { text: "a*b".into() }),
         &[("ROLE: maker", r"ROLE: a\*b")],
     );
     check(TYPED, rename(3, "Prod"), &[("### Live (", "### Prod (")]);

@@ -13,7 +13,7 @@ fn new(name: &str) -> Edit {
 }
 
 fn stage(key: u32, stage: Stage) -> Edit {
-    row(key, RowEdit::SetStage { stage })
+    row(key, EntryEdit::SetStage { stage })
 }
 
 #[test]
@@ -48,11 +48,11 @@ fn an_unclear_same_as_neither_goes_nor_comes_alive() {
 
 #[test]
 fn a_remark_outlives_its_value() {
-    let forbid = || row(1, RowEdit::Move { list: List::PreAuthorized, index: 0 });
+    let forbid = || row(1, EntryEdit::Move { list: List::PreAuthorized, index: 0 });
     let cases = [
         (
             "Role: Owner\nNote: from Bob",
-            row(1, RowEdit::SetRole { text: "R".into() }),
+            row(1, EntryEdit::SetRole { text: "R".into() }),
             "Role: R\nNote: from Bob",
         ),
         (
@@ -158,7 +158,7 @@ fn a_note_under_a_summary_row_is_no_part_of_it() {
              | Env | Posture |\n|---|---|\n{row}\n  Ask Bob on Fridays."
         ))
     };
-    let rename = || row(1, RowEdit::Rename { text: "B".into() });
+    let rename = || row(1, EntryEdit::Rename { text: "B".into() });
     for typed in [format!("| A | {reads} |"), format!("| A | {reads}"), format!("A | {reads}")] {
         let text = with_row(&typed);
         check(&text, rename(), &[("### A", "### B"), ("A | R", "B | R")]);
@@ -187,7 +187,7 @@ fn clearing_a_name_that_is_given_twice_keeps_the_one_that_was_not_shown() {
 fn only_an_edited_line_loses_its_colour_codes() {
     let text =
         file("\x1b[1m- **A**\n\x1b[2m  - Role: x\x1b[0m <!-- 👩\u{200d}💻 -->\n\x1b[2m  - Note");
-    let edit = row(1, RowEdit::SetRole { text: "y".into() });
+    let edit = row(1, EntryEdit::SetRole { text: "y".into() });
     check(&text, edit, &[("\x1b[2m  - Role: x\x1b[0m", "  - Role: y")]);
     assert_eq!(edited(&text, Edit::RemoveEnvironment { key: 1 }), "## Active environments\n");
 }

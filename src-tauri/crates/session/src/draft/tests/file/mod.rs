@@ -11,18 +11,18 @@ use remit_context_file::*;
 use remit_model::Result;
 use remit_test_support::{FORMAT_1, TYPED, ways_of_typing};
 
-use crate::draft::{Draft, Edit, List, RowEdit};
+use crate::draft::{Draft, Edit, EntryEdit, List};
 
-fn row(key: u32, edit: RowEdit) -> Edit {
+fn row(key: u32, edit: EntryEdit) -> Edit {
     Edit::Row { key, edit }
 }
 
 fn add(key: u32, list: List, words: &str) -> Edit {
-    row(key, RowEdit::Add { list, words: words.into(), read_only: false })
+    row(key, EntryEdit::Add { list, words: words.into(), read_only: false })
 }
 
 fn remove(key: u32, list: List, index: usize) -> Edit {
-    row(key, RowEdit::Remove { list, index })
+    row(key, EntryEdit::Remove { list, index })
 }
 
 fn revise(text: &str, change: impl FnOnce(Draft) -> Draft) -> Result<String> {

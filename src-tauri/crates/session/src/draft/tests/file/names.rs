@@ -65,12 +65,12 @@ fn it_is_added_to_a_file_of_any_style_and_written_plainly_in_remits() {
     let name = "Auth - Prod";
     let new = || Edit::AddEnvironment { name: name.into(), id: String::new(), cli: None };
     assert!(edited(FORMAT_1, new()).contains("\n- **Auth - Prod**\n"));
-    let renamed = edited(FORMAT_1, row(2, RowEdit::Rename { text: name.into() }));
+    let renamed = edited(FORMAT_1, row(2, EntryEdit::Rename { text: name.into() }));
     assert!(renamed.contains("\n- **Auth - Prod** ("));
     for head in ["### A\n", "**A**\n", "- **A**\n", "- A\n  ", "### Azure\n- **A**\n  "] {
         let text = format!("## Active environments\n{head}- Role: x\n");
         assert_eq!(parse(&edited(&text, new())).unwrap().engagement.entries[1].name, name);
-        let renamed = edited(&text, row(1, RowEdit::Rename { text: name.into() }));
+        let renamed = edited(&text, row(1, EntryEdit::Rename { text: name.into() }));
         assert_eq!(parse(&renamed).unwrap().engagement.entries[0].name, name);
     }
 }
@@ -79,9 +79,9 @@ fn it_is_added_to_a_file_of_any_style_and_written_plainly_in_remits() {
 fn an_edit_leaves_the_rest_of_an_odd_heading_as_typed() {
     let file = |name: &str| format!("## Active environments\n### {name}\n- Role: x\n");
     for name in ["**Auth - Prod**", "Stage: PROD"] {
-        let set_role = row(1, RowEdit::SetRole { text: "y".into() });
+        let set_role = row(1, EntryEdit::SetRole { text: "y".into() });
         check(&file(name), set_role, &[("Role: x", "Role: y")]);
     }
-    let set_id = row(1, RowEdit::SetId { text: "abc".into() });
+    let set_id = row(1, EntryEdit::SetId { text: "abc".into() });
     check(&file(r"Prod\:"), set_id, &[(r"Prod\:", r"Prod\: (`abc`)")]);
 }

@@ -17,16 +17,17 @@ fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
     let stage =
         prop::sample::select(vec![Stage::Dev, Stage::Test, Stage::Prod, Stage::Unclassified]);
     let of_row = prop_oneof![
-        hostile_text().prop_map(|text| RowEdit::Rename { text }),
-        prop_oneof![hostile_text(), Just(String::new())].prop_map(|text| RowEdit::SetRole { text }),
-        stage.prop_map(|stage| RowEdit::SetStage { stage }),
-        (list(), words, any::<bool>()).prop_map(|(list, words, read_only)| RowEdit::Add {
+        hostile_text().prop_map(|text| EntryEdit::Rename { text }),
+        prop_oneof![hostile_text(), Just(String::new())]
+            .prop_map(|text| EntryEdit::SetRole { text }),
+        stage.prop_map(|stage| EntryEdit::SetStage { stage }),
+        (list(), words, any::<bool>()).prop_map(|(list, words, read_only)| EntryEdit::Add {
             list,
             words,
             read_only
         }),
-        (list(), 0..3_usize).prop_map(|(list, index)| RowEdit::Move { list, index }),
-        (list(), 0..3_usize).prop_map(|(list, index)| RowEdit::Remove { list, index }),
+        (list(), 0..3_usize).prop_map(|(list, index)| EntryEdit::Move { list, index }),
+        (list(), 0..3_usize).prop_map(|(list, index)| EntryEdit::Remove { list, index }),
     ];
     prop_oneof![
         6 => (1..=rows, of_row).prop_map(|(key, edit)| Edit::Row { key, edit }),

@@ -1,7 +1,7 @@
 //! Changing what is forbidden, in a file that a person typed.
 
-use remit_model::Entry;
 use remit_model::wording::Meaning;
+use remit_model::{ActionId, Entry};
 
 use super::*;
 use crate::draft::Area;
@@ -20,12 +20,12 @@ fn allowed(text: &str) -> String {
     crate::draft::labels(first(text).allowed(), ", ")
 }
 
-fn settle(words: &str, means: Option<&str>) -> Edit {
-    row(1, RowEdit::Settle { words: words.into(), means: means.map(Into::into) })
+fn settle(words: &str, means: Option<ActionId>) -> Edit {
+    row(1, EntryEdit::Settle { words: words.into(), means })
 }
 
-fn set(area: Area, allow: bool) -> RowEdit {
-    RowEdit::SetArea { area, allow }
+fn set(area: Area, allow: bool) -> EntryEdit {
+    EntryEdit::SetArea { area, allow }
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn one_choice_settles_an_unclear_restriction() {
         allowed(&edited(&text, settle("e-mail people", None))),
         "read data, deploy code, delete"
     );
-    let meant = edited(&text, settle("e-mail people", Some("deploy-code")));
+    let meant = edited(&text, settle("e-mail people", Some(ActionId::DeployCode)));
     assert_eq!(meant, text.replace("people", "people (means: deploy code)"));
     assert_eq!(allowed(&meant), "read data, delete");
 }
@@ -45,10 +45,14 @@ fn one_choice_settles_an_unclear_restriction() {
 #[test]
 fn a_new_restriction_is_marked_unless_its_words_say_what_it_means() {
     let text = file("Forbidden: read secrets");
-    check(&text, settle("drop tables", Some("delete")), &[("secrets", "secrets, drop tables")]);
     check(
         &text,
-        settle("tidy up", Some("delete")),
+        settle("drop tables", Some(ActionId::Delete)),
+        &[("secrets", "secrets, drop tables")],
+    );
+    check(
+        &text,
+        settle("tidy up", Some(ActionId::Delete)),
         &[("secrets", "secrets, tidy up (means: delete)")],
     );
 }
@@ -83,7 +87,7 @@ fn allowing_one_write_keeps_the_others_forbidden_and_can_be_taken_back() {
         text.replace("names\n", "names\n  - delete\n").replace("Bob)", "Bob) (except delete)")
     );
     assert_eq!(allowed(&widened), "delete");
-    let deploy = remit_model::platform(Some("az")).by_id("deploy-code").unwrap().action();
+    let deploy = remit_model::platform(Some("az")).by_id(ActionId::DeployCode).unwrap().action();
     assert!(first(&widened).forbids(&deploy));
     assert_eq!(edited(&widened, row(1, set(Area::Delete, false))), text);
 }

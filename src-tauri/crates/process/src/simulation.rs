@@ -10,7 +10,7 @@ use super::{Output, Program, Shape};
 pub(super) const NO_PROGRAM: &str = "Made-up answers; no program is started";
 
 #[async_trait]
-pub trait StandIn: Send + Sync {
+pub trait Simulation: Send + Sync {
     /// Holds the CLIs' own settings files.
     fn home(&self) -> PathBuf;
 

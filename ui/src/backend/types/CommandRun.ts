@@ -3,7 +3,7 @@
 /**
  * A command that ran. Never its output.
  */
-export type Activity = { argv: Array<string>, purpose: string, ms: number, exit: number | null, 
+export type CommandRun = { argv: Array<string>, purpose: string, ms: number, exit: number | null, 
 /**
  * Why there is no exit code, if Remit ended it.
  */

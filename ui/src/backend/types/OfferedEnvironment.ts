@@ -3,7 +3,7 @@
 /**
  * An environment on offer, before its roles are read.
  */
-export type Choice = { 
+export type OfferedEnvironment = { 
 /**
  * Names the environment and login together.
  */

@@ -8,7 +8,7 @@ import type { RowView } from "./RowView";
 import type { SavedView } from "./SavedView";
 import type { TraceView } from "./TraceView";
 
-export type ReviewView = { folder_name: string, folder: string, file: string, saved: SavedView | null, 
+export type SessionView = { folder_name: string, folder: string, file: string, saved: SavedView | null, 
 /**
  * Why the draft cannot be changed: the saved file is unreadable, or must stay as it is.
  */

@@ -3,18 +3,17 @@
 use std::collections::HashMap;
 
 use remit_model::is_one_of;
-use remit_shell::UNKNOWN;
 
 use super::Token;
-use crate::launchers::mentions;
+use crate::UNKNOWN;
 
 const FORGET_VARIABLES: &str = "source unknown\n";
 /// Together these bound what following variables can add to a script.
 const LONGEST_VALUE: usize = 512;
 const LONGEST_FOLLOWED: usize = 32 * 1024;
 
-#[derive(Default)]
 pub(super) struct Script {
+    pub names_a_tool: fn(&str) -> bool,
     pub text: String,
     /// Where each `{ }` that names a CLI starts. It may run later, or again.
     pub blocks: Vec<usize>,
@@ -52,8 +51,17 @@ fn assignments(source: &str) -> HashMap<String, usize> {
 }
 
 impl Script {
-    pub(super) fn new(source: &str) -> Self {
-        Self { assignments: assignments(source), ..Self::default() }
+    pub(super) fn new(source: &str, names_a_tool: fn(&str) -> bool) -> Self {
+        let (text, blocks, last_export, last_move, known) = Default::default();
+        Self {
+            names_a_tool,
+            text,
+            blocks,
+            last_export,
+            last_move,
+            assignments: assignments(source),
+            known,
+        }
     }
 
     /// The text of a variable that is set once, outside any block.
@@ -108,7 +116,7 @@ impl Script {
         let program = tokens[0].text.to_lowercase();
         let tokens = without_common_parameters(tokens);
         if program.contains("setenvironmentvariable")
-            || (program.ends_with(".ps1") && mentions(&program) == 0)
+            || (program.ends_with(".ps1") && !(self.names_a_tool)(&program))
             || tokens.iter().any(|it| it.text.to_lowercase().starts_with("env:"))
         {
             self.text += FORGET_VARIABLES;

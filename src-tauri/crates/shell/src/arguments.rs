@@ -1,13 +1,14 @@
 //! A command line as flags and operands, without knowing each command's own flags.
 
 use remit_model::is_one_of;
-use remit_shell::{UNKNOWN, Word};
+
+use crate::{UNKNOWN, Word};
 
 /// Such flags often take no value, so what follows one may be further flags.
 const LIKELY_SWITCHES: &str =
     "--force*|--enable*|--disable*|--allow*|--no-*|--skip*|--use-*|--*-only|--wait|--publish";
 
-pub(crate) struct Syntax<'a> {
+pub struct Syntax<'a> {
     /// Flags that take no value, as `--yes|--no-*`. Any other takes the next word.
     pub switches: &'a str,
     /// A flag takes every word up to the next flag.
@@ -16,13 +17,13 @@ pub(crate) struct Syntax<'a> {
     pub long_with_one_dash: bool,
 }
 
-pub(crate) struct Flag<'a> {
+pub struct Flag<'a> {
     pub name: String,
     pub values: Vec<&'a str>,
 }
 
 #[derive(Default)]
-pub(crate) struct Arguments<'a> {
+pub struct Arguments<'a> {
     pub operands: Vec<&'a str>,
     pub flags: Vec<Flag<'a>>,
     /// How many unknown words stand where they could be further flags.
@@ -31,7 +32,7 @@ pub(crate) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn parse(words: &'a [Word], syntax: &Syntax) -> Self {
+    pub fn parse(words: &'a [Word], syntax: &Syntax) -> Self {
         let mut parsed = Self::default();
         let mut wants_value = false;
         for (index, word) in words.iter().enumerate() {
@@ -91,7 +92,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Gives a flag its full name wherever it is cut short, down to `shortest` characters.
-    pub(crate) fn spell_out(&mut self, full: &str, shortest: usize) {
+    pub fn spell_out(&mut self, full: &str, shortest: usize) {
         for flag in &mut self.flags {
             if flag.name.len() >= shortest && full.starts_with(&flag.name) {
                 full.clone_into(&mut flag.name);
@@ -99,18 +100,18 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub(crate) fn has(&self, names: &str) -> bool {
+    pub fn has(&self, names: &str) -> bool {
         self.flags.iter().any(|flag| is_one_of(names, &flag.name))
     }
 
     /// Every value of these flags, however often they are given.
-    pub(crate) fn values(&self, names: &str) -> Vec<&'a str> {
+    pub fn values(&self, names: &str) -> Vec<&'a str> {
         let named = self.flags.iter().filter(|flag| is_one_of(names, &flag.name));
         named.flat_map(|flag| flag.values.iter().copied()).collect()
     }
 
     /// Operands and values alike.
-    pub(crate) fn texts(&self) -> Vec<&'a str> {
+    pub fn texts(&self) -> Vec<&'a str> {
         [self.operands.clone(), self.values("*")].concat()
     }
 }

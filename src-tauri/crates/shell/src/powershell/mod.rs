@@ -7,15 +7,13 @@ mod rewrite;
 use std::iter::Peekable;
 use std::str::Chars;
 
-use remit_model::{Error, Result};
-use remit_shell::{Call, MAX_BYTES, MAX_DEPTH, UNKNOWN};
+use remit_model::{Error, Result, is_one_of};
 use rewrite::Script;
 
-use super::is_one_of;
-use super::launchers::mentions;
+use crate::{Call, MAX_BYTES, MAX_DEPTH, UNKNOWN};
 
 /// For text that comes without a tool's name.
-pub(super) fn looks_like(text: &str) -> bool {
+pub fn looks_like(text: &str) -> bool {
     let is_cmdlet = |word: &str| {
         is_one_of("Get-*|Set-*|Remove-*|ForEach-*|Where-*|Invoke-*|Convert*-*|Write-*|Out-*", word)
     };
@@ -24,9 +22,10 @@ pub(super) fn looks_like(text: &str) -> bool {
         || text.split(['\n', '|', ';']).any(|it| is_cmdlet(it.trim()))
 }
 
-pub(super) fn calls(text: &str) -> Result<Vec<Call>> {
+/// `names_a_tool` tells whether a text names a program that the caller cares about.
+pub fn calls(text: &str, names_a_tool: fn(&str) -> bool) -> Result<Vec<Call>> {
     if text.len() > MAX_BYTES {
-        return remit_shell::calls(text);
+        return crate::calls(text);
     }
     let text = text
         .replace("\r\n", "\n")
@@ -34,9 +33,13 @@ pub(super) fn calls(text: &str) -> Result<Vec<Call>> {
         .replace(['‘', '’'], "'")
         .replace(['“', '”'], "\"")
         .replace(['–', '—'], "-");
-    let mut reader = Reader { rest: text.chars().peekable(), script: Script::new(&text), depth: 0 };
+    let mut reader = Reader {
+        rest: text.chars().peekable(),
+        script: Script::new(&text, names_a_tool),
+        depth: 0,
+    };
     reader.block(None)?;
-    let mut calls = remit_shell::calls(&reader.script.finish())?;
+    let mut calls = crate::calls(&reader.script.finish())?;
     calls.iter_mut().for_each(|call| call.repeats = true);
     Ok(calls)
 }
@@ -170,7 +173,7 @@ impl Reader<'_> {
             '(' | '{' => {
                 let start = self.script.text.len();
                 self.block(Some(if first == '(' { ')' } else { '}' }))?;
-                if first == '{' && mentions(&self.script.text[start..]) > 0 {
+                if first == '{' && (self.script.names_a_tool)(&self.script.text[start..]) {
                     self.script.blocks.push(start);
                 }
                 token.text.push(UNKNOWN);
