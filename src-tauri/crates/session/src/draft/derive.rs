@@ -12,9 +12,9 @@ use remit_context_file::{Document, Transplant};
 use remit_model::{Entry, Stage};
 
 use super::choice::{Choice, carry_over, carry_over_lists, have_same_lists};
-use super::draft::Inputs;
 use super::facts::{brought_up_to_date, other_grants};
 use super::findings::Findings;
+use super::state::Inputs;
 use super::{Change, Draft, Row, refresh};
 
 #[derive(Clone, Copy, PartialEq)]

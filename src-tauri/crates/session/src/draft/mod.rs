@@ -4,7 +4,6 @@ mod area;
 mod changes;
 mod choice;
 mod derive;
-mod draft;
 mod edit;
 mod facts;
 mod findings;
@@ -14,13 +13,13 @@ mod retype;
 mod roles;
 mod row_edit;
 mod spread;
+mod state;
 mod traces;
 mod warnings;
 
 pub use area::Area;
 pub use changes::{Change, ChangeKind};
 pub(crate) use choice::Choices;
-pub use draft::{Draft, Row};
 pub use edit::Edit;
 pub use facts::Difference;
 pub use lists::drafted_entry;
@@ -28,6 +27,7 @@ pub(crate) use lists::labels;
 pub use refresh::{Refresh, Unchecked};
 pub(crate) use roles::{ListedRole, claims, claims_more, place, role_field, without_addresses};
 pub use row_edit::{EntryEdit, List};
+pub use state::{Draft, Row};
 pub(crate) use warnings::{role_permits, warnings};
 
 #[cfg(test)]

@@ -12,9 +12,9 @@ use remit_discovery::are_one_environment;
 use remit_model::{Engagement, Entry, Result};
 
 use super::choice::{Choice, carry_over};
-use super::draft::FROM_THE_FILE;
 use super::edit::has_the_id;
 use super::findings::index_word;
+use super::state::FROM_THE_FILE;
 use super::{Draft, Row, derive};
 
 impl Draft {
