@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use remit_model::{Named, classify};
 
-use super::{Environment, Memory, OfferedEnvironment};
+use super::{Environment, OfferedEnvironment, RememberedChoices};
 use crate::probes::{Cli, Grants, ListedEnvironment, Listing, Login};
 
 /// An environment and the login that reaches it.
@@ -57,7 +57,7 @@ impl Reachable {
 pub(super) fn choices(
     reachable: &[Arc<Reachable>],
     cli: &Cli,
-    memory: &Memory,
+    memory: &RememberedChoices,
 ) -> Vec<OfferedEnvironment> {
     let mut routes: HashMap<String, Vec<&Reachable>> = HashMap::new();
     for it in reachable {

@@ -23,9 +23,9 @@ mod token_guides;
 use std::sync::{Arc, Mutex};
 
 pub use advice::{Instruction, Status, Trouble};
-pub use memory::{Memory, are_one_environment, is_known_as, may_be_on};
+pub use memory::{RememberedChoices, are_one_environment, is_known_as, may_be_on};
 pub use offer::{Offer, check_located, offers};
-pub use outcome::{LoginSeen, Outcome, Reached, SurveySeen};
+pub use outcome::{DiscoveryResult, ListingSummary, LoginResult, SurveyResult};
 use remit_model::{Environment, Error, ErrorKind, Result, lock};
 use remit_process::{Consent, Machine};
 use remit_store::Project;
@@ -49,7 +49,7 @@ pub struct Discovery {
 impl Discovery {
     /// One survey per CLI that the consent covers. Starts nothing yet.
     pub fn new(machine: &Machine, project: &Project, consent: Consent) -> Result<Self> {
-        Self::remembering(machine, project, consent, Memory::default())
+        Self::remembering(machine, project, consent, RememberedChoices::default())
     }
 
     /// The same for a refresh, which starts from the saved file's logins and environments.
@@ -57,7 +57,7 @@ impl Discovery {
         machine: &Machine,
         project: &Project,
         consent: Consent,
-        memory: Memory,
+        memory: RememberedChoices,
     ) -> Result<Self> {
         let discovery = Self {
             machine: machine.clone(),
@@ -74,7 +74,11 @@ impl Discovery {
         Ok(Self { surveys: Mutex::new(surveys), ..discovery })
     }
 
-    fn new_survey(&self, cli: &'static Cli, memory: &Arc<Memory>) -> Result<Arc<Survey>> {
+    fn new_survey(
+        &self,
+        cli: &'static Cli,
+        memory: &Arc<RememberedChoices>,
+    ) -> Result<Arc<Survey>> {
         let Self { machine, project, consent, changed, .. } = self;
         let launcher = machine.launcher(cli.program, project.folder());
         Survey::new(cli, consent, machine, project, memory, changed, launcher)
@@ -98,7 +102,7 @@ impl Discovery {
     }
 
     /// Cancels a CLI's survey and puts a fresh one in its place. Its findings are gone.
-    pub fn restart(&self, cli: &str, memory: Memory) -> Result<Arc<Survey>> {
+    pub fn restart(&self, cli: &str, memory: RememberedChoices) -> Result<Arc<Survey>> {
         let old = self.survey(cli)?;
         old.cancel();
         let fresh = self.new_survey(old.cli(), &Arc::new(memory))?;
@@ -126,8 +130,8 @@ impl Discovery {
     }
 
     /// The findings, and how far each login was looked into.
-    pub fn outcome(&self) -> Outcome {
-        Outcome {
+    pub fn outcome(&self) -> DiscoveryResult {
+        DiscoveryResult {
             findings: self.findings(),
             surveys: self.surveys().iter().map(|survey| survey.seen()).collect(),
         }

@@ -8,7 +8,7 @@ use crate::probes::{ListedEnvironment, Login};
 
 /// The file's entries, and what the user has said of other environments and logins.
 #[derive(Default)]
-pub struct Memory {
+pub struct RememberedChoices {
     pub has_file: bool,
     /// With those that were added by hand.
     pub entries: Vec<Entry>,
@@ -16,7 +16,7 @@ pub struct Memory {
     pub ticks: BTreeMap<String, bool>,
 }
 
-impl Memory {
+impl RememberedChoices {
     /// The folder's settings store these keys.
     pub fn environment_key(cli: &str, id: &str) -> String {
         format!("{cli} {}", id.to_lowercase())

@@ -8,7 +8,7 @@ use remit_store::Project;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Memory, Trouble};
+use super::{RememberedChoices, Trouble};
 use crate::probes;
 
 #[derive(Debug, Serialize, TS)]
@@ -34,7 +34,11 @@ pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Locate
     Located::checked(cli, file, project.folder())
 }
 
-pub async fn offers(machine: &Machine, project: &Project, memory: &Memory) -> Vec<Offer> {
+pub async fn offers(
+    machine: &Machine,
+    project: &Project,
+    memory: &RememberedChoices,
+) -> Vec<Offer> {
     let (mut offers, variables) = (Vec::new(), machine.variables());
     for cli in probes::CLIS {
         let program = cli.program;

@@ -1,11 +1,11 @@
 //! A guess at the client's name, for the user to confirm or correct.
 
-use super::{Environment, Outcome};
+use super::{DiscoveryResult, Environment};
 
 /// Domains that say nothing of who the client is.
 const SHARED_DOMAINS: [&str; 6] = ["gmail", "googlemail", "hotmail", "live", "outlook", "iam"];
 
-impl Outcome {
+impl DiscoveryResult {
     /// From the surest source that any of these findings has.
     pub fn organisation(&self, findings: &[&Environment]) -> Option<String> {
         let tenant = |found: &&Environment| {
@@ -43,7 +43,7 @@ mod tests {
     use remit_model::Access;
 
     use super::*;
-    use crate::{LoginSeen, SurveySeen};
+    use crate::{LoginResult, SurveyResult};
 
     #[test]
     fn the_tenant_comes_before_the_repository_and_the_address() {
@@ -54,7 +54,7 @@ mod tests {
                 login: "7e00".into(),
                 ..Environment::example("dev", Access::Read)
             };
-            let login = LoginSeen {
+            let login = LoginResult {
                 name: found.login.clone(),
                 label: label.into(),
                 saved_as: found.saved_login.clone(),
@@ -62,8 +62,8 @@ mod tests {
                 status: None,
                 reached: None,
             };
-            let survey = SurveySeen { cli: "az", logins: vec![login], ..SurveySeen::default() };
-            Outcome { findings: Vec::new(), surveys: vec![survey] }.organisation(&[&found])
+            let survey = SurveyResult { cli: "az", logins: vec![login], ..SurveyResult::default() };
+            DiscoveryResult { findings: Vec::new(), surveys: vec![survey] }.organisation(&[&found])
         };
         let (repository, address) = ("github.com/tailspin/crm", "ann@wren.onmicrosoft.com");
         assert_eq!(guess("Fabrikam Ltd", repository, address).unwrap(), "Fabrikam Ltd");

@@ -9,26 +9,26 @@ use super::{Environment, Status};
 use crate::probes::Listing;
 
 #[derive(Default, PartialEq)]
-pub struct Outcome {
+pub struct DiscoveryResult {
     pub findings: Vec<Environment>,
     /// One for each CLI that the user agreed to.
-    pub surveys: Vec<SurveySeen>,
+    pub surveys: Vec<SurveyResult>,
 }
 
 #[derive(Default, PartialEq)]
-pub struct SurveySeen {
+pub struct SurveyResult {
     pub cli: &'static str,
     /// What stopped the CLI as a whole, as a sentence.
     pub trouble: Option<String>,
-    pub logins: Vec<LoginSeen>,
+    pub logins: Vec<LoginResult>,
     /// Every environment on offer, the active ones first. These and `ticks` have the keys of
-    /// [`Memory`](super::Memory).
+    /// [`RememberedChoices`](super::RememberedChoices).
     pub listed: Vec<String>,
     pub ticks: BTreeMap<String, bool>,
 }
 
 #[derive(PartialEq)]
-pub struct LoginSeen {
+pub struct LoginResult {
     pub name: String,
     pub label: String,
     pub saved_as: Named,
@@ -36,18 +36,18 @@ pub struct LoginSeen {
     pub unusable: Option<String>,
     /// `None` if it was not picked.
     pub status: Option<Status>,
-    pub reached: Option<Reached>,
+    pub reached: Option<ListingSummary>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Reached {
+pub struct ListingSummary {
     pub auth: Named,
     /// The ids and URLs of its environments.
     pub addresses: Vec<String>,
     pub is_complete: bool,
 }
 
-impl Reached {
+impl ListingSummary {
     pub(super) fn of(listing: &Listing) -> Self {
         let listed = listing.environments.iter();
         Self {
@@ -58,7 +58,7 @@ impl Reached {
     }
 }
 
-impl Outcome {
+impl DiscoveryResult {
     /// Those that ran. One may come more than once.
     pub fn clis(&self) -> impl Iterator<Item = &'static str> {
         self.surveys.iter().map(|survey| survey.cli).chain(self.findings.iter().map(|it| it.cli))
@@ -77,7 +77,7 @@ impl Outcome {
         logins.find(|login| login.name == found.login).map_or(&found.login, |login| &login.label)
     }
 
-    fn survey(&self, cli: &str) -> Option<&SurveySeen> {
+    fn survey(&self, cli: &str) -> Option<&SurveyResult> {
         self.surveys.iter().find(|survey| survey.cli == cli)
     }
 
@@ -97,7 +97,7 @@ impl Outcome {
         }
         match &entry.login {
             Some(saved) => survey.why_not_checked(entry, saved),
-            None if survey.logins.iter().any(LoginSeen::has_expired) => Some(EXPIRED.to_owned()),
+            None if survey.logins.iter().any(LoginResult::has_expired) => Some(EXPIRED.to_owned()),
             None => Some(no_match.to_owned()),
         }
     }
@@ -105,23 +105,25 @@ impl Outcome {
 
 const EXPIRED: &str = "Its login did not answer: the sign-in has expired.";
 
-impl LoginSeen {
+impl LoginResult {
     fn has_expired(&self) -> bool {
         self.status == Some(Status::Expired)
     }
 }
 
-impl SurveySeen {
+impl SurveyResult {
     fn why_not_checked(&self, entry: &Entry, saved: &Named) -> Option<String> {
         let reason = |text: &str| Some(text.to_owned());
         let own = || self.logins.iter().filter(|login| login.saved_as.same_as(saved));
         let picked = || own().filter(|login| login.status.is_some());
         let answered = picked().filter(|login| login.status == Some(Status::Ready));
-        let answers: Vec<&Reached> = answered.filter_map(|login| login.reached.as_ref()).collect();
-        let is_same_kind =
-            |reached: &&Reached| entry.auth.as_ref().is_none_or(|auth| auth.same_as(&reached.auth));
+        let answers: Vec<&ListingSummary> =
+            answered.filter_map(|login| login.reached.as_ref()).collect();
+        let is_same_kind = |reached: &&ListingSummary| {
+            entry.auth.as_ref().is_none_or(|auth| auth.same_as(&reached.auth))
+        };
         // A dead login may be unable to say whose it is.
-        let is_nameless = |login: &LoginSeen| login.saved_as.name.is_none();
+        let is_nameless = |login: &LoginResult| login.saved_as.name.is_none();
 
         if own().next().is_none() && self.logins.iter().any(is_nameless) {
             Some(format!(
@@ -132,7 +134,7 @@ impl SurveySeen {
             Some(format!("Its login, {saved}, was not found on this computer."))
         } else if picked().next().is_none() {
             own().find_map(|login| login.unusable.clone()).or(reason("Its login was not picked."))
-        } else if picked().any(LoginSeen::has_expired) {
+        } else if picked().any(LoginResult::has_expired) {
             reason(EXPIRED)
         } else if answers.len() < picked().count() {
             reason("Its login did not answer.")

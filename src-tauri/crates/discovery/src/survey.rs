@@ -11,7 +11,10 @@ use tokio::sync::watch;
 
 use super::board::Board;
 use super::choices::{Reachable, choices};
-use super::{Environment, LoginReport, LoginSeen, Memory, Reached, Report, Step, SurveySeen};
+use super::{
+    Environment, ListingSummary, LoginReport, LoginResult, RememberedChoices, Report, Step,
+    SurveyResult,
+};
 use crate::probes::{Cli, Grants, Login, MOST_ENVIRONMENTS, Probe};
 
 pub struct Survey {
@@ -19,12 +22,12 @@ pub struct Survey {
     runner: Arc<Runner>,
     probe: Box<dyn Probe>,
     board: Arc<Board>,
-    memory: Arc<Memory>,
+    memory: Arc<RememberedChoices>,
     logins: Mutex<Vec<Login>>,
     /// By login, for those that answered.
-    reached: Mutex<HashMap<String, Reached>>,
+    reached: Mutex<HashMap<String, ListingSummary>>,
     reachable: Mutex<Vec<Arc<Reachable>>>,
-    /// The user's answers so far, as [`Memory`] keeps them.
+    /// The user's answers so far, as [`RememberedChoices`] keeps them.
     ticks: Mutex<BTreeMap<String, bool>>,
 }
 
@@ -34,7 +37,7 @@ impl Survey {
         consent: &Consent,
         machine: &Machine,
         project: &Project,
-        memory: &Arc<Memory>,
+        memory: &Arc<RememberedChoices>,
         changed: &watch::Sender<()>,
         launcher: impl Launch + 'static,
     ) -> Result<Arc<Self>> {
@@ -80,9 +83,9 @@ impl Survey {
         self.runner.cancel();
     }
 
-    pub(super) fn seen(&self) -> SurveySeen {
+    pub(super) fn seen(&self) -> SurveyResult {
         let (report, reached) = (self.report(), lock(&self.reached));
-        let seen = |(login, shown): (&Login, &LoginReport)| LoginSeen {
+        let seen = |(login, shown): (&Login, &LoginReport)| LoginResult {
             name: login.name.clone(),
             label: login.label.clone(),
             saved_as: login.saved_as.clone(),
@@ -90,8 +93,9 @@ impl Survey {
             status: shown.picked.then_some(shown.status),
             reached: reached.get(&login.name).cloned(),
         };
-        let listed = report.choices.iter().map(|it| Memory::environment_key(report.cli, &it.id));
-        SurveySeen {
+        let listed =
+            report.choices.iter().map(|it| RememberedChoices::environment_key(report.cli, &it.id));
+        SurveyResult {
             cli: report.cli,
             trouble: report.trouble.as_ref().map(|trouble| trouble.message.clone()),
             logins: lock(&self.logins).iter().zip(&report.logins).map(seen).collect(),
@@ -134,7 +138,7 @@ impl Survey {
         let picked: Vec<Login> = lock(&self.logins).iter().filter(is_picked).cloned().collect();
         self.board.start_step(&Step::ChooseLogins, "Checking logins", picked.len())?;
         for login in lock(&self.logins).iter().filter(|login| login.unusable.is_none()) {
-            let key = Memory::login_key(self.cli.program.name, &login.name);
+            let key = RememberedChoices::login_key(self.cli.program.name, &login.name);
             lock(&self.ticks).insert(key, names.contains(&login.name));
         }
 
@@ -149,7 +153,7 @@ impl Survey {
             }
             self.board.show_listing(&login, &listing);
             if let Ok(listing) = listing {
-                lock(&self.reached).insert(login.name.clone(), Reached::of(&listing));
+                lock(&self.reached).insert(login.name.clone(), ListingSummary::of(&listing));
                 reachable.extend(Reachable::all(&login, listing));
             }
         }
@@ -179,7 +183,7 @@ impl Survey {
             lock(&self.reachable).iter().filter(|it| keys.contains(&it.key())).cloned().collect();
         self.board.start_step(&Step::ChooseEnvironments, "Reading roles", ticked.len())?;
         for it in lock(&self.reachable).iter() {
-            let key = Memory::environment_key(self.cli.program.name, &it.listed.id);
+            let key = RememberedChoices::environment_key(self.cli.program.name, &it.listed.id);
             *lock(&self.ticks).entry(key).or_default() |= keys.contains(&it.key());
         }
 

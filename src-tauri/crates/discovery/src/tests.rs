@@ -35,13 +35,13 @@ fn survey_with(
     accounts: Vec<Value>,
     special: impl Fn(&str) -> Option<Output> + Send + Sync + 'static,
 ) -> Arc<Survey> {
-    survey_remembering(accounts, special, Memory::default())
+    survey_remembering(accounts, special, RememberedChoices::default())
 }
 
 fn survey_remembering(
     accounts: Vec<Value>,
     special: impl Fn(&str) -> Option<Output> + Send + Sync + 'static,
-    memory: Memory,
+    memory: RememberedChoices,
 ) -> Arc<Survey> {
     let az = launcher(move |command| {
         special(command).unwrap_or_else(|| match command {
@@ -206,7 +206,7 @@ fn a_cli_outside_the_consent_has_no_survey() {
     let discovery = Discovery::new(&Machine::default(), &project, Consent::given_for(["az"]));
     let discovery = discovery.unwrap();
     assert_eq!(Vec::from_iter(discovery.reports().iter().map(|report| report.cli)), ["az"]);
-    let refusal = discovery.restart("gh", Memory::default()).err();
+    let refusal = discovery.restart("gh", RememberedChoices::default()).err();
     assert_eq!(refusal.map(|error| error.kind), Some(ErrorKind::NoConsent));
 }
 
@@ -225,8 +225,14 @@ mod refresh {
     }
 
     async fn begun(accounts: Vec<Value>, entries: Vec<Entry>, declined: &[usize]) -> Report {
-        let key = |&number: &usize| (Memory::environment_key("az", &subscription(number)), false);
-        let memory = Memory { has_file: true, entries, ticks: declined.iter().map(key).collect() };
+        let key = |&number: &usize| {
+            (RememberedChoices::environment_key("az", &subscription(number)), false)
+        };
+        let memory = RememberedChoices {
+            has_file: true,
+            entries,
+            ticks: declined.iter().map(key).collect(),
+        };
         let survey = survey_remembering(accounts, |_| None, memory);
         survey.begin().await.unwrap();
         survey.report()
@@ -256,7 +262,8 @@ mod refresh {
     async fn a_check_starts_from_the_ticks_of_the_one_before() {
         let first = super::begun(in_one_tenant(12)).await;
         first.read_roles(&keys(&first)[1..3]).await.unwrap();
-        let memory = Memory { ticks: first.seen().ticks, ..Memory::default() };
+        let memory =
+            RememberedChoices { ticks: first.seen().ticks, ..RememberedChoices::default() };
         let second = survey_remembering(in_one_tenant(12), |_| None, memory);
         second.begin().await.unwrap();
         assert_eq!(ticked(&second.report()), ["dev-0000", "dev-0001"]);
@@ -268,7 +275,8 @@ mod refresh {
         let first = survey_with(in_one_tenant(2), |_| None);
         first.find_logins().await;
         first.pick_logins(&[]).await.unwrap();
-        let memory = Memory { ticks: first.seen().ticks, ..Memory::default() };
+        let memory =
+            RememberedChoices { ticks: first.seen().ticks, ..RememberedChoices::default() };
         let second = survey_remembering(in_one_tenant(2), |_| None, memory);
         second.begin().await.unwrap();
         assert_eq!((second.report().step, calls_with(&second, "")), (Step::ChooseLogins, 1));
@@ -277,7 +285,7 @@ mod refresh {
     #[test]
     fn only_the_files_platforms_are_wanted() {
         let wanted = |has_file, entries| {
-            let memory = Memory { has_file, entries, ..Memory::default() };
+            let memory = RememberedChoices { has_file, entries, ..RememberedChoices::default() };
             ["az", "gh"].map(|cli| memory.wants(cli))
         };
         assert_eq!(wanted(true, vec![saved(0, 0), Entry::named("typed")]), [true, false]);

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
 use output::{as_json, summarize};
-use remit_discovery::{Discovery, Memory, Step, Survey, offers};
+use remit_discovery::{Discovery, RememberedChoices, Step, Survey, offers};
 use remit_model::{Environment, Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
 use remit_scan::inventory::token_guides;
@@ -148,7 +148,7 @@ async fn consent(
         return None;
     }
     printer.progress("Remit runs read-only commands. They can appear in each vendor’s audit log.");
-    for offer in offers(machine, project, &Memory::default())
+    for offer in offers(machine, project, &RememberedChoices::default())
         .await
         .iter()
         .filter(|offer| wanted(offer.cli) && offer.path.is_some())

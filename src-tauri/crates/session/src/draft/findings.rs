@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use remit_discovery::Outcome;
+use remit_discovery::DiscoveryResult;
 use remit_model::{Entry, Environment};
 
 use super::{Row, drafted_entry};
@@ -12,7 +12,7 @@ use super::{Row, drafted_entry};
 pub(super) struct Findings {
     /// In the order of their stages.
     pub all: Vec<Found>,
-    pub outcome: Arc<Outcome>,
+    pub outcome: Arc<DiscoveryResult>,
     pub reached_twice: Option<String>,
     settled: Vec<&'static str>,
     /// An environment keeps its key through every check and login, and with it the user's choices.
@@ -55,7 +55,7 @@ impl Findings {
     /// Those that take the place of these.
     pub(super) fn after(
         &self,
-        outcome: &Arc<Outcome>,
+        outcome: &Arc<DiscoveryResult>,
         settled: &[&'static str],
         as_saved: &dyn Fn(&Entry) -> Entry,
         last_key: &mut u32,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use remit_context_file::Document;
-use remit_discovery::Outcome;
+use remit_discovery::DiscoveryResult;
 use remit_model::{Classification, Engagement, Entry, Environment, Error, Platform, Result};
 
 use super::choice::{Choice, Choices};
@@ -162,7 +162,7 @@ impl Draft {
     /// `as_saved` gives an entry as it would be written, so that an anonymized name is no change.
     pub(crate) fn with_findings(
         &self,
-        outcome: &Arc<Outcome>,
+        outcome: &Arc<DiscoveryResult>,
         settled: &[&'static str],
         as_saved: &dyn Fn(&Entry) -> Entry,
         today: Date,

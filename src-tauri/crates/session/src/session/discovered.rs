@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use remit_discovery::{Memory, Outcome};
+use remit_discovery::{DiscoveryResult, RememberedChoices};
 use remit_model::{Environment, Error, Result};
 use remit_store::today;
 
@@ -16,7 +16,7 @@ const MOST_LEFT_OUT: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct Discovered {
-    outcome: Arc<Outcome>,
+    outcome: Arc<DiscoveryResult>,
     /// The CLIs that have reported nothing new since the last save.
     settled: Vec<&'static str>,
     /// After "Don't save", until the user asks for the findings again or they change.
@@ -28,7 +28,7 @@ pub(super) struct Discovered {
 }
 
 impl Discovered {
-    pub(super) fn outcome(&self) -> &Outcome {
+    pub(super) fn outcome(&self) -> &DiscoveryResult {
         &self.outcome
     }
 
@@ -46,7 +46,7 @@ impl Discovered {
 impl Session {
     /// Puts discovery's current outcome in place of the earlier one. Without a file its findings
     /// are the draft; with one they are changes to accept or decline.
-    pub fn compare(&mut self, outcome: Outcome) {
+    pub fn compare(&mut self, outcome: DiscoveryResult) {
         let discovered = &mut self.discovered;
         if *discovered.outcome == outcome {
             return;
@@ -84,7 +84,7 @@ impl Session {
 
     /// For the command line, which has made every choice before it has a draft.
     pub fn adopt(&mut self, findings: &[Environment]) -> Result<()> {
-        self.compare(Outcome { findings: findings.to_vec(), ..Outcome::default() });
+        self.compare(DiscoveryResult { findings: findings.to_vec(), ..DiscoveryResult::default() });
         self.ensure_one_login_each()
     }
 
@@ -107,18 +107,18 @@ impl Session {
     }
 
     /// What a check should start from.
-    pub fn memory(&self) -> Memory {
+    pub fn memory(&self) -> RememberedChoices {
         let stored = self.private.kept.declined.iter().map(|key| (key.clone(), false));
         let mut ticks: BTreeMap<String, bool> = stored.collect();
         ticks.extend(self.discovered.ticks.clone());
         ticks.extend(self.taken_out().map(|key| (key, false)));
         let entries = self.draft.own_rows().map(|row| row.entry.clone()).collect();
-        Memory { has_file: self.opened().is_some(), entries, ticks }
+        RememberedChoices { has_file: self.opened().is_some(), entries, ticks }
     }
 
     /// The environments that the user removed from the draft, or declined to add to it.
     fn taken_out(&self) -> impl Iterator<Item = String> {
-        self.draft.taken_out().map(|(cli, id)| Memory::environment_key(cli, id))
+        self.draft.taken_out().map(|(cli, id)| RememberedChoices::environment_key(cli, id))
     }
 
     /// For a draft that was just saved: what was on offer and is not in it starts unticked from
@@ -128,10 +128,10 @@ impl Session {
             self.discovered.outcome.surveys.iter().filter(|_| !self.discovered.is_set_aside);
         let listed = surveys.flat_map(|survey| survey.listed.iter().take(MOST_LEFT_OUT));
         let mut answers: BTreeMap<String, bool> = self.discovered.ticks.clone();
-        answers.retain(|key, _| Memory::is_login_key(key));
+        answers.retain(|key, _| RememberedChoices::is_login_key(key));
         answers.extend(listed.cloned().chain(self.taken_out()).map(|key| (key, false)));
         let saved = self.draft.rows.iter().filter_map(Row::cli_and_id);
-        answers.extend(saved.map(|(cli, id)| (Memory::environment_key(cli, id), true)));
+        answers.extend(saved.map(|(cli, id)| (RememberedChoices::environment_key(cli, id), true)));
         self.discovered.ticks.extend(answers.clone());
 
         let declined = &self.private.kept.declined;

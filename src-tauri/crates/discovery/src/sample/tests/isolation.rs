@@ -76,7 +76,7 @@ async fn among_traps(home: &Path) {
     let (machine, project) = (sample.machine(), sample.project());
     let offers = crate::offers(machine, project, &Default::default()).await;
     assert!(offers.iter().all(|offer| offer.extra.is_none()));
-    let discovery = discover(&sample, Memory::default()).await;
+    let discovery = discover(&sample, RememberedChoices::default()).await;
     for report in discovery.reports() {
         assert!(report.logins.len() == 1 && !report.environments.is_empty(), "{}", report.cli);
     }

@@ -11,7 +11,7 @@ use wildmatch::WildMatch;
 
 use super::*;
 use crate::probes::CLIS;
-use crate::{Discovery, Memory, Status, Step};
+use crate::{Discovery, RememberedChoices, Status, Step};
 
 /// Every CLI, and every further tick.
 fn everything() -> Consent {
@@ -20,7 +20,7 @@ fn everything() -> Consent {
 }
 
 /// As a user who changes no tick.
-async fn discover(sample: &Sample, memory: Memory) -> Discovery {
+async fn discover(sample: &Sample, memory: RememberedChoices) -> Discovery {
     let discovery =
         Discovery::remembering(sample.machine(), sample.project(), everything(), memory).unwrap();
     join_all(discovery.surveys().iter().map(async |survey| {
@@ -43,7 +43,7 @@ fn snapshot(name: &str, text: &str) {
 async fn the_story() {
     let sample = Sample::create().unwrap();
     let mut lines = Vec::new();
-    for report in discover(&sample, Memory::default()).await.reports() {
+    for report in discover(&sample, RememberedChoices::default()).await.reports() {
         assert_eq!((report.status, &report.step), (Status::Ready, &Step::Done), "{}", report.cli);
         assert_eq!(report.choices.len(), report.environments.len(), "{}", report.cli);
         let [login] = &report.logins[..] else { panic!("{} has not one login", report.cli) };
@@ -67,7 +67,7 @@ async fn the_story() {
 #[tokio::test(start_paused = true)]
 async fn every_command_has_an_answer_and_every_answer_a_command() {
     let sample = Sample::create().unwrap();
-    let reports = discover(&sample, Memory::default()).await.reports();
+    let reports = discover(&sample, RememberedChoices::default()).await.reports();
     let mut sent = Vec::new();
     for activity in reports.iter().flat_map(|report| &report.commands) {
         let command = activity.argv.join(" ");
@@ -83,7 +83,7 @@ async fn every_command_has_an_answer_and_every_answer_a_command() {
 async fn the_pauses_add_up_to_a_short_wait() {
     let sample = Sample::create().unwrap();
     let started = Instant::now();
-    discover(&sample, Memory::default()).await;
+    discover(&sample, RememberedChoices::default()).await;
     // The clock is paused, so this counts pauses, whatever the computer's speed.
     let paused = started.elapsed();
     assert!((Duration::from_secs(1)..Duration::from_secs(3)).contains(&paused), "{paused:?}");
@@ -92,7 +92,7 @@ async fn the_pauses_add_up_to_a_short_wait() {
 #[tokio::test(start_paused = true)]
 async fn az_and_pac_show_the_claims_of_a_token_that_goes_no_further() {
     let sample = Sample::create().unwrap();
-    let discovery = discover(&sample, Memory::default()).await;
+    let discovery = discover(&sample, RememberedChoices::default()).await;
     for cli in ["az", "pac"] {
         let login = discovery.survey(cli).unwrap().report().logins.remove(0);
         let claims = login.claims.unwrap();
@@ -137,7 +137,8 @@ async fn cancelling_ends_a_pause() {
 #[tokio::test]
 async fn every_cli_is_offered_and_none_is_a_program() {
     let sample = Sample::create().unwrap();
-    let offers = crate::offers(sample.machine(), sample.project(), &Memory::default()).await;
+    let offers =
+        crate::offers(sample.machine(), sample.project(), &RememberedChoices::default()).await;
     assert_eq!(offers.len(), CLIS.len());
     for offer in offers {
         assert_eq!(offer.path.as_deref(), Some("Made-up answers; no program is started"));

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use jiff::civil::{Date, date};
-use remit_discovery::Outcome;
+use remit_discovery::DiscoveryResult;
 use remit_model::Access::{Admin, Read, Unknown, Write};
 use remit_model::{Access, ActionId, Certainty, Entry, Environment, Role, Stage, Via};
 
@@ -15,7 +15,7 @@ const SCOPED: &str =
     "read configuration, read data, deploy code, change app settings, start and stop resources";
 
 fn having(draft: &Draft, findings: Vec<Environment>) -> Draft {
-    let outcome = Arc::new(Outcome { findings, ..Outcome::default() });
+    let outcome = Arc::new(DiscoveryResult { findings, ..DiscoveryResult::default() });
     draft.with_findings(&outcome, &[], &Entry::clone, TODAY)
 }
 

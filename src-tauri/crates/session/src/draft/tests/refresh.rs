@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use jiff::civil::{Date, date};
-use remit_discovery::{LoginSeen, Outcome, Reached, Status, SurveySeen};
+use remit_discovery::{DiscoveryResult, ListingSummary, LoginResult, Status, SurveyResult};
 use remit_model::Access::{Admin, Read, Unknown, Write};
 use remit_model::{Access, Engagement, Entry, Environment, Named};
 
@@ -18,18 +18,19 @@ fn saved(entries: Vec<Entry>) -> Draft {
     Draft::from_saved(Engagement { last_reviewed: Some(THEN), entries, ..Engagement::default() })
 }
 
-fn login(status: Option<Status>, listed: &[&str]) -> LoginSeen {
+fn login(status: Option<Status>, listed: &[&str]) -> LoginResult {
     let addresses = listed.iter().map(|name| format!("id-{name}")).collect();
-    let reached = Reached { auth: Named::unnamed("user account"), addresses, is_complete: true };
+    let reached =
+        ListingSummary { auth: Named::unnamed("user account"), addresses, is_complete: true };
     let reached = Some(reached).filter(|_| status == Some(Status::Ready));
     let (name, label, saved_as) = ("t".into(), "Fabrikam".into(), Named::new("tenant", "t"));
-    LoginSeen { name, label, saved_as, unusable: None, status, reached }
+    LoginResult { name, label, saved_as, unusable: None, status, reached }
 }
 
-fn compared(draft: Draft, findings: Vec<Environment>, logins: Vec<LoginSeen>) -> Draft {
+fn compared(draft: Draft, findings: Vec<Environment>, logins: Vec<LoginResult>) -> Draft {
     let before = draft.engagement().entries;
-    let surveys = vec![SurveySeen { cli: "az", logins, ..SurveySeen::default() }];
-    let outcome = Arc::new(Outcome { findings, surveys });
+    let surveys = vec![SurveyResult { cli: "az", logins, ..SurveyResult::default() }];
+    let outcome = Arc::new(DiscoveryResult { findings, surveys });
     let draft = draft.with_findings(&outcome, &[], &Entry::clone, TODAY);
     assert_eq!(draft.engagement().entries, before, "nothing changes unasked");
     draft
@@ -113,7 +114,7 @@ fn new_and_gone_wait_for_an_answer_and_can_be_taken_back() {
 #[test]
 fn without_proof_an_entry_is_not_checked_and_never_gone() {
     let ready = || login(Some(Status::Ready), &[]);
-    let with = |change: fn(&mut Reached)| {
+    let with = |change: fn(&mut ListingSummary)| {
         let mut login = ready();
         login.reached.iter_mut().for_each(change);
         login
@@ -122,7 +123,7 @@ fn without_proof_an_entry_is_not_checked_and_never_gone() {
         (vec![], vec![], "was not found on this computer"),
         (
             vec![],
-            vec![LoginSeen { saved_as: Named::new("tenant", "other"), ..ready() }],
+            vec![LoginResult { saved_as: Named::new("tenant", "other"), ..ready() }],
             "was not found",
         ),
         (vec![], vec![login(None, &[])], "was not picked"),
@@ -133,12 +134,12 @@ fn without_proof_an_entry_is_not_checked_and_never_gone() {
         ),
         (
             vec![],
-            vec![LoginSeen { saved_as: Named::unnamed("active profile"), ..login(None, &[]) }],
+            vec![LoginResult { saved_as: Named::unnamed("active profile"), ..login(None, &[]) }],
             "may have expired",
         ),
         (
             vec![],
-            vec![LoginSeen { unusable: Some("Not active.".into()), ..login(None, &[]) }],
+            vec![LoginResult { unusable: Some("Not active.".into()), ..login(None, &[]) }],
             "Not active.",
         ),
         (vec![], vec![ready(), login(Some(Status::Offline), &[])], "did not answer"),
@@ -236,8 +237,9 @@ fn an_environment_that_became_production_is_a_change() {
 #[test]
 fn a_cli_that_failed_as_a_whole_says_why() {
     let trouble = Some("The sign-in has expired.".to_owned());
-    let surveys = vec![SurveySeen { cli: "az", trouble: trouble.clone(), ..SurveySeen::default() }];
-    let outcome = Outcome { findings: Vec::new(), surveys };
+    let surveys =
+        vec![SurveyResult { cli: "az", trouble: trouble.clone(), ..SurveyResult::default() }];
+    let outcome = DiscoveryResult { findings: Vec::new(), surveys };
     assert_eq!(outcome.why_not_checked(&drafted_entry(&found("dev", Read))), trouble);
 }
 

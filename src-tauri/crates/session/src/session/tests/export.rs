@@ -78,9 +78,9 @@ fn it_passes_the_scrubber() {
 #[test]
 fn it_holds_no_anonymized_name_and_nothing_that_was_declined() {
     let (_folder, mut review) = opened(Some(FORMAT_1));
-    review.compare(Outcome {
+    review.compare(DiscoveryResult {
         findings: vec![Environment::example("contoso-dev", Access::Read)],
-        ..Outcome::default()
+        ..DiscoveryResult::default()
     });
     review.edit_clients(ClientEdit::Add { name: "Tailspin".into() }).unwrap();
     assert!(review.export(Version::Draft, Standing::default()).is_err(), "not decided yet");
@@ -111,7 +111,7 @@ fn a_finding_that_was_declined_is_said_and_not_mixed_in() {
     let (_folder, mut review) = drafted();
     review.save().unwrap();
     let findings = vec![Environment::example("fab-dev", Access::Admin)];
-    review.compare(Outcome { findings, ..Outcome::default() });
+    review.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
     let changes = vec![review.view().refresh.unwrap().changes[0].key];
     review.edit(Edit::Decide { changes, accept: Some(false) }).unwrap();
     review.save().unwrap();

@@ -1,7 +1,7 @@
 use std::fs;
 
 use remit_context_file::Field;
-use remit_discovery::Outcome;
+use remit_discovery::DiscoveryResult;
 use remit_model::{Access, Environment, ErrorKind};
 use remit_scrub::{HIDDEN, REDACTED};
 use remit_test_support::{jwt, random_run};

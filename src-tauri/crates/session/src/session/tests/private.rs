@@ -122,9 +122,9 @@ fn choices_survive_a_refresh_and_stay_out_of_the_project() {
         id: format!("00000000-0000-4000-8000-{:012}", name.as_bytes()[9]),
         ..Environment::example(name, Access::Read)
     };
-    let outcome = || Outcome {
+    let outcome = || DiscoveryResult {
         findings: ["fabrikam-dev", "fabrikam-uat", "fabrikam-old"].map(found).into(),
-        ..Outcome::default()
+        ..DiscoveryResult::default()
     };
     let (folder, mut review) = opened(None);
     let (settings, run) = (tempfile::tempdir().unwrap(), random_run(40));

@@ -115,7 +115,7 @@ fn discovering_again_confirms_a_change_that_came_from_elsewhere() {
     let mut review = reopened(&review, &settings);
     assert_eq!(certainty(&review), None);
     let findings = vec![Environment::example("fab-dev", Access::Write)];
-    review.compare(Outcome { findings, ..Outcome::default() });
+    review.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
     assert_eq!(certainty(&review), Some(Certainty::Confirmed));
     review.save().unwrap();
     assert_eq!(certainty(&reopened(&review, &settings)), Some(Certainty::Confirmed));

@@ -80,7 +80,7 @@ fn a_refresh_outlives_an_edit_of_the_text() {
     review.save().unwrap();
     let findings =
         ["fab-dev", "fab-uat"].map(|name| Environment::example(name, Access::Read)).into();
-    review.compare(Outcome { findings, ..Outcome::default() });
+    review.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
     review.retype(&format!("A note.\n\n{}", review.preview())).unwrap();
     assert!(review.save().unwrap_err().message.contains("2 changes"));
 

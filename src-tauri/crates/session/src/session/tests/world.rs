@@ -1,6 +1,6 @@
 //! A computer with two clients' logins, as discovery would report it.
 
-use remit_discovery::{LoginSeen, Memory, Reached, Status, SurveySeen};
+use remit_discovery::{ListingSummary, LoginResult, RememberedChoices, Status, SurveyResult};
 use remit_model::Named;
 
 use super::*;
@@ -75,26 +75,26 @@ impl World {
         self.check(review, cli, client, |_| true);
     }
 
-    fn outcome(&self) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn outcome(&self) -> DiscoveryResult {
+        let mut outcome = DiscoveryResult::default();
         for (at, check) in self.checks.iter().enumerate() {
             let (Some((picked, read)), cli) = (check, CLIS[at]) else { continue };
             let id = |name: &String| format!("id-{name}");
-            let key = |name: &String| Memory::environment_key(cli, &id(name));
+            let key = |name: &String| RememberedChoices::environment_key(cli, &id(name));
             let listed = picked.map(|client| self.listed(at, client)).unwrap_or_default();
-            let login = |client: &str| LoginSeen {
+            let login = |client: &str| LoginResult {
                 name: client.into(),
                 label: format!("{client} login"),
                 saved_as: Named::new("tenant", client),
                 unusable: None,
                 status: (*picked == Some(client)).then_some(Status::Ready),
-                reached: (*picked == Some(client)).then(|| Reached {
+                reached: (*picked == Some(client)).then(|| ListingSummary {
                     auth: Named::unnamed("user account"),
                     addresses: listed.iter().map(id).collect(),
                     is_complete: true,
                 }),
             };
-            outcome.surveys.push(SurveySeen {
+            outcome.surveys.push(SurveyResult {
                 cli,
                 trouble: None,
                 logins: CLIENTS.map(login).into(),
