@@ -1,66 +1,65 @@
-//! Replaces strings in a JSON text. Keys stay as they are.
+//! Masks the strings of anything that is shown or printed as JSON. Keys stay as they are.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 
-use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::Value;
 
-use super::WORTH_THREADS;
+use crate::{Handling, Scrubber};
 
-/// `json` is as serde wrote it. `change` gives `None` for a string that stays.
-pub(super) fn rewrite(json: String, change: &(dyn Fn(&str) -> Option<String> + Sync)) -> String {
-    let literals = literals(&json);
-    let changes = changes(literals.iter().map(|at| &json[at.clone()]), |literal| {
-        let text: Cow<str> = match literal.contains('\\') {
-            true => serde_json::from_str::<String>(literal).expect("serde wrote it").into(),
-            false => literal[1..literal.len() - 1].into(),
-        };
-        Some(Value::String(change(&text)?).to_string())
-    });
-    if changes.is_empty() {
-        return json;
+/// Fewer different strings than this are masked sooner than threads can be started.
+const STRINGS_WORTH_THREADS: usize = 512;
+
+impl Scrubber {
+    /// Any value as JSON, with every finding in its strings replaced.
+    pub fn mask_json(&self, value: &impl Serialize) -> Value {
+        with_masked_strings(value, &|text| self.mask(text))
     }
-    let (mut out, mut copied) = (String::with_capacity(json.len()), 0);
-    for at in literals {
-        if let Some(changed) = changes.get(&json[at.clone()]) {
-            out.extend([&json[copied..at.start], changed.as_str()]);
-            copied = at.end;
-        }
+
+    /// [`mask_json`](Self::mask_json) as indented text.
+    pub fn mask_json_text(&self, value: &impl Serialize) -> String {
+        serde_json::to_string_pretty(&self.mask_json(value)).expect("a Value is valid JSON")
     }
-    out + &json[copied..]
+
+    /// As [`mask_json`](Self::mask_json), but random-looking runs stay: in the window, the user
+    /// needs to see one to judge it.
+    pub fn hide_secrets(&self, value: &impl Serialize) -> Value {
+        with_masked_strings(value, &|text| self.mask_only(text, &[Handling::Refuse]))
+    }
 }
 
-/// Where the strings that are no keys stand, with their quotes.
-fn literals(json: &str) -> Vec<Range<usize>> {
-    let (mut found, mut open, mut escaped) = (Vec::new(), None, None);
-    for at in memchr::memchr2_iter(b'"', b'\\', json.as_bytes()) {
-        if escaped == Some(at) {
-            continue;
-        }
-        if json.as_bytes()[at] == b'\\' {
-            escaped = Some(at + 1);
-        } else if let Some(start) = open.take() {
-            found.extend((!json[at + 1..].starts_with(':')).then_some(start..at + 1));
-        } else {
-            open = Some(at);
+/// Each string is masked by itself, before JSON escapes it. One that is repeated, as most are in a
+/// scan or a role map, is masked once. A value that JSON cannot hold becomes null.
+fn with_masked_strings(value: &impl Serialize, mask: &(dyn Fn(&str) -> String + Sync)) -> Value {
+    let mut json = serde_json::to_value(value).unwrap_or_default();
+    let mut strings = Vec::new();
+    collect_strings(&mut json, &mut strings);
+
+    let distinct: HashSet<&str> = strings.iter().map(|text| text.as_str()).collect();
+    let replacement = |text: &str| {
+        let masked = mask(text);
+        (masked != text).then(|| (text.to_owned(), masked))
+    };
+    let replacements: HashMap<String, String> = if distinct.len() < STRINGS_WORTH_THREADS {
+        distinct.into_iter().filter_map(replacement).collect()
+    } else {
+        distinct.into_par_iter().filter_map(replacement).collect()
+    };
+    for text in strings {
+        if let Some(masked) = replacements.get(text) {
+            text.clone_from(masked);
         }
     }
-    found
+    json
 }
 
-/// Asks about each text once, however often it is repeated.
-fn changes<'a>(
-    texts: impl Iterator<Item = &'a str>,
-    change: impl Fn(&str) -> Option<String> + Sync,
-) -> HashMap<String, String> {
-    let mut seen = HashSet::default();
-    let distinct: Vec<&str> = texts.filter(|&text| seen.insert(text)).collect();
-    let pair = |text: &&str| change(text).map(|changed| (text.to_string(), changed));
-    match distinct.iter().map(|text| text.len()).sum::<usize>() < WORTH_THREADS {
-        true => distinct.iter().filter_map(pair).collect(),
-        false => distinct.par_iter().with_max_len(64).filter_map(pair).collect(),
+fn collect_strings<'a>(json: &'a mut Value, strings: &mut Vec<&'a mut String>) {
+    match json {
+        Value::String(text) => strings.push(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| collect_strings(item, strings)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| collect_strings(it, strings)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 
