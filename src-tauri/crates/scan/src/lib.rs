@@ -4,7 +4,6 @@
 
 mod cache;
 mod commands;
-mod files;
 pub mod inventory;
 pub mod lsp;
 mod names;
@@ -24,8 +23,8 @@ mod walk;
 mod workflow;
 
 pub use commands::{Command, Effect, Origin, OwnCommand, Purpose};
-pub use files::{Evidence, Warning};
 pub use own::OwnEdit;
+pub use remit_store::{Evidence, Warning};
 pub use scan::{Scan, scan};
 pub use stack::{PackageManager, Stack};
 pub use summary::{Counts, Notes};

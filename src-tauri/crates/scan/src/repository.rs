@@ -4,10 +4,10 @@ use std::fs::FileType;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use remit_store::Files;
 use serde_json::Value;
 
 use super::cache::Cache;
-use super::files::Files;
 use super::paths;
 use super::text::{line_at, with_line_feeds};
 use super::walk::Tree;

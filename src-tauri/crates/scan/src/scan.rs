@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use remit_process::{Consent, Machine};
-use remit_store::{ClaudeHome, Project};
+use remit_store::{ClaudeHome, Files, Project};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::files::Files;
 use super::inventory::{self, Inventory};
 use super::repository::Repository;
 use super::{

@@ -10,10 +10,10 @@ use std::{iter, mem};
 use ignore::gitignore::Gitignore;
 use rayon::Scope;
 use remit_model::lock;
+use remit_store::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_DEEP};
 use remit_store::git;
 
 use super::cache::Cache;
-use super::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_DEEP};
 use super::names::{self, Marker};
 use super::paths;
 

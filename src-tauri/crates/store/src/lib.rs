@@ -5,6 +5,7 @@
 pub mod claude_home;
 pub mod cli_config;
 mod executable;
+pub mod files;
 pub mod git;
 mod held;
 pub mod opening;
@@ -20,6 +21,7 @@ use std::{fs, io};
 
 pub use claude_home::ClaudeHome;
 pub use executable::copy_executable;
+pub use files::{Evidence, Files, Warning};
 pub use private::{PrivateFolder, write_private};
 use read::size;
 pub use read::{decode, read_bytes};

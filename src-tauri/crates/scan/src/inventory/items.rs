@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use remit_store::files::TOO_DEEP;
+
 use super::frontmatter::{self, Fault, Head};
 use super::model::clipped;
 use super::node::{DEEPEST, Node};
 use super::{Item, Origin, State};
-use crate::files::TOO_DEEP;
 
 const SKILL_FILE: &str = "SKILL.md";
 

@@ -23,14 +23,13 @@ pub use model::{
     DeclaredServer, Flow, Inventory, Item, LspSettings, McpServer, Origin, Plugin, State,
 };
 use rayon::prelude::*;
-use remit_store::ClaudeHome;
+use remit_store::{ClaudeHome, Files};
 pub use token::token_guides;
 
 use self::items::{Finder, Owner};
 use self::node::{Node, Object};
 use self::places::Places;
 use self::plugin::Candidate;
-use super::files::Files;
 
 /// Blocks, and uses several threads.
 pub fn take(project: &Files, home: &ClaudeHome) -> Inventory {

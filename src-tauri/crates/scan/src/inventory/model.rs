@@ -1,10 +1,9 @@
 //! What the inventory reports. Every text in it is one visible line.
 
 use remit_model::plain;
+use remit_store::Evidence;
 use serde::Serialize;
 use ts_rs::TS;
-
-use crate::Evidence;
 
 const LONGEST_TEXT: usize = 4000;
 

@@ -7,10 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use remit_store::Evidence;
+use remit_store::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_LARGE, unreadable};
 use serde_json::{Map, Value};
-
-use crate::Evidence;
-use crate::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_LARGE, unreadable};
 
 pub(super) type Object = Map<String, Value>;
 

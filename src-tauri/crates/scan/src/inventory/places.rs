@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use remit_store::Files;
 use remit_store::claude_home::{ClaudeHome, Place};
 use serde_json::Value;
 
 use super::node::{Node, Object};
-use crate::files::Files;
 
 pub(super) struct Places<'a> {
     files: &'a Files,

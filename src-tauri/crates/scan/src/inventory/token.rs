@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use remit_store::Files;
+
 use super::places::Places;
 use super::{ClaudeHome, State, installed};
-use crate::files::Files;
 
 /// Each as `plugin/knowledge/file.md`, in order. A repository's own plugins never count: the draft
 /// that points to a guide is read as instructions.

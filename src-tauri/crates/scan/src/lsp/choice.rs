@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use remit_process::{Machine, is_inside};
+use remit_store::Files;
 
 use super::Plan;
 use super::languages::Language;
 use super::servers::{Companion, Server};
-use crate::files::Files;
 
 const EVERY_SERVER: &str = "It inherits no credentials, and its downloads are switched off.";
 const IN_PLACE: &str = "It reads the project. Its caches go to a temporary folder.";

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use remit_store::Files;
 
 use super::Target;
 use super::languages::Language;
-use crate::files::Files;
 use crate::text::with_line_feeds;
 
 const MOST_READ: usize = 40;

@@ -6,10 +6,10 @@ pub(super) mod workspace;
 use std::collections::{BTreeMap, HashSet};
 
 pub use manager::PackageManager;
+use remit_store::Evidence;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Evidence;
 use super::names::{self, Marker};
 use super::paths::{self, folder_of, name_of};
 use super::repository::Repository;

@@ -8,11 +8,10 @@ mod stacks;
 mod trouble;
 
 use remit_process::Machine;
-use remit_store::ClaudeHome;
+use remit_store::{ClaudeHome, Files};
 use remit_test_support::folder_with;
 use tempfile::TempDir;
 
-use super::files::Files;
 use super::*;
 
 type Project<'a> = &'a [(&'a str, &'a str)];

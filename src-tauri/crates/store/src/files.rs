@@ -9,12 +9,11 @@ use remit_model::{ErrorKind, lock, plain};
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(super) const LARGEST_FILE: usize = 2 * 1024 * 1024;
-pub(super) const TOO_LARGE: &str = "It is larger than the limit of 2 MiB.";
-pub(super) const NOT_A_FILE: &str = "It is not an ordinary file.";
-pub(super) const TOO_DEEP: &str = "It lies deeper than the limit of 64 folders.";
-pub(super) const LINK_LOOP: &str =
-    "It is a link to a folder that holds it, so it was not followed.";
+pub const LARGEST_FILE: usize = 2 * 1024 * 1024;
+pub const TOO_LARGE: &str = "It is larger than the limit of 2 MiB.";
+pub const NOT_A_FILE: &str = "It is not an ordinary file.";
+pub const TOO_DEEP: &str = "It lies deeper than the limit of 64 folders.";
+pub const LINK_LOOP: &str = "It is a link to a folder that holds it, so it was not followed.";
 
 /// Where a result came from.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -79,8 +78,8 @@ impl Files {
 
     /// For a caller who knows that `real` is within bounds.
     pub fn text_at(&self, real: &Path, path: impl AsRef<Path>) -> Option<String> {
-        let complaint = match remit_store::read_bytes(real, LARGEST_FILE) {
-            Ok(bytes) => match remit_store::decode(&bytes?) {
+        let complaint = match crate::read::read_bytes(real, LARGEST_FILE) {
+            Ok(bytes) => match crate::read::decode(&bytes?) {
                 Ok(text) => return Some(text),
                 Err(error) => error.message,
             },
@@ -137,6 +136,6 @@ impl Files {
     }
 }
 
-pub(super) fn unreadable(error: &io::Error) -> String {
+pub fn unreadable(error: &io::Error) -> String {
     format!("It could not be read: {}.", error.kind())
 }
