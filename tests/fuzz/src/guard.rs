@@ -45,7 +45,7 @@ fn seeds() -> Vec<String> {
         json!({ "tool_name": "MultiEdit", "tool_input": { "edits": [{ "file_path": "a/../b" }] } }),
     ];
     let events = events.map(|event| event.to_string());
-    commands.chain(events).chain(seeds::literals("shell/src/tests.rs")).collect()
+    commands.chain(events).chain(seeds::literals("shell/src/bash/tests.rs")).collect()
 }
 
 fn reason(input: &str) -> Option<String> {

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::{MAX_DEPTH, Word, word};
 
 /// Calls as `wrapper>program|argument`, with ` ; ` between them.
 fn shown(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! Programs whose job is to start another.
 
-use super::word::joined;
-use super::{Call, UNKNOWN, Word};
+use crate::word::joined;
+use crate::{Call, UNKNOWN, Word};
 
 pub(super) enum Inner {
     Command(Vec<Word>),

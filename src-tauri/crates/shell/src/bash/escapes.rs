@@ -1,7 +1,7 @@
 //! The parser resolves backslashes in some words and not in others. So each escaped punctuation
 //! mark reaches it as one private character, which is resolved here.
 
-use super::UNKNOWN;
+use crate::UNKNOWN;
 
 const FIRST_MASK: u32 = 0xf0000;
 

@@ -8,9 +8,9 @@ use shuck_ast::{
 };
 
 use super::walk::{Function, Walker};
-use super::word::joined;
 use super::wrappers::{self, Inner};
-use super::{Call, UNKNOWN, Word};
+use crate::word::joined;
+use crate::{Call, UNKNOWN, Word};
 
 impl Walker<'_> {
     pub(crate) fn simple(&mut self, simple: &SimpleCommand, outputs: Vec<Word>) -> Result<()> {

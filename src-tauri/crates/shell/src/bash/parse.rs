@@ -5,7 +5,7 @@ use shuck_ast::StmtSeq;
 use shuck_parser::parser::Parser;
 use shuck_parser::{ShellDialect, ShellProfile};
 
-use super::{MAX_BYTES, MAX_DEPTH};
+use crate::{MAX_BYTES, MAX_DEPTH};
 
 /// Of `time time …`, which the parser's depth limit misses, of open braces, and of here-documents
 /// on one line.

@@ -8,8 +8,8 @@ use shuck_ast::{
 
 use super::escapes::{Quoting, resolve};
 use super::walk::Walker;
-use super::word::joined;
-use super::{UNKNOWN, Word};
+use crate::word::joined;
+use crate::{UNKNOWN, Word};
 
 const MAX_ALTERNATIVES: usize = 64;
 
@@ -162,7 +162,7 @@ impl Walker<'_> {
 
     fn parameter(&mut self, parameter: &ParameterExpansion) -> Result<Vec<Word>> {
         let source = self.source.clone();
-        if parameter.raw_body.slice(&source).matches("${").count() > super::MAX_DEPTH {
+        if parameter.raw_body.slice(&source).matches("${").count() > crate::MAX_DEPTH {
             return Err(super::parse::too_deep());
         }
         self.substitutions_in(parameter.raw_body.slice(&source))?;

@@ -9,8 +9,8 @@ use shuck_ast::{
 };
 
 use super::parse::{parse, too_deep};
-use super::state::State;
-use super::{Call, MAX_BYTES, MAX_DEPTH, Word};
+use crate::state::State;
+use crate::{Call, MAX_BYTES, MAX_DEPTH, Word};
 
 /// Loops and variables can multiply a short text, so all work is paid for, in about bytes.
 const BUDGET: usize = 32 * MAX_BYTES;

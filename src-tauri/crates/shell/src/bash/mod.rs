@@ -1,0 +1,46 @@
+//! Reads Bash text as the shell would run it, without running anything.
+
+mod builtins;
+mod escapes;
+mod expand;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod wrappers;
+
+use remit_model::{Error, ErrorKind, Result};
+
+use crate::{Call, MAX_BYTES};
+
+const STACK_BYTES: usize = 128 * 1024 * 1024;
+
+/// Every simple command in `text`, in the order of running. Variables, functions and `for` lists
+/// that the text itself defines are followed. A script that cannot be read, as in `eval "$X"` or
+/// `curl … | sh`, gives a call whose program is unknown.
+pub fn calls(text: &str) -> Result<Vec<Call>> {
+    calls_with(text, &|_| None)
+}
+
+/// As [`calls`], where `inherited` gives the variables that the shell starts with.
+pub fn calls_with(
+    text: &str,
+    inherited: &(dyn Fn(&str) -> Option<String> + Sync),
+) -> Result<Vec<Call>> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::new(ErrorKind::TooLarge, "The command is larger than 1 MiB."));
+    }
+    let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
+    let failed = || Error::bad_input("The command could not be read.");
+    // A few words without brackets or expansions cannot nest far, and a scan reads hundreds of them.
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@&,*+'\"".contains(c);
+    if text.chars().all(is_plain) && text.split([' ', '&']).count() <= 24 {
+        return walk::Walker::new(inherited).run(&text);
+    }
+    // The caller's stack may be too small for the deepest command that is allowed.
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let reader = thread.spawn_scoped(scope, || walk::Walker::new(inherited).run(&text));
+        reader.map_err(|_| failed())?.join().map_err(|_| failed())?
+    })
+}

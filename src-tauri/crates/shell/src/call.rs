@@ -1,0 +1,63 @@
+//! One program that a command would start, with all that it is given.
+
+use crate::Word;
+use crate::state::{State, Value};
+
+/// One simple command. `words` is empty for a bare assignment or redirection.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Call {
+    /// The program and its arguments, without wrappers and quotes.
+    pub words: Vec<Word>,
+    /// What starts it, outermost first: `sudo`, `timeout`, `bash`, `find` and so on.
+    pub wrappers: Vec<String>,
+    /// `NAME=value` before the program, or given to a wrapper such as `env`.
+    pub assignments: Vec<(String, Word)>,
+    /// Files written by its redirections, `/dev/null` included.
+    pub outputs: Vec<Word>,
+    /// What a here-document or a pipe feeds it.
+    pub input: Option<Word>,
+    /// It stands in a loop, so later calls may have run before it.
+    pub repeats: bool,
+    pub(crate) state: State,
+}
+
+impl Call {
+    /// The program's name in lower case, without its folder or a Windows extension.
+    pub fn program(&self) -> Option<String> {
+        self.words.first()?.program()
+    }
+
+    pub fn arguments(&self) -> &[Word] {
+        self.words.get(1..).unwrap_or_default()
+    }
+
+    /// What the program finds in its environment, after everything earlier in the command.
+    pub fn variable(&self, name: &str) -> Value<'_> {
+        self.state.exported(name)
+    }
+
+    /// Where `cd` has led, from the folder in which the command starts. `None` before any `cd`.
+    pub fn directory(&self) -> Option<&Word> {
+        self.state.directory.as_ref()
+    }
+
+    /// The call that is left when an outer program, which runs it with other variables, is taken
+    /// off.
+    #[must_use]
+    pub fn inner(&self, from: usize) -> Self {
+        let mut inner = self.clone();
+        inner.wrappers.extend(self.program());
+        inner.words.drain(..from.min(self.words.len()));
+        inner.state.forget_variables();
+        inner
+    }
+
+    /// A call that this one makes with other words, in the same folder.
+    #[must_use]
+    pub fn starting(&self, words: Vec<Word>) -> Self {
+        let mut state = self.state.clone();
+        state.forget_variables();
+        Self { words, repeats: self.repeats, state, ..Self::default() }
+    }
+}
