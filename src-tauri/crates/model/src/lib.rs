@@ -12,6 +12,7 @@ mod pattern;
 pub mod platforms;
 mod role;
 mod stage;
+pub mod table;
 mod text;
 pub mod wording;
 

@@ -50,7 +50,7 @@ fn a_name_that_holds_prod_or_live_is_production_until_the_user_says_otherwise() 
     );
     // No word of the table may hide them.
     let table = include_str!("words.txt");
-    for word in table.split([',', '\n', '*']).map(str::trim) {
+    for word in table.split(['|', ',', '\n', '*']).map(str::trim) {
         for name in [format!("{word}prod"), format!("live{word}"), format!("dev {word}")] {
             if name.contains("prod") || name.contains("live") {
                 assert_eq!(classify(&[Sign::name(&name)]).stage, Prod, "{name}");

@@ -47,11 +47,10 @@ static ENDINGS: LazyLock<Vec<String>> =
     LazyLock::new(|| section("tag key").chain(section("after a stage")).map(letters).collect());
 
 /// The words under one `[title]`, as they are written.
-pub(super) fn section(title: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let table = include_str!("words.txt");
-    let (_, rest) = table.split_once(&format!("[{title}]")).expect("words.txt has this section");
-    let lines = rest.lines().take_while(|line| !line.starts_with('['));
-    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).flat_map(|it| it.split(", "))
+pub(super) fn section(title: &'static str) -> impl Iterator<Item = &'static str> {
+    static TABLE: LazyLock<Vec<(&str, &str)>> =
+        LazyLock::new(|| crate::table::words(include_str!("words.txt")).collect());
+    TABLE.iter().filter(move |(heading, _)| *heading == title).map(|(_, word)| *word)
 }
 
 /// A word that a name holds, and what it means there.

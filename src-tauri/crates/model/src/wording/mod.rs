@@ -29,9 +29,8 @@ mod tests {
             "thing",
         ];
         let tables = [include_str!("restrictions.txt"), include_str!("permissions.txt")];
-        let kinds =
-            tables.iter().flat_map(|it| it.lines()).filter_map(|line| line.strip_prefix('['));
-        for id in kinds.flat_map(|kind| kind.trim_end_matches(']').split(' ')) {
+        let lines = tables.into_iter().flat_map(crate::table::lines);
+        for id in lines.flat_map(|(heading, _)| heading.split(' ')) {
             assert!(own.contains(&id) || id.parse::<crate::ActionId>().is_ok(), "{id}");
         }
     }

@@ -66,12 +66,7 @@ fn start_of(word: &str) -> &[u8] {
 impl Phrases {
     pub fn new(table: &'static str) -> Self {
         let mut by_start: HashMap<_, Vec<_>> = HashMap::new();
-        let mut kind = "";
-        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            if let Some(header) = line.strip_prefix('[') {
-                kind = header.trim_end_matches(']');
-                continue;
-            }
+        for (kind, line) in crate::table::lines(table) {
             let (alternatives, rest) = line.split_once(' ').unwrap_or((line, ""));
             for first in alternatives.split('|') {
                 by_start.entry(start_of(first)).or_default().push(Phrase { kind, first, rest });
