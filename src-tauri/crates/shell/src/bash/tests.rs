@@ -96,6 +96,7 @@ fn looks_behind_wrappers() {
     let cases = [
         ("sudo -u x -E env -u A B=1 timeout -k 1 5 a -b", "sudo>env>timeout>a|-b"),
         ("nohup nice -n 5 stdbuf -oL command exec a", "nohup>nice>stdbuf>command>exec>a"),
+        ("sudo --prompt= a 1", "sudo>a|1"),
         ("time a; /usr/bin/time -f %e b", "time>a ; time>b"),
         ("command -v a; env", "command|-v|a ; env"),
         ("b | xargs -n1 -P 4 a x", "b ; xargs>a|x|…"),

@@ -94,8 +94,10 @@ fn options<'w>(mut words: &'w [Word], valued: &str) -> (Vec<(String, Word)>, &'w
         if word.text == "--" {
             break;
         } else if word.text.starts_with("--") || word.text == "-" {
-            let (name, value) = word.text.split_once('=').unwrap_or((&word.text, ""));
-            take(name.to_owned(), value);
+            match word.text.split_once('=') {
+                Some((name, value)) => found.push((name.to_owned(), Word::new(value))),
+                None => take(word.text.clone(), ""),
+            }
         } else {
             for (at, letter) in word.text.char_indices().skip(1) {
                 let name = format!("-{letter}");
