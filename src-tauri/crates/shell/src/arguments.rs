@@ -1,4 +1,8 @@
-//! A command line as flags and operands, without knowing each command's own flags.
+//! A command line as flags and operands.
+//!
+//! The hard part is whether the word after a flag is its value. A cloud CLI has thousands of flags,
+//! so a [`Syntax`] lists the few that take no value. For a small program, a [`ListedSyntax`] lists
+//! those that take one.
 
 use remit_model::is_one_of;
 
@@ -8,13 +12,53 @@ use crate::{UNKNOWN, Word};
 const LIKELY_SWITCHES: &str =
     "--force*|--enable*|--disable*|--allow*|--no-*|--skip*|--use-*|--*-only|--wait|--publish";
 
+/// How to read a CLI whose flags are too many to list. Long flags are put in lower case.
 pub struct Syntax<'a> {
-    /// Flags that take no value, as `--yes|--no-*`. Any other takes the next word.
+    /// Flags that take no value, as `--yes|--no-*`. Any other takes the next word, unless that
+    /// is a flag too.
     pub switches: &'a str,
     /// A flag takes every word up to the next flag.
     pub takes_lists: bool,
     /// `-env` is one flag, not `-e` with the value `nv`.
     pub long_with_one_dash: bool,
+}
+
+/// How to read a program whose flags that take a value are all listed.
+pub struct ListedSyntax<'a> {
+    /// As `-C|--directory`. Each takes the next word, whatever that looks like.
+    pub valued_flags: &'a str,
+    /// `-env` is one flag, not `-e`, `-n` and `-v`.
+    pub long_with_one_dash: bool,
+    /// The first operand names a command or a task, and the words after it are for that.
+    pub stops_at_operand: bool,
+}
+
+#[derive(Clone, Copy)]
+enum AnySyntax<'a> {
+    Guessed(&'a Syntax<'a>),
+    Listed(&'a ListedSyntax<'a>),
+}
+
+impl AnySyntax<'_> {
+    fn is_flag(self, text: &str) -> bool {
+        let name = text.split('=').next().unwrap_or(text);
+        let is_like_a_value = name == "-" || name.contains(char::is_whitespace);
+        name.starts_with('-') && (matches!(self, Self::Listed(_)) || !is_like_a_value)
+    }
+
+    fn takes_value(self, flag: &str) -> bool {
+        match self {
+            Self::Guessed(syntax) => !is_one_of(syntax.switches, flag),
+            Self::Listed(syntax) => is_one_of(syntax.valued_flags, flag),
+        }
+    }
+
+    fn long_with_one_dash(self) -> bool {
+        match self {
+            Self::Guessed(syntax) => syntax.long_with_one_dash,
+            Self::Listed(syntax) => syntax.long_with_one_dash,
+        }
+    }
 }
 
 pub struct Flag<'a> {
@@ -26,65 +70,86 @@ pub struct Flag<'a> {
 pub struct Arguments<'a> {
     pub operands: Vec<&'a str>,
     pub flags: Vec<Flag<'a>>,
+    /// What follows `--`, or the operand at which reading stopped.
+    pub rest: Vec<&'a str>,
     /// How many unknown words stand where they could be further flags.
     pub unknown: usize,
     pub wants_help: bool,
 }
 
 impl<'a> Arguments<'a> {
+    /// What follows `--` counts among the operands, so `rest` stays empty.
     pub fn parse(words: &'a [Word], syntax: &Syntax) -> Self {
-        let mut parsed = Self::default();
-        let mut wants_value = false;
-        for (index, word) in words.iter().enumerate() {
-            let text = word.text.as_str();
-            if text == "--" {
-                parsed.operands.extend(words[index + 1..].iter().map(|word| word.text.as_str()));
-                break;
-            }
-            let name = text.split('=').next().unwrap_or(text);
-            if name.len() > 1 && name.starts_with('-') && !name.contains(char::is_whitespace) {
-                // After a flag that wants a value, some CLIs take `--help` as that value.
-                let is_last = index + 1 == words.len();
-                parsed.wants_help |=
-                    !wants_value && (text == "--help" || (text == "-h" && is_last));
-                parsed.unknown += usize::from(name.trim_start_matches('-').starts_with(UNKNOWN));
-                wants_value = parsed.add_flag(text, syntax);
-                continue;
-            }
-            let is_value = wants_value
-                && parsed.flags.last().is_some_and(|flag| !is_one_of(LIKELY_SWITCHES, &flag.name));
-            let list = parsed.flags.last_mut().filter(|flag| {
-                wants_value
-                    || (syntax.takes_lists
-                        && !flag.values.is_empty()
-                        && !parsed.operands.is_empty())
-            });
-            match list {
-                Some(flag) => flag.values.push(text),
-                None => parsed.operands.push(text),
-            }
-            parsed.unknown += usize::from(!is_value && word.splits && text.starts_with(UNKNOWN));
-            wants_value = false;
-        }
+        let words = words.iter().map(|word| (word.text.as_str(), word.splits));
+        let mut parsed = Self::read(words, AnySyntax::Guessed(syntax));
+        parsed.operands.append(&mut parsed.rest);
         parsed
     }
 
-    /// Returns whether the flag still needs its value.
-    fn add_flag(&mut self, text: &'a str, syntax: &Syntax) -> bool {
+    pub fn parse_listed(words: &[&'a str], syntax: &ListedSyntax) -> Self {
+        Self::read(words.iter().map(|&text| (text, false)), AnySyntax::Listed(syntax))
+    }
+
+    /// Each word comes with its [`Word::splits`].
+    fn read(words: impl Iterator<Item = (&'a str, bool)>, syntax: AnySyntax) -> Self {
+        let mut parsed = Self::default();
+        let mut words = words.peekable();
+        let mut wants_value = false;
+        while let Some((text, splits)) = words.next().filter(|(text, _)| *text != "--") {
+            if syntax.is_flag(text) {
+                // After a flag that wants a value, some CLIs take `--help` as that value.
+                let is_help = text == "--help" || (text == "-h" && words.peek().is_none());
+                parsed.wants_help |= is_help && !wants_value;
+                parsed.unknown += usize::from(text.trim_start_matches('-').starts_with(UNKNOWN));
+                wants_value = parsed.add_flags(text, syntax);
+                if let (AnySyntax::Listed(_), Some(flag)) = (syntax, parsed.flags.last_mut())
+                    && std::mem::take(&mut wants_value)
+                {
+                    flag.values.push(words.next().map_or("", |(value, _)| value));
+                }
+                continue;
+            }
+            let last_flag = parsed.flags.last_mut();
+            let is_surely_value = wants_value
+                && last_flag.as_ref().is_some_and(|flag| !is_one_of(LIKELY_SWITCHES, &flag.name));
+            parsed.unknown += usize::from(splits && text.starts_with(UNKNOWN) && !is_surely_value);
+            // Before the first operand, a further word is the subcommand and not part of a list.
+            let takes_lists = matches!(syntax, AnySyntax::Guessed(it) if it.takes_lists)
+                && !parsed.operands.is_empty();
+            match last_flag {
+                Some(flag) if wants_value || (takes_lists && !flag.values.is_empty()) => {
+                    flag.values.push(text);
+                }
+                _ => parsed.operands.push(text),
+            }
+            wants_value = false;
+            if matches!(syntax, AnySyntax::Listed(it) if it.stops_at_operand) {
+                break;
+            }
+        }
+        parsed.rest.extend(words.map(|(text, _)| text));
+        parsed
+    }
+
+    /// Adds `--name=value`, or each flag of a cluster such as `-xvf`. Returns whether the last one
+    /// still needs its value.
+    fn add_flags(&mut self, text: &'a str, syntax: AnySyntax) -> bool {
+        let is_guessed = matches!(syntax, AnySyntax::Guessed(_));
         let mut add = |name: String, value: Option<&'a str>| {
-            let wants_value = value.is_none() && !is_one_of(syntax.switches, &name);
+            let wants_value = value.is_none() && syntax.takes_value(&name);
             self.flags.push(Flag { name, values: value.into_iter().collect() });
             wants_value
         };
-        if text.starts_with("--") || syntax.long_with_one_dash {
+        if text.starts_with("--") || text == "-" || syntax.long_with_one_dash() {
             let (name, value) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
-            return add(name.to_lowercase(), value);
+            return add(if is_guessed { name.to_lowercase() } else { name.to_owned() }, value);
         }
         for (at, letter) in text.char_indices().skip(1) {
-            let (name, rest) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
-            if !is_one_of(syntax.switches, &name) {
-                let value = rest.strip_prefix('=').unwrap_or(rest);
-                return add(name, Some(value).filter(|_| !rest.is_empty()));
+            let (name, attached) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
+            if syntax.takes_value(&name) {
+                // The cloud CLIs drop the `=` of `-n=x`. getopt keeps it.
+                let value = attached.strip_prefix('=').filter(|_| is_guessed).unwrap_or(attached);
+                return add(name, (!attached.is_empty()).then_some(value));
             }
             add(name, None);
         }
@@ -113,5 +178,50 @@ impl<'a> Arguments<'a> {
     /// Operands and values alike.
     pub fn texts(&self) -> Vec<&'a str> {
         [self.operands.clone(), self.values("*")].concat()
+    }
+
+    /// The operands and the rest: for a launcher, the command that it starts.
+    pub fn command(&self) -> Vec<&'a str> {
+        [&self.operands[..], &self.rest].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As `flags / operands / rest`.
+    fn shown(arguments: &Arguments) -> String {
+        let flags = arguments.flags.iter().map(|it| format!("{}{:?}", it.name, it.values));
+        let flags = flags.collect::<Vec<_>>().join(" ").replace("[]", "").replace('"', "");
+        format!("{flags} / {} / {}", arguments.operands.join(" "), arguments.rest.join(" "))
+    }
+
+    #[test]
+    fn an_unlisted_flag_takes_the_next_word_that_is_no_flag() {
+        let syntax = Syntax { switches: "-y", takes_lists: true, long_with_one_dash: false };
+        let cases = [
+            ("--Name a b -y c", "--name[a] -y / b c / "),
+            ("a --ids b c --x --z=1", "--ids[b, c] --x --z[1] / a / "),
+            ("-yn=a -- --b", "-y -n[a] / --b / "),
+        ];
+        for (line, expected) in cases {
+            let words: Vec<Word> = line.split(' ').map(Word::new).collect();
+            assert_eq!(shown(&Arguments::parse(&words, &syntax)), expected);
+        }
+    }
+
+    #[test]
+    fn a_listed_flag_takes_any_word_and_no_other_flag_takes_one() {
+        let cases = [
+            ("-C -x a -v b", false, true, "-C[-x] / a / -v b"),
+            ("-vCa - b", false, true, "-v -C[a] - / b / "),
+            ("a -Command b -C=c -- -d", true, false, "-Command -C[c] / a b / -d"),
+        ];
+        for (line, long_with_one_dash, stops_at_operand, expected) in cases {
+            let syntax = ListedSyntax { valued_flags: "-C", long_with_one_dash, stops_at_operand };
+            let words: Vec<&str> = line.split(' ').collect();
+            assert_eq!(shown(&Arguments::parse_listed(&words, &syntax)), expected);
+        }
     }
 }

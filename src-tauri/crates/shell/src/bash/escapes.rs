@@ -1,5 +1,6 @@
-//! The parser resolves backslashes in some words and not in others. So each escaped punctuation
-//! mark reaches it as one private character, which is resolved here.
+//! Backslashes. The parser resolves them in some words and not in others, so it is kept from seeing
+//! most: before parsing, each pair such as `\$` is masked as one private-use character. Afterwards,
+//! when the quotes around it are known, the mask becomes `$` or, in single quotes, `\$` again.
 
 use crate::UNKNOWN;
 
@@ -45,7 +46,9 @@ pub(super) fn resolve(text: &str, quoting: Quoting) -> String {
                 Quoting::Document => "$`\\".contains(mark),
                 Quoting::Single => false,
             };
-            plain.extend((!is_escape).then_some('\\'));
+            if !is_escape {
+                plain.push('\\');
+            }
             plain.push(mark);
         } else if c == '\\' && quoting != Quoting::Single && rest.next_if_eq(&'\n').is_some() {
             // The line goes on.

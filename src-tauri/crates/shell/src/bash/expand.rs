@@ -7,7 +7,7 @@ use shuck_ast::{
 };
 
 use super::escapes::{Quoting, resolve};
-use super::walk::Walker;
+use super::interpreter::Interpreter;
 use crate::word::joined;
 use crate::{UNKNOWN, Word};
 
@@ -18,8 +18,8 @@ const MAX_ALTERNATIVES: usize = 64;
 struct Fields {
     done: Vec<Word>,
     open: Option<Word>,
-    /// As in an assignment, nothing is split.
-    whole: bool,
+    /// As in an assignment, nothing is split at spaces.
+    is_kept_whole: bool,
 }
 
 impl Fields {
@@ -39,7 +39,7 @@ impl Fields {
             if index > 0 {
                 self.close();
             }
-            if quoted || self.whole {
+            if quoted || self.is_kept_whole {
                 self.push(&value.text, !value.splits);
                 self.open.get_or_insert_default().globs |= value.globs;
                 continue;
@@ -56,8 +56,8 @@ impl Fields {
     }
 }
 
-impl Walker<'_> {
-    pub(crate) fn words<'w>(
+impl Interpreter<'_> {
+    pub(super) fn words<'w>(
         &mut self,
         words: impl IntoIterator<Item = &'w ast::Word>,
     ) -> Result<Vec<Word>> {
@@ -70,9 +70,10 @@ impl Walker<'_> {
                 fields.close();
             }
             for field in fields.done.drain(..) {
-                match word.has_active_brace_expansion() {
-                    true => all.extend(alternatives(field)),
-                    false => all.push(field),
+                if word.has_active_brace_expansion() {
+                    all.extend(alternatives(field));
+                } else {
+                    all.push(field);
                 }
             }
         }
@@ -80,8 +81,8 @@ impl Walker<'_> {
     }
 
     /// A word that is never split, such as an assignment's value.
-    pub(crate) fn value(&mut self, word: &ast::Word) -> Result<Word> {
-        let mut fields = Fields { whole: true, ..Fields::default() };
+    pub(super) fn value(&mut self, word: &ast::Word) -> Result<Word> {
+        let mut fields = Fields { is_kept_whole: true, ..Fields::default() };
         self.parts(&word.parts, false, &mut fields)?;
         fields.close();
         Ok(Word::new(joined(&fields.done)))
@@ -136,24 +137,26 @@ impl Walker<'_> {
     }
 
     /// A variable's value, or with `all` each item of an array.
-    pub(crate) fn lookup(&mut self, name: &str, all: bool) -> Result<Vec<Word>> {
+    pub(super) fn lookup(&mut self, name: &str, all: bool) -> Result<Vec<Word>> {
         let position = name.parse::<usize>().ok().filter(|position| *position > 0);
         let name = if position.is_some() || name == "*" { "@" } else { name };
         let items = match self.state.variables.get(name) {
             Some(variable) if all => variable.items.to_vec(),
             Some(variable) => {
                 let index = position.map_or(0, |position| position - 1);
-                match variable.items.iter().take(index + 1).any(|item| item.splits) {
-                    true => vec![Word::unknown()],
-                    false => vec![variable.items.get(index).cloned().unwrap_or_default()],
+                // After an item that may be any number of words, positions cannot be counted.
+                if variable.items.iter().take(index + 1).any(|item| item.splits) {
+                    vec![Word::unknown()]
+                } else {
+                    vec![variable.items.get(index).cloned().unwrap_or_default()]
                 }
             }
             None if all => vec![Word::several()],
-            None if name == "PWD" => vec![self.state.directory.clone().map_or_else(
-                || (self.inherited)(name).map_or_else(Word::unknown, Word::new),
-                |to| if to.text.starts_with('/') { to } else { Word::unknown() },
-            )],
-            None if self.state.foreign => vec![Word::unknown()],
+            None if name == "PWD" && self.state.directory.is_some() => {
+                let absolute = self.state.directory.clone().filter(|it| it.text.starts_with('/'));
+                vec![absolute.unwrap_or_else(Word::unknown)]
+            }
+            None if self.state.foreign && name != "PWD" => vec![Word::unknown()],
             None => vec![(self.inherited)(name).map_or_else(Word::unknown, Word::new)],
         };
         self.spend(items.iter().map(|item| 32 + item.text.len()).sum())?;
@@ -202,15 +205,15 @@ impl Walker<'_> {
             .map(str::to_owned)
             .or_else(|| Some(resolve(between("`", '`')?, Quoting::Document)));
         // Read again, since the parser gives an empty body for one with a syntax error.
-        self.subshell(|walker| match inner {
-            Some(inner) => walker.script(&inner),
-            None if body.is_empty() => walker.script(&UNKNOWN.to_string()),
-            None => walker.sequence(body),
+        self.subshell(|this| match inner {
+            Some(inner) => this.script(&inner),
+            None if body.is_empty() => this.script(&UNKNOWN.to_string()),
+            None => this.sequence(body),
         })
     }
 
     /// Finds commands inside arithmetic, tests and patterns, whose own value does not matter.
-    pub(crate) fn substitutions_at(&mut self, span: Span) -> Result<()> {
+    pub(super) fn substitutions_at(&mut self, span: Span) -> Result<()> {
         let source = self.source.clone();
         self.substitutions_in(source.get(span.start.offset()..span.end.offset()).unwrap_or(&source))
     }
@@ -220,11 +223,12 @@ impl Walker<'_> {
         if !text.contains("$(") && !text.contains('`') {
             return Ok(());
         }
+        // In a here-document, only substitutions are syntax, so the rest need not be understood.
         self.script(&format!("<<{UNKNOWN}END\n{text}\n{UNKNOWN}END\n"))
     }
 
     /// Returns the files that are written, and notes what is fed to standard input.
-    pub(crate) fn redirections(&mut self, redirects: &[Redirect]) -> Result<Vec<Word>> {
+    pub(super) fn redirections(&mut self, redirects: &[Redirect]) -> Result<Vec<Word>> {
         let mut outputs = Vec::new();
         for redirect in redirects {
             let word = match &redirect.target {

@@ -1,16 +1,21 @@
 //! Reads Bash text as the shell would run it, without running anything.
+//!
+//! `parse` makes a syntax tree and `interpreter` follows it. `expand` turns each written word into
+//! arguments, `simple_commands` records the calls, and `wrappers` looks behind `sudo` and its kind.
+//! Any of these may meet more shell text, which is why they call each other.
 
-mod builtins;
 mod escapes;
 mod expand;
+mod interpreter;
 mod parse;
+mod simple_commands;
 #[cfg(test)]
 mod tests;
-mod walk;
 mod wrappers;
 
 use remit_model::{Error, ErrorKind, Result};
 
+use self::interpreter::Interpreter;
 use crate::{Call, MAX_BYTES};
 
 const STACK_BYTES: usize = 128 * 1024 * 1024;
@@ -32,15 +37,16 @@ pub fn calls_with(
     }
     let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
     let failed = || Error::bad_input("The command could not be read.");
-    // A few words without brackets or expansions cannot nest far, and a scan reads hundreds of them.
+    // A few words without brackets or expansions cannot nest far. A scan reads hundreds of such
+    // commands, and a thread for each would cost more than the reading.
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@&,*+'\"".contains(c);
     if text.chars().all(is_plain) && text.split([' ', '&']).count() <= 24 {
-        return walk::Walker::new(inherited).run(&text);
+        return Interpreter::new(inherited).run(&text);
     }
     // The caller's stack may be too small for the deepest command that is allowed.
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let reader = thread.spawn_scoped(scope, || walk::Walker::new(inherited).run(&text));
+        let reader = thread.spawn_scoped(scope, || Interpreter::new(inherited).run(&text));
         reader.map_err(|_| failed())?.join().map_err(|_| failed())?
     })
 }

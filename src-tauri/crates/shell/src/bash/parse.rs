@@ -7,8 +7,8 @@ use shuck_parser::{ShellDialect, ShellProfile};
 
 use crate::{MAX_BYTES, MAX_DEPTH};
 
-/// Of `time time …`, which the parser's depth limit misses, of open braces, and of here-documents
-/// on one line.
+/// The parser's own depth limit misses three kinds of repetition: `time time …`, braces that are
+/// never closed, and here-documents on one line. This many of each are allowed.
 const MAX_REPEATS: usize = 2_000;
 /// The parser reads on from each open brace to the end, so this bounds their number times the text's
 /// length. Those in quotes and here-documents count too, and are harmless, hence the margin.
@@ -28,10 +28,10 @@ pub(super) fn parse(text: &str) -> Result<StmtSeq> {
     if parsed.is_err() {
         // The parser's own message may quote the text, which may hold a secret.
         let cause = parsed.strict_error().to_string();
-        return Err(match ["deep", "depth", "stack"].iter().any(|word| cause.contains(word)) {
-            true => too_deep(),
-            false => Error::bad_input("The command is not valid shell syntax."),
-        });
+        if ["deep", "depth", "stack"].iter().any(|word| cause.contains(word)) {
+            return Err(too_deep());
+        }
+        return Err(Error::bad_input("The command is not valid shell syntax."));
     }
     Ok(parsed.file.body)
 }

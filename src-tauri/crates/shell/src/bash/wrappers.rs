@@ -1,9 +1,13 @@
-//! Programs whose job is to start another.
+//! Takes off wrappers such as `sudo`, `xargs` and `bash -c`, to reach what they start.
 
+use remit_model::is_one_of;
+
+use crate::launchers::wrapper_syntax;
 use crate::word::joined;
-use crate::{Call, UNKNOWN, Word};
+use crate::{Arguments, Call, ListedSyntax, UNKNOWN, Word};
 
-pub(super) enum Inner {
+/// What a wrapper starts.
+pub(super) enum Wrapped {
     Command(Vec<Word>),
     /// Text for a new shell, with its `$1`, `$2`, …
     Script(String, Vec<Word>),
@@ -11,193 +15,148 @@ pub(super) enum Inner {
     Eval(String),
 }
 
-/// Names, the options that take a value, and how many operands stand before the command.
-const WRAPPERS: &[(&str, &str, usize)] = &[
-    ("builtin command nohup noglob nocorrect setsid winpty unbuffer chronic busybox", "", 0),
-    ("env cross-env", "-u --unset -C --chdir -S --split-string -P -a --argv0", 0),
-    (
-        "sudo doas",
-        "-u --user -g --group -h --host -p --prompt -C --close-from -D --chdir -R --chroot \
-         -r --role -t --type -T --command-timeout -U --other-user",
-        0,
-    ),
-    ("timeout gtimeout", "-k --kill-after -s --signal", 1),
-    ("time gtime", "-f --format -o --output", 0),
-    ("exec", "-a", 0),
-    ("nice", "-n --adjustment", 0),
-    ("ionice", "-c --class -n --classdata", 0),
-    ("stdbuf", "-i --input -o --output -e --error", 0),
-    ("caffeinate", "-t -w", 0),
-    ("taskset chrt", "", 1),
-    ("flock", "-w --timeout -E --conflict-exit-code", 1),
-    ("watch", "-n --interval -q --equexit", 0),
-    (
-        "xargs gxargs",
-        "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -S -s --max-chars",
-        0,
-    ),
-    ("parallel", "-a --arg-file -j --jobs -P -n -N -I --colsep --delay --timeout --retries", 0),
-];
-
-fn listed(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|item| item == name)
+impl Wrapped {
+    fn script(text: String) -> Self {
+        Self::Script(text, Vec::new())
+    }
 }
 
 /// What `call` starts, if it is a wrapper. Its changes to variables and the folder go into `call`.
-pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<Inner> {
+pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<Wrapped> {
     let arguments = call.arguments();
-    let inner = match program {
-        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" => shell(arguments, input),
-        "eval" => Some(Inner::Eval(joined(arguments))),
-        "source" | "." if arguments.first().is_some_and(|it| it.text == "/dev/stdin") => {
-            input.map(|text| Inner::Eval(text.text.clone()))
-        }
-        "source" | "." if arguments.first().is_some_and(|it| it.text == UNKNOWN.to_string()) => {
-            Some(Inner::Eval(UNKNOWN.to_string()))
-        }
+    let wrapped = match program {
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" => open_shell(arguments, input),
+        "eval" => Some(Wrapped::Eval(joined(arguments))),
+        "source" | "." => match arguments.first() {
+            Some(file) if file.text == "/dev/stdin" => {
+                input.map(|text| Wrapped::Eval(text.text.clone()))
+            }
+            Some(file) if is_wholly_unknown(file) => Some(Wrapped::Eval(file.text.clone())),
+            _ => None,
+        },
         "trap" => {
             let action = arguments.iter().find(|it| !it.text.starts_with('-')).cloned();
             // It runs later, with whatever has been set by then.
             call.state.forget_variables();
-            action.map(|action| Inner::Script(action.text, Vec::new()))
+            action.map(|action| Wrapped::script(action.text))
         }
         "su" | "runuser" | "script" => {
-            let at = arguments.iter().position(|it| listed("-c -lc -qc --command", &it.text));
-            let text = at.and_then(|at| arguments.get(at + 1)).map(|it| it.text.clone());
+            let flag = arguments.iter().position(|it| is_one_of("-c|-lc|-qc|--command", &it.text));
+            let text = flag.and_then(|at| arguments.get(at + 1)).map(|it| it.text.clone());
             call.state.forget_variables();
-            text.map(|text| Inner::Script(text, Vec::new()))
+            text.map(Wrapped::script)
         }
-        "find" => return find(arguments),
-        _ => WRAPPERS
-            .iter()
-            .find(|(names, ..)| listed(names, program))
-            .and_then(|(_, valued, operands)| wrapper(program, valued, *operands, call)),
+        "find" => return open_find(arguments),
+        _ => open_listed(program, call),
     };
-    inner.into_iter().collect()
+    wrapped.into_iter().collect()
 }
 
-/// The options before the first operand, each with its value if it takes one.
-fn options<'w>(mut words: &'w [Word], valued: &str) -> (Vec<(String, Word)>, &'w [Word]) {
-    let mut found = Vec::new();
-    while let [word, rest @ ..] = words
-        && word.text.starts_with('-')
-    {
-        words = rest;
-        let mut take = |name: String, attached: &str| {
-            let mut value = Word::new(attached);
-            if let ([next, rest @ ..], true) = (words, attached.is_empty() && listed(valued, &name))
-            {
-                (value, words) = (next.clone(), rest);
-            }
-            found.push((name, value));
-        };
-        if word.text == "--" {
-            break;
-        } else if word.text.starts_with("--") || word.text == "-" {
-            match word.text.split_once('=') {
-                Some((name, value)) => found.push((name.to_owned(), Word::new(value))),
-                None => take(word.text.clone(), ""),
-            }
-        } else {
-            for (at, letter) in word.text.char_indices().skip(1) {
-                let name = format!("-{letter}");
-                if listed(valued, &name) {
-                    take(name, &word.text[at + letter.len_utf8()..]);
-                    break;
-                }
-                take(name, "");
-            }
-        }
-    }
-    (found, words)
+fn is_wholly_unknown(word: &Word) -> bool {
+    word.text == UNKNOWN.to_string()
 }
 
-fn wrapper(program: &str, valued: &str, operands: usize, call: &mut Call) -> Option<Inner> {
-    let (options, rest) = options(call.arguments(), valued);
-    let mut words = rest.get(operands..)?.to_vec();
-    let option = |names| options.iter().find(|(name, _)| listed(names, name)).map(|it| &it.1);
+/// The flags, and the words from the first operand on.
+fn split_flags<'w>(words: &'w [Word], valued_flags: &str) -> (Arguments<'w>, &'w [Word]) {
+    let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
+    let syntax = ListedSyntax { valued_flags, long_with_one_dash: false, stops_at_operand: true };
+    let flags = Arguments::parse_listed(&texts, &syntax);
+    let first_operand = words.len() - flags.command().len();
+    (flags, &words[first_operand..])
+}
+
+/// A wrapper from the table of launchers.
+fn open_listed(program: &str, call: &mut Call) -> Option<Wrapped> {
+    let (valued_flags, own_operands) = wrapper_syntax(program)?;
+    let arguments = call.words.get(1..)?;
+    let (flags, operands) = split_flags(arguments, valued_flags);
+    let mut command = operands.get(own_operands..)?.to_vec();
+    let value_of = |names| flags.values(names).first().copied();
     match program {
-        "command" if option("-v -V").is_some() => return None,
+        "command" if flags.has("-v|-V") => return None,
         "env" | "cross-env" | "sudo" | "doas" => {
-            let root = matches!(program, "sudo" | "doas");
-            if root || option("- -i --ignore-environment").is_some() {
+            let is_env = program.ends_with("env");
+            if !is_env || flags.has("-|-i|--ignore-environment") {
                 call.state.forget_variables();
             }
-            for (_, name) in options.iter().filter(|it| !root && listed("-u --unset", &it.0)) {
-                call.state.set(&name.text, Vec::new(), false);
+            if let Some(folder) = value_of(if is_env { "-C|--chdir" } else { "-D|--chdir" }) {
+                // The word itself knows whether it is a pattern.
+                let word = arguments.iter().find(|word| word.text == folder);
+                call.state.change_directory(word.unwrap_or(&Word::new(folder)));
             }
-            if let Some(to) = option(if root { "-D --chdir" } else { "-C --chdir" }) {
-                call.state.change_directory(to);
+            if is_env {
+                for name in flags.values("-u|--unset") {
+                    call.state.set(name, Vec::new(), false);
+                }
+                if let Some(text) = value_of("-S|--split-string") {
+                    return Some(Wrapped::script(format!("{text} {}", joined(&command))));
+                }
             }
-            if let Some(text) = option("-S --split-string").filter(|_| !root) {
-                return Some(Inner::Script(
-                    format!("{} {}", text.text, joined(&words)),
-                    Vec::new(),
-                ));
-            }
-            let assignments: Vec<_> = words.iter().map_while(Word::assignment).collect();
-            words.drain(..assignments.len());
+            let assignments: Vec<_> = command.iter().map_while(Word::assignment).collect();
+            command.drain(..assignments.len());
             for (name, value) in assignments {
                 call.state.set(&name, vec![value.clone()], true);
                 call.assignments.push((name, value));
             }
         }
-        "flock" if words.first().is_some_and(|it| listed("-c --command", &it.text)) => {
-            return Some(Inner::Script(joined(&words[1..]), Vec::new()));
+        "flock" if command.first().is_some_and(|it| is_one_of("-c|--command", &it.text)) => {
+            return Some(Wrapped::script(joined(&command[1..])));
         }
-        "watch" if option("-x --exec").is_none() && !words.is_empty() => {
-            return Some(Inner::Script(joined(&words), Vec::new()));
+        "watch" if !flags.has("-x|--exec") && !command.is_empty() => {
+            return Some(Wrapped::script(joined(&command)));
         }
-        "xargs" | "gxargs" if !words.is_empty() => match option("-I -J -i --replace") {
-            Some(mark) if mark.text.is_empty() => fill(&mut words, "{}"),
-            Some(mark) => fill(&mut words, &mark.text),
-            None => words.push(Word::several()),
-        },
-        "parallel" => {
-            let end = words.iter().position(|it| it.text.starts_with(":::"));
-            words.truncate(end.unwrap_or(words.len()));
-            let mark = option("-I").map_or("{}", |mark| &mark.text);
-            if !words.iter().any(|it| it.text.contains(mark)) {
-                words.push(Word::unknown());
+        "xargs" | "gxargs" if !command.is_empty() => {
+            const REPLACING: &str = "-I|-J|-i|--replace";
+            if flags.has(REPLACING) {
+                let placeholder = value_of(REPLACING).filter(|it| !it.is_empty());
+                make_unknown(&mut command, placeholder.unwrap_or("{}"));
+            } else {
+                command.push(Word::several());
             }
-            fill(&mut words, mark);
-            return Some(Inner::Script(joined(&words), Vec::new()));
+        }
+        "parallel" => {
+            let inputs = command.iter().position(|it| it.text.starts_with(":::"));
+            command.truncate(inputs.unwrap_or(command.len()));
+            let placeholder = value_of("-I").unwrap_or("{}");
+            if !command.iter().any(|it| it.text.contains(placeholder)) {
+                command.push(Word::unknown());
+            }
+            make_unknown(&mut command, placeholder);
+            return Some(Wrapped::script(joined(&command)));
         }
         _ => {}
     }
-    (!words.is_empty()).then_some(Inner::Command(words))
+    (!command.is_empty()).then_some(Wrapped::Command(command))
 }
 
-fn fill(words: &mut [Word], mark: &str) {
+fn make_unknown(words: &mut [Word], placeholder: &str) {
     for word in words {
-        word.text = word.text.replace(mark, &UNKNOWN.to_string());
+        word.text = word.text.replace(placeholder, &UNKNOWN.to_string());
     }
 }
 
 /// A shell that is given a file stays an ordinary call.
-fn shell(arguments: &[Word], input: Option<&Word>) -> Option<Inner> {
-    let (options, rest) = options(arguments, "-o -O --rcfile --init-file");
-    let has = |names| options.iter().any(|(name, _)| listed(names, name));
-    match rest {
-        _ if has("-n --version --help") => None,
-        [text, rest @ ..] if has("-c") => {
-            Some(Inner::Script(text.text.clone(), rest.get(1..).unwrap_or_default().to_vec()))
+fn open_shell(arguments: &[Word], input: Option<&Word>) -> Option<Wrapped> {
+    let (flags, operands) = split_flags(arguments, "-o|-O|--rcfile|--init-file");
+    match operands {
+        _ if flags.has("-n|--version|--help") => None,
+        // The first word after the text is `$0`.
+        [text, rest @ ..] if flags.has("-c") => {
+            Some(Wrapped::Script(text.text.clone(), rest.get(1..).unwrap_or_default().to_vec()))
         }
-        [file, ..] if file.text == UNKNOWN.to_string() => {
-            Some(Inner::Script(file.text.clone(), Vec::new()))
-        }
-        [file, ..] if !has("-s") && file.text != "/dev/stdin" => None,
-        _ => input.map(|text| Inner::Script(text.text.clone(), rest.to_vec())),
+        [file, ..] if is_wholly_unknown(file) => Some(Wrapped::script(file.text.clone())),
+        [file, ..] if !flags.has("-s") && file.text != "/dev/stdin" => None,
+        _ => input.map(|text| Wrapped::Script(text.text.clone(), operands.to_vec())),
     }
 }
 
-fn find(arguments: &[Word]) -> Vec<Inner> {
-    let commands = arguments.split(|it| listed("-exec -execdir -ok -okdir", &it.text)).skip(1);
+fn open_find(arguments: &[Word]) -> Vec<Wrapped> {
+    let actions = arguments.split(|it| is_one_of("-exec|-execdir|-ok|-okdir", &it.text)).skip(1);
     let command = |words: &[Word]| {
         let mut words: Vec<_> =
-            words.iter().take_while(|it| !listed("; +", &it.text)).cloned().collect();
-        fill(&mut words, "{}");
-        Inner::Command(words)
+            words.iter().take_while(|it| !is_one_of(";|+", &it.text)).cloned().collect();
+        make_unknown(&mut words, "{}");
+        Wrapped::Command(words)
     };
-    commands.map(command).collect()
+    actions.map(command).collect()
 }

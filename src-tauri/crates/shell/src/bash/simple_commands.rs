@@ -2,18 +2,22 @@
 
 use std::rc::Rc;
 
-use remit_model::Result;
+use remit_model::{Result, is_one_of};
 use shuck_ast::{
     ArrayElem, Assignment, AssignmentValue, DeclClause, DeclOperand, SimpleCommand, Stmt,
 };
 
-use super::walk::{Function, Walker};
-use super::wrappers::{self, Inner};
+use super::interpreter::{Function, Interpreter};
+use super::wrappers::{self, Wrapped};
 use crate::word::joined;
-use crate::{Call, UNKNOWN, Word};
+use crate::{Call, Word};
 
-impl Walker<'_> {
-    pub(crate) fn simple(&mut self, simple: &SimpleCommand, outputs: Vec<Word>) -> Result<()> {
+impl Interpreter<'_> {
+    pub(super) fn simple_command(
+        &mut self,
+        simple: &SimpleCommand,
+        outputs: Vec<Word>,
+    ) -> Result<()> {
         let mut words = self.words([&simple.name].into_iter().chain(&simple.args))?;
         if simple.name.span.start == simple.name.span.end {
             words.retain(|word| !word.text.is_empty());
@@ -61,10 +65,10 @@ impl Walker<'_> {
     }
 
     /// `export`, `declare`, `local` and their kin.
-    pub(crate) fn declaration(&mut self, declaration: &DeclClause) -> Result<()> {
+    pub(super) fn declaration(&mut self, declaration: &DeclClause) -> Result<()> {
         let mut export = declaration.variant.as_str() == "export";
-        // A local variable ends with its function, and some flags change what a name means.
-        let mut unsure = false;
+        // Some flags make a name stand for another, or change the value that it is given.
+        let mut is_value_unknown = false;
         let mut call =
             Call { words: vec![Word::new(declaration.variant.as_str())], ..Call::default() };
         for operand in &declaration.operands {
@@ -73,7 +77,7 @@ impl Walker<'_> {
                 DeclOperand::Flag(flag) => {
                     let flag = self.value(flag)?.text;
                     export |= flag.contains('x');
-                    unsure |= flag.contains(['n', 'u', 'l', 'i', '+']);
+                    is_value_unknown |= flag.contains(['n', 'u', 'l', 'i', '+']);
                 }
                 DeclOperand::Name(name) => named.push(name.name.as_str().to_owned()),
                 DeclOperand::Assignment(assignment) => {
@@ -93,7 +97,7 @@ impl Walker<'_> {
             }
             for name in named {
                 match self.state.variables.get(&name) {
-                    _ if unsure => self.state.set(&name, vec![Word::unknown()], export),
+                    _ if is_value_unknown => self.state.set(&name, vec![Word::unknown()], export),
                     Some(variable) => self.state.set(&name, variable.items.to_vec(), export),
                     None => {}
                 }
@@ -103,7 +107,7 @@ impl Walker<'_> {
         self.record(call)
     }
 
-    pub(crate) fn record(&mut self, mut call: Call) -> Result<()> {
+    pub(super) fn record(&mut self, mut call: Call) -> Result<()> {
         if call.words.is_empty() && call.outputs.is_empty() && call.assignments.is_empty() {
             return Ok(());
         }
@@ -116,11 +120,17 @@ impl Walker<'_> {
         Ok(())
     }
 
+    fn is_started_by(&self, wrappers: &str) -> bool {
+        self.wrappers.last().is_some_and(|wrapper| is_one_of(wrappers, wrapper))
+    }
+
+    /// Follows a call into a function or a wrapper, or else records it. Of a function's or a
+    /// script's call, only the redirections are recorded, as a call without words.
     fn start(&mut self, mut call: Call) -> Result<()> {
         let program = call.program().unwrap_or_default();
         if let Some(name) = call.words.first().map(|word| word.text.clone())
             && self.functions.get(&name).is_some_and(|function| function.running < 2)
-            && self.wrappers.last().is_none_or(|wrapper| wrapper != "command")
+            && !self.is_started_by("command")
         {
             self.record(Call { words: Vec::new(), ..call.clone() })?;
             let before = std::mem::replace(&mut self.state, call.state.clone());
@@ -128,44 +138,45 @@ impl Walker<'_> {
             call.assignments.iter().for_each(|(name, _)| self.state.restore(name, &before));
             return Ok(());
         }
-        let inner = wrappers::open(&program, &mut call, self.input.as_ref());
-        if inner.is_empty() || program == "find" {
+        let wrapped = wrappers::open(&program, &mut call, self.input.as_ref());
+        if wrapped.is_empty() || program == "find" {
             self.builtin(&program, &call);
             self.record(call.clone())?;
-        } else if !matches!(inner[0], Inner::Command(_)) {
+        } else if !matches!(wrapped[0], Wrapped::Command(_)) {
             self.record(Call { words: Vec::new(), assignments: Vec::new(), ..call.clone() })?;
         }
         let repeats = self.repeats;
         self.repeats |= matches!(&*program, "xargs" | "find" | "watch" | "parallel");
         self.wrappers.push(program);
-        for inner in inner {
-            self.nested(|walker| walker.start_inner(inner, &call))?;
+        for wrapped in wrapped {
+            self.nested(|this| this.start_wrapped(wrapped, &call))?;
         }
         self.wrappers.pop();
         self.repeats = repeats;
         Ok(())
     }
 
-    fn start_inner(&mut self, inner: Inner, outer: &Call) -> Result<()> {
+    fn start_wrapped(&mut self, wrapped: Wrapped, outer: &Call) -> Result<()> {
         self.spend(outer.words.iter().map(|word| 32 + word.text.len()).sum())?;
-        match inner {
-            Inner::Command(words) => self.start(Call { words, ..outer.clone() }),
-            Inner::Eval(text) => {
+        match wrapped {
+            Wrapped::Command(words) => self.start(Call { words, ..outer.clone() }),
+            Wrapped::Eval(text) => {
                 self.state = outer.state.clone();
                 self.script(&text)
             }
-            Inner::Script(text, arguments) => self.subshell(|walker| {
-                walker.state = outer.state.for_child();
-                walker.state.set("@", arguments, false);
-                let input = walker.input.take();
-                walker.input = input.as_ref().map(|_| Word::unknown());
-                walker.script(&text)?;
-                walker.input = input;
+            Wrapped::Script(text, arguments) => self.subshell(|this| {
+                this.state = outer.state.for_child();
+                this.state.set("@", arguments, false);
+                let input = this.input.take();
+                this.input = input.as_ref().map(|_| Word::unknown());
+                this.script(&text)?;
+                this.input = input;
                 Ok(())
             }),
         }
     }
 
+    /// Notes what a builtin does to the variables and the folder, or what it prints into a pipe.
     fn builtin(&mut self, program: &str, call: &Call) {
         let arguments = call.arguments();
         let mut operands =
@@ -187,45 +198,32 @@ impl Walker<'_> {
                 self.state.set(name, vec![Word::unknown()], false);
             }
             "shift" => self.state.set("@", vec![Word::several()], false),
-            "set"
-                if arguments
-                    .first()
-                    .is_some_and(|it| it.text == "--" || !it.text.starts_with(['-', '+'])) =>
-            {
+            "set" if arguments.first().is_some_and(starts_parameters) => {
                 self.state.set("@", vec![Word::several()], false);
             }
             // A Python environment's script changes only the search path.
             "source" | "." if operands.next().is_some_and(|it| it.text.ends_with("/activate")) => {}
             "source" | "." => self.state.forget_variables(),
-            "" if !call.words.is_empty()
-                && self
-                    .wrappers
-                    .last()
-                    .is_some_and(|it| it == "eval" || it == "source" || it == ".") =>
-            {
+            // Unknown text that runs in this shell may set anything.
+            "" if !call.words.is_empty() && self.is_started_by("eval|source|.") => {
                 self.state.forget_variables();
             }
-            "echo"
-                if !arguments.iter().any(|it| {
-                    it.text.starts_with("-") && it.text.len() < 4 && it.text.contains('e')
-                        || it.text.contains('\\')
-                }) =>
-            {
+            "echo" if !arguments.iter().any(may_bring_escapes) => {
                 let skipped = usize::from(arguments.first().is_some_and(|it| it.text == "-n"));
                 self.printed = Word::new(joined(&arguments[skipped..]));
             }
             "cat" if arguments.is_empty() => {
-                self.printed = self.input.clone().unwrap_or_else(|| Word::new(UNKNOWN));
+                self.printed = self.input.clone().unwrap_or_else(Word::unknown);
             }
             _ => {}
         }
     }
 
-    pub(crate) fn define(&mut self, name: &str, body: &Stmt) -> Result<()> {
+    pub(super) fn define(&mut self, name: &str, body: &Stmt) -> Result<()> {
         self.spend(8 * body.span.end.offset().saturating_sub(body.span.start.offset()))?;
         // Which of two definitions holds may depend on a condition, so neither goes unread.
         if self.functions.get(name).is_some_and(|old| !old.called) {
-            self.subshell(|walker| walker.call_function(name, vec![Word::several()]))?;
+            self.subshell(|this| this.call_function(name, vec![Word::several()]))?;
         }
         let (source, body) = (self.source.clone(), Rc::new(body.clone()));
         let running = self.functions.get(name).map_or(0, |old| old.running);
@@ -233,7 +231,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    pub(crate) fn call_function(&mut self, name: &str, mut arguments: Vec<Word>) -> Result<()> {
+    pub(super) fn call_function(&mut self, name: &str, mut arguments: Vec<Word>) -> Result<()> {
         let Some(function) = self.functions.get_mut(name) else { return Ok(()) };
         let running = function.running;
         if running > 0 {
@@ -244,7 +242,7 @@ impl Walker<'_> {
         let outer = std::mem::replace(&mut self.source, function.source.clone());
         let before = self.state.clone();
         self.state.set("@", arguments, false);
-        self.nested(|walker| walker.statement(&body))?;
+        self.nested(|this| this.statement(&body))?;
         self.state.restore("@", &before);
         // It may have returned early, and its variables may have been local.
         self.state.merge(&before);
@@ -252,4 +250,15 @@ impl Walker<'_> {
         self.functions.entry(name.to_owned()).and_modify(|function| function.running = running);
         Ok(())
     }
+}
+
+/// For `set`, which otherwise only changes the shell's options.
+fn starts_parameters(first: &Word) -> bool {
+    first.text == "--" || !first.text.starts_with(['-', '+'])
+}
+
+/// With `-e` or a backslash, what `echo` prints depends on the shell.
+fn may_bring_escapes(word: &Word) -> bool {
+    let is_short_flag = word.text.starts_with('-') && word.text.len() < 4;
+    (is_short_flag && word.text.contains('e')) || word.text.contains('\\')
 }

@@ -1,4 +1,7 @@
 //! Follows the syntax tree in the order of running.
+//!
+//! No condition is decided. Every branch is read, and where two branches leave a variable or the
+//! folder different, it is unknown afterwards.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,7 +15,7 @@ use super::parse::{parse, too_deep};
 use crate::state::State;
 use crate::{Call, MAX_BYTES, MAX_DEPTH, Word};
 
-/// Loops and variables can multiply a short text, so all work is paid for, in about bytes.
+/// Loops and variables can multiply a short text, so the work is limited. The unit is about a byte.
 const BUDGET: usize = 32 * MAX_BYTES;
 /// A longer `for` list is read once, with its variable unknown.
 const MAX_UNROLLED: usize = 16;
@@ -21,11 +24,13 @@ pub(super) struct Function {
     pub source: Rc<str>,
     pub body: Rc<Stmt>,
     pub called: bool,
+    /// How many of its calls are open. Recursion is followed twice.
     pub running: u8,
 }
 
-pub(super) struct Walker<'a> {
+pub(super) struct Interpreter<'a> {
     pub inherited: &'a dyn Fn(&str) -> Option<String>,
+    /// The text that the tree being read points into.
     pub source: Rc<str>,
     pub state: State,
     pub functions: BTreeMap<String, Function>,
@@ -40,8 +45,8 @@ pub(super) struct Walker<'a> {
     budget: usize,
 }
 
-impl<'a> Walker<'a> {
-    pub(crate) fn new(inherited: &'a dyn Fn(&str) -> Option<String>) -> Self {
+impl<'a> Interpreter<'a> {
+    pub(super) fn new(inherited: &'a dyn Fn(&str) -> Option<String>) -> Self {
         Self {
             inherited,
             source: "".into(),
@@ -57,7 +62,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub(crate) fn run(mut self, text: &str) -> Result<Vec<Call>> {
+    pub(super) fn run(mut self, text: &str) -> Result<Vec<Call>> {
         self.script(text)?;
         // A function may be called in ways that cannot be seen.
         while let Some((name, _)) = self.functions.iter().find(|(_, function)| !function.called) {
@@ -68,7 +73,7 @@ impl<'a> Walker<'a> {
         Ok(self.calls)
     }
 
-    pub(crate) fn spend(&mut self, cost: usize) -> Result<()> {
+    pub(super) fn spend(&mut self, cost: usize) -> Result<()> {
         let left = self.budget.checked_sub(cost);
         self.budget = left.ok_or_else(|| {
             Error::new(ErrorKind::TooLarge, "The command has too many steps to follow.")
@@ -76,7 +81,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    pub(crate) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
@@ -87,14 +92,14 @@ impl<'a> Walker<'a> {
     }
 
     /// Changes to variables and the folder end with a subshell.
-    pub(crate) fn subshell(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn subshell(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let before = self.state.clone();
         read(self)?;
         self.state = before;
         Ok(())
     }
 
-    pub(crate) fn script(&mut self, text: &str) -> Result<()> {
+    pub(super) fn script(&mut self, text: &str) -> Result<()> {
         self.spend(text.len())?;
         let text = &super::escapes::mask(text);
         let statements = parse(text)?;
@@ -104,23 +109,23 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    pub(crate) fn sequence(&mut self, sequence: &StmtSeq) -> Result<()> {
-        self.nested(|walker| sequence.iter().try_for_each(|stmt| walker.statement(stmt)))
+    pub(super) fn sequence(&mut self, sequence: &StmtSeq) -> Result<()> {
+        self.nested(|this| sequence.iter().try_for_each(|stmt| this.statement(stmt)))
     }
 
-    pub(crate) fn statement(&mut self, stmt: &Stmt) -> Result<()> {
+    pub(super) fn statement(&mut self, stmt: &Stmt) -> Result<()> {
         self.spend(64 + 16 * self.state.variables.len())?;
         let before = matches!(stmt.terminator, Some(StmtTerminator::Background(_)))
             .then(|| self.state.clone());
         let input = self.input.clone();
         let outputs = self.redirections(&stmt.redirects)?;
         if let Command::Simple(simple) = &stmt.command {
-            self.simple(simple, outputs)?;
+            self.simple_command(simple, outputs)?;
         } else {
             if !outputs.is_empty() {
                 self.record(Call { outputs, state: self.state.clone(), ..Call::default() })?;
             }
-            self.other(stmt)?;
+            self.structured_command(stmt)?;
             self.printed = Word::unknown();
         }
         self.input = input;
@@ -130,7 +135,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn other(&mut self, stmt: &Stmt) -> Result<()> {
+    fn structured_command(&mut self, stmt: &Stmt) -> Result<()> {
         match &stmt.command {
             Command::Simple(_) => Ok(()),
             Command::Builtin(_) => self.substitutions_at(stmt.span),
@@ -152,6 +157,7 @@ impl<'a> Walker<'a> {
 
     /// `a && b || c` may stop after any link.
     fn chain(&mut self, stmt: &Stmt) -> Result<()> {
+        // What holds if it stops after any of the links read so far.
         let mut ends: Option<State> = None;
         for (operator, link) in links(stmt, [BinaryOp::And, BinaryOp::Or]) {
             if let (Some(BinaryOp::Or), Some(ends)) = (operator, &ends) {
@@ -180,8 +186,8 @@ impl<'a> Walker<'a> {
 
     fn compound(&mut self, compound: &CompoundCommand, span: Span) -> Result<()> {
         match compound {
-            CompoundCommand::If(choice) => self.choice(choice),
-            CompoundCommand::For(each) => self.each(each),
+            CompoundCommand::If(choice) => self.if_command(choice),
+            CompoundCommand::For(each) => self.for_loop(each),
             CompoundCommand::While(it) => self.repeat(&[&it.condition, &it.body]),
             CompoundCommand::Until(it) => self.repeat(&[&it.condition, &it.body]),
             CompoundCommand::ArithmeticFor(it) => {
@@ -203,15 +209,15 @@ impl<'a> Walker<'a> {
                 }
                 Ok(())
             }
-            CompoundCommand::Subshell(body) => self.subshell(|walker| walker.sequence(body)),
+            CompoundCommand::Subshell(body) => self.subshell(|this| this.sequence(body)),
             CompoundCommand::BraceGroup(body) => self.sequence(body),
             CompoundCommand::Time(time) => {
                 self.wrappers.push("time".into());
-                self.nested(|walker| time.command.iter().try_for_each(|it| walker.statement(it)))?;
+                self.nested(|this| time.command.iter().try_for_each(|it| this.statement(it)))?;
                 self.wrappers.pop();
                 Ok(())
             }
-            CompoundCommand::Coproc(it) => self.subshell(|walker| walker.statement(&it.body)),
+            CompoundCommand::Coproc(it) => self.subshell(|this| this.statement(&it.body)),
             CompoundCommand::Arithmetic(_) | CompoundCommand::Conditional(_) => {
                 self.substitutions_at(span)
             }
@@ -223,7 +229,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn choice(&mut self, choice: &IfCommand) -> Result<()> {
+    fn if_command(&mut self, choice: &IfCommand) -> Result<()> {
         let mut ends = Vec::new();
         let more = choice.elif_branches.iter().map(|(condition, body)| (condition, body));
         for (condition, body) in [(&choice.condition, &choice.then_branch)].into_iter().chain(more)
@@ -238,7 +244,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn each(&mut self, each: &ForCommand) -> Result<()> {
+    fn for_loop(&mut self, each: &ForCommand) -> Result<()> {
         let name = each.targets.first().and_then(|target| target.name.as_ref());
         let name = name.map_or("_", |name| name.as_str());
         let items = match &each.words {
