@@ -16,7 +16,7 @@ mod updates;
 
 use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
 use events::Event;
-use remit_guard::settings::HookProgram;
+use remit_guard::HookProgram;
 use remit_process::Machine;
 use remit_store::Settings;
 use state::AppState;

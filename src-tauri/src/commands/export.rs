@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use remit_guard::settings::Enforcement;
+use remit_guard::Enforcement;
 use remit_model::{Error, Result};
 use remit_scrub::Scrubbed;
 use remit_session::Version;

@@ -1,7 +1,6 @@
 //! Enforcing the file in Claude Code, and trying a command against it.
 
-use remit_guard::settings;
-use remit_guard::settings::{Enforcement, HookProgram};
+use remit_guard::{CLAUDE_CODE, Enforcement, HookProgram, Request, Surroundings, judge};
 use remit_model::Result;
 use remit_store::Settings;
 
@@ -11,7 +10,7 @@ use crate::state::Reply;
 pub(super) fn status(state: &State<'_>) -> Result<Enforcement> {
     let program = HookProgram::find().ok();
     let path = program.as_ref().map(HookProgram::path);
-    Ok(settings::status(&state.project()?, path, &state.claude_home()))
+    Ok(CLAUDE_CODE.status(&state.project()?, path, &state.project_machine().variables()))
 }
 
 #[tauri::command]
@@ -22,8 +21,8 @@ pub(crate) async fn enforcement(state: State<'_>) -> Reply {
 #[tauri::command]
 pub(crate) async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
     state.reply(state.project().and_then(|project| match on {
-        true => settings::preview_on(&project, HookProgram::find()?.path()),
-        false => settings::preview_off(&project),
+        true => CLAUDE_CODE.preview_install(&project, HookProgram::find()?.path()),
+        false => CLAUDE_CODE.preview_uninstall(&project),
     }))
 }
 
@@ -31,8 +30,8 @@ pub(crate) async fn preview_enforcement(state: State<'_>, on: bool) -> Reply {
 #[tauri::command]
 pub(crate) async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
     let switched = state.project().and_then(|project| match on {
-        true => settings::switch_on(&project, HookProgram::find()?.put_in_place()?),
-        false => settings::switch_off(&project),
+        true => CLAUDE_CODE.install(&project, HookProgram::find()?.put_in_place()?),
+        false => CLAUDE_CODE.uninstall(&project),
     });
     state.reply(switched.and_then(|()| status(&state)))
 }
@@ -41,9 +40,9 @@ pub(crate) async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
 #[tauri::command]
 pub(crate) async fn try_command(state: State<'_>, text: String) -> Reply {
     let (machine, settings) = (state.project_machine(), Settings::of_user());
-    state.reply(
-        state.project().map(|project| {
-            remit_guard::try_saved(&machine.variables(), &project, &settings, &text)
-        }),
-    )
+    state.reply(state.project().map(|project| {
+        let surroundings =
+            Surroundings::in_project(project.folder(), machine.variables(), settings);
+        judge(&Request::typed(&text), &surroundings)
+    }))
 }

@@ -5,8 +5,9 @@ use std::fs;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use remit_guard::reason_in as guard_reason;
+use remit_guard::{Answer, CLAUDE_CODE, Surroundings, hook};
 use remit_scrub::{Handling, Scrubber};
+use remit_store::{Settings, Variables};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -55,7 +56,11 @@ fn reason(input: &str) -> Option<String> {
         None if input.starts_with("{\"") => input.to_owned(),
         None => event("Bash", input).to_string(),
     };
-    guard_reason(&event, &COMPUTER.path().join("project"), &COMPUTER.path().join("home"))
+    let variables = Variables::only_home(COMPUTER.path().join("home"));
+    let project = COMPUTER.path().join("project");
+    let surroundings = Surroundings::in_project(&project, variables, Settings::default());
+    let verdict = hook::judge_event(CLAUDE_CODE, &event, surroundings);
+    (verdict.answer == Answer::Ask).then_some(verdict.reason)
 }
 
 fn check(input: &str, rng: &mut Rng) {

@@ -1,16 +1,14 @@
 //! Prints the guard's actions for each command on standard input. `scripts/measure-guard` runs it.
 
-use std::path::Path;
+use remit_guard::{Request, Surroundings, judge};
+use remit_store::{Settings, Variables};
 
-use remit_guard::try_command;
-use remit_model::Engagement;
-use remit_store::Project;
-
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let variables = remit_store::Variables::Inherited;
-    let project = Project::open(Path::new("."))?;
+fn main() -> std::io::Result<()> {
+    let project = remit_test_support::folder_with(&[(".ravenclaude/environment-context.md", "")]);
+    let surroundings =
+        Surroundings::in_project(project.path(), Variables::Inherited, Settings::default());
     for command in std::io::stdin().lines() {
-        let calls = try_command(&variables, &project, &Engagement::default(), &command?).calls;
+        let calls = judge(&Request::typed(&command?), &surroundings).calls;
         let actions: Vec<_> = calls.iter().map(|call| call.action.unwrap_or("local")).collect();
         println!("{}", actions.join(","));
     }

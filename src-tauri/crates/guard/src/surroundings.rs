@@ -1,70 +1,85 @@
+//! The computer as a request finds it. The guard reads no variable or setting but through this.
+
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use remit_shell::Call;
 use remit_store::{Settings, Variables};
 
-type Lookup = dyn Fn(&str) -> Option<String> + Sync;
+use crate::agents::{AGENTS, Agent};
 
-/// Where a command starts.
-pub(super) struct Surroundings {
-    pub folder: PathBuf,
-    pub variables: Box<Lookup>,
+#[derive(Clone)]
+pub struct Surroundings {
+    /// Where the command starts.
+    pub(crate) folder: PathBuf,
+    /// Where the agent was started, if it says so.
+    pub(crate) project: Option<PathBuf>,
+    pub(crate) variables: Variables,
     /// Remit's own, which remember where logins lead.
-    pub settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 impl Surroundings {
-    pub(crate) fn inherited(folder: PathBuf) -> Self {
-        let lookup =
-            |name: &str| std::env::var_os(name).map(|it| it.to_string_lossy().into_owned());
-        Self { folder, variables: Box::new(lookup), settings: Settings::of_user() }
+    /// Those of this process, when `agent` has started it as its hook.
+    pub fn inherited(agent: &dyn Agent) -> Self {
+        Self {
+            folder: std::env::current_dir().unwrap_or_default(),
+            project: Variables::Inherited.non_empty(agent.project_variable()).map(PathBuf::from),
+            variables: Variables::Inherited,
+            settings: Settings::of_user(),
+        }
     }
 
-    /// Those of a session that is started in this folder.
-    pub(crate) fn on(variables: &Variables, folder: &Path, settings: &Settings) -> Self {
-        let (variables, session) = (variables.clone(), folder.display().to_string());
-        let lookup = move |name: &str| match name {
-            "CLAUDE_PROJECT_DIR" => Some(session.clone()),
-            _ => variables.get(name).map(|it| it.to_string_lossy().into_owned()),
-        };
-        Self { folder: folder.to_owned(), variables: Box::new(lookup), settings: settings.clone() }
+    /// As if an agent had just been started in `project`.
+    pub fn in_project(project: &Path, variables: Variables, settings: Settings) -> Self {
+        Self { folder: project.to_owned(), project: Some(project.to_owned()), variables, settings }
     }
 
-    pub(crate) fn path(&self, variable: &str) -> Option<PathBuf> {
-        (self.variables)(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        // When the user tries a command in the window, no agent is there to set this one.
+        if let Some(project) = &self.project
+            && AGENTS.iter().any(|agent| agent.project_variable() == name)
+        {
+            return Some(project.display().to_string());
+        }
+        self.variables.get(name).map(|value| value.to_string_lossy().into_owned())
     }
 
-    /// `None` if only running the command would tell.
+    /// The folder in which a call runs, after any `cd`. `None` if only running it would tell.
     pub(crate) fn folder_of(&self, call: &Call) -> Option<PathBuf> {
         match call.directory() {
-            Some(to) => Some(self.folder.join(native(to.known()?))),
+            Some(directory) => Some(self.folder.join(native_path(directory.known()?))),
             None => Some(self.folder.clone()),
         }
     }
 
-    /// The nearest folder with a `.ravenclaude` file at or above each place where a command stands.
-    pub(crate) fn projects(&self, folder: Option<&Path>) -> Vec<PathBuf> {
-        let session = self.path("CLAUDE_PROJECT_DIR");
-        let mut found = Vec::new();
-        for start in [session.as_deref(), Some(&self.folder), folder].into_iter().flatten() {
+    /// The projects whose context files have a say: the nearest at or above the agent's project,
+    /// the command's folder and `call_folder`.
+    pub(crate) fn projects(&self, call_folder: Option<&Path>) -> Vec<PathBuf> {
+        let starts = [self.project.as_deref(), Some(&self.folder), call_folder];
+        let mut projects = Vec::new();
+        for start in starts.into_iter().flatten() {
             let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
-            let has_file = |folder: &&Path| {
-                let file =
-                    folder.join(remit_store::FOLDER).join(remit_store::FILE).symlink_metadata();
-                file.map_or_else(
-                    |error| error.kind() == std::io::ErrorKind::PermissionDenied,
-                    |_| true,
-                )
-            };
-            let nearest = start.ancestors().find(has_file).map(Path::to_owned);
-            found.extend(nearest.filter(|project| !found.contains(project)));
+            if let Some(nearest) = start.ancestors().find(|folder| may_have_context_file(folder))
+                && !projects.iter().any(|project| project == nearest)
+            {
+                projects.push(nearest.to_owned());
+            }
         }
-        found
+        projects
+    }
+}
+
+/// One that Remit may not look at counts, so that it is reported and not passed over.
+fn may_have_context_file(folder: &Path) -> bool {
+    match folder.join(remit_store::FOLDER).join(remit_store::FILE).symlink_metadata() {
+        Ok(_) => true,
+        Err(error) => error.kind() == ErrorKind::PermissionDenied,
     }
 }
 
 /// Git Bash writes `C:\x` as `/c/x`.
-pub(super) fn native(path: &str) -> PathBuf {
+pub(crate) fn native_path(path: &str) -> PathBuf {
     match path.as_bytes() {
         [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
             format!("{}:{}", *drive as char, &path[2..]).into()

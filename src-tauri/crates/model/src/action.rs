@@ -173,6 +173,9 @@ pub struct Platform {
     /// mere name.
     #[serde(skip)]
     pub parse_id: fn(&str) -> Option<String>,
+    /// The guard is silent on any read but a secret's, even where the file has no entry.
+    #[serde(skip)]
+    pub reads_need_no_entry: bool,
     /// Its probe looks at whether the roles can read secrets.
     #[serde(skip)]
     pub reports_secret_access: bool,
@@ -189,6 +192,7 @@ impl Platform {
         noun: "environment",
         nouns: "environments",
         parse_id: |_| None,
+        reads_need_no_entry: false,
         reports_secret_access: false,
         catalogue: &[
             common::READ_CONFIGURATION,

@@ -2,15 +2,12 @@
 import type { GuardAnswer } from "./GuardAnswer";
 import type { JudgedCall } from "./JudgedCall";
 
-/**
- * Every text in it has passed the scrubber.
- */
 export type Verdict = { answer: GuardAnswer, 
 /**
  * One sentence.
  */
 reason: string, 
 /**
- * A call with several actions or targets has a row for each.
+ * A call with several actions or targets is listed once for each.
  */
 calls: Array<JudgedCall>, };

@@ -82,25 +82,28 @@ impl Computer {
     }
 
     pub(super) fn surroundings(&self, folder: PathBuf) -> Surroundings {
-        let (home, session) = (self.root.join("home"), self.session.clone());
-        let variables = move |name: &str| {
-            let path = match name {
-                "HOME" | "USERPROFILE" => home.clone(),
-                "APPDATA" => home.join(".config"),
-                "XDG_DATA_HOME" | "LOCALAPPDATA" => home.join("Library/Application Support"),
-                "CLAUDE_PROJECT_DIR" => session.clone()?,
-                _ => return None,
-            };
-            Some(path.display().to_string())
-        };
+        let home = self.root.join("home");
+        let paths = [
+            ("HOME", home.clone()),
+            ("USERPROFILE", home.clone()),
+            ("APPDATA", home.join(".config")),
+            ("XDG_DATA_HOME", home.join("Library/Application Support")),
+            ("LOCALAPPDATA", home.join("Library/Application Support")),
+        ];
+        let variables = Variables::Given(paths.map(|(name, path)| (name, path.into())).into());
         let settings = Settings::in_folder(&self.root.join("settings"));
-        Surroundings { folder, variables: Box::new(variables), settings }
+        Surroundings { folder, project: self.session.clone(), variables, settings }
     }
 
     pub(super) fn hook(&self, folder: &str, tool: &str, input: Value) -> Option<String> {
         let event =
             json!({ "cwd": self.root.join(folder), "tool_name": tool, "tool_input": input });
-        hook::reason(&event.to_string(), |folder| self.surroundings(folder))
+        let verdict = hook::judge_event(
+            CLAUDE_CODE,
+            &event.to_string(),
+            self.surroundings(self.root.clone()),
+        );
+        (verdict.answer == Answer::Ask).then_some(verdict.reason)
     }
 
     pub(super) fn asks(&self, folder: &str, command: &str) -> String {
@@ -111,9 +114,10 @@ impl Computer {
         let text = line.replace('⏎', "\n").replace("$AZ_DEV", AZ_DEV).replace("$AZ_PROD", AZ_PROD);
         let (text, dialect) = text
             .strip_prefix("PS> ")
-            .map_or((&*text, Dialect::Posix), |it| (it, Dialect::PowerShell));
-        ruling::judgement(
-            &Judge::from_disk(&self.surroundings(self.root.join("project"))).command(text, dialect),
+            .map_or((&*text, Dialect::Bash), |it| (it, Dialect::PowerShell));
+        judge(
+            &Request::Command { text: text.to_owned(), dialect },
+            &self.surroundings(self.root.join("project")),
         )
     }
 

@@ -181,22 +181,18 @@ impl Computer {
             saved_login: Named::new("profile", profile),
             ..Environment::example("any", Access::Write)
         };
-        logins::remember(&self.surroundings(self.root.clone()), &[found]).unwrap();
+        let Surroundings { settings, variables, .. } = self.surroundings(self.root.clone());
+        remember_logins(&settings, &variables, &[found]).unwrap();
     }
 }
 
 #[test]
 fn trying_a_command_reads_the_disk_as_the_hook_does() {
     let computer = Computer::new(false);
-    let project = Project::open(&computer.root.join("project")).unwrap();
+    let project = computer.root.join("project");
     let command = COMMANDS[1].1.replace("$AZ_DEV", AZ_DEV);
     let check = |part: &str| {
-        let tried = try_saved(
-            &Variables::Given(Default::default()),
-            &project,
-            &Settings::default(),
-            &command,
-        );
+        let tried = judge(&Request::typed(&command), &bare_surroundings(&project));
         assert!(tried.reason.contains(part), "{}", tried.reason);
         let asked = if tried.answer == Answer::Ask { tried.reason } else { String::new() };
         assert_eq!(asked, computer.asks("project", &command));

@@ -5,12 +5,14 @@ use remit_store::{AGENT_SETTINGS, Project, remove_noted_leftovers, write_private
 use remit_test_support::killing::{files_in, folder_of_child, kill_in_child};
 use remit_test_support::names_in;
 
-use crate::settings::{switch_off, switch_on};
+use crate::CLAUDE_CODE;
 
 #[test]
 fn a_killed_enforce_switch_leaves_no_copy_of_the_agents_settings() {
     if let Some(folder) = folder_of_child() {
-        return switch_on(&Project::open(&folder).unwrap(), Path::new("/usr/bin/remit")).unwrap();
+        return CLAUDE_CODE
+            .install(&Project::open(&folder).unwrap(), Path::new("/usr/bin/remit"))
+            .unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
     let project = Project::open(folder.path()).unwrap();
@@ -26,8 +28,8 @@ fn a_killed_enforce_switch_leaves_no_copy_of_the_agents_settings() {
 
     // Opening the project needs no note, and nor does using the switch again.
     let clearings: [fn(&Project); 2] = [Project::remove_leftovers, |project| {
-        switch_on(project, Path::new("/usr/bin/remit")).unwrap();
-        switch_off(project).unwrap();
+        CLAUDE_CODE.install(project, Path::new("/usr/bin/remit")).unwrap();
+        CLAUDE_CODE.uninstall(project).unwrap();
     }];
     for clear in clearings {
         kill_in_child(project.folder());

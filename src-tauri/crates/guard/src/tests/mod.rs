@@ -2,18 +2,27 @@ mod computer;
 mod hand_written;
 #[cfg(unix)]
 mod interrupted;
+mod new_tools;
 mod tables;
 mod unseen_files;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use computer::{CONTEXT, Computer};
 use proptest::prelude::*;
 use remit_scrub::Scrubber;
+use remit_store::{Settings, Variables};
 use serde_json::json;
 
 use super::*;
+use crate::judge::judge_with;
+use crate::tools::{Tool, Tools};
+
+/// With no variable and no remembered login.
+fn bare_surroundings(project: &Path) -> Surroundings {
+    Surroundings::in_project(project, Variables::Given(Default::default()), Settings::default())
+}
 
 #[test]
 fn every_context_file_in_reach_has_a_say() {
@@ -119,37 +128,32 @@ fn too_many_scripts_are_a_question() {
 
 #[test]
 fn a_panic_is_a_question() {
-    let broken = Surroundings {
-        folder: PathBuf::new(),
-        variables: Box::new(|_| panic!("broken")),
-        settings: Settings::default(),
-    };
-    let rulings =
-        Judge::given(&broken, &Engagement::default()).command("az vm list", Dialect::Posix);
-    assert_eq!(
-        ruling::judgement(&rulings).reason,
-        "This could not be checked: an internal error occurred."
-    );
+    static BROKEN: Tools = Tools(&[&Tool::new("az", |_| panic!("broken"))]);
+    let verdict =
+        judge_with(BROKEN, &Request::typed("az vm list"), &bare_surroundings(Path::new("")));
+    assert_eq!(verdict.answer, Answer::Ask);
+    assert_eq!(verdict.reason, "This could not be checked: an internal error occurred.");
 }
 
 #[test]
 fn a_verdict_that_never_comes_is_a_question() {
-    let never = |_: &str| -> Option<String> {
+    let never = |_: &str| -> Verdict {
         loop {
             std::thread::park();
         }
     };
     assert_eq!(
-        hook::within(Duration::ZERO, "az vm stop", never).unwrap(),
+        hook::within(Duration::ZERO, "az vm stop", never).reason,
         "This could not be checked: the command takes too long to read."
     );
-    assert_eq!(hook::within(Duration::ZERO, "ls", never), None);
+    assert_eq!(hook::within(Duration::ZERO, "az vm stop", never).answer, Answer::Ask);
+    assert_eq!(hook::within(Duration::ZERO, "ls", never).answer, Answer::Silent);
     let broken = hook::within(Duration::from_secs(3600), "az vm stop", |_| panic!("broken"));
-    assert_eq!(broken.unwrap(), "Remit met an internal error.");
+    assert_eq!((broken.answer, &*broken.reason), (Answer::Ask, "Remit met an internal error."));
 }
 
 #[test]
-fn a_judgement_has_a_row_for_each_action_and_hides_secrets() {
+fn a_verdict_lists_each_action_and_hides_secrets() {
     let computer = Computer::new(false);
     let token = format!(
         "ghp_{}",
@@ -182,19 +186,21 @@ proptest! {
     #![proptest_config(remit_test_support::seeded())]
 
     #[test]
-    fn an_ordinary_name_needs_no_scrubbing(name in "(([A-Za-z][a-z]{0,8}|[A-Z]{1,8}|Köln|本番|contraseña|пароль|pass|key|Bearer|eyJ|sk|ghp_)[0-9]{0,6}[ /:=.-]){0,3}[a-zA-Z]?[a-z]{0,8}[0-9]{0,4}") {
-        prop_assert!(!ruling::is_ordinary(&name) || Scrubber::default().mask(&name) == name);
+    fn a_name_is_shown_as_the_scrubber_leaves_it(name in "(([A-Za-z][a-z]{0,8}|[A-Z]{1,8}|Köln|本番|contraseña|пароль|pass|key|Bearer|eyJ|sk|ghp_)[0-9]{0,6}[ /:=.-]){0,3}[a-zA-Z]?[a-z]{0,8}[0-9]{0,4}") {
+        let reason = decision::Reason::NoEntry { platform: "Azure", noun: "subscription", name: name.clone() };
+        let shown = decision::verdict_of(&[reason.into()]).calls.remove(0).target;
+        prop_assert_eq!(shown, Some(Scrubber::default().mask(name.trim())));
     }
 
     #[test]
     fn no_mixture_of_words_is_an_internal_error(words in prop::collection::vec(prop::sample::select(
         "az aws gcloud gh pac api rest s3 cp sync storage pr repo git rm -- - -R -X --ids --profile = é '' $X ( ) { } \" ; | > @ & arn:aws: https:// projects/".split(' ').collect::<Vec<_>>()
     ), 1..7), first in 0..5usize) {
-        let text = format!("{} {}", crate::tools::TOOLS[first].name, words.join(" "));
-        let surroundings = Surroundings { folder: "/nowhere".into(), variables: Box::new(|_| None), settings: Settings::default() };
-        for dialect in [Dialect::Posix, Dialect::PowerShell] {
-            let rulings = Judge::given(&surroundings, &Engagement::default()).command(&text, dialect);
-            prop_assert!(!ruling::judgement(&rulings).reason.contains("internal"), "{}", text);
+        let text = format!("{} {}", crate::tools::TOOLS.0[first].name, words.join(" "));
+        let project = remit_test_support::folder_with(&[(".ravenclaude/environment-context.md", "")]);
+        for dialect in [Dialect::Bash, Dialect::PowerShell] {
+            let verdict = judge(&Request::Command { text: text.clone(), dialect }, &bare_surroundings(project.path()));
+            prop_assert!(!verdict.reason.contains("internal"), "{}", text);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use remit_model::is_one_of;
+
 use super::*;
 
 #[test]
@@ -41,14 +43,22 @@ fn commands_as_agents_write_them() {
 
 #[test]
 fn the_tables_name_only_catalogue_actions() {
-    for cli in crate::tools::TOOLS {
-        let file = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("src/tools/{}/actions.txt", cli.name));
-        let rules = Rules(fs::read_to_string(file).unwrap().leak());
-        for action in rules.lines().flat_map(|(_, actions)| actions.split(' ')) {
+    for (tool, platform) in [
+        ("pac", "Power Platform"),
+        ("az", "Azure"),
+        ("aws", "AWS"),
+        ("gcloud", "Google Cloud"),
+        ("gh", "GitHub"),
+    ] {
+        let platform = remit_model::platform(Some(platform));
+        let file =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/tools/{tool}/actions.txt"));
+        let table = fs::read_to_string(file).unwrap();
+        for action in remit_model::table::lines(&table).flat_map(|(heading, _)| heading.split(' '))
+        {
             assert!(
                 is_one_of("local|switch|group", action)
-                    || cli.platform.by_id(action.parse().unwrap()).is_some(),
+                    || platform.by_id(action.parse().unwrap()).is_some(),
                 "{action}"
             );
         }

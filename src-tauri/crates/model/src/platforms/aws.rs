@@ -8,6 +8,7 @@ pub const PLATFORM: Platform = Platform {
     noun: "account",
     nouns: "accounts",
     parse_id,
+    reads_need_no_entry: false,
     reports_secret_access: true,
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),

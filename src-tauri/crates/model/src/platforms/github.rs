@@ -8,6 +8,7 @@ pub const PLATFORM: Platform = Platform {
     noun: "repository",
     nouns: "repositories",
     parse_id,
+    reads_need_no_entry: true,
     reports_secret_access: false,
     catalogue: &[
         common::READ_CONFIGURATION.such_as("Look at the code, settings and workflow runs"),

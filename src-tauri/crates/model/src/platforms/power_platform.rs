@@ -18,6 +18,7 @@ pub const PLATFORM: Platform = Platform {
     noun: "environment",
     nouns: "environments",
     parse_id,
+    reads_need_no_entry: false,
     reports_secret_access: false,
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List solutions, tables and flows, and their settings"),

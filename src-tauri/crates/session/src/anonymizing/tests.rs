@@ -2,9 +2,9 @@ use ClientChoice::{Anonymize, Keep};
 use DoubtKind::{Address, EntryName, EntryUrl, Word};
 use proptest::prelude::*;
 use remit_context_file::Document;
-use remit_guard::{Answer, try_command};
+use remit_guard::{Answer, Request, Surroundings, judge};
 use remit_model::{Access, Beyond, Entry};
-use remit_store::{Project, Variables};
+use remit_store::{Settings, Variables};
 
 use super::*;
 
@@ -163,9 +163,12 @@ const KNOWN_TO_THE_GUARD: &str = "## Active environments
 
 #[test]
 fn the_guard_answers_the_same_before_and_after() {
-    let folder = tempfile::tempdir().unwrap();
-    let project = Project::open(folder.path()).unwrap();
     let answers = |text: &str| {
+        let project =
+            remit_test_support::folder_with(&[(".ravenclaude/environment-context.md", text)]);
+        let no_variables = Variables::Given(Default::default());
+        let surroundings =
+            Surroundings::in_project(project.path(), no_variables, Settings::default());
         let commands = [
             "az group delete -n a --subscription acme-dev",
             "az group delete -n a --subscription acme-prod",
@@ -175,12 +178,7 @@ fn the_guard_answers_the_same_before_and_after() {
             "pac solution delete -sn a --environment https://acmesales.crm4.dynamics.com",
         ];
         commands.map(|command| {
-            let judged = try_command(
-                &Variables::Given(Default::default()),
-                &project,
-                read(text).engagement(),
-                command,
-            );
+            let judged = judge(&Request::typed(command), &surroundings);
             (judged.answer, judged.reason.replace("Acme", "Client-A"))
         })
     };

@@ -1,4 +1,5 @@
-//! The CLIs' own settings files, read once for both the probes and the guard.
+//! The CLIs' own settings files, as both the probes and the guard understand them.
 
 pub mod aws;
+pub mod gh;
 pub mod ini;

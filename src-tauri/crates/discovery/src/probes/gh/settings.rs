@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use remit_process::Failure;
 use remit_store::Variables;
+use remit_store::cli_config::gh::config_folder;
 use serde::Deserialize;
 
 const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
@@ -18,7 +19,7 @@ impl Settings<'_> {
     pub(super) fn hosts(&self) -> Result<Hosts, Failure> {
         let unreadable =
             || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());
-        let bytes = match self.folder() {
+        let bytes = match config_folder(|name| self.0.non_empty(name).map(PathBuf::from)) {
             Some(folder) => remit_store::read_bytes(&folder.join("hosts.yml"), LARGEST_SETTINGS)
                 .map_err(|_| unreadable())?,
             None => None,
@@ -42,16 +43,6 @@ impl Settings<'_> {
             ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
         };
         names.into_iter().find(|name| self.0.non_empty(name).is_some())
-    }
-
-    fn folder(&self) -> Option<PathBuf> {
-        let below = |name: &str, folder: &str| {
-            self.0.non_empty(name).map(|path| PathBuf::from(path).join(folder))
-        };
-        below("GH_CONFIG_DIR", "")
-            .or_else(|| below("XDG_CONFIG_HOME", "gh"))
-            .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
-            .or_else(|| below(Variables::HOME, ".config/gh"))
     }
 }
 

@@ -1,19 +1,18 @@
-//! The account that a profile leads to: by the config file, or else by what discovery saw.
-
-use std::path::PathBuf;
+//! The account that a call's profile leads to: by the config file, or else by what discovery saw.
 
 use remit_model::Named;
-use remit_store::cli_config::aws::profile_name;
-use remit_store::cli_config::ini;
+use remit_model::platforms::aws::is_account;
+use remit_shell::{Arguments, UNKNOWN};
+use remit_store::Variables;
+use remit_store::cli_config::aws::{self as config, CONFIG, CREDENTIALS};
 
-use super::is_account;
-use crate::{Invocation, Target, UNREADABLE};
+use crate::tools::ToolCall;
+use crate::tools::target::{COMPUTED, KnownTarget, Target, UNREADABLE, UnknownTarget};
 
-/// The settings that say where a profile's credentials come from. The first three hold an account.
-const KEPT: &[&str] = &[
-    "role_arn",
-    "sso_account_id",
-    "login_session",
+/// Each holds an account, alone or in an ARN.
+const ACCOUNT_SETTINGS: [&str; 3] = ["role_arn", "sso_account_id", "login_session"];
+/// The other settings that say where a profile's credentials come from.
+const SOURCE_SETTINGS: [&str; 8] = [
     "credential_process",
     "credential_source",
     "source_profile",
@@ -30,39 +29,72 @@ struct Profile {
     description: String,
 }
 
-pub(super) fn account_of(call: &Invocation, name: &str) -> Result<Option<String>, Target> {
-    let profile = read(call, name)?;
-    Ok(profile.account.or_else(|| call.discovered(&profile.description)))
+pub(super) fn account(call: &ToolCall, arguments: &Arguments) -> Target {
+    call.ensure_default_unchanged()?;
+    let name = profile_name(call, arguments)?;
+    if name.contains(UNKNOWN) || name.is_empty() {
+        return Err(COMPUTED);
+    }
+    if call.sets_variable(CREDENTIALS.variable) {
+        return Err(UnknownTarget("it uses another credentials file"));
+    }
+    let profile = read(call, &name)?;
+    let account = profile.account.or_else(|| call.id_from_discovery(&profile.description));
+    let uses_other_config =
+        call.sets_variable(CONFIG.variable) || call.sets_variable(Variables::HOME);
+    if account.is_none() && uses_other_config {
+        return Err(UnknownTarget("it uses other settings, which name no account"));
+    }
+    Ok(KnownTarget {
+        is_assumed: account.is_none() && name == "default",
+        ids: Vec::from_iter(account),
+        names: Vec::new(),
+        profile: Some(name),
+    })
 }
 
-pub(super) fn describe(call: &Invocation, login: &Named) -> Option<String> {
+pub(super) fn describe(call: &ToolCall, login: &Named) -> Option<String> {
     let name = login.name.as_deref().filter(|_| login.kind == "profile")?;
     let profile = read(call, name).ok()?;
     profile.account.is_none().then_some(profile.description)
 }
 
-fn read(call: &Invocation, name: &str) -> Result<Profile, Target> {
-    let config = file(call, "AWS_CONFIG_FILE", "config")?;
-    let sections = ini::parse(&call.settings(&config)?, KEPT).ok_or(UNREADABLE)?;
-    let own = sections.into_iter().filter(|(header, _)| {
-        header.contains(name) && profile_name(header).is_some_and(|it| it == name)
-    });
-    let mut keys: ini::Section = own.flat_map(|(_, keys)| keys).collect();
-    keys.retain(|key, _| KEPT.contains(&key.as_str()));
-
-    let value = KEPT[..3].iter().find_map(|key| keys.get(*key));
-    let account = value.map(|value| value.split(':').nth(4).unwrap_or(value));
-    let credentials = file(call, "AWS_SHARED_CREDENTIALS_FILE", "credentials").unwrap_or_default();
-    let files = [config, credentials].map(|file| file.display().to_string());
-    Ok(Profile {
-        account: account.filter(|id| is_account(id)).map(str::to_owned),
-        description: serde_json::json!(["aws", name, files, keys]).to_string(),
-    })
+/// `--profile` beats keys in variables, which beat `AWS_PROFILE`.
+fn profile_name(call: &ToolCall, arguments: &Arguments) -> Result<String, UnknownTarget> {
+    if let Some(name) = arguments.values("--profile").pop() {
+        return Ok(name.to_owned());
+    }
+    for name in ["AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE"] {
+        if call.variable(name)?.is_some() {
+            return Err(UnknownTarget("its credentials come from variables"));
+        }
+    }
+    match (call.variable("AWS_PROFILE")?, call.variable("AWS_DEFAULT_PROFILE")?) {
+        (Some(one), Some(other)) if one != other => {
+            Err(UnknownTarget("two variables name different profiles"))
+        }
+        (one, other) => Ok(one.or(other).unwrap_or_else(|| "default".to_owned())),
+    }
 }
 
-fn file(call: &Invocation, variable: &str, usual: &str) -> Result<PathBuf, Target> {
-    match call.path(variable)? {
-        Some(file) => Ok(file),
-        None => Ok(call.home()?.join(".aws").join(usual)),
-    }
+fn read(call: &ToolCall, name: &str) -> Result<Profile, UnknownTarget> {
+    let path_of = |file: config::File| match call.path_in(file.variable)? {
+        Some(path) => Ok(path),
+        None => Ok(file.usual_path(&call.home()?)),
+    };
+    let config_path = path_of(CONFIG)?;
+    let wanted = [&ACCOUNT_SETTINGS[..], &SOURCE_SETTINGS].concat();
+    let profiles = config::profiles(&call.read_settings(&config_path)?, &wanted);
+    let mut settings = profiles.ok_or(UNREADABLE)?.remove(name).unwrap_or_default();
+    settings.retain(|key, _| wanted.contains(&key.as_str()));
+
+    let value = ACCOUNT_SETTINGS.iter().find_map(|key| settings.get(*key));
+    let account = value.map(|value| value.split(':').nth(4).unwrap_or(value));
+    let paths = [config_path, path_of(CREDENTIALS).unwrap_or_default()];
+    let paths = paths.map(|path| path.display().to_string());
+    Ok(Profile {
+        account: account.filter(|id| is_account(id)).map(str::to_owned),
+        // Users' `logins.json` holds this text's fingerprint, so its form must not change.
+        description: serde_json::json!(["aws", name, paths, settings]).to_string(),
+    })
 }

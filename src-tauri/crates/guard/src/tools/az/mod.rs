@@ -1,67 +1,65 @@
 //! What an az command would do, and in which subscription.
 
 mod rest;
+mod subscriptions;
 
-use remit_model::{is_guid, is_one_of};
-use remit_shell::UNKNOWN;
-use serde::Deserialize;
+use remit_model::platforms::azure::PLATFORM;
+use remit_model::{ActionId, is_guid, is_one_of};
+use remit_shell::{Arguments, Syntax, UNKNOWN};
+use subscriptions::TENANT;
 
-use crate::{
-    Arguments, Invocation, Place, Reading, Rules, Syntax, Target, Tool, UNREADABLE, ids_after,
-};
+use super::table::{ActionTable, Lookup};
+use super::target::{COMPUTED, Target, UnknownTarget};
+use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
-    name: "az",
-    platform: &remit_model::platforms::azure::PLATFORM,
-    read,
-    also_called: &["azure.cli"],
-    reads_are_free: false,
-    follows_git: false,
-    switched_by: "",
+    other_names: &["azure.cli"],
     default_kept_in: &[".azure/azureprofile", ".azure/config"],
-    request: |_, _| None,
-    describe_login: None,
+    ..Tool::new("az", effects)
 };
 
-const RULES: Rules = Rules(include_str!("actions.txt"));
+const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 const SYNTAX: Syntax = Syntax {
     switches: "--debug|--verbose|--only-show-errors|--yes|-y|--no-wait|--force|--all|--help|-h|--version",
     takes_lists: true,
     long_with_one_dash: false,
 };
-const TENANT: Target = Target::Untold("it reaches beyond any one subscription");
+const SECRET_SHOWING_FLAGS: &str =
+    "--show-val*|--show-secret*|--include-*secret*|--secret|--include-full-endpoint-url";
+const ID_FLAGS: &str = "--id|--resource|--resource-id|--scopes|--*-subscription|--*subscription-id";
+const TENANT_WIDE_GROUPS: &str = "ad|billing|devops|repos|pipelines|boards|artifacts|graph";
 
-fn read(call: &Invocation) -> Reading {
-    let mut arguments = Arguments::parse(call.words(), &SYNTAX);
+fn effects(call: &ToolCall) -> Effects {
+    let mut arguments = Arguments::parse(call.arguments(), &SYNTAX);
     // az takes any unambiguous start of a flag.
     for (flag, shortest) in [("--subscription", 4), ("--scope", 4), ("--management-group", 8)] {
         arguments.spell_out(flag, shortest);
     }
     // az finds its command before the first flag; later words are operands.
-    let words = call.words().iter().map(|word| word.text.as_str());
-    let leading = words.take_while(|word| !word.starts_with('-')).count();
-    let length = if leading == 0 { arguments.operands.len() } else { leading };
+    let before_flags = call.arguments().iter().take_while(|it| !it.text.starts_with('-')).count();
+    let length = if before_flags == 0 { arguments.operands.len() } else { before_flags };
     let command: Vec<String> =
-        arguments.operands.iter().take(length).map(|it| it.to_lowercase()).collect();
+        arguments.operands.iter().take(length).map(|word| word.to_lowercase()).collect();
     let command: Vec<&str> = command.iter().map(String::as_str).collect();
-    if arguments.wants_help || (command.is_empty() && arguments.values("*").len() <= 1) {
-        return Reading::default();
+    // With more values than one, an unfamiliar switch may have swallowed the command.
+    let has_no_command = command.is_empty() && arguments.values("*").len() <= 1;
+    if arguments.wants_help || has_no_command {
+        return Effects::default();
     }
     if command == ["rest"] {
-        return rest::read(call, arguments);
+        return rest::effects(call, arguments);
     }
-    let mut actions = match command.iter().any(|word| word.contains(UNKNOWN)) {
-        true => vec!["any-write"],
-        false => RULES.of(&command),
-    };
-    if let Some(local) = Reading::local(&actions) {
-        return local;
+    let Lookup { mut actions, changes_default, .. } = TABLE.look_up(&command);
+    if actions.is_empty() {
+        return Effects::local(changes_default);
     }
-    add_effects_of_flags(&command, &arguments, &mut actions);
+    apply_flags(&command, &arguments, &mut actions);
     let account = call.variable("AZURE_STORAGE_ACCOUNT").ok().flatten();
     let mut resources = resources(&command, &arguments);
-    resources.extend(account.as_deref().filter(|_| command.first() == Some(&"storage")));
-    Reading::new(&actions, &targets(call, &command, &arguments)).naming(resources)
+    if command.first() == Some(&"storage") {
+        resources.extend(account.as_deref());
+    }
+    Effects::on(&PLATFORM, &actions, &targets(call, &command, &arguments)).with_resources(resources)
 }
 
 /// These are reached by a worldwide name, whatever the subscription.
@@ -77,151 +75,88 @@ fn resources<'a>(command: &[&str], arguments: &Arguments<'a>) -> Vec<&'a str> {
     names
 }
 
-fn add_effects_of_flags(command: &[&str], arguments: &Arguments, actions: &mut Vec<&'static str>) {
-    if actions == &["read-configuration"] {
-        if arguments.has(
-            "--show-val*|--show-secret*|--include-*secret*|--secret|--include-full-endpoint-url",
-        ) {
-            *actions = vec!["read-secrets"];
+/// Where flags decide what a command does.
+fn apply_flags(command: &[&str], arguments: &Arguments, actions: &mut Vec<ActionId>) {
+    if actions == &[ActionId::ReadConfiguration] {
+        if arguments.has(SECRET_SHOWING_FLAGS) {
+            *actions = vec![ActionId::ReadSecrets];
         }
         return;
     }
-    let says = |flags, words| {
-        arguments
-            .values(flags)
-            .iter()
-            .any(|it| is_one_of(words, &it.to_lowercase()) || it.contains(UNKNOWN))
+    let may_be = |flags, values| {
+        let fits = |it: &&str| is_one_of(values, &it.to_lowercase()) || it.contains(UNKNOWN);
+        arguments.values(flags).iter().any(fits)
     };
-    if says("--mode|--mod", "complete")
-        || says("--action-on-unmanage|--aou", "delete*")
-        || (command.last() == Some(&"sync")
-            && command[0] == "storage"
-            && !says("--delete-destination", "false"))
-    {
-        actions.push("delete");
+    let deletes_what_is_not_deployed =
+        may_be("--mode|--mod", "complete") || may_be("--action-on-unmanage|--aou", "delete*");
+    let deletes_by_syncing =
+        matches!(command, ["storage", .., "sync"]) && !may_be("--delete-destination", "false");
+    if deletes_what_is_not_deployed || deletes_by_syncing {
+        actions.push(ActionId::Delete);
     }
-    if arguments.has("--role|--public-access|--admin-password|--attach-acr")
-        && command.last() != Some(&"create")
-        || arguments.has("--role")
-    {
-        actions.push("manage-access");
+    let opens_existing_resource = command.last() != Some(&"create")
+        && arguments.has("--public-access|--admin-password|--attach-acr");
+    if arguments.has("--role") || opens_existing_resource {
+        actions.push(ActionId::ManageAccess);
     }
     if command == ["containerapp", "update"] && arguments.has("--image|-i") {
-        actions[0] = "deploy-code";
+        actions[0] = ActionId::DeployCode;
     }
 }
 
-fn targets(call: &Invocation, command: &[&str], arguments: &Arguments) -> Vec<Target> {
-    let mut written = arguments.values("--subscription");
-    if command.first() == Some(&"account") {
-        written.extend(arguments.values("-s"));
-    }
-    let mut targets: Vec<Target> = written.into_iter().map(|it| subscription(call, it)).collect();
-    // A resource id takes the default's place.
-    for id in arguments.values("--ids|--scope") {
-        if id.starts_with([UNKNOWN, '@']) {
-            targets.push(Target::COMPUTED);
-        } else if id.starts_with('/') || id.starts_with("subscriptions/") {
-            let inside = in_resource_id(call, id);
-            targets.extend(if inside.is_empty() { vec![TENANT] } else { inside });
-        }
-    }
-    let is_beyond = matches!(
-        command,
-        [
-            "ad" | "billing" | "devops" | "repos" | "pipelines" | "boards" | "artifacts" | "graph",
-            ..
-        ] | ["account", "management-group" | "alias" | "tenant" | "subscription", ..]
-            | ["deployment" | "stack", "mg" | "tenant", ..]
-    );
-    if is_beyond || arguments.has("--management-group|--management-group-id") {
-        targets.push(TENANT);
-    }
+fn targets(call: &ToolCall, command: &[&str], arguments: &Arguments) -> Vec<Target> {
+    let mut targets = chosen_targets(call, command, arguments);
     if targets.is_empty() {
-        targets.push(default(call));
+        targets.push(subscriptions::default(call));
     }
-    targets.extend(arguments.texts().into_iter().flat_map(|text| in_resource_id(call, text)));
-    let others = arguments.values("--*subscription*").into_iter().filter(|id| is_guid(id));
-    targets.extend(others.map(|id| subscription(call, id)));
-    let ids = arguments
-        .values("--id|--resource|--resource-id|--scopes|--*-subscription|--*subscription-id");
-    if arguments.unknown > 0 || ids.iter().any(|id| id.starts_with(UNKNOWN)) {
-        targets.push(Target::COMPUTED);
+    // Any other subscription that is mentioned may be changed as well.
+    for text in arguments.texts() {
+        targets.extend(subscriptions::in_resource_id(call, text));
     }
-    let has_own_key = arguments.has("--connection-string|--sas-token|--account-key")
-        || ["AZURE_STORAGE_CONNECTION_STRING", "AZURE_STORAGE_KEY", "AZURE_STORAGE_SAS_TOKEN"]
-            .iter()
-            .any(|name| call.variable(name) != Ok(None));
-    if has_own_key && command.first().is_some_and(|it| is_one_of("storage|appconfig|iot", it)) {
-        targets
-            .push(Target::Untold("it brings its own key, which may open any subscription’s data"));
+    let other_ids = arguments.values("--*subscription*").into_iter().filter(|id| is_guid(id));
+    targets.extend(other_ids.map(|id| subscriptions::named(call, id)));
+    if arguments.unknown > 0 || arguments.values(ID_FLAGS).iter().any(|it| it.starts_with(UNKNOWN))
+    {
+        targets.push(Err(COMPUTED));
+    }
+    if matches!(command, ["storage" | "appconfig" | "iot", ..]) && has_own_key(call, arguments) {
+        let cause = "it brings its own key, which may open any subscription’s data";
+        targets.push(Err(UnknownTarget(cause)));
     }
     targets
 }
 
-fn in_resource_id(call: &Invocation, text: &str) -> Vec<Target> {
-    // A Service Bus topic has `subscriptions` too, but not by id.
-    let ids = ids_after(text, "subscriptions/").into_iter();
-    ids.filter(|id| is_guid(id) || id.contains(UNKNOWN))
-        .take(64)
-        .map(|id| subscription(call, id))
-        .collect()
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Subscription {
-    id: String,
-    name: Option<String>,
-    #[serde(default)]
-    is_default: bool,
-}
-
-impl Subscription {
-    fn target(&self) -> Target {
-        let names = self.name.iter().cloned().collect();
-        Target::At(Place { ids: vec![self.id.to_lowercase()], names, ..Place::default() })
+/// Those that take the default subscription's place.
+fn chosen_targets(call: &ToolCall, command: &[&str], arguments: &Arguments) -> Vec<Target> {
+    let mut names = arguments.values("--subscription");
+    if command.first() == Some(&"account") {
+        names.extend(arguments.values("-s"));
     }
-}
-
-/// azureProfile.json lists subscriptions. Tokens are in other files.
-fn subscriptions(call: &Invocation) -> Result<Vec<Subscription>, Target> {
-    #[derive(Deserialize)]
-    struct Profile {
-        #[serde(default)]
-        subscriptions: Vec<Subscription>,
+    let mut targets = Vec::from_iter(names.into_iter().map(|it| subscriptions::named(call, it)));
+    for id in arguments.values("--ids|--scope") {
+        if id.starts_with([UNKNOWN, '@']) {
+            targets.push(Err(COMPUTED));
+        } else if id.starts_with('/') || id.starts_with("subscriptions/") {
+            let named = subscriptions::in_resource_id(call, id);
+            targets.extend(if named.is_empty() { vec![TENANT] } else { named });
+        }
     }
-    let folder = match call.path("AZURE_CONFIG_DIR")? {
-        Some(folder) => folder,
-        None => call.home()?.join(".azure"),
+    let is_tenant_wide = match command {
+        ["account", "management-group" | "alias" | "tenant" | "subscription", ..] => true,
+        ["deployment" | "stack", "mg" | "tenant", ..] => true,
+        [group, ..] => is_one_of(TENANT_WIDE_GROUPS, group),
+        [] => false,
     };
-    match call.settings(&folder.join("azureProfile.json"))?.as_str() {
-        "" => Ok(Vec::new()),
-        text => Ok(serde_json::from_str::<Profile>(text).map_err(|_| UNREADABLE)?.subscriptions),
+    if is_tenant_wide || arguments.has("--management-group|--management-group-id") {
+        targets.push(TENANT);
     }
+    targets
 }
 
-fn subscription(call: &Invocation, written: &str) -> Target {
-    let is_it = |it: &&Subscription| {
-        it.id.eq_ignore_ascii_case(written)
-            || it.name.as_ref().is_some_and(|name| name.to_lowercase() == written.to_lowercase())
-    };
-    let all = subscriptions(call).unwrap_or_default();
-    match all.iter().filter(is_it).collect::<Vec<_>>()[..] {
-        [] if is_guid(written) => Target::id(written),
-        [] => Target::name(written),
-        [first, ref rest @ ..] if rest.iter().all(|it| it.id == first.id) => first.target(),
-        _ => Target::Untold("several subscriptions have that name"),
-    }
-}
-
-fn default(call: &Invocation) -> Target {
-    let all = match call.ensure_not_switched().and_then(|()| subscriptions(call)) {
-        Ok(all) => all,
-        Err(untold) => return untold,
-    };
-    match all.iter().filter(|it| it.is_default).collect::<Vec<_>>()[..] {
-        [only] => only.target(),
-        _ => Target::NO_DEFAULT,
-    }
+fn has_own_key(call: &ToolCall, arguments: &Arguments) -> bool {
+    let variables =
+        ["AZURE_STORAGE_CONNECTION_STRING", "AZURE_STORAGE_KEY", "AZURE_STORAGE_SAS_TOKEN"];
+    let may_be_set = |name: &&str| call.variable(name) != Ok(None);
+    arguments.has("--connection-string|--sas-token|--account-key")
+        || variables.iter().any(may_be_set)
 }

@@ -1,76 +1,90 @@
 //! `az rest`, which sends any request with the user's token.
 
-use remit_model::{host_and_path, is_one_of};
-use remit_shell::UNKNOWN;
+use remit_model::platforms::azure::PLATFORM;
+use remit_model::{ActionId, host_and_path, is_one_of};
+use remit_shell::{Arguments, UNKNOWN};
 
-use super::{TENANT, default, in_resource_id, subscription};
-use crate::tools::TOOLS;
-use crate::{Arguments, Invocation, Reading, Target};
+use super::subscriptions::{self, TENANT};
+use crate::tools::target::COMPUTED;
+use crate::tools::{Effects, ToolCall, dataverse};
 
-pub(super) fn read(call: &Invocation, mut arguments: Arguments) -> Reading {
+/// The parts of Microsoft Graph that hold people's content. The rest is the directory.
+const GRAPH_CONTENT: &str = "*messages|drive*|mail*|chats|calendar*|events|sites|contacts";
+const SECRET_LISTINGS: &str =
+    "list|list*keys|list*secrets|list*credential*|list*strings|list*sas|publishxml";
+
+pub(super) fn effects(call: &ToolCall, mut arguments: Arguments) -> Effects {
     arguments.spell_out("--method", 3);
     arguments.spell_out("--headers", 5);
-    let overridden =
+    // As by `X-HTTP-Method-Override`.
+    let is_overridden =
         arguments.values("--headers").iter().any(|it| it.to_lowercase().contains("-method"));
-    let method = match arguments.values("--method|-m").last() {
-        _ if overridden || arguments.unknown > 0 => UNKNOWN.to_string(),
-        Some(method) => method.to_lowercase(),
-        None => "get".to_owned(),
+    let method = if is_overridden || arguments.unknown > 0 {
+        UNKNOWN.to_string()
+    } else {
+        arguments.values("--method|-m").pop().unwrap_or("get").to_lowercase()
     };
     let url = arguments.values("--url|--uri|-u").pop().unwrap_or_default();
-    if let Some(elsewhere) = TOOLS.iter().find_map(|cli| (cli.request)(&method, url)) {
-        return elsewhere;
+    if dataverse::is_url(url) {
+        return dataverse::request_effects(&method, url);
     }
     let (host, path) = host_and_path(url);
     let path = path.split('?').next().unwrap_or(path).to_lowercase();
-    let is_manager = host.is_empty() || host.starts_with("management.");
-    let mut targets = in_resource_id(call, &path);
+    let mut targets = subscriptions::in_resource_id(call, &path);
+    // az fills this in.
     if path.contains("{subscriptionid}") {
-        let written = arguments.values("--subscription").pop();
-        targets.push(written.map_or_else(|| default(call), |it| subscription(call, it)));
+        targets.push(match arguments.values("--subscription").pop() {
+            Some(name) => subscriptions::named(call, name),
+            None => subscriptions::default(call),
+        });
     }
     if url.starts_with(UNKNOWN) || path.contains("..") {
-        targets.push(Target::COMPUTED);
-    } else if targets.is_empty() || !is_manager {
+        targets.push(Err(COMPUTED));
+    } else if targets.is_empty() || !is_resource_manager(&host) {
         targets.push(TENANT);
     }
-    let bodies = arguments.values("--body|-b").into_iter();
-    targets.extend(bodies.flat_map(|body| in_resource_id(call, body)));
-    Reading::new(&actions(&method, &host, &path, is_manager), &targets)
+    for body in arguments.values("--body|-b") {
+        targets.extend(subscriptions::in_resource_id(call, body));
+    }
+    Effects::on(&PLATFORM, &actions(&method, &host, &path), &targets)
 }
 
-fn actions(method: &str, host: &str, path: &str, is_manager: bool) -> Vec<&'static str> {
+/// az sends a URL without a host to Resource Manager.
+fn is_resource_manager(host: &str) -> bool {
+    host.is_empty() || host.starts_with("management.")
+}
+
+fn actions(method: &str, host: &str, path: &str) -> Vec<ActionId> {
+    if matches!(method, "get" | "head" | "options") {
+        return vec![read_action(host, path)];
+    }
     let last = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let is_directory = host.starts_with("graph.")
-        && !path.split('/').any(|it| {
-            is_one_of("*messages|drive*|mail*|chats|calendar*|events|sites|contacts", it)
-        });
-    let action = match method {
-        "get" | "head" | "options" => {
-            return vec![match host {
-                _ if is_manager || is_directory => "read-configuration",
-                _ if host.contains("vault.") => "read-secrets",
-                _ => "read-data",
-            }];
+    let is_query = path.ends_with("/microsoft.resourcegraph/resources");
+    let mut actions = vec![match method {
+        "post" if is_resource_manager(host) && is_query => ActionId::ReadConfiguration,
+        "post" if is_resource_manager(host) && is_one_of(SECRET_LISTINGS, last) => {
+            ActionId::ReadSecrets
         }
-        "post" if is_manager && path.ends_with("/microsoft.resourcegraph/resources") => {
-            "read-configuration"
-        }
-        "post"
-            if is_manager
-                && is_one_of(
-                    "list|list*keys|list*secrets|list*credential*|list*strings|list*sas|publishxml",
-                    last,
-                ) =>
-        {
-            "read-secrets"
-        }
-        "post" if is_one_of("start|stop|restart|deallocate|poweroff", last) => "start-stop",
-        "put" | "patch" if path.contains("/config/") => "change-app-settings",
-        "put" | "patch" => "change-resources",
-        "delete" => "delete",
-        _ => "any-write",
-    };
-    let is_access = path.contains("/microsoft.authorization/") || path.contains("/accesspolicies");
-    [action].into_iter().chain(is_access.then_some("manage-access")).collect()
+        "post" if is_one_of("start|stop|restart|deallocate|poweroff", last) => ActionId::StartStop,
+        "put" | "patch" if path.contains("/config/") => ActionId::ChangeAppSettings,
+        "put" | "patch" => ActionId::ChangeResources,
+        "delete" => ActionId::Delete,
+        _ => ActionId::AnyWrite,
+    }];
+    if path.contains("/microsoft.authorization/") || path.contains("/accesspolicies") {
+        actions.push(ActionId::ManageAccess);
+    }
+    actions
+}
+
+fn read_action(host: &str, path: &str) -> ActionId {
+    let is_directory =
+        host.starts_with("graph.") && !path.split('/').any(|part| is_one_of(GRAPH_CONTENT, part));
+    if is_resource_manager(host) || is_directory {
+        ActionId::ReadConfiguration
+    } else if host.contains("vault.") {
+        ActionId::ReadSecrets
+    } else {
+        ActionId::ReadData
+    }
 }

@@ -1,25 +1,20 @@
 //! What a gcloud command would do, and in which project.
 
-use remit_model::is_one_of;
-use remit_shell::UNKNOWN;
+use remit_model::platforms::google_cloud::PLATFORM;
+use remit_model::{ActionId, is_one_of};
+use remit_shell::{Arguments, Syntax, UNKNOWN};
 use remit_store::cli_config::ini;
 
-use crate::{Arguments, Invocation, Reading, Rules, Syntax, Target, Tool, UNREADABLE, ids_after};
+use super::table::{ActionTable, Lookup};
+use super::target::{self, COMPUTED, NO_DEFAULT, Target, UNREADABLE, UnknownTarget, ids_after};
+use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
-    name: "gcloud",
-    platform: &remit_model::platforms::google_cloud::PLATFORM,
-    read,
-    also_called: &[],
-    reads_are_free: false,
-    follows_git: false,
-    switched_by: "",
     default_kept_in: &["gcloud/active_config", "gcloud/configurations"],
-    request: |_, _| None,
-    describe_login: None,
+    ..Tool::new("gcloud", effects)
 };
 
-const RULES: Rules = Rules(include_str!("actions.txt"));
+const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 /// Every word that names a command group in gcloud 588. The first other word is the verb.
 const GROUPS: &str = include_str!("groups.txt");
 const SYNTAX: Syntax = Syntax {
@@ -27,10 +22,13 @@ const SYNTAX: Syntax = Syntax {
     takes_lists: false,
     long_with_one_dash: false,
 };
-const ORGANIZATION: Target = Target::Untold("it reaches beyond any one project");
+/// A project in one of these is not changed: they say where an image comes from, or who pays.
+const MENTIONING_FLAGS: &str =
+    "--billing-project|--*image*|--filter|--format|--member|--description";
+const ORGANIZATION: Target = Err(UnknownTarget("it reaches beyond any one project"));
 
-fn read(call: &Invocation) -> Reading {
-    let mut arguments = Arguments::parse(call.words(), &SYNTAX);
+fn effects(call: &ToolCall) -> Effects {
+    let mut arguments = Arguments::parse(call.arguments(), &SYNTAX);
     arguments.spell_out("--project", 6);
     arguments.spell_out("--configuration", 9);
     let words = match &arguments.operands[..] {
@@ -38,139 +36,142 @@ fn read(call: &Invocation) -> Reading {
         all => all,
     };
     if words.is_empty() || arguments.wants_help {
-        return Reading::default();
+        return Effects::default();
     }
-    let is_group = |word: &&&str| GROUPS.split_ascii_whitespace().any(|group| group == **word);
-    let groups = words.iter().take(16).take_while(is_group).count();
-    let (mut actions, length) = RULES.of_start(&words[..words.len().min(groups + 1)]);
-    if let Some(local) = Reading::local(&actions) {
-        return local;
+    let is_group = |word: &str| GROUPS.split_ascii_whitespace().any(|group| group == word);
+    let groups = words.iter().take(16).take_while(|word| is_group(word)).count();
+    let groups_and_verb = &words[..words.len().min(groups + 1)];
+    let Lookup { mut actions, changes_default, length } = TABLE.look_up_start(groups_and_verb);
+    if actions.is_empty() {
+        return Effects::local(changes_default);
     }
     let (command, operands) = words.split_at(length);
-    refine(command, operands, &arguments, &mut actions);
-    let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "gs://"));
-    Reading::new(&actions, &targets(call, command, operands, &arguments)).naming(buckets)
-}
-
-/// Where operands or flags decide what a command does.
-fn refine(
-    command: &[&str],
-    operands: &[&str],
-    arguments: &Arguments,
-    actions: &mut Vec<&'static str>,
-) {
     match command {
-        ["storage", verb @ ("cp" | "mv" | "rsync")] => {
-            let is_remote = |path: &&str| path.contains("://") || path.starts_with(UNKNOWN);
-            let Some((to, from)) = operands.split_last() else { return };
-            let from_bucket = from.iter().any(is_remote);
-            // An unfamiliar flag may have swallowed the destination.
-            let uploads =
-                !from_bucket || is_remote(to) || arguments.values("*").iter().any(is_remote);
-            let deletes =
-                (*verb == "mv" && from_bucket) || (uploads && arguments.has("--delete-*"));
-            *actions = [(from_bucket, "read-data"), (uploads, "write-data"), (deletes, "delete")]
-                .into_iter()
-                .filter_map(|(applies, action)| applies.then_some(action))
-                .collect();
+        ["storage", verb @ ("cp" | "mv" | "rsync")] if !operands.is_empty() => {
+            actions = copy_actions(verb, operands, &arguments);
         }
-        ["pubsub", .., "pull"] if arguments.has("--auto-ack") => actions.push("write-data"),
+        ["pubsub", .., "pull"] if arguments.has("--auto-ack") => actions.push(ActionId::WriteData),
         ["run", "services" | "jobs", "update"] if arguments.has("--image") => {
-            actions.push("deploy-code")
+            actions.push(ActionId::DeployCode);
         }
         _ => {}
     }
-    if arguments.has("--allow-unauthenticated|--no-invoker-iam-check|--*acl*")
-        && actions != &["read-configuration"]
-    {
-        actions.push("manage-access");
+    let shares = arguments.has("--allow-unauthenticated|--no-invoker-iam-check|--*acl*");
+    if shares && actions != [ActionId::ReadConfiguration] {
+        actions.push(ActionId::ManageAccess);
     }
+    let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "gs://"));
+    Effects::on(&PLATFORM, &actions, &targets(call, command, operands, &arguments))
+        .with_resources(buckets)
+}
+
+/// A copy counts as an upload unless it is plainly from a bucket to a local path.
+fn copy_actions(verb: &str, paths: &[&str], arguments: &Arguments) -> Vec<ActionId> {
+    let may_be_remote = |path: &&str| path.contains("://") || path.starts_with(UNKNOWN);
+    let (sources, destination) = paths.split_at(paths.len() - 1);
+    let from_bucket = sources.iter().any(may_be_remote);
+    // An unfamiliar flag may have swallowed the destination.
+    let to_bucket = destination.iter().chain(&arguments.values("*")).any(may_be_remote);
+    let uploads = to_bucket || !from_bucket;
+    let mut actions = Vec::new();
+    if from_bucket {
+        actions.push(ActionId::ReadData);
+    }
+    if uploads {
+        actions.push(ActionId::WriteData);
+    }
+    if (verb == "mv" && from_bucket) || (uploads && arguments.has("--delete-*")) {
+        actions.push(ActionId::Delete);
+    }
+    actions
 }
 
 fn targets(
-    call: &Invocation,
+    call: &ToolCall,
     command: &[&str],
     operands: &[&str],
     arguments: &Arguments,
 ) -> Vec<Target> {
-    // An operand that names its own project takes the default's place.
-    let mut targets: Vec<Target> =
-        operands.iter().flat_map(|text| projects_in(text, true)).collect();
-    let names_all = !operands.is_empty() && targets.len() >= operands.len();
+    let mut targets: Vec<Target> = Vec::new();
+    for operand in operands {
+        targets.extend(projects_in_path(operand).into_iter().chain(projects_in_name(operand)));
+    }
+    let operands_name_their_projects = !operands.is_empty() && targets.len() >= operands.len();
     match (command, operands) {
         (["projects", "list" | "create" | "search"], _) => targets.push(ORGANIZATION),
         (["projects", _] | ["billing", "projects", _], [project, ..]) => {
-            targets.push(Target::id(project))
+            targets.push(target::with_id(project));
         }
         (["organizations" | "billing" | "identity" | "access-context-manager", ..], _)
         | (["resource-manager", "folders" | "tags", ..], _) => targets.push(ORGANIZATION),
         _ if arguments.has("--organization|--folder|--billing-account") => {
-            targets.push(ORGANIZATION)
+            targets.push(ORGANIZATION);
         }
-        _ if names_all || arguments.has("--project") => {}
-        _ => targets.push(default(call, arguments).unwrap_or_else(|untold| untold)),
+        _ if operands_name_their_projects || arguments.has("--project") => {}
+        _ => targets.push(default_project(call, arguments)),
     }
-    for flag in &arguments.flags {
-        // These only say where an image comes from, or who pays.
-        if is_one_of(
-            "--billing-project|--*image*|--filter|--format|--member|--description",
-            &flag.name,
-        ) {
-            continue;
-        }
+    for flag in arguments.flags.iter().filter(|flag| !is_one_of(MENTIONING_FLAGS, &flag.name)) {
         for value in &flag.values {
             if is_one_of("--project|--*-project|--project-id|--projects", &flag.name) {
-                targets.extend(value.split(',').map(Target::id));
+                targets.extend(value.split(',').map(target::with_id));
             }
-            targets.extend(projects_in(value, is_one_of("--tag|-t", &flag.name)));
+            targets.extend(projects_in_path(value));
+            // The image that a build pushes.
+            if is_one_of("--tag|-t", &flag.name) {
+                targets.extend(projects_in_name(value));
+            }
         }
     }
     if arguments.unknown > 0 || arguments.has("--flags-file") {
-        targets.push(Target::COMPUTED);
+        targets.push(Err(COMPUTED));
     }
     targets
 }
 
-/// In resource names and URLs and, for what the command changes, in image names and service accounts.
-fn projects_in(text: &str, is_changed: bool) -> Vec<Target> {
-    let mut ids = Vec::new();
-    if !text.starts_with("gs://") && is_one_of("projects/*|//*|https://*|*=projects/*", text) {
-        ids = ids_after(text, "projects/");
-    }
-    if is_changed {
-        ids.extend(ids_after(text, "gcr.io/").into_iter().chain(ids_after(text, ".pkg.dev/")));
-        let (name, domain) = text.split_once('@').unwrap_or_default();
-        ids.extend(domain.strip_suffix(".iam.gserviceaccount.com"));
-        ids.extend((domain == "appspot.gserviceaccount.com").then_some(name));
-    }
-    ids.into_iter().filter(|id| !matches!(*id, "" | "-")).map(Target::id).collect()
+/// In a resource name or a URL: `projects/PROJECT/topics/orders`.
+fn projects_in_path(text: &str) -> Vec<Target> {
+    let is_path =
+        !text.starts_with("gs://") && is_one_of("projects/*|//*|https://*|*=projects/*", text);
+    if is_path { projects(ids_after(text, "projects/")) } else { Vec::new() }
 }
 
-fn default(call: &Invocation, arguments: &Arguments) -> Result<Target, Target> {
-    if let Some(project) = call.variable("CLOUDSDK_CORE_PROJECT")? {
-        return Ok(Target::id(&project));
+/// In an image or a service account: `gcr.io/PROJECT/api`, `ci@PROJECT.iam.gserviceaccount.com`.
+fn projects_in_name(text: &str) -> Vec<Target> {
+    let mut ids = [ids_after(text, "gcr.io/"), ids_after(text, ".pkg.dev/")].concat();
+    let (name, domain) = text.split_once('@').unwrap_or_default();
+    ids.extend(domain.strip_suffix(".iam.gserviceaccount.com"));
+    if domain == "appspot.gserviceaccount.com" {
+        ids.push(name);
     }
-    call.ensure_not_switched()?;
-    let folder = match call.path("CLOUDSDK_CONFIG")? {
+    projects(ids)
+}
+
+/// `-` leaves the project for Google to work out.
+fn projects(ids: Vec<&str>) -> Vec<Target> {
+    ids.into_iter().filter(|id| !matches!(*id, "" | "-")).map(target::with_id).collect()
+}
+
+fn default_project(call: &ToolCall, arguments: &Arguments) -> Target {
+    if let Some(project) = call.variable("CLOUDSDK_CORE_PROJECT")? {
+        return target::with_id(&project);
+    }
+    call.ensure_default_unchanged()?;
+    let folder = match call.path_in("CLOUDSDK_CONFIG")? {
         Some(folder) => folder,
-        None if cfg!(windows) => call.path("APPDATA")?.ok_or(Target::NO_DEFAULT)?.join("gcloud"),
+        None if cfg!(windows) => call.path_in("APPDATA")?.ok_or(NO_DEFAULT)?.join("gcloud"),
         None => call.home()?.join(".config/gcloud"),
     };
-    let name = match (
-        arguments.values("--configuration").pop(),
-        call.variable("CLOUDSDK_ACTIVE_CONFIG_NAME")?,
-    ) {
-        (Some(name), _) => name.to_owned(),
-        (None, Some(name)) => name,
-        (None, None) => call.settings(&folder.join("active_config"))?.trim().to_owned(),
+    let by_flag = arguments.values("--configuration").pop().map(str::to_owned);
+    let name = match by_flag.or(call.variable("CLOUDSDK_ACTIVE_CONFIG_NAME")?) {
+        Some(name) => name,
+        None => call.read_settings(&folder.join("active_config"))?.trim().to_owned(),
     };
     if name.contains([UNKNOWN, '/', '\\']) {
-        return Err(Target::COMPUTED);
+        return Err(COMPUTED);
     }
     let name = if name.is_empty() { "default" } else { &name };
-    let text = call.settings(&folder.join(format!("configurations/config_{name}")))?;
+    let text = call.read_settings(&folder.join(format!("configurations/config_{name}")))?;
     let sections = ini::parse(&text, &["project"]).ok_or(UNREADABLE)?;
-    let project =
-        sections.iter().rfind(|(header, _)| header == "core").and_then(|it| it.1.get("project"));
-    project.map(|project| Target::id(project)).ok_or(Target::NO_DEFAULT)
+    let (_, core) = sections.iter().rfind(|(header, _)| header == "core").ok_or(NO_DEFAULT)?;
+    target::with_id(core.get("project").ok_or(NO_DEFAULT)?)
 }

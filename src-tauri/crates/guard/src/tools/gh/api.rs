@@ -1,76 +1,87 @@
 //! `gh api`, which sends any request with the user's token.
 
-use remit_model::host_and_path;
-use remit_model::platforms::github::repository_id;
-use remit_shell::UNKNOWN;
+use remit_model::platforms::github::PLATFORM;
+use remit_model::{ActionId, host_and_path};
+use remit_shell::{Arguments, UNKNOWN};
 
-use super::{ACCOUNT, RULES, repository};
-use crate::{Arguments, Invocation, Reading, Target};
+use super::repository::{self, ACCOUNT};
+use crate::tools::table::ActionTable;
+use crate::tools::target::{COMPUTED, UnknownTarget};
+use crate::tools::{Effects, ToolCall};
 
-const FIELDS: &str = "-f|-F|--field|--raw-field";
+const FIELD_FLAGS: &str = "-f|-F|--field|--raw-field";
 
-pub(super) fn read(call: &Invocation, arguments: &Arguments) -> Reading {
-    let Some(endpoint) = arguments.operands.get(1) else { return Reading::default() };
-    let (host, path) = match (endpoint.contains("://"), arguments.values("--hostname").pop()) {
-        (true, _) => host_and_path(endpoint),
-        (false, host) => (host.map_or_else(|| repository::host(call), str::to_owned), *endpoint),
+pub(super) fn effects(call: &ToolCall, arguments: &Arguments, table: &ActionTable) -> Effects {
+    let Some(&endpoint) = arguments.operands.get(1) else { return Effects::default() };
+    let (host, path) = match arguments.values("--hostname").pop() {
+        _ if endpoint.contains("://") => host_and_path(endpoint),
+        Some(host) => (host.to_owned(), endpoint),
+        None => (repository::default_host(call), endpoint),
     };
     let host = host.trim_start_matches("api.").trim_start_matches("uploads.");
     let path = path.split(['?', '#']).next().unwrap_or(path).trim_matches('/').to_lowercase();
     let parts: Vec<&str> =
         path.trim_start_matches("api/").trim_start_matches("v3/").split('/').collect();
 
-    let hides_flags = arguments.unknown > usize::from(endpoint.starts_with(UNKNOWN));
-    let overridden =
+    // One unknown word may be the endpoint itself. Any other could be `-X DELETE`.
+    let may_hide_flags = arguments.unknown > usize::from(endpoint.starts_with(UNKNOWN));
+    // As by `X-HTTP-Method-Override`.
+    let is_overridden =
         arguments.values("-H|--header").iter().any(|it| it.to_lowercase().contains("-method"));
-    if hides_flags || overridden {
-        return Reading::new(&["any-write"], &[Target::COMPUTED]);
+    if may_hide_flags || is_overridden {
+        return Effects::unknown(&PLATFORM, COMPUTED);
     }
     if parts == ["graphql"] {
-        let action = if only_queries(call, arguments) { "read-configuration" } else { "any-write" };
-        return Reading::new(&[action], &[Target::Untold("GraphQL names what it changes by id")]);
+        let action = if only_queries(call, arguments) {
+            ActionId::ReadConfiguration
+        } else {
+            ActionId::AnyWrite
+        };
+        let target = Err(UnknownTarget("GraphQL names what it changes by id"));
+        return Effects::on(&PLATFORM, &[action], &[target]);
     }
-    let method = match arguments.values("-X|--method").pop() {
-        Some(method) => method.to_lowercase(),
-        // Fields alone make it a POST.
-        None if arguments.has(FIELDS) || arguments.has("--input") => "post".to_owned(),
-        None => "get".to_owned(),
-    };
+    let has_body = arguments.has(FIELD_FLAGS) || arguments.has("--input");
+    let usual_method = if has_body { "post" } else { "get" };
+    let method = arguments.values("-X|--method").pop().unwrap_or(usual_method).to_lowercase();
     if matches!(&*method, "get" | "head") {
-        return Reading::new(&["read-configuration"], &[ACCOUNT]);
+        return Effects::on(&PLATFORM, &[ActionId::ReadConfiguration], &[ACCOUNT]);
     }
-    let (targets, below) = match &parts[..] {
+    let (targets, below_repository) = match &parts[..] {
         _ if parts.contains(&"..") || endpoint.starts_with(UNKNOWN) => {
-            (vec![Target::COMPUTED], &[][..])
+            (vec![Err(COMPUTED)], &[][..])
         }
         ["repos", "{owner}" | ":owner", "{repo}" | ":repo", below @ ..] => {
-            (repository::default(call).unwrap_or_else(|untold| vec![untold]), below)
+            (repository::default(call), below)
         }
         ["repos", owner, name, below @ ..] => {
-            (vec![repository::at(repository_id(&format!("{owner}/{name}"), host))], below)
+            (vec![repository::on_host(&format!("{owner}/{name}"), host)], below)
         }
         all => (vec![ACCOUNT], all),
     };
-    let actions = match method.contains(UNKNOWN) {
-        true => vec!["any-write"],
-        false => RULES.of(&[&["api", &method], below].concat()),
+    let actions = if method.contains(UNKNOWN) {
+        vec![ActionId::AnyWrite]
+    } else {
+        table.look_up_path(&[&["api", &method], below_repository].concat()).actions
     };
-    Reading::new(&actions, &targets)
+    Effects::on(&PLATFORM, &actions, &targets)
 }
 
-fn only_queries(call: &Invocation, arguments: &Arguments) -> bool {
+/// Whether every GraphQL document of the call can be seen, and none holds a mutation. One in a
+/// file cannot be seen; one on standard input (`@-` or `--input -`) can, if the command spells it.
+fn only_queries(call: &ToolCall, arguments: &Arguments) -> bool {
     let input = call.input().and_then(|input| input.known());
-    let fields = arguments.values(FIELDS);
     let mut documents: Vec<Option<&str>> = Vec::new();
-    for query in fields.iter().filter_map(|field| field.strip_prefix("query=")) {
-        documents.push(if query == "@-" {
-            input
-        } else {
-            Some(query).filter(|it| !it.starts_with('@'))
-        });
+    for field in arguments.values(FIELD_FLAGS) {
+        match field.strip_prefix("query=") {
+            Some("@-") => documents.push(input),
+            Some(file) if file.starts_with('@') => documents.push(None),
+            Some(query) => documents.push(Some(query)),
+            None => {}
+        }
     }
-    documents
-        .extend(arguments.values("--input").into_iter().map(|file| input.filter(|_| file == "-")));
+    for file in arguments.values("--input") {
+        documents.push(if file == "-" { input } else { None });
+    }
     let is_query = |text: &str| {
         !text.trim_start().starts_with(UNKNOWN)
             && !text.trim_end().ends_with(UNKNOWN)

@@ -1,170 +1,167 @@
 //! What a gh command would do, and in which repository. hosts.yml may hold a token, so it is never
 //! opened.
 
+mod alias;
 mod api;
 mod repository;
 
-use std::collections::BTreeMap;
+use alias::Alias;
+use remit_model::platforms::github::PLATFORM;
+use remit_model::{ActionId, is_one_of};
+use remit_shell::{Arguments, Syntax, UNKNOWN, Word};
+use repository::ACCOUNT;
 
-use remit_model::is_one_of;
-use remit_shell::{UNKNOWN, Word};
-use serde::Deserialize;
-
-use crate::{Arguments, Invocation, Reading, Rules, Syntax, Target, Tool};
+use super::table::{ActionTable, Lookup};
+use super::target::{COMPUTED, Target};
+use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
-    name: "gh",
-    platform: &remit_model::platforms::github::PLATFORM,
-    read: |call| read(call, call.words(), true),
-    also_called: &[],
-    reads_are_free: true,
-    follows_git: true,
-    switched_by: "",
     default_kept_in: &[".git/config"],
-    request: |_, _| None,
-    describe_login: None,
+    follows_git_remotes: true,
+    ..Tool::new("gh", |call| effects(call, call.arguments(), true))
 };
 
-const RULES: Rules = Rules(include_str!("actions.txt"));
+const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
+/// Any other first word is an alias or an extension.
+const BUILT_IN: &str = "agent*|alias|api|at|attestation|auth|browse|cache|codespace|cs|completion|config|discussion|ext|extension|extensions|gist|gpg-key|help|issue|label|licenses|org|pr|preview|project|release|repo|rs|ruleset|run|search|secret|skill|skills|ssh-key|status|variable|version|workflow|reference|environment|formatting|exit-codes|actions";
 const SWITCHES: &str = "--help|--version|--yes|-y|--confirm|--admin|--auto|--disable-auto|--squash|--merge|--rebase|--delete-branch*|--draft|--fill*|--web|--force|--approve|--request-changes|--undo|--*-last|--create-if-none|--enable-*|--allow-*|--accept-*|--paginate|--slurp|--silent|--include|--verbose|--show-token|--cleanup-tag|--failed|--prerelease|--generate-notes|--clobber";
-const ACCOUNT: Target = Target::Untold("it reaches beyond any one repository");
+/// A letter that is a switch in one command takes a value in another.
+const SWITCHES_BY_COMMAND: [(&[&str], &str); 6] = [
+    (&["pr", "merge"], "-d|-m|-r|-s"),
+    (&["pr", "close"], "-d"),
+    (&["auth", "status"], "-t|-a"),
+    (&["api"], "-i"),
+    (&["pr", "review"], "-a|-c|-r|--comment"),
+    (&["pr", "create"], "-d|-f|-w"),
+];
 
-fn read(call: &Invocation, words: &[Word], may_be_alias: bool) -> Reading {
-    let has = |names: &[&str]| names.iter().all(|name| words.iter().any(|word| word.text == *name));
-    // A letter means something else in each command.
-    let letters = match () {
-        () if has(&["pr", "merge"]) => "|-d|-m|-r|-s",
-        () if has(&["pr", "close"]) => "|-d",
-        () if has(&["auth", "status"]) => "|-t|-a",
-        () if has(&["api"]) => "|-i",
-        () if has(&["pr", "review"]) => "|-a|-c|-r|--comment",
-        () if has(&["pr", "create"]) => "|-d|-f|-w",
-        () => "",
-    };
-    let switches = &format!("{SWITCHES}{letters}");
-    let arguments = Arguments::parse(
-        words,
-        &Syntax { switches, takes_lists: false, long_with_one_dash: false },
-    );
+/// gh expands an alias once, so `may_be_alias` is false for what one stands for.
+fn effects(call: &ToolCall, words: &[Word], may_be_alias: bool) -> Effects {
+    let arguments = parse(words);
     let operands = &arguments.operands[..];
     let is_built_in = operands.first().is_none_or(|first| is_one_of(BUILT_IN, first));
     if is_built_in && (arguments.wants_help || operands.is_empty()) {
-        return Reading::default();
+        return Effects::default();
     }
     if operands[0] == "api" {
-        return api::read(call, &arguments);
+        return api::effects(call, &arguments, &TABLE);
     }
-    let (mut actions, length) = RULES.of_start(operands);
-    if actions == ["any-write"] || !is_built_in {
-        if let Some(expanded) = alias(call, words).filter(|_| may_be_alias) {
-            return expanded.map_or_else(Reading::opaque, |words| read(call, &words, false));
-        }
-        match operands {
-            ["co", ..] => {}
-            ["extension" | "extensions" | "ext", "exec", ..] => return Reading::opaque(),
-            _ if !is_built_in => return Reading::opaque(),
+    let Lookup { mut actions, changes_default, length } = TABLE.look_up_start(operands);
+    if actions == [ActionId::AnyWrite] || !is_built_in {
+        match (may_be_alias.then(|| alias::expand(call, words)).flatten(), operands) {
+            (Some(Alias::Words(words)), _) => return effects(call, &words, false),
+            (Some(Alias::Unknown), _)
+            | (None, ["extension" | "extensions" | "ext", "exec", ..]) => {
+                return Effects::of_alias(&PLATFORM);
+            }
+            // The one alias that gh ships with.
+            (None, ["co", ..]) => {}
+            (None, _) if !is_built_in => return Effects::of_alias(&PLATFORM),
             // A group alone prints its help.
-            [_] if arguments.flags.is_empty() => return Reading::default(),
-            _ => {}
+            (None, [_]) if arguments.flags.is_empty() => return Effects::default(),
+            (None, _) => {}
         }
     }
-    match operands {
+    apply_arguments(&arguments, &mut actions);
+    if actions.is_empty() {
+        return Effects::local(changes_default);
+    }
+    Effects::on(&PLATFORM, &actions, &targets(call, &arguments, length.min(2)))
+}
+
+fn parse(words: &[Word]) -> Arguments<'_> {
+    let has_word = |name: &&str| words.iter().any(|word| word.text == *name);
+    let switches =
+        match SWITCHES_BY_COMMAND.iter().find(|(command, _)| command.iter().all(has_word)) {
+            Some((_, own)) => &format!("{SWITCHES}|{own}"),
+            None => SWITCHES,
+        };
+    Arguments::parse(words, &Syntax { switches, takes_lists: false, long_with_one_dash: false })
+}
+
+/// Where operands or flags decide what a command does.
+fn apply_arguments(arguments: &Arguments, actions: &mut Vec<ActionId>) {
+    match arguments.operands[..] {
         ["auth", "status", ..] if arguments.has("--show-token|-t") => {
-            actions = vec!["read-secrets"]
+            *actions = vec![ActionId::ReadSecrets];
         }
-        ["config", "get", key, ..] if key.contains("token") => actions = vec!["read-secrets"],
+        ["config", "get", key, ..] if key.contains("token") => {
+            *actions = vec![ActionId::ReadSecrets]
+        }
         ["pr", "merge" | "close", ..] if arguments.has("--delete-branch|-d") => {
-            actions.push("delete")
+            actions.push(ActionId::Delete);
         }
-        ["repo", "edit", ..] if arguments.has("--visibility") => actions.push("manage-access"),
+        ["repo", "edit", ..] if arguments.has("--visibility") => {
+            actions.push(ActionId::ManageAccess)
+        }
         _ => {}
     }
     // Merging as an administrator passes over branch protection.
     if arguments.has("--admin") {
-        actions.push("manage-access");
+        actions.push(ActionId::ManageAccess);
     }
-    Reading::local(&actions)
-        .unwrap_or_else(|| Reading::new(&actions, &targets(call, &arguments, length.min(2))))
 }
 
-const BUILT_IN: &str = "agent*|alias|api|at|attestation|auth|browse|cache|codespace|cs|completion|config|discussion|ext|extension|extensions|gist|gpg-key|help|issue|label|licenses|org|pr|preview|project|release|repo|rs|ruleset|run|search|secret|skill|skills|ssh-key|status|variable|version|workflow|reference|environment|formatting|exit-codes|actions";
-
-fn targets(call: &Invocation, arguments: &Arguments, length: usize) -> Vec<Target> {
+/// `length` is how many of the operands are the command.
+fn targets(call: &ToolCall, arguments: &Arguments, length: usize) -> Vec<Target> {
     let (command, operands) = arguments.operands.split_at(length);
     let named = |text: &&str| repository::named(call, text);
-    let mut targets: Vec<Target> = arguments.values("--repo|-R").iter().map(named).collect();
-    let mut others = Vec::new();
+    // These take the place of the folder's own repository.
+    let mut chosen: Vec<Target> = arguments.values("--repo|-R").iter().map(named).collect();
+    // These may be reached as well as that.
+    let mut further = Vec::new();
     match command {
         ["gist" | "project" | "ssh-key" | "gpg-key" | "codespace" | "cs" | "org", ..]
         | ["repo", "create" | "new" | "fork"]
-        | ["auth", "refresh"] => targets.push(ACCOUNT),
-        ["secret" | "variable", _] if arguments.has("--org|-o|--user|-u") => targets.push(ACCOUNT),
+        | ["auth", "refresh"] => chosen.push(ACCOUNT),
+        ["secret" | "variable", _] if arguments.has("--org|-o|--user|-u") => chosen.push(ACCOUNT),
         ["repo", "delete" | "edit" | "archive" | "unarchive" | "sync"] => {
-            targets.extend(operands.first().map(named));
-            // An unfamiliar switch may have swallowed the operand.
-            others.extend(arguments.values("--template").iter().map(named));
+            chosen.extend(operands.first().map(named));
+            // `--template` is a switch here, so what seems to be its value is the operand.
+            further.extend(arguments.values("--template").iter().map(named));
         }
         ["pr" | "issue" | "discussion", verb] => {
-            let is_url = |text: &&&str| is_one_of("*://*|*/*#*", text) || text.starts_with(UNKNOWN);
-            let by_url: Vec<Target> = operands.iter().filter(is_url).map(named).collect();
-            let is_only_urls = by_url.len() == operands.len();
+            let may_be_url =
+                |text: &str| is_one_of("*://*|*/*#*", text) || text.starts_with(UNKNOWN);
+            let mut by_url: Vec<Target> =
+                operands.iter().filter(|text| may_be_url(text)).map(named).collect();
+            let are_all_urls = by_url.len() == operands.len();
             // With --repo, a number that is computed stays in that repository.
-            let is_scoped = !targets.is_empty();
-            let by_url = by_url.into_iter().filter(|it| !(is_scoped && *it == Target::COMPUTED));
-            if is_only_urls { &mut targets } else { &mut others }.extend(by_url);
-            others.extend(operands.get(1).filter(|_| *verb == "transfer").map(named));
-            let flags =
-                arguments.flags.iter().filter(|it| !is_one_of("--body|-b|--title|-t", &it.name));
-            let swallowed = flags.flat_map(|flag| &flag.values).filter(|it| {
-                !it.contains(' ') && is_one_of("https://*/pull/*|https://*/issues/*", it)
-            });
-            others.extend(swallowed.map(named));
+            if !chosen.is_empty() {
+                by_url.retain(|target| *target != Err(COMPUTED));
+            }
+            if are_all_urls {
+                chosen.extend(by_url);
+            } else {
+                further.extend(by_url);
+            }
+            if *verb == "transfer" {
+                further.extend(operands.get(1).map(named));
+            }
+            further.extend(swallowed_urls(arguments).iter().map(named));
         }
         _ => {}
     }
-    if targets.is_empty() {
-        targets = repository::default(call).unwrap_or_else(|untold| vec![untold]);
+    if chosen.is_empty() {
+        chosen = repository::default(call);
     }
-    // `-dR x` is `-d -R x` where -d is a switch.
-    let hides_repo = call
-        .words()
-        .iter()
-        .any(|it| it.text.len() < 6 && is_one_of("-*R", &it.text) && it.text != "-R");
-    if arguments.unknown > 0 || (hides_repo && !arguments.has("-R")) {
-        others.push(Target::COMPUTED);
+    if arguments.unknown > 0 || hides_repo_flag(call, arguments) {
+        further.push(Err(COMPUTED));
     }
-    [targets, others].concat()
+    [chosen, further].concat()
 }
 
-/// The words that an alias stands for. `Some(None)` if they cannot be told.
-fn alias(call: &Invocation, words: &[Word]) -> Option<Option<Vec<Word>>> {
-    #[derive(Deserialize)]
-    struct Config {
-        aliases: Option<BTreeMap<String, String>>,
-    }
-    if call.ensure_not_switched().is_err() {
-        return Some(None);
-    }
-    let below = |name, folder| Some(call.path(name).ok()??.join(folder));
-    let folder = below("GH_CONFIG_DIR", "")
-        .or_else(|| below("XDG_CONFIG_HOME", "gh"))
-        .or_else(|| below("AppData", "GitHub CLI").filter(|_| cfg!(windows)))
-        .or_else(|| Some(call.home().ok()?.join(".config/gh")))?;
-    let config: Config =
-        serde_saphyr::from_str(&call.settings(&folder.join("config.yml")).ok()?).ok()?;
-    let (length, expansion) = config.aliases?.into_iter().find_map(|(name, expansion)| {
-        let length = name.split(' ').count();
-        name.split(' ')
-            .eq(words.iter().take(length).map(|word| word.text.as_str()))
-            .then_some((length, expansion))
-    })?;
-    let (mut expansion, mut rest) = (expansion, Vec::new());
-    for (index, word) in words[length..].iter().enumerate() {
-        match expansion.contains('$') {
-            true => expansion = expansion.replace(&format!("${}", index + 1), &word.text),
-            false => rest.push(word.clone()),
-        }
-    }
-    let expanded = shlex::split(&expansion).filter(|_| !expansion.starts_with('!'));
-    Some(expanded.map(|words| words.into_iter().map(Word::new).chain(rest).collect()))
+/// An unfamiliar switch is taken to have a value, which may really be the pull request or issue.
+fn swallowed_urls<'a>(arguments: &Arguments<'a>) -> Vec<&'a str> {
+    let flags =
+        arguments.flags.iter().filter(|flag| !is_one_of("--body|-b|--title|-t", &flag.name));
+    let is_url =
+        |it: &&str| !it.contains(' ') && is_one_of("https://*/pull/*|https://*/issues/*", it);
+    flags.flat_map(|flag| flag.values.iter().copied()).filter(is_url).collect()
+}
+
+/// `-xR a/b` is `-x -R a/b` if `-x` is a switch, but is parsed as `-x R` if that one is unfamiliar.
+fn hides_repo_flag(call: &ToolCall, arguments: &Arguments) -> bool {
+    let ends_in_r = |it: &Word| it.text.len() < 6 && is_one_of("-*R", &it.text) && it.text != "-R";
+    call.arguments().iter().any(ends_in_r) && !arguments.has("-R")
 }

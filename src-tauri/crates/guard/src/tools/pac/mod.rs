@@ -1,167 +1,90 @@
 //! What a pac command would do, and in which environment.
 
-use std::collections::BTreeMap;
+mod profiles;
 
-use remit_model::platforms::power_platform::{HOSTS, parse_id};
-use remit_model::{host_and_path, is_one_of};
-use remit_shell::UNKNOWN;
-use serde::Deserialize;
+use remit_model::platforms::power_platform::PLATFORM;
+use remit_model::{ActionId, is_one_of};
+use remit_shell::{Arguments, Syntax, UNKNOWN};
 
-use crate::{Arguments, Invocation, Place, Reading, Rules, Syntax, Target, Tool, UNREADABLE};
+use super::table::{ActionTable, Lookup};
+use super::target::{COMPUTED, NO_DEFAULT, Target, UnknownTarget};
+use super::{Effects, Tool, ToolCall, dataverse};
 
 pub(super) static TOOL: Tool = Tool {
-    name: "pac",
-    platform: &remit_model::platforms::power_platform::PLATFORM,
-    read,
-    also_called: &["pac.launcher", "microsoft.powerapps.cli.tool"],
-    reads_are_free: false,
-    follows_git: false,
-    switched_by: "",
+    other_names: &["pac.launcher", "microsoft.powerapps.cli.tool"],
     default_kept_in: &["powerappscli/authprofiles"],
-    request: web_api,
-    describe_login: None,
+    ..Tool::new("pac", effects)
 };
 
-const RULES: Rules = Rules(include_str!("actions.txt"));
+const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 const SYNTAX: Syntax = Syntax {
     switches: "--help|-h|--yes|-y|-pc|-ap|-ow|--json|--async|--force*|--publish-changes|--activate-plugins|--overwrite|--verbose",
     takes_lists: false,
     long_with_one_dash: true,
 };
-const TENANT: Target = Target::Untold("it reaches beyond any one environment");
-fn named(text: &str) -> Target {
-    match parse_id(text).map(|id| Target::id(&id)) {
-        Some(Target::At(mut place)) => {
-            // People call an environment by the start of its host.
-            place.names.extend(place.ids[0].split_once('.').map(|(first, _)| first.to_owned()));
-            Target::At(place)
-        }
-        other => other.unwrap_or_else(|| Target::name(text)),
-    }
-}
+const TARGET_FLAGS: &str =
+    "--environment|-env|--environment-id|--target-env|-te|--target-url|-tu|--target-id|-ti|--url";
+/// The environment that a copy or a restore reads from.
+const SOURCE_FLAGS: &str = "--source-env|-se|--source-url|-su|--source-id|-si";
+const TENANT_WIDE_ADMIN_VERBS: &str = "create|status|application|dlp-policy|*-tenant-settings|list-groups|list-app-templates|list-service-principal";
+const TENANT: Target = Err(UnknownTarget("it reaches beyond any one environment"));
 
-fn read(call: &Invocation) -> Reading {
-    let arguments = Arguments::parse(call.words(), &SYNTAX);
+fn effects(call: &ToolCall) -> Effects {
+    let arguments = Arguments::parse(call.arguments(), &SYNTAX);
     let words: Vec<String> = arguments.operands.iter().map(|word| word.to_lowercase()).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     // It then takes its commands from standard input.
     if arguments.has("--non-interactive") {
-        return Reading::new(&["any-write"], &[Target::COMPUTED]);
+        return Effects::unknown(&PLATFORM, COMPUTED);
     }
-    let is_group = words.len() < 2 && words.iter().all(|word| !word.starts_with([UNKNOWN, '@']));
-    if is_group || arguments.wants_help || (words.len() <= 3 && words.last() == Some(&"help")) {
-        return Reading::default();
+    if arguments.wants_help || prints_help(&words) {
+        return Effects::default();
     }
-    let (mut actions, _) = RULES.of_start(&words);
-    if words.starts_with(&["solution", "online-version"]) && arguments.has("--solution-version|-sv")
-    {
-        actions = vec!["pac-operations"];
+    let Lookup { mut actions, changes_default, .. } = TABLE.look_up_start(&words);
+    let sets_version = words.starts_with(&["solution", "online-version"])
+        && arguments.has("--solution-version|-sv");
+    if sets_version {
+        actions = vec![ActionId::PacOperations];
     }
-    if let Some(local) = Reading::local(&actions) {
-        return local;
+    if actions.is_empty() {
+        return Effects::local(changes_default);
     }
-    let written = arguments.values("--environment|-env|--environment-id|--target-env|-te|--target-url|-tu|--target-id|-ti|--url");
-    let mut targets: Vec<Target> = written.into_iter().map(named).collect();
-    match words[..] {
-        // Here --environment only filters the list.
-        ["admin" | "env" | "org", "list", ..] => return Reading::new(&actions, &[TENANT]),
-        ["admin", verb, ..]
-            if is_one_of(
-                "create|status|application|dlp-policy|*-tenant-settings|list-groups|list-app-templates|list-service-principal",
-                verb,
-            ) =>
-        {
-            targets.push(TENANT);
-        }
+    // Here --environment only filters the list.
+    if matches!(words[..], ["admin" | "env" | "org", "list", ..]) {
+        return Effects::on(&PLATFORM, &actions, &[TENANT]);
+    }
+    let mut effects = Effects::on(&PLATFORM, &actions, &targets(call, &words, &arguments));
+    let sources =
+        Vec::from_iter(arguments.values(SOURCE_FLAGS).into_iter().map(dataverse::environment));
+    effects.steps.extend(Effects::on(&PLATFORM, &[ActionId::ReadData], &sources).steps);
+    effects
+}
+
+/// `pac solution` does, and so does `pac solution import help`. An `@file` may hold more words.
+fn prints_help(words: &[&str]) -> bool {
+    let is_bare_group = words.len() < 2 && !words.iter().any(|it| it.starts_with([UNKNOWN, '@']));
+    is_bare_group || (words.len() <= 3 && words.last() == Some(&"help"))
+}
+
+fn targets(call: &ToolCall, words: &[&str], arguments: &Arguments) -> Vec<Target> {
+    let mut targets: Vec<Target> =
+        arguments.values(TARGET_FLAGS).into_iter().map(dataverse::environment).collect();
+    match words {
+        ["admin", verb, ..] if is_one_of(TENANT_WIDE_ADMIN_VERBS, verb) => targets.push(TENANT),
         ["pipeline", "deploy", ..] => {
-            targets.push(Target::Untold("the pipeline’s stage decides where it lands"))
+            targets.push(Err(UnknownTarget("the pipeline’s stage decides where it lands")));
         }
-        ["admin", "copy" | "restore", ..] if targets.is_empty() => targets.push(Target::NO_DEFAULT),
-        _ if targets.is_empty() => targets = default(call).unwrap_or_else(|untold| vec![untold]),
-        _ => {}
+        _ if !targets.is_empty() => {}
+        ["admin", "copy" | "restore", ..] => targets.push(Err(NO_DEFAULT)),
+        _ => targets = profiles::current_environments(call).unwrap_or_else(|it| vec![Err(it)]),
     }
-    if arguments.unknown > 0
-        || arguments.has("--input-file|-if")
-        || words.iter().any(|it| it.starts_with('@'))
-    {
-        targets.push(Target::COMPUTED);
+    let reads_arguments_from_file =
+        arguments.has("--input-file|-if") || words.iter().any(|word| word.starts_with('@'));
+    if arguments.unknown > 0 || reads_arguments_from_file {
+        targets.push(Err(COMPUTED));
     }
-    let sources = arguments.values("--source-env|-se|--source-url|-su|--source-id|-si");
-    let urls =
-        arguments.texts().into_iter().filter(|text| is_one_of(HOSTS, &host_and_path(text).0));
-    targets.extend(urls.filter(|url| !sources.contains(url)).map(named));
-    let mut reading = Reading::new(&actions, &targets);
-    reading.steps.extend(sources.into_iter().map(|source| ("read-data", named(source))));
-    reading
-}
-
-/// authprofiles_v2.json describes the profiles. Tokens and secrets are in other files.
-fn default(call: &Invocation) -> Result<Vec<Target>, Target> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Profiles {
-        current: Option<BTreeMap<String, Option<Profile>>>,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Profile {
-        resource: Option<String>,
-        environment_id: Option<String>,
-        friendly_name: Option<String>,
-    }
-    call.ensure_not_switched()?;
-    let folder = match call.path(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" })? {
-        _ if cfg!(target_os = "macos") => call.home()?.join("Library/Application Support"),
-        Some(folder) => folder,
-        None => call.home()?.join(".local/share"),
-    };
-    let text = call.settings(&folder.join("Microsoft/PowerAppsCli/authprofiles_v2.json"))?;
-    if text.is_empty() {
-        return Err(Target::NO_DEFAULT);
-    }
-    let profiles: Profiles = serde_json::from_str(&text).map_err(|_| UNREADABLE)?;
-    let target = |profile: Profile| {
-        let url = profile.resource.filter(|url| is_one_of(HOSTS, &host_and_path(url).0))?;
-        let Target::At(place) = named(&url) else { return None };
-        Some(Target::At(Place {
-            ids: place
-                .ids
-                .into_iter()
-                .chain(profile.environment_id.as_deref().and_then(parse_id))
-                .collect(),
-            names: profile.friendly_name.into_iter().chain(place.names).collect(),
-            ..place
-        }))
-    };
-    let targets: Vec<_> =
-        profiles.current.into_iter().flatten().filter_map(|it| target(it.1?)).collect();
-    if targets.is_empty() { Err(Target::NO_DEFAULT) } else { Ok(targets) }
-}
-
-/// A request to the Dataverse Web API.
-fn web_api(method: &str, url: &str) -> Option<Reading> {
-    let (host, path) = host_and_path(url);
-    if !is_one_of(HOSTS, &host) {
-        return None;
-    }
-    let path = path.to_lowercase();
-    let table = path.split(['/', '(', '?']).nth(4).unwrap_or_default();
-    let metadata = "whoami|*metadata*|*definitions|solution*|publishers|workflows|roles|organizations|connectionreferences|retrieveversion";
-    let action = match method {
-        "get" if table.contains("secret") => "read-secrets",
-        "get" if is_one_of(metadata, table) => "read-configuration",
-        "get" => "read-data",
-        "post" if table.contains("secret") => "read-secrets",
-        _ if path.contains("roles")
-            || is_one_of("systemusers|teams|*access|*privileges*", table) =>
-        {
-            "manage-access"
-        }
-        _ if method == "delete" || is_one_of("*delete*|uninstall*", table) => "delete",
-        "post" | "patch" | "put" if table != "$batch" && !table.contains(UNKNOWN) => {
-            "web-api-calls"
-        }
-        _ => "any-write",
-    };
-    Some(Reading { reaches: Some("pac"), ..Reading::new(&[action], &[named(url)]) })
+    let sources = arguments.values(SOURCE_FLAGS);
+    let urls = arguments.texts().into_iter().filter(|text| dataverse::is_url(text));
+    targets.extend(urls.filter(|url| !sources.contains(url)).map(dataverse::environment));
+    targets
 }

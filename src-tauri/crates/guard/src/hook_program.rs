@@ -1,4 +1,4 @@
-//! Which `remit` the hook runs. Claude Code goes ahead when a hook cannot start, so the path must
+//! Which `remit` the hook runs. An agent goes ahead when a hook cannot start, so the path must
 //! still be there after Remit has quit.
 
 use std::env;
@@ -8,7 +8,7 @@ use remit_model::{Error, ErrorKind, Result};
 use remit_store::APP_FOLDER;
 
 /// The `remit` beside the running program, or else the one on PATH.
-pub fn program() -> Result<PathBuf> {
+fn find_remit() -> Result<PathBuf> {
     let name = format!("remit{}", env::consts::EXE_SUFFIX);
     let beside = env::current_exe().ok().map(|own| own.with_file_name(name));
     let on_path = || which::which_all_global("remit").ok()?.find(|path| path.is_absolute());
@@ -18,7 +18,7 @@ pub fn program() -> Result<PathBuf> {
     })
 }
 
-/// [`program`], or a copy in the user's data folder where that one is only there for now.
+/// The `remit` that was found or, if that one is temporary, a copy in the user's data folder.
 #[derive(Debug)]
 pub struct HookProgram {
     found: PathBuf,
@@ -28,7 +28,7 @@ pub struct HookProgram {
 
 impl HookProgram {
     pub fn find() -> Result<Self> {
-        let found = program()?;
+        let found = find_remit()?;
         let app_image = env::var_os("APPDIR").and_then(|folder| dunce::canonicalize(folder).ok());
         let is_temporary = is_temporary(&found, app_image.as_deref());
         let copy = dirs::data_local_dir().map(|data| data.join(APP_FOLDER).join("bin/remit"));
@@ -70,7 +70,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_mounted_or_translocated_program_is_passing() {
+    fn only_a_mounted_or_translocated_program_is_temporary() {
         let mount = Some(Path::new("/tmp/.mount_Remit1"));
         for (program, app_image, expected) in [
             ("/usr/bin/remit", None, false),

@@ -1,6 +1,13 @@
+use std::fs;
+use std::path::PathBuf;
+
 use proptest::prelude::*;
+use remit_model::ErrorKind;
+use serde_json::Value;
 use tempfile::TempDir;
 
+use super::edit::SHOWN_PATH;
+use super::settings::{FILE, FOLDER};
 use super::*;
 
 struct Scratch {
@@ -28,7 +35,7 @@ impl Scratch {
     }
 
     fn file(&self) -> PathBuf {
-        self.project.folder().join(SHOWN)
+        self.project.folder().join(SHOWN_PATH)
     }
 
     fn text(&self) -> Option<String> {
@@ -37,11 +44,11 @@ impl Scratch {
 
     fn status(&self) -> Enforcement {
         let (managed, user) = (self.root.path().join("managed"), self.root.path().join("user"));
-        status_under(&self.project, Some(&self.program), &managed, &user)
+        status::status(&self.project, Some(&self.program), &managed, &user)
     }
 
     fn on(&self) {
-        switch_on(&self.project, &self.program).unwrap();
+        ClaudeCode.install(&self.project, &self.program).unwrap();
     }
 }
 
@@ -53,7 +60,7 @@ fn put(file: &Path, bytes: &[u8]) {
 fn check_round_trip(before: Option<&str>) {
     let scratch = Scratch::with(before.map(str::as_bytes));
     assert_eq!(scratch.status(), Enforcement::Off, "{before:?}");
-    let preview = preview_on(&scratch.project, &scratch.program).unwrap();
+    let preview = ClaudeCode.preview_install(&scratch.project, &scratch.program).unwrap();
     assert_eq!((scratch.text().as_deref(), preview.creates_file), (before, before.is_none()));
 
     scratch.on();
@@ -63,10 +70,10 @@ fn check_round_trip(before: Option<&str>) {
     scratch.on();
     assert_eq!(scratch.text().unwrap(), on);
 
-    let undo = preview_off(&scratch.project).unwrap();
+    let undo = ClaudeCode.preview_uninstall(&scratch.project).unwrap();
     assert_eq!((undo.removed.len(), undo.deletes_file), (preview.added.len(), before.is_none()));
     assert!(!format!("{preview:?}{undo:?}").contains("private"));
-    switch_off(&scratch.project).unwrap();
+    ClaudeCode.uninstall(&scratch.project).unwrap();
     assert_eq!(scratch.text().as_deref(), before);
     assert_eq!(scratch.file().parent().unwrap().exists(), before.is_some());
 }
@@ -103,7 +110,7 @@ fn an_empty_folder_that_was_there_stays() {
     scratch.on();
     scratch.on();
     assert_eq!(scratch.status(), Enforcement::On);
-    switch_off(&scratch.project).unwrap();
+    ClaudeCode.uninstall(&scratch.project).unwrap();
     assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
 }
 
@@ -126,7 +133,7 @@ fn off_keeps_what_was_added_since() {
     settings["permissions"] = serde_json::json!({ "allow": ["Bash(ls)"] });
     settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().push("mine".into());
     put(&scratch.file(), settings.to_string().as_bytes());
-    switch_off(&scratch.project).unwrap();
+    ClaudeCode.uninstall(&scratch.project).unwrap();
     settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().remove(0);
     assert_eq!(scratch.text().unwrap(), settings.to_string());
 }
@@ -160,7 +167,7 @@ fn notices_a_hook_that_cannot_work_and_repairs_it() {
     assert_eq!(disabled_by(), "On");
     put(&scratch.root.path().join("managed"), br#"{"allowManagedHooksOnly": true}"#);
     assert_eq!(disabled_by(), "allowManagedHooksOnly managed");
-    switch_off(&scratch.project).unwrap();
+    ClaudeCode.uninstall(&scratch.project).unwrap();
     assert_eq!(scratch.text().unwrap(), "{}");
 }
 
@@ -183,8 +190,8 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
         let Enforcement::Unreadable { cause, .. } = scratch.status() else { panic!("{expected}") };
         assert!(cause.contains(expected) && !cause.contains("\"private"), "{cause}");
         assert!(
-            switch_on(&scratch.project, &scratch.program).is_err()
-                && switch_off(&scratch.project).is_err()
+            ClaudeCode.install(&scratch.project, &scratch.program).is_err()
+                && ClaudeCode.uninstall(&scratch.project).is_err()
         );
         assert_eq!(fs::read(scratch.file()).unwrap(), bytes);
     }
@@ -194,7 +201,7 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
 fn an_outside_change_is_never_overwritten() {
     for after in [Some("{}".to_owned()), None] {
         let scratch = Scratch::with(Some(b"{ }"));
-        let file = File::read(&scratch.project).unwrap();
+        let file = SettingsFile::read(&scratch.project).unwrap();
         put(&scratch.file(), b"{\"a\": 1}");
         assert_eq!(file.write(&scratch.project, after).unwrap_err().kind, ErrorKind::ChangedOnDisk);
         assert_eq!(scratch.text().unwrap(), "{\"a\": 1}");
@@ -209,7 +216,7 @@ fn links_are_followed_only_inside_the_project() {
         let folder = scratch.project.folder().join(target);
         fs::create_dir(&folder).unwrap();
         std::os::unix::fs::symlink(target, scratch.project.folder().join(FOLDER)).unwrap();
-        assert_eq!(switch_on(&scratch.project, &scratch.program).is_ok(), is_inside);
-        assert_eq!(folder.join(remit_store::AGENT_SETTINGS[1]).exists(), is_inside);
+        assert_eq!(ClaudeCode.install(&scratch.project, &scratch.program).is_ok(), is_inside);
+        assert_eq!(folder.join(FILE).exists(), is_inside);
     }
 }

@@ -1,0 +1,141 @@
+//! From a command's text to a decision on each thing that it does.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use remit_model::common::ANY_WRITE;
+use remit_model::{Engagement, Error, Result, is_one_of};
+use remit_shell::{Call, Word, powershell};
+
+use super::context_files::ContextFiles;
+use super::switches::ChangedDefaults;
+use super::{lists, nested};
+use crate::decision::{Decision, Reason};
+use crate::protected::{self, ProtectedPaths};
+use crate::request::Dialect;
+use crate::surroundings::Surroundings;
+use crate::tools::{Effects, TOOLS, Tool, ToolCall, Tools};
+
+/// Each costs a few file reads.
+const MOST_TOOL_CALLS: usize = 1_000;
+
+/// An error or a panic is a question if anything guarded is involved, and silence otherwise.
+pub(super) fn decide(
+    tools: Tools,
+    text: &str,
+    dialect: Dialect,
+    surroundings: &Surroundings,
+) -> Vec<Decision> {
+    let mut is_guarded = tools.count_mentions(text) > 0 || protected::is_mentioned(text);
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let calls = match dialect {
+            Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name))?,
+            Dialect::PowerShell => powershell::calls(text, |it| TOOLS.count_mentions(it) > 0)?,
+        };
+        let calls = nested::with_nested_calls(tools, calls, surroundings)?;
+        // `a\z` is a call of az that the text does not mention.
+        is_guarded |= calls.iter().any(|call| tools.started_by(call).is_some());
+        decide_calls(tools, text, &calls, surroundings)
+    }));
+    match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
+        Ok(decisions) => decisions,
+        Err(error) if is_guarded => vec![Reason::NotChecked(error.message).into()],
+        Err(_) => Vec::new(),
+    }
+}
+
+fn decide_calls(
+    tools: Tools,
+    text: &str,
+    calls: &[Call],
+    surroundings: &Surroundings,
+) -> Result<Vec<Decision>> {
+    let tool_calls = Vec::from_iter(calls.iter().filter(|call| tools.started_by(call).is_some()));
+    if tool_calls.len() > MOST_TOOL_CALLS {
+        return Err(Error::bad_input("The command holds more than 1,000 cloud calls."));
+    }
+    let changed_files = protected::changed_by(calls, &ProtectedPaths::new(surroundings, text));
+    let mut decisions: Vec<Decision> =
+        changed_files.into_iter().map(|file| Reason::ProtectedFile(file).into()).collect();
+
+    let mut context_files = ContextFiles::new(surroundings);
+    let mut changed_defaults = ChangedDefaults::new(tools, calls, surroundings);
+    for call in calls {
+        let Some(tool) = tools.started_by(call) else {
+            changed_defaults.record(call, None);
+            continue;
+        };
+        let mut tool_call = ToolCall::new(call, surroundings);
+        tool_call.is_default_changed = changed_defaults.is_changed_for(tool, call);
+        let effects = (tool.effects)(&tool_call);
+        changed_defaults.record(call, Some(&effects));
+        let engagements = context_files.in_reach(surroundings.folder_of(call).as_deref())?;
+        decisions.extend(decide_steps(tool, &effects, &engagements));
+    }
+
+    if has_mention_that_is_no_call(tools, text, &tool_calls) {
+        if runs_unread_text(calls) {
+            let cause = "The command names a cloud CLI and runs text that it puts together itself.";
+            decisions.push(Reason::NotChecked(cause.to_owned()).into());
+        }
+        // A context file that is missing or broken is reported wherever a tool is even named.
+        if tool_calls.is_empty() {
+            context_files.in_reach(None)?;
+        }
+    }
+    let mut seen = HashSet::new();
+    decisions.retain(|decision| seen.insert(decision.clone()));
+    Ok(decisions)
+}
+
+/// Every context file in reach decides on every step.
+fn decide_steps(tool: &Tool, effects: &Effects, engagements: &[Rc<Engagement>]) -> Vec<Decision> {
+    let decision = |action, reason| Decision { tool: Some(tool.name), action, reason };
+    if effects.steps.is_empty() {
+        return vec![decision(None, Reason::Local)];
+    }
+    let mut decisions = Vec::new();
+    let mut seen = HashSet::new();
+    for step in &effects.steps {
+        if !seen.insert((step.platform.name, step.action, &step.target)) {
+            continue;
+        }
+        let action = step.platform.by_id(step.action).unwrap_or(&ANY_WRITE);
+        for engagement in engagements {
+            let reasons = lists::apply(engagement, step, action, &effects.resources);
+            decisions.extend(reasons.into_iter().map(|it| decision(Some(action.label), it)));
+        }
+    }
+    decisions
+}
+
+/// Whether the text names tools more often than its calls explain, as `echo az … | sh` does.
+fn has_mention_that_is_no_call(tools: Tools, text: &str, tool_calls: &[&Call]) -> bool {
+    // A loop makes many calls of one mention, so calls that start alike count once.
+    let start_of = |call: &&Call| call.words.iter().take(3).map(|it| it.text.clone()).collect();
+    let starts: HashSet<Vec<String>> = tool_calls.iter().map(start_of).collect();
+    tools.count_mentions(text) > starts.len()
+}
+
+/// Whether a program is computed (`$X delete`), or is a script that the same command has written
+/// (`echo … > a.sh; bash a.sh`).
+fn runs_unread_text(calls: &[Call]) -> bool {
+    let mut written_files = HashSet::new();
+    for call in calls {
+        written_files.extend(call.outputs.iter().filter_map(Word::program));
+        let Some(first_word) = call.words.first() else { continue };
+        let Some(program) = first_word.program() else { return true };
+        let mut arguments = call.arguments().iter().filter_map(Word::program);
+        if program == "tee" {
+            written_files.extend(arguments.clone());
+        }
+        let is_shell = is_one_of("*sh|source|.", &program);
+        if written_files.contains(&program)
+            || (is_shell && arguments.any(|file| written_files.contains(&file)))
+        {
+            return true;
+        }
+    }
+    false
+}

@@ -1,0 +1,68 @@
+//! Whether an entry of the context file is about a call's target. No I/O.
+
+use remit_model::{Entry, Platform};
+
+use crate::tools::KnownTarget;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Match {
+    Certain,
+    /// Only by the name of a local profile, which leads elsewhere on another computer.
+    ByProfileName,
+    /// By id or name, but the entry's Platform is none that Remit knows.
+    OnUnknownPlatform,
+}
+
+/// Ids decide wherever both sides have one, since clients' environments often share a name. Names
+/// are compared only where a side has none:
+///
+/// | Entry | Target | Match |
+/// |---|---|---|
+/// | ``**dev** (`1111…`)`` | id `2222…`, name `dev` | None |
+/// | ``**dev** (`1111…`)`` | name `dev` | Certain |
+/// | ``**DEV** (`fab-dev`)`` | id `2222…`, name `fab-dev` | Certain |
+/// | `**dev**`, whose Login is the profile `fab` | profile `fab` | By profile name |
+///
+/// An entry without a Platform is tried on every platform.
+pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) -> Option<Match> {
+    let entry_platform = remit_model::platform(entry.platform.as_deref()).name;
+    let names_this_platform = entry_platform == platform.name;
+    let on_match = match entry.platform {
+        _ if names_this_platform => Match::Certain,
+        None => Match::Certain,
+        Some(_) if entry_platform == Platform::OTHER.name => Match::OnUnknownPlatform,
+        Some(_) => return None,
+    };
+    let addresses: Vec<&String> = entry.id.iter().chain(&entry.url).collect();
+    let ids: Vec<String> = addresses.iter().filter_map(|text| (platform.parse_id)(text)).collect();
+    if !ids.is_empty() && !target.ids.is_empty() {
+        return ids.iter().any(|id| target.ids.contains(id)).then_some(on_match);
+    }
+    if target.profile.is_some() && target.profile.as_deref() == profile_of(entry) {
+        return Some(Match::ByProfileName);
+    }
+    if !ids.is_empty() {
+        return target.names.iter().any(|name| is_same_name(name, &entry.name)).then_some(on_match);
+    }
+    // What stands in the brackets is a name, then. In `DEV (fab-dev)`, "DEV" is only a title
+    // unless the entry says that it is on this platform.
+    let mut entry_names = Vec::from_iter(&entry.id);
+    if addresses.is_empty() || names_this_platform {
+        entry_names.push(&entry.name);
+    }
+    let is_entry_name = |name: &String| entry_names.iter().any(|own| is_same_name(name, own));
+    if target.ids.iter().chain(&target.names).any(is_entry_name) {
+        return Some(on_match);
+    }
+    target.profile.iter().any(is_entry_name).then_some(Match::ByProfileName)
+}
+
+/// People write the Login field as ``profile `fab` ``, `profile fab` or just `fab`.
+fn profile_of(entry: &Entry) -> Option<&str> {
+    let login = entry.login.as_ref()?;
+    login.name.as_deref().or(login.kind.strip_prefix("profile ")).or(Some(&login.kind))
+}
+
+fn is_same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
+}

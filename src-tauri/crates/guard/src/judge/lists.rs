@@ -1,0 +1,117 @@
+//! Applies the Pre-authorized and Forbidden lists of a context file to one step. No I/O.
+
+use remit_model::common::ANY_WRITE;
+use remit_model::wording::Meaning;
+use remit_model::{
+    Action, ActionId, CatalogueAction, Engagement, Entry, Platform, sounds_like_production,
+};
+
+use super::entries::{self, Match};
+use crate::decision::{EntryRule, Reason};
+use crate::tools::{KnownTarget, Step};
+
+const UNPROVEN_PROFILE: &str = "nothing on this computer shows that its profile leads to an account in the file. Discover again in Remit";
+
+/// One reason for each entry that the step's target may be, and at least one in all. An entry that
+/// only may be the target can forbid, but cannot pre-authorize.
+pub(super) fn apply(
+    engagement: &Engagement,
+    step: &Step,
+    action: &CatalogueAction,
+    resources: &[String],
+) -> Vec<Reason> {
+    let platform = step.platform;
+    if platform.reads_need_no_entry && !action.writes && action.id != ActionId::ReadSecrets {
+        return vec![Reason::FreeRead(platform.name)];
+    }
+    let is_harmless = action.id == ActionId::ReadConfiguration;
+    let unknown_target = |cause| {
+        vec![if is_harmless { Reason::ReadOfUnknownTarget } else { Reason::UnknownTarget(cause) }]
+    };
+    let target = match &step.target {
+        Ok(target) => target,
+        Err(unknown) => return unknown_target(unknown.0),
+    };
+
+    let mut reasons = Vec::new();
+    let mut has_unproven_profile = false;
+    for entry in &engagement.entries {
+        let Some(how) = entries::matches(entry, platform, target) else { continue };
+        let may_leave_entry = || {
+            !is_harmless
+                && !entry.stage.is_guarded()
+                && resources.iter().any(|name| may_be_production(name, entry, engagement))
+        };
+        let rule = match (rule_of(entry, platform, action), how) {
+            (EntryRule::PreAuthorized, Match::ByProfileName) => {
+                has_unproven_profile = true;
+                continue;
+            }
+            (EntryRule::PreAuthorized, Match::OnUnknownPlatform) => EntryRule::UnknownPlatform,
+            (EntryRule::PreAuthorized, _) if may_leave_entry() => EntryRule::ProductionResource,
+            (rule, _) => rule,
+        };
+        reasons.push(Reason::Entry { name: entry.name.clone(), stage: entry.stage, rule });
+    }
+
+    if !reasons.is_empty() {
+        reasons
+    } else if has_unproven_profile {
+        unknown_target(UNPROVEN_PROFILE)
+    } else if target.is_assumed {
+        unknown_target("no entry names the default profile")
+    } else {
+        vec![no_entry(platform, target)]
+    }
+}
+
+/// Forbidden wins over Pre-authorized, and a restriction that is not understood holds back writes.
+fn rule_of(entry: &Entry, platform: &Platform, action: &CatalogueAction) -> EntryRule {
+    // A write of unknown kind may be any of the platform's, so each must be pre-authorized.
+    let possible: Vec<Action> = if action.id == ActionId::AnyWrite {
+        let writes = platform.catalogue.iter().filter(|it| it.writes && it.id != action.id);
+        writes.map(CatalogueAction::action).collect()
+    } else {
+        vec![action.action()]
+    };
+    let restrictions = entry.restrictions();
+    for action in &possible {
+        let covering: Vec<&Action> = restrictions.covering(action).collect();
+        if covering.is_empty() {
+            continue;
+        }
+        let only_as_a_write =
+            action.writes && covering.iter().all(|rule| Meaning::of(rule).covers_any_write());
+        let label = if only_as_a_write { ANY_WRITE.label } else { &action.label };
+        return EntryRule::Forbidden(label.to_owned());
+    }
+    let granted = entry.granted();
+    if !possible.iter().all(|action| granted.iter().any(|grant| grant.id == action.id)) {
+        return EntryRule::NotPreAuthorized;
+    }
+    match restrictions.unclear().next() {
+        Some(rule) if action.writes => EntryRule::UnclearRestriction(rule.label.clone()),
+        _ => EntryRule::PreAuthorized,
+    }
+}
+
+/// A bucket is reached by its name from any project, and is often named after its own. So
+/// `app-assets` may be production's if that is `app`, but `app-dev-assets` fits `app-dev` better.
+fn may_be_production(resource: &str, target: &Entry, engagement: &Engagement) -> bool {
+    let length_of_id_in_name = |entry: &Entry| {
+        let id = entry.id.as_deref().unwrap_or_default().to_lowercase();
+        if resource.contains(&id) { id.len() } else { 0 }
+    };
+    let fits_better = |entry: &Entry| length_of_id_in_name(entry) > length_of_id_in_name(target);
+    sounds_like_production(resource)
+        || engagement.entries.iter().any(|entry| entry.stage.is_guarded() && fits_better(entry))
+}
+
+fn no_entry(platform: &Platform, target: &KnownTarget) -> Reason {
+    let (noun, name) = match (target.names.first(), &target.profile) {
+        (Some(name), _) => (platform.noun, Some(name)),
+        (None, Some(profile)) => ("profile", Some(profile)),
+        (None, None) => (platform.noun, target.ids.first()),
+    };
+    Reason::NoEntry { platform: platform.name, noun, name: name.cloned().unwrap_or_default() }
+}

@@ -1,0 +1,39 @@
+//! From a request to a verdict. It knows no one agent and no one tool.
+
+mod command;
+mod context_files;
+mod entries;
+mod lists;
+mod nested;
+mod switches;
+
+use remit_shell::Word;
+
+use crate::decision::{Decision, Reason, verdict_of};
+use crate::protected::{self, ProtectedPaths};
+use crate::request::Request;
+use crate::surroundings::Surroundings;
+use crate::tools::{TOOLS, Tools};
+use crate::verdict::Verdict;
+
+/// The hook and "Try a command" both end here. It reads the context file afresh, and cannot fail.
+pub fn judge(request: &Request, surroundings: &Surroundings) -> Verdict {
+    judge_with(TOOLS, request, surroundings)
+}
+
+pub(crate) fn judge_with(tools: Tools, request: &Request, surroundings: &Surroundings) -> Verdict {
+    let decisions: Vec<Decision> = match request {
+        Request::Command { text, dialect } => command::decide(tools, text, *dialect, surroundings),
+        Request::WriteFiles(paths) => {
+            let protected = ProtectedPaths::new(surroundings, "");
+            let changed = |path| protected.at_file(Some(&surroundings.folder), &Word::new(path));
+            paths.iter().filter_map(changed).map(|it| Reason::ProtectedFile(it).into()).collect()
+        }
+    };
+    verdict_of(&decisions)
+}
+
+/// For text that could not be taken apart.
+pub(crate) fn names_anything_guarded(text: &str) -> bool {
+    TOOLS.count_mentions(text) > 0 || protected::is_mentioned(text)
+}

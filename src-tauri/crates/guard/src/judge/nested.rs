@@ -1,0 +1,193 @@
+//! Calls of tools inside another program's arguments, which the shell reader leaves whole:
+//!
+//! | Where | Example |
+//! |---|---|
+//! | Among the arguments | `kubectl exec pod -- az group delete`, `./retry gh pr merge` |
+//! | In a text that the program runs | `ssh host 'az group delete'`, `git rebase -x 'gh pr merge'` |
+//! | In code that is part of the command | `python -c 'subprocess.run(["az", "group", "delete"])'` |
+//!
+//! A launcher is looked into whether or not it is a tool itself. The inner call may have other
+//! variables and logins, so its default target is unknown.
+
+use remit_model::{ActionId, Error, Result, is_one_of};
+use remit_shell::{Call, UNKNOWN, Word, powershell};
+
+use crate::programs::{has_argument, is_interpreter, script_file};
+use crate::protected;
+use crate::surroundings::Surroundings;
+use crate::tools::{TOOLS, ToolCall, Tools};
+
+const NEVER_RUN_ARGUMENTS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
+/// What follows one of these is a list of packages or tests.
+const FOLLOWED_BY_NAMES: &str = "install|add|uninstall|remove|upgrade|test|pytest|jest|vitest";
+/// Any program may run the text that follows one of these.
+const COMMAND_FLAGS: &str = "--command|--cmd|--exec|--run";
+/// How code in another language starts a program.
+const PROCESS_APIS: [&str; 5] = ["subprocess", "system(", "popen(", "child_process", "execSync("];
+
+const DEEPEST_NESTING: u8 = 8;
+/// In a whole command. Each is parsed on its own.
+const MOST_TEXTS: usize = 100;
+/// Among one call's arguments.
+const MOST_TOOL_NAMES: usize = 8;
+/// Of one call in code.
+const MOST_WORDS: usize = 32;
+const MOST_BYTES: usize = 512;
+
+/// Each call, followed by those inside it.
+pub(super) fn with_nested_calls(
+    tools: Tools,
+    calls: Vec<Call>,
+    surroundings: &Surroundings,
+) -> Result<Vec<Call>> {
+    let mut search = Search { tools, surroundings, calls: Vec::new(), texts_left: MOST_TEXTS };
+    calls.into_iter().try_for_each(|call| search.add(call, 0))?;
+    Ok(search.calls)
+}
+
+struct Search<'a> {
+    tools: Tools,
+    surroundings: &'a Surroundings,
+    calls: Vec<Call>,
+    texts_left: usize,
+}
+
+impl Search<'_> {
+    fn add(&mut self, call: Call, depth: u8) -> Result<()> {
+        let nested = self.directly_inside(&call)?;
+        if depth > DEEPEST_NESTING && !nested.is_empty() {
+            return Err(Error::bad_input("The command is nested too deeply."));
+        }
+        self.calls.push(call);
+        nested.into_iter().try_for_each(|inner| self.add(inner, depth + 1))
+    }
+
+    fn directly_inside(&mut self, call: &Call) -> Result<Vec<Call>> {
+        let program = call.program().unwrap_or_default();
+        let mut nested = if is_interpreter(&program) { self.in_code(call) } else { Vec::new() };
+        // `gh pr comment --body 'az group delete'` runs nothing, and nor does `echo az vm stop`.
+        let takes_arguments_as_data =
+            self.tools.named(&program).is_some() || is_one_of(NEVER_RUN_ARGUMENTS, &program);
+        if takes_arguments_as_data && !is_launcher(call) {
+            return Ok(nested);
+        }
+        nested.extend(self.among_arguments(call));
+        if is_interpreter(&program) {
+            return Ok(nested);
+        }
+        for text in self.command_texts(call) {
+            self.texts_left = self.texts_left.checked_sub(1).ok_or_else(|| {
+                Error::bad_input("The command hands more than 100 scripts to other programs.")
+            })?;
+            // Nothing says which shell will run it, and PowerShell's cautious reading suits any.
+            let calls =
+                powershell::calls(&text.replace("\\\n", " "), |it| TOOLS.count_mentions(it) > 0)?;
+            nested.extend(calls.iter().map(|inner| inner.inner(0)));
+        }
+        Ok(nested)
+    }
+
+    /// `./retry gh pr merge` holds a call, but `brew install gh jq` does not.
+    fn among_arguments(&self, call: &Call) -> Vec<Call> {
+        let mut nested = Vec::new();
+        let tool_names = call.words.iter().enumerate().skip(1).filter_map(|(index, word)| {
+            // A sentence can end in a tool's name. Of paths, only Windows's tend to hold spaces.
+            let is_sentence = word.text.contains(' ') && !word.text.contains('\\');
+            // A container image may have a tag.
+            let tool = self.tools.named(word.program()?.split([':', '@']).next()?)?;
+            (!is_sentence).then_some((index, tool))
+        });
+        for (index, tool) in tool_names.take(MOST_TOOL_NAMES) {
+            let mut inner = call.inner(index);
+            inner.words[0] = Word::new(tool.name);
+            let effects = (tool.effects)(&ToolCall::new(&inner, self.surroundings));
+            let is_known_command = effects.changes_default
+                || effects.steps.iter().any(|step| step.action != ActionId::AnyWrite);
+            let is_computed =
+                inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
+            let may_be_command =
+                self.is_like_a_command(inner.arguments()) || (is_launcher(call) && is_computed);
+            let is_in_list_of_names =
+                call.words[..index].iter().any(|word| is_one_of(FOLLOWED_BY_NAMES, &word.text));
+            if is_known_command || (may_be_command && !is_in_list_of_names) {
+                nested.push(inner);
+            }
+        }
+        nested
+    }
+
+    /// A group and a verb, perhaps after flags, as opposed to paths or a list of tools.
+    fn is_like_a_command(&self, arguments: &[Word]) -> bool {
+        let is_name = |word: &Word| {
+            word.text.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && word.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+                && self.tools.named(&word.text).is_none()
+        };
+        arguments.first().is_some_and(|first| is_name(first) || first.text.starts_with('-'))
+            && arguments.windows(2).any(|pair| pair.iter().all(is_name))
+    }
+
+    /// The texts that the program may run, of those that name something guarded.
+    fn command_texts<'c>(&self, call: &'c Call) -> Vec<&'c str> {
+        let is_launcher = is_launcher(call);
+        let defines_alias = call.program().is_some_and(|program| program == "alias");
+        let starts_a_shell = has_argument(call, "sh|bash|zsh|*/sh|*/bash");
+        let is_script = script_file(call).is_some();
+        let mut texts = Vec::new();
+        for (previous, word) in call.words.iter().zip(call.arguments()) {
+            let follows_command_flag = is_one_of(COMMAND_FLAGS, &previous.text)
+                || (starts_a_shell && is_one_of("-*c", &previous.text));
+            let first_word = word.text.split(' ').next().unwrap_or_default();
+            let is_command_for_script = is_script && self.tools.named(first_word).is_some();
+            if let Some((name, text)) = word.text.split_once('=')
+                && (defines_alias || is_one_of(COMMAND_FLAGS, name))
+            {
+                texts.push(text);
+            } else if is_launcher || follows_command_flag || is_command_for_script {
+                texts.push(&word.text);
+            }
+        }
+        if is_launcher && let Some(input) = &call.input {
+            texts.push(&input.text);
+        }
+        let is_guarded =
+            |it: &str| self.tools.count_mentions(it) > 0 || protected::is_mentioned(it);
+        texts.retain(|text| text.contains(' ') && is_guarded(text));
+        texts
+    }
+
+    /// Looks at what follows each quote, up to a closing bracket. It does not parse the language.
+    fn in_code(&self, call: &Call) -> Vec<Call> {
+        let texts = call.arguments().iter().chain(&call.input).map(|word| word.text.as_str());
+        let mut nested = Vec::new();
+        for code in texts.filter(|code| PROCESS_APIS.iter().any(|api| code.contains(api))) {
+            for (quote, _) in code.match_indices(['"', '\'', '`']) {
+                let rest = &code[quote + 1..code.floor_char_boundary(quote + MOST_BYTES)];
+                let list = rest.split([']', ')', ';']).next().unwrap_or(rest);
+                let pieces = list.split(|c: char| c.is_whitespace() || "\"'`,[".contains(c));
+                let starts_with_tool = pieces.clone().next().and_then(|it| self.tools.named(it));
+                let is_printed =
+                    ["print(", "log(", "exit("].iter().any(|it| code[..quote].ends_with(it));
+                if is_printed || starts_with_tool.is_none() {
+                    continue;
+                }
+                let words: Vec<Word> =
+                    pieces.filter(|it| !it.is_empty()).take(MOST_WORDS).map(Word::new).collect();
+                if self.is_like_a_command(&words[1..]) {
+                    nested.push(call.starting(words));
+                }
+            }
+        }
+        nested
+    }
+}
+
+/// Whether running its arguments is what this call is for.
+fn is_launcher(call: &Call) -> bool {
+    let has = |words| has_argument(call, words);
+    match call.program().as_deref() {
+        Some("git") => has("foreach|--exec|bisect") || (has("rebase") && has("-x")),
+        Some(program) => remit_shell::is_launcher(program),
+        None => false,
+    }
+}

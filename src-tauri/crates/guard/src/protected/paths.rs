@@ -1,0 +1,165 @@
+//! Whether a path is a protected file, or a folder that holds one.
+
+use std::cell::OnceCell;
+use std::path::{Component, Path, PathBuf};
+
+use remit_shell::{UNKNOWN, Word};
+use remit_store::APP_FOLDER;
+use wildmatch::WildMatch;
+
+use super::names::{self, files, files_in_folders};
+use crate::known_logins;
+use crate::surroundings::{Surroundings, native_path};
+
+const KNOWN_LOGINS: &str = "what Remit knows of your logins";
+pub(super) const OWN_PROGRAM: &str = "the guard’s own program";
+const LONGEST_PATH: usize = 4096;
+
+/// How much a program changes at a path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    /// As `tee` does.
+    File,
+    /// Also everything below it, if it is a folder, as `rm -r` does.
+    Tree,
+}
+
+pub(crate) struct ProtectedPaths<'a> {
+    pub(super) surroundings: &'a Surroundings,
+    /// What the whole command's text names is the only clue to a computed path.
+    mentioned_file: Option<&'static str>,
+    in_mentioned_folder: Option<&'static str>,
+    existing: OnceCell<Vec<(PathBuf, &'static str)>>,
+}
+
+impl<'a> ProtectedPaths<'a> {
+    pub(crate) fn new(surroundings: &'a Surroundings, command: &str) -> Self {
+        Self {
+            surroundings,
+            mentioned_file: names::mentioned_file(command),
+            in_mentioned_folder: names::in_mentioned_folder(command),
+            existing: OnceCell::new(),
+        }
+    }
+
+    /// What writing to `path` would change. It starts from `folder`, which is `None` if unknown.
+    pub(crate) fn at_file(&self, folder: Option<&Path>, path: &Word) -> Option<&'static str> {
+        self.at(folder, path, Extent::File)
+    }
+
+    pub(super) fn at(
+        &self,
+        folder: Option<&Path>,
+        path: &Word,
+        extent: Extent,
+    ) -> Option<&'static str> {
+        let text = &path.text;
+        if text.is_empty() || text.len() > LONGEST_PATH || text.starts_with("/dev/") {
+            return None;
+        }
+        let unknown_folder = PathBuf::from(UNKNOWN.to_string());
+        let full = folder.unwrap_or(&unknown_folder).join(native_path(&text.replace('\\', "/")));
+        for full in [without_dots(&full), with_links_followed(&full)] {
+            if let Some(file) = by_name(&full, extent).or_else(|| self.by_location(&full, extent)) {
+                return Some(file);
+            }
+        }
+        // `f=.claude/settings.json; rm "$(echo $f)"`
+        if text.ends_with(UNKNOWN) {
+            let in_folder = self.in_mentioned_folder.filter(|_| extent == Extent::Tree);
+            return self.mentioned_file.or(in_folder);
+        }
+        // `rm "$(dirname .claude/x)/settings.json"`
+        let has_computed_folder = folder.is_none() || text.contains(UNKNOWN);
+        let has_protected_name =
+            files_in_folders().any(|(_, file)| text.to_lowercase().ends_with(file.name));
+        self.mentioned_file.filter(|_| has_computed_folder && has_protected_name)
+    }
+
+    /// Finds a file under another name, such as a link's, or below a folder such as the project's.
+    fn by_location(&self, path: &Path, extent: Extent) -> Option<&'static str> {
+        let depth = path.components().count();
+        for (file, description) in self.existing.get_or_init(|| self.find_existing()) {
+            let file_depth = file.components().count();
+            // Clearing `target` or `bin` is everyday work, even if `remit` lies somewhere below.
+            let may_hold_it =
+                extent == Extent::Tree && depth < file_depth && *description != OWN_PROGRAM;
+            let starts_alike = path.components().zip(file.components()).all(|(part, name)| {
+                part == name || may_name(&part, &name.as_os_str().to_string_lossy())
+            });
+            if starts_alike && (depth == file_depth || may_hold_it) {
+                return Some(description);
+            }
+        }
+        None
+    }
+
+    /// The files that count for this request, both as named and with links followed.
+    fn find_existing(&self) -> Vec<(PathBuf, &'static str)> {
+        let path_in = |variable| self.surroundings.variables.non_empty(variable).map(PathBuf::from);
+        let mut roots = self.surroundings.projects(None);
+        roots.extend(self.surroundings.project.clone());
+        roots.extend(["HOME", "USERPROFILE"].into_iter().filter_map(path_in));
+        let mut candidates = Vec::new();
+        for root in roots {
+            for (folder, file) in files_in_folders() {
+                candidates.push((root.join(folder).join(file.name), file.description));
+            }
+        }
+        for file in files() {
+            if let Some(folder) = file.moved_by.and_then(path_in) {
+                candidates.push((folder.join(file.name), file.description));
+            }
+        }
+        candidates.extend(std::env::current_exe().map(|program| (program, OWN_PROGRAM)));
+        candidates.retain(|(file, _)| file.exists());
+        let both = |(file, what): (PathBuf, _)| [(with_links_followed(&file), what), (file, what)];
+        candidates.into_iter().flat_map(both).collect()
+    }
+}
+
+/// By how the path ends, so in any project, and whether or not the file exists yet.
+fn by_name(path: &Path, extent: Extent) -> Option<&'static str> {
+    if path.ends_with(Path::new(APP_FOLDER).join(known_logins::FILE)) {
+        return Some(KNOWN_LOGINS);
+    }
+    let parts: Vec<Component> = path.components().collect();
+    let file = files().find(|file| match (file.folder, &parts[..]) {
+        (None, [.., last]) => last.as_os_str() == file.name,
+        (Some(folder), [.., last]) if extent == Extent::Tree && may_name(last, folder) => true,
+        (Some(folder), [.., parent, last]) => may_name(parent, folder) && may_name(last, file.name),
+        _ => false,
+    });
+    file.map(|file| file.description)
+}
+
+/// Whether one part of a path, which may hold `*` or `?`, can stand for `name` on some system.
+fn may_name(part: &Component, name: &str) -> bool {
+    let name = name.to_lowercase();
+    let part = part.as_os_str().to_string_lossy().to_lowercase();
+    // Windows ignores a final dot or space.
+    let part = part.trim_end_matches(['.', ' ']);
+    // A shell's `*` passes over names that start with a dot.
+    let is_hidden_from_it = name.starts_with('.') && !part.starts_with('.');
+    part == name
+        || (part.contains(['*', '?']) && !is_hidden_from_it && WildMatch::new(part).matches(&name))
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            clean.pop();
+        } else {
+            clean.push(part);
+        }
+    }
+    clean
+}
+
+/// The last three parts of the path need not exist.
+fn with_links_followed(path: &Path) -> PathBuf {
+    let resolved =
+        |start: &Path| Some(dunce::canonicalize(start).ok()?.join(path.strip_prefix(start).ok()?));
+    without_dots(&path.ancestors().take(4).find_map(resolved).unwrap_or_else(|| path.to_owned()))
+}

@@ -1,0 +1,104 @@
+//! One call of a tool, and the computer as that call will find it.
+
+use std::path::{Path, PathBuf};
+
+use remit_shell::{Call, Value, Word};
+use remit_store::Variables;
+
+use super::target::{NO_DEFAULT, UNREADABLE, UnknownTarget};
+use crate::known_logins;
+use crate::surroundings::Surroundings;
+
+const LARGEST_SETTINGS_FILE: usize = 16 * 1024 * 1024;
+
+pub(crate) struct ToolCall<'a> {
+    call: &'a Call,
+    surroundings: &'a Surroundings,
+    /// An earlier call in the same command changes the tool's default target.
+    pub is_default_changed: bool,
+}
+
+impl<'a> ToolCall<'a> {
+    pub(crate) fn new(call: &'a Call, surroundings: &'a Surroundings) -> Self {
+        Self { call, surroundings, is_default_changed: false }
+    }
+
+    pub(super) fn arguments(&self) -> &[Word] {
+        self.call.arguments()
+    }
+
+    pub(super) fn input(&self) -> Option<&Word> {
+        self.call.input.as_ref()
+    }
+
+    /// Call this before reading a default from the tool's settings, which would be out of date.
+    pub(super) fn ensure_default_unchanged(&self) -> Result<(), UnknownTarget> {
+        if self.is_default_changed {
+            return Err(UnknownTarget("the same command changes the default"));
+        }
+        Ok(())
+    }
+
+    /// `None` if it is unset or empty.
+    pub(super) fn variable(&self, name: &str) -> Result<Option<String>, UnknownTarget> {
+        let value = match self.call.variable(name) {
+            Value::Inherited => self.surroundings.variable(name),
+            Value::Unset => None,
+            Value::Known(value) => Some(value.to_owned()),
+            Value::Unknown => {
+                return Err(UnknownTarget("its variables are known only when it runs"));
+            }
+        };
+        Ok(value.filter(|value| !value.is_empty()))
+    }
+
+    /// Whether the command gives the variable a value of its own.
+    pub(super) fn sets_variable(&self, name: &str) -> bool {
+        matches!(self.call.variable(name), Value::Known(_))
+    }
+
+    /// The folder in which it runs.
+    pub(super) fn folder(&self) -> Result<PathBuf, UnknownTarget> {
+        let folder = self.surroundings.folder_of(self.call).filter(|folder| folder.is_dir());
+        folder.ok_or(UnknownTarget("its folder is known only when it runs"))
+    }
+
+    /// The path that a variable holds, made absolute.
+    pub(super) fn path_in(&self, variable: &str) -> Result<Option<PathBuf>, UnknownTarget> {
+        let Some(path) = self.variable(variable)?.map(PathBuf::from) else { return Ok(None) };
+        // Expanding `~` in the home folder's own variable would never end.
+        let names_a_home = variable.ends_with("HOME") || variable == "USERPROFILE";
+        Ok(Some(match path.strip_prefix("~") {
+            Ok(below_home) if !names_a_home => self.home()?.join(below_home),
+            _ if path.is_absolute() => path,
+            _ => self.folder()?.join(path),
+        }))
+    }
+
+    pub(super) fn home(&self) -> Result<PathBuf, UnknownTarget> {
+        self.path_in(Variables::HOME)?.ok_or(NO_DEFAULT)
+    }
+
+    /// The path that a variable holds, or else `usual` in the home folder.
+    pub(super) fn path_or_usual(
+        &self,
+        variable: &str,
+        usual: &str,
+    ) -> Result<PathBuf, UnknownTarget> {
+        match self.path_in(variable)? {
+            Some(path) => Ok(path),
+            None => Ok(self.home()?.join(usual)),
+        }
+    }
+
+    /// Empty if there is no such file. Never call it for a credential file.
+    pub(super) fn read_settings(&self, file: &Path) -> Result<String, UnknownTarget> {
+        let bytes = remit_store::read_bytes(file, LARGEST_SETTINGS_FILE).map_err(|_| UNREADABLE)?;
+        Ok(encoding_rs::UTF_8.decode(&bytes.unwrap_or_default()).0.into_owned())
+    }
+
+    /// The id of the environment that discovery reached through the login so described.
+    pub(super) fn id_from_discovery(&self, description: &str) -> Option<String> {
+        known_logins::environment_id(&self.surroundings.settings, description)
+    }
+}

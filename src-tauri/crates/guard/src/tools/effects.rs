@@ -1,0 +1,56 @@
+//! What one call of a tool would do.
+
+use remit_model::{ActionId, Platform};
+
+use super::target::{Target, UnknownTarget};
+
+/// The default is a call that stays on this computer, such as help.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub steps: Vec<Step>,
+    /// It changes what the tool's later calls take as their default target.
+    pub changes_default: bool,
+    /// The buckets and the like that it names, in lower case. They may lie outside its target.
+    pub resources: Vec<String>,
+}
+
+/// One action in one environment.
+pub(crate) struct Step {
+    pub platform: &'static Platform,
+    /// `AnyWrite` stands for a write of unknown kind.
+    pub action: ActionId,
+    pub target: Target,
+}
+
+impl Effects {
+    pub(super) fn local(changes_default: bool) -> Self {
+        Self { changes_default, ..Self::default() }
+    }
+
+    /// Each action on each target.
+    pub(crate) fn on(
+        platform: &'static Platform,
+        actions: &[ActionId],
+        targets: &[Target],
+    ) -> Self {
+        let mut steps = Vec::new();
+        for &action in actions {
+            steps.extend(targets.iter().cloned().map(|target| Step { platform, action, target }));
+        }
+        Self { steps, ..Self::default() }
+    }
+
+    /// For a call that may do anything anywhere.
+    pub(super) fn unknown(platform: &'static Platform, cause: UnknownTarget) -> Self {
+        Self::on(platform, &[ActionId::AnyWrite], &[Err(cause)])
+    }
+
+    pub(super) fn of_alias(platform: &'static Platform) -> Self {
+        Self::unknown(platform, UnknownTarget("it runs an alias or an extension"))
+    }
+
+    #[must_use]
+    pub(super) fn with_resources<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { resources: names.into_iter().map(str::to_lowercase).collect(), ..self }
+    }
+}
