@@ -4,7 +4,7 @@ use remit_process::Failure;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::probes::Cli;
+use crate::probes::Probe;
 
 /// Best first: a CLI has the best status of its logins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -21,6 +21,7 @@ pub enum Status {
     Skipped,
 }
 
+/// Why a CLI or a login gave no result, and what the user can do about it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export)]
 pub struct Trouble {
@@ -49,8 +50,9 @@ const OPEN_TERMINAL: &str = if cfg!(windows) {
 };
 
 impl Trouble {
-    pub(crate) fn new(failure: &Failure, cli: &Cli, sign_in: &str) -> Self {
-        let (product, platform) = (cli.product, cli.platform.name);
+    /// `sign_in` is the command that the user would type to sign in again.
+    pub(crate) fn new(failure: &Failure, probe: &Probe, sign_in: &str) -> Self {
+        let (product, platform) = (probe.product, probe.platform.name);
         let sign_in = || {
             vec![
                 step(OPEN_TERMINAL, None),
@@ -63,7 +65,7 @@ impl Trouble {
         let install = |verb: &str| {
             vec![step(
                 &format!("Open this page in your browser and {verb} the {product}:"),
-                Some(cli.install_url),
+                Some(probe.install_url),
             )]
         };
         let network = || {
@@ -144,6 +146,11 @@ fn step(text: &str, copy: Option<&str>) -> Instruction {
 }
 
 fn steps_to_switch(command: Option<&str>) -> Vec<Instruction> {
-    let paste = step("To switch, paste this line there and press Enter:", command);
-    command.map_or_else(Vec::new, |_| vec![step(OPEN_TERMINAL, None), paste])
+    if command.is_none() {
+        return Vec::new();
+    }
+    vec![
+        step(OPEN_TERMINAL, None),
+        step("To switch, paste this line there and press Enter:", command),
+    ]
 }

@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use remit_model::{Named, classify};
+use remit_model::{Environment, Named, classify};
 
-use super::{Environment, OfferedEnvironment, RememberedChoices};
-use crate::probes::{Cli, Grants, ListedEnvironment, Listing, Login};
+use super::{OfferedEnvironment, RememberedChoices};
+use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe};
 
 /// An environment and the login that reaches it.
-pub(super) struct Reachable {
+pub(super) struct ReachableEnvironment {
     pub login: Login,
     pub identity: String,
     pub auth: Named,
     pub listed: ListedEnvironment,
 }
 
-impl Reachable {
+impl ReachableEnvironment {
     pub(crate) fn all(login: &Login, listing: Listing) -> impl Iterator<Item = Arc<Self>> {
         let Listing { identity, auth, environments, .. } = listing;
         environments.into_iter().map(move |listed| {
@@ -29,10 +29,10 @@ impl Reachable {
         format!("{} {}", self.login.name, self.listed.id)
     }
 
-    pub(crate) fn environment(&self, cli: &Cli, grants: Grants) -> Environment {
+    pub(crate) fn environment(&self, probe: &Probe, grants: Grants) -> Environment {
         Environment {
             key: self.key(),
-            cli: cli.program.name,
+            cli: probe.program.name,
             id: self.listed.id.clone(),
             url: self.listed.url.clone(),
             name: self.listed.name.clone(),
@@ -52,32 +52,33 @@ impl Reachable {
     }
 }
 
-/// Where two logins reach one environment only the saved one starts ticked: the user says which
-/// the agent uses.
+/// An environment starts ticked if the file has it, or else as the user last left it. One that is
+/// new starts ticked if it is the CLI's default or the list is short.
+///
+/// Where two logins reach one environment, the user must say which the agent uses. So neither
+/// starts ticked, unless the file names exactly one of them.
 pub(super) fn choices(
-    reachable: &[Arc<Reachable>],
-    cli: &Cli,
-    memory: &RememberedChoices,
+    reachable: &[Arc<ReachableEnvironment>],
+    probe: &Probe,
+    remembered: &RememberedChoices,
 ) -> Vec<OfferedEnvironment> {
-    let mut routes: HashMap<String, Vec<&Reachable>> = HashMap::new();
+    let mut routes: HashMap<String, Vec<&ReachableEnvironment>> = HashMap::new();
     for it in reachable {
         routes.entry(it.listed.id.to_lowercase()).or_default().push(it);
     }
-    let routes_to = |it: &Reachable| &routes[&it.listed.id.to_lowercase()];
-    let tick_of = |it: &Reachable| memory.tick_of(cli.program.name, &it.listed.id);
-    let starts_ticked = |it: &Reachable| {
-        let is_sole_route = routes_to(it).len() == 1;
-        let Some(entry) = memory.entry_for(cli.program.name, &it.listed) else {
-            let at_first = it.listed.active || routes.len() <= cli.tick_all_up_to;
-            return is_sole_route && tick_of(it).unwrap_or(at_first);
-        };
-        let is_saved_login = |route: &Reachable| {
-            entry.login.as_ref().is_some_and(|saved| saved.same_as(&route.login.saved_as))
-        };
-        let namesakes = routes_to(it).iter().filter(|route| is_saved_login(route));
-        is_sole_route || (is_saved_login(it) && namesakes.count() == 1)
+    let routes_to = |it: &ReachableEnvironment| &routes[&it.listed.id.to_lowercase()];
+    let tick_of = |it: &ReachableEnvironment| remembered.tick_of(probe.program.name, &it.listed.id);
+    let starts_ticked = |it: &ReachableEnvironment| {
+        let entry = remembered.entry_for(probe.program.name, &it.listed);
+        if routes_to(it).len() > 1 {
+            let Some(saved) = entry.and_then(|entry| entry.login.as_ref()) else { return false };
+            let is_saved = |route: &ReachableEnvironment| saved.same_as(&route.login.saved_as);
+            return is_saved(it) && routes_to(it).iter().filter(|it| is_saved(it)).count() == 1;
+        }
+        let by_default = it.listed.active || routes.len() <= probe.tick_all_up_to;
+        entry.is_some() || tick_of(it).unwrap_or(by_default)
     };
-    let choice = |it: &Arc<Reachable>| OfferedEnvironment {
+    let choice = |it: &Arc<ReachableEnvironment>| OfferedEnvironment {
         key: it.key(),
         id: it.listed.id.clone(),
         name: it.listed.name.clone(),

@@ -3,7 +3,7 @@
 use remit_scrub::SeenTokens;
 
 use crate::probes::Claims;
-pub use crate::probes::pac::tables::{Tables, read as pac_tables};
+pub use crate::probes::pac::fuzzing::{Tables, pac_tables};
 
 pub fn claims(token: &str) -> Claims {
     Claims::of(&SeenTokens::default().admit(token.to_owned()))

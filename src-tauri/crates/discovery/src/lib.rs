@@ -1,157 +1,62 @@
-//! Leads each CLI through its three steps: logins, environments, roles.
+//! Finds the user's logins, the environments that they reach, and their roles there.
+//!
+//! A **probe** knows one CLI's read-only commands, and how to read their output. A [`Survey`] leads
+//! one probe through three steps: logins, environments, roles. The user narrows the choice between
+//! the steps, so that another client's login sees no call. A [`Discovery`] holds a project's
+//! surveys, and gives a [`Report`] of each to show and a [`DiscoveryResult`] to draft from.
+//!
+//! The [`sample`] is a simulated computer on which every CLI is signed in:
+//!
+//! ```
+//! use remit_discovery::{Discovery, sample::Sample};
+//! use remit_model::{Access, Stage};
+//! use remit_process::Consent;
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> remit_model::Result<()> {
+//! let sample = Sample::create()?;
+//! let discovery = Discovery::new(sample.machine(), sample.project(), Consent::given_for(["az"]))?;
+//! let survey = discovery.survey("az")?;
+//!
+//! // az has only one login, so this goes straight on to list its subscriptions.
+//! survey.begin().await?;
+//! let offered = survey.report().choices;
+//! let ticked = offered.into_iter().find(|environment| environment.name == "Web Prod").unwrap();
+//! survey.read_roles(&[ticked.key]).await?;
+//!
+//! let [found] = &discovery.findings()[..] else { panic!("only one was ticked") };
+//! assert_eq!(found.roles[0].name, "Owner");
+//! assert_eq!((found.stage.stage, found.reach.access), (Stage::Prod, Access::Admin));
+//! # Ok(())
+//! # }
+//! ```
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
 mod advice;
-mod board;
 mod choices;
 mod diagnostics;
+mod discovery;
 #[doc(hidden)]
 pub mod fuzzing;
-mod memory;
+mod live_report;
 mod offer;
 mod organisation;
-mod outcome;
-pub mod probes;
+mod probes;
+mod remembered;
 mod report;
+mod result;
 pub mod sample;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod token_guides;
 
-use std::sync::{Arc, Mutex};
-
 pub use advice::{Instruction, Status, Trouble};
-pub use memory::{RememberedChoices, are_one_environment, is_known_as, may_be_on};
+pub use discovery::Discovery;
 pub use offer::{Offer, check_located, offers};
-pub use outcome::{DiscoveryResult, ListingSummary, LoginResult, SurveyResult};
-use remit_model::{Environment, Error, ErrorKind, Result, lock};
-use remit_process::{Consent, Machine};
-use remit_store::Project;
+pub use probes::{Claim, Claims};
+pub use remembered::{RememberedChoices, are_one_environment, is_known_as, may_be_on};
 pub use report::{LoginReport, OfferedEnvironment, Report, Step};
+pub use result::{DiscoveryResult, ListingSummary, LoginResult, SurveyResult};
 pub use survey::Survey;
-use token_guides::TokenGuides;
-use tokio::sync::watch;
-
-use crate::probes::Cli;
-
-/// The surveys of one project, side by side. None waits for another.
-pub struct Discovery {
-    machine: Machine,
-    project: Project,
-    consent: Consent,
-    guides: TokenGuides,
-    surveys: Mutex<Vec<Arc<Survey>>>,
-    changed: watch::Sender<()>,
-}
-
-impl Discovery {
-    /// One survey per CLI that the consent covers. Starts nothing yet.
-    pub fn new(machine: &Machine, project: &Project, consent: Consent) -> Result<Self> {
-        Self::remembering(machine, project, consent, RememberedChoices::default())
-    }
-
-    /// The same for a refresh, which starts from the saved file's logins and environments.
-    pub fn remembering(
-        machine: &Machine,
-        project: &Project,
-        consent: Consent,
-        memory: RememberedChoices,
-    ) -> Result<Self> {
-        let discovery = Self {
-            machine: machine.clone(),
-            project: project.clone(),
-            consent,
-            guides: TokenGuides::default(),
-            surveys: Mutex::default(),
-            changed: watch::Sender::new(()),
-        };
-        let agreed = probes::CLIS.iter().filter(|cli| discovery.consent.covers(cli.program.name));
-        let memory = Arc::new(memory);
-        let surveys =
-            agreed.map(|cli| discovery.new_survey(cli, &memory)).collect::<Result<_>>()?;
-        Ok(Self { surveys: Mutex::new(surveys), ..discovery })
-    }
-
-    fn new_survey(
-        &self,
-        cli: &'static Cli,
-        memory: &Arc<RememberedChoices>,
-    ) -> Result<Arc<Survey>> {
-        let Self { machine, project, consent, changed, .. } = self;
-        let launcher = machine.launcher(cli.program, project.folder());
-        Survey::new(cli, consent, machine, project, memory, changed, launcher)
-    }
-
-    /// Its findings then point to the guides for getting a token that installed plugins ship.
-    #[must_use]
-    pub fn with_token_guides(self, guides: Vec<String>) -> Self {
-        Self { guides: TokenGuides(guides), ..self }
-    }
-
-    pub fn surveys(&self) -> Vec<Arc<Survey>> {
-        lock(&self.surveys).clone()
-    }
-
-    pub fn survey(&self, cli: &str) -> Result<Arc<Survey>> {
-        let survey = self.surveys().into_iter().find(|survey| survey.cli().program.name == cli);
-        survey.ok_or_else(|| {
-            Error::new(ErrorKind::NoConsent, "You have not agreed to Remit running that program.")
-        })
-    }
-
-    /// Cancels a CLI's survey and puts a fresh one in its place. Its findings are gone.
-    pub fn restart(&self, cli: &str, memory: RememberedChoices) -> Result<Arc<Survey>> {
-        let old = self.survey(cli)?;
-        old.cancel();
-        let fresh = self.new_survey(old.cli(), &Arc::new(memory))?;
-        lock(&self.surveys)
-            .iter_mut()
-            .filter(|survey| survey.cli().program.name == cli)
-            .for_each(|survey| *survey = fresh.clone());
-        self.changed.send_replace(());
-        Ok(fresh)
-    }
-
-    pub fn reports(&self) -> Vec<Report> {
-        self.surveys().iter().map(|survey| survey.report()).collect()
-    }
-
-    /// Every environment whose roles have been read.
-    pub fn findings(&self) -> Vec<Environment> {
-        let (reports, variables) = (self.reports(), self.machine.variables());
-        let is_set = |name: &str| variables.non_empty(name).is_some();
-        let with_pointer = |found: &Environment| Environment {
-            token_acquisition: self.guides.pointer(found, &reports, is_set),
-            ..found.clone()
-        };
-        reports.iter().flat_map(|report| &report.environments).map(with_pointer).collect()
-    }
-
-    /// The findings, and how far each login was looked into.
-    pub fn outcome(&self) -> DiscoveryResult {
-        DiscoveryResult {
-            findings: self.findings(),
-            surveys: self.surveys().iter().map(|survey| survey.seen()).collect(),
-        }
-    }
-
-    /// Fires whenever a report changes.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.changed.subscribe()
-    }
-
-    /// Stops the surveys that are at work. What they had finished stays.
-    pub fn cancel(&self) {
-        self.surveys()
-            .iter()
-            .filter(|survey| survey.is_working())
-            .for_each(|survey| survey.cancel());
-    }
-
-    /// Stops every survey for good.
-    pub fn close(&self) {
-        self.surveys().iter().for_each(|survey| survey.cancel());
-    }
-}

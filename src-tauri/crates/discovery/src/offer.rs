@@ -37,20 +37,20 @@ pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Locate
 pub async fn offers(
     machine: &Machine,
     project: &Project,
-    memory: &RememberedChoices,
+    remembered: &RememberedChoices,
 ) -> Vec<Offer> {
     let (mut offers, variables) = (Vec::new(), machine.variables());
-    for cli in probes::CLIS {
-        let program = cli.program;
+    for probe in probes::PROBES {
+        let program = probe.program;
         let found = machine.locate(program, project.folder()).await;
         offers.push(Offer {
             cli: program.name,
-            platform: cli.platform.name,
+            platform: probe.platform.name,
             path: found.as_ref().ok().map(|path| path.display().to_string()),
-            trouble: found.err().map(|failure| Trouble::new(&failure, cli, cli.sign_in)),
-            starts_ticked: memory.wants(program.name),
-            caution: cli.caution,
-            extra: cli
+            trouble: found.err().map(|failure| Trouble::new(&failure, probe, probe.sign_in)),
+            starts_ticked: remembered.wants(program.name),
+            caution: probe.caution,
+            extra: probe
                 .extra
                 .as_ref()
                 .filter(|extra| (extra.is_possible)(&variables))

@@ -1,6 +1,8 @@
 //! A guess at the client's name, for the user to confirm or correct.
 
-use super::{DiscoveryResult, Environment};
+use remit_model::Environment;
+
+use super::DiscoveryResult;
 
 /// Domains that say nothing of who the client is.
 const SHARED_DOMAINS: [&str; 6] = ["gmail", "googlemail", "hotmail", "live", "outlook", "iam"];

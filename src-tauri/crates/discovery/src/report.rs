@@ -40,9 +40,9 @@ impl Report {
     pub fn leaves_a_choice_of_login(&self, names: &[String]) -> bool {
         let picked = || self.logins.iter().filter(|login| login.picked);
         let is_ambiguous = |name: &String| picked().filter(|it| it.answers_to(name)).count() > 1;
-        (names.is_empty() && self.logins.len() > 1 && picked().next().is_some())
-            || names.iter().any(is_ambiguous)
-            || self.choices.iter().any(|choice| !choice.rivals.is_empty())
+        let picked_blindly = names.is_empty() && self.logins.len() > 1 && picked().next().is_some();
+        let has_rivals = self.choices.iter().any(|choice| !choice.rivals.is_empty());
+        picked_blindly || names.iter().any(is_ambiguous) || has_rivals
     }
 
     /// The keys of the environments that start ticked, and whose roles have been read.

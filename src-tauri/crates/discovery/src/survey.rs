@@ -4,54 +4,53 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use futures_util::StreamExt;
-use remit_model::{Result, lock};
+use remit_model::{Environment, Result, lock};
 use remit_process::{Consent, Failure, Launch, Machine, Runner};
 use remit_store::Project;
 use tokio::sync::watch;
 
-use super::board::Board;
-use super::choices::{Reachable, choices};
+use super::choices::{ReachableEnvironment, choices};
+use super::live_report::LiveReport;
 use super::{
-    Environment, ListingSummary, LoginReport, LoginResult, RememberedChoices, Report, Step,
-    SurveyResult,
+    ListingSummary, LoginReport, LoginResult, RememberedChoices, Report, Step, SurveyResult,
 };
-use crate::probes::{Cli, Grants, Login, MOST_ENVIRONMENTS, Probe};
+use crate::probes::{Grants, Login, MOST_ENVIRONMENTS, Probe, ProbeSteps};
 
 pub struct Survey {
-    cli: &'static Cli,
+    probe: &'static Probe,
     runner: Arc<Runner>,
-    probe: Box<dyn Probe>,
-    board: Arc<Board>,
-    memory: Arc<RememberedChoices>,
+    steps: Box<dyn ProbeSteps>,
+    live_report: Arc<LiveReport>,
+    remembered: Arc<RememberedChoices>,
     logins: Mutex<Vec<Login>>,
     /// By login, for those that answered.
     reached: Mutex<HashMap<String, ListingSummary>>,
-    reachable: Mutex<Vec<Arc<Reachable>>>,
-    /// The user's answers so far, as [`RememberedChoices`] keeps them.
+    reachable: Mutex<Vec<Arc<ReachableEnvironment>>>,
+    /// The user's ticks so far, as [`RememberedChoices`] keeps them.
     ticks: Mutex<BTreeMap<String, bool>>,
 }
 
 impl Survey {
     pub(super) fn new(
-        cli: &'static Cli,
+        probe: &'static Probe,
         consent: &Consent,
         machine: &Machine,
         project: &Project,
-        memory: &Arc<RememberedChoices>,
+        remembered: &Arc<RememberedChoices>,
         changed: &watch::Sender<()>,
         launcher: impl Launch + 'static,
     ) -> Result<Arc<Self>> {
-        let board = Arc::new(Board::new(cli, changed.clone()));
-        let log = Arc::clone(&board);
+        let live_report = Arc::new(LiveReport::new(probe, changed.clone()));
+        let log = Arc::clone(&live_report);
         let record = move |activity| log.update(|report| report.commands.push(activity));
-        let runner = Arc::new(Runner::new(consent, cli.program, machine, launcher, record)?);
-        let probe = (cli.open)(Arc::clone(&runner), project.folder());
+        let runner = Arc::new(Runner::new(consent, probe.program, machine, launcher, record)?);
+        let steps = (probe.open)(Arc::clone(&runner), project.folder());
         Ok(Arc::new(Self {
-            cli,
-            runner,
             probe,
-            board,
-            memory: Arc::clone(memory),
+            runner,
+            steps,
+            live_report,
+            remembered: Arc::clone(remembered),
             logins: Mutex::default(),
             reached: Mutex::default(),
             reachable: Mutex::default(),
@@ -59,16 +58,16 @@ impl Survey {
         }))
     }
 
-    pub(super) fn cli(&self) -> &'static Cli {
-        self.cli
+    pub(super) fn probe(&self) -> &'static Probe {
+        self.probe
     }
 
     pub fn reading_roles_has_side_effects(&self) -> bool {
-        self.probe.reading_roles_has_side_effects()
+        self.steps.reading_roles_has_side_effects()
     }
 
     pub fn report(&self) -> Report {
-        self.board.report()
+        self.live_report.report()
     }
 
     pub(super) fn surprises(&self) -> Vec<String> {
@@ -76,16 +75,16 @@ impl Survey {
     }
 
     pub(super) fn is_working(&self) -> bool {
-        matches!(self.board.step(), Step::Working { .. })
+        matches!(self.live_report.step(), Step::Working { .. })
     }
 
     pub(super) fn cancel(&self) {
         self.runner.cancel();
     }
 
-    pub(super) fn seen(&self) -> SurveyResult {
+    pub(super) fn result(&self) -> SurveyResult {
         let (report, reached) = (self.report(), lock(&self.reached));
-        let seen = |(login, shown): (&Login, &LoginReport)| LoginResult {
+        let result = |(login, shown): (&Login, &LoginReport)| LoginResult {
             name: login.name.clone(),
             label: login.label.clone(),
             saved_as: login.saved_as.clone(),
@@ -98,7 +97,7 @@ impl Survey {
         SurveyResult {
             cli: report.cli,
             trouble: report.trouble.as_ref().map(|trouble| trouble.message.clone()),
-            logins: lock(&self.logins).iter().zip(&report.logins).map(seen).collect(),
+            logins: lock(&self.logins).iter().zip(&report.logins).map(result).collect(),
             listed: listed.collect(),
             ticks: lock(&self.ticks).clone(),
         }
@@ -108,67 +107,69 @@ impl Survey {
     /// logins, or it names none and there is only one.
     pub async fn begin(&self) -> Result<()> {
         self.find_logins().await;
-        let picked = self.memory.pick_without_asking(self.cli.program.name, &lock(&self.logins));
-        if picked.is_empty() || self.board.step() != Step::ChooseLogins {
+        let picked =
+            self.remembered.pick_without_asking(self.probe.program.name, &lock(&self.logins));
+        if picked.is_empty() || self.live_report.step() != Step::ChooseLogins {
             return Ok(());
         }
         self.pick_logins(&picked).await
     }
 
-    /// Step one. Contacts nobody.
+    /// Step one: lists the logins, and contacts nobody.
     pub async fn find_logins(&self) {
         let found = match self.runner.ensure_installed().await {
-            Ok(()) => self.probe.logins().await,
+            Ok(()) => self.steps.logins().await,
             Err(failure) => Err(failure),
         };
         let logins = found.unwrap_or_else(|failure| {
-            self.board.stop(&failure);
+            self.live_report.stop(&failure);
             Vec::new()
         });
         let any_usable = logins.iter().any(|login| login.unusable.is_none());
-        let is_saved = |login: &Login| self.memory.names(self.cli.program.name, login, &logins);
-        self.board.show_logins(&logins, is_saved);
+        let is_saved =
+            |login: &Login| self.remembered.starts_picked(self.probe.program.name, login, &logins);
+        self.live_report.show_logins(&logins, is_saved);
         *lock(&self.logins) = logins;
         self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
     }
 
-    /// Step two. Only these logins' owners see a call.
+    /// Step two: lists the environments. No login but these is used for a call.
     pub async fn pick_logins(&self, names: &[String]) -> Result<()> {
         let is_picked = |login: &&Login| login.unusable.is_none() && names.contains(&login.name);
         let picked: Vec<Login> = lock(&self.logins).iter().filter(is_picked).cloned().collect();
-        self.board.start_step(&Step::ChooseLogins, "Checking logins", picked.len())?;
+        self.live_report.start_step(&Step::ChooseLogins, "Checking logins", picked.len())?;
         for login in lock(&self.logins).iter().filter(|login| login.unusable.is_none()) {
-            let key = RememberedChoices::login_key(self.cli.program.name, &login.name);
+            let key = RememberedChoices::login_key(self.probe.program.name, &login.name);
             lock(&self.ticks).insert(key, names.contains(&login.name));
         }
 
         let mut reachable = Vec::new();
-        let list = |login: Login| async move { (self.probe.environments(&login).await, login) };
+        let list = |login: Login| async move { (self.steps.environments(&login).await, login) };
         let mut listings = futures_util::stream::iter(picked)
             .map(list)
-            .buffer_unordered(self.cli.program.parallel);
+            .buffer_unordered(self.probe.program.parallel);
         while let Some((listing, login)) = listings.next().await {
             if self.runner.is_cancelled() {
                 continue;
             }
-            self.board.show_listing(&login, &listing);
+            self.live_report.show_listing(&login, &listing);
             if let Ok(listing) = listing {
                 lock(&self.reached).insert(login.name.clone(), ListingSummary::of(&listing));
-                reachable.extend(Reachable::all(&login, listing));
+                reachable.extend(ReachableEnvironment::all(&login, listing));
             }
         }
         reachable
             .sort_by_cached_key(|it| (!it.listed.active, it.listed.name.to_lowercase(), it.key()));
         let over_limit = reachable.len() > MOST_ENVIRONMENTS;
         reachable.truncate(MOST_ENVIRONMENTS);
-        self.board.update(|report| {
-            report.choices = choices(&reachable, self.cli, &self.memory);
-            report.notes.extend(over_limit.then(|| {
-                format!(
-                    "Only the first 5,000 {} are listed: that is Remit’s limit.",
-                    self.cli.platform.nouns
-                )
-            }));
+        self.live_report.update(|report| {
+            report.choices = choices(&reachable, self.probe, &self.remembered);
+            if over_limit {
+                let nouns = self.probe.platform.nouns;
+                report.notes.push(format!(
+                    "Only the first 5,000 {nouns} are listed: that is Remit’s limit."
+                ));
+            }
         });
         let next = if reachable.is_empty() { Step::Done } else { Step::ChooseEnvironments };
         *lock(&self.reachable) = reachable;
@@ -179,23 +180,23 @@ impl Survey {
     /// Step three, for the choices with these keys.
     pub async fn read_roles(&self, keys: &[String]) -> Result<()> {
         let keys: HashSet<&String> = keys.iter().collect();
-        let ticked: Vec<Arc<Reachable>> =
+        let ticked: Vec<Arc<ReachableEnvironment>> =
             lock(&self.reachable).iter().filter(|it| keys.contains(&it.key())).cloned().collect();
-        self.board.start_step(&Step::ChooseEnvironments, "Reading roles", ticked.len())?;
+        self.live_report.start_step(&Step::ChooseEnvironments, "Reading roles", ticked.len())?;
         for it in lock(&self.reachable).iter() {
-            let key = RememberedChoices::environment_key(self.cli.program.name, &it.listed.id);
+            let key = RememberedChoices::environment_key(self.probe.program.name, &it.listed.id);
             *lock(&self.ticks).entry(key).or_default() |= keys.contains(&it.key());
         }
 
-        let inspect = |it: Arc<Reachable>| async move {
-            let grants = self.probe.roles(&it.login, &it.listed).await;
+        let inspect = |it: Arc<ReachableEnvironment>| async move {
+            let grants = self.steps.roles(&it.login, &it.listed).await;
             // What a cancelled probe returns is incomplete, and must not pass for a result.
             if !self.runner.is_cancelled() {
-                self.board.show_environment(it.environment(self.cli, grants));
+                self.live_report.show_environment(it.environment(self.probe, grants));
             }
         };
         futures_util::stream::iter(ticked)
-            .for_each_concurrent(self.cli.program.parallel, inspect)
+            .for_each_concurrent(self.probe.program.parallel, inspect)
             .await;
         self.finish_step(Step::Done);
         Ok(())
@@ -210,18 +211,19 @@ impl Survey {
         lock(&self.reachable)
             .iter()
             .filter(|it| !read.contains(&it.key()))
-            .map(|it| it.environment(self.cli, grants()))
+            .map(|it| it.environment(self.probe, grants()))
             .collect()
     }
 
     fn finish_step(&self, next: Step) {
-        self.board.update(|report| {
+        self.live_report.update(|report| {
             let note = self.runner.note_on_lost_letters();
             report.notes.extend(note.filter(|note| !report.notes.contains(note)));
         });
-        match self.runner.is_cancelled() {
-            true => self.board.stop(&Failure::Cancelled),
-            false => self.board.update(|report| report.step = next),
+        if self.runner.is_cancelled() {
+            self.live_report.stop(&Failure::Cancelled);
+        } else {
+            self.live_report.update(|report| report.step = next);
         }
     }
 }

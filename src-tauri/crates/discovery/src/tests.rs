@@ -1,12 +1,14 @@
-//! A survey of az, with scripted answers.
+//! A survey of az, against a fake CLI.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use remit_model::{Access, Stage};
-use remit_process::Output;
+use remit_model::{Access, ErrorKind, Stage};
 use remit_process::fake::{fails, launcher, prints};
+use remit_process::{Consent, Machine, Output};
+use remit_store::Project;
 use remit_test_support::jwt;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use super::*;
 
@@ -41,7 +43,7 @@ fn survey_with(
 fn survey_remembering(
     accounts: Vec<Value>,
     special: impl Fn(&str) -> Option<Output> + Send + Sync + 'static,
-    memory: RememberedChoices,
+    remembered: RememberedChoices,
 ) -> Arc<Survey> {
     let az = launcher(move |command| {
         special(command).unwrap_or_else(|| match command {
@@ -53,10 +55,10 @@ fn survey_remembering(
             _ => prints(json!({ "displayName": "dev", "state": "Enabled" })),
         })
     });
-    let cli = probes::CLIS.iter().find(|cli| cli.program.name == "az").unwrap();
+    let probe = probes::PROBES.iter().find(|probe| probe.program.name == "az").unwrap();
     let project = Project::open(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
     let (consent, changed) = (Consent::given_for(["az"]), watch::Sender::new(()));
-    Survey::new(cli, &consent, &Machine::default(), &project, &Arc::new(memory), &changed, az)
+    Survey::new(probe, &consent, &Machine::default(), &project, &Arc::new(remembered), &changed, az)
         .unwrap()
 }
 
@@ -228,12 +230,12 @@ mod refresh {
         let key = |&number: &usize| {
             (RememberedChoices::environment_key("az", &subscription(number)), false)
         };
-        let memory = RememberedChoices {
+        let remembered = RememberedChoices {
             has_file: true,
             entries,
             ticks: declined.iter().map(key).collect(),
         };
-        let survey = survey_remembering(accounts, |_| None, memory);
+        let survey = survey_remembering(accounts, |_| None, remembered);
         survey.begin().await.unwrap();
         survey.report()
     }
@@ -262,9 +264,9 @@ mod refresh {
     async fn a_check_starts_from_the_ticks_of_the_one_before() {
         let first = super::begun(in_one_tenant(12)).await;
         first.read_roles(&keys(&first)[1..3]).await.unwrap();
-        let memory =
-            RememberedChoices { ticks: first.seen().ticks, ..RememberedChoices::default() };
-        let second = survey_remembering(in_one_tenant(12), |_| None, memory);
+        let remembered =
+            RememberedChoices { ticks: first.result().ticks, ..RememberedChoices::default() };
+        let second = survey_remembering(in_one_tenant(12), |_| None, remembered);
         second.begin().await.unwrap();
         assert_eq!(ticked(&second.report()), ["dev-0000", "dev-0001"]);
         assert!(second.report().choices[0].was_left_out, "the active one was unticked");
@@ -275,9 +277,9 @@ mod refresh {
         let first = survey_with(in_one_tenant(2), |_| None);
         first.find_logins().await;
         first.pick_logins(&[]).await.unwrap();
-        let memory =
-            RememberedChoices { ticks: first.seen().ticks, ..RememberedChoices::default() };
-        let second = survey_remembering(in_one_tenant(2), |_| None, memory);
+        let remembered =
+            RememberedChoices { ticks: first.result().ticks, ..RememberedChoices::default() };
+        let second = survey_remembering(in_one_tenant(2), |_| None, remembered);
         second.begin().await.unwrap();
         assert_eq!((second.report().step, calls_with(&second, "")), (Step::ChooseLogins, 1));
     }
@@ -285,8 +287,9 @@ mod refresh {
     #[test]
     fn only_the_files_platforms_are_wanted() {
         let wanted = |has_file, entries| {
-            let memory = RememberedChoices { has_file, entries, ..RememberedChoices::default() };
-            ["az", "gh"].map(|cli| memory.wants(cli))
+            let remembered =
+                RememberedChoices { has_file, entries, ..RememberedChoices::default() };
+            ["az", "gh"].map(|cli| remembered.wants(cli))
         };
         assert_eq!(wanted(true, vec![saved(0, 0), Entry::named("typed")]), [true, false]);
         assert_eq!(wanted(true, vec![Entry::named("typed")]), [true, true]);

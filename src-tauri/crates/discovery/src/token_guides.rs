@@ -2,21 +2,25 @@
 
 use remit_model::Environment;
 
-use crate::probes::CLIS;
+use crate::probes::PROBES;
 use crate::{Report, Status};
 
 /// Each as `plugin/knowledge/file.md`.
 #[derive(Default)]
 pub(crate) struct TokenGuides(pub Vec<String>);
 
-/// The CLI whose platform a guide is about.
+/// The CLI whose platform a guide is about: `p/knowledge/dataverse-token-acquisition.md` gives
+/// `pac`.
 fn subject(guide: &str) -> Option<&'static str> {
     let (plugin, file) = guide.split_once("/knowledge/")?;
     let name = match file.strip_suffix("token-acquisition.md")? {
         "" => plugin,
         prefix => prefix.strip_suffix('-')?,
     };
-    CLIS.iter().find(|cli| cli.token_guide.names.contains(&name)).map(|cli| cli.program.name)
+    PROBES
+        .iter()
+        .find(|probe| probe.token_guide.names.contains(&name))
+        .map(|probe| probe.program.name)
 }
 
 impl TokenGuides {
@@ -27,20 +31,22 @@ impl TokenGuides {
         reports: &[Report],
         is_set: impl Fn(&str) -> bool,
     ) -> Option<String> {
-        let answers = |cli: &str, login: &str| {
+        let is_ready = |cli: &str, login: &str| {
             let mut logins = reports.iter().filter(|it| it.cli == cli).flat_map(|it| &it.logins);
             logins.any(|it| it.status == Status::Ready && it.answers_to(login))
         };
         let guide = self.0.iter().find(|guide| subject(guide) == Some(found.cli))?;
-        let platform = &CLIS.iter().find(|cli| cli.program.name == found.cli)?.token_guide;
-        let is_signed_in = answers(found.cli, &found.login);
-        let cloud_answers = |cli| match cli == found.cli {
-            true => is_signed_in,
-            false => tenant(found).is_some_and(|tenant| answers(cli, tenant)),
+        let token_guide = &PROBES.iter().find(|probe| probe.program.name == found.cli)?.token_guide;
+        let is_signed_in = is_ready(found.cli, &found.login);
+        let is_cloud_ready = |cli| {
+            if cli == found.cli {
+                return is_signed_in;
+            }
+            tenant(found).is_some_and(|tenant| is_ready(cli, tenant))
         };
-        let path = if platform.secret_variables.iter().any(|name| is_set(name)) {
+        let path = if token_guide.secret_variables.iter().any(|name| is_set(name)) {
             "client secret present"
-        } else if platform.cloud_cli.is_some_and(cloud_answers) {
+        } else if token_guide.cloud_cli.is_some_and(is_cloud_ready) {
             "cloud CLI logged in"
         } else if is_signed_in {
             "vendor CLI has a cached session"

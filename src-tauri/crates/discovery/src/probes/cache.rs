@@ -20,8 +20,8 @@ impl<T> Default for ByLogin<T> {
 }
 
 impl<T> ByLogin<T> {
-    pub(super) fn insert(&self, login: &Login, known: T) {
-        lock(&self.0).insert(login.name.clone(), Arc::new(known));
+    pub(super) fn insert(&self, login: &Login, state: T) {
+        lock(&self.0).insert(login.name.clone(), Arc::new(state));
     }
 
     pub(super) fn get(&self, login: &Login) -> Result<Arc<T>, Failure> {

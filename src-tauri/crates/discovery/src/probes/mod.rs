@@ -1,13 +1,15 @@
-//! One folder per CLI, all alike.
+//! A probe is a way to discover one platform through its CLI. Each has a folder, named after the
+//! CLI, and all are alike.
 //!
 //! | In every folder | Job |
 //! |---|---|
-//! | `mod.rs` | Its [`Cli`], and what its [`Probe`] keeps between the steps |
-//! | `commands.rs` | The allow-list, the child's variables, and what the manual says of them |
+//! | `mod.rs` | Its [`Probe`], and what its [`ProbeSteps`] keep from one step to the next |
+//! | `commands.rs` | The allow-list, and the variables that the CLI starts with |
 //! | `calls.rs` | Calling it, and what its errors mean |
 //! | `logins.rs`, `environments.rs`, `roles.rs` | The three steps: `find`, `list` and `grants` |
-//! | `sample/` | Its answers in the sample engagement |
-//! | `tests/` | A file for each step, against scripted answers |
+//! | `manual.txt` | Its section of `docs/allowed-commands.md` |
+//! | `sample/` | Its output in the sample engagement |
+//! | `tests/` | A file for each step, against a fake CLI |
 //!
 //! | Where it is needed | Job |
 //! |---|---|
@@ -17,7 +19,7 @@
 //! | `token.rs` | Getting a token, to read its claims |
 //! | `definitions.rs`, `policies.rs` | Fetching what a role or a policy says |
 //! | `permissions.rs` | Whether that covers an operation |
-//! | `operations.rs` | Whether an operation changes anything, and in which service |
+//! | `operations.rs`, `operations.txt` | Whether an operation changes anything, and in which service |
 //! | `abilities.rs` | From the operations covered to an access level |
 
 mod aws;
@@ -29,20 +31,20 @@ pub(crate) mod pac;
 mod beyond;
 mod cache;
 mod claims;
-mod cli;
 mod probe;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod verbs;
+mod wording;
 mod words;
 
 pub use claims::{Claim, Claims};
-pub(crate) use cli::Cli;
-use cli::{Extra, Manual, SampleData, TokenGuide};
-pub(crate) use probe::{Grants, ListedEnvironment, Listing, Login, Probe};
+pub(crate) use probe::Probe;
+use probe::{ExtraConsent, SampleData, TokenGuide};
+pub(crate) use steps::{Grants, ListedEnvironment, Listing, Login, MOST_ENVIRONMENTS, ProbeSteps};
+use steps::{direct_role, limited, reach_at};
 
 /// In the order that the window shows them.
-pub(crate) static CLIS: &[&Cli] = &[&pac::CLI, &az::CLI, &aws::CLI, &gcloud::CLI, &gh::CLI];
-
-/// Environments listed per CLI.
-pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;
+pub(crate) static PROBES: &[&Probe] =
+    &[&pac::PROBE, &az::PROBE, &aws::PROBE, &gcloud::PROBE, &gh::PROBE];

@@ -1,5 +1,13 @@
 //! Whether an operation of Azure, Google Cloud or AWS changes anything, from the words of its name.
 
+use super::words::WordList;
+
+const TABLE: &str = include_str!("verbs.txt");
+static CHANGES: WordList = WordList::new(TABLE, "changes");
+static UNRATED: WordList = WordList::new(TABLE, "unrated");
+static READS: WordList = WordList::new(TABLE, "reads");
+static CREDENTIALS: WordList = WordList::new(TABLE, "credentials");
+
 /// In rising order of what it may do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effect {
@@ -9,68 +17,34 @@ pub(super) enum Effect {
     Change,
 }
 
-const READS: &str = "aggregate analyze answer calculate compare compute count describe detect \
-    discover download enumerate estimate evaluate explain explore export fetch find introspect \
-    logstream lookup ping predict preview rank recommend retrieve sample search select show status \
-    suggest summarize translate troubleshoot usages verify view wait watch";
-/// Azure ignores letter case, so these also count at the start of a word, as in `listusers`.
-const READ_PREFIXES: &str = "check get list query read validate";
-const CHANGES: &str = "abort activate add append approve assign attach cancel clear commit \
-    configure create deactivate deallocate delete deploy destroy detach disable drop edit enable \
-    failover import insert install manage migrate modify move mutate patch pause power promote \
-    provision publish purge push put reboot redeploy regenerate register reimage reject remove \
-    rename replace reset resize restart restore resume revoke rollback rotate send set start stop \
-    submit suspend swap undelete undeploy uninstall unregister update upgrade upload write \
-    accept acknowledge allocate alter apply associate change close copy deprovision deregister \
-    disassociate erase flush grant kill merge purchase terminate transfer truncate unassign unlink \
-    unlock untag wipe";
-
-/// Most do whatever they are handed, so `executeSqlQuery` is not known to read. The last few only
-/// begin like a read.
-const UNRATED: &str = "execute report run sync trigger checkin checkout checkpoint listen";
-/// Reading one of these may be a way to change things.
-const CREDENTIALS: &[&str] = &[
-    "callback",
-    "connectionstring",
-    "credential",
-    "keys",
-    "kubeconfig",
-    "sas",
-    "secrets",
-    "token",
-];
-
 /// The first word that says anything decides: `batchCreate` changes, and `validateCreateRequest`
-/// reads. Each side of an "or" or "and" is judged, so `getOrCreate` changes.
+/// reads. Each side of an "or" or "and" counts, so `getOrCreate` changes.
 pub(super) fn effect(verb: &str) -> Effect {
     let words = words(verb);
     let is_read_only = words.concat().contains("readonly");
-    if is_read_only && !words.iter().any(|word| is_in(CHANGES, word)) {
+    if is_read_only && !words.iter().any(|word| CHANGES.has(word)) {
         return Effect::Read;
     }
-    let is_credential = |word: &String| CREDENTIALS.iter().any(|part| word.contains(part));
-    let least = if words.iter().any(is_credential) { Effect::Unrated } else { Effect::Read };
+    let least =
+        if words.iter().any(|word| CREDENTIALS.has(word)) { Effect::Unrated } else { Effect::Read };
     let sides = words.split(|word| word == "or" || word == "and");
     let effects = sides.map(|side| side.iter().find_map(|word| effect_of_word(word)));
     effects.map(|found| found.unwrap_or(Effect::Unrated)).fold(least, Effect::max)
 }
 
 fn effect_of_word(word: &str) -> Option<Effect> {
-    if is_in(CHANGES, word) {
+    if CHANGES.has(word) {
         Some(Effect::Change)
-    } else if is_in(UNRATED, word) {
+    } else if UNRATED.has(word) {
         Some(Effect::Unrated)
-    } else if is_in(READS, word) || READ_PREFIXES.split(' ').any(|start| word.starts_with(start)) {
+    } else if READS.has(word) {
         Some(Effect::Read)
     } else {
         None
     }
 }
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
+/// `batchGetIamPolicy` gives `batch`, `get`, `iam` and `policy`.
 fn words(verb: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';

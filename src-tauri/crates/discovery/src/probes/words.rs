@@ -1,31 +1,37 @@
-//! Wording that several probes share.
+//! Word lists, and the check that the probes make of names before they reach a command line.
 
-use remit_model::plain;
+use std::sync::OnceLock;
 
-/// A role's `permits`, from the abilities that it has.
-pub(super) fn permits(abilities: &[(bool, &str)]) -> String {
-    let held: Vec<&str> =
-        abilities.iter().filter(|(held, _)| *held).map(|&(_, words)| words).collect();
-    match held[..] {
-        [] => "Permits only a few specific operations.".to_owned(),
-        [only] => format!("Can {only}."),
-        [ref most @ .., last] => format!("Can {} and {last}.", most.join(", ")),
+use remit_model::{is_one_of, table};
+
+/// The words under one `[heading]` of a table, in which `*` stands for any text.
+pub(super) struct WordList {
+    table: &'static str,
+    heading: &'static str,
+    /// Found once, because a single role can have thousands of permissions to look up.
+    words: OnceLock<Vec<&'static str>>,
+}
+
+impl WordList {
+    pub(super) const fn new(table: &'static str, heading: &'static str) -> Self {
+        Self { table, heading, words: OnceLock::new() }
+    }
+
+    pub(super) fn words(&self) -> &[&'static str] {
+        self.words.get_or_init(|| {
+            let own = table::words(self.table).filter(|(heading, _)| *heading == self.heading);
+            let words: Vec<&str> = own.map(|(_, word)| word).collect();
+            assert!(!words.is_empty(), "the table has no [{}]", self.heading);
+            words
+        })
+    }
+
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.words().iter().any(|listed| is_one_of(listed, word))
     }
 }
 
-/// The first few, as in `a, b, c and 4 more`.
-pub(super) fn some_of(items: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 3;
-    let shown: Vec<String> = items.iter().take(SHOWN).map(|item| plain(item.as_ref())).collect();
-    match items.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
-
-/// The line that says what went wrong, in a CLI that marks it with `ERROR: `.
-pub(super) fn error_line(stderr: &str) -> &str {
-    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
-    let marked = lines.clone().find_map(|line| line.strip_prefix("ERROR: "));
-    marked.or(lines.next_back()).unwrap_or_default()
+/// Whether the text holds only ASCII letters, digits and this punctuation.
+pub(super) fn is_alphanumeric_or(punctuation: &str, text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
 }

@@ -1,4 +1,4 @@
-//! A made-up engagement, for someone who has no CLI. Only the CLIs' answers are made up: the
+//! A made-up engagement, for someone who has no CLI. Only the CLIs' output is made up: the
 //! consent, the allow-lists, the probes and everything after them are the real ones.
 
 mod replay;
@@ -9,7 +9,7 @@ use remit_process::Machine;
 use remit_store::{PrivateFolder, Project};
 use replay::Replay;
 
-use crate::probes::CLIS;
+use crate::probes::PROBES;
 
 const PROJECT: &str = "fabrikam-sample";
 const HOME: &str = "home";
@@ -45,7 +45,7 @@ impl Sample {
     pub fn create() -> Result<Self> {
         let folder = PrivateFolder::for_sample()?;
         let [project, home] = [PROJECT, HOME].map(|name| folder.path().join(name));
-        let settings = CLIS.iter().map(|cli| (&home, cli.sample.settings));
+        let settings = PROBES.iter().map(|probe| (&home, probe.sample.settings));
         for (root, files) in settings.chain([(&project, PROJECT_FILES)]) {
             for (path, text) in files {
                 remit_store::write_private(&root.join(path), text.as_bytes())?;

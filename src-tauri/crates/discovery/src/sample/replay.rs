@@ -12,7 +12,7 @@ use remit_process::{Output, Program, Shape, Simulation};
 use wildmatch::WildMatch;
 
 use super::tokens;
-use crate::probes::CLIS;
+use crate::probes::PROBES;
 
 /// Long enough to see progress.
 const PAUSE: Duration = Duration::from_millis(120);
@@ -46,7 +46,7 @@ impl Simulation for Replay {
 
 /// Each command, and what it prints.
 pub(super) fn exchanges() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let blocks = CLIS.iter().flat_map(|cli| cli.sample.transcript.split("\n$ ").skip(1));
+    let blocks = PROBES.iter().flat_map(|probe| probe.sample.transcript.split("\n$ ").skip(1));
     let parted = blocks.filter_map(|block| block.split_once('\n'));
     parted.map(|(command, printed)| (command.trim_end(), printed))
 }

@@ -1,9 +1,10 @@
-//! From a verdict on each action of a fixed list to an access level.
+//! From how far each action of a fixed list is allowed to an access level.
 
 use remit_model::{Access, ActionId, Certainty, Reach};
 
+use crate::probes::reach_at;
 use crate::probes::verbs::Effect;
-use crate::probes::words::some_of;
+use crate::probes::wording::some_of;
 
 /// One read and one write for each of eight common services.
 const READS: &[&str] = &[
@@ -26,7 +27,8 @@ pub(super) const WRITES: &[&str] = &[
     "s3:PutObject",
     "sqs:CreateQueue",
 ];
-/// Of the eight. An organization that bans a service or two has not made its admins readers.
+/// How many of the eight services stand for the whole account. An organization that bans a service
+/// or two has not made its admins readers.
 const ACCOUNT_WIDE: usize = 6;
 pub(super) const GRANTS: &[&str] = &[
     "iam:AttachRolePolicy",
@@ -40,7 +42,7 @@ pub(super) const GRANTS: &[&str] = &[
 /// A parameter may be a SecureString, which the account's default key decrypts for any reader.
 pub(super) const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
 const DATA_READS: &[&str] = &["s3:GetObject", "dynamodb:GetItem"];
-/// The catalogue's actions, and the probes of which one is enough for each.
+/// The catalogue's actions, and the AWS actions of which one is enough for each.
 const COVERED_BY: &[(ActionId, &[&str])] = &[
     (ActionId::ReadData, DATA_READS),
     (ActionId::WriteData, &["s3:PutObject", "dynamodb:PutItem"]),
@@ -57,9 +59,9 @@ pub(super) fn probed_actions() -> impl Iterator<Item = &'static str> {
     [READS, WRITES, GRANTS, SECRETS, DATA_READS].into_iter().flatten().copied()
 }
 
-/// Weakest first.
+/// How far one action is allowed. Weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Verdict {
+pub(super) enum Allowance {
     Denied,
     /// Allowed only on some resources, or under a condition.
     Limited,
@@ -70,23 +72,24 @@ pub(super) enum Verdict {
     Allowed,
 }
 
-pub(super) struct Verdicts(Vec<(&'static str, Verdict)>);
+pub(super) struct Allowances(Vec<(&'static str, Allowance)>);
 
-impl Verdicts {
-    pub(super) fn from_fn(verdict: impl Fn(&str) -> Verdict) -> Self {
-        Self(probed_actions().map(|action| (action, verdict(action))).collect())
+impl Allowances {
+    pub(super) fn from_fn(allowance: impl Fn(&str) -> Allowance) -> Self {
+        Self(probed_actions().map(|action| (action, allowance(action))).collect())
     }
 
-    pub(super) fn of(&self, action: &str) -> Verdict {
-        self.0.iter().find(|(known, _)| *known == action).map_or(Verdict::Denied, |(_, it)| *it)
+    pub(super) fn of(&self, action: &str) -> Allowance {
+        self.0.iter().find(|(known, _)| *known == action).map_or(Allowance::Denied, |(_, it)| *it)
     }
 
-    fn reaching(&self, least: Verdict, actions: &[&'static str]) -> Vec<&'static str> {
+    fn allowed_at_least(&self, least: Allowance, actions: &[&'static str]) -> Vec<&'static str> {
         actions.iter().copied().filter(|action| self.of(action) >= least).collect()
     }
 
-    pub(super) fn level(&self, least: Verdict) -> Access {
-        let count = |actions| self.reaching(least, actions).len();
+    /// The level, counting only the actions that are allowed at least this far.
+    pub(super) fn level(&self, least: Allowance) -> Access {
+        let count = |actions| self.allowed_at_least(least, actions).len();
         match count(WRITES) {
             ACCOUNT_WIDE.. if count(GRANTS) > 0 => Access::Admin,
             1.. => Access::Write,
@@ -98,54 +101,52 @@ impl Verdicts {
 
     /// `best` is the certainty when no doubt bears on the level.
     pub(super) fn reach(&self, best: Certainty) -> Reach {
-        let hoped = self.level(Verdict::InDoubt);
-        let access = match self.level(Verdict::Likely) {
+        let at_best = self.level(Allowance::InDoubt);
+        let access = match self.level(Allowance::Likely) {
             // "Read" would tell the user that this login can do no harm.
-            Access::Read if hoped > Access::Read => Access::Unknown,
+            Access::Read if at_best > Access::Read => Access::Unknown,
             access => access,
         };
-        let is_settled = self.level(Verdict::Allowed) == hoped;
+        let is_settled = self.level(Allowance::Allowed) == at_best;
         let certainty = if is_settled { best } else { Certainty::Inferred };
         Reach {
-            access,
-            certainty: (access != Access::Unknown).then_some(certainty),
-            can_grant_access: !self.reaching(Verdict::Likely, GRANTS).is_empty(),
-            can_read_secrets: !self.reaching(Verdict::Likely, SECRETS).is_empty(),
-            beyond: Vec::new(),
+            can_grant_access: !self.allowed_at_least(Allowance::Likely, GRANTS).is_empty(),
+            can_read_secrets: !self.allowed_at_least(Allowance::Likely, SECRETS).is_empty(),
+            ..reach_at(access, certainty)
         }
     }
 
     pub(super) fn uncovered(&self) -> Vec<ActionId> {
         let lacking = COVERED_BY
             .iter()
-            .filter(|(_, probes)| self.reaching(Verdict::Likely, probes).is_empty());
+            .filter(|(_, needs)| self.allowed_at_least(Allowance::Likely, needs).is_empty());
         lacking.map(|&(id, _)| id).collect()
     }
 
     /// What the level leaves out.
     pub(super) fn notes(&self) -> Vec<String> {
-        let exactly = |verdict| -> Vec<&str> {
-            self.0.iter().filter(|(_, it)| *it == verdict).map(|(action, _)| *action).collect()
+        let exactly = |allowance| -> Vec<&str> {
+            self.0.iter().filter(|(_, it)| *it == allowance).map(|(action, _)| *action).collect()
         };
-        let level = self.level(Verdict::Likely);
-        let mut writes = self.reaching(Verdict::Likely, WRITES);
+        let level = self.level(Allowance::Likely);
+        let mut writes = self.allowed_at_least(Allowance::Likely, WRITES);
         if writes.len() >= ACCOUNT_WIDE {
             writes.clear();
         }
-        let mut limited = exactly(Verdict::Limited);
+        let mut limited = exactly(Allowance::Limited);
         limited.retain(|action| {
             !DATA_READS.contains(action) && (!READS.contains(action) || level < Access::Read)
         });
         let lists = [
             ("It can write to only some services", writes),
             ("Allowed only on some resources or under a condition, so not counted", limited),
-            ("Possibly denied, so not counted", exactly(Verdict::InDoubt)),
-            ("A condition may yet deny", exactly(Verdict::Likely)),
+            ("Possibly denied, so not counted", exactly(Allowance::InDoubt)),
+            ("A condition may yet deny", exactly(Allowance::Likely)),
         ];
         let listed = lists.into_iter().filter(|(_, actions)| !actions.is_empty());
         let mut notes: Vec<String> =
             listed.map(|(what, actions)| format!("{what}: {}.", some_of(&actions))).collect();
-        if self.level(Verdict::InDoubt) == Access::Unknown {
+        if self.level(Allowance::InDoubt) == Access::Unknown {
             notes.push("Nothing that Remit checks is allowed across the account.".to_owned());
         }
         notes
@@ -153,12 +154,14 @@ impl Verdicts {
 
     /// As a sentence about one policy. `effect` is the most that any of its actions does.
     pub(super) fn permits(&self, effect: Effect) -> &'static str {
-        match self.level(Verdict::Limited) {
+        match self.level(Allowance::Limited) {
             Access::Admin => "Changes resources and grants access.",
-            Access::Write if self.reaching(Verdict::Limited, WRITES).len() >= ACCOUNT_WIDE => {
+            Access::Write
+                if self.allowed_at_least(Allowance::Limited, WRITES).len() >= ACCOUNT_WIDE =>
+            {
                 "Changes resources, but does not grant access."
             }
-            _ if !self.reaching(Verdict::Limited, GRANTS).is_empty() => "Grants access.",
+            _ if !self.allowed_at_least(Allowance::Limited, GRANTS).is_empty() => "Grants access.",
             _ if effect == Effect::Change => "Changes some services.",
             _ if effect == Effect::Unrated => "Runs operations that may change things.",
             Access::Read => "Reads across the account.",
@@ -176,10 +179,8 @@ pub(super) fn from_permission_set(name: &str) -> Option<Reach> {
         _ => return None,
     };
     Some(Reach {
-        access,
-        certainty: Some(Certainty::Inferred),
         can_grant_access: access == Access::Admin,
         can_read_secrets: access >= Access::Write || name.ends_with("ReadOnlyAccess"),
-        beyond: Vec::new(),
+        ..reach_at(access, Certainty::Inferred)
     })
 }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use remit_process::{Failure, Output, Runner, Shape};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::logins::Profile;
+use super::profiles::AwsProfile;
 use super::settings::Settings;
 
 const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 3];
@@ -18,35 +19,29 @@ const STAYS_FRESH: Duration = Duration::from_secs(60);
 /// renew it goes alone.
 pub(super) type Freshness = tokio::sync::Mutex<Option<Instant>>;
 
-pub(super) struct Caller {
+pub(super) struct ProfileCaller {
     pub runner: Arc<Runner>,
-    pub profile: Profile,
+    pub profile: AwsProfile,
     pub freshness: Arc<Freshness>,
 }
 
-/// aws merges pages itself. A list that still says there is more was cut short.
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Paging {
-    #[serde(default)]
-    is_truncated: bool,
-    next_token: Option<String>,
-}
-
-impl Caller {
+impl ProfileCaller {
+    /// Gives the part of the response that is at this JSON pointer, such as `/Policy/Arn`.
     pub(super) async fn call<T: DeserializeOwned>(
         &self,
         shape: &'static Shape,
         values: &[&str],
+        pointer: &str,
     ) -> Result<T, Failure> {
-        self.call_and(shape, values, Some).await
+        self.call_and(shape, values, pointer, Some).await
     }
 
-    /// An answer that `understand` rejects counts as not understood.
+    /// A response that `understand` rejects, or that was cut short, counts as not understood.
     pub(super) async fn call_and<T: DeserializeOwned, U>(
         &self,
         shape: &'static Shape,
         values: &[&str],
+        pointer: &str,
         understand: impl FnOnce(T) -> Option<U>,
     ) -> Result<U, Failure> {
         let mut fresh_at = self.freshness.lock().await;
@@ -59,9 +54,12 @@ impl Caller {
             drop(fresh_at);
             output
         };
-        let is_whole = |page: Paging| !page.is_truncated && page.next_token.is_none();
-        let answer = output.json().ok().filter(|_| output.json().is_ok_and(is_whole));
-        answer.and_then(understand).ok_or_else(|| self.runner.not_understood(shape, &output))
+        let wanted = output
+            .json()
+            .ok()
+            .filter(is_whole)
+            .and_then(|response: Value| T::deserialize(response.pointer(pointer)?).ok());
+        wanted.and_then(understand).ok_or_else(|| self.runner.not_understood(shape, &output))
     }
 
     pub(super) fn evidence(&self, shape: &Shape, values: &[&str]) -> String {
@@ -74,26 +72,33 @@ impl Caller {
 
     async fn run(&self, shape: &'static Shape, values: &[&str]) -> Result<Output, Failure> {
         Settings(self.runner.variables()).ensure_not_aliased(shape)?;
-        let understand = |output: Output| match output.succeeded() {
-            true => Ok(output),
-            false => Err(failure(&self.runner, &output.stderr)),
+        let understand = |output: Output| {
+            if output.succeeded() { Ok(output) } else { Err(failure(&self.runner, &output.stderr)) }
         };
         let values = self.with_profile(values);
         self.runner.run_with_retries(shape, &values, PAUSES_WHEN_THROTTLED, understand).await
     }
 }
 
+/// aws merges pages itself. A list that still says there is more was cut short.
+fn is_whole(response: &Value) -> bool {
+    let says_more = response.get("IsTruncated").is_some_and(|truncated| truncated != false);
+    !says_more && response["NextToken"].is_null()
+}
+
 /// Newer versions print an object with a code. Older ones put the code in brackets in a sentence.
 fn failure(runner: &Runner, stderr: &str) -> Failure {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
-    struct Structured {
+    struct StructuredError {
         code: String,
         message: Option<String>,
     }
     let structured = stderr.find('{').and_then(|at| serde_json::from_str(&stderr[at..]).ok());
     let text = match structured {
-        Some(Structured { code, message }) => format!("({code}) {}", message.unwrap_or_default()),
+        Some(StructuredError { code, message }) => {
+            format!("({code}) {}", message.unwrap_or_default())
+        }
         None => stderr.to_owned(),
     };
     let line = text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();

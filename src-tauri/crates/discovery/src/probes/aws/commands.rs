@@ -2,8 +2,8 @@
 
 use remit_process::{Invocation, Program, Shape, Slot};
 
-use super::identity::Arn;
-use crate::probes::Manual;
+use super::identity::{Arn, is_iam_name};
+use crate::probes::words::is_alphanumeric_or;
 
 const PROFILE: Slot = Slot {
     name: "profile",
@@ -35,13 +35,8 @@ const fn iam_name(name: &'static str) -> Slot {
     }
 }
 
-pub(super) fn is_iam_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "+=,.@_-".contains(c))
-}
-
 pub(super) fn is_region(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    name.starts_with(|c: char| c.is_ascii_lowercase()) && is_alphanumeric_or("-", name)
 }
 
 macro_rules! shape {
@@ -88,7 +83,7 @@ pub(super) static POLICY_VERSION: Shape = shape!(
 );
 
 /// The commands for one kind of thing that holds policies.
-pub(super) struct Holder {
+pub(super) struct PolicyCommands {
     pub attached: Shape,
     pub inline: Shape,
     pub inline_text: Shape,
@@ -96,7 +91,7 @@ pub(super) struct Holder {
 
 macro_rules! holder {
     ($kind:literal, $slot:ident) => {
-        Holder {
+        PolicyCommands {
             attached: shape!(
                 "List attached policies",
                 concat!("iam list-attached-", $kind, "-policies --", $kind, "-name {", $kind, "}"),
@@ -120,9 +115,12 @@ macro_rules! holder {
     };
 }
 
-pub(super) static OF_USER: Holder = holder!("user", USER);
-pub(super) static OF_GROUP: Holder = holder!("group", GROUP);
-pub(super) static OF_ROLE: Holder = holder!("role", ROLE);
+pub(super) static OF_USER: PolicyCommands = holder!("user", USER);
+pub(super) static OF_GROUP: PolicyCommands = holder!("group", GROUP);
+pub(super) static OF_ROLE: PolicyCommands = holder!("role", ROLE);
+
+/// For the user to type. Remit never runs it.
+pub(super) const SIGN_IN: &str = "aws configure sso";
 
 pub(super) static PROGRAM: Program = Program {
     name: "aws",
@@ -160,26 +158,4 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 4,
     install_folders: &[("ProgramFiles", r"Amazon\AWSCLIV2")],
     invocation: Invocation::direct,
-};
-
-pub(super) static MANUAL: Manual = Manual {
-    page: "aws.md",
-    remarks: &[
-        "The calls appear in CloudTrail. To make them, aws may assume a profile's role, renew its \
-         single sign-on token, write its caches under `~/.aws` and load the plugins in your config.",
-        "A profile with a `credential_process` starts that program, so it is probed only when you \
-         pick it by name.",
-    ],
-    reads: &[
-        (
-            "`~/.aws/config` and `~/.aws/credentials`, or `AWS_CONFIG_FILE` and \
-             `AWS_SHARED_CREDENTIALS_FILE`",
-            "Profile names, the names of their settings, and the values of `region`, `role_arn`, \
-             `source_profile`, `sso_session` and `sso_start_url`. No key is kept.",
-        ),
-        (
-            "`~/.aws/cli/alias`",
-            "The aliases' names. A command that an alias would replace is not run.",
-        ),
-    ],
 };

@@ -5,7 +5,7 @@ use remit_model::{Sign, plain};
 use remit_process::Failure;
 use serde::Deserialize;
 
-use super::identity::Identity;
+use super::identity::AwsIdentity;
 use super::{Aws, commands};
 use crate::probes::{ListedEnvironment, Listing, Login};
 
@@ -18,29 +18,24 @@ struct CallerIdentity {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Aliases {
-    account_aliases: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Account {
+struct AccountInformation {
     account_id: String,
     account_name: String,
 }
 
 pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure> {
-    let known = probe.known.get(login)?;
-    let caller = &known.caller;
-    let identify = |it: CallerIdentity| Identity::new(&it.account, &it.arn);
-    let identity = caller.call_and(&commands::CALLER, &[], identify).await?;
-    let _ = known.identity.set(identity.clone());
+    let state = probe.by_login.get(login)?;
+    let caller = &state.caller;
+    let identify = |it: CallerIdentity| AwsIdentity::new(&it.account, &it.arn);
+    let identity = caller.call_and(&commands::CALLER, &[], "", identify).await?;
+    let _ = state.identity.set(identity.clone());
 
-    let own_name =
-        |it: Account| (it.account_id == identity.account).then(|| plain(&it.account_name));
+    let own_name = |it: AccountInformation| {
+        (it.account_id == identity.account).then(|| plain(&it.account_name))
+    };
     let (aliases, account_name) = join(
-        caller.call::<Aliases>(&commands::ALIASES, &[]),
-        caller.call_and(&commands::ACCOUNT, &[], own_name),
+        caller.call::<Vec<String>>(&commands::ALIASES, &[], "/AccountAliases"),
+        caller.call_and(&commands::ACCOUNT, &[], "", own_name),
     )
     .await;
     // Some accounts are named by their owner's address, and the file records no people.
@@ -50,8 +45,8 @@ pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure>
     let mut signs = Vec::new();
     let mut name = account_name.clone().unwrap_or_else(|| identity.account.clone());
     match aliases {
-        Ok(Aliases { account_aliases }) => {
-            let aliases = account_aliases.iter().map(|alias| plain(alias));
+        Ok(aliases) => {
+            let aliases = aliases.iter().map(|alias| plain(alias));
             for text in aliases.filter(|alias| !alias.is_empty()) {
                 name = text.clone();
                 signs.push(Sign::Name { what: "The account’s alias", text });
@@ -74,10 +69,11 @@ pub(super) async fn list(probe: &Aws, login: &Login) -> Result<Listing, Failure>
     let account = ListedEnvironment {
         id: identity.account.clone(),
         name,
-        url: None,
+
         active: caller.profile.is_active,
         remark: (identity.partition != "aws").then(|| identity.partition.clone()),
         signs,
+        ..Default::default()
     };
     Ok(Listing {
         identity: identity.describe(),

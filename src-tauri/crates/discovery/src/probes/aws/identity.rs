@@ -2,7 +2,11 @@
 
 use remit_model::{Named, plain};
 
-use super::commands::is_iam_name;
+use crate::probes::words::is_alphanumeric_or;
+
+pub(super) fn is_iam_name(name: &str) -> bool {
+    !name.is_empty() && is_alphanumeric_or("+=,.@_-", name)
+}
 
 pub(super) struct Arn<'a> {
     pub partition: &'a str,
@@ -36,14 +40,14 @@ pub(super) enum Principal {
 }
 
 #[derive(Clone)]
-pub(super) struct Identity {
+pub(super) struct AwsIdentity {
     pub arn: String,
     pub partition: String,
     pub account: String,
     pub principal: Principal,
 }
 
-impl Identity {
+impl AwsIdentity {
     pub(super) fn new(account: &str, text: &str) -> Option<Self> {
         let arn = Arn::parse(text).filter(|arn| arn.account == account)?;
         let principal = match arn.resource.split('/').collect::<Vec<_>>()[..] {

@@ -7,31 +7,33 @@ mod commands;
 mod environments;
 mod identity;
 mod logins;
+mod operations;
 mod permissions;
 mod policies;
+mod profiles;
 mod roles;
 mod settings;
-mod simulation;
+mod simulator;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
-use calls::Caller;
-use identity::Identity;
-use policies::Library;
+use calls::ProfileCaller;
+use identity::AwsIdentity;
+use policies::ManagedPolicyCache;
 use remit_process::{Failure, Runner};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
 
-pub(super) static CLI: Cli = Cli {
+pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::aws::PLATFORM,
     program: &commands::PROGRAM,
     product: "AWS CLI",
     install_url: "https://aws.amazon.com/cli/",
-    sign_in: "aws configure sso",
+    sign_in: commands::SIGN_IN,
     tick_all_up_to: 10,
     caution: Some(
         "Remit reads aws’s config and credentials files to list your profiles, and keeps no key from them.",
@@ -46,30 +48,29 @@ pub(super) static CLI: Cli = Cli {
         transcript: include_str!("sample/transcript.txt"),
         settings: &[(".aws/config", include_str!("sample/settings.txt"))],
     },
-    manual: &commands::MANUAL,
-    open: |runner, _| Box::new(Aws::new(runner)),
+    open: |runner, _| {
+        Box::new(Aws {
+            runner,
+            by_login: ByLogin::default(),
+            managed_policies: ManagedPolicyCache::default(),
+        })
+    },
 };
 
 struct Aws {
     runner: Arc<Runner>,
-    known: ByLogin<Known>,
-    library: Library,
+    by_login: ByLogin<AwsLogin>,
+    managed_policies: ManagedPolicyCache,
 }
 
 /// What has been learned about one login.
-struct Known {
-    caller: Caller,
-    identity: OnceLock<Identity>,
-}
-
-impl Aws {
-    fn new(runner: Arc<Runner>) -> Self {
-        Self { runner, known: ByLogin::default(), library: Library::default() }
-    }
+struct AwsLogin {
+    caller: ProfileCaller,
+    identity: OnceLock<AwsIdentity>,
 }
 
 #[async_trait]
-impl Probe for Aws {
+impl ProbeSteps for Aws {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
         logins::find(self).await
     }

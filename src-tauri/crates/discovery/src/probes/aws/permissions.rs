@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use wildmatch::WildMatch;
 
-use super::abilities::Verdict;
-use crate::probes::words::some_of;
+use super::abilities::Allowance;
+use crate::probes::wording::some_of;
 
 /// Stands for every service in an example of what a pattern such as `*` allows.
 pub(super) const ANY_SERVICE: &str = "any";
@@ -28,7 +28,7 @@ impl<T> OneOrMany<T> {
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Document {
+pub(super) struct PolicyDocument {
     statement: OneOrMany<Statement>,
     /// One of AWS's own policies for reading, whose verbs need no second look.
     #[serde(skip)]
@@ -36,7 +36,7 @@ pub(super) struct Document {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-enum Effect {
+enum StatementEffect {
     Allow,
     Deny,
 }
@@ -44,7 +44,7 @@ enum Effect {
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Statement {
-    effect: Effect,
+    effect: StatementEffect,
     action: Option<OneOrMany<String>>,
     not_action: Option<OneOrMany<String>>,
     /// Absent beside `NotResource`.
@@ -97,24 +97,24 @@ impl Statement {
     }
 }
 
-impl Document {
+impl PolicyDocument {
     pub(super) fn if_valid(self) -> Option<Self> {
         let names_actions = |it: &Statement| it.action.is_some() != it.not_action.is_some();
         self.statement.items().iter().all(names_actions).then_some(self)
     }
 
-    fn with(&self, effect: Effect) -> impl Iterator<Item = &Statement> {
+    fn with(&self, effect: StatementEffect) -> impl Iterator<Item = &Statement> {
         self.statement.items().iter().filter(move |it| it.effect == effect)
     }
 
     pub(super) fn allows_anything(&self) -> bool {
-        self.with(Effect::Allow).next().is_some()
+        self.with(StatementEffect::Allow).next().is_some()
     }
 
     /// The patterns of the actions that it allows. A `NotAction` counts as `*`.
     pub(super) fn allowed_patterns(&self) -> Vec<&str> {
         let mut patterns = Vec::new();
-        for statement in self.with(Effect::Allow) {
+        for statement in self.with(StatementEffect::Allow) {
             match &statement.action {
                 Some(list) => patterns.extend(list.items().iter().map(String::as_str)),
                 None => patterns.push("*"),
@@ -124,37 +124,39 @@ impl Document {
     }
 
     pub(super) fn allows_on_some_resources(&self, action: &str) -> bool {
-        self.with(Effect::Allow).any(|it| it.covers(action) && it.names_resources_for(action))
+        self.with(StatementEffect::Allow)
+            .any(|it| it.covers(action) && it.names_resources_for(action))
     }
 
     pub(super) fn allows_under_a_condition(&self, action: &str) -> bool {
         let is_conditional = |it: &Statement| it.is_on_everything() && !it.condition.is_empty();
-        self.with(Effect::Allow).any(|it| it.covers(action) && is_conditional(it))
+        self.with(StatementEffect::Allow).any(|it| it.covers(action) && is_conditional(it))
     }
 
     pub(super) fn spares_resources(&self) -> bool {
-        self.with(Effect::Deny).any(|it| it.resource.is_none())
+        self.with(StatementEffect::Deny).any(|it| it.resource.is_none())
     }
 
     /// As it holds for the resources that a Deny's `NotResource` spares.
     pub(super) fn for_spared_resources(&self) -> Self {
-        let holds = |it: &&Statement| it.effect == Effect::Allow || it.resource.is_some();
+        let holds = |it: &&Statement| it.effect == StatementEffect::Allow || it.resource.is_some();
         let statements = self.statement.items().iter().filter(holds).cloned().collect();
         Self { statement: OneOrMany::Many(statements), ..*self }
     }
 
     pub(super) fn is_resource_limited(&self) -> bool {
-        self.allows_anything() && !self.with(Effect::Allow).any(Statement::is_on_everything)
+        self.allows_anything()
+            && !self.with(StatementEffect::Allow).any(Statement::is_on_everything)
     }
 
     /// The keys that are tested, if everything that it allows is conditional.
     pub(super) fn condition_keys(&self) -> Option<Vec<&str>> {
-        let tests = self.with(Effect::Allow).flat_map(|it| it.condition.values());
+        let tests = self.with(StatementEffect::Allow).flat_map(|it| it.condition.values());
         let mut keys: Vec<&str> =
             tests.filter_map(Value::as_object).flat_map(Map::keys).map(String::as_str).collect();
         keys.sort_unstable();
         keys.dedup();
-        let is_always = self.with(Effect::Allow).all(|it| !it.condition.is_empty());
+        let is_always = self.with(StatementEffect::Allow).all(|it| !it.condition.is_empty());
         (is_always && !keys.is_empty()).then_some(keys)
     }
 
@@ -170,36 +172,37 @@ impl Document {
                 if it.condition.is_empty() { "" } else { " under a condition" },
             )
         };
-        self.with(Effect::Deny).map(describe).collect()
+        self.with(StatementEffect::Deny).map(describe).collect()
     }
 }
 
 /// Policies add up, a Deny in any of them wins, and the boundary caps the rest.
 pub(super) fn evaluate(
-    policies: &[&Document],
-    boundary: Option<&Document>,
+    policies: &[&PolicyDocument],
+    boundary: Option<&PolicyDocument>,
     action: &str,
-) -> Verdict {
-    let denials = policies.iter().copied().chain(boundary).flat_map(|it| it.with(Effect::Deny));
+) -> Allowance {
+    let denials =
+        policies.iter().copied().chain(boundary).flat_map(|it| it.with(StatementEffect::Deny));
     let denials: Vec<_> = denials.filter(|it| it.covers(action) && it.sweeps(action)).collect();
-    let cap = boundary.map_or(Verdict::Allowed, |boundary| allowance(&[boundary], action));
+    let cap = boundary.map_or(Allowance::Allowed, |boundary| allowance(&[boundary], action));
     match (allowance(policies, action), cap) {
-        _ if denials.iter().any(|it| it.condition.is_empty()) => Verdict::Denied,
-        (Verdict::Denied, _) | (_, Verdict::Denied) => Verdict::Denied,
-        (Verdict::Limited, _) | (_, Verdict::Limited) => Verdict::Limited,
-        _ if denials.is_empty() => Verdict::Allowed,
-        _ => Verdict::InDoubt,
+        _ if denials.iter().any(|it| it.condition.is_empty()) => Allowance::Denied,
+        (Allowance::Denied, _) | (_, Allowance::Denied) => Allowance::Denied,
+        (Allowance::Limited, _) | (_, Allowance::Limited) => Allowance::Limited,
+        _ if denials.is_empty() => Allowance::Allowed,
+        _ => Allowance::InDoubt,
     }
 }
 
-fn allowance(policies: &[&Document], action: &str) -> Verdict {
-    let allows = policies.iter().flat_map(|it| it.with(Effect::Allow));
+fn allowance(policies: &[&PolicyDocument], action: &str) -> Allowance {
+    let allows = policies.iter().flat_map(|it| it.with(StatementEffect::Allow));
     let allows: Vec<_> = allows.filter(|it| it.covers(action)).collect();
     if allows.iter().any(|it| it.is_on_everything() && it.condition.is_empty()) {
-        Verdict::Allowed
+        Allowance::Allowed
     } else if allows.is_empty() {
-        Verdict::Denied
+        Allowance::Denied
     } else {
-        Verdict::Limited
+        Allowance::Limited
     }
 }

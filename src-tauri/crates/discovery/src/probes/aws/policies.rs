@@ -1,4 +1,4 @@
-//! Walking IAM for the policies that a user or role holds, and their text.
+//! Fetching from IAM the policies that a user or role holds, and their text.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -9,42 +9,36 @@ use remit_process::Failure;
 use serde::Deserialize;
 
 use super::abilities::READERS;
-use super::calls::Caller;
-use super::commands::{self, Holder};
+use super::calls::ProfileCaller;
+use super::commands::{self, PolicyCommands};
 use super::identity::Arn;
-use super::permissions::Document;
+use super::permissions::PolicyDocument;
 
 /// Of groups, and of policies in one list. IAM's own quotas are lower.
 const MOST_IN_A_LIST: usize = 50;
 
-pub(super) struct Policy {
+pub(super) struct IamPolicy {
     pub name: String,
     pub group: Option<String>,
     pub is_inline: bool,
     pub evidence: String,
-    pub text: Result<Document, Failure>,
+    pub text: Result<PolicyDocument, Failure>,
 }
 
 #[derive(Default)]
-pub(super) struct Held {
-    pub policies: Vec<Policy>,
+pub(super) struct HeldPolicies {
+    pub policies: Vec<IamPolicy>,
     /// A sentence for each list that is missing or was cut short.
     pub gaps: Vec<String>,
 }
 
 /// The text of AWS's own policies, which is the same in every account.
 #[derive(Default)]
-pub(super) struct Library(Mutex<HashMap<String, Document>>);
+pub(super) struct ManagedPolicyCache(Mutex<HashMap<String, PolicyDocument>>);
 
-pub(super) struct Walk<'a> {
-    pub caller: &'a Caller,
-    pub library: &'a Library,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Attachments {
-    attached_policies: Vec<Attachment>,
+pub(super) struct PolicyFetcher<'a> {
+    pub caller: &'a ProfileCaller,
+    pub managed_policies: &'a ManagedPolicyCache,
 }
 
 #[derive(Deserialize)]
@@ -56,30 +50,11 @@ struct Attachment {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct InlineNames {
-    policy_names: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Groups {
-    groups: Vec<Group>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
 struct Group {
     group_name: String,
 }
 
-/// Both ways in which IAM wraps a policy's text.
-#[derive(Deserialize)]
-struct Text {
-    #[serde(rename = "Document", alias = "PolicyDocument")]
-    document: Document,
-}
-
-impl Held {
+impl HeldPolicies {
     fn add(&mut self, other: Self) {
         self.policies.extend(other.policies);
         self.gaps.extend(other.gaps);
@@ -95,36 +70,41 @@ impl Held {
     }
 }
 
-impl Walk<'_> {
-    pub(super) async fn user(&self, name: &str) -> Held {
-        let groups = async { self.caller.call::<Groups>(&commands::GROUPS, &[name]).await };
+impl PolicyFetcher<'_> {
+    pub(super) async fn user(&self, name: &str) -> HeldPolicies {
+        let values = [name];
+        let groups = self.caller.call::<Vec<Group>>(&commands::GROUPS, &values, "/Groups");
         let (mut held, groups) = join(self.holder(&commands::OF_USER, name, None), groups).await;
-        let groups = held.items("The user’s groups", groups.map(|it| it.groups));
+        let groups = held.items("The user’s groups", groups);
         let names = groups.iter().map(|group| group.group_name.as_str());
-        let walks = names.map(|name| self.holder(&commands::OF_GROUP, name, Some(plain(name))));
-        join_all(walks).await.into_iter().for_each(|of_group| held.add(of_group));
+        let fetches = names.map(|name| self.holder(&commands::OF_GROUP, name, Some(plain(name))));
+        join_all(fetches).await.into_iter().for_each(|of_group| held.add(of_group));
         held
     }
 
-    pub(super) async fn role(&self, name: &str) -> Held {
+    pub(super) async fn role(&self, name: &str) -> HeldPolicies {
         self.holder(&commands::OF_ROLE, name, None).await
     }
 
-    async fn holder(&self, of: &'static Holder, name: &str, group: Option<String>) -> Held {
+    async fn holder(
+        &self,
+        of: &'static PolicyCommands,
+        name: &str,
+        group: Option<String>,
+    ) -> HeldPolicies {
         let caller = self.caller;
         let (attached, inline) = join(
-            caller.call::<Attachments>(&of.attached, &[name]),
-            caller.call::<InlineNames>(&of.inline, &[name]),
+            caller.call::<Vec<Attachment>>(&of.attached, &[name], "/AttachedPolicies"),
+            caller.call::<Vec<String>>(&of.inline, &[name], "/PolicyNames"),
         )
         .await;
-        let mut held = Held::default();
+        let mut held = HeldPolicies::default();
         let whose = group.as_ref().map(|name| format!(" of group {name}")).unwrap_or_default();
-        let attached = attached.map(|it| it.attached_policies);
-        let attached = held.items(&format!("The attached policies{whose}"), attached);
-        let inline =
-            held.items(&format!("The inline policies{whose}"), inline.map(|it| it.policy_names));
 
-        let policy = &|policy: &str, is_inline: bool, text| Policy {
+        let attached = held.items(&format!("The attached policies{whose}"), attached);
+        let inline = held.items(&format!("The inline policies{whose}"), inline);
+
+        let policy = &|policy: &str, is_inline: bool, text| IamPolicy {
             name: plain(policy),
             group: group.clone(),
             is_inline,
@@ -135,40 +115,32 @@ impl Walk<'_> {
             policy(&it.policy_name, false, self.managed(&it.policy_arn).await)
         });
         let inline = inline.iter().map(|it| async move {
-            let valid = |text: Text| text.document.if_valid();
-            policy(it, true, caller.call_and(&of.inline_text, &[name, it], valid).await)
+            let (values, valid) = ([name, it], PolicyDocument::if_valid);
+            policy(
+                it,
+                true,
+                caller.call_and(&of.inline_text, &values, "/PolicyDocument", valid).await,
+            )
         });
         let (attached, inline) = join(join_all(attached), join_all(inline)).await;
         held.policies.extend(attached.into_iter().chain(inline));
         held
     }
 
-    pub(super) async fn managed(&self, arn: &str) -> Result<Document, Failure> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Described {
-            policy: Current,
-        }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Current {
-            default_version_id: String,
-        }
-        #[derive(Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Version {
-            policy_version: Text,
-        }
-        if let Some(known) = lock(&self.library.0).get(arn) {
+    pub(super) async fn managed(&self, arn: &str) -> Result<PolicyDocument, Failure> {
+        if let Some(known) = lock(&self.managed_policies.0).get(arn) {
             return Ok(known.clone());
         }
-        let described: Described = self.caller.call(&commands::GET_POLICY, &[arn]).await?;
-        let values = [arn, &described.policy.default_version_id];
-        let valid = |it: Version| it.policy_version.document.if_valid();
-        let mut text = self.caller.call_and(&commands::POLICY_VERSION, &values, valid).await?;
+        let version: String =
+            self.caller.call(&commands::GET_POLICY, &[arn], "/Policy/DefaultVersionId").await?;
+        let (shape, pointer) = (&commands::POLICY_VERSION, "/PolicyVersion/Document");
+        let mut text = self
+            .caller
+            .call_and(shape, &[arn, &version], pointer, PolicyDocument::if_valid)
+            .await?;
         if let Some(of_aws) = Arn::parse(arn).filter(|arn| arn.account == "aws") {
             text.is_known_reader = READERS.contains(&of_aws.name());
-            lock(&self.library.0).insert(arn.to_owned(), text.clone());
+            lock(&self.managed_policies.0).insert(arn.to_owned(), text.clone());
         }
         Ok(text)
     }

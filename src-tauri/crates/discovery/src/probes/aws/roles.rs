@@ -3,25 +3,19 @@
 use std::cmp::Reverse;
 
 use futures_util::future::{OptionFuture, join3};
-use remit_model::{Access, Beyond, Certainty, Reach, Role, Via, plain};
+use remit_model::{Access, Certainty, Reach, Role, Via, plain};
 use remit_process::Failure;
 use serde::Deserialize;
 
-use super::abilities::{Verdict, Verdicts, from_permission_set};
-use super::beyond::Texts;
-use super::identity::{Arn, Identity, Principal};
-use super::permissions::{Document, evaluate};
-use super::policies::{Held, Policy, Walk};
-use super::simulation::Simulation;
+use super::abilities::{Allowance, Allowances, from_permission_set};
+use super::beyond::PolicyTexts;
+use super::identity::{Arn, AwsIdentity, Principal};
+use super::permissions::{PolicyDocument, evaluate};
+use super::policies::{HeldPolicies, IamPolicy, PolicyFetcher};
+use super::simulator::SimulatorResults;
 use super::{Aws, commands};
-use crate::probes::words::some_of;
-use crate::probes::{Grants, ListedEnvironment, Login};
-
-#[derive(Deserialize)]
-struct Described {
-    #[serde(rename = "Role", alias = "User")]
-    entity: Entity,
-}
+use crate::probes::wording::some_of;
+use crate::probes::{Grants, ListedEnvironment, Login, direct_role, limited, reach_at};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -36,39 +30,47 @@ struct Boundary {
     permissions_boundary_arn: String,
 }
 
-type NamedText = (String, Result<Document, Failure>);
+type NamedText = (String, Result<PolicyDocument, Failure>);
 
 /// All that IAM would tell about a user or role.
-struct Findings {
-    held: Held,
+struct IamRecords {
+    held: HeldPolicies,
     /// An error means that there may be one.
     boundary: Result<Option<NamedText>, Failure>,
-    simulation: Result<Simulation, Failure>,
+    simulated: Result<SimulatorResults, Failure>,
 }
 
 pub(super) async fn grants(probe: &Aws, login: &Login, _: &ListedEnvironment) -> Grants {
-    let known = probe.known.get(login).ok();
-    let Some((known, identity)) = known.as_ref().and_then(|it| Some((it, it.identity.get()?)))
-    else {
-        return Grants::unknown(Failure::SignedOut.note("The login"));
-    };
-    let mut grants =
-        judge(&Walk { caller: &known.caller, library: &probe.library }, identity).await;
+    let signed_out = || Grants::unknown(Failure::SignedOut.note("The login"));
+    let Ok(state) = probe.by_login.get(login) else { return signed_out() };
+    let Some(identity) = state.identity.get() else { return signed_out() };
+    let mut grants = grants_of(
+        &PolicyFetcher { caller: &state.caller, managed_policies: &probe.managed_policies },
+        identity,
+    )
+    .await;
     if identity.partition != "aws" {
         grants.notes.push(format!("The account is in the {} partition.", identity.partition));
     }
     grants
 }
 
-async fn judge(walk: &Walk<'_>, identity: &Identity) -> Grants {
+/// The level comes from the first source that answers: the policy simulator, the policies' whole
+/// text, or the name of an SSO permission set.
+async fn grants_of(fetcher: &PolicyFetcher<'_>, identity: &AwsIdentity) -> Grants {
     let from_identity = |name: &str, certainty, permits: &str| Role {
         certainty,
-        permits: permits.to_owned(),
-        ..role(plain(name), identity, walk.caller.evidence(&commands::CALLER, &[]))
+        scope_id: Some(identity.account.clone()),
+        ..direct_role(
+            &plain(name),
+            "account",
+            permits,
+            fetcher.caller.evidence(&commands::CALLER, &[]),
+        )
     };
-    let findings = match &identity.principal {
-        Principal::User(name) => inspect(walk, identity, name, false).await,
-        Principal::Role(name) => inspect(walk, identity, name, true).await,
+    let records = match &identity.principal {
+        Principal::User(name) => inspect(fetcher, identity, name, false).await,
+        Principal::Role(name) => inspect(fetcher, identity, name, true).await,
         Principal::Root => {
             return root(from_identity("root user", Certainty::Confirmed, "Everything."));
         }
@@ -76,37 +78,38 @@ async fn judge(walk: &Walk<'_>, identity: &Identity) -> Grants {
             return Grants::unknown("IAM does not tell what a federated session may do.");
         }
     };
-    let mut policies: Vec<&Policy> = findings.held.policies.iter().collect();
+    let mut policies: Vec<&IamPolicy> = records.held.policies.iter().collect();
     policies.sort_by_cached_key(|policy| Reverse(strength(policy)));
     let roles = policies.into_iter().map(|it| policy_role(it, identity)).collect();
-    let mut grants = Grants { roles, notes: findings.notes(), ..Grants::default() };
+    let mut grants = Grants { roles, notes: records.notes(), ..Grants::default() };
 
-    let text = findings.text_verdicts();
-    match (&findings.simulation, &text) {
-        (Ok(simulation), text) => {
-            let verdicts = simulation.verdicts(text.as_ref());
-            grants.reach = verdicts.reach(Certainty::Confirmed);
-            grants.uncovered = verdicts.uncovered();
-            grants.notes.extend([simulation.notes(), verdicts.notes()].concat());
+    let text = records.text_allowances();
+    match (&records.simulated, &text) {
+        (Ok(simulated), text) => {
+            let allowances = simulated.allowances(text.as_ref());
+            grants.reach = allowances.reach(Certainty::Confirmed);
+            grants.uncovered = allowances.uncovered();
+            grants.notes.extend([simulated.notes(), allowances.notes()].concat());
         }
-        (Err(_), Some(verdicts)) => {
-            grants.reach = verdicts.reach(Certainty::Inferred);
-            grants.uncovered = verdicts.uncovered();
-            grants.notes.extend(verdicts.notes());
+        (Err(_), Some(allowances)) => {
+            grants.reach = allowances.reach(Certainty::Inferred);
+            grants.uncovered = allowances.uncovered();
+            grants.notes.extend(allowances.notes());
             grants.notes.push(FROM_TEXT.to_owned());
         }
         (Err(failure), None) => {
-            let set = identity.permission_set().filter(|set| !findings.casts_doubt_on(set));
+            let set = identity.permission_set().filter(|set| !records.casts_doubt_on(set));
             // After any other failure, a second try would give the real answer.
             let guess = set.filter(|_| failure.is_refusal()).and_then(from_permission_set);
             grants.reach = guess.clone().unwrap_or_default();
             grants.notes.push(if guess.is_some() { FROM_NAME } else { UNREAD }.to_owned());
         }
     }
-    findings.texts().add_beyond(&mut grants.reach, text.is_some());
-    if !findings.has_every_policy() && grants.reach.access != Access::Unknown {
-        let limit = "through policies that could not be read".to_owned();
-        grants.reach.add_beyond(Beyond { access: Access::Unknown, can_read_secrets: false, limit });
+    records.texts().add_beyond(&mut grants.reach, text.is_some());
+    if !records.has_every_policy() && grants.reach.access != Access::Unknown {
+        grants
+            .reach
+            .add_beyond(limited(Access::Unknown, "through policies that could not be read"));
     }
     if let Some(set) = identity.permission_set().filter(|_| grants.roles.is_empty()) {
         let permits = "A permission set whose policies are not known.";
@@ -123,11 +126,9 @@ const UNREAD: &str = "What could not be read may allow or deny anything. A login
 fn root(role: Role) -> Grants {
     Grants {
         reach: Reach {
-            access: Access::Admin,
-            certainty: Some(Certainty::Inferred),
             can_grant_access: true,
             can_read_secrets: true,
-            beyond: Vec::new(),
+            ..reach_at(Access::Admin, Certainty::Inferred)
         },
         roles: vec![role],
         notes: vec!["Only a service control policy (SCP) could limit the root user.".to_owned()],
@@ -135,14 +136,20 @@ fn root(role: Role) -> Grants {
     }
 }
 
-async fn inspect(walk: &Walk<'_>, identity: &Identity, name: &str, is_role: bool) -> Findings {
-    let caller = walk.caller;
+async fn inspect(
+    fetcher: &PolicyFetcher<'_>,
+    identity: &AwsIdentity,
+    name: &str,
+    is_role: bool,
+) -> IamRecords {
+    let caller = fetcher.caller;
     let is_this_one = |arn: &str| {
         Arn::parse(arn).is_some_and(|it| it.account == identity.account && it.name() == name)
     };
-    let shape = if is_role { &commands::GET_ROLE } else { &commands::GET_USER };
-    let checked = |it: Described| is_this_one(&it.entity.arn).then_some(it.entity);
-    let entity = caller.call_and(shape, &[name], checked).await;
+    let (shape, pointer) =
+        if is_role { (&commands::GET_ROLE, "/Role") } else { (&commands::GET_USER, "/User") };
+    let checked = |entity: Entity| is_this_one(&entity.arn).then_some(entity);
+    let entity = caller.call_and(shape, &[name], pointer, checked).await;
 
     // The simulator rejects a session's ARN, and that ARN lacks the path needed to rebuild the role's.
     let arn = match &entity {
@@ -152,28 +159,29 @@ async fn inspect(walk: &Walk<'_>, identity: &Identity, name: &str, is_role: bool
             caller.profile.role_arn.as_ref().filter(|arn| is_this_one(arn)).ok_or(failure.clone())
         }
     };
-    let simulation = async { Simulation::run(caller, arn?, &identity.partition).await };
-    let held = async { if is_role { walk.role(name).await } else { walk.user(name).await } };
+    let simulated = async { SimulatorResults::run(caller, arn?, &identity.partition).await };
+    let held = async { if is_role { fetcher.role(name).await } else { fetcher.user(name).await } };
     let boundary = entity.as_ref().ok().and_then(|it| it.permissions_boundary.as_ref());
     let boundary = OptionFuture::from(boundary.map(|it| async move {
         let arn = it.permissions_boundary_arn.as_str();
-        (plain(Arn::parse(arn).map_or(arn, |arn| arn.name())), walk.managed(arn).await)
+        (plain(Arn::parse(arn).map_or(arn, |arn| arn.name())), fetcher.managed(arn).await)
     }));
-    let (simulation, held, boundary) = join3(simulation, held, boundary).await;
-    Findings { held, simulation, boundary: entity.map(|_| boundary) }
+    let (simulated, held, boundary) = join3(simulated, held, boundary).await;
+    IamRecords { held, simulated, boundary: entity.map(|_| boundary) }
 }
 
-impl Findings {
-    /// Only from the whole of it, since any unread part could hold a Deny.
-    fn text_verdicts(&self) -> Option<Verdicts> {
+impl IamRecords {
+    /// What the policies' text allows. `None` unless all of it was read, since any unread part
+    /// could hold a Deny.
+    fn text_allowances(&self) -> Option<Allowances> {
         let boundary = match self.boundary.as_ref().ok()? {
             Some((_, text)) => Some(text.as_ref().ok()?),
             None => None,
         };
         let texts = self.held.policies.iter().map(|it| it.text.as_ref().ok());
-        let texts: Vec<&Document> = texts.collect::<Option<_>>()?;
+        let texts: Vec<&PolicyDocument> = texts.collect::<Option<_>>()?;
         let is_whole = self.held.gaps.is_empty();
-        is_whole.then(|| Verdicts::from_fn(|action| evaluate(&texts, boundary, action)))
+        is_whole.then(|| Allowances::from_fn(|action| evaluate(&texts, boundary, action)))
     }
 
     fn has_every_policy(&self) -> bool {
@@ -181,13 +189,13 @@ impl Findings {
     }
 
     /// As far as they were read.
-    fn texts(&self) -> Texts<'_> {
+    fn texts(&self) -> PolicyTexts<'_> {
         let boundary = match &self.boundary {
             Ok(Some((_, Ok(text)))) => Some(text),
             _ => None,
         };
         let policies = self.held.policies.iter().filter_map(|it| it.text.as_ref().ok()).collect();
-        Texts { policies, boundary }
+        PolicyTexts { policies, boundary }
     }
 
     /// Whether the little that was read shows anything but the one policy that the name stands for.
@@ -211,13 +219,13 @@ impl Findings {
             Err(failure) => notes.push(explained(failure, "The permissions boundary, if any,")),
         }
         for (name, text) in texts {
-            match text.as_ref().map(Document::denials) {
+            match text.as_ref().map(PolicyDocument::denials) {
                 Ok(denials) if denials.is_empty() => {}
                 Ok(denials) => notes.push(format!("{name} denies {}.", denials.join("; "))),
                 Err(failure) => notes.push(explained(failure, &format!("The text of {name}"))),
             }
         }
-        let unsimulated = self.simulation.as_ref().err();
+        let unsimulated = self.simulated.as_ref().err();
         notes.extend(unsimulated.map(|it| explained(it, "The policy simulator’s verdict")));
         notes
     }
@@ -231,30 +239,16 @@ fn explained(failure: &Failure, what: &str) -> String {
     }
 }
 
-fn role(name: String, identity: &Identity, evidence: String) -> Role {
-    Role {
-        name,
-        scope: "account".to_owned(),
-        scope_id: Some(identity.account.clone()),
-        environment_wide: true,
-        via: Via::Direct,
-        route: "direct".to_owned(),
-        certainty: Certainty::Confirmed,
-        condition: None,
-        permits: String::new(),
-        evidence,
-    }
-}
-
 /// The level that a policy gives alone: across the account, then at best.
-fn strength(policy: &Policy) -> (Access, Access) {
+fn strength(policy: &IamPolicy) -> (Access, Access) {
     let Ok(text) = &policy.text else { return Default::default() };
-    let verdicts = Verdicts::from_fn(|action| evaluate(&[text], None, action));
-    (verdicts.level(Verdict::InDoubt), verdicts.level(Verdict::Limited))
+    let allowances = Allowances::from_fn(|action| evaluate(&[text], None, action));
+    (allowances.level(Allowance::InDoubt), allowances.level(Allowance::Limited))
 }
 
-fn policy_role(policy: &Policy, identity: &Identity) -> Role {
-    let mut role = role(policy.name.clone(), identity, policy.evidence.clone());
+fn policy_role(policy: &IamPolicy, identity: &AwsIdentity) -> Role {
+    let mut role = direct_role(&policy.name, "account", "", policy.evidence.clone());
+    role.scope_id = Some(identity.account.clone());
     let through = policy.group.as_ref().map(|group| format!("through group {group}"));
     (role.via, role.route) = match (through, policy.is_inline) {
         (None, false) => (Via::Direct, role.route),
@@ -270,8 +264,8 @@ fn policy_role(policy: &Policy, identity: &Identity) -> Role {
     }
     role.condition = text.condition_keys().map(|keys| some_of(&keys));
     role.permits = if text.allows_anything() {
-        let effect = Texts { policies: vec![text], boundary: None }.strongest_effect();
-        Verdicts::from_fn(|action| evaluate(&[text], None, action)).permits(effect).to_owned()
+        let effect = PolicyTexts { policies: vec![text], boundary: None }.strongest_effect();
+        Allowances::from_fn(|action| evaluate(&[text], None, action)).permits(effect).to_owned()
     } else {
         "Nothing: it only denies.".to_owned()
     };

@@ -1,31 +1,16 @@
-//! What a set of permissions amounts to, judged by its actions and never by a role's name.
+//! What a set of permissions amounts to, going by its actions and never by a role's name.
 
 use std::collections::BTreeMap;
 
 use remit_model::{Access, ActionId};
 
-use super::operations::Operation;
-use super::permissions::{ANY, Permission, Plane};
-use crate::probes::beyond::{Ceiling, Extra};
+use super::operations::{ANY, Operation, SECRET_ACTIONS};
+use super::permissions::{Permission, Plane};
+use crate::probes::beyond::{Ceiling, ExtraGrant};
 use crate::probes::verbs::Effect;
-use crate::probes::words::permits;
+use crate::probes::wording::permits;
 
 const GRANT: &str = "microsoft.authorization/roleassignments/write";
-const SECRET_ACTIONS: &[&str] = &[
-    LIST_STORAGE_KEYS,
-    "microsoft.web/sites/config/list/action",
-    "microsoft.web/sites/publishxml/action",
-    "microsoft.web/sites/host/listkeys/action",
-    "microsoft.app/containerapps/listsecrets/action",
-    "microsoft.appconfiguration/configurationstores/listkeys/action",
-    "microsoft.cache/redis/listkeys/action",
-    "microsoft.cognitiveservices/accounts/listkeys/action",
-    "microsoft.containerregistry/registries/listcredentials/action",
-    "microsoft.containerservice/managedclusters/listclusteradmincredential/action",
-    "microsoft.documentdb/databaseaccounts/listkeys/action",
-    "microsoft.eventhub/namespaces/authorizationrules/listkeys/action",
-    "microsoft.servicebus/namespaces/authorizationrules/listkeys/action",
-];
 const SECRET_DATA_ACTIONS: &[&str] = &[
     "microsoft.keyvault/vaults/secrets/getsecret/action",
     "microsoft.containerservice/managedclusters/secrets/read",
@@ -38,11 +23,17 @@ const CORE_WRITES: &[&str] = &[
     "microsoft.storage/storageaccounts/write",
     "microsoft.web/sites/write",
 ];
+/// Any one of each is enough for an action of the catalogue.
+const DEPLOYS: &[&str] = &["microsoft.web/sites/publish/action", WRITE_CONTAINER_APPS];
+const CONFIGURES: &[&str] = &["microsoft.web/sites/config/write", WRITE_CONTAINER_APPS];
+const STARTS: &[&str] =
+    &["microsoft.compute/virtualmachines/start/action", "microsoft.web/sites/restart/action"];
+const WRITE_CONTAINER_APPS: &str = "microsoft.app/containerapps/write";
 const RECORDS: &str = "records such as alerts and support requests";
 const LIST_STORAGE_KEYS: &str = "microsoft.storage/storageaccounts/listkeys/action";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Abilities {
+pub(super) struct AzureAbilities {
     pub reads: bool,
     pub writes: bool,
     /// Not only in the services that a role names.
@@ -58,9 +49,9 @@ pub(super) struct Abilities {
     keeps_records: bool,
 }
 
-impl Abilities {
+impl AzureAbilities {
     /// Each permission stands alone: its `notActions` take nothing from another. A denial beats all.
-    pub(super) fn of(allowed: &[&Permission], denied: &[&Permission]) -> Self {
+    pub(super) fn of(allowed: &[Permission], denied: &[&Permission]) -> Self {
         let undenied =
             |plane, operation: &str| !denied.iter().any(|denial| denial.covers(plane, operation));
         let can = |plane, operation: &str| {
@@ -78,44 +69,28 @@ impl Abilities {
         let reads_data = data.iter().any(Operation::is_read);
         let writes_data = data.iter().any(Operation::is_write);
         let mut changes = changes_by_service(&control, &data);
-        if can_any(&[LIST_STORAGE_KEYS]) {
+        // A storage key reads and writes all of the account's data.
+        let has_storage_keys = can(Plane::Control, LIST_STORAGE_KEYS);
+        if has_storage_keys {
             changes.insert("Storage data".to_owned(), Effect::Change);
             changes.retain(|service, effect| service != "Storage" || *effect == Effect::Change);
         }
         let covered = [
-            (ActionId::ReadData, reads_data || can_any(&[LIST_STORAGE_KEYS])),
-            (ActionId::WriteData, writes_data || can_any(&[LIST_STORAGE_KEYS])),
-            (
-                ActionId::DeployCode,
-                can_any(&[
-                    "microsoft.web/sites/publish/action",
-                    "microsoft.app/containerapps/write",
-                ]),
-            ),
-            (
-                ActionId::ChangeAppSettings,
-                can_any(&["microsoft.web/sites/config/write", "microsoft.app/containerapps/write"]),
-            ),
-            (
-                ActionId::StartStop,
-                can_any(&[
-                    "microsoft.compute/virtualmachines/start/action",
-                    "microsoft.web/sites/restart/action",
-                ]),
-            ),
+            (ActionId::ReadData, reads_data || has_storage_keys),
+            (ActionId::WriteData, writes_data || has_storage_keys),
+            (ActionId::DeployCode, can_any(DEPLOYS)),
+            (ActionId::ChangeAppSettings, can_any(CONFIGURES)),
+            (ActionId::StartStop, can_any(STARTS)),
             (ActionId::ChangeResources, writes_anything),
         ];
+        let uncovered = covered.into_iter().filter(|(_, is_covered)| !is_covered);
         Self {
-            uncovered: covered
-                .into_iter()
-                .filter(|(_, is_covered)| !is_covered)
-                .map(|(id, _)| id)
-                .collect(),
+            uncovered: uncovered.map(|(id, _)| id).collect(),
             reads: control.iter().any(Operation::is_read),
             writes: control.iter().any(|it| it.is_write() && it.is_on_a_workload()),
             writes_anything,
             grants: can(Plane::Control, GRANT),
-            reads_secrets: can_any(SECRET_ACTIONS)
+            reads_secrets: can_any(SECRET_ACTIONS.words())
                 || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
             reads_data,
             writes_data,
@@ -135,10 +110,6 @@ impl Abilities {
         }
     }
 
-    fn strongest_change(&self) -> Option<Effect> {
-        self.changes.values().copied().max()
-    }
-
     /// The most that they allow anywhere.
     pub(super) fn ceiling(&self) -> Ceiling {
         let reads = self.reads || self.reads_data || self.reads_secrets;
@@ -147,23 +118,24 @@ impl Abilities {
     }
 
     /// All that they do beside reading. The level may cover some of it.
-    pub(super) fn extras(&self) -> Vec<Extra> {
+    pub(super) fn extras(&self) -> Vec<ExtraGrant> {
         let mut extras = Vec::new();
         if self.grants {
-            extras.push(Extra::self_promotion());
+            extras.push(ExtraGrant::self_promotion());
         }
         for (service, effect) in &self.changes {
-            extras.push(Extra::in_service(*effect, service));
+            extras.push(ExtraGrant::in_service(*effect, service));
         }
         // Dozens of readers keep these, which makes none of them a writer.
         if self.keeps_records && self.changes.is_empty() {
-            extras.push(Extra::new(Ceiling::Unrated, &format!("in {RECORDS}")));
+            extras.push(ExtraGrant::new(Ceiling::Unrated, &format!("in {RECORDS}")));
         }
         extras
     }
 
     pub(super) fn describe(&self) -> String {
-        let other = self.strongest_change().filter(|_| !self.writes && !self.writes_data);
+        let other =
+            self.changes.values().copied().max().filter(|_| !self.writes && !self.writes_data);
         permits(&[
             (self.reads, "read configuration"),
             (self.writes_anything, "change any resource"),
@@ -206,9 +178,8 @@ mod tests {
     const NO_GRANTS: &[&str] =
         &["Microsoft.Authorization/*/Delete", "Microsoft.Authorization/*/Write"];
 
-    fn judge(allowed: &[Permission], denied: &[Permission]) -> (Access, bool, bool) {
-        let abilities =
-            Abilities::of(&allowed.iter().collect::<Vec<_>>(), &denied.iter().collect::<Vec<_>>());
+    fn level_and_flags(allowed: &[Permission], denied: &[Permission]) -> (Access, bool, bool) {
+        let abilities = AzureAbilities::of(allowed, &denied.iter().collect::<Vec<_>>());
         (abilities.access(), abilities.grants, abilities.reads_secrets)
     }
 
@@ -248,27 +219,31 @@ mod tests {
             (allow(&["Microsoft.Web/sites/restart/action"]), (Unknown, false, false)),
         ];
         for (permission, expected) in cases {
-            assert_eq!(judge(std::slice::from_ref(&permission), &[]), expected, "{permission:?}");
+            assert_eq!(
+                level_and_flags(std::slice::from_ref(&permission), &[]),
+                expected,
+                "{permission:?}"
+            );
         }
     }
 
     #[test]
     fn another_role_gives_back_what_not_actions_took() {
         let both = [Permission::new(&["*"], NO_GRANTS), allow(&["Microsoft.Authorization/*"])];
-        assert_eq!(judge(&both, &[]), (Admin, true, true));
+        assert_eq!(level_and_flags(&both, &[]), (Admin, true, true));
     }
 
     #[test]
     fn narrow_writes_are_never_admin_and_cover_only_their_own_actions() {
         let grant = allow(&["*/read", "Microsoft.Authorization/*"]);
         assert_eq!(
-            judge(&[allow(&["Microsoft.CostManagement/*"]), grant.clone()], &[]),
+            level_and_flags(&[allow(&["Microsoft.CostManagement/*"]), grant.clone()], &[]),
             (Read, true, false)
         );
         let machines = allow(&["Microsoft.Compute/*"]);
-        assert_eq!(judge(&[machines.clone(), grant], &[]), (Write, true, false));
+        assert_eq!(level_and_flags(&[machines.clone(), grant], &[]), (Write, true, false));
         assert_eq!(
-            Abilities::of(&[&machines], &[]).uncovered,
+            AzureAbilities::of(&[machines], &[]).uncovered,
             [
                 ActionId::ReadData,
                 ActionId::WriteData,
@@ -279,7 +254,7 @@ mod tests {
         );
 
         let frozen = allow(&["Microsoft.Web/*", "Microsoft.App/*", "Microsoft.Compute/*"]);
-        let owner = Abilities::of(&[&allow(&["*"])], &[&frozen]);
+        let owner = AzureAbilities::of(&[allow(&["*"])], &[&frozen]);
         assert_eq!(owner.access(), Write);
         assert_eq!(
             owner.uncovered,
@@ -291,22 +266,25 @@ mod tests {
             ]
         );
         assert!(
-            Abilities::of(&[], &[])
+            AzureAbilities::of(&[], &[])
                 .uncovered
                 .iter()
-                .all(|id| super::super::CLI.platform.by_id(*id).is_some())
+                .all(|id| super::super::PROBE.platform.by_id(*id).is_some())
         );
     }
 
     #[test]
     fn a_denial_beats_every_role() {
         let owner = [allow(&["*"])];
-        assert_eq!(judge(&owner, &[Permission::new(&["*"], &["*/read"])]), (Read, false, false));
         assert_eq!(
-            judge(&owner, &[allow(&["Microsoft.Authorization/*/write"])]),
+            level_and_flags(&owner, &[Permission::new(&["*"], &["*/read"])]),
+            (Read, false, false)
+        );
+        assert_eq!(
+            level_and_flags(&owner, &[allow(&["Microsoft.Authorization/*/write"])]),
             (Write, false, true)
         );
-        assert_eq!(judge(&owner, &[allow(&["*/delete"])]), (Admin, true, true));
+        assert_eq!(level_and_flags(&owner, &[allow(&["*/delete"])]), (Admin, true, true));
     }
 
     #[test]
@@ -314,6 +292,6 @@ mod tests {
         let vault =
             json!({ "actions": ["*/read"], "dataActions": ["Microsoft.KeyVault/vaults/*"] });
         let vault = serde_json::from_value(vault).unwrap();
-        assert_eq!(judge(&[vault], &[]), (Read, false, true));
+        assert_eq!(level_and_flags(&[vault], &[]), (Read, false, true));
     }
 }

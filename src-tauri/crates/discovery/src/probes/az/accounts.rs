@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use remit_model::{Named, Sign, is_guid, plain};
 use serde::Deserialize;
 
+use crate::probes::words::is_alphanumeric_or;
 use crate::probes::{ListedEnvironment, Login};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Account {
+pub(super) struct StoredAccount {
     pub id: String,
     name: Option<String>,
     pub state: Option<String>,
@@ -20,19 +21,19 @@ pub(super) struct Account {
     pub cloud_name: Option<String>,
     tenant_display_name: Option<String>,
     tenant_default_domain: Option<String>,
-    user: User,
+    user: AccountUser,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct User {
+struct AccountUser {
     name: String,
     #[serde(rename = "type")]
     kind: String,
     assigned_identity_info: Option<String>,
 }
 
-impl User {
+impl AccountUser {
     /// Every user-assigned managed identity has the same name. This tells them apart.
     fn assigned_identity(&self) -> Option<&str> {
         self.assigned_identity_info.as_deref().filter(|_| self.name == "userAssignedIdentity")
@@ -43,7 +44,7 @@ impl User {
     }
 }
 
-impl Account {
+impl StoredAccount {
     /// az lists a tenant without subscriptions as if it were one.
     fn is_subscription(&self) -> bool {
         !self.id.eq_ignore_ascii_case(&self.tenant_id)
@@ -62,7 +63,7 @@ impl Account {
     pub(super) fn switch_to_cloud(&self) -> Option<String> {
         let cloud = self.cloud_name.as_deref()?;
         let is_one_word = cloud.starts_with(|c: char| c.is_ascii_alphabetic())
-            && cloud.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+            && is_alphanumeric_or("-_.", cloud);
         is_one_word.then(|| format!("az cloud set --name {cloud}"))
     }
 
@@ -96,14 +97,14 @@ pub(super) struct Tenancy {
     pub auth: Named,
     /// Graph answers only for a user, and only in the default tenant.
     pub is_default_user: bool,
-    pub subscriptions: Vec<Account>,
+    pub subscriptions: Vec<StoredAccount>,
     /// Ids that another login lists too. az cannot be told which login to use for these.
     pub contested: HashSet<String>,
 }
 
 impl Tenancy {
     /// The subscriptions that a command can name, and that az would ask about as this login.
-    pub(super) fn callable(&self) -> impl Iterator<Item = &Account> {
+    pub(super) fn callable(&self) -> impl Iterator<Item = &StoredAccount> {
         let all = self.subscriptions.iter();
         all.filter(|account| is_guid(&account.id) && !self.contested.contains(&account.id))
     }
@@ -125,14 +126,19 @@ impl Tenancy {
     }
 }
 
-/// `cloud` is the one that az is set to, where the list spans several.
-pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tenancy> {
-    let in_cloud = |account: &Account| cloud.is_none() || account.cloud_name.as_deref() == cloud;
-    let mut listings: HashMap<String, usize> = HashMap::new();
-    let mut groups: Vec<Vec<Account>> = Vec::new();
+/// Groups az's subscriptions by tenant, identity and cloud, in the order in which az lists them.
+///
+/// `cloud` is the one that az is set to, where the list spans several. A login of another cloud is
+/// listed, but cannot be picked.
+pub(super) fn tenancies(accounts: Vec<StoredAccount>, cloud: Option<&str>) -> Vec<Tenancy> {
+    let in_cloud =
+        |account: &StoredAccount| cloud.is_none() || account.cloud_name.as_deref() == cloud;
+    let mut times_listed: HashMap<String, usize> = HashMap::new();
+    let mut groups: Vec<Vec<StoredAccount>> = Vec::new();
     let mut group_of = HashMap::new();
     for account in accounts {
-        *listings.entry(account.id.to_lowercase()).or_default() += usize::from(in_cloud(&account));
+        *times_listed.entry(account.id.to_lowercase()).or_default() +=
+            usize::from(in_cloud(&account));
         let key = (
             account.tenant_id.to_lowercase(),
             account.user.unique_name().to_lowercase(),
@@ -143,15 +149,16 @@ pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tena
         groups[index].push(account);
     }
 
-    let place = |account: &Account| (account.tenant_id.to_lowercase(), account.cloud_name.clone());
+    let place =
+        |account: &StoredAccount| (account.tenant_id.to_lowercase(), account.cloud_name.clone());
     let places: Vec<_> = groups.iter().map(|group| place(&group[0])).collect();
-    let tenancy = |mut group: Vec<Account>| {
+    let tenancy = |mut group: Vec<StoredAccount>| {
         let first = group[0].clone();
         let is_default_user =
             first.user.kind == "user" && group.iter().any(|account| account.is_default);
-        group.retain(Account::is_subscription);
+        group.retain(StoredAccount::is_subscription);
         let ids = group.iter().map(|account| account.id.clone());
-        let contested = ids.filter(|id| listings[&id.to_lowercase()] > 1).collect();
+        let contested = ids.filter(|id| times_listed[&id.to_lowercase()] > 1).collect();
         let shares_tenant = places.iter().filter(|other| **other == place(&first)).count() > 1;
         let (identity, auth) = identity(&first.user);
         let login = login(&first, &identity, shares_tenant);
@@ -173,28 +180,26 @@ pub(super) fn tenancies(accounts: Vec<Account>, cloud: Option<&str>) -> Vec<Tena
     groups.into_iter().map(tenancy).collect()
 }
 
-fn login(account: &Account, identity: &str, shares_tenant: bool) -> Login {
+fn login(account: &StoredAccount, identity: &str, shares_tenant: bool) -> Login {
     let (tenant, user) = (plain(&account.tenant_id), plain(account.user.unique_name()));
     let names: Vec<String> = [&account.tenant_display_name, &account.tenant_default_domain]
         .into_iter()
         .flatten()
         .map(|name| plain(name))
         .collect();
+    let name = if shares_tenant { format!("{tenant}/{user}") } else { tenant.clone() };
+    let (saved_as, sign_in) =
+        (Named::new("tenant", &tenant), format!("az login --tenant {tenant}"));
     Login {
-        name: if shares_tenant { format!("{tenant}/{user}") } else { tenant.clone() },
         label: names.first().cloned().unwrap_or_else(|| format!("Tenant {tenant}")),
-        detail: identity.to_owned(),
-        saved_as: Named::new("tenant", &tenant),
-        sign_in: format!("az login --tenant {tenant}"),
         aliases: names.into_iter().chain([tenant, user]).collect(),
-        unusable: None,
-        caution: None,
-        switch: None,
+        ..Login::new(&name, identity.to_owned(), saved_as, sign_in)
     }
 }
 
-/// To show, and to save. The file records the kind of a person's account, never the person.
-fn identity(user: &User) -> (String, Named) {
+/// The identity as it is shown, and as it is saved. The file records the kind of a person's
+/// account, never the person.
+fn identity(user: &AccountUser) -> (String, Named) {
     let auth = match user.name.as_str() {
         "systemAssignedIdentity" | "userAssignedIdentity" => Named::unnamed("managed identity"),
         app_id if user.kind == "servicePrincipal" => Named::new("service principal", app_id),

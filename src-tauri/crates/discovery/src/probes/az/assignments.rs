@@ -7,12 +7,12 @@ use remit_model::{Certainty, Role, Via, plain};
 use remit_process::{Runner, Shape};
 use serde::Deserialize;
 
-use super::abilities::Abilities;
-use super::calls::{self, Pages, Resource};
-use super::definitions::{Definition, Definitions, role_id};
+use super::abilities::AzureAbilities;
+use super::calls::{self, ArmResource, PartialList};
+use super::definitions::{DefinitionCache, RoleDefinition, role_id};
 use super::permissions::Permission;
 use super::scope::Scope;
-use crate::probes::beyond::{Ceiling, Extra};
+use crate::probes::beyond::{Ceiling, ExtraGrant};
 
 /// An active assignment, or an eligibility for one.
 #[derive(Deserialize)]
@@ -41,14 +41,15 @@ impl Assignment {
     }
 }
 
-pub(super) struct Held {
+/// An assignment that reaches the login, or may, with what its role permits.
+pub(super) struct HeldRole {
     assignment: Assignment,
-    pub definition: Definition,
+    pub definition: RoleDefinition,
     pub scope: Scope,
     pub role: Role,
 }
 
-impl Held {
+impl HeldRole {
     pub(super) fn principal(&self) -> &str {
         &self.assignment.principal_id
     }
@@ -69,16 +70,16 @@ impl Held {
     }
 
     /// All that it may allow, where that is more than it proves. An eligible role proves nothing.
-    pub(super) fn extra(&self, denied: &[&Permission], is_active: bool) -> Option<Extra> {
-        let whole = Abilities::of(&Vec::from_iter(&self.definition.permissions), denied);
-        let is_read = self.definition.certainty.is_some();
-        if is_read && is_active && whole == Abilities::of(&Vec::from_iter(&self.proven()), denied) {
+    pub(super) fn extra(&self, denied: &[&Permission], is_active: bool) -> Option<ExtraGrant> {
+        let whole = AzureAbilities::of(&self.definition.permissions, denied);
+        let is_defined = self.definition.certainty.is_some();
+        if is_defined && is_active && whole == AzureAbilities::of(&self.proven(), denied) {
             return None;
         }
         let once_activated = format!(" once {} is activated", self.role.name);
         let provisos = [
             (self.role.certainty != Certainty::Confirmed, " through a group"),
-            (!is_read, " through a role that could not be read"),
+            (!is_defined, " through a role that could not be read"),
             (!is_active, once_activated.as_str()),
             (self.role.condition.is_some(), " if its condition is met"),
         ];
@@ -89,8 +90,8 @@ impl Held {
             Scope::Resource(_) => Some("resources"),
             _ => None,
         };
-        Some(Extra {
-            ceiling: if is_read { whole.ceiling() } else { Ceiling::Unread },
+        Some(ExtraGrant {
+            ceiling: if is_defined { whole.ceiling() } else { Ceiling::Unread },
             reads_secrets: whole.reads_secrets,
             limit: match places {
                 Some(_) => format!("in {}{provisos}", self.role.scope),
@@ -101,26 +102,30 @@ impl Held {
     }
 }
 
-pub(super) struct Assignments<'a> {
+pub(super) struct AssignmentLister<'a> {
     pub runner: &'a Runner,
-    pub definitions: &'a Definitions,
+    pub definitions: &'a DefinitionCache,
     pub subscription: &'a str,
     /// The login's object id in this tenant.
     pub identity: &'a str,
 }
 
-impl Assignments<'_> {
+impl AssignmentLister<'_> {
     /// Strongest first.
-    pub(super) async fn list(&self, shape: &'static Shape, values: &[&str]) -> Pages<Held> {
-        let Pages { items, cut_short } =
-            calls::list::<Resource<Assignment>>(self.runner, shape, values).await;
+    pub(super) async fn list(
+        &self,
+        shape: &'static Shape,
+        values: &[&str],
+    ) -> PartialList<HeldRole> {
+        let PartialList { items, cut_short } =
+            calls::list::<ArmResource<Assignment>>(self.runner, shape, values).await;
         let is_own =
             |assignment: &Assignment| assignment.principal_id.eq_ignore_ascii_case(self.identity);
         let is_anothers = |assignment: &Assignment| {
             !is_own(assignment) && assignment.principal_type.is_some() && !assignment.is_to_group()
         };
-        // Someone else's role in the answer means the filter was ignored, so its groups prove nothing.
-        let filter_held = !items.iter().any(|item| is_anothers(&item.properties));
+        // Someone else's role in the response means the filter was ignored, so its groups prove nothing.
+        let was_filtered = !items.iter().any(|item| is_anothers(&item.properties));
         let evidence = self.runner.evidence(shape, values);
 
         let relevant = items
@@ -135,25 +140,25 @@ impl Assignments<'_> {
                 .definitions
                 .get(self.runner, self.subscription, &assignment.role_definition_id)
                 .await;
-            let is_certain = is_own(&assignment) || (filter_held && assignment.is_to_group());
+            let is_certain = is_own(&assignment) || (was_filtered && assignment.is_to_group());
             let role =
                 role(&assignment, &definition, &scope, !is_own(&assignment), is_certain, &evidence);
-            Held { assignment, definition, scope, role }
+            HeldRole { assignment, definition, scope, role }
         }))
         .await;
         items.sort_by_cached_key(|held| {
-            let proven = Abilities::of(&Vec::from_iter(&held.proven()), &[]);
-            let most = Abilities::of(&Vec::from_iter(&held.definition.permissions), &[]).ceiling();
+            let proven = AzureAbilities::of(&held.proven(), &[]);
+            let most = AzureAbilities::of(&held.definition.permissions, &[]).ceiling();
             let strength = (proven.access(), proven.writes_anything, held.role.environment_wide);
             (Reverse((strength, most)), held.role.summary())
         });
-        Pages { items, cut_short }
+        PartialList { items, cut_short }
     }
 }
 
 fn role(
     assignment: &Assignment,
-    definition: &Definition,
+    definition: &RoleDefinition,
     scope: &Scope,
     through_group: bool,
     is_certain: bool,
@@ -165,8 +170,7 @@ fn role(
         (false, true) => (Via::Group, "through a group"),
         (false, false) => (Via::Direct, "direct"),
     };
-    let abilities =
-        Abilities::of(&definition.permissions.iter().collect::<Vec<_>>(), &[]).describe();
+    let abilities = AzureAbilities::of(&definition.permissions, &[]).describe();
     let permits = match definition.certainty {
         None => "Its definition could not be read, so it proves nothing.".to_owned(),
         Some(Certainty::Confirmed) if definition.is_custom => format!("A custom role. {abilities}"),

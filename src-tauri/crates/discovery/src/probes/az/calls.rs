@@ -6,7 +6,7 @@ use remit_process::{Failure, Output, Runner, Shape};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::probes::words::error_line;
+use crate::probes::wording::error_line;
 
 /// `az rest` does not retry a 429 by itself.
 const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 2, 4];
@@ -17,26 +17,28 @@ pub(super) async fn call<T: DeserializeOwned>(
     shape: &'static Shape,
     values: &[&str],
 ) -> Result<T, Failure> {
-    let understand = |output: Output| match output.succeeded() {
-        true => output.json().map_err(|_| runner.not_understood(shape, &output)),
-        false => Err(failure(runner, &output)),
+    let understand = |output: Output| {
+        if !output.succeeded() {
+            return Err(failure(runner, &output));
+        }
+        output.json().map_err(|_| runner.not_understood(shape, &output))
     };
     runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await
 }
 
 /// ARM's envelope around most things.
 #[derive(Deserialize)]
-pub(super) struct Resource<T> {
+pub(super) struct ArmResource<T> {
     pub properties: T,
 }
 
 /// As much of a list as could be read.
-pub(super) struct Pages<T> {
+pub(super) struct PartialList<T> {
     pub items: Vec<T>,
     pub cut_short: Option<Failure>,
 }
 
-impl<T> Default for Pages<T> {
+impl<T> Default for PartialList<T> {
     fn default() -> Self {
         Self { items: Vec::new(), cut_short: None }
     }
@@ -44,7 +46,7 @@ impl<T> Default for Pages<T> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Page<T> {
+struct ArmPage<T> {
     value: Vec<T>,
     next_link: Option<String>,
 }
@@ -53,31 +55,32 @@ pub(super) async fn list<T: DeserializeOwned>(
     runner: &Runner,
     shape: &'static Shape,
     values: &[&str],
-) -> Pages<T> {
+) -> PartialList<T> {
     let mut items = Vec::new();
     let mut continuation: Vec<String> = Vec::new();
     let mut followed = HashSet::new();
     for _ in 0..MOST_PAGES {
         let values: Vec<&str> =
             values.iter().copied().chain(continuation.iter().map(String::as_str)).collect();
-        let page: Page<T> = match call(runner, shape, &values).await {
+        let page: ArmPage<T> = match call(runner, shape, &values).await {
             Ok(page) => page,
-            Err(failure) => return Pages { items, cut_short: Some(failure) },
+            Err(failure) => return PartialList { items, cut_short: Some(failure) },
         };
         items.extend(page.value);
         let Some(link) = page.next_link.filter(|link| !link.is_empty()) else {
-            return Pages { items, cut_short: None };
+            return PartialList { items, cut_short: None };
         };
         let next = added_parameters(&link);
         if next.is_empty() || !followed.insert(next.clone()) {
-            return Pages { items, cut_short: Some(Failure::Garbled) };
+            return PartialList { items, cut_short: Some(Failure::Garbled) };
         }
         continuation = next;
     }
-    Pages { items, cut_short: Some(Failure::TooManyPages(MOST_PAGES)) }
+    PartialList { items, cut_short: Some(Failure::TooManyPages(MOST_PAGES)) }
 }
 
-/// Only these are taken from the link, so a server cannot send the token elsewhere or swap the filter.
+/// The `name=value` pairs by which a link to the next page differs from the first request. Only
+/// these are taken from it, so a server cannot send the token elsewhere or swap the filter.
 fn added_parameters(link: &str) -> Vec<String> {
     let Ok(link) = url::Url::parse(link) else { return Vec::new() };
     link.query_pairs()

@@ -7,7 +7,6 @@
 use remit_process::{Program, Shape, Slot};
 
 use super::install;
-use crate::probes::Manual;
 
 const SUBSCRIPTION_ID: Slot = Slot::guid("subscription", "A subscription's id, as a GUID");
 const IDENTITY: Slot = Slot::guid("identity", "The login's object id, as a GUID");
@@ -115,18 +114,4 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 3,
     install_folders: install::FOLDERS,
     invocation: install::invocation,
-};
-
-pub(super) static MANUAL: Manual = Manual {
-    page: "azure.md",
-    remarks: &[
-        "Every `az rest` is a GET, by a path that az resolves in its own cloud and in the \
-         subscription's tenant.",
-        "The token is decoded for its claims and stays in memory. Remit sends it nowhere.",
-        "`az ad signed-in-user show` asks Microsoft Graph, and runs only for the user of az's \
-         default tenant.",
-        "On Windows, Remit starts the installer's own `python.exe -X utf8 -IBm azure.cli` in place \
-         of `az.cmd`, so that cmd.exe never reads the arguments.",
-    ],
-    reads: &[],
 };

@@ -8,7 +8,7 @@
 const DEEPEST: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Token<'a> {
+enum Lexeme<'a> {
     Open,
     Close,
     And,
@@ -20,8 +20,8 @@ enum Token<'a> {
 /// The patterns outside which the condition always holds. `None` if it may limit any action, or is
 /// not understood.
 pub(super) fn limited_actions(condition: &str) -> Option<Vec<String>> {
-    let tokens = tokens(condition)?;
-    let mut parser = Parser { rest: &tokens, actions: Vec::new() };
+    let lexemes = lexemes(condition)?;
+    let mut parser = ConditionParser { rest: &lexemes, actions: Vec::new() };
     let truth = parser.expression(0)?;
     (parser.rest.is_empty() && truth == Truth::True).then_some(parser.actions)
 }
@@ -34,13 +34,13 @@ enum Truth {
     True,
 }
 
-struct Parser<'a> {
-    rest: &'a [Token<'a>],
+struct ConditionParser<'a> {
+    rest: &'a [Lexeme<'a>],
     actions: Vec<String>,
 }
 
-impl<'a> Parser<'a> {
-    fn take(&mut self) -> Option<Token<'a>> {
+impl<'a> ConditionParser<'a> {
+    fn take(&mut self) -> Option<Lexeme<'a>> {
         let (&first, rest) = self.rest.split_first()?;
         self.rest = rest;
         Some(first)
@@ -50,12 +50,12 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, depth: usize) -> Option<Truth> {
         let mut truth = self.operand(depth)?;
         let operator = self.rest.first().copied();
-        while matches!(operator, Some(Token::And | Token::Or))
+        while matches!(operator, Some(Lexeme::And | Lexeme::Or))
             && self.rest.first().copied() == operator
         {
             self.take();
             let next = self.operand(depth)?;
-            truth = if operator == Some(Token::And) { truth.min(next) } else { truth.max(next) };
+            truth = if operator == Some(Lexeme::And) { truth.min(next) } else { truth.max(next) };
         }
         Some(truth)
     }
@@ -65,18 +65,18 @@ impl<'a> Parser<'a> {
             return None;
         }
         match self.take()? {
-            Token::Not => Some(match self.operand(depth + 1)? {
+            Lexeme::Not => Some(match self.operand(depth + 1)? {
                 Truth::False => Truth::True,
                 Truth::Unknown => Truth::Unknown,
                 Truth::True => Truth::False,
             }),
-            Token::Open => {
+            Lexeme::Open => {
                 let truth = self.expression(depth + 1)?;
-                (self.take()? == Token::Close).then_some(truth)
+                (self.take()? == Lexeme::Close).then_some(truth)
             }
-            Token::Word(first) => {
+            Lexeme::Word(first) => {
                 let mut test = first.to_owned();
-                while let Some(Token::Word(word)) = self.rest.first() {
+                while let Some(Lexeme::Word(word)) = self.rest.first() {
                     test.push_str(word);
                     self.take();
                 }
@@ -97,23 +97,23 @@ fn matched_action(test: &str) -> Option<String> {
     (!action.contains('\'')).then(|| action.trim().to_owned())
 }
 
-fn tokens(condition: &str) -> Option<Vec<Token<'_>>> {
-    let mut tokens = Vec::new();
+fn lexemes(condition: &str) -> Option<Vec<Lexeme<'_>>> {
+    let mut lexemes = Vec::new();
     let mut rest = condition.trim_start();
     while !rest.is_empty() {
         let length = if rest.starts_with(['(', ')', '!']) { 1 } else { word_length(rest)? };
         let (word, after) = rest.split_at(length);
-        tokens.push(match word.to_uppercase().as_str() {
-            "(" => Token::Open,
-            ")" => Token::Close,
-            "!" | "NOT" => Token::Not,
-            "&&" | "AND" => Token::And,
-            "||" | "OR" => Token::Or,
-            _ => Token::Word(word),
+        lexemes.push(match word.to_uppercase().as_str() {
+            "(" => Lexeme::Open,
+            ")" => Lexeme::Close,
+            "!" | "NOT" => Lexeme::Not,
+            "&&" | "AND" => Lexeme::And,
+            "||" | "OR" => Lexeme::Or,
+            _ => Lexeme::Word(word),
         });
         rest = after.trim_start();
     }
-    Some(tokens)
+    Some(lexemes)
 }
 
 /// What is in quotes, braces or brackets belongs to its word, whatever it spells.

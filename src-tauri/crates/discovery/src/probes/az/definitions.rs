@@ -4,7 +4,7 @@ use remit_model::{Certainty, plain};
 use remit_process::Runner;
 use serde::Deserialize;
 
-use super::calls::{Resource, call};
+use super::calls::{ArmResource, call};
 use super::commands;
 use super::permissions::Permission;
 use crate::probes::cache::ReadOnce;
@@ -28,7 +28,7 @@ const WELL_KNOWN: &[(&str, &str, &[&str], &[&str])] = &[
 ];
 
 #[derive(Debug, Clone)]
-pub(super) struct Definition {
+pub(super) struct RoleDefinition {
     pub name: String,
     pub is_custom: bool,
     pub permissions: Vec<Permission>,
@@ -38,7 +38,7 @@ pub(super) struct Definition {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Properties {
+struct DefinitionProperties {
     role_name: String,
     #[serde(rename = "type")]
     kind: Option<String>,
@@ -46,16 +46,21 @@ struct Properties {
 }
 
 #[derive(Default)]
-pub(super) struct Definitions(ReadOnce<String, Definition>);
+pub(super) struct DefinitionCache(ReadOnce<String, RoleDefinition>);
 
-impl Definitions {
+impl DefinitionCache {
     /// A refusal is not remembered, since another subscription may allow the read.
-    pub(super) async fn get(&self, runner: &Runner, subscription: &str, path: &str) -> Definition {
+    pub(super) async fn get(
+        &self,
+        runner: &Runner,
+        subscription: &str,
+        path: &str,
+    ) -> RoleDefinition {
         let id = role_id(path);
         let read = async {
-            let Resource::<Properties> { properties } =
+            let ArmResource::<DefinitionProperties> { properties } =
                 call(runner, &commands::DEFINITION, &[subscription, &id]).await?;
-            Ok(Definition {
+            Ok(RoleDefinition {
                 name: plain(&properties.role_name),
                 is_custom: properties.kind.as_deref() == Some("CustomRole"),
                 permissions: properties.permissions,
@@ -70,18 +75,16 @@ pub(super) fn role_id(path: &str) -> String {
     path.rsplit('/').next().unwrap_or_default().to_lowercase()
 }
 
-fn unread(id: &str) -> Definition {
-    let known = WELL_KNOWN.iter().find(|(known, ..)| *known == id);
-    Definition {
-        name: known.map_or_else(
-            || format!("Unreadable role {}", plain(id)),
-            |(_, name, ..)| (*name).to_owned(),
-        ),
+fn unread(id: &str) -> RoleDefinition {
+    let Some((_, name, actions, not_actions)) = WELL_KNOWN.iter().find(|(known, ..)| *known == id)
+    else {
+        let name = format!("Unreadable role {}", plain(id));
+        return RoleDefinition { name, is_custom: false, permissions: Vec::new(), certainty: None };
+    };
+    RoleDefinition {
+        name: (*name).to_owned(),
         is_custom: false,
-        permissions: known
-            .iter()
-            .map(|(_, _, actions, not_actions)| Permission::new(actions, not_actions))
-            .collect(),
-        certainty: known.map(|_| Certainty::Inferred),
+        permissions: vec![Permission::new(actions, not_actions)],
+        certainty: Some(Certainty::Inferred),
     }
 }

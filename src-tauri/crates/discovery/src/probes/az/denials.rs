@@ -14,21 +14,21 @@ pub(super) struct Denial {
     deny_assignment_name: Option<String>,
     scope: String,
     pub permissions: Vec<Permission>,
-    principals: Vec<Principal>,
-    exclude_principals: Option<Vec<Principal>>,
+    principals: Vec<DenialPrincipal>,
+    exclude_principals: Option<Vec<DenialPrincipal>>,
     do_not_apply_to_child_scopes: Option<bool>,
     condition: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Principal {
+struct DenialPrincipal {
     id: String,
     #[serde(rename = "type")]
     kind: Option<String>,
 }
 
 /// How a denial bears on one identity in one subscription.
-pub(super) struct Effect {
+pub(super) struct DenialImpact {
     pub lowers_access: bool,
     /// False where it turns on a condition, on the scope of an action, or on a group whose
     /// members cannot be seen.
@@ -39,18 +39,19 @@ pub(super) struct Effect {
 impl Denial {
     /// `known_as` is the identity's id and those of the groups it is known to be in. When in
     /// doubt a denial applies, because access is a lower bound.
-    pub(super) fn effect(&self, subscription: &str, known_as: &[&str]) -> Option<Effect> {
-        let is_us = |principal: &Principal| {
+    pub(super) fn impact(&self, subscription: &str, known_as: &[&str]) -> Option<DenialImpact> {
+        let is_login = |principal: &DenialPrincipal| {
             known_as.iter().any(|id| id.eq_ignore_ascii_case(&principal.id))
         };
-        let might_be_us = |principal: &Principal| {
+        let may_include_login = |principal: &DenialPrincipal| {
             known_as.is_empty()
                 || principal.kind.as_deref().is_none_or(|kind| kind.ends_with("Group"))
         };
         let excluded = self.exclude_principals.as_deref().unwrap_or_default();
         let is_named =
-            self.principals.iter().any(|principal| principal.id == EVERYONE || is_us(principal));
-        if excluded.iter().any(is_us) || !(is_named || self.principals.iter().any(might_be_us)) {
+            self.principals.iter().any(|principal| principal.id == EVERYONE || is_login(principal));
+        let may_be_named = is_named || self.principals.iter().any(may_include_login);
+        if !may_be_named || excluded.iter().any(is_login) {
             return None;
         }
         let scope = Scope::of(&self.scope, subscription)?;
@@ -60,11 +61,13 @@ impl Denial {
         }
         let is_conditional = self.condition.as_ref().is_some_and(|it| !it.trim().is_empty())
             || self.permissions.iter().any(|permission| permission.condition().is_some());
-        let is_certain =
-            is_named && !excluded.iter().any(might_be_us) && !is_conditional && !spares_children;
+        let is_certain = is_named
+            && !excluded.iter().any(may_include_login)
+            && !is_conditional
+            && !spares_children;
         let name = plain(self.deny_assignment_name.as_deref().unwrap_or("unnamed"));
         let verb = if is_certain { "blocks" } else { "may block" };
-        Some(Effect {
+        Some(DenialImpact {
             lowers_access: scope.covers_subscription(),
             is_certain,
             note: format!(

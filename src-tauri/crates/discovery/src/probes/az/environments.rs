@@ -7,7 +7,7 @@ use remit_model::{Sign, Stage, plain};
 use remit_process::{Failure, Runner};
 use serde::Deserialize;
 
-use super::accounts::Account;
+use super::accounts::StoredAccount;
 use super::calls::call;
 use super::{Azure, commands, logins, token};
 use crate::probes::{Listing, Login};
@@ -19,9 +19,9 @@ const DEV_TEST_OFFERS: &[(&str, &str)] =
     &[("MSDN_2014-09-01", "Visual Studio"), ("MSDNDevTest_2014-09-01", "Dev/Test")];
 
 pub(super) async fn list(probe: &Azure, login: &Login) -> Result<Listing, Failure> {
-    let (runner, known) = (&*probe.runner, probe.known.get(login)?);
-    let tenancy = &known.tenancy;
-    let mut callable: Vec<&Account> = tenancy.callable().collect();
+    let (runner, state) = (&*probe.runner, probe.by_login.get(login)?);
+    let tenancy = &state.tenancy;
+    let mut callable: Vec<&StoredAccount> = tenancy.callable().collect();
     callable.sort_by_key(|account| (!account.is_enabled(), !account.is_default));
     let first = callable.first().ok_or(Failure::SignedOut)?;
 
@@ -41,14 +41,14 @@ pub(super) async fn list(probe: &Azure, login: &Login) -> Result<Listing, Failur
         }
     }
     if let Some(id) = token::object_id(runner, &claims, tenancy).await {
-        let _ = known.object_id.set(id);
+        let _ = state.object_id.set(id);
     }
     let is_global_administrator = claims.has_directory_role("Global Administrator");
-    known.is_global_administrator.store(is_global_administrator, Ordering::Relaxed);
+    state.is_global_administrator.store(is_global_administrator, Ordering::Relaxed);
     Ok(Listing {
         identity: tenancy.identity.clone(),
         auth: tenancy.auth.clone(),
-        environments: tenancy.subscriptions.iter().map(Account::listed).collect(),
+        environments: tenancy.subscriptions.iter().map(StoredAccount::listed).collect(),
         claims: Some(claims),
         notes: vec!["az learns of a new subscription only when you sign in again.".to_owned()],
         is_complete: unproven.is_none(),
@@ -57,7 +57,11 @@ pub(super) async fn list(probe: &Azure, login: &Login) -> Result<Listing, Failur
 }
 
 /// az lists the logins of every cloud, and then denies knowing those outside its own.
-async fn other_cloud(runner: &Runner, account: &Account, failure: &Failure) -> Option<Failure> {
+async fn other_cloud(
+    runner: &Runner,
+    account: &StoredAccount,
+    failure: &Failure,
+) -> Option<Failure> {
     let is_unknown = matches!(failure, Failure::NotFound(_) | Failure::SignedOut);
     let own = account.cloud_name.as_deref().filter(|_| is_unknown)?;
     let is_elsewhere = !logins::current_cloud(runner).await.ok()?.eq_ignore_ascii_case(own);
@@ -72,12 +76,12 @@ pub(super) struct Subscription {
     display_name: String,
     pub state: String,
     tags: Option<BTreeMap<String, Option<String>>>,
-    subscription_policies: Option<Policies>,
+    subscription_policies: Option<SubscriptionPolicies>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Policies {
+struct SubscriptionPolicies {
     quota_id: Option<String>,
 }
 

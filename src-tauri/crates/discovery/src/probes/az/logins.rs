@@ -7,14 +7,14 @@ use std::sync::atomic::AtomicBool;
 use remit_process::{Failure, Runner};
 use serde::Deserialize;
 
-use super::accounts::{self, Account};
+use super::accounts::{self, StoredAccount};
 use super::calls::call;
-use super::definitions::Definitions;
-use super::{Azure, Known, commands};
+use super::definitions::DefinitionCache;
+use super::{Azure, AzureLogin, commands};
 use crate::probes::Login;
 
 pub(super) async fn find(probe: &Azure) -> Result<Vec<Login>, Failure> {
-    let accounts: Vec<Account> = call(&probe.runner, &commands::ACCOUNTS, &[]).await?;
+    let accounts: Vec<StoredAccount> = call(&probe.runner, &commands::ACCOUNTS, &[]).await?;
     let clouds: HashSet<_> = accounts.iter().map(|account| &account.cloud_name).collect();
     let cloud = match clouds.len() {
         0 => return Err(Failure::SignedOut),
@@ -24,11 +24,12 @@ pub(super) async fn find(probe: &Azure) -> Result<Vec<Login>, Failure> {
     let mut logins = Vec::new();
     for tenancy in accounts::tenancies(accounts, cloud.as_deref()) {
         let login = tenancy.login.clone();
-        let definitions = Definitions::default();
+        let definitions = DefinitionCache::default();
         let (object_id, is_global_administrator) = (OnceLock::new(), AtomicBool::new(false));
-        probe
-            .known
-            .insert(&login, Known { tenancy, object_id, is_global_administrator, definitions });
+        probe.by_login.insert(
+            &login,
+            AzureLogin { tenancy, object_id, is_global_administrator, definitions },
+        );
         logins.push(login);
     }
     Ok(logins)

@@ -24,13 +24,13 @@ use std::sync::{Arc, OnceLock};
 
 use accounts::Tenancy;
 use async_trait::async_trait;
-use definitions::Definitions;
+use definitions::DefinitionCache;
 use remit_process::{Failure, Runner};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
 
-pub(super) static CLI: Cli = Cli {
+pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::azure::PLATFORM,
     program: &commands::PROGRAM,
     product: "Azure CLI",
@@ -45,33 +45,28 @@ pub(super) static CLI: Cli = Cli {
         cloud_cli: Some("az"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    manual: &commands::MANUAL,
-    open: |runner, _| Box::new(Azure::new(runner)),
+    open: |runner, _| {
+        Box::new(Azure { runner, by_login: ByLogin::default(), token_cache: Default::default() })
+    },
 };
 
 struct Azure {
     runner: Arc<Runner>,
-    known: ByLogin<Known>,
+    by_login: ByLogin<AzureLogin>,
     /// Held while az may rewrite its token cache, which parallel calls can corrupt.
     token_cache: tokio::sync::Mutex<()>,
 }
 
 /// What has been learned about one login.
-struct Known {
+struct AzureLogin {
     tenancy: Tenancy,
     object_id: OnceLock<String>,
     is_global_administrator: AtomicBool,
-    definitions: Definitions,
-}
-
-impl Azure {
-    fn new(runner: Arc<Runner>) -> Self {
-        Self { runner, known: ByLogin::default(), token_cache: Default::default() }
-    }
+    definitions: DefinitionCache,
 }
 
 #[async_trait]
-impl Probe for Azure {
+impl ProbeSteps for Azure {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
         logins::find(self).await
     }

@@ -1,45 +1,22 @@
 //! The operations that a pattern in a role stands for, and what each does.
 
-use super::permissions::ANY;
 use crate::probes::verbs;
 use crate::probes::verbs::Effect;
+use crate::probes::words::WordList;
 
-/// Actions that only read, though no word in them says so.
-const QUIET_READS: &[&str] = &[
-    "actasgrafanalimitedviewer",
-    "actasgrafanaviewer",
-    "backupcrrjob",
-    "backupcrrjobs",
-    // The key gives no more than its holder's own roles.
-    "generateuserdelegationkey",
-];
+/// Stands for "some name that no rule mentions". If a rule covers an operation spelled with it,
+/// the rule covers that whole family of operations.
+pub(super) const ANY: &str = "\u{1}";
+
+const TABLE: &str = include_str!("operations.txt");
+static QUIET_READS: WordList = WordList::new(TABLE, "quiet reads");
+static HOUSEKEEPING: WordList = WordList::new(TABLE, "housekeeping");
+static GOVERNANCE: WordList = WordList::new(TABLE, "governance");
+pub(super) static SECRET_ACTIONS: WordList = WordList::new(TABLE, "secrets");
+
 /// A `*` below a type whose name ends like this has nothing to change.
 const READ_ONLY_TYPES: &[&str] = &["operationresults/", "operationstatuses/", "/read/", "/usages/"];
 
-/// Records that hundreds of roles may keep, readers among them.
-const HOUSEKEEPING: &[&str] = &[
-    "microsoft.insights/alertrules/",
-    "microsoft.recoveryservices/vaults/monitoringalerts/",
-    "microsoft.recoveryservices/vaults/monitoringconfigurations/",
-    "microsoft.resources/deployments/",
-    "microsoft.support/",
-    "microsoft.testbase/testbaseaccounts/customerevents/",
-];
-/// Changing these changes no workload, so it is shown beside the level and does not raise it.
-const GOVERNANCE: &[&str] = &[
-    "microsoft.advisor/",
-    "microsoft.alertsmanagement/",
-    "microsoft.authorization/",
-    "microsoft.billing/",
-    "microsoft.consumption/",
-    "microsoft.costmanagement/",
-    "microsoft.insights/",
-    "microsoft.management/",
-    "microsoft.policyinsights/",
-    "microsoft.resourcehealth/",
-    "microsoft.resources/tags/",
-    "microsoft.security/",
-];
 /// Any other service goes by the name of its provider.
 const SERVICE_NAMES: &[(&str, &str)] = &[
     ("microsoft.app/", "Container Apps"),
@@ -70,8 +47,10 @@ impl Operation {
         let pattern = pattern.trim();
         let Some(stem) = pattern.strip_suffix('*') else {
             // Some built-in roles have a pattern that ends in `/`, which matches nothing.
-            let is_whole = !pattern.is_empty() && !pattern.ends_with('/');
-            return Vec::from_iter(is_whole.then(|| Self::named(pattern.replace('*', ANY))));
+            if pattern.is_empty() || pattern.ends_with('/') {
+                return Vec::new();
+            }
+            return vec![Self::named(pattern.replace('*', ANY))];
         };
         let stem = stem.replace('*', ANY);
         let below = |verb: &str, effect| Self { name: format!("{stem}{ANY}/{verb}"), effect };
@@ -102,7 +81,7 @@ impl Operation {
         let effect = match kind.as_str() {
             "read" => Effect::Read,
             "write" | "delete" => Effect::Change,
-            "action" if QUIET_READS.contains(&verb.to_lowercase().as_str()) => Effect::Read,
+            "action" if QUIET_READS.has(&verb.to_lowercase()) => Effect::Read,
             // A site's configuration holds the credentials with which to deploy to it.
             "action" if name.to_lowercase().ends_with("/config/list/action") => Effect::Unrated,
             "action" => verbs::effect(verb),
@@ -120,12 +99,13 @@ impl Operation {
     }
 
     pub(super) fn is_housekeeping(&self) -> bool {
-        self.starts_with_one_of(HOUSEKEEPING)
+        HOUSEKEEPING.has(&self.name.to_lowercase())
     }
 
     pub(super) fn is_on_a_workload(&self) -> bool {
-        let is_monitoring = self.name.to_lowercase().contains("/providers/microsoft.insights/");
-        !(is_monitoring || self.is_housekeeping() || self.starts_with_one_of(GOVERNANCE))
+        let name = self.name.to_lowercase();
+        let is_monitoring = name.contains("/providers/microsoft.insights/");
+        !(is_monitoring || HOUSEKEEPING.has(&name) || GOVERNANCE.has(&name))
     }
 
     pub(super) fn service(&self) -> &str {
@@ -139,10 +119,5 @@ impl Operation {
             Some((vendor, service)) if vendor.eq_ignore_ascii_case("microsoft") => service,
             _ => provider,
         }
-    }
-
-    fn starts_with_one_of(&self, starts: &[&str]) -> bool {
-        let name = self.name.to_lowercase();
-        starts.iter().any(|start| name.starts_with(start))
     }
 }

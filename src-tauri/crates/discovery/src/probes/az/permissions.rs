@@ -6,10 +6,6 @@ use wildmatch::WildMatch;
 use super::conditions::limited_actions;
 use super::operations::Operation;
 
-/// Stands for "some name that no rule mentions". If a rule covers an operation spelled with it,
-/// the rule covers that whole family of operations.
-pub(super) const ANY: &str = "\u{1}";
-
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Permission {

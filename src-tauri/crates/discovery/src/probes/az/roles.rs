@@ -5,16 +5,16 @@ use std::sync::atomic::Ordering;
 use remit_model::{Access, Certainty, Reach, plain};
 use remit_process::{Failure, Runner};
 
-use super::abilities::Abilities;
-use super::accounts::Account;
-use super::assignments::{Assignments, Held};
-use super::calls::{self, Pages, Resource};
+use super::abilities::AzureAbilities;
+use super::accounts::StoredAccount;
+use super::assignments::{AssignmentLister, HeldRole};
+use super::calls::{self, ArmResource, PartialList};
 use super::denials::Denial;
 use super::environments::Subscription;
 use super::permissions::Permission;
 use super::{Azure, commands};
-use crate::probes::beyond::{Ceiling, Extra, add_extras, unnamed_role};
-use crate::probes::{Grants, ListedEnvironment, Login};
+use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
+use crate::probes::{Grants, ListedEnvironment, Login, reach_at};
 
 const CONTESTED: &str = "az lists this subscription under more than one login and cannot be told \
     which to use, so it was not checked.";
@@ -33,28 +33,31 @@ pub(super) async fn grants(
 ) -> Grants {
     let (runner, subscription) = (&*probe.runner, environment.id.as_str());
     let unread = |note: &str| Grants::unknown(note).unsure_of("its tags");
-    let known = match probe.known.get(login) {
-        Ok(known) if known.tenancy.contested.contains(subscription) => return unread(CONTESTED),
-        Ok(known) => known,
+    let state = match probe.by_login.get(login) {
+        Ok(state) if state.tenancy.contested.contains(subscription) => return unread(CONTESTED),
+        Ok(state) => state,
         Err(failure) => return unread(&failure.note("The login")),
     };
     let live = match Subscription::read(runner, subscription).await {
         Err(failure) if !failure.is_refusal() => return unread(&failure.note("The subscription")),
         live => live,
     };
-    let local = known.tenancy.subscriptions.iter().find(|it| it.id == subscription);
-    let is_delegated = local.is_some_and(Account::is_delegated);
-    let definitions = &known.definitions;
-    let assignments = (known.object_id.get()).map(|identity| Assignments {
+    let local = state.tenancy.subscriptions.iter().find(|it| it.id == subscription);
+    let is_delegated = local.is_some_and(StoredAccount::is_delegated);
+    let definitions = &state.definitions;
+    let assignments = (state.object_id.get()).map(|identity| AssignmentLister {
         runner,
         definitions,
         subscription,
         identity,
     });
-    let can_elevate = !is_delegated && known.is_global_administrator.load(Ordering::Relaxed);
-    let answers = Answers::read(runner, subscription, assignments, is_delegated).await;
-    let mut grants = answers.grants(can_elevate);
-    grants.notes.extend(is_delegated.then(|| DELEGATED.to_owned()));
+    let can_elevate = !is_delegated && state.is_global_administrator.load(Ordering::Relaxed);
+    let responses =
+        AuthorizationResponses::read(runner, subscription, assignments, is_delegated).await;
+    let mut grants = responses.grants(can_elevate);
+    if is_delegated {
+        grants.notes.push(DELEGATED.to_owned());
+    }
     match live {
         Ok(live) => {
             cap_by_state(&live.state, &mut grants);
@@ -85,33 +88,33 @@ fn cap_by_state(state: &str, grants: &mut Grants) {
 }
 
 /// All that Azure said of one login in one subscription.
-struct Answers<'a> {
+struct AuthorizationResponses<'a> {
     subscription: &'a str,
     /// The login's object id. Without it, no role can be listed.
     identity: Option<&'a str>,
-    active: Pages<Held>,
-    eligible: Pages<Held>,
-    denials: Pages<Resource<Denial>>,
+    active: PartialList<HeldRole>,
+    eligible: PartialList<HeldRole>,
+    denials: PartialList<ArmResource<Denial>>,
     /// The list of active roles is known to leave some out, or may.
     has_unlisted_roles: bool,
     /// What the login may do on the whole subscription. Asked only where roles are unlisted.
-    permissions: Pages<Permission>,
+    permissions: PartialList<Permission>,
     permissions_evidence: String,
 }
 
 /// The deny assignments that bear on the whole subscription.
 #[derive(Default)]
-struct Denied<'a> {
+struct DeniedPermissions<'a> {
     certainly: Vec<&'a Permission>,
-    /// Those too.
+    /// Those that apply for certain, and those that may.
     possibly: Vec<&'a Permission>,
 }
 
-impl<'a> Answers<'a> {
+impl<'a> AuthorizationResponses<'a> {
     async fn read(
         runner: &Runner,
         subscription: &'a str,
-        assignments: Option<Assignments<'a>>,
+        assignments: Option<AssignmentLister<'a>>,
         is_delegated: bool,
     ) -> Self {
         let scope = [subscription];
@@ -132,7 +135,7 @@ impl<'a> Answers<'a> {
         let permissions = if has_unlisted_roles && !has_condition {
             calls::list(runner, &commands::PERMISSIONS, &scope).await
         } else {
-            Pages::default()
+            PartialList::default()
         };
         Self {
             subscription,
@@ -146,48 +149,53 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// A Global Administrator `can_elevate` itself to grant access to every subscription in its tenant.
+    /// The level is what the proven roles allow once every denial that may apply is taken away.
+    /// What is left out of it is shown beside it: an Owner under a denial of writes for some group
+    /// is "read (inferred); admin, unless a deny assignment applies".
+    ///
+    /// A Global Administrator `can_elevate` itself to grant access to every subscription in its
+    /// tenant.
     fn grants(self, can_elevate: bool) -> Grants {
         let mut grants = Grants { notes: self.notes(), ..Grants::default() };
         let denied = self.denied(&mut grants.notes);
 
-        // Each list holds the one before it.
-        let is_read = |held: &&Held| held.definition.certainty == Some(Certainty::Confirmed);
+        // Three lists, each holding the one before it: from roles whose definitions were read, from
+        // all roles, and with the permissions that Azure lists without naming a role.
+        let is_read = |held: &&HeldRole| held.definition.certainty == Some(Certainty::Confirmed);
         let confirmed =
-            Vec::from_iter(self.active.items.iter().filter(is_read).flat_map(Held::proven));
-        let named = Vec::from_iter(self.active.items.iter().flat_map(Held::proven));
+            Vec::from_iter(self.active.items.iter().filter(is_read).flat_map(HeldRole::proven));
+        let named = Vec::from_iter(self.active.items.iter().flat_map(HeldRole::proven));
         let mut allowed = named.clone();
         allowed.extend(self.permissions.items.iter().filter_map(|it| it.unconditional(None)));
-        let judge = |allowed: &[Permission], denied: &[&Permission]| {
-            Abilities::of(&Vec::from_iter(allowed), denied)
-        };
 
-        let undenied = judge(&allowed, &[]);
-        let is_certain = judge(&confirmed, &[]).access() == undenied.access()
+        let undenied = AzureAbilities::of(&allowed, &[]);
+        let is_certain = AzureAbilities::of(&confirmed, &[]).access() == undenied.access()
             && denied.certainly.len() == denied.possibly.len()
             && self.denials.cut_short.is_none();
-        let abilities = judge(&allowed, &denied.possibly);
+        let abilities = AzureAbilities::of(&allowed, &denied.possibly);
         let all_denied = denied.possibly.iter().any(|denial| denial.covers_everything())
             && undenied.access() != Access::Unknown;
         let access = if all_denied && is_certain { Access::None } else { abilities.access() };
         let certainty = if is_certain { Certainty::Confirmed } else { Certainty::Inferred };
         grants.reach = Reach {
-            access,
-            certainty: (access != Access::Unknown).then_some(certainty),
             can_grant_access: abilities.grants,
             can_read_secrets: abilities.reads_secrets,
-            beyond: Vec::new(),
+            ..reach_at(access, certainty)
         };
         let mut extras = abilities.extras();
-        let spared = judge(&allowed, &denied.certainly);
+        let spared = AzureAbilities::of(&allowed, &denied.certainly);
         if spared != abilities {
-            let extra = Extra::new(spared.ceiling(), "unless a deny assignment applies");
-            extras.push(Extra { reads_secrets: spared.reads_secrets, ..extra });
+            let extra = ExtraGrant::new(spared.ceiling(), "unless a deny assignment applies");
+            extras.push(ExtraGrant { reads_secrets: spared.reads_secrets, ..extra });
         }
         extras.extend(self.unproven(&denied.certainly));
-        if can_elevate && judge(&[Permission::new(&["*"], &[])], &denied.certainly).grants {
-            extras
-                .push(Extra::new(Ceiling::Admin, "if it elevates itself as Global Administrator"));
+        if can_elevate
+            && AzureAbilities::of(&[Permission::new(&["*"], &[])], &denied.certainly).grants
+        {
+            extras.push(ExtraGrant::new(
+                Ceiling::Admin,
+                "if it elevates itself as Global Administrator",
+            ));
         }
         add_extras(&mut grants.reach, extras);
 
@@ -201,9 +209,9 @@ impl<'a> Answers<'a> {
         for held in self.active.items.iter().chain(&self.eligible.items) {
             grants.signs.extend(held.scope.sign());
         }
-        if undenied.access() > judge(&named, &[]).access() {
+        if undenied.access() > AzureAbilities::of(&named, &[]).access() {
             let evidence = self.permissions_evidence;
-            grants.roles.push(unnamed_role("subscription", undenied.describe(), evidence));
+            grants.roles.push(unnamed_role("subscription", &undenied.describe(), evidence));
         }
         grants.roles.extend(self.active.items.into_iter().map(|held| held.role));
         grants.eligible = self.eligible.items.into_iter().map(|held| held.role).collect();
@@ -211,37 +219,37 @@ impl<'a> Answers<'a> {
     }
 
     /// Every grant that is left out of the level, and every one that could not be seen.
-    fn unproven(&self, denied: &[&Permission]) -> Vec<Extra> {
+    fn unproven(&self, denied: &[&Permission]) -> Vec<ExtraGrant> {
         let mut extras = Vec::new();
         extras.extend(self.active.items.iter().filter_map(|held| held.extra(denied, true)));
         extras.extend(self.eligible.items.iter().filter_map(|held| held.extra(denied, false)));
         for permission in self.permissions.items.iter().filter(|it| it.condition().is_some()) {
-            let whole = Abilities::of(&[permission], denied);
-            let extra = Extra::new(whole.ceiling(), "if its condition is met");
-            extras.push(Extra { reads_secrets: whole.reads_secrets, ..extra });
+            let whole = AzureAbilities::of(std::slice::from_ref(permission), denied);
+            let extra = ExtraGrant::new(whole.ceiling(), "if its condition is met");
+            extras.push(ExtraGrant { reads_secrets: whole.reads_secrets, ..extra });
         }
         if self.has_unlisted_roles {
-            extras.push(Extra::new(Ceiling::Unread, "through roles that could not be listed"));
+            extras.push(ExtraGrant::new(Ceiling::Unread, "through roles that could not be listed"));
         }
         if self.eligible.cut_short.as_ref().is_some_and(|failure| !lacks_pim(failure)) {
-            extras.push(Extra::new(Ceiling::Unread, "through roles that it could activate"));
+            extras.push(ExtraGrant::new(Ceiling::Unread, "through roles that it could activate"));
         }
         extras
     }
 
-    fn denied(&self, notes: &mut Vec<String>) -> Denied<'_> {
+    fn denied(&self, notes: &mut Vec<String>) -> DeniedPermissions<'_> {
         let own = self.active.items.iter().filter(|it| it.role.certainty == Certainty::Confirmed);
-        let known_as: Vec<&str> = own.map(Held::principal).chain(self.identity).collect();
-        let mut denied = Denied::default();
-        for Resource { properties: denial } in &self.denials.items {
-            let Some(effect) = denial.effect(self.subscription, &known_as) else { continue };
-            if effect.lowers_access {
+        let known_as: Vec<&str> = own.map(HeldRole::principal).chain(self.identity).collect();
+        let mut denied = DeniedPermissions::default();
+        for ArmResource { properties: denial } in &self.denials.items {
+            let Some(impact) = denial.impact(self.subscription, &known_as) else { continue };
+            if impact.lowers_access {
                 denied.possibly.extend(&denial.permissions);
-                if effect.is_certain {
+                if impact.is_certain {
                     denied.certainly.extend(&denial.permissions);
                 }
             }
-            notes.push(effect.note);
+            notes.push(impact.note);
         }
         if let Some(failure) = &self.denials.cut_short {
             notes.push(failure.note("Deny assignments, which would beat any role,"));
@@ -251,12 +259,14 @@ impl<'a> Answers<'a> {
 
     fn notes(&self) -> Vec<String> {
         let Self { active, eligible, .. } = self;
-        let mut notes = Vec::from_iter(match (&active.cut_short, active.items.is_empty()) {
-            _ if self.identity.is_none() => Some(NO_ID.to_owned()),
-            (Some(failure), true) => Some(failure.note("The login’s roles")),
-            (Some(failure), false) => Some(failure.note("Some of the login’s roles")),
-            (None, is_empty) => is_empty.then(|| NO_ROLE.to_owned()),
-        });
+        let mut notes = Vec::new();
+        match (&active.cut_short, &active.items[..]) {
+            _ if self.identity.is_none() => notes.push(NO_ID.to_owned()),
+            (Some(failure), []) => notes.push(failure.note("The login’s roles")),
+            (Some(failure), _) => notes.push(failure.note("Some of the login’s roles")),
+            (None, []) => notes.push(NO_ROLE.to_owned()),
+            (None, _) => {}
+        }
         if let Some(failure) = &self.permissions.cut_short {
             notes.push(failure.note("Its permissions"));
         }

@@ -1,3 +1,5 @@
+//! The scope of a role assignment or a deny assignment.
+
 use remit_model::{Sign, is_guid, plain};
 
 /// Where an assignment sits, seen from one subscription.

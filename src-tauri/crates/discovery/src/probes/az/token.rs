@@ -12,11 +12,11 @@ use crate::probes::Claims;
 pub(super) async fn claims(runner: &Runner, subscription: &str) -> Result<Claims, Failure> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Answer {
+    struct TokenResponse {
         access_token: String,
     }
-    let answer: Answer = call(runner, &commands::TOKEN, &[subscription]).await?;
-    Ok(Claims::of(&runner.keep_token(answer.access_token)))
+    let response: TokenResponse = call(runner, &commands::TOKEN, &[subscription]).await?;
+    Ok(Claims::of(&runner.keep_token(response.access_token)))
 }
 
 pub(super) async fn object_id(
@@ -25,13 +25,13 @@ pub(super) async fn object_id(
     tenancy: &Tenancy,
 ) -> Option<String> {
     #[derive(Deserialize)]
-    struct User {
+    struct SignedInUser {
         id: String,
     }
     let id = match claims.value("oid") {
         Some(id) => id.to_owned(),
         None if tenancy.is_default_user => {
-            call::<User>(runner, &commands::SIGNED_IN_USER, &[]).await.ok()?.id
+            call::<SignedInUser>(runner, &commands::SIGNED_IN_USER, &[]).await.ok()?.id
         }
         None => return None,
     };

@@ -4,77 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use remit_model::{Access, ActionId, Certainty, Reach};
 
-use super::operations::{effect, service, verb};
-use crate::probes::beyond::{Ceiling, Extra};
+use super::operations::{EDITOR_MARKS, SECRETS, WORKLOADS, effect, service, verb};
+use crate::probes::beyond::{Ceiling, ExtraGrant};
+use crate::probes::reach_at;
 use crate::probes::verbs::Effect;
-use crate::probes::words::permits;
+use crate::probes::wording::permits;
 
 pub(super) const GRANT: &str = "resourcemanager.projects.setIamPolicy";
-/// Each yields a stored secret or a credential, though most are named like plain reads.
-const SECRETS: &[&str] = &[
-    "apikeys.keys.getKeyString",
-    "cloudkms.cryptoKeyVersions.useToDecrypt",
-    "container.secrets.get",
-    "container.secrets.list",
-    "iam.serviceAccountKeys.create",
-    "iam.serviceAccounts.getAccessToken",
-    "iam.serviceAccounts.getOpenIdToken",
-    "iam.serviceAccounts.signBlob",
-    "iam.serviceAccounts.signJwt",
-    "secretmanager.versions.access",
-    "storage.hmacKeys.create",
-];
-/// Only a change to one of these raises the level. Any other is shown beside it: some viewers
-/// save searches, and every service account writes logs.
-const WORKLOADS: &[&str] = &[
-    "aiplatform.endpoints.",
-    "aiplatform.models.",
-    "alloydb.clusters.",
-    "alloydb.instances.",
-    "apigee.proxies.",
-    "appengine.",
-    "artifactregistry.repositories.",
-    "bigquery.datasets.",
-    "bigquery.tables.",
-    "bigtable.instances.",
-    "bigtable.tables.",
-    "cloudbuild.builds.",
-    "clouddeploy.releases.",
-    "cloudfunctions.functions.",
-    "cloudscheduler.jobs.",
-    "cloudsql.databases.",
-    "cloudsql.instances.",
-    "cloudtasks.queues.",
-    "composer.environments.",
-    "compute.disks.",
-    "compute.firewalls.",
-    "compute.instanceGroupManagers.",
-    "compute.instances.",
-    "compute.networks.",
-    "container.clusters.",
-    "container.deployments.",
-    "container.pods.",
-    "dataflow.jobs.",
-    "dataproc.clusters.",
-    "datastore.databases.",
-    "datastore.entities.",
-    "deploymentmanager.deployments.",
-    "dns.changes.",
-    "dns.managedZones.",
-    "file.instances.",
-    "firebasehosting.sites.",
-    "pubsub.subscriptions.",
-    "pubsub.topics.",
-    "redis.instances.",
-    "run.jobs.",
-    "run.services.",
-    "secretmanager.secrets.",
-    "spanner.databases.",
-    "spanner.instances.",
-    "storage.buckets.",
-    "storage.objects.",
-    "workflows.workflows.",
-];
 
 /// The catalogue's actions, and the permissions of which one is enough for each.
 const ACTIONS: &[(ActionId, &[&str])] = &[
@@ -98,62 +34,36 @@ const ACTIONS: &[(ActionId, &[&str])] = &[
 
 /// Every viewer holds these.
 const VIEWER_MARKS: &[&str] = &["compute.instances.list", "resourcemanager.projects.get"];
-/// Every editor holds these, and a login that holds them all is taken for one.
-const EDITOR_MARKS: &[&str] = &[
-    "appengine.versions.create",
-    "artifactregistry.repositories.create",
-    "bigquery.datasets.create",
-    "cloudbuild.builds.create",
-    "cloudfunctions.functions.update",
-    "cloudkms.cryptoKeys.create",
-    "cloudscheduler.jobs.create",
-    "cloudsql.instances.create",
-    "compute.instances.create",
-    "compute.networks.create",
-    "container.clusters.create",
-    "dataflow.jobs.create",
-    "dns.changes.create",
-    "firebaseauth.users.delete",
-    "iam.serviceAccounts.create",
-    "logging.logs.delete",
-    "monitoring.alertPolicies.update",
-    "pubsub.topics.create",
-    "redis.instances.create",
-    "run.services.update",
-    "secretmanager.secrets.create",
-    "serviceusage.services.enable",
-    "spanner.databases.create",
-    "storage.buckets.create",
-];
 
 /// These have thousands of permissions and never change in kind, so they are not read. Even a
 /// viewer can read API keys, and an editor Kubernetes secrets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Basic {
+enum BasicRole {
     Viewer,
     Editor,
     Owner,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Abilities {
-    basic: Option<Basic>,
+pub(super) struct GoogleAbilities {
+    basic: Option<BasicRole>,
     permissions: BTreeSet<String>,
 }
 
 /// Enough permissions to tell the level, its flags and the catalogue's actions.
 pub(super) fn telling_permissions() -> BTreeSet<&'static str> {
     let actions = ACTIONS.iter().map(|(_, permissions)| *permissions);
-    let lists = [&[GRANT], SECRETS, VIEWER_MARKS, EDITOR_MARKS].into_iter().chain(actions);
+    let lists =
+        [&[GRANT], SECRETS.words(), VIEWER_MARKS, EDITOR_MARKS.words()].into_iter().chain(actions);
     lists.flatten().copied().collect()
 }
 
-impl Abilities {
+impl GoogleAbilities {
     pub(super) fn of_basic_role(role: &str) -> Option<Self> {
         let basic = match role {
-            "roles/viewer" => Basic::Viewer,
-            "roles/editor" => Basic::Editor,
-            "roles/owner" => Basic::Owner,
+            "roles/viewer" => BasicRole::Viewer,
+            "roles/editor" => BasicRole::Editor,
+            "roles/owner" => BasicRole::Owner,
             _ => return None,
         };
         Some(Self { basic: Some(basic), permissions: BTreeSet::new() })
@@ -166,8 +76,8 @@ impl Abilities {
     /// From those of the [`telling_permissions`] that a login holds.
     pub(super) fn of_tested(held: impl IntoIterator<Item = String>) -> Self {
         let mut abilities = Self::of(held);
-        if EDITOR_MARKS.iter().all(|mark| abilities.permissions.contains(*mark)) {
-            abilities.basic = Some(Basic::Editor);
+        if EDITOR_MARKS.words().iter().all(|mark| abilities.permissions.contains(*mark)) {
+            abilities.basic = Some(BasicRole::Editor);
         }
         abilities
     }
@@ -180,9 +90,9 @@ impl Abilities {
 
     pub(super) fn surely_includes(&self, permission: &str) -> bool {
         let least = match permission {
-            GRANT => Some(Basic::Owner),
-            _ if EDITOR_MARKS.contains(&permission) => Some(Basic::Editor),
-            _ if VIEWER_MARKS.contains(&permission) => Some(Basic::Viewer),
+            GRANT => Some(BasicRole::Owner),
+            _ if EDITOR_MARKS.has(permission) => Some(BasicRole::Editor),
+            _ if VIEWER_MARKS.contains(&permission) => Some(BasicRole::Viewer),
             _ => None,
         };
         self.permissions.contains(permission) || (least.is_some() && self.basic >= least)
@@ -213,15 +123,14 @@ impl Abilities {
 
     fn writes(&self) -> bool {
         let changes_a_workload = |permission: &String| {
-            ["create", "update", "delete"].contains(&verb(permission))
-                && WORKLOADS.iter().any(|start| permission.starts_with(start))
+            ["create", "update", "delete"].contains(&verb(permission)) && WORKLOADS.has(permission)
         };
         self.writes_anything() || self.permissions.iter().any(changes_a_workload)
     }
 
     /// Not only in the services that a role names.
     pub(super) fn writes_anything(&self) -> bool {
-        self.basic >= Some(Basic::Editor)
+        self.basic >= Some(BasicRole::Editor)
     }
 
     pub(super) fn grants(&self) -> bool {
@@ -229,7 +138,7 @@ impl Abilities {
     }
 
     pub(super) fn reads_secrets(&self) -> bool {
-        self.basic.is_some() || self.has_one_of(SECRETS)
+        self.basic.is_some() || self.has_one_of(SECRETS.words())
     }
 
     pub(super) fn access(&self) -> Access {
@@ -242,13 +151,10 @@ impl Abilities {
     }
 
     pub(super) fn reach(&self) -> Reach {
-        let access = self.access();
         Reach {
-            access,
-            certainty: (access != Access::Unknown).then_some(Certainty::Confirmed),
             can_grant_access: self.grants(),
             can_read_secrets: self.reads_secrets(),
-            beyond: Vec::new(),
+            ..reach_at(self.access(), Certainty::Confirmed)
         }
     }
 
@@ -270,13 +176,13 @@ impl Abilities {
     }
 
     /// All that they do beside reading. The level may cover some of it.
-    pub(super) fn extras(&self) -> Vec<Extra> {
+    pub(super) fn extras(&self) -> Vec<ExtraGrant> {
         let mut extras = Vec::new();
         if self.grants() {
-            extras.push(Extra::self_promotion());
+            extras.push(ExtraGrant::self_promotion());
         }
         for (service, effect) in self.changes() {
-            extras.push(Extra::in_service(effect, service));
+            extras.push(ExtraGrant::in_service(effect, service));
         }
         extras
     }
@@ -313,7 +219,7 @@ mod tests {
 
     #[test]
     fn a_narrow_role_covers_only_its_own_actions() {
-        let run = Abilities::of(["run.services.update".into(), "storage.objects.get".into()]);
+        let run = GoogleAbilities::of(["run.services.update".into(), "storage.objects.get".into()]);
         assert_eq!(
             run.uncovered(),
             [
@@ -323,8 +229,8 @@ mod tests {
                 ActionId::ChangeResources
             ]
         );
-        assert!(Abilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
-        assert!(ACTIONS.iter().all(|(id, _)| super::super::CLI.platform.by_id(*id).is_some()));
+        assert!(GoogleAbilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
+        assert!(ACTIONS.iter().all(|(id, _)| super::super::PROBE.platform.by_id(*id).is_some()));
     }
 
     #[test]

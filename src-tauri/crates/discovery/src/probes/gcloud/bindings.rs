@@ -2,35 +2,35 @@
 
 use remit_model::{Certainty, Role, Via, plain};
 
-use super::abilities::Abilities;
-use super::definitions::Definition;
-use super::identity::{Identity, Membership};
-use super::policies::{Binding, Kind, Policy};
-use crate::probes::beyond::{Ceiling, Extra};
-use crate::probes::words::some_of;
+use super::abilities::GoogleAbilities;
+use super::definitions::RoleContents;
+use super::identity::{GoogleIdentity, Membership};
+use super::policies::{AllowPolicy, Binding, ResourceKind};
+use crate::probes::beyond::{Ceiling, ExtraGrant};
+use crate::probes::wording::some_of;
 
 /// A binding that reaches the identity, or may.
-pub(super) struct Held<'a> {
-    policy: &'a Policy,
+pub(super) struct HeldBinding<'a> {
+    policy: &'a AllowPolicy,
     pub binding: &'a Binding,
     pub membership: Membership,
     /// Those that match in that way.
     members: Vec<&'a str>,
     /// `None` until it is asked for.
-    pub definition: Option<Definition>,
+    pub definition: Option<RoleContents>,
 }
 
-impl<'a> Held<'a> {
+impl<'a> HeldBinding<'a> {
     pub(super) fn find(
-        identity: &Identity,
-        policy: &'a Policy,
+        identity: &GoogleIdentity,
+        policy: &'a AllowPolicy,
         binding: &'a Binding,
     ) -> Option<Self> {
         let matching = |member: &str| identity.membership(member);
         let members = binding.members.iter().map(String::as_str);
         let membership = members.clone().filter_map(matching).min()?;
         let members = members.filter(|member| matching(member) == Some(membership)).collect();
-        let definition = Abilities::of_basic_role(binding.role()).map(Definition::Permits);
+        let definition = GoogleAbilities::of_basic_role(binding.role()).map(RoleContents::Permits);
         Some(Self { policy, binding, membership, members, definition })
     }
 
@@ -42,20 +42,20 @@ impl<'a> Held<'a> {
         self.binding.condition().is_some()
     }
 
-    pub(super) fn abilities(&self) -> Option<&Abilities> {
+    pub(super) fn abilities(&self) -> Option<&GoogleAbilities> {
         match &self.definition {
-            Some(Definition::Permits(abilities)) => Some(abilities),
+            Some(RoleContents::Permits(abilities)) => Some(abilities),
             _ => None,
         }
     }
 
     /// Only what is the login's own and has no condition raises the level.
-    pub(super) fn proven(&self) -> Option<&Abilities> {
+    pub(super) fn proven(&self) -> Option<&GoogleAbilities> {
         self.abilities().filter(|_| self.is_own() && !self.is_conditional())
     }
 
     /// All that it may allow, unless it is proven.
-    pub(super) fn extra(&self) -> Option<Extra> {
+    pub(super) fn extra(&self) -> Option<ExtraGrant> {
         if self.proven().is_some() {
             return None;
         }
@@ -69,15 +69,15 @@ impl<'a> Held<'a> {
             Membership::Group => "through a group",
         };
         let proviso = if self.is_conditional() { " if its condition is met" } else { "" };
-        let ceiling = self.abilities().map_or(Ceiling::Unread, Abilities::ceiling);
-        Some(Extra {
-            reads_secrets: self.abilities().is_some_and(Abilities::reads_secrets),
-            ..Extra::new(ceiling, &format!("{through}{proviso}"))
+        let ceiling = self.abilities().map_or(Ceiling::Unread, GoogleAbilities::ceiling);
+        Some(ExtraGrant {
+            reads_secrets: self.abilities().is_some_and(GoogleAbilities::reads_secrets),
+            ..ExtraGrant::new(ceiling, &format!("{through}{proviso}"))
         })
     }
 
     pub(super) fn role(&self) -> Role {
-        let is_inherited = self.policy.resource.kind != Kind::Project;
+        let is_inherited = self.policy.resource.kind != ResourceKind::Project;
         // The route is saved, so it holds no address: a group's can be a person's.
         let through = match self.membership {
             Membership::Own => None,
@@ -102,7 +102,7 @@ impl<'a> Held<'a> {
             condition: self.binding.condition(),
             permits: match &self.definition {
                 _ if !self.is_own() => self.granted_to(),
-                Some(Definition::Permits(abilities)) => abilities.describe(),
+                Some(RoleContents::Permits(abilities)) => abilities.describe(),
                 _ => "What it permits could not be read.".to_owned(),
             },
             evidence: self.policy.evidence.clone(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use remit_process::{Failure, Output, Runner, Shape};
 use serde::de::DeserializeOwned;
 
-use crate::probes::words::error_line;
+use crate::probes::wording::error_line;
 
 pub(super) async fn call<T: DeserializeOwned>(
     runner: &Runner,
@@ -29,12 +29,12 @@ pub(super) async fn call<T: DeserializeOwned>(
 }
 
 /// Makes every call as one login.
-pub(super) struct Caller {
+pub(super) struct LoginCaller {
     pub runner: Arc<Runner>,
     pub selector: String,
 }
 
-impl Caller {
+impl LoginCaller {
     pub(super) async fn call<T: DeserializeOwned>(
         &self,
         shape: &'static Shape,

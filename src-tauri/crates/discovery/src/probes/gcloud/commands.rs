@@ -8,7 +8,7 @@
 
 use remit_process::{Invocation, Program, Shape, Slot};
 
-use crate::probes::Manual;
+use crate::probes::words::is_alphanumeric_or;
 
 const LOGIN: Slot = Slot {
     name: "configuration-or-account",
@@ -26,7 +26,7 @@ const ORGANIZATION_ID: Slot =
 const ROLE_ID: Slot = Slot {
     name: "role",
     means: "A role's id: letters, digits and `._-`",
-    accepts: |id| id.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)),
+    accepts: |id| is_alphanumeric_or("._-", id),
 };
 
 /// Google answers for no more at once.
@@ -34,13 +34,12 @@ pub(super) const MOST_PERMISSIONS: usize = 100;
 const PERMISSIONS: Slot = Slot {
     name: "permissions",
     means: "Names of permissions, of letters, digits and `.`, with commas between them",
-    accepts: |names| names.chars().all(|c| c.is_ascii_alphanumeric() || ".,".contains(c)),
+    accepts: |names| is_alphanumeric_or(".,", names),
 };
 
 pub(super) fn is_selector(value: &str) -> bool {
     let is_plain = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "+-.@_".contains(c))
+        name.starts_with(|c: char| c.is_ascii_alphanumeric()) && is_alphanumeric_or("+-.@_", name)
     };
     matches!(value.split_once('='), Some(("configuration" | "account", name)) if is_plain(name))
 }
@@ -152,6 +151,9 @@ pub(super) const OVERRIDES: &[&str] = &[
     "CLOUDSDK_BILLING_QUOTA_PROJECT",
 ];
 
+/// For the user to type. Remit never runs it.
+pub(super) const SIGN_IN: &str = "gcloud auth login";
+
 pub(super) static PROGRAM: Program = Program {
     name: "gcloud",
     shapes: &[
@@ -199,18 +201,4 @@ pub(super) static PROGRAM: Program = Program {
         ("ProgramFiles", r"Google\Cloud SDK\google-cloud-sdk\bin"),
     ],
     invocation: Invocation::direct,
-};
-
-pub(super) static MANUAL: Manual = Manual {
-    page: "google-cloud.md",
-    remarks: &[
-        "Every command that reaches Google names its login. The variables that would override it \
-         are withheld, and gcloud starts from its empty configuration, `NONE`.",
-        "gcloud offers to enable an API that is off, which would be a write. Each of `--quiet`, \
-         `CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API=false` and the lack of input prevents that.",
-        "`meta apis methods call` is gcloud's only way to `testIamPermissions`, which changes \
-         nothing. Remit can name no other collection or method with it.",
-        "gcloud's own log is off, because it would keep every policy that Remit reads.",
-    ],
-    reads: &[],
 };

@@ -3,14 +3,14 @@
 use remit_process::Failure;
 use serde::Deserialize;
 
-use super::abilities::Abilities;
-use super::calls::Caller;
+use super::abilities::GoogleAbilities;
+use super::calls::LoginCaller;
 use super::commands;
 use crate::probes::cache::ReadOnce;
 
 #[derive(Debug, Clone)]
-pub(super) enum Definition {
-    Permits(Abilities),
+pub(super) enum RoleContents {
+    Permits(GoogleAbilities),
     /// Its bindings stay in the policy, and give nothing.
     Disabled,
     Unread(Failure),
@@ -18,7 +18,7 @@ pub(super) enum Definition {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Described {
+struct RoleResponse {
     name: String,
     #[serde(default)]
     included_permissions: Vec<String>,
@@ -28,31 +28,31 @@ struct Described {
 }
 
 #[derive(Default)]
-pub(super) struct Definitions(ReadOnce<String, Definition>);
+pub(super) struct RoleCache(ReadOnce<String, RoleContents>);
 
-impl Definitions {
-    pub(super) async fn get(&self, caller: &Caller, role: &str) -> Definition {
-        if let Some(abilities) = Abilities::of_basic_role(role) {
-            return Definition::Permits(abilities);
+impl RoleCache {
+    pub(super) async fn get(&self, caller: &LoginCaller, role: &str) -> RoleContents {
+        if let Some(abilities) = GoogleAbilities::of_basic_role(role) {
+            return RoleContents::Permits(abilities);
         }
-        let read = async { describe(caller, role).await.unwrap_or_else(Definition::Unread) };
+        let read = async { describe(caller, role).await.unwrap_or_else(RoleContents::Unread) };
         self.0.get(role.to_owned(), read).await
     }
 }
 
-async fn describe(caller: &Caller, role: &str) -> Result<Definition, Failure> {
+async fn describe(caller: &LoginCaller, role: &str) -> Result<RoleContents, Failure> {
     let (shape, values) = match role.split('/').collect::<Vec<_>>()[..] {
         ["roles", id] => (&commands::PREDEFINED_ROLE, vec![id]),
         ["projects", project, "roles", id] => (&commands::PROJECT_ROLE, vec![id, project]),
         ["organizations", number, "roles", id] => (&commands::ORGANIZATION_ROLE, vec![id, number]),
         _ => return Err(Failure::UnsafeValue("role")),
     };
-    let described: Described = caller.call(shape, &values).await?;
+    let described: RoleResponse = caller.call(shape, &values).await?;
     if described.name != role {
         Err(Failure::Garbled)
     } else if described.deleted || described.stage.as_deref() == Some("DISABLED") {
-        Ok(Definition::Disabled)
+        Ok(RoleContents::Disabled)
     } else {
-        Ok(Definition::Permits(Abilities::of(described.included_permissions)))
+        Ok(RoleContents::Permits(GoogleAbilities::of(described.included_permissions)))
     }
 }

@@ -13,26 +13,26 @@ use super::policies::Resource;
 use crate::probes::{ListedEnvironment, Listing, Login};
 
 pub(super) async fn list(probe: &GoogleCloud, login: &Login) -> Result<Listing, Failure> {
-    let known = probe.known.get(login)?;
-    let answer = {
+    let state = probe.by_login.get(login)?;
+    let response = {
         let _alone = probe.token_cache.lock().await;
-        known.caller.call(&commands::PROJECTS, &[]).await
+        state.caller.call(&commands::PROJECTS, &[]).await
     };
-    let (projects, unproven) = match answer {
+    let (projects, unproven) = match response {
         Ok(projects) => (projects, None),
-        Err(failure) if failure.is_refusal() && known.own_project.is_some() => {
+        Err(failure) if failure.is_refusal() && state.own_project.is_some() => {
             (Vec::new(), Some(failure))
         }
         Err(failure) => return Err(failure),
     };
-    let offered = offer(projects, known.own_project.as_deref());
-    *lock(&known.projects) = offered.projects;
+    let offered = offer(projects, state.own_project.as_deref());
+    *lock(&state.projects) = offered.projects;
     let mut notes = offered.notes;
     notes.extend(unproven.as_ref().map(|failure| failure.note("The list of projects")));
     notes.extend(note_on_overrides(probe.runner.variables()));
     Ok(Listing {
-        identity: known.identity.describe(),
-        auth: known.identity.auth(),
+        identity: state.identity.describe(),
+        auth: state.identity.auth(),
         environments: offered.environments,
         claims: None,
         notes,
@@ -98,7 +98,7 @@ fn id_sign(id: &str) -> Sign {
 }
 
 #[derive(Default)]
-struct Offered {
+struct ProjectList {
     environments: Vec<ListedEnvironment>,
     notes: Vec<String>,
     /// Those that Google listed, by id.
@@ -106,8 +106,8 @@ struct Offered {
 }
 
 /// `own` is the configuration's project, by id or number. Google's list can leave it out.
-fn offer(projects: Vec<Project>, own: Option<&str>) -> Offered {
-    let mut offered = Offered::default();
+fn offer(projects: Vec<Project>, own: Option<&str>) -> ProjectList {
+    let mut offered = ProjectList::default();
     let (mut scripts, mut malformed) = (0, 0);
     for project in projects {
         let is_own = own.is_some_and(|own| {
@@ -137,7 +137,9 @@ fn offer(projects: Vec<Project>, own: Option<&str>) -> Offered {
     for (count, what) in
         [(scripts, "Apps Script projects (sys-…)"), (malformed, "Projects without a usable id")]
     {
-        offered.notes.extend((count > 0).then(|| format!("{what} left out of the list: {count}.")));
+        if count > 0 {
+            offered.notes.push(format!("{what} left out of the list: {count}."));
+        }
     }
     offered
 }

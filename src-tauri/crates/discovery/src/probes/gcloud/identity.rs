@@ -3,7 +3,7 @@
 use remit_model::{Named, plain};
 
 #[derive(Debug, Clone)]
-pub(super) enum Identity {
+pub(super) enum GoogleIdentity {
     User(String),
     ServiceAccount(String),
     Impersonated(String),
@@ -23,7 +23,7 @@ pub(super) enum Membership {
     Group,
 }
 
-impl Identity {
+impl GoogleIdentity {
     pub(super) fn of_account(account: &str) -> Self {
         let address = account.to_owned();
         if account.starts_with("principal://") {

@@ -6,10 +6,10 @@ use remit_model::{Named, plain};
 use remit_process::Failure;
 use serde::Deserialize;
 
-use super::calls::{Caller, call};
-use super::commands::{self, is_selector};
-use super::identity::Identity;
-use super::{GoogleCloud, Known};
+use super::calls::{LoginCaller, call};
+use super::commands::{self, SIGN_IN, is_selector};
+use super::identity::GoogleIdentity;
+use super::{GoogleCloud, GoogleLogin};
 use crate::probes::Login;
 
 pub(super) async fn find(probe: &GoogleCloud) -> Result<Vec<Login>, Failure> {
@@ -17,7 +17,7 @@ pub(super) async fn find(probe: &GoogleCloud) -> Result<Vec<Login>, Failure> {
     let configurations: Vec<Configuration> =
         call(&probe.runner, &commands::CONFIGURATIONS, &[]).await?;
     let (accounts, installation) = tokio::join!(
-        call::<Vec<Account>>(&probe.runner, &commands::ACCOUNTS, &[]),
+        call::<Vec<CredentialedAccount>>(&probe.runner, &commands::ACCOUNTS, &[]),
         call::<Properties>(&probe.runner, &commands::INSTALLATION, &[]),
     );
     let listed = accounts.as_deref().unwrap_or_default();
@@ -32,16 +32,19 @@ pub(super) async fn find(probe: &GoogleCloud) -> Result<Vec<Login>, Failure> {
     Ok(stored.into_iter().map(|stored| remember(probe, stored)).collect())
 }
 
-fn remember(probe: &GoogleCloud, Stored { login, selector, identity, project }: Stored) -> Login {
-    let known = Known {
-        caller: Caller { runner: Arc::clone(&probe.runner), selector },
+fn remember(
+    probe: &GoogleCloud,
+    StoredLogin { login, selector, identity, project }: StoredLogin,
+) -> Login {
+    let state = GoogleLogin {
+        caller: LoginCaller { runner: Arc::clone(&probe.runner), selector },
         identity,
         own_project: project,
         projects: Default::default(),
         policies: Default::default(),
         definitions: Default::default(),
     };
-    probe.known.insert(&login, known);
+    probe.by_login.insert(&login, state);
     login
 }
 
@@ -54,25 +57,25 @@ struct Configuration {
 }
 
 #[derive(Deserialize)]
-struct Account {
+struct CredentialedAccount {
     account: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Properties {
-    core: Core,
-    auth: Auth,
+    core: CoreProperties,
+    auth: AuthProperties,
 }
 
 #[derive(Default, Deserialize)]
-struct Core {
+struct CoreProperties {
     account: Option<String>,
     project: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
-struct Auth {
+struct AuthProperties {
     impersonate_service_account: Option<String>,
     access_token_file: Option<String>,
     credential_file_override: Option<String>,
@@ -81,9 +84,9 @@ struct Auth {
 }
 
 /// A configuration's properties over the installation's.
-struct Settings<'a>([&'a Properties; 2]);
+struct LayeredProperties<'a>([&'a Properties; 2]);
 
-impl<'a> Settings<'a> {
+impl<'a> LayeredProperties<'a> {
     /// An empty value unsets what the installation says.
     fn get(&self, field: fn(&Properties) -> &Option<String>) -> Option<&'a str> {
         let value = self.0.iter().find_map(|properties| field(properties).as_deref());
@@ -91,43 +94,43 @@ impl<'a> Settings<'a> {
     }
 
     /// In gcloud's own order of precedence.
-    fn identity(&self) -> Option<Identity> {
+    fn identity(&self) -> Option<GoogleIdentity> {
         let sends_nothing = self.get(|it| &it.auth.disable_credentials).is_some_and(|value| {
             ["1", "true", "on", "yes", "y"].contains(&value.to_lowercase().as_str())
         });
         if sends_nothing {
-            Some(Identity::Unknown("outside gcloud"))
+            Some(GoogleIdentity::Unknown("outside gcloud"))
         } else if self.get(|it| &it.auth.authorization_token_file).is_some() {
-            Some(Identity::Unknown("an authorization token file"))
+            Some(GoogleIdentity::Unknown("an authorization token file"))
         } else if let Some(chain) = self.get(|it| &it.auth.impersonate_service_account) {
             let target = chain.rsplit(',').next().unwrap_or(chain);
-            Some(Identity::Impersonated(target.trim().to_owned()))
+            Some(GoogleIdentity::Impersonated(target.trim().to_owned()))
         } else if self.get(|it| &it.auth.access_token_file).is_some() {
-            Some(Identity::Unknown("an access token file"))
+            Some(GoogleIdentity::Unknown("an access token file"))
         } else if self.get(|it| &it.auth.credential_file_override).is_some() {
-            Some(Identity::Unknown("a credential file"))
+            Some(GoogleIdentity::Unknown("a credential file"))
         } else {
-            self.get(|it| &it.core.account).map(Identity::of_account)
+            self.get(|it| &it.core.account).map(GoogleIdentity::of_account)
         }
     }
 }
 
 /// A login, and what its calls need.
-struct Stored {
+struct StoredLogin {
     login: Login,
     /// The flag that names it, without the dashes.
     selector: String,
-    identity: Identity,
+    identity: GoogleIdentity,
     project: Option<String>,
 }
 
 /// Every configuration that has an identity, then every account that none of them names.
 fn stored(
     configurations: &[Configuration],
-    accounts: &[Account],
+    accounts: &[CredentialedAccount],
     installation: &Properties,
-) -> Vec<Stored> {
-    let settings_of = |it| Settings([it, installation]);
+) -> Vec<StoredLogin> {
+    let settings_of = |it| LayeredProperties([it, installation]);
     let is_configured = |account: &str| {
         let mut all = configurations.iter().map(|it| settings_of(&it.properties));
         all.any(|settings| settings.get(|it| &it.core.account) == Some(account))
@@ -138,7 +141,10 @@ fn stored(
     configured.chain(bare.filter_map(|it| of_account(&it.account, installation))).collect()
 }
 
-fn of_configuration(configuration: &Configuration, settings: &Settings) -> Option<Stored> {
+fn of_configuration(
+    configuration: &Configuration,
+    settings: &LayeredProperties,
+) -> Option<StoredLogin> {
     let identity = settings.identity()?;
     let name = plain(&configuration.name);
     let selector = format!("configuration={}", configuration.name);
@@ -147,36 +153,28 @@ fn of_configuration(configuration: &Configuration, settings: &Settings) -> Optio
         saved_as: Named::new("configuration", &name),
         // Not the account behind an impersonation: one person may act for several clients.
         aliases: identity.address().map(plain).into_iter().collect(),
-        ..login(name, &selector, &identity, &format!("--{selector}"))
+        ..login(&name, &selector, &identity, &format!("--{selector}"))
     };
     let project = settings.get(|it| &it.core.project).map(str::to_owned);
-    Some(Stored { login, selector, identity, project })
+    Some(StoredLogin { login, selector, identity, project })
 }
 
-fn of_account(account: &str, installation: &Properties) -> Option<Stored> {
-    let core = Core { account: Some(account.to_owned()), project: None };
+fn of_account(account: &str, installation: &Properties) -> Option<StoredLogin> {
+    let core = CoreProperties { account: Some(account.to_owned()), project: None };
     let identity =
-        Settings([&Properties { core, ..Default::default() }, installation]).identity()?;
+        LayeredProperties([&Properties { core, ..Default::default() }, installation]).identity()?;
     let selector = format!("account={account}");
     // Without `--no-activate`, signing in would put this account into the active configuration.
-    let login = login(plain(account), &selector, &identity, &format!("{account} --no-activate"));
-    Some(Stored { login, selector, identity, project: None })
+    let login = login(&plain(account), &selector, &identity, &format!("{account} --no-activate"));
+    Some(StoredLogin { login, selector, identity, project: None })
 }
 
-fn login(name: String, selector: &str, identity: &Identity, sign_in_as: &str) -> Login {
+fn login(name: &str, selector: &str, identity: &GoogleIdentity, sign_in_as: &str) -> Login {
     const UNSAFE: &str = "Its name is not safe to put on a command line. \
         Give it a gcloud configuration with a plain name, and Remit can check it.";
     let is_safe = is_selector(selector);
-    let sign_in = super::CLI.sign_in;
-    Login {
-        label: name.clone(),
-        name,
-        aliases: Vec::new(),
-        detail: identity.describe(),
-        saved_as: Named::unnamed("account without a configuration"),
-        sign_in: if is_safe { format!("{sign_in} {sign_in_as}") } else { sign_in.to_owned() },
-        unusable: (!is_safe).then(|| UNSAFE.to_owned()),
-        caution: None,
-        switch: None,
-    }
+    let sign_in = if is_safe { format!("{SIGN_IN} {sign_in_as}") } else { SIGN_IN.to_owned() };
+    let saved_as = Named::unnamed("account without a configuration");
+    let unusable = (!is_safe).then(|| UNSAFE.to_owned());
+    Login { unusable, ..Login::new(name, identity.describe(), saved_as, sign_in) }
 }

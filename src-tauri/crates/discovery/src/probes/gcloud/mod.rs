@@ -19,22 +19,22 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use async_trait::async_trait;
-use calls::Caller;
-use definitions::Definitions;
+use calls::LoginCaller;
+use definitions::RoleCache;
 use environments::Project;
-use identity::Identity;
-use policies::Policies;
+use identity::GoogleIdentity;
+use policies::PolicyCache;
 use remit_process::{Failure, Runner};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
 
-pub(super) static CLI: Cli = Cli {
+pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::google_cloud::PLATFORM,
     program: &commands::PROGRAM,
     product: "Google Cloud CLI",
     install_url: "https://cloud.google.com/sdk/docs/install",
-    sign_in: "gcloud auth login",
+    sign_in: commands::SIGN_IN,
     tick_all_up_to: 10,
     caution: None,
     extra: None,
@@ -44,13 +44,15 @@ pub(super) static CLI: Cli = Cli {
         cloud_cli: Some("gcloud"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    manual: &commands::MANUAL,
-    open: |runner, _| Box::new(GoogleCloud::new(runner)),
+    open: |runner, _| {
+        let (by_login, token_cache, installation_unread) = Default::default();
+        Box::new(GoogleCloud { runner, by_login, token_cache, installation_unread })
+    },
 };
 
 struct GoogleCloud {
     runner: Arc<Runner>,
-    known: ByLogin<Known>,
+    by_login: ByLogin<GoogleLogin>,
     /// Held during a login's first call, which may write a fresh token to gcloud's database.
     token_cache: tokio::sync::Mutex<()>,
     /// Why the settings for all users, which could switch the identity, were not read.
@@ -58,28 +60,17 @@ struct GoogleCloud {
 }
 
 /// What has been learned about one login.
-struct Known {
-    caller: Caller,
-    identity: Identity,
+struct GoogleLogin {
+    caller: LoginCaller,
+    identity: GoogleIdentity,
     own_project: Option<String>,
     projects: Mutex<HashMap<String, Project>>,
-    policies: Policies,
-    definitions: Definitions,
-}
-
-impl GoogleCloud {
-    fn new(runner: Arc<Runner>) -> Self {
-        Self {
-            runner,
-            known: ByLogin::default(),
-            token_cache: Default::default(),
-            installation_unread: OnceLock::new(),
-        }
-    }
+    policies: PolicyCache,
+    definitions: RoleCache,
 }
 
 #[async_trait]
-impl Probe for GoogleCloud {
+impl ProbeSteps for GoogleCloud {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
         logins::find(self).await
     }

@@ -2,56 +2,16 @@
 
 use crate::probes::verbs;
 use crate::probes::verbs::Effect;
+use crate::probes::words::WordList;
 
-/// These only serve reading, though their verbs do not say so.
-const QUIET_READS: &[&str] = &[
-    "bigquery.jobs.create",
-    "bigquery.readsessions.",
-    "bigquery.tables.createSnapshot",
-    "bigquery.tables.replicateData",
-    "bigtable.tables.generateConsistencyToken",
-    "cloudaicompanion.topics.create",
-    "cloudasset.assets.",
-    "cloudsql.instances.createBackupDrBackup",
-    "cloudtrace.tasks.create",
-    "compute.advice.capacity",
-    "container.clusters.connect",
-    "container.selfSubject",
-    "container.tokenReviews.create",
-    "eventarc.messageBuses.use",
-    "eventarc.multiProjectSources.collectGoogleApiEvents",
-    "financialservices.v1models.copyFrom",
-    "geminicloudassist.investigations.create",
-    "gkemulticloud.attachedClusters.generateInstallManifest",
-    "logging.fields.access",
-    "logging.queries.usePrivate",
-    "logging.views.access",
-    "observability.views.access",
-    "pubsub.schemas.attach",
-    "secretmanager.versions.access",
-    "serviceusage.services.use",
-    "serviceusage.values.test",
-    "spanner.databases.useDataBoost",
-    "spanner.sessions.",
-];
-/// Records that readers keep, such as their client's metrics. They make none of them a writer.
-const HOUSEKEEPING: &[&str] = &[
-    "chronicle.preferenceSets.",
-    "chronicle.savedColumnSets.",
-    "chronicle.searchQueries.",
-    "dataform.compilationResults.",
-    "discoveryengine.notebooks.removeSelf",
-    "earthengine.computations.",
-    "monitoring.timeSeries.",
-];
-/// With one of these, a login can do whatever some service account can.
-const IMPERSONATES: &[&str] = &[
-    "iam.serviceAccounts.getAccessToken",
-    "iam.serviceAccounts.getOpenIdToken",
-    "iam.serviceAccounts.implicitDelegation",
-    "iam.serviceAccounts.signBlob",
-    "iam.serviceAccounts.signJwt",
-];
+const TABLE: &str = include_str!("operations.txt");
+static QUIET_READS: WordList = WordList::new(TABLE, "quiet reads");
+static HOUSEKEEPING: WordList = WordList::new(TABLE, "housekeeping");
+static IMPERSONATES: WordList = WordList::new(TABLE, "impersonates");
+pub(super) static WORKLOADS: WordList = WordList::new(TABLE, "workloads");
+pub(super) static SECRETS: WordList = WordList::new(TABLE, "secrets");
+pub(super) static EDITOR_MARKS: WordList = WordList::new(TABLE, "editor marks");
+
 /// Any other service goes by its id.
 const SERVICE_NAMES: &[(&str, &str)] = &[
     ("artifactregistry", "Artifact Registry"),
@@ -76,7 +36,7 @@ pub(super) fn verb(permission: &str) -> &str {
 }
 
 pub(super) fn service(permission: &str) -> &str {
-    if IMPERSONATES.contains(&permission) {
+    if IMPERSONATES.has(permission) {
         return "whatever its service accounts reach";
     }
     let id = permission.split('.').next().unwrap_or_default();
@@ -84,10 +44,9 @@ pub(super) fn service(permission: &str) -> &str {
 }
 
 pub(super) fn effect(permission: &str) -> Effect {
-    if QUIET_READS.iter().any(|start| permission.starts_with(start)) {
+    if QUIET_READS.has(permission) {
         return Effect::Read;
     }
-    let is_housekeeping = HOUSEKEEPING.iter().any(|start| permission.starts_with(start));
-    let most = if is_housekeeping { Effect::Unrated } else { Effect::Change };
+    let most = if HOUSEKEEPING.has(permission) { Effect::Unrated } else { Effect::Change };
     verbs::effect(verb(permission)).min(most)
 }

@@ -1,4 +1,4 @@
-//! Asking Google which permissions a login holds. The answer takes in groups, unreadable policies
+//! Asking Google which permissions a login holds. The response takes in groups, unreadable policies
 //! and deny policies, and needs no permission of its own.
 
 use std::collections::BTreeSet;
@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use remit_process::Failure;
 use serde::Deserialize;
 
-use super::abilities::{Abilities, GRANT};
-use super::bindings::Held;
-use super::calls::Caller;
+use super::abilities::{GRANT, GoogleAbilities};
+use super::bindings::HeldBinding;
+use super::calls::LoginCaller;
 use super::commands::{MOST_PERMISSIONS, TEST_PERMISSIONS};
 
-pub(super) struct Tested {
+pub(super) struct TestedPermissions {
     held: BTreeSet<String>,
     lacking: BTreeSet<String>,
     pub evidence: String,
@@ -19,14 +19,14 @@ pub(super) struct Tested {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Answer {
+struct PermissionsResponse {
     #[serde(default)]
     permissions: BTreeSet<String>,
 }
 
-impl Tested {
+impl TestedPermissions {
     pub(super) async fn ask(
-        caller: &Caller,
+        caller: &LoginCaller,
         project: &str,
         permissions: BTreeSet<&str>,
     ) -> Result<Self, Failure> {
@@ -34,18 +34,24 @@ impl Tested {
         let values = [project, names.as_str()];
         // Read as an object first: serde would take `[]`, which gcloud prints on failure, for "none".
         let object: serde_json::Map<_, _> = caller.call(&TEST_PERMISSIONS, &values).await?;
-        let answer: Answer = serde_json::from_value(object.into()).map_err(|_| Failure::Garbled)?;
+        let response: PermissionsResponse =
+            serde_json::from_value(object.into()).map_err(|_| Failure::Garbled)?;
         let asked = permissions.into_iter().map(str::to_owned);
-        let (held, lacking) = asked.partition(|name| answer.permissions.contains(name));
+        let (held, lacking) = asked.partition(|name| response.permissions.contains(name));
         Ok(Self { held, lacking, evidence: caller.evidence(&TEST_PERMISSIONS, &values) })
     }
 
     /// Asks again, with one permission from each role that may still be the login's. If that fails,
     /// those roles stay possible.
-    pub(super) async fn ask_about(&mut self, caller: &Caller, project: &str, held: &[Held<'_>]) {
+    pub(super) async fn ask_about(
+        &mut self,
+        caller: &LoginCaller,
+        project: &str,
+        held: &[HeldBinding<'_>],
+    ) {
         let mut witnesses = BTreeSet::new();
         for held in held.iter().filter(|held| is_testable(held) && !self.rules_out(held)) {
-            let witness = held.abilities().and_then(Abilities::witness);
+            let witness = held.abilities().and_then(GoogleAbilities::witness);
             if witnesses.len() < MOST_PERMISSIONS {
                 witnesses.extend(witness.filter(|witness| !self.held.contains(*witness)));
             }
@@ -64,26 +70,27 @@ impl Tested {
     }
 
     /// Whether the login lacks a permission that this grant to a group would give it.
-    pub(super) fn rules_out(&self, held: &Held) -> bool {
+    pub(super) fn rules_out(&self, held: &HeldBinding) -> bool {
         let lacks_a_part =
-            |role: &Abilities| self.lacking.iter().any(|it| role.surely_includes(it));
+            |role: &GoogleAbilities| self.lacking.iter().any(|it| role.surely_includes(it));
         is_testable(held) && held.abilities().is_some_and(lacks_a_part)
     }
 
-    /// Without what a conditional grant could explain. Its condition holds for the project at this
-    /// moment, and may not for a resource in it, or in an hour.
-    pub(super) fn proven(&self, held: &[Held]) -> Abilities {
-        let may_explain = |held: &Held, permission: &str| {
+    /// What the login holds, without what a conditional grant could explain. Such a condition holds
+    /// for the project at this moment, and may not for a resource in it, or in an hour.
+    pub(super) fn proven(&self, held: &[HeldBinding]) -> GoogleAbilities {
+        let may_explain = |held: &HeldBinding, permission: &str| {
             held.abilities().is_none_or(|role| role.may_include(permission))
         };
         let conditional = Vec::from_iter(held.iter().filter(|held| held.is_conditional()));
         let firm =
             self.held.iter().filter(|it| !conditional.iter().any(|held| may_explain(held, it)));
-        Abilities::of_tested(firm.cloned())
+        GoogleAbilities::of_tested(firm.cloned())
     }
 }
 
-/// A condition can be false for the project and true for a resource in it.
-fn is_testable(held: &Held) -> bool {
+/// Whether Google's response can rule a binding out. It cannot for a conditional one, whose
+/// condition can be false for the project and true for a resource in it.
+fn is_testable(held: &HeldBinding) -> bool {
     !held.is_own() && !held.is_conditional()
 }

@@ -8,13 +8,13 @@ use remit_model::plain;
 use remit_process::{Failure, Shape};
 use serde::Deserialize;
 
-use super::calls::Caller;
+use super::calls::LoginCaller;
 use super::commands;
 use crate::probes::cache::ReadOnce;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
+pub(super) enum ResourceKind {
     Project,
     Folder,
     Organization,
@@ -26,32 +26,32 @@ pub(super) enum Kind {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
 pub(super) struct Resource {
     #[serde(rename = "type")]
-    pub kind: Kind,
+    pub kind: ResourceKind,
     pub id: String,
 }
 
 impl Resource {
     pub(super) fn in_words(&self) -> String {
         match self.kind {
-            Kind::Project => "project".to_owned(),
-            Kind::Folder => format!("folder {}", plain(&self.id)),
-            Kind::Organization => format!("organisation {}", plain(&self.id)),
-            Kind::Other => format!("parent {}", plain(&self.id)),
+            ResourceKind::Project => "project".to_owned(),
+            ResourceKind::Folder => format!("folder {}", plain(&self.id)),
+            ResourceKind::Organization => format!("organisation {}", plain(&self.id)),
+            ResourceKind::Other => format!("parent {}", plain(&self.id)),
         }
     }
 
     /// Its collection in Google's paths, and the command that reads its policy.
     fn address(&self) -> Option<(&'static str, &'static Shape)> {
         match self.kind {
-            Kind::Project => Some(("projects", &commands::PROJECT_POLICY)),
-            Kind::Folder => Some(("folders", &commands::FOLDER_POLICY)),
-            Kind::Organization => Some(("organizations", &commands::ORGANIZATION_POLICY)),
-            Kind::Other => None,
+            ResourceKind::Project => Some(("projects", &commands::PROJECT_POLICY)),
+            ResourceKind::Folder => Some(("folders", &commands::FOLDER_POLICY)),
+            ResourceKind::Organization => Some(("organizations", &commands::ORGANIZATION_POLICY)),
+            ResourceKind::Other => None,
         }
     }
 }
 
-pub(super) struct Policy {
+pub(super) struct AllowPolicy {
     pub resource: Resource,
     pub path: String,
     pub evidence: String,
@@ -110,19 +110,19 @@ impl Binding {
 
 /// One login's view. `get-ancestors-iam-policy` is no use: one closed folder fails all of it.
 #[derive(Default)]
-pub(super) struct Policies {
-    policies: ReadOnce<Resource, Result<Arc<Policy>, Failure>>,
+pub(super) struct PolicyCache {
+    policies: ReadOnce<Resource, Result<Arc<AllowPolicy>, Failure>>,
     ancestors_by_parent: ReadOnce<Resource, Vec<Resource>>,
 }
 
-impl Policies {
+impl PolicyCache {
     pub(super) async fn of(
         &self,
-        caller: &Caller,
+        caller: &LoginCaller,
         resource: &Resource,
-    ) -> Result<Arc<Policy>, Failure> {
+    ) -> Result<Arc<AllowPolicy>, Failure> {
         #[derive(Deserialize)]
-        struct Answer {
+        struct AllowPolicyResponse {
             #[serde(default)]
             bindings: Vec<Binding>,
             /// Every policy has one, so it tells an empty policy from some other object.
@@ -131,8 +131,8 @@ impl Policies {
         }
         let read = async {
             let (collection, shape) = resource.address().ok_or(Failure::Garbled)?;
-            let Answer { bindings, .. } = caller.call(shape, &[&resource.id]).await?;
-            Ok(Arc::new(Policy {
+            let AllowPolicyResponse { bindings, .. } = caller.call(shape, &[&resource.id]).await?;
+            Ok(Arc::new(AllowPolicy {
                 resource: resource.clone(),
                 path: format!("{collection}/{}", resource.id),
                 evidence: caller.evidence(shape, &[&resource.id]),
@@ -145,16 +145,16 @@ impl Policies {
     /// Nearest first. A refusal is not remembered, since a sibling may be allowed to ask.
     pub(super) async fn ancestors(
         &self,
-        caller: &Caller,
+        caller: &LoginCaller,
         project: &str,
         parent: &Resource,
     ) -> Result<Vec<Resource>, Failure> {
-        if parent.kind == Kind::Organization {
+        if parent.kind == ResourceKind::Organization {
             return Ok(vec![parent.clone()]);
         }
         let read = async {
             let mut line: Vec<Resource> = caller.call(&commands::ANCESTORS, &[project]).await?;
-            line.retain(|resource| resource.kind != Kind::Project);
+            line.retain(|resource| resource.kind != ResourceKind::Project);
             // If the project has moved since it was listed, this line is not its siblings'.
             if line.first() == Some(parent) { Ok(line) } else { Err(Failure::Garbled) }
         };

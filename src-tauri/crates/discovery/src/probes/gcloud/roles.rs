@@ -8,15 +8,15 @@ use futures_util::future::join_all;
 use remit_model::{Access, Certainty, Role, Sign, lock, plain};
 use remit_process::Failure;
 
-use super::abilities::{Abilities, telling_permissions};
-use super::bindings::Held;
-use super::definitions::Definition;
+use super::abilities::{GoogleAbilities, telling_permissions};
+use super::bindings::HeldBinding;
+use super::definitions::RoleContents;
 use super::environments::{Project, Tag};
-use super::identity::Identity;
-use super::permissions::Tested;
-use super::policies::{Kind, Policy, Resource};
-use super::{GoogleCloud, Known, commands};
-use crate::probes::beyond::{Ceiling, Extra, add_extras, unnamed_role};
+use super::identity::GoogleIdentity;
+use super::permissions::TestedPermissions;
+use super::policies::{AllowPolicy, Resource, ResourceKind};
+use super::{GoogleCloud, GoogleLogin, commands};
+use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
 use crate::probes::{Grants, ListedEnvironment, Login};
 
 /// A policy can give groups hundreds of roles, and each costs a call. The rest count as unread.
@@ -33,8 +33,8 @@ pub(super) async fn grants(
     login: &Login,
     environment: &ListedEnvironment,
 ) -> Grants {
-    let mut grants = match probe.known.get(login) {
-        Ok(known) => inspect(&known, &environment.id).await,
+    let mut grants = match probe.by_login.get(login) {
+        Ok(state) => inspect(&state, &environment.id).await,
         Err(failure) => return Grants::unknown(failure.note("The login")).unsure_of("its tags"),
     };
     if let Some(failure) = probe.installation_unread.get() {
@@ -45,12 +45,12 @@ pub(super) async fn grants(
     grants
 }
 
-async fn inspect(known: &Known, id: &str) -> Grants {
-    let project = project(known, id).await;
+async fn inspect(state: &GoogleLogin, id: &str) -> Grants {
+    let project = project(state, id).await;
     let parent = project.as_ref().map(|project| project.parent.as_ref());
     let values = [id];
-    let tags = known.caller.call::<Vec<Tag>>(&commands::TAGS, &values);
-    let (mut grants, tags) = tokio::join!(from_policies(known, id, parent), tags);
+    let tags = state.caller.call::<Vec<Tag>>(&commands::TAGS, &values);
+    let (mut grants, tags) = tokio::join!(from_policies(state, id, parent), tags);
     match tags {
         Ok(tags) => grants.signs.extend(tags.iter().map(Tag::sign)),
         Err(failure) => {
@@ -73,40 +73,45 @@ async fn inspect(known: &Known, id: &str) -> Grants {
     grants
 }
 
-async fn project(known: &Known, id: &str) -> Result<Project, Failure> {
-    let listed = lock(&known.projects).get(id).cloned();
+async fn project(state: &GoogleLogin, id: &str) -> Result<Project, Failure> {
+    let listed = lock(&state.projects).get(id).cloned();
     match listed {
         Some(project) => Ok(project),
-        None => known.caller.call(&commands::PROJECT, &[id]).await,
+        None => state.caller.call(&commands::PROJECT, &[id]).await,
     }
 }
 
 /// The policies name the roles. Where they leave doubt, Google is asked what the login holds.
+///
+/// Say a policy gives `roles/editor` to a group, whose members gcloud cannot list. If Google says
+/// that the login holds an editor's permissions, the level is write. If it lacks one, the role is
+/// left out. If Google does not answer, the role stays possible, beside the level.
 async fn from_policies(
-    known: &Known,
+    state: &GoogleLogin,
     project: &str,
     parent: Result<Option<&Resource>, &Failure>,
 ) -> Grants {
     let mut notes = Vec::new();
-    let policies = readable_policies(known, project, parent.unwrap_or(None), &mut notes).await;
+    let policies = readable_policies(state, project, parent.unwrap_or(None), &mut notes).await;
     let has_unread_policy = parent.is_err() || !notes.is_empty();
-    let mut held = bindings(known, &policies, &mut notes).await;
-    let mut own = Abilities::default();
-    held.iter().filter_map(Held::proven).for_each(|abilities| own.add(abilities));
+    let mut held = bindings(state, &policies, &mut notes).await;
+    let mut own = GoogleAbilities::default();
+    held.iter().filter_map(HeldBinding::proven).for_each(|abilities| own.add(abilities));
 
     let has_doubt =
         has_unread_policy || held.iter().any(|held| !held.is_own() || held.abilities().is_none());
     let mut tested = None;
-    if has_doubt && !(own.grants() && own.writes_anything()) {
-        match Tested::ask(&known.caller, project, telling_permissions()).await {
-            Ok(answer) => tested = Some(answer),
+    let has_everything = own.grants() && own.writes_anything();
+    if has_doubt && !has_everything {
+        match TestedPermissions::ask(&state.caller, project, telling_permissions()).await {
+            Ok(response) => tested = Some(response),
             Err(failure) => notes.push(failure.note("The login’s permissions")),
         }
     }
     if with_tested(&own, tested.as_ref(), &held).access() < Access::Write {
-        read_possible_roles(known, &mut held).await;
+        read_possible_roles(state, &mut held).await;
         if let Some(tested) = &mut tested {
-            tested.ask_about(&known.caller, project, &held).await;
+            tested.ask_about(&state.caller, project, &held).await;
         }
     }
     held.retain(|held| !tested.as_ref().is_some_and(|tested| tested.rules_out(held)));
@@ -114,21 +119,22 @@ async fn from_policies(
     let proven = with_tested(&own, tested.as_ref(), &held);
     let mut reach = proven.reach();
     let mut extras = proven.extras();
-    extras.extend(held.iter().filter_map(Held::extra));
+    extras.extend(held.iter().filter_map(HeldBinding::extra));
     if has_unread_policy {
         let limit = match tested {
             Some(_) => "in services that were not checked",
             None => "through a policy that could not be read",
         };
-        extras.push(Extra::new(Ceiling::Unread, limit));
+        extras.push(ExtraGrant::new(Ceiling::Unread, limit));
     }
     // Above write there is only granting access, so what is unread adds nothing.
-    if reach.access >= Access::Write && tested.as_ref().is_some_and(Tested::cannot_grant) {
+    if reach.access >= Access::Write && tested.as_ref().is_some_and(TestedPermissions::cannot_grant)
+    {
         extras.retain(|extra| extra.ceiling != Ceiling::Unread);
     }
     add_extras(&mut reach, extras);
 
-    let strength = |abilities: &Abilities| (abilities.access(), abilities.writes_anything());
+    let strength = |abilities: &GoogleAbilities| (abilities.access(), abilities.writes_anything());
     let rise = tested.filter(|_| strength(&proven) > strength(&own));
     let roles = roles(&mut held, rise.as_ref().map(|tested| (&proven, tested)));
     if roles.iter().any(|role| role.certainty == Certainty::Possible) {
@@ -139,15 +145,17 @@ async fn from_policies(
     Grants { reach, uncovered: proven.uncovered(), roles, notes, ..Grants::default() }
 }
 
-/// Those in force, with the definitions of the login's own.
+/// The bindings that are in force and may reach the login. The definitions of its own roles are
+/// read too.
 async fn bindings<'a>(
-    known: &Known,
-    policies: &'a [Arc<Policy>],
+    state: &GoogleLogin,
+    policies: &'a [Arc<AllowPolicy>],
     notes: &mut Vec<String>,
-) -> Vec<Held<'a>> {
+) -> Vec<HeldBinding<'a>> {
     let mut held = Vec::new();
     for policy in policies {
-        for found in policy.bindings.iter().filter_map(|it| Held::find(&known.identity, policy, it))
+        for found in
+            policy.bindings.iter().filter_map(|it| HeldBinding::find(&state.identity, policy, it))
         {
             if !found.binding.has_expired() {
                 held.push(found);
@@ -157,24 +165,24 @@ async fn bindings<'a>(
             }
         }
     }
-    read_definitions(known, held.iter_mut().filter(|held| held.is_own()).collect()).await;
+    read_definitions(state, held.iter_mut().filter(|held| held.is_own()).collect()).await;
     for held in &held {
         let role = plain(held.binding.role());
         match &held.definition {
-            Some(Definition::Unread(failure)) => {
+            Some(RoleContents::Unread(failure)) => {
                 notes.push(failure.note(&format!("What {role} permits")));
             }
-            Some(Definition::Disabled) => {
+            Some(RoleContents::Disabled) => {
                 notes.push(format!("{role} is disabled or deleted, and left out."));
             }
             _ => {}
         }
     }
-    held.retain(|held| !matches!(held.definition, Some(Definition::Disabled)));
+    held.retain(|held| !matches!(held.definition, Some(RoleContents::Disabled)));
     held
 }
 
-async fn read_possible_roles(known: &Known, held: &mut Vec<Held<'_>>) {
+async fn read_possible_roles(state: &GoogleLogin, held: &mut Vec<HeldBinding<'_>>) {
     let mut roles = BTreeSet::new();
     let mut unread = Vec::new();
     for held in held.iter_mut().filter(|held| held.definition.is_none()) {
@@ -185,21 +193,25 @@ async fn read_possible_roles(known: &Known, held: &mut Vec<Held<'_>>) {
             unread.push(held);
         }
     }
-    read_definitions(known, unread).await;
-    held.retain(|held| !matches!(held.definition, Some(Definition::Disabled)));
+    read_definitions(state, unread).await;
+    held.retain(|held| !matches!(held.definition, Some(RoleContents::Disabled)));
 }
 
-async fn read_definitions(known: &Known, held: Vec<&mut Held<'_>>) {
+async fn read_definitions(state: &GoogleLogin, held: Vec<&mut HeldBinding<'_>>) {
     let mut reads = Vec::new();
     for held in held {
         reads.push(async move {
-            held.definition = Some(known.definitions.get(&known.caller, held.binding.role()).await);
+            held.definition = Some(state.definitions.get(&state.caller, held.binding.role()).await);
         });
     }
     join_all(reads).await;
 }
 
-fn with_tested(own: &Abilities, tested: Option<&Tested>, held: &[Held]) -> Abilities {
+fn with_tested(
+    own: &GoogleAbilities,
+    tested: Option<&TestedPermissions>,
+    held: &[HeldBinding],
+) -> GoogleAbilities {
     let mut all = own.clone();
     if let Some(tested) = tested {
         all.add(&tested.proven(held));
@@ -207,15 +219,19 @@ fn with_tested(own: &Abilities, tested: Option<&Tested>, held: &[Held]) -> Abili
     all
 }
 
-/// The one that gives the level comes first. `rise` is there if only Google's answer gives it.
-fn roles(held: &mut [Held], rise: Option<(&Abilities, &Tested)>) -> Vec<Role> {
+/// The role that gives the level comes first. `rise` is there if the level comes not from the
+/// login's own roles, but from the permissions that Google confirmed.
+fn roles(
+    held: &mut [HeldBinding],
+    rise: Option<(&GoogleAbilities, &TestedPermissions)>,
+) -> Vec<Role> {
     held.sort_by_cached_key(|held| {
-        let proven = held.proven().map(Abilities::access);
-        (Reverse(proven), held.membership, Reverse(held.abilities().map(Abilities::ceiling)))
+        let proven = held.proven().map(GoogleAbilities::access);
+        (Reverse(proven), held.membership, Reverse(held.abilities().map(GoogleAbilities::ceiling)))
     });
-    let mut roles = Vec::from_iter(held.iter().map(Held::role));
+    let mut roles = Vec::from_iter(held.iter().map(HeldBinding::role));
     let Some((proven, tested)) = rise else { return roles };
-    let explains = |held: &Held| {
+    let explains = |held: &HeldBinding| {
         !held.is_own()
             && !held.is_conditional()
             && held.abilities().is_some_and(|it| it.access() == proven.access())
@@ -226,7 +242,7 @@ fn roles(held: &mut [Held], rise: Option<(&Abilities, &Tested)>) -> Vec<Role> {
             permits: format!("Google confirms what it gives. {}", proven.describe()),
             ..roles.remove(at)
         },
-        None => unnamed_role("project", proven.describe(), tested.evidence.clone()),
+        None => unnamed_role("project", &proven.describe(), tested.evidence.clone()),
     };
     roles.insert(0, first);
     roles
@@ -234,33 +250,33 @@ fn roles(held: &mut [Held], rise: Option<(&Abilities, &Tested)>) -> Vec<Role> {
 
 /// The project's first, then upwards. Each that is missing gets a note.
 async fn readable_policies(
-    known: &Known,
+    state: &GoogleLogin,
     project: &str,
     parent: Option<&Resource>,
     notes: &mut Vec<String>,
-) -> Vec<Arc<Policy>> {
-    if let Identity::Unknown(source) = known.identity {
+) -> Vec<Arc<AllowPolicy>> {
+    if let GoogleIdentity::Unknown(source) = state.identity {
         notes.push(format!(
             "This login’s credentials come from {source}, and gcloud does not say whose they are. \
              Its roles cannot be told from other people’s."
         ));
         return Vec::new();
     }
-    let mut line = vec![Resource { kind: Kind::Project, id: project.to_owned() }];
+    let mut line = vec![Resource { kind: ResourceKind::Project, id: project.to_owned() }];
     if let Some(parent) = parent {
-        let ancestors = known.policies.ancestors(&known.caller, project, parent).await;
+        let ancestors = state.policies.ancestors(&state.caller, project, parent).await;
         line.extend(ancestors.unwrap_or_else(|failure| {
             notes.push(failure.note(&format!("What lies above {}", parent.in_words())));
             vec![parent.clone()]
         }));
     }
-    let answers = join_all(line.iter().map(|it| known.policies.of(&known.caller, it))).await;
+    let responses = join_all(line.iter().map(|it| state.policies.of(&state.caller, it))).await;
     let mut policies = Vec::new();
-    for (resource, answer) in line.iter().zip(answers) {
-        match answer {
+    for (resource, response) in line.iter().zip(responses) {
+        match response {
             Ok(policy) => policies.push(policy),
             Err(failure) => notes.push(failure.note(&match resource.kind {
-                Kind::Project => "The project’s policy".to_owned(),
+                ResourceKind::Project => "The project’s policy".to_owned(),
                 _ => format!("The policy of {}", resource.in_words()),
             })),
         }

@@ -7,13 +7,13 @@ const SIGNED_OUT: i32 = 4;
 const PER_PAGE: usize = 100;
 const MOST_PAGES: usize = crate::probes::MOST_ENVIRONMENTS / PER_PAGE + 1;
 
-pub(super) struct Answer<T> {
+pub(super) struct Response<T> {
     pub body: T,
     /// Names in lower case.
     headers: Vec<(String, String)>,
 }
 
-impl<T> Answer<T> {
+impl<T> Response<T> {
     pub(super) fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
@@ -23,7 +23,7 @@ pub(super) async fn call<T: DeserializeOwned>(
     runner: &Runner,
     shape: &'static Shape,
     values: &[&str],
-) -> Result<Answer<T>, Failure> {
+) -> Result<Response<T>, Failure> {
     let output = runner.run(shape, values).await?;
     if !output.succeeded() {
         return Err(failure(runner, &output));
@@ -32,7 +32,7 @@ pub(super) async fn call<T: DeserializeOwned>(
         output.stdout.split_inclusive('\n').take_while(|line| !line.trim().is_empty()).collect();
     let headers = head.iter().skip(1).filter_map(|line| line.split_once(':'));
     let body = &output.stdout[head.iter().map(|line| line.len()).sum()..];
-    Ok(Answer {
+    Ok(Response {
         body: serde_json::from_str(body).map_err(|_| runner.not_understood(shape, &output))?,
         headers: headers
             .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
@@ -58,13 +58,13 @@ pub(super) async fn list<T: DeserializeOwned>(
     for page in 1..=MOST_PAGES {
         let page = page.to_string();
         match call(runner, shape, &[values, &[&page]].concat()).await {
-            Ok(answer) => {
-                list.hidden_by_saml |= answer
+            Ok(response) => {
+                list.hidden_by_saml |= response
                     .header("x-github-sso")
                     .is_some_and(|sso| sso.starts_with("partial-results"));
                 let has_more =
-                    answer.header("link").is_some_and(|links| links.contains(r#"rel="next""#));
-                list.pages.push(answer.body);
+                    response.header("link").is_some_and(|links| links.contains(r#"rel="next""#));
+                list.pages.push(response.body);
                 if !has_more {
                     return list;
                 }

@@ -2,7 +2,7 @@
 
 use remit_process::{Invocation, Program, Shape, Slot};
 
-use crate::probes::Manual;
+use crate::probes::words::is_alphanumeric_or;
 
 const HOST: Slot = Slot {
     name: "host",
@@ -18,15 +18,11 @@ const PAGE: Slot =
     Slot { name: "page", means: "A number", accepts: |page| page.parse::<u16>().is_ok() };
 
 pub(super) fn is_host(host: &str) -> bool {
-    host.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c))
+    host.starts_with(|c: char| c.is_ascii_alphanumeric()) && is_alphanumeric_or(".-:", host)
 }
 
 pub(super) fn is_repository(path: &str) -> bool {
-    let is_name = |name: &str| {
-        name.contains(|c| c != '.')
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
-    };
+    let is_name = |name: &str| name.contains(|c| c != '.') && is_alphanumeric_or("._-", name);
     path.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
 }
 
@@ -98,20 +94,4 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 3,
     install_folders: &[("ProgramFiles", "GitHub CLI"), ("LOCALAPPDATA", r"Programs\GitHub CLI")],
     invocation: Invocation::direct,
-};
-
-pub(super) static MANUAL: Manual = Manual {
-    page: "github.md",
-    remarks: &[
-        "Every request is a REST GET to a host that you picked.",
-        "`gh auth status` would contact every host that gh knows, before you could pick one. Its \
-         proxy is therefore an address on which nothing can listen.",
-    ],
-    reads: &[
-        (
-            "`hosts.yml`, in gh's settings folder",
-            "Host and user names. The file holds tokens where gh has no keyring, and none is kept.",
-        ),
-        ("The project's `.git/config`", "Its remotes, which decide what starts ticked"),
-    ],
 };

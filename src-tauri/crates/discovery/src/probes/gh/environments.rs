@@ -8,9 +8,9 @@ use remit_store::git::Remote;
 use serde::Deserialize;
 
 use super::calls::{self, Pages, call};
-use super::roles::{Membership, Repository, Viewer};
+use super::roles::{OrganizationMembership, Repository, Viewer};
 use super::settings::Settings;
-use super::{GitHub, Known, commands};
+use super::{GitHub, GitHubLogin, commands};
 use crate::probes::{ListedEnvironment, Listing, Login};
 
 const MOST_REMOTES: usize = 10;
@@ -28,7 +28,7 @@ pub(super) async fn list(probe: &GitHub, login: &Login) -> Result<Listing, Failu
     let on_host = [host];
     let (own, organizations) = tokio::join!(
         calls::list::<Vec<Repository>>(runner, &commands::REPOSITORIES, &on_host),
-        calls::list::<Vec<Membership>>(runner, &commands::ORGANIZATIONS, &on_host),
+        calls::list::<Vec<OrganizationMembership>>(runner, &commands::ORGANIZATIONS, &on_host),
     );
     let mut notes = notes_on_token(runner, host, scopes.as_deref());
     notes.extend(notes_on_gaps(&own, &organizations));
@@ -47,10 +47,10 @@ pub(super) async fn list(probe: &GitHub, login: &Login) -> Result<Listing, Failu
         let mut key = path.to_lowercase();
         if !repositories.contains_key(&key) {
             match call::<Repository>(runner, &commands::ONE_REPOSITORY, &[host, path]).await {
-                Ok(answer) => {
+                Ok(response) => {
                     let evidence = runner.evidence(&commands::ONE_REPOSITORY, &[host, path]);
-                    key = answer.body.key();
-                    repositories.insert(key.clone(), (answer.body, evidence));
+                    key = response.body.key();
+                    repositories.insert(key.clone(), (response.body, evidence));
                 }
                 Err(failure) => {
                     is_complete &= failure.is_refusal();
@@ -84,7 +84,7 @@ pub(super) async fn list(probe: &GitHub, login: &Login) -> Result<Listing, Failu
         memberships: organizations.pages.concat(),
         memberships_evidence: runner.evidence(&commands::ORGANIZATIONS, &[host, "1"]),
     };
-    probe.known.insert(login, Known { viewer, repositories });
+    probe.by_login.insert(login, GitHubLogin { viewer, repositories });
     Ok(listing)
 }
 
@@ -94,10 +94,10 @@ async fn user(runner: &Runner, host: &str) -> Result<(String, Option<Vec<String>
     struct User {
         login: String,
     }
-    let answer = call::<User>(runner, &commands::USER, &[host]).await?;
-    let stated = answer.header("x-oauth-scopes").unwrap_or_default();
+    let response = call::<User>(runner, &commands::USER, &[host]).await?;
+    let stated = response.header("x-oauth-scopes").unwrap_or_default();
     let scopes: Vec<String> = stated.split(',').map(plain).filter(|it| !it.is_empty()).collect();
-    Ok((plain(&answer.body.login), Some(scopes).filter(|scopes| !scopes.is_empty())))
+    Ok((plain(&response.body.login), Some(scopes).filter(|scopes| !scopes.is_empty())))
 }
 
 fn notes_on_token(runner: &Runner, host: &str, scopes: Option<&[String]>) -> Vec<String> {
@@ -113,16 +113,18 @@ fn notes_on_token(runner: &Runner, host: &str, scopes: Option<&[String]>) -> Vec
 
 fn notes_on_gaps(
     own: &Pages<Vec<Repository>>,
-    organizations: &Pages<Vec<Membership>>,
+    organizations: &Pages<Vec<OrganizationMembership>>,
 ) -> Vec<String> {
     let missing =
         if own.pages.is_empty() { "The list of repositories" } else { "The rest of the list" };
-    let gaps = [
-        (own.hidden_by_saml || organizations.hidden_by_saml).then(|| HIDDEN_BY_SAML.to_owned()),
-        own.cut_short.as_ref().map(|failure| failure.note(missing)),
-        organizations.cut_short.as_ref().map(|failure| failure.note("Organization roles")),
-    ];
-    gaps.into_iter().flatten().collect()
+    let mut notes = Vec::new();
+    if own.hidden_by_saml || organizations.hidden_by_saml {
+        notes.push(HIDDEN_BY_SAML.to_owned());
+    }
+    notes.extend(own.cut_short.as_ref().map(|failure| failure.note(missing)));
+    notes
+        .extend(organizations.cut_short.as_ref().map(|failure| failure.note("Organization roles")));
+    notes
 }
 
 /// The project's repositories on this host.

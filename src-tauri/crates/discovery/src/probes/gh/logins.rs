@@ -29,12 +29,12 @@ pub(super) async fn find(probe: &GitHub) -> Result<Vec<Login>, Failure> {
 /// For a gh that keeps its settings elsewhere, as a snap does.
 async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
     #[derive(Deserialize)]
-    struct Status {
+    struct AuthStatus {
         hosts: BTreeMap<String, IgnoredAny>,
     }
     let output = runner.run(&commands::STATUS, &[]).await?;
     if output.succeeded() {
-        Ok(output.json::<Status>()?.hosts.into_keys().map(|host| (host, None)).collect())
+        Ok(output.json::<AuthStatus>()?.hosts.into_keys().map(|host| (host, None)).collect())
     } else if output.stderr.contains("unknown flag: --json") {
         // Before 2.81, the settings file has the last word.
         Ok(Hosts::new())
@@ -44,15 +44,11 @@ async fn from_gh(runner: &Runner) -> Result<Hosts, Failure> {
 }
 
 fn login(host: &str, user: Option<&str>) -> Login {
+    let (detail, sign_in) =
+        (user.map(plain).unwrap_or_default(), format!("gh auth login --hostname {host}"));
     Login {
-        name: host.to_owned(),
         aliases: user.map(plain).into_iter().collect(),
-        label: host.to_owned(),
-        detail: user.map(plain).unwrap_or_default(),
-        saved_as: Named::new("host", host),
-        sign_in: format!("gh auth login --hostname {host}"),
-        caution: None,
-        switch: None,
         unusable: (!commands::is_host(host)).then(|| "This is not a valid host name.".to_owned()),
+        ..Login::new(host, detail, Named::new("host", host), sign_in)
     }
 }

@@ -20,9 +20,9 @@ use remit_store::git::Remote;
 use roles::{Repository, Viewer};
 
 use super::cache::ByLogin;
-use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
 
-pub(super) static CLI: Cli = Cli {
+pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::github::PLATFORM,
     program: &commands::PROGRAM,
     product: "GitHub CLI",
@@ -41,18 +41,17 @@ pub(super) static CLI: Cli = Cli {
         transcript: include_str!("sample/transcript.txt"),
         settings: &[(".config/gh/hosts.yml", include_str!("sample/settings.txt"))],
     },
-    manual: &commands::MANUAL,
     open: |runner, project| Box::new(GitHub::new(runner, project)),
 };
 
 struct GitHub {
     runner: Arc<Runner>,
-    known: ByLogin<Known>,
+    by_login: ByLogin<GitHubLogin>,
     remotes: Vec<Remote>,
 }
 
 /// What has been learned about one login.
-struct Known {
+struct GitHubLogin {
     viewer: Viewer,
     /// By lower-case `owner/name`, each with the command that showed it.
     repositories: HashMap<String, (Repository, String)>,
@@ -61,12 +60,12 @@ struct Known {
 impl GitHub {
     fn new(runner: Arc<Runner>, project: &Path) -> Self {
         let remotes = git::Repository::around(project).map(|repository| repository.remotes());
-        Self { runner, known: ByLogin::default(), remotes: remotes.unwrap_or_default() }
+        Self { runner, by_login: ByLogin::default(), remotes: remotes.unwrap_or_default() }
     }
 }
 
 #[async_trait]
-impl Probe for GitHub {
+impl ProbeSteps for GitHub {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
         logins::find(self).await
     }

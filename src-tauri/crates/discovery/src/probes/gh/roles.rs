@@ -1,11 +1,17 @@
 //! Step three: from a repository's permissions and the token's scopes to roles and a level.
 
-use remit_model::{Access, Beyond, Certainty, Reach, Role, Sign, Via, plain};
+use remit_model::{Access, Certainty, Reach, Role, Sign, Via, plain};
 use remit_process::Runner;
 use serde::Deserialize;
 
 use super::{GitHub, calls, commands};
-use crate::probes::{Grants, ListedEnvironment, Login};
+use crate::probes::{Grants, ListedEnvironment, Login, direct_role, limited, reach_at};
+
+const SCOPES_UNKNOWN: &str = "The role is the user’s. The token does not say what it may do and \
+    may allow less, so the access is unknown.";
+const ARCHIVED: &str = "The repository is archived, so it can only be read.";
+const NO_REPO_SCOPE: &str =
+    "The token lacks the “repo” scope, so it cannot write here whatever the role.";
 
 /// Scopes that change a part of a repository without `repo`, and the role that each also needs.
 const NARROW_SCOPES: &[(&str, Access, &str)] = &[
@@ -25,9 +31,9 @@ pub(super) async fn grants(
     login: &Login,
     environment: &ListedEnvironment,
 ) -> Grants {
-    let grants = probe.known.get(login).ok().and_then(|known| {
-        let (repository, evidence) = known.repositories.get(&environment.name.to_lowercase())?;
-        Some(repository.grants(&known.viewer, evidence.clone()))
+    let grants = probe.by_login.get(login).ok().and_then(|state| {
+        let (repository, evidence) = state.repositories.get(&environment.name.to_lowercase())?;
+        Some(repository.grants(&state.viewer, evidence.clone()))
     });
     let mut grants = grants.unwrap_or_default();
     add_deployments(&probe.runner, &login.name, &environment.name, &mut grants).await;
@@ -37,7 +43,7 @@ pub(super) async fn grants(
 /// Where a repository deploys to is a sign of its stage.
 async fn add_deployments(runner: &Runner, host: &str, path: &str, grants: &mut Grants) {
     #[derive(Deserialize)]
-    struct Page {
+    struct DeploymentPage {
         environments: Option<Vec<Deployment>>,
     }
     #[derive(Deserialize)]
@@ -45,14 +51,10 @@ async fn add_deployments(runner: &Runner, host: &str, path: &str, grants: &mut G
         name: String,
     }
     let found =
-        calls::list::<Page>(runner, &commands::DEPLOYMENT_ENVIRONMENTS, &[host, path]).await;
-    let names: Vec<String> = found
-        .pages
-        .into_iter()
-        .filter_map(|page| page.environments)
-        .flatten()
-        .map(|it| plain(&it.name))
-        .collect();
+        calls::list::<DeploymentPage>(runner, &commands::DEPLOYMENT_ENVIRONMENTS, &[host, path])
+            .await;
+    let deployments = found.pages.into_iter().filter_map(|page| page.environments).flatten();
+    let names: Vec<String> = deployments.map(|it| plain(&it.name)).collect();
     if !names.is_empty() {
         grants.notes.push(format!("It deploys to {}.", names.join(", ")));
     }
@@ -70,7 +72,7 @@ pub(super) struct Repository {
     pub archived: bool,
     owner: Option<Owner>,
     /// The user's, not the token's.
-    permissions: Option<Permissions>,
+    permissions: Option<RepositoryPermissions>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -81,7 +83,7 @@ struct Owner {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
-struct Permissions {
+struct RepositoryPermissions {
     admin: bool,
     maintain: bool,
     push: bool,
@@ -90,7 +92,7 @@ struct Permissions {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub(super) struct Membership {
+pub(super) struct OrganizationMembership {
     state: String,
     role: String,
     organization: Organization,
@@ -101,12 +103,12 @@ struct Organization {
     login: String,
 }
 
-/// Who is asking.
+/// The signed-in user, and what their token may do.
 #[derive(Debug, Default)]
 pub(super) struct Viewer {
     /// `None` for a fine-grained, app or Codespaces token, which does not say what it may do.
     pub scopes: Option<Vec<String>>,
-    pub memberships: Vec<Membership>,
+    pub memberships: Vec<OrganizationMembership>,
     pub memberships_evidence: String,
 }
 
@@ -116,6 +118,7 @@ impl Repository {
         self.full_name.to_lowercase()
     }
 
+    /// The strongest role that the user holds: its name, its level and what it permits.
     fn role(&self) -> Option<(&'static str, Access, &'static str)> {
         let held = self.permissions.as_ref()?;
         Some(if held.admin {
@@ -137,20 +140,11 @@ impl Repository {
 
     /// The most that can be done here with these scopes, and why, if that is less than everything.
     fn cap(&self, scopes: Option<&[String]>) -> Option<(Access, &'static str)> {
-        if scopes.is_none() {
-            Some((
-                Access::Unknown,
-                "The role is the user’s. The token does not say what it may do and may allow less, so the access is unknown.",
-            ))
-        } else if self.archived {
-            Some((Access::Read, "The repository is archived, so it can only be read."))
-        } else if self.is_writable_with(scopes.unwrap_or_default()) {
-            None
-        } else {
-            Some((
-                Access::Read,
-                "The token lacks the “repo” scope, so it cannot write here whatever the role.",
-            ))
+        match scopes {
+            None => Some((Access::Unknown, SCOPES_UNKNOWN)),
+            Some(_) if self.archived => Some((Access::Read, ARCHIVED)),
+            Some(scopes) if self.is_writable_with(scopes) => None,
+            Some(_) => Some((Access::Read, NO_REPO_SCOPE)),
         }
     }
 
@@ -205,23 +199,20 @@ impl Repository {
                 Access::Admin | Access::Write if is_personal => (Via::Direct, "direct"),
                 _ => (Via::Unknown, "GitHub does not say"),
             };
-            grants.roles.push(role(name, "repository".to_owned(), via, route, permits, evidence));
+            let role = direct_role(name, "repository", permits, evidence);
+            grants.roles.push(Role { via, route: route.to_owned(), ..role });
 
             let cap = self.cap(viewer.scopes.as_deref()).filter(|(most, _)| *most < access);
             grants.notes.extend(cap.map(|(_, why)| why.to_owned()));
             let beyond = self.beyond(access, viewer.scopes.as_deref());
             let access = cap.map_or(access, |(most, _)| most);
+            // GitHub never shows a stored secret's value, so no role reads secrets.
             grants.reach = Reach {
-                access,
-                certainty: (access != Access::Unknown).then_some(Certainty::Confirmed),
                 can_grant_access: access == Access::Admin,
-                // GitHub never shows a stored secret's value.
-                can_read_secrets: false,
-                beyond: Vec::new(),
+                ..reach_at(access, Certainty::Confirmed)
             };
             for (access, limit) in beyond {
-                let limit = limit.to_owned();
-                grants.reach.add_beyond(Beyond { access, can_read_secrets: false, limit });
+                grants.reach.add_beyond(limited(access, limit));
             }
         } else {
             grants.notes.push("GitHub gave no role for this login here.".to_owned());
@@ -234,30 +225,13 @@ impl Repository {
             };
             let (name, scope) =
                 (format!("organization {}", plain(name)), format!("organization {}", plain(owner)));
-            grants.roles.push(role(
+            grants.roles.push(direct_role(
                 &name,
-                scope,
-                Via::Direct,
-                "direct",
+                &scope,
                 permits,
                 viewer.memberships_evidence.clone(),
             ));
         }
         grants
-    }
-}
-
-fn role(name: &str, scope: String, via: Via, route: &str, permits: &str, evidence: String) -> Role {
-    Role {
-        name: name.to_owned(),
-        scope,
-        scope_id: None,
-        environment_wide: true,
-        via,
-        route: route.to_owned(),
-        certainty: Certainty::Confirmed,
-        condition: None,
-        permits: permits.to_owned(),
-        evidence,
     }
 }

@@ -1,9 +1,9 @@
 //! From the privileges of security roles to an access level.
 
-use remit_model::{Access, ActionId, Beyond, Certainty, Reach};
+use remit_model::{Access, ActionId, Certainty, Reach};
 
 use super::built_in::{ADMINISTRATOR, CUSTOMIZER};
-use crate::probes::words;
+use crate::probes::{limited, reach_at, wording};
 
 const READ_CONFIGURATION: &[&str] = &["prvReadEntity", "prvReadCustomization", "prvReadSolution"];
 /// Accounts and contacts stand for business data: every environment has them.
@@ -76,13 +76,13 @@ impl Privilege {
 
 /// Of one role, or of several: roles add up.
 #[derive(Clone, Default)]
-pub(super) struct Abilities {
+pub(super) struct DataverseAbilities {
     /// By their English names.
     pub built_in: Vec<&'static str>,
     pub privileges: Vec<Privilege>,
 }
 
-impl Abilities {
+impl DataverseAbilities {
     pub(super) fn add(&mut self, other: Self) {
         self.built_in.extend(other.built_in);
         self.privileges.extend(other.privileges);
@@ -129,27 +129,18 @@ impl Abilities {
 
     pub(super) fn reach(&self) -> Reach {
         let access = self.level();
-        let mut reach = Reach {
-            access,
-            certainty: match access {
-                Access::Unknown => None,
-                // Only some of the privileges that belong to no table are asked for.
-                Access::Read => Some(Certainty::Inferred),
-                _ => Some(Certainty::Confirmed),
-            },
-            can_grant_access: access == Access::Admin || self.has_everywhere(ASSIGN_ROLES),
-            ..Reach::default()
-        };
-        let mut add = |access, limit: &str| {
-            reach.add_beyond(Beyond { access, can_read_secrets: false, limit: limit.to_owned() });
-        };
+        // Only some of the privileges that belong to no table are asked for.
+        let certainty =
+            if access == Access::Read { Certainty::Inferred } else { Certainty::Confirmed };
+        let can_grant_access = access == Access::Admin || self.has_everywhere(ASSIGN_ROLES);
+        let mut reach = Reach { can_grant_access, ..reach_at(access, certainty) };
         for depth in [Depth::Own, Depth::BusinessUnit, Depth::Organization] {
             if self.changes_at(depth) {
-                add(Access::Write, depth.limit());
+                reach.add_beyond(limited(Access::Write, depth.limit()));
             }
         }
         if let Some(depth) = self.depth(ASSIGN_ROLES).filter(|it| *it < Depth::Organization) {
-            add(Access::Admin, depth.limit());
+            reach.add_beyond(limited(Access::Admin, depth.limit()));
         }
         reach
     }
@@ -173,7 +164,7 @@ impl Abilities {
             return "The built-in System Customizer: all customization and custom tables."
                 .to_owned();
         }
-        words::permits(&[
+        wording::permits(&[
             (self.has(READ_CONFIGURATION), "read the configuration"),
             (self.has_everywhere(READ_DATA), "read all accounts or contacts"),
             (self.changes_at(Depth::Own), "change its own records"),

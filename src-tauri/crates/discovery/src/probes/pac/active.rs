@@ -8,25 +8,27 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use remit_model::lock;
-use remit_process::{Failure, Runner};
+use remit_process::{Failure, Output, Runner, Shape};
 use tokio::time::Instant;
 
-use super::profiles::{self, Details, Profile};
+use super::calls::{PAUSES_WHEN_THROTTLED, understand};
+use super::profiles::{self, PacProfile, ProfileDetails};
 use super::settings::ProfileFile;
+use super::text;
 
 /// A longer gap between two calls means that Remit waited for the user.
 const PAUSE: Duration = Duration::from_secs(1);
 
-pub(super) struct Active {
-    pub profile: Profile,
-    /// As it was at first, if it agreed with pac's own answers.
+pub(super) struct ActiveProfile {
+    pub profile: PacProfile,
+    /// pac's file of profiles as it was at first, if it agreed with pac's own output.
     file: Option<ProfileFile>,
     last_answer: Mutex<Instant>,
     is_switched: AtomicBool,
 }
 
-impl Active {
-    pub(super) fn new(profile: &Profile, details: &Details, file: ProfileFile) -> Self {
+impl ActiveProfile {
+    pub(super) fn new(profile: &PacProfile, details: &ProfileDetails, file: ProfileFile) -> Self {
         let agrees = details.tenant.is_some() && file.tenant_of_active(profile) == details.tenant;
         Self {
             profile: profile.clone(),
@@ -34,6 +36,28 @@ impl Active {
             last_answer: Mutex::new(Instant::now()),
             is_switched: AtomicBool::new(false),
         }
+    }
+
+    /// Makes a call that reaches Microsoft, but only while the picked profile is active. Its output
+    /// is dropped if pac says that it has connected as somebody else.
+    pub(super) async fn call<T>(
+        &self,
+        runner: &Runner,
+        shape: &'static Shape,
+        values: &[&str],
+        read: impl Fn(&Output) -> Option<T>,
+    ) -> Result<T, Failure> {
+        self.check(runner).await?;
+        let understand = |output: Output| {
+            if text::greets_a_stranger(&output.stdout, &self.profile.user) {
+                return Err(self.switched());
+            }
+            understand(runner, shape, &output, &read)
+        };
+        let result =
+            runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
+        self.answered();
+        result
     }
 
     /// Asks pac if its file of profiles has changed or, without that file, after a pause.
@@ -62,7 +86,7 @@ impl Active {
     }
 
     /// Nothing more is asked afterwards.
-    pub(super) fn switched(&self) -> Failure {
+    fn switched(&self) -> Failure {
         self.is_switched.store(true, Ordering::Relaxed);
         Failure::Switched
     }

@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use remit_process::{Failure, Output, Runner, Shape, dotnet};
 
-use super::active::Active;
 use super::text;
 
-const PAUSES_WHEN_THROTTLED: &[u64] = &[2, 5];
+pub(super) const PAUSES_WHEN_THROTTLED: &[u64] = &[2, 5];
 
 static SIGN_IN_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"AADSTS\d{4,8}").expect("valid pattern"));
@@ -47,35 +46,14 @@ pub(super) async fn call<T>(
     runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await
 }
 
-/// The same for a call that reaches Microsoft. It is made only while the picked profile is active,
-/// and its answer is dropped if pac says that it has connected as somebody else.
-pub(super) async fn call_as<T>(
-    active: &Active,
-    runner: &Runner,
-    shape: &'static Shape,
-    values: &[&str],
-    read: impl Fn(&Output) -> Option<T>,
-) -> Result<T, Failure> {
-    active.check(runner).await?;
-    let understand = |output: Output| {
-        if text::greets_a_stranger(&output.stdout, &active.profile.user) {
-            return Err(active.switched());
-        }
-        understand(runner, shape, &output, &read)
-    };
-    let answer = runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
-    active.answered();
-    answer
-}
-
-fn understand<T>(
+pub(super) fn understand<T>(
     runner: &Runner,
     shape: &Shape,
     output: &Output,
     read: impl Fn(&Output) -> Option<T>,
 ) -> Result<T, Failure> {
-    let answer = if output.succeeded() { read(output) } else { None };
-    answer.ok_or_else(|| failure(runner, shape, output))
+    let wanted = if output.succeeded() { read(output) } else { None };
+    wanted.ok_or_else(|| failure(runner, shape, output))
 }
 
 /// Perhaps only this form of the command is unknown to this pac.

@@ -6,7 +6,6 @@
 use remit_process::{Program, Shape, Slot};
 
 use super::{install, queries};
-use crate::probes::Manual;
 
 /// The commercial and national clouds.
 const DATAVERSE_DOMAINS: &[&str] = &[
@@ -69,6 +68,9 @@ pub(super) static ADMINISTRATOR: [Shape; 2] =
 pub(super) static CUSTOMIZER: [Shape; 2] =
     by_route!("Look for the built-in System Customizer among the roles", queries::CUSTOMIZER);
 
+/// For the user to type. Remit never runs it.
+pub(super) const SIGN_IN: &str = "pac auth create";
+
 pub(super) static PROGRAM: Program = Program {
     name: "pac",
     shapes: &[
@@ -94,34 +96,4 @@ pub(super) static PROGRAM: Program = Program {
     parallel: 1,
     install_folders: install::FOLDERS,
     invocation: install::invocation,
-};
-
-pub(super) static MANUAL: Manual = Manual {
-    page: "power-platform.md",
-    remarks: &[
-        "Only `fetch` connects to an environment. Connecting can add you to the environment, and to \
-         its teams, as a user, so it runs only for those that you ticked.",
-        "The last six queries run only where the first two fail or find nothing.",
-        "From pac 2.6, `pac auth list` may itself try to make a profile of the account that you \
-         use on this computer. pac documents no switch against that.",
-        "If pac does not find .NET, it is started again with `DOTNET_ROOT` set to an installed \
-         copy, and with `DOTNET_ROLL_FORWARD=Major`.",
-        "`pac auth who` runs for the active profile before you pick a login, to learn its tenant. \
-         It may renew pac's token.",
-        "The token is decoded for its claims and stays in memory. Remit sends it nowhere.",
-        "On Windows, Remit starts the newest `pac.exe` beside the installer's `pac.cmd`, which \
-         drops exit codes. That may not be the version that `pac use` chose.",
-    ],
-    reads: &[
-        (
-            "`Microsoft/PowerAppsCli/authprofiles_v2.json`, in your local data folder",
-            "Each profile's name, user and tenant, and which is active",
-        ),
-        (
-            "`Microsoft/PowerAppsCli/tokencache_msalv3.dat`, in your local data folder",
-            "Before consent, its first four bytes, to see whether it is plain JSON. With a tick of its \
-         own, and only if pac prints no token: the access tokens of the picked login's tenant. \
-         Refresh tokens are skipped, and neither the `pac.spn.cache` files nor a keyring is opened.",
-        ),
-    ],
 };

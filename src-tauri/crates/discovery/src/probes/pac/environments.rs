@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 
 use remit_process::{Failure, Output, Runner, Shape};
 
-use super::calls::{call_as, is_final, is_unexplained};
-use super::listings::{self, Row};
-use super::{Known, PowerPlatform, commands, token};
+use super::calls::{is_final, is_unexplained};
+use super::listings::{self, DataverseEnvironment};
+use super::{PacLogin, PowerPlatform, commands, token};
 use crate::probes::{Claims, Listing, Login};
 
 const ONLY_THE_PROFILES: &str = "pac lists no environments for this application, so Remit knows \
@@ -15,19 +15,24 @@ const ONLY_THE_PROFILES: &str = "pac lists no environments for this application,
 const TENANT_ADMINS: &[&str] =
     &["Global Administrator", "Power Platform Administrator", "Dynamics 365 Administrator"];
 
+/// `env list` gives a user's own environments, and `admin list` those that the login administers,
+/// with their types. Either may be refused, and the other still counts. An application that can use
+/// neither gets only the environment that its profile names.
 pub(super) async fn list(probe: &PowerPlatform, _: &Login) -> Result<Listing, Failure> {
-    let (runner, known) = (&*probe.runner, probe.known.get().ok_or(Failure::SignedOut)?);
-    let (profile, details) = (&known.active.profile, &known.details);
-    let lister = Lister { runner, known };
+    let (runner, state) = (&*probe.runner, probe.state.get().ok_or(Failure::SignedOut)?);
+    let (profile, details) = (&state.active.profile, &state.details);
+    let lister = Lister { runner, state };
     let mut notes = Vec::new();
     let (own, unlisted) = match lister.own().await {
-        Ok(rows) => (rows, None),
+        Ok(listed) => (listed, None),
         Err(failure) if is_final(&failure) => return Err(failure),
-        Err(failure) => (Vec::from_iter(Row::of_profile(profile, details)), Some(failure)),
+        Err(failure) => {
+            (Vec::from_iter(DataverseEnvironment::of_profile(profile, details)), Some(failure))
+        }
     };
     let mut is_complete = unlisted.is_none();
     let administered = match lister.administered().await {
-        Ok(rows) => rows,
+        Ok(listed) => listed,
         Err(failure)
             if failure == Failure::Switched || (is_final(&failure) && unlisted.is_some()) =>
         {
@@ -60,7 +65,7 @@ pub(super) async fn list(probe: &PowerPlatform, _: &Login) -> Result<Listing, Fa
         identity: profile.identity(),
         auth: profile.auth(),
         environments: listings::merge(&own, &administered, profile),
-        claims: Some(claims(runner, known).await?),
+        claims: Some(claims(runner, state).await?),
         notes,
         unproven,
         is_complete,
@@ -69,8 +74,8 @@ pub(super) async fn list(probe: &PowerPlatform, _: &Login) -> Result<Listing, Fa
 
 /// The token comes after the listings, and so also shows whose they were: a guest has the same
 /// name in every tenant.
-async fn claims(runner: &Runner, known: &Known) -> Result<Claims, Failure> {
-    let Known { active, details, .. } = known;
+async fn claims(runner: &Runner, state: &PacLogin) -> Result<Claims, Failure> {
+    let PacLogin { active, details, .. } = state;
     active.check(runner).await?;
     let printed = token::from_command(runner).await;
     let tenant = printed.as_ref().and_then(|claims| claims.value("tid"));
@@ -81,13 +86,13 @@ async fn claims(runner: &Runner, known: &Known) -> Result<Claims, Failure> {
     }
     let claims = token::claims(runner, printed, &active.profile.user, details);
     let is_tenant_admin = TENANT_ADMINS.iter().any(|role| claims.has_directory_role(role));
-    known.is_tenant_admin.store(is_tenant_admin, Ordering::Relaxed);
+    state.is_tenant_admin.store(is_tenant_admin, Ordering::Relaxed);
     Ok(claims)
 }
 
 struct Lister<'a> {
     runner: &'a Runner,
-    known: &'a Known,
+    state: &'a PacLogin,
 }
 
 impl Lister<'_> {
@@ -95,33 +100,33 @@ impl Lister<'_> {
         &self,
         shape: &'static Shape,
         values: &[&str],
-        read: impl Fn(&Output) -> Option<Vec<Row>>,
-    ) -> Result<Vec<Row>, Failure> {
-        call_as(&self.known.active, self.runner, shape, values, read).await
+        read: impl Fn(&Output) -> Option<Vec<DataverseEnvironment>>,
+    ) -> Result<Vec<DataverseEnvironment>, Failure> {
+        self.state.active.call(self.runner, shape, values, read).await
     }
 
     /// A rejection cannot be recognised in every language, so any unexplained one tries the next form.
-    async fn own(&self) -> Result<Vec<Row>, Failure> {
+    async fn own(&self) -> Result<Vec<DataverseEnvironment>, Failure> {
         let as_text = async |group| {
             let shape = &commands::ENVIRONMENTS_AS_TEXT;
             self.list(shape, &[group], listings::from_text).await
         };
-        let mut rows = self.list(&commands::ENVIRONMENTS, &[], listings::from_json).await;
-        if rows.as_ref().is_err_and(is_unexplained) {
-            rows = as_text("env").await;
+        let mut listed = self.list(&commands::ENVIRONMENTS, &[], listings::from_json).await;
+        if listed.as_ref().is_err_and(is_unexplained) {
+            listed = as_text("env").await;
         }
-        if rows.as_ref().is_err_and(is_unexplained) {
+        if listed.as_ref().is_err_and(is_unexplained) {
             let older = as_text("org").await;
             if !older.as_ref().is_err_and(is_unexplained) {
-                let _ = self.known.older_group.set("org");
-                rows = older;
+                let _ = self.state.older_group.set("org");
+                listed = older;
             }
         }
-        rows
+        listed
     }
 
-    async fn administered(&self) -> Result<Vec<Row>, Failure> {
-        let list = async |shape, read: fn(&Output) -> Option<Vec<Row>>| {
+    async fn administered(&self) -> Result<Vec<DataverseEnvironment>, Failure> {
+        let list = async |shape, read: fn(&Output) -> Option<Vec<DataverseEnvironment>>| {
             let read = |output: &Output| read(output).or(listings::nothing_listed(output));
             self.list(shape, &[], read).await
         };
@@ -129,7 +134,7 @@ impl Lister<'_> {
             Err(failure) if is_unexplained(&failure) => {
                 list(&commands::TYPES_AS_TEXT, listings::from_text).await
             }
-            rows => rows,
+            listed => listed,
         }
     }
 }

@@ -6,7 +6,7 @@ use remit_model::{Sign, Stage, is_guid, plain};
 use remit_process::Output;
 use serde_json::Value;
 
-use super::profiles::{Details, Profile};
+use super::profiles::{PacProfile, ProfileDetails};
 use super::{calls, text};
 use crate::probes::ListedEnvironment;
 
@@ -24,7 +24,7 @@ const TYPE_UNKNOWN: &str = "Its type was not understood, so it might be producti
 
 /// An environment that has a Dataverse database.
 #[derive(Debug, Clone)]
-pub(super) struct Row {
+pub(super) struct DataverseEnvironment {
     id: String,
     name: String,
     url: String,
@@ -34,9 +34,9 @@ pub(super) struct Row {
     is_default: bool,
 }
 
-impl Row {
+impl DataverseEnvironment {
     /// The profile's own environment, for a login that cannot list any.
-    pub(super) fn of_profile(profile: &Profile, details: &Details) -> Option<Self> {
+    pub(super) fn of_profile(profile: &PacProfile, details: &ProfileDetails) -> Option<Self> {
         let url = profile.environment_url.clone()?;
         Some(Self {
             id: details.environment_id.clone().unwrap_or_else(|| text::host(&url).to_owned()),
@@ -48,7 +48,7 @@ impl Row {
     }
 }
 
-pub(super) fn from_json(output: &Output) -> Option<Vec<Row>> {
+pub(super) fn from_json(output: &Output) -> Option<Vec<DataverseEnvironment>> {
     let mut rows = Vec::new();
     for item in text::json_array(&output.stdout)? {
         let field = |paths: &[&str]| {
@@ -61,7 +61,13 @@ pub(super) fn from_json(output: &Output) -> Option<Vec<Row>> {
             (Some(id), Some(url)) => {
                 let name = plain(field(&["/DisplayName", "/FriendlyName"]));
                 let is_default = item["EnvironmentIdentifier"]["IsDefault"] == true;
-                rows.push(Row { id, name, url, kind: field(&["/Type"]).to_owned(), is_default });
+                rows.push(DataverseEnvironment {
+                    id,
+                    name,
+                    url,
+                    kind: field(&["/Type"]).to_owned(),
+                    is_default,
+                });
             }
             (None, None) => return None,
             // No database, or a database that is not a Power Platform environment.
@@ -71,7 +77,9 @@ pub(super) fn from_json(output: &Output) -> Option<Vec<Row>> {
     Some(rows)
 }
 
-pub(super) fn from_text(output: &Output) -> Option<Vec<Row>> {
+/// Reads a table whose rows hold a name, an id and an address, in that order. The header cannot be
+/// relied on, because it is translated.
+pub(super) fn from_text(output: &Output) -> Option<Vec<DataverseEnvironment>> {
     let mut rows = Vec::new();
     // Once the table has begun: the lines of a name that has line breaks.
     let mut spilled: Option<Vec<&str>> = None;
@@ -91,7 +99,13 @@ pub(super) fn from_text(output: &Output) -> Option<Vec<Row>> {
                 _ => "",
             };
             let name = plain(&name.join(" "));
-            rows.push(Row { id, name, url, kind: kind.to_owned(), is_default: false });
+            rows.push(DataverseEnvironment {
+                id,
+                name,
+                url,
+                kind: kind.to_owned(),
+                is_default: false,
+            });
         } else if let Some(spilled) = &mut spilled {
             let lacks_database = words.iter().any(|word| text::environment_id(word).is_some());
             if !lacks_database {
@@ -111,19 +125,19 @@ fn is_header(line: &str) -> bool {
 }
 
 /// `admin list` prints no array and no table when it has nothing.
-pub(super) fn nothing_listed(output: &Output) -> Option<Vec<Row>> {
+pub(super) fn nothing_listed(output: &Output) -> Option<Vec<DataverseEnvironment>> {
     let is_silent = output.stdout.trim().is_empty() && output.stderr.trim().is_empty();
     let says_so = output.stdout.contains("No environments were found");
     (is_silent || (says_so && !calls::reports_error(output))).then(Vec::new)
 }
 
-/// One entry for each address, with every name and type that either listing gave it.
+/// One environment for each address or id, with every name and type that either listing gave it.
 pub(super) fn merge(
-    own: &[Row],
-    administered: &[Row],
-    profile: &Profile,
+    own: &[DataverseEnvironment],
+    administered: &[DataverseEnvironment],
+    profile: &PacProfile,
 ) -> Vec<ListedEnvironment> {
-    let mut groups: Vec<Vec<(&Row, Option<&str>)>> = Vec::new();
+    let mut groups: Vec<Vec<(&DataverseEnvironment, Option<&str>)>> = Vec::new();
     let mut group_of: HashMap<&str, usize> = HashMap::new();
     let typed = administered.iter().map(|row| (row, Some(row.kind.as_str())));
     for (row, kind) in typed.chain(own.iter().map(|row| (row, None))) {
@@ -138,23 +152,25 @@ pub(super) fn merge(
     groups.iter().map(|rows| listed(rows, profile)).collect()
 }
 
-fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> ListedEnvironment {
+fn listed(
+    rows: &[(&DataverseEnvironment, Option<&str>)],
+    profile: &PacProfile,
+) -> ListedEnvironment {
     let first = rows[0].0;
     let mut kinds: Vec<&str> = rows.iter().filter_map(|(_, kind)| *kind).collect();
     if rows.iter().any(|(row, _)| row.is_default || row.id.starts_with("Default-")) {
         kinds.push("Default");
     }
-    let types: Vec<Option<&(&str, Option<Stage>)>> = (kinds.iter())
-        .map(|kind| TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(kind)))
-        .collect();
-    let known = || types.iter().flatten();
-    let mut signs: Vec<Sign> = known()
-        .filter_map(|(name, stage)| Some(Sign::Type { name: (*name).into(), stage: (*stage)? }))
-        .collect();
-    if types.is_empty() {
+    let type_of = |kind: &&str| TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(kind));
+    let types = Vec::from_iter(kinds.iter().filter_map(type_of));
+    let mut signs = Vec::new();
+    for &&(name, stage) in &types {
+        signs.extend(stage.map(|stage| Sign::Type { name: name.into(), stage }));
+    }
+    if kinds.is_empty() {
         // Only an environment's administrator is shown its type.
         signs.push(Sign::Unread("its type"));
-    } else if types.contains(&None) {
+    } else if types.len() < kinds.len() {
         signs.push(Sign::ProdOrNothing(TYPE_UNKNOWN));
     }
     for (row, _) in rows {
@@ -163,7 +179,7 @@ fn listed(rows: &[(&Row, Option<&str>)], profile: &Profile) -> ListedEnvironment
     }
 
     let active = rows.iter().any(|(row, _)| profile.environment_url.as_ref() == Some(&row.url));
-    let kind = known().next().map_or("type unknown", |(name, _)| name);
+    let kind = types.first().map_or("type unknown", |(name, _)| name);
     let name = rows.iter().map(|(row, _)| row.name.as_str()).find(|name| !name.is_empty());
     ListedEnvironment {
         id: first.id.clone(),

@@ -2,11 +2,11 @@
 
 use remit_process::{Failure, Output};
 
-use super::active::Active;
+use super::active::ActiveProfile;
 use super::calls::call;
-use super::profiles::{self, Details};
+use super::profiles::{self, ProfileDetails};
 use super::settings::ProfileFile;
-use super::{Known, PowerPlatform, commands};
+use super::{PacLogin, PowerPlatform, commands};
 use crate::probes::Login;
 
 pub(super) async fn find(probe: &PowerPlatform) -> Result<Vec<Login>, Failure> {
@@ -19,16 +19,18 @@ pub(super) async fn find(probe: &PowerPlatform) -> Result<Vec<Login>, Failure> {
     let mut logins: Vec<Login> = others.map(|it| it.not_probed(file.tenant_of(it))).collect();
     let Some(profile) = active else { return Ok(logins) };
 
-    let read = |output: &Output| Details::parse(&output.stdout);
+    let read = |output: &Output| ProfileDetails::parse(&output.stdout);
     let details = match call(runner, &commands::ACTIVE_PROFILE, &[], read).await {
         Ok(details) => details,
         Err(failure @ (Failure::TimedOut(_) | Failure::Cancelled)) => return Err(failure),
         // An expired login must keep its name. The listing will say what is wrong with it.
-        Err(_) => Details { tenant: file.tenant_of_active(profile), ..Details::default() },
+        Err(_) => {
+            ProfileDetails { tenant: file.tenant_of_active(profile), ..ProfileDetails::default() }
+        }
     };
     logins.insert(0, profile.login(&details));
-    let _ = probe.known.set(Known {
-        active: Active::new(profile, &details, file),
+    let _ = probe.state.set(PacLogin {
+        active: ActiveProfile::new(profile, &details, file),
         details,
         older_group: Default::default(),
         is_tenant_admin: Default::default(),

@@ -2,19 +2,20 @@
 
 mod abilities;
 mod active;
-mod answers;
 mod built_in;
 mod calls;
 mod commands;
 mod environments;
+pub(crate) mod fuzzing;
+mod inspection;
 mod install;
 mod listings;
 mod logins;
 mod profiles;
 mod queries;
+mod query_output;
 mod roles;
 mod settings;
-pub(crate) mod tables;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -24,19 +25,19 @@ mod token;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use active::Active;
+use active::ActiveProfile;
 use async_trait::async_trait;
-use profiles::Details;
+use profiles::ProfileDetails;
 use remit_process::{Failure, Runner};
 
-use super::{Cli, Grants, ListedEnvironment, Listing, Login, Probe, SampleData, TokenGuide};
+use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
 
-pub(super) static CLI: Cli = Cli {
+pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::power_platform::PLATFORM,
     program: &commands::PROGRAM,
     product: "Power Platform CLI",
     install_url: "https://learn.microsoft.com/power-platform/developer/cli/introduction",
-    sign_in: "pac auth create",
+    sign_in: commands::SIGN_IN,
     tick_all_up_to: 10,
     caution: Some(
         "Connecting to an environment can add you to it, and to its teams, as a user. Remit connects only to the environments that you tick.",
@@ -48,34 +49,27 @@ pub(super) static CLI: Cli = Cli {
         cloud_cli: Some("az"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    manual: &commands::MANUAL,
-    open: |runner, _| Box::new(PowerPlatform::new(runner)),
+    open: |runner, _| Box::new(PowerPlatform { runner, state: OnceLock::new() }),
 };
 
 struct PowerPlatform {
     runner: Arc<Runner>,
     /// Only the active profile can be asked anything.
-    known: OnceLock<Known>,
+    state: OnceLock<PacLogin>,
 }
 
 /// What has been learned about one login.
-struct Known {
-    active: Active,
-    details: Details,
+struct PacLogin {
+    active: ActiveProfile,
+    details: ProfileDetails,
     /// Set if this pac knows `env` only by its older name.
     older_group: OnceLock<&'static str>,
     /// Its token shows a directory role that can make itself System Administrator.
     is_tenant_admin: AtomicBool,
 }
 
-impl PowerPlatform {
-    fn new(runner: Arc<Runner>) -> Self {
-        Self { runner, known: OnceLock::new() }
-    }
-}
-
 #[async_trait]
-impl Probe for PowerPlatform {
+impl ProbeSteps for PowerPlatform {
     async fn logins(&self) -> Result<Vec<Login>, Failure> {
         logins::find(self).await
     }

@@ -11,7 +11,7 @@ const CLOUDS: &[&str] = &["Public", "UsGov", "UsGovHigh", "UsGovDod", "China"];
 
 /// A row of `auth list`.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Profile {
+pub(super) struct PacProfile {
     index: u32,
     is_active: bool,
     /// An old kind of profile, which only `pac admin` uses.
@@ -26,21 +26,21 @@ pub(super) struct Profile {
 
 /// What `auth who` adds about the active profile.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Details {
+pub(super) struct ProfileDetails {
     pub tenant: Option<String>,
     pub object_id: Option<String>,
     pub environment_id: Option<String>,
 }
 
-pub(super) async fn list(runner: &Runner) -> Result<Vec<Profile>, Failure> {
+pub(super) async fn list(runner: &Runner) -> Result<Vec<PacProfile>, Failure> {
     call(runner, &commands::PROFILES, &[], |output| parse(&output.stdout)).await
 }
 
-pub(super) fn parse(printed: &str) -> Option<Vec<Profile>> {
+pub(super) fn parse(printed: &str) -> Option<Vec<PacProfile>> {
     let mut header = "";
     let mut profiles = Vec::new();
     for line in text::lines(printed) {
-        match Profile::parse(line, header) {
+        match PacProfile::parse(line, header) {
             Some(profile) => profiles.push(profile),
             None if profiles.is_empty() => header = line,
             None => {}
@@ -51,13 +51,18 @@ pub(super) fn parse(printed: &str) -> Option<Vec<Profile>> {
 
 /// The profile that pac would use. Old versions keep one active for each kind, and if those are
 /// different people's there is no telling who would answer.
-pub(super) fn active(profiles: &[Profile]) -> Option<&Profile> {
+pub(super) fn active(profiles: &[PacProfile]) -> Option<&PacProfile> {
     let mut active = profiles.iter().filter(|profile| profile.is_active);
     let chosen = active.clone().min_by_key(|profile| profile.is_admin_only)?;
     active.all(|other| other.user.eq_ignore_ascii_case(&chosen.user)).then_some(chosen)
 }
 
-impl Profile {
+impl PacProfile {
+    /// Reads a row such as `[1] * UNIVERSAL fabrikam ann@fab.example Public User Fab Dev
+    /// https://…`.
+    ///
+    /// Names can hold spaces and cells can be empty, so the row is split at the user. Before it
+    /// stands the profile's name, and after it the cloud, the kind of identity and the environment.
     fn parse(line: &str, header: &str) -> Option<Self> {
         let (index, rest) = line.trim_start().strip_prefix('[')?.split_once(']')?;
         let index = index.parse().ok()?;
@@ -128,26 +133,19 @@ impl Profile {
         }
     }
 
-    pub(super) fn login(&self, details: &Details) -> Login {
+    pub(super) fn login(&self, details: &ProfileDetails) -> Login {
         let numbered = format!("profile {}", self.index);
         let domain = self.user.split_once('@').map_or("", |(_, domain)| domain);
         let names = [&self.name, domain, &self.user, &numbered];
         let aliases: Vec<String> =
             names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        Login {
-            name: details.tenant.clone().unwrap_or(numbered),
-            label: aliases[0].clone(),
-            aliases,
-            detail: self.identity(),
-            saved_as: match &details.tenant {
-                Some(tenant) => Named::new("tenant", tenant),
-                None => Named::unnamed("active pac profile"),
-            },
-            sign_in: super::CLI.sign_in.to_owned(),
-            unusable: None,
-            caution: None,
-            switch: None,
-        }
+        let saved_as = match &details.tenant {
+            Some(tenant) => Named::new("tenant", tenant),
+            None => Named::unnamed("active pac profile"),
+        };
+        let name = details.tenant.as_ref().unwrap_or(&numbered);
+        let login = Login::new(name, self.identity(), saved_as, commands::SIGN_IN.to_owned());
+        Login { label: aliases[0].clone(), aliases, ..login }
     }
 
     pub(super) fn not_probed(&self, tenant: Option<String>) -> Login {
@@ -163,7 +161,7 @@ impl Profile {
             },
             unusable: Some(why),
             switch: Some(switch),
-            ..self.login(&Details::default())
+            ..self.login(&ProfileDetails::default())
         }
     }
 }
@@ -179,7 +177,7 @@ fn words_in_name_column(line: &str, header: &str) -> usize {
     cell.split("  ").next().unwrap_or_default().split_whitespace().count()
 }
 
-impl Details {
+impl ProfileDetails {
     pub(super) fn parse(printed: &str) -> Option<Self> {
         let value = |wanted: &str| {
             text::lines(printed).find_map(|line| {

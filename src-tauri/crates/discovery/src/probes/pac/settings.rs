@@ -1,4 +1,4 @@
-//! pac's own files. Its list of profiles answers in no time what a start of pac takes seconds to.
+//! pac's own files. Reading its list of profiles is instant, while starting pac takes seconds.
 //!
 //! The format is not documented, so nothing depends on the file being there.
 
@@ -9,7 +9,7 @@ use remit_model::{is_guid, plain};
 use remit_store::Variables;
 use serde::Deserialize;
 
-use super::profiles::Profile;
+use super::profiles::PacProfile;
 
 const LARGEST_FILE: usize = 4 * 1024 * 1024;
 
@@ -32,13 +32,13 @@ pub(super) fn folder(variables: &Variables) -> Option<PathBuf> {
 #[serde(rename_all = "PascalCase", default)]
 pub(super) struct ProfileFile {
     /// The active profile of each kind.
-    current: BTreeMap<String, Entry>,
-    profiles: Vec<Entry>,
+    current: BTreeMap<String, StoredProfile>,
+    profiles: Vec<StoredProfile>,
 }
 
 #[derive(Default, PartialEq, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
-struct Entry {
+struct StoredProfile {
     name: Option<String>,
     user: Option<String>,
     application_id: Option<String>,
@@ -50,7 +50,7 @@ impl ProfileFile {
     pub(super) fn read(variables: &Variables) -> Self {
         let read = || {
             let file = folder(variables)?.join("authprofiles_v2.json");
-            let bytes = remit_store::read_bytes(&file, LARGEST_FILE).ok()??;
+            let bytes = remit_store::read_bytes(&file, LARGEST_FILE).ok().flatten()?;
             serde_json::from_str(&remit_store::decode(&bytes).ok()?).ok()
         };
         read().unwrap_or_default()
@@ -61,17 +61,20 @@ impl ProfileFile {
     }
 
     /// `None` unless the file has this profile as the active one.
-    pub(super) fn tenant_of_active(&self, profile: &Profile) -> Option<String> {
+    pub(super) fn tenant_of_active(&self, profile: &PacProfile) -> Option<String> {
         sole_tenant(self.current.values(), profile)
     }
 
-    pub(super) fn tenant_of(&self, profile: &Profile) -> Option<String> {
+    pub(super) fn tenant_of(&self, profile: &PacProfile) -> Option<String> {
         sole_tenant(self.profiles.iter(), profile)
     }
 }
 
 /// A guest can have unnamed profiles in several tenants, which cannot be told apart.
-fn sole_tenant<'a>(entries: impl Iterator<Item = &'a Entry>, profile: &Profile) -> Option<String> {
+fn sole_tenant<'a>(
+    entries: impl Iterator<Item = &'a StoredProfile>,
+    profile: &PacProfile,
+) -> Option<String> {
     let mut tenants = entries.filter(|entry| entry.is(profile)).map(|entry| &entry.tenant_id);
     let first = tenants.next()?;
     if tenants.any(|other| other != first) {
@@ -80,8 +83,8 @@ fn sole_tenant<'a>(entries: impl Iterator<Item = &'a Entry>, profile: &Profile) 
     first.as_deref().filter(|id| is_guid(id)).map(str::to_ascii_lowercase)
 }
 
-impl Entry {
-    fn is(&self, profile: &Profile) -> bool {
+impl StoredProfile {
+    fn is(&self, profile: &PacProfile) -> bool {
         let mut identities = self.user.iter().chain(&self.application_id);
         plain(self.name.as_deref().unwrap_or_default()) == profile.name
             && identities.any(|identity| identity.eq_ignore_ascii_case(&profile.user))

@@ -1,16 +1,16 @@
 //! The fallback where privileges cannot be read: simpler queries, which recognize only System
 //! Administrator and System Customizer, by their templates.
 
-use remit_model::{Access, Beyond, Via};
+use remit_model::{Access, Via};
 use remit_process::{Failure, Shape};
 
-use super::abilities::Abilities;
-use super::answers::{self, RoleRow};
-use super::roles::{Inspection, unread};
+use super::abilities::DataverseAbilities;
+use super::inspection::{Inspection, unread};
+use super::query_output::{self, RoleRow};
 use super::{built_in, calls, commands};
-use crate::probes::Grants;
+use crate::probes::{Grants, limited};
 
-const NOT_JUDGED: &str = "Its privileges could not be read, so it proves no level.";
+const NOT_RATED: &str = "Its privileges could not be read, so it proves no level.";
 const NO_ROLE: &str = "pac showed no security role, which does not prove that there is none.";
 const NEITHER: &str = "No role was shown to be the built-in System Administrator or System \
     Customizer, and a name proves nothing.";
@@ -30,19 +30,20 @@ pub(super) async fn grants(inspection: &Inspection<'_>) -> Grants {
         let Some(rows) = fetch(inspection, query, what, &mut grants).await else { return grants };
         for RoleRow { id, name, .. } in rows {
             ids.push(id);
-            grants.roles.push(inspection.role(name, via, NOT_JUDGED.to_owned(), query));
+            grants.roles.push(inspection.role(&name, via, NOT_RATED, query));
         }
     }
     if !ids.is_empty() {
-        judge(inspection, &ids, &mut grants).await;
+        find_built_in(inspection, &ids, &mut grants).await;
     } else if grants.notes.is_empty() {
         grants.notes.push(NO_ROLE.to_owned());
     }
     grants
 }
 
-/// `ids` are those of `grants.roles`. A level takes two answers that agree on one of them.
-async fn judge(inspection: &Inspection<'_>, ids: &[String], grants: &mut Grants) {
+/// Asks which of the roles, whose `ids` are given in order, is a built-in one. A role gives a level
+/// only if both this query and the list of roles showed it.
+async fn find_built_in(inspection: &Inspection<'_>, ids: &[String], grants: &mut Grants) {
     let notes_before = grants.notes.len();
     for (english, queries) in BUILT_IN {
         let what = format!("Whether a role is the built-in {english}");
@@ -55,7 +56,7 @@ async fn judge(inspection: &Inspection<'_>, ids: &[String], grants: &mut Grants)
         }
         if let Some(at) = ids.iter().position(|id| rows.iter().any(|row| row.id == *id)) {
             let has_others = !grants.notes.is_empty() || ids.iter().any(|id| *id != ids[at]);
-            return hold(english, at, has_others, grants);
+            return set_level_from(english, at, has_others, grants);
         }
     }
     if grants.notes.len() == notes_before {
@@ -64,8 +65,8 @@ async fn judge(inspection: &Inspection<'_>, ids: &[String], grants: &mut Grants)
 }
 
 /// The role at `at` is this built-in one, and so gives the level and comes first.
-fn hold(english: &'static str, at: usize, has_others: bool, grants: &mut Grants) {
-    let abilities = Abilities { built_in: vec![english], privileges: Vec::new() };
+fn set_level_from(english: &'static str, at: usize, has_others: bool, grants: &mut Grants) {
+    let abilities = DataverseAbilities { built_in: vec![english], privileges: Vec::new() };
     let mut role = grants.roles.remove(at);
     role.name = built_in::full_name(&role.name, Some(english));
     role.permits = abilities.permits();
@@ -73,8 +74,7 @@ fn hold(english: &'static str, at: usize, has_others: bool, grants: &mut Grants)
     grants.earns_broad_set = abilities.customizes();
     grants.reach = abilities.reach();
     if has_others {
-        let limit = "through roles that could not be read".to_owned();
-        grants.reach.add_beyond(Beyond { access: Access::Unknown, can_read_secrets: false, limit });
+        grants.reach.add_beyond(limited(Access::Unknown, "through roles that could not be read"));
     }
 }
 
@@ -85,7 +85,7 @@ async fn fetch(
     what: &str,
     grants: &mut Grants,
 ) -> Option<Vec<RoleRow>> {
-    match inspection.fetch(query, answers::roles).await {
+    match inspection.fetch(query, query_output::roles).await {
         Ok(rows) => Some(rows),
         Err(Failure::Switched) => {
             *grants = unread(&Failure::Switched);

@@ -9,6 +9,8 @@ use regex::Regex;
 use remit_model::is_guid;
 use serde_json::Value;
 
+use crate::probes::words::is_alphanumeric_or;
+
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
     let words =
         "Error|Erreur|Fehler|Errore|Erro|Fout|Fel|Chyba|Błąd|Hata|Ошибка|エラー|错误|錯誤|오류";
@@ -46,8 +48,8 @@ pub(super) fn json_array(text: &str) -> Option<Vec<Value>> {
 pub(super) fn address(word: &str) -> Option<String> {
     let word = word.strip_suffix('/').unwrap_or(word).to_ascii_lowercase();
     let host = word.strip_prefix("https://")?;
-    let is_host = host.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && host.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+    let is_host =
+        host.starts_with(|c: char| c.is_ascii_alphanumeric()) && is_alphanumeric_or(".-", host);
     is_host.then_some(word)
 }
 

@@ -11,9 +11,10 @@ use remit_process::Runner;
 use remit_store::Variables;
 use serde::Deserialize;
 
-use super::profiles::Details;
+use super::profiles::ProfileDetails;
 use super::{commands, settings};
-use crate::probes::{Claims, Extra};
+use crate::probes::words::is_alphanumeric_or;
+use crate::probes::{Claims, ExtraConsent};
 
 const LARGEST_CACHE: u64 = 16 * 1024 * 1024;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -22,7 +23,7 @@ const NONE_PRINTED: &str =
 const NONE_CACHED: &str = "pac printed no token, and its cache has no readable one for this login, \
     so there are no claims to show.";
 
-pub(super) const READ_CACHE: Extra = Extra {
+pub(super) const READ_CACHE: ExtraConsent = ExtraConsent {
     id: "pac-token-cache",
     label: "If pac cannot print a token, read this login’s access token from pac’s cache file, to show its claims",
     is_possible: |variables| cache_file(variables).is_some_and(|file| is_plain(&file)),
@@ -50,7 +51,7 @@ pub(super) fn claims(
     runner: &Runner,
     printed: Option<Claims>,
     user: &str,
-    details: &Details,
+    details: &ProfileDetails,
 ) -> Claims {
     let cache = cache_file(runner.variables()).filter(|_| runner.may(READ_CACHE.id));
     let cached = || from_cache(runner, cache.as_ref()?, user, details);
@@ -70,7 +71,7 @@ pub(super) async fn from_command(runner: &Runner) -> Option<Claims> {
         word.starts_with("eyJ")
             || (word.len() >= SHORTEST_OPAQUE
                 && !word.starts_with('/')
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-._~+/=".contains(c)))
+                && is_alphanumeric_or("-._~+/=", word))
     };
     let token = words.filter(is_token).max_by_key(|word| (word.starts_with("eyJ"), word.len()))?;
     Some(Claims::of(&runner.keep_token(token.to_owned())))
@@ -78,24 +79,29 @@ pub(super) async fn from_command(runner: &Runner) -> Option<Claims> {
 
 /// Refresh tokens, id tokens and accounts are skipped unread.
 #[derive(Deserialize)]
-struct Cache {
+struct TokenCache {
     #[serde(rename = "AccessToken")]
-    access_tokens: HashMap<String, Entry>,
+    access_tokens: HashMap<String, CachedToken>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Entry {
+struct CachedToken {
     realm: String,
     expires_on: String,
     secret: String,
 }
 
 /// The newest access token of this user in this tenant.
-fn from_cache(runner: &Runner, file: &Path, user: &str, details: &Details) -> Option<Claims> {
+fn from_cache(
+    runner: &Runner,
+    file: &Path,
+    user: &str,
+    details: &ProfileDetails,
+) -> Option<Claims> {
     let tenant = details.tenant.as_deref()?;
-    let cache: Cache = serde_json::from_slice(&start_of(file, LARGEST_CACHE)?).ok()?;
-    let mut entries: Vec<Entry> = cache.access_tokens.into_values().collect();
+    let cache: TokenCache = serde_json::from_slice(&start_of(file, LARGEST_CACHE)?).ok()?;
+    let mut entries: Vec<CachedToken> = cache.access_tokens.into_values().collect();
     entries.retain(|entry| entry.realm.eq_ignore_ascii_case(tenant) && !entry.secret.is_empty());
     entries.sort_by_key(|entry| entry.expires_on.parse::<u64>().ok());
     let newest_first = entries.into_iter().rev();

@@ -7,48 +7,48 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use remit_model::Role;
+use remit_model::{Beyond, Reach, Role};
 use remit_process::fake::{FakeCli, fails, prints};
 use remit_process::{Failure, Output, Runner};
 use remit_store::Variables;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::probes::{Cli, Grants, ListedEnvironment, Listing, Login, Probe};
+use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps};
 
-/// Generic in the probe only so that each CLI's tests can add methods of their own.
+/// Generic in the probe's steps only so that each CLI's tests can add methods of their own.
 pub(in crate::probes) struct Fake<P> {
-    cli: &'static Cli,
-    script: FakeCli,
+    probe: &'static Probe,
+    cli: FakeCli,
     extras: Vec<&'static str>,
     variables: HashMap<&'static str, OsString>,
     home: TempDir,
-    probe: PhantomData<P>,
+    steps: PhantomData<P>,
 }
 
 impl<P> Fake<P> {
     /// With no replies, and a home folder that is empty and is the project too.
-    pub(crate) fn of(cli: &'static Cli) -> Self {
+    pub(crate) fn of(probe: &'static Probe) -> Self {
         let home = TempDir::new().unwrap();
         let variables =
             HashMap::from([Variables::HOME, "LOCALAPPDATA"].map(|name| (name, home.path().into())));
         Self {
-            cli,
-            script: FakeCli::default(),
+            probe,
+            cli: FakeCli::default(),
             extras: Vec::new(),
             variables,
             home,
-            probe: PhantomData,
+            steps: PhantomData,
         }
     }
 
     /// See [`FakeCli::on`].
     pub(crate) fn on(self, part: &str, reply: impl Fn() -> Output + Send + Sync + 'static) -> Self {
-        Self { script: self.script.on(part, reply), ..self }
+        Self { cli: self.cli.on(part, reply), ..self }
     }
 
-    pub(crate) fn prints(self, part: &str, answer: Value) -> Self {
-        self.says(part, answer)
+    pub(crate) fn prints(self, part: &str, output: Value) -> Self {
+        self.says(part, output)
     }
 
     pub(crate) fn says(self, part: &str, text: impl ToString) -> Self {
@@ -79,27 +79,27 @@ impl<P> Fake<P> {
     }
 
     pub(crate) fn open(self) -> Opened {
-        let Self { cli, script, extras, variables, home, .. } = self;
-        let runner = Arc::new(script.runner(cli.program, &extras, Variables::Given(variables)));
-        Opened { probe: (cli.open)(Arc::clone(&runner), home.path()), runner, script, _home: home }
+        let Self { probe, cli, extras, variables, home, .. } = self;
+        let runner = Arc::new(cli.runner(probe.program, &extras, Variables::Given(variables)));
+        Opened { steps: (probe.open)(Arc::clone(&runner), home.path()), runner, cli, _home: home }
     }
 }
 
 pub(in crate::probes) struct Opened {
-    pub probe: Box<dyn Probe>,
+    pub steps: Box<dyn ProbeSteps>,
     pub runner: Arc<Runner>,
-    script: FakeCli,
+    cli: FakeCli,
     _home: TempDir,
 }
 
 impl Opened {
     pub(crate) async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        self.probe.logins().await
+        self.steps.logins().await
     }
 
     /// Of the first login.
     pub(crate) async fn listing(&self) -> Result<Listing, Failure> {
-        self.probe.environments(&self.logins().await?[0]).await
+        self.steps.environments(&self.logins().await?[0]).await
     }
 
     /// In the first environment of the first login.
@@ -117,15 +117,15 @@ impl Opened {
     }
 
     pub(crate) fn calls_with(&self, part: &str) -> Vec<String> {
-        self.script.calls_with(part)
+        self.cli.calls_with(part)
     }
 
     /// With the listing's signs, as a survey has them.
     async fn inspect(&self, login: usize, most: usize) -> Vec<Grants> {
         let login = &self.logins().await.unwrap()[login];
-        let listing = self.probe.environments(login).await.unwrap();
+        let listing = self.steps.environments(login).await.unwrap();
         let inspect = async |listed: &ListedEnvironment| {
-            let mut grants = self.probe.roles(login, listed).await;
+            let mut grants = self.steps.roles(login, listed).await;
             grants.signs.extend(listed.signs.clone());
             grants
         };
@@ -133,7 +133,7 @@ impl Opened {
     }
 }
 
-/// The access, the active roles as the file would word them, and a part of each note.
+/// The access as [`summary`] words it, the active roles as the file would word them, and a part of each note.
 pub(in crate::probes) async fn check<P>(
     fake: Fake<P>,
     access: &str,
@@ -141,7 +141,7 @@ pub(in crate::probes) async fn check<P>(
     notes: &[&str],
 ) -> Grants {
     let grants = fake.open().grants().await;
-    assert_eq!(grants.reach.describe(), access);
+    assert_eq!(summary(&grants.reach), access);
     assert_eq!(summaries(&grants), roles);
     let notes_match = grants.notes.len() == notes.len()
         && grants.notes.iter().zip(notes).all(|(note, part)| note.contains(part));
@@ -157,4 +157,14 @@ pub(in crate::probes) fn summaries(grants: &Grants) -> Vec<String> {
 pub(in crate::probes) fn with(mut object: Value, changes: Value) -> Value {
     object.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     object
+}
+
+/// As in `read (inferred); write in resource group app`.
+pub(in crate::probes) fn summary(reach: &Reach) -> String {
+    let mut parts = vec![Reach { beyond: Vec::new(), ..reach.clone() }.describe()];
+    for Beyond { access, can_read_secrets, limit } in &reach.beyond {
+        let secrets = if *can_read_secrets { " and secrets" } else { "" };
+        parts.push(format!("{}{secrets} {limit}", access.word()));
+    }
+    parts.join("; ")
 }

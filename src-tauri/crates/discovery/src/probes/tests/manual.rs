@@ -6,7 +6,8 @@ use std::path::Path;
 use remit_process::{Program, Shape, Slot, listed};
 use remit_scan::lsp;
 
-use crate::probes::{CLIS, Cli, Manual};
+use super::folder_of;
+use crate::probes::PROBES;
 
 const MARK: &str = "<!-- The rest of this page is generated: INSTA_UPDATE=always cargo test -p remit-discovery allowed_commands -->";
 
@@ -32,7 +33,7 @@ fn the_page_of_allowed_commands_is_up_to_date() {
 /// Otherwise the page would leave a placeholder unexplained, or explain one that is not there.
 #[test]
 fn every_placeholder_is_a_slot() {
-    for shape in CLIS.iter().flat_map(|cli| cli.program.shapes) {
+    for shape in PROBES.iter().flat_map(|cli| cli.program.shapes) {
         let names = shape.slots.iter().map(|slot| slot.name).chain(shape.file.map(|_| "file"));
         let rest = names.fold(shape.template.to_owned(), |template, name| {
             let marker = format!("{{{name}}}");
@@ -45,7 +46,7 @@ fn every_placeholder_is_a_slot() {
 
 fn blocks() -> Vec<String> {
     let mut blocks = notation();
-    blocks.extend(CLIS.iter().flat_map(|cli| section(cli)));
+    blocks.extend(PROBES.iter().map(|probe| section(probe.program)));
     blocks.extend(language_servers());
     blocks.extend(other_programs());
     blocks
@@ -68,33 +69,27 @@ fn notation() -> Vec<String> {
     vec!["## How to read the lists".to_owned(), bullets(&rules)]
 }
 
-fn section(cli: &Cli) -> Vec<String> {
-    let (program, Manual { page, remarks, reads }) = (cli.program, cli.manual);
+/// The probe's `manual.txt`, with its `{pace}` and `{commands}` filled in.
+fn section(program: &Program) -> String {
+    let text = fs::read_to_string(folder_of(program).join("manual.txt")).unwrap();
+    assert!(text.contains("{pace}") && text.contains("{commands}"), "{text}");
     let pace = match program.parallel {
         1 => "One call runs at a time.".to_owned(),
         most => format!("At most {most} calls run at a time."),
     };
     let commands = program.shapes.iter().map(|shape| command(program, shape));
     let mut blocks = vec![
-        format!("## {}", program.name),
-        format!(
-            "The {}. [{}]({page}) says how its answers are judged. {pace}",
-            cli.product, cli.platform.name
-        ),
-        bullets(remarks),
         format!("```text\n{}\n```", Vec::from_iter(commands).join("\n\n")),
         table(["Placeholder", "Stands for"], placeholders(program)),
         table(["For every command", "Variables"], variables(program)),
-        match reads {
-            [] => format!("Discovery opens none of {}'s files itself.", program.name),
-            _ => table(
-                ["Remit itself reads", "For"],
-                reads.iter().map(|&(file, why)| [file.into(), why.into()]),
-            ),
-        },
     ];
     blocks.retain(|block| !block.is_empty());
-    blocks
+    let text = text.replace("\r\n", "\n").replace("{pace}", &pace);
+    format!(
+        "## {}\n\n{}",
+        program.name,
+        text.trim_end().replace("{commands}", &blocks.join("\n\n"))
+    )
 }
 
 fn command(program: &Program, shape: &Shape) -> String {

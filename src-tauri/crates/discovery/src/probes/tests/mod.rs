@@ -1,17 +1,32 @@
-//! What must hold for every CLI, and the stand-in that each one's own tests use.
+//! What must hold for every probe, and the fake CLI that each one's own tests use.
 
 pub(super) mod fake;
 mod manual;
+pub(super) mod tally;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use remit_process::Program;
 
 use super::*;
+
+fn folder_of(program: &Program) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probes").join(program.name)
+}
+
+/// A refresh goes from an entry's platform to the probe that can check it.
+#[test]
+fn every_probe_is_the_one_that_its_platform_names() {
+    for probe in PROBES {
+        assert_eq!(remit_model::platform(Some(probe.platform.name)).cli, Some(probe.program.name));
+    }
+}
 
 #[test]
 fn every_folder_has_the_same_files() {
     let steps = ["logins.rs", "environments.rs", "roles.rs"];
-    for Cli { program, .. } in CLIS {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probes").join(program.name);
+    for Probe { program, .. } in PROBES {
+        let folder = folder_of(program);
         let own = ["calls.rs", "commands.rs"].iter().chain(&steps);
         let tests = steps.iter().map(|file| folder.join("tests").join(file));
         for file in own.map(|file| folder.join(file)).chain(tests) {

@@ -10,19 +10,20 @@ use tokio::time::Instant;
 use wildmatch::WildMatch;
 
 use super::*;
-use crate::probes::CLIS;
+use crate::probes::PROBES;
 use crate::{Discovery, RememberedChoices, Status, Step};
 
 /// Every CLI, and every further tick.
 fn everything() -> Consent {
-    let extras = CLIS.iter().filter_map(|cli| Some(cli.extra.as_ref()?.id));
-    Consent::given_for(CLIS.iter().map(|cli| cli.program.name).chain(extras))
+    let extras = PROBES.iter().filter_map(|probe| Some(probe.extra.as_ref()?.id));
+    Consent::given_for(PROBES.iter().map(|probe| probe.program.name).chain(extras))
 }
 
 /// As a user who changes no tick.
-async fn discover(sample: &Sample, memory: RememberedChoices) -> Discovery {
+async fn discover(sample: &Sample, remembered: RememberedChoices) -> Discovery {
     let discovery =
-        Discovery::remembering(sample.machine(), sample.project(), everything(), memory).unwrap();
+        Discovery::remembering(sample.machine(), sample.project(), everything(), remembered)
+            .unwrap();
     join_all(discovery.surveys().iter().map(async |survey| {
         survey.begin().await.unwrap();
         let ticked = survey.report().choices.into_iter().filter(|choice| choice.starts_ticked);
@@ -111,7 +112,7 @@ async fn consent_the_allow_list_and_validation_still_apply() {
     let only_gh = Discovery::new(machine, project, Consent::given_for(["gh"])).unwrap();
     assert_eq!(only_gh.survey("az").err().map(|error| error.kind), Some(ErrorKind::NoConsent));
 
-    for program in CLIS.iter().map(|cli| cli.program) {
+    for program in PROBES.iter().map(|probe| probe.program) {
         let runner = |consent| {
             let launcher = machine.launcher(program, project.folder());
             Runner::new(&consent, program, machine, launcher, |_| panic!("it was answered"))
@@ -139,7 +140,7 @@ async fn every_cli_is_offered_and_none_is_a_program() {
     let sample = Sample::create().unwrap();
     let offers =
         crate::offers(sample.machine(), sample.project(), &RememberedChoices::default()).await;
-    assert_eq!(offers.len(), CLIS.len());
+    assert_eq!(offers.len(), PROBES.len());
     for offer in offers {
         assert_eq!(offer.path.as_deref(), Some("Made-up answers; no program is started"));
         assert!(offer.trouble.is_none() && offer.extra.is_none(), "{}", offer.cli);

@@ -1,4 +1,4 @@
-//! The judge over AWS's managed policies, for `scripts/measure-roles`. See docs/aws.md.
+//! The level that Remit gives each of AWS's managed policies, for `scripts/measure-roles`. See docs/aws.md.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,8 @@ use remit_model::Access;
 
 use super::super::abilities::READERS;
 use super::*;
-use crate::probes::beyond::testing::{Tally, summary};
+use crate::probes::tests::fake::summary;
+use crate::probes::tests::tally::Tally;
 
 #[tokio::test]
 #[ignore = "needs the role data: scripts/measure-roles"]

@@ -16,9 +16,12 @@ async fn an_alias_settles_the_stage_and_a_profiles_name_does_not() {
         let aws = FakeAws::new().file(".aws/config", &format!("[profile {profile}]"));
         let aws = aws.prints("list-account-aliases", json!({ "AccountAliases": aliases }));
         let account = aws.open().listing().await.unwrap().environments.remove(0);
-        let verdict = classify(&account.signs);
-        assert_eq!((&*account.name, verdict.stage, verdict.check), (name, stage, needs_a_look));
-        assert_eq!(verdict.reason.contains("could not be read"), aliases.is_none());
+        let classification = classify(&account.signs);
+        assert_eq!(
+            (&*account.name, classification.stage, classification.check),
+            (name, stage, needs_a_look)
+        );
+        assert_eq!(classification.reason.contains("could not be read"), aliases.is_none());
     }
 }
 
@@ -42,7 +45,10 @@ async fn the_accounts_name_stands_in_for_an_alias() {
             None => aws.fails("list-account-aliases", DENIED),
         };
         let account = aws.open().listing().await.unwrap().environments.remove(0);
-        let verdict = classify(&account.signs);
-        assert_eq!((&*account.name, verdict.stage, verdict.check), (name, stage, needs_a_look));
+        let classification = classify(&account.signs);
+        assert_eq!(
+            (&*account.name, classification.stage, classification.check),
+            (name, stage, needs_a_look)
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The probe against an aws whose files and answers are data.
+//! The probe against a fake aws.
 
 mod beyond;
 mod built_in;
@@ -22,7 +22,7 @@ type FakeAws = Fake<Aws>;
 impl FakeAws {
     /// Profile `work`, as the role `deploy`, with no policy and the simulator refused.
     fn new() -> Self {
-        Self::of(&CLI)
+        Self::of(&PROBE)
             .file(".aws/config", "[profile work]\nregion = eu-west-1")
             .is("arn:aws:sts::123456789012:assumed-role/deploy/ann")
             .prints("list-account-aliases", json!({ "AccountAliases": [] }))

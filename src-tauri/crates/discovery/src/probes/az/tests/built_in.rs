@@ -1,4 +1,4 @@
-//! The judge over every built-in role, for `scripts/measure-roles`. See docs/azure.md.
+//! The level that Remit gives every built-in role, for `scripts/measure-roles`. See docs/azure.md.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,13 +6,13 @@ use std::path::Path;
 use regex::Regex;
 
 use super::*;
-use crate::probes::beyond::testing::Tally;
+use crate::probes::tests::tally::Tally;
 
 fn patterns<'a>(permission: &'a Value, list: &str) -> impl Iterator<Item = &'a str> {
     permission[list].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
-/// Which of the operations a role covers. This shares no code with the judge.
+/// Which of the operations a role covers. This shares no code with the probe.
 fn covered<'a>(role: &Value, operations: &'a BTreeSet<String>) -> Vec<&'a String> {
     let mut covered = Vec::new();
     for permission in role["permissions"].as_array().unwrap() {

@@ -15,7 +15,7 @@ async fn the_only_logins_being_in_another_cloud_is_not_called_a_refusal() {
             .accounts([with(account(DEV), json!({ "cloudName": cloud }))])
             .fails("get-access-token", stderr);
         let failure = az.open().listing().await.err().unwrap();
-        let advice = crate::Trouble::new(&failure, &CLI, CLI.sign_in);
+        let advice = crate::Trouble::new(&failure, &PROBE, PROBE.sign_in);
         assert!(advice.message.contains(message), "{advice:?}");
         let command = advice.steps.into_iter().find_map(|step| step.copy);
         assert_eq!(command, switch_to.map(|name| format!("az cloud set --name {name}")));

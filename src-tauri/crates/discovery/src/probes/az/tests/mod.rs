@@ -1,4 +1,4 @@
-//! The probe against an az whose answers are data.
+//! The probe against a fake az.
 
 mod beyond;
 mod built_in;
@@ -14,8 +14,7 @@ use remit_test_support::jwt;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::probes::beyond::testing::{check, summary};
-use crate::probes::tests::fake::{Fake, with};
+use crate::probes::tests::fake::{Fake, check, summary, with};
 
 const TENANT: &str = "7e000000-0000-4000-8000-000000000001";
 const DEV: &str = "5ab00000-0000-4000-8000-000000000001";
@@ -43,7 +42,7 @@ impl Az {
     /// Ann, with one subscription and no role in it.
     fn new() -> Self {
         let no_grants = ["Microsoft.Authorization/*/Write", "Microsoft.Authorization/*/Delete"];
-        Self::of(&CLI)
+        Self::of(&PROBE)
             .accounts([account(DEV)])
             .prints("cloud show", json!({ "name": "AzureCloud" }))
             .token("get-access-token", &jwt(&json!({ "oid": ANN })))

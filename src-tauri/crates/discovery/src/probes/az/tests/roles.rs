@@ -151,8 +151,8 @@ async fn a_subscription_that_is_not_enabled_can_only_be_read_and_deleted_from() 
 #[tokio::test]
 async fn the_live_name_and_tags_bear_on_the_stage() {
     let stage = async |az: Az| {
-        let verdict = classify(&az.open().grants().await.signs);
-        (verdict.stage, verdict.check)
+        let classification = classify(&az.open().grants().await.signs);
+        (classification.stage, classification.check)
     };
     let live = |changes| {
         let live = with(json!({ "displayName": "dev", "state": "Enabled" }), changes);

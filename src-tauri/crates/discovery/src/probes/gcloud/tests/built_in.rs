@@ -1,4 +1,4 @@
-//! The judge over every predefined role, for `scripts/measure-roles`. See docs/google-cloud.md.
+//! The level that Remit gives every predefined role, for `scripts/measure-roles`. See docs/google-cloud.md.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -7,9 +7,9 @@ use std::path::Path;
 use regex::Regex;
 use remit_model::Access;
 
-use super::super::abilities::{Abilities, telling_permissions};
+use super::super::abilities::{GoogleAbilities, telling_permissions};
 use super::*;
-use crate::probes::beyond::testing::Tally;
+use crate::probes::tests::tally::Tally;
 
 const CHANGING_METHODS: &[&str] =
     &["create", "delete", "insert", "patch", "setIamPolicy", "update"];
@@ -55,7 +55,7 @@ async fn measure_built_in_roles() {
         let exists = roles.values().any(|role| role.contains(permission));
         tally.expect("a permission that Remit asks about exists", exists, permission);
         for basic in ["roles/viewer", "roles/editor", "roles/owner"] {
-            if Abilities::of_basic_role(basic).unwrap().surely_includes(permission) {
+            if GoogleAbilities::of_basic_role(basic).unwrap().surely_includes(permission) {
                 let holds = roles[basic].contains(permission);
                 tally.expect("a basic role holds its mark", holds, permission);
             }

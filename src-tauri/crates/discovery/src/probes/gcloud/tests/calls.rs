@@ -28,9 +28,11 @@ async fn each_error_has_its_meaning() {
 async fn a_locked_database_is_tried_once_more() {
     for (locked_calls, succeeds) in [(1, true), (2, false)] {
         let count = AtomicUsize::new(0);
-        let reply = move || match count.fetch_add(1, Ordering::Relaxed) < locked_calls {
-            true => fails(1, "ERROR: gcloud crashed (OperationalError): database is locked"),
-            false => prints("[]"),
+        let reply = move || {
+            if count.fetch_add(1, Ordering::Relaxed) < locked_calls {
+                return fails(1, "ERROR: gcloud crashed (OperationalError): database is locked");
+            }
+            prints("[]")
         };
         let opened = Gcloud::new().on("projects list", reply).open();
         assert_eq!(opened.listing().await.is_ok(), succeeds);

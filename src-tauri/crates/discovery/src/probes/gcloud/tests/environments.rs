@@ -12,8 +12,8 @@ fn ids(listing: &Listing) -> Vec<&str> {
 }
 
 async fn stage(gcloud: Gcloud) -> (Stage, bool) {
-    let verdict = classify(&gcloud.open().grants().await.signs);
-    (verdict.stage, verdict.check)
+    let classification = classify(&gcloud.open().grants().await.signs);
+    (classification.stage, classification.check)
 }
 
 /// https://github.com/nccgroup/ScoutSuite/issues/941

@@ -1,4 +1,4 @@
-//! The probe against a gcloud whose answers are data.
+//! The probe against a fake gcloud.
 
 mod beyond;
 mod built_in;
@@ -11,8 +11,7 @@ use remit_process::fake::{fails, prints};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::probes::beyond::testing::{check, summary};
-use crate::probes::tests::fake::Fake;
+use crate::probes::tests::fake::{Fake, check, summary};
 
 const ANN: &str = "user:ann@fabrikam.example";
 const DEPLOYER: &str = "deployer@fab-dev.iam.gserviceaccount.com";
@@ -26,7 +25,7 @@ type Gcloud = Fake<GoogleCloud>;
 impl Gcloud {
     /// Ann, with one project that has no parent, tags or bindings, and a gcloud without `meta`.
     fn new() -> Self {
-        Self::of(&CLI)
+        Self::of(&PROBE)
             .authenticating(json!({}))
             .prints("auth list", json!([{ "account": "ann@fabrikam.example" }]))
             .prints("config list", json!({}))

@@ -70,6 +70,6 @@ async fn an_apps_token_is_proven_only_by_reading_a_repository() {
     assert!(app().open().listing().await.unwrap().unproven.unwrap().is_refusal());
     let reads = || app().answers("repos/fab/crm", "", repository("fab/crm", "admin"));
     assert_eq!(reads().open().listing().await.unwrap().unproven, None);
-    let access = "unknown; admin, if its token allows";
+    let access = "unknown; admin if its token allows";
     check(reads(), access, &["admin"], &["does not say", "deployment environments"]).await;
 }

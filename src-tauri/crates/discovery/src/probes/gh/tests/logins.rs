@@ -4,7 +4,7 @@ use super::*;
 async fn hosts_come_from_settings_and_variables_and_never_from_a_remote() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hosts.yml"), "ghe.example:\n  user: ann\n--bad:\n").unwrap();
-    let gh = Gh::of(&CLI)
+    let gh = Gh::of(&PROBE)
         .variable("GH_CONFIG_DIR", folder.path())
         .variable("GH_HOST", "Fab.GHE.com")
         .variable("GH_TOKEN", "set")
@@ -23,10 +23,10 @@ async fn hosts_come_from_settings_and_variables_and_never_from_a_remote() {
 
 #[tokio::test]
 async fn without_settings_gh_is_asked_for_its_hosts() {
-    let status = |json: Value| Gh::of(&CLI).prints("--json hosts", json).open();
+    let status = |json: Value| Gh::of(&PROBE).prints("--json hosts", json).open();
     let found = status(json!({ "hosts": { "github.com": [{ "state": "error" }] } })).logins().await;
     assert_eq!(found.unwrap()[0].name, "github.com");
     assert_eq!(status(json!({ "hosts": {} })).logins().await.unwrap_err(), Failure::SignedOut);
-    let old = Gh::of(&CLI).fails("--json hosts", "unknown flag: --json").open();
+    let old = Gh::of(&PROBE).fails("--json hosts", "unknown flag: --json").open();
     assert_eq!(old.logins().await.unwrap_err(), Failure::SignedOut);
 }

@@ -1,4 +1,4 @@
-//! The probe against a gh whose answers are data.
+//! The probe against a fake gh.
 
 mod environments;
 mod logins;
@@ -18,7 +18,7 @@ type Gh = Fake<GitHub>;
 impl Gh {
     /// Signed in to github.com, which has nothing.
     fn new() -> Self {
-        let gh = Self::of(&CLI).file(".config/gh/hosts.yml", "github.com:");
+        let gh = Self::of(&PROBE).file(".config/gh/hosts.yml", "github.com:");
         gh.remotes(&[]).fails("", NOT_FOUND)
     }
 

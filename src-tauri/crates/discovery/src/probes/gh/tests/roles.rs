@@ -16,7 +16,7 @@ async fn the_five_roles() {
         ("admin", "admin", ADMIN),
         ("maintain", "maintain", "write (confirmed)"),
         ("push", "write", "write (confirmed)"),
-        ("triage", "triage", "read (inferred); write, in issues and pull requests"),
+        ("triage", "triage", "read (inferred); write in issues and pull requests"),
         ("pull", "read", "read (confirmed)"),
     ];
     for (permission, role, access) in cases {
@@ -54,8 +54,8 @@ async fn a_narrow_scope_that_changes_things_is_shown() {
         Gh::holding([repository("fab/crm", role)])
             .scopes("X-OAuth-Scopes: repo:status, delete_repo")
     };
-    let statuses = "read (inferred); write, in commit statuses";
-    let deletes = format!("{statuses}; write, by deleting the repository");
+    let statuses = "read (inferred); write in commit statuses";
+    let deletes = format!("{statuses}; write by deleting the repository");
     check(with("admin"), &deletes, &["admin"], &["“repo” scope"]).await;
     check(with("push"), statuses, &["write"], &["“repo” scope"]).await;
     check(with("pull"), "read (confirmed)", &["read"], &[]).await;
@@ -66,9 +66,9 @@ async fn a_narrow_scope_that_changes_things_is_shown() {
 #[tokio::test]
 async fn scopes_that_are_absent_or_blank_prove_no_access() {
     let cases = [
-        ("admin", "admin", "unknown; admin, if its token allows"),
-        ("push", "write", "unknown; write, if its token allows"),
-        ("triage", "triage", "unknown; write, in issues if its token allows"),
+        ("admin", "admin", "unknown; admin if its token allows"),
+        ("push", "write", "unknown; write if its token allows"),
+        ("triage", "triage", "unknown; write in issues if its token allows"),
         ("pull", "read", "unknown"),
     ];
     for header in ["X-Accepted-Oauth-Scopes: repo", "X-Oauth-Scopes: ", "X-Oauth-Scopes: , "] {
@@ -81,7 +81,7 @@ async fn scopes_that_are_absent_or_blank_prove_no_access() {
 
 #[tokio::test]
 async fn an_archived_repository_can_only_be_read_until_an_admin_unarchives_it() {
-    let access = "read (inferred); admin, once it unarchives the repository";
+    let access = "read (inferred); admin once it unarchives the repository";
     check(admin_with("archived", json!(true)), access, &["admin"], &["archived"]).await;
     let mut pushed_to = repository("fab/crm", "push");
     pushed_to["archived"] = json!(true);

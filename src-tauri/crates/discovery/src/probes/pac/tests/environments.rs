@@ -8,9 +8,10 @@ const REJECTED: &str = "Error: An unknown argument --json was passed.";
 async fn stages(replies: &[(&str, &str)]) -> Vec<String> {
     let listed = pac(replies).listing().await.unwrap().environments;
     let stage = |it: &ListedEnvironment| {
-        let verdict = classify(&it.signs);
-        let mark = if verdict.check && !verdict.stage.is_guarded() { "?" } else { "" };
-        format!("{}: {}{mark}", it.name, verdict.stage.label())
+        let classification = classify(&it.signs);
+        let mark =
+            if classification.check && !classification.stage.is_guarded() { "?" } else { "" };
+        format!("{}: {}{mark}", it.name, classification.stage.label())
     };
     listed.iter().map(stage).collect()
 }

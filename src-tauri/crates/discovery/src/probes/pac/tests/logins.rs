@@ -44,7 +44,7 @@ fn rows_are_read_in_both_layouts() {
     ];
     for (printed, expected) in cases {
         let profile = &parse(&printed).unwrap()[0];
-        let label = profile.login(&Details::default()).label;
+        let label = profile.login(&ProfileDetails::default()).label;
         assert_eq!(format!("{label} | {}", profile.environment_name), expected);
         assert_eq!((profile.user.as_str(), profile.environment_url.as_deref()), (USER, Some(URL)));
     }
@@ -159,12 +159,12 @@ async fn a_profile_switched_while_the_user_chooses_gets_no_call() {
             let login = pac.logins().await.unwrap().remove(0);
             if is_before_listing {
                 switch().await;
-                assert_eq!(pac.probe.environments(&login).await.err(), Some(Failure::Switched));
+                assert_eq!(pac.steps.environments(&login).await.err(), Some(Failure::Switched));
                 assert_eq!(pac.calls_with(""), ["auth list", "auth who", "auth list"]);
             } else {
-                let listed = pac.probe.environments(&login).await.unwrap().environments.remove(0);
+                let listed = pac.steps.environments(&login).await.unwrap().environments.remove(0);
                 switch().await;
-                let grants = pac.probe.roles(&login, &listed).await;
+                let grants = pac.steps.roles(&login, &listed).await;
                 assert_eq!(grants.notes, [Failure::Switched.note("Its roles")]);
                 assert_eq!(pac.calls_with("fetch"), [""; 0]);
             }
@@ -178,7 +178,7 @@ async fn an_unchanged_file_saves_asking_again_however_long_the_user_takes() {
     write_profiles(&pac, 0);
     let login = pac.logins().await.unwrap().remove(0);
     tokio::time::sleep(Duration::from_secs(600)).await;
-    pac.probe.environments(&login).await.unwrap();
+    pac.steps.environments(&login).await.unwrap();
     assert_eq!(pac.calls_with("auth list").len(), 1);
 }
 

@@ -1,4 +1,4 @@
-//! The probe against a pac whose answers are data. Whole layouts are in the command line's tests.
+//! The probe against a fake pac. Whole layouts are in the command line's tests.
 
 mod calls;
 mod environments;
@@ -30,7 +30,7 @@ impl Pac {
     /// Robin, with one sandbox.
     fn new() -> Self {
         let own = json!({"FriendlyName": "Fab Dev", "EnvironmentIdentifier": {"Id": DEV}, "EnvironmentUrl": URL});
-        Self::of(&CLI)
+        Self::of(&PROBE)
             .fails("", "Error: Not a valid command.")
             .says("auth list", format!("[1] * UNIVERSAL {USER} Public User Fab Dev {URL}/"))
             .says("auth who", format!("Tenant Id: {TENANT}\nEntra ID Object Id: {OBJECT}"))

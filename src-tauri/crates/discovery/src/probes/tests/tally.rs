@@ -1,39 +1,9 @@
-//! What the tests of Azure's, Google Cloud's and AWS's roles share.
+//! Counts for `scripts/measure-roles`.
 
 use std::collections::BTreeMap;
 
-use remit_model::{Access, Beyond, Reach};
+use remit_model::{Access, Reach};
 
-use crate::probes::Grants;
-use crate::probes::tests::fake::{Fake, summaries};
-
-/// As in `read (inferred); write in resource group app`.
-pub(in crate::probes) fn summary(reach: &Reach) -> String {
-    let mut parts = vec![Reach { beyond: Vec::new(), ..reach.clone() }.describe()];
-    for Beyond { access, can_read_secrets, limit } in &reach.beyond {
-        let secrets = if *can_read_secrets { " and secrets" } else { "" };
-        parts.push(format!("{}{secrets} {limit}", access.word()));
-    }
-    parts.join("; ")
-}
-
-/// The access as [`summary`] words it, the active roles, and a part of each note.
-pub(in crate::probes) async fn check<P>(
-    fake: Fake<P>,
-    access: &str,
-    roles: &[&str],
-    notes: &[&str],
-) -> Grants {
-    let grants = fake.open().grants().await;
-    assert_eq!(summary(&grants.reach), access);
-    assert_eq!(summaries(&grants), roles);
-    let notes_match = grants.notes.len() == notes.len()
-        && grants.notes.iter().zip(notes).all(|(note, part)| note.contains(part));
-    assert!(notes_match, "expected {notes:?} in {:#?}", grants.notes);
-    grants
-}
-
-/// Counts for a measurement over many roles.
 #[derive(Default)]
 pub(in crate::probes) struct Tally {
     results: BTreeMap<String, usize>,

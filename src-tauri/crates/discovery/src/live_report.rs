@@ -2,24 +2,24 @@
 
 use std::sync::Mutex;
 
-use remit_model::{Error, Result, lock};
+use remit_model::{Environment, Error, Result, lock};
 use remit_process::Failure;
 use tokio::sync::watch;
 
-use super::{Environment, LoginReport, Report, Status, Step, Trouble};
-use crate::probes::{Cli, Listing, Login};
+use super::{LoginReport, Report, Status, Step, Trouble};
+use crate::probes::{Listing, Login, Probe};
 
-/// The report, and the bell that rings when it changes.
-pub(super) struct Board {
-    cli: &'static Cli,
+/// Every change to the report is announced, so that the window can show progress.
+pub(super) struct LiveReport {
+    probe: &'static Probe,
     report: Mutex<Report>,
     changed: watch::Sender<()>,
 }
 
-impl Board {
-    pub(crate) fn new(cli: &'static Cli, changed: watch::Sender<()>) -> Self {
+impl LiveReport {
+    pub(crate) fn new(probe: &'static Probe, changed: watch::Sender<()>) -> Self {
         let report = Report {
-            cli: cli.program.name,
+            cli: probe.program.name,
             status: Status::Skipped,
             step: working("Looking for logins", 0),
             trouble: None,
@@ -29,7 +29,7 @@ impl Board {
             notes: Vec::new(),
             commands: Vec::new(),
         };
-        Self { cli, report: Mutex::new(report), changed }
+        Self { probe, report: Mutex::new(report), changed }
     }
 
     pub(crate) fn report(&self) -> Report {
@@ -42,15 +42,16 @@ impl Board {
 
     pub(crate) fn update<T>(&self, change: impl FnOnce(&mut Report) -> T) -> T {
         let mut report = lock(&self.report);
-        let outcome = change(&mut report);
+        let result = change(&mut report);
         let best_login = report.logins.iter().map(|login| login.status).min();
         report.status = best_login
             .or(report.trouble.as_ref().map(|trouble| trouble.status))
             .unwrap_or(Status::Skipped);
         self.changed.send_replace(());
-        outcome
+        result
     }
 
+    /// Fails unless the survey is waiting at `from`, so that no step is taken early or twice.
     pub(crate) fn start_step(&self, from: &Step, doing: &str, total: usize) -> Result<()> {
         self.update(|report| {
             if report.step != *from {
@@ -66,7 +67,7 @@ impl Board {
     pub(crate) fn stop(&self, failure: &Failure) {
         self.update(|report| {
             report.step = Step::Done;
-            report.trouble = Some(Trouble::new(failure, self.cli, self.cli.sign_in));
+            report.trouble = Some(Trouble::new(failure, self.probe, self.probe.sign_in));
         });
     }
 
@@ -82,9 +83,13 @@ impl Board {
             else {
                 return;
             };
-            let failure = listing.as_ref().map_or_else(Some, |listing| listing.unproven.as_ref());
+            let failure = match listing {
+                Ok(listing) => listing.unproven.as_ref(),
+                Err(failure) => Some(failure),
+            };
             shown.picked = true;
-            shown.trouble = failure.map(|failure| Trouble::new(failure, self.cli, &login.sign_in));
+            shown.trouble =
+                failure.map(|failure| Trouble::new(failure, self.probe, &login.sign_in));
             shown.status = shown.trouble.as_ref().map_or(Status::Ready, |trouble| trouble.status);
             if let Ok(listing) = listing {
                 shown.identity = listing.identity.clone();

@@ -2,8 +2,8 @@
 
 use remit_process::Output;
 
-use super::profiles::{self, Details, Profile};
-use super::{answers, listings};
+use super::profiles::{self, PacProfile, ProfileDetails};
+use super::{listings, query_output};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Tables {
@@ -14,10 +14,10 @@ pub struct Tables {
     pub addresses: Vec<String>,
 }
 
-pub fn read(stdout: &str, user: &str) -> Tables {
+pub fn pac_tables(stdout: &str, user: &str) -> Tables {
     let output = Output { exit: Some(0), stdout: stdout.to_owned(), stderr: String::new() };
     let mut tables = Tables::default();
-    let details = Details::parse(stdout).unwrap_or_default();
+    let details = ProfileDetails::parse(stdout).unwrap_or_default();
     for profile in profiles::parse(stdout).unwrap_or_default() {
         let login = profile.login(&details);
         tables.names.extend([login.label, login.detail, profile.environment_name]);
@@ -27,16 +27,16 @@ pub fn read(stdout: &str, user: &str) -> Tables {
 
     let [own, administered] =
         [listings::from_json, listings::from_text].map(|it| it(&output).unwrap_or_default());
-    for listed in listings::merge(&own, &administered, &Profile::default()) {
+    for listed in listings::merge(&own, &administered, &PacProfile::default()) {
         tables.names.push(listed.name);
         tables.ids.push(listed.id);
         tables.addresses.extend(listed.url);
     }
-    for row in answers::roles(&output, user).unwrap_or_default() {
+    for row in query_output::roles(&output, user).unwrap_or_default() {
         tables.names.push(row.name);
         tables.ids.push(row.id);
     }
-    for row in answers::privileges(&output, user).unwrap_or_default() {
+    for row in query_output::privileges(&output, user).unwrap_or_default() {
         tables.ids.extend(row.ids);
     }
     tables

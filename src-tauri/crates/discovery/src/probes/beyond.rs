@@ -1,12 +1,10 @@
 //! Gathers what a login can do beyond its level, and keeps the list short.
 
-#[cfg(test)]
-pub(super) mod testing;
-
 use std::collections::BTreeMap;
 
-use remit_model::{Access, Beyond, Certainty, Reach, Role, Via, plain};
+use remit_model::{Access, Beyond, Reach, Role, Via, plain};
 
+use super::direct_role;
 use super::verbs::Effect;
 
 /// More places of one kind than this are counted, and not named.
@@ -53,16 +51,17 @@ impl Ceiling {
 
 /// A grant that the level leaves out.
 #[derive(Debug, Clone)]
-pub(super) struct Extra {
+pub(super) struct ExtraGrant {
     pub ceiling: Ceiling,
     pub reads_secrets: bool,
     /// As in `in resource group app`.
     pub limit: String,
-    /// Stands for many of its kind, as in `in {count} resource groups`.
+    /// What to say in place of `limit` if there are many of its kind, as in `in {count} resource
+    /// groups`.
     pub plural: Option<String>,
 }
 
-impl Extra {
+impl ExtraGrant {
     pub(super) fn new(ceiling: Ceiling, limit: &str) -> Self {
         Self { ceiling, reads_secrets: false, limit: limit.to_owned(), plural: None }
     }
@@ -78,11 +77,15 @@ impl Extra {
     }
 }
 
-/// Strongest first. Call it once the level and its flags are set.
-pub(super) fn add_extras(reach: &mut Reach, mut extras: Vec<Extra>) {
+/// Puts beside the level those grants that add to it, strongest first. Call it once the level and
+/// its flags are set.
+///
+/// Grants with one limit become one. Many of a kind are counted: Contributor on four resource
+/// groups gives "write, in 4 resource groups". The level itself is never raised.
+pub(super) fn add_extras(reach: &mut Reach, mut extras: Vec<ExtraGrant>) {
     extras.sort_by_key(|extra| std::cmp::Reverse(extra.ceiling));
     let mut kept: Vec<(Beyond, Option<String>)> = Vec::new();
-    for Extra { ceiling, reads_secrets, limit, plural } in extras {
+    for ExtraGrant { ceiling, reads_secrets, limit, plural } in extras {
         let Some(access) = ceiling.shown_beside(reach.access) else { continue };
         let reads_secrets = reads_secrets && !reach.can_read_secrets;
         let limit = plain(&limit.replace(',', " "));
@@ -122,17 +125,7 @@ fn would_show(reach: &Reach, more: &Beyond) -> bool {
 }
 
 /// Stands for whatever gives a level that the platform proves without naming a role.
-pub(super) fn unnamed_role(scope: &str, permits: String, evidence: String) -> Role {
-    Role {
-        name: "Unnamed role".to_owned(),
-        scope: scope.to_owned(),
-        scope_id: None,
-        environment_wide: true,
-        via: Via::Unknown,
-        route: "from the login’s permissions".to_owned(),
-        certainty: Certainty::Confirmed,
-        condition: None,
-        permits,
-        evidence,
-    }
+pub(super) fn unnamed_role(scope: &str, permits: &str, evidence: String) -> Role {
+    let route = "from the login’s permissions".to_owned();
+    Role { via: Via::Unknown, route, ..direct_role("Unnamed role", scope, permits, evidence) }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use remit_model::{Entry, Named};
+use remit_model::{Entry, Environment, Named};
 
-use super::memory::cli_of;
-use super::{Environment, Status};
+use super::Status;
+use super::remembered::cli_of;
 use crate::probes::Listing;
 
 #[derive(Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct SurveyResult {
     /// What stopped the CLI as a whole, as a sentence.
     pub trouble: Option<String>,
     pub logins: Vec<LoginResult>,
-    /// Every environment on offer, the active ones first. These and `ticks` have the keys of
+    /// Every environment on offer, the active ones first. These and `ticks` go by the keys of
     /// [`RememberedChoices`](super::RememberedChoices).
     pub listed: Vec<String>,
     pub ticks: BTreeMap<String, bool>,
@@ -39,6 +39,7 @@ pub struct LoginResult {
     pub reached: Option<ListingSummary>,
 }
 
+/// What a login that answered said of itself and its environments.
 #[derive(Clone, PartialEq)]
 pub struct ListingSummary {
     pub auth: Named,
@@ -59,12 +60,12 @@ impl ListingSummary {
 }
 
 impl DiscoveryResult {
-    /// Those that ran. One may come more than once.
+    /// The CLIs that ran. One may come more than once.
     pub fn clis(&self) -> impl Iterator<Item = &'static str> {
         self.surveys.iter().map(|survey| survey.cli).chain(self.findings.iter().map(|it| it.cli))
     }
 
-    /// Both have exactly the same from this CLI.
+    /// Whether both results have exactly the same from this CLI.
     pub fn agrees_on(&self, cli: &str, other: &Self) -> bool {
         let is_its = |found: &&Environment| found.cli == cli;
         self.survey(cli) == other.survey(cli)
@@ -81,7 +82,11 @@ impl DiscoveryResult {
         self.surveys.iter().find(|survey| survey.cli == cli)
     }
 
-    /// `None` means that it is gone: its own login answered in full, and did not list it.
+    /// For an entry that is not among the findings: why that proves nothing, as a sentence such as
+    /// "Its login was not picked."
+    ///
+    /// `None` means that the environment is gone: its own login answered in full, and did not list
+    /// it.
     pub fn why_not_checked(&self, entry: &Entry) -> Option<String> {
         let own_cli = cli_of(entry);
         let surveys = self.surveys.iter().filter(|it| own_cli.is_none_or(|cli| cli == it.cli));
@@ -117,7 +122,7 @@ impl SurveyResult {
         let own = || self.logins.iter().filter(|login| login.saved_as.same_as(saved));
         let picked = || own().filter(|login| login.status.is_some());
         let answered = picked().filter(|login| login.status == Some(Status::Ready));
-        let answers: Vec<&ListingSummary> =
+        let listings: Vec<&ListingSummary> =
             answered.filter_map(|login| login.reached.as_ref()).collect();
         let is_same_kind = |reached: &&ListingSummary| {
             entry.auth.as_ref().is_none_or(|auth| auth.same_as(&reached.auth))
@@ -136,13 +141,13 @@ impl SurveyResult {
             own().find_map(|login| login.unusable.clone()).or(reason("Its login was not picked."))
         } else if picked().any(LoginResult::has_expired) {
             reason(EXPIRED)
-        } else if answers.len() < picked().count() {
+        } else if listings.len() < picked().count() {
             reason("Its login did not answer.")
-        } else if !answers.iter().any(is_same_kind) {
+        } else if !listings.iter().any(is_same_kind) {
             reason("Its login is another identity than the one in the file.")
         } else if saved.name.as_deref() == Some("default") {
             reason("Its login is called “default”, which may be another one on this computer.")
-        } else if !answers.iter().all(|reached| reached.is_complete) {
+        } else if !listings.iter().all(|reached| reached.is_complete) {
             reason("Its login’s list of environments was incomplete.")
         } else if entry.id.is_none() && entry.url.is_none() {
             reason("The file gives no id or URL to know it by.")

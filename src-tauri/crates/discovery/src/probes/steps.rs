@@ -1,0 +1,157 @@
+//! The three steps of every probe, and what each gives back.
+
+use async_trait::async_trait;
+use remit_model::{Access, ActionId, Beyond, Certainty, Named, Reach, Role, Sign, Via};
+use remit_process::Failure;
+
+use super::Claims;
+
+/// Environments listed per CLI.
+pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;
+
+/// The three steps of discovery. Each narrows what the next may touch.
+#[async_trait]
+pub(crate) trait ProbeSteps: Send + Sync {
+    /// From local state only: the user has not yet said which client this engagement is for.
+    async fn logins(&self) -> Result<Vec<Login>, Failure>;
+
+    /// Proves a picked login with a live call and lists what it reaches.
+    async fn environments(&self, login: &Login) -> Result<Listing, Failure>;
+
+    /// Cannot fail: what is unreadable becomes a note, and the access unknown.
+    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants;
+
+    /// If so, roles are never read for an environment that is not ticked.
+    fn reading_roles_has_side_effects(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Login {
+    /// Unique within its CLI.
+    pub name: String,
+    /// Further names that `--login` accepts.
+    pub aliases: Vec<String>,
+    pub label: String,
+    pub detail: String,
+    /// As the file records it.
+    pub saved_as: Named,
+    /// What the user would type to renew it. Built only from validated values.
+    pub sign_in: String,
+    /// Why it cannot be probed.
+    pub unusable: Option<String>,
+    /// What the user would type to make it usable. Built only from validated values.
+    pub switch: Option<String>,
+    /// Why it is probed only when picked by name, even if it is the only one.
+    pub caution: Option<String>,
+}
+
+impl Login {
+    /// One that can be picked, and is labelled by its name.
+    pub(super) fn new(name: &str, detail: String, saved_as: Named, sign_in: String) -> Self {
+        let (name, label, aliases) = (name.to_owned(), name.to_owned(), Vec::new());
+        let (unusable, switch, caution) = (None, None, None);
+        Self { name, aliases, label, detail, saved_as, sign_in, unusable, switch, caution }
+    }
+}
+
+/// What step two learns about one login.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// Names the user or principal. Shown, never saved.
+    pub identity: String,
+    /// The kind of identity, as the file records it.
+    pub auth: Named,
+    pub environments: Vec<ListedEnvironment>,
+    pub claims: Option<Claims>,
+    pub notes: Vec<String>,
+    /// Set when environments are known although no live call succeeded.
+    pub unproven: Option<Failure>,
+    /// Nothing cut the list short, so the login does not reach what is missing from it.
+    pub is_complete: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ListedEnvironment {
+    pub id: String,
+    pub name: String,
+    pub url: Option<String>,
+    /// The CLI's default, or a remote of the project.
+    pub active: bool,
+    /// A word or two beside it in the list.
+    pub remark: Option<String>,
+    pub signs: Vec<Sign>,
+}
+
+/// What step three learns about one login in one environment.
+#[derive(Debug, Default)]
+pub(crate) struct Grants {
+    pub reach: Reach,
+    /// A role short of admin that is still meant for everything in the broad set.
+    pub earns_broad_set: bool,
+    pub roles: Vec<Role>,
+    /// Ids in the catalogue that the roles do not cover, whatever the level. None is drafted.
+    pub uncovered: Vec<ActionId>,
+    pub eligible: Vec<Role>,
+    /// Signs of its stage, beyond those of the listing.
+    pub signs: Vec<Sign>,
+    pub notes: Vec<String>,
+}
+
+impl Grants {
+    /// Unknown access, and why.
+    pub(crate) fn unknown(note: impl Into<String>) -> Self {
+        Self { notes: vec![note.into()], ..Self::default() }
+    }
+
+    /// Where `what` might have said that the environment is production.
+    pub(crate) fn unsure_of(mut self, what: &'static str) -> Self {
+        self.signs.push(Sign::Unread(what));
+        self
+    }
+
+    /// For a frozen environment, such as a disabled subscription. A login that could change it
+    /// becomes a reader with a write beside its level, and `limit` says what is left: "only to
+    /// delete".
+    pub(super) fn cap_at_reading(&mut self, note: impl Into<String>, limit: &str) {
+        let Reach { access, certainty, beyond, .. } = std::mem::take(&mut self.reach);
+        self.reach = Reach { access: access.min(Access::Read), certainty, ..Reach::default() };
+        let changes = beyond.iter().filter(|more| more.may_write()).map(|more| more.access);
+        let own = Some(access).filter(|access| *access >= Access::Write);
+        if let Some(most) = changes.chain(own).max() {
+            self.reach.add_beyond(limited(most.min(Access::Write), limit));
+        }
+        self.notes.push(note.into());
+    }
+}
+
+/// A level with no flags yet. An unknown level has no certainty.
+pub(super) fn reach_at(access: Access, certainty: Certainty) -> Reach {
+    Reach {
+        access,
+        certainty: (access != Access::Unknown).then_some(certainty),
+        ..Reach::default()
+    }
+}
+
+/// A role that the login certainly holds, itself, on the whole environment.
+pub(super) fn direct_role(name: &str, scope: &str, permits: &str, evidence: String) -> Role {
+    Role {
+        name: name.to_owned(),
+        scope: scope.to_owned(),
+        scope_id: None,
+        environment_wide: true,
+        via: Via::Direct,
+        route: "direct".to_owned(),
+        certainty: Certainty::Confirmed,
+        condition: None,
+        permits: permits.to_owned(),
+        evidence,
+    }
+}
+
+/// A grant beyond the level that reads no secrets, as in `write, in resource group app`.
+pub(super) fn limited(access: Access, limit: &str) -> Beyond {
+    Beyond { access, can_read_secrets: false, limit: limit.trim().to_owned() }
+}
