@@ -23,11 +23,11 @@ fn read(text: &str) -> Tables {
 
 fn seeds() -> Vec<String> {
     let transcript = seeds::files("discovery/src/probes/pac/sample/transcript.txt", "").concat();
-    let answers = transcript.split("\n$ ").filter_map(|call| Some(call.split_once('\n')?.1.into()));
+    let outputs = transcript.split("\n$ ").filter_map(|call| Some(call.split_once('\n')?.1.into()));
     let listing = "Active Display Name Environment ID Environment URL Type Organization ID\n\
         *      Sales\nDev fab00011-5b7d-4f20-8c46-a1e9037d2b84 https://dev.crm.dynamics.com/ Sandbox \
         fab00001-2d94-4e07-b6a8-91c3f5d7e022\n";
-    answers
+    outputs
         .chain([listing.into()])
         .chain(seeds::literals("discovery/src/probes/pac/tests"))
         .collect()

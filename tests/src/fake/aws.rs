@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Reply, Script, random_secret};
+use super::{FakeCli, Reply, random_secret};
 use crate::sandbox::{Sandbox, write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +50,13 @@ echo "{\"EvaluationResults\":[${results#,}]}""#;
 
 /// Installs aws, in place of any earlier one, and returns the secret in its credentials file.
 pub fn aws(sandbox: &Sandbox, scenario: Aws) -> String {
-    let (script, secret) = aws_script(sandbox, scenario);
-    script.install(sandbox, &sandbox.bin().join("aws"));
+    let (fake_cli, secret) = aws_cli(sandbox, scenario);
+    fake_cli.install(sandbox, &sandbox.bin().join("aws"));
     secret
 }
 
-/// Writes the profiles, and leaves the script for a test to add rules to and install.
-pub fn aws_script(sandbox: &Sandbox, scenario: Aws) -> (Script, String) {
+/// Writes the profiles, and leaves the fake for a test to add rules to and install.
+pub fn aws_cli(sandbox: &Sandbox, scenario: Aws) -> (FakeCli, String) {
     let profiles = profiles(scenario);
     let secret = random_secret(40);
     let keys = profiles.iter().filter(|it| it.role.is_some()).map(|Profile { name, .. }| {
@@ -65,14 +65,14 @@ pub fn aws_script(sandbox: &Sandbox, scenario: Aws) -> (Script, String) {
     write(&sandbox.home().join(".aws/config"), String::from_iter(profiles.iter().map(settings)));
     write(&sandbox.home().join(".aws/credentials"), String::from_iter(keys));
 
-    let script = profiles.iter().fold(shared_replies(), serve);
-    let script = match scenario {
-        Aws::Expired => script.on("*", Reply::fail(255, EXPIRED)),
-        Aws::Offline => script.on("*", Reply::fail(255, OFFLINE)),
-        Aws::Garbage => script.on("*", Reply::garbage()),
-        _ => script,
+    let fake_cli = profiles.iter().fold(shared_replies(), serve);
+    let fake_cli = match scenario {
+        Aws::Expired => fake_cli.on("*", Reply::fail(255, EXPIRED)),
+        Aws::Offline => fake_cli.on("*", Reply::fail(255, OFFLINE)),
+        Aws::Garbage => fake_cli.on("*", Reply::garbage()),
+        _ => fake_cli,
     };
-    (script, secret)
+    (fake_cli, secret)
 }
 
 fn profiles(scenario: Aws) -> Vec<Profile> {
@@ -111,8 +111,8 @@ fn settings(Profile { name, account, policy, role, .. }: &Profile) -> String {
     format!("[profile {name}]\nregion = eu-west-1\n{how}\n\n")
 }
 
-fn shared_replies() -> Script {
-    let script = Script::default()
+fn shared_replies() -> FakeCli {
+    let fake_cli = FakeCli::default()
         .on("iam list-role-policies *", Reply::print(json!({ "PolicyNames": [] })))
         .on("iam get-policy *", Reply::print(json!({ "Policy": { "DefaultVersionId": "v1" } })));
     let texts = [
@@ -120,14 +120,14 @@ fn shared_replies() -> Script {
         (POWER_USER, "NotAction", json!(["iam:*", "organizations:*", "account:*"])),
         (READ_ONLY, "Action", json!(["*:List*", "*:Describe*", "iam:Get*", "ssm:Get*"])),
     ];
-    texts.into_iter().fold(script, |script, (policy, key, actions)| {
+    texts.into_iter().fold(fake_cli, |fake_cli, (policy, key, actions)| {
         let text = json!({ "Statement": [{ "Effect": "Allow", key: actions, "Resource": "*" }] });
         let reply = Reply::print(json!({ "PolicyVersion": { "Document": text } }));
-        script.on(&format!("iam get-policy-version */{policy} *"), reply)
+        fake_cli.on(&format!("iam get-policy-version */{policy} *"), reply)
     })
 }
 
-fn serve(script: Script, Profile { name, alias, account, policy, role }: &Profile) -> Script {
+fn serve(fake_cli: FakeCli, Profile { name, alias, account, policy, role }: &Profile) -> FakeCli {
     let (path, role) = match role {
         Some(role) => ("", (*role).to_owned()),
         None => (
@@ -159,7 +159,7 @@ fn serve(script: Script, Profile { name, alias, account, policy, role }: &Profil
     let simulator = Reply::shell(format!("denied='{denied}'\n{SIMULATOR}"));
     let replies = answers.map(|(command, answer)| (command, Reply::print(answer)));
     let replies = replies.into_iter().chain([("iam simulate-principal-policy", simulator)]);
-    replies.fold(script, |script, (command, reply)| {
-        script.on(&format!("{command} * --profile {name}"), reply)
+    replies.fold(fake_cli, |fake_cli, (command, reply)| {
+        fake_cli.on(&format!("{command} * --profile {name}"), reply)
     })
 }

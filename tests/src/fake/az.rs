@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, Script, jwt, seconds_now};
+use super::{FakeCli, Reply, jwt, seconds_now};
 use crate::loopback::azure::roles::ROLES;
 use crate::loopback::azure::*;
 use crate::sandbox::Sandbox;
@@ -26,16 +26,16 @@ pub enum Az {
 }
 
 /// Its id and name.
-type Subscription = (String, String);
+type IdAndName = (String, String);
 
-struct Tenant {
+struct FakeTenant {
     id: &'static str,
     name: &'static str,
     user: &'static str,
 }
 
-const FABRIKAM: Tenant = Tenant { id: HOME_TENANT, name: "Fabrikam", user: USER_OID };
-const CONTOSO: Tenant = Tenant { id: GUEST_TENANT, name: "Contoso", user: USER_GUEST_OID };
+const FABRIKAM: FakeTenant = FakeTenant { id: HOME_TENANT, name: "Fabrikam", user: USER_OID };
+const CONTOSO: FakeTenant = FakeTenant { id: GUEST_TENANT, name: "Contoso", user: USER_GUEST_OID };
 
 const EXPIRED: &str = "ERROR: AADSTS700082: The refresh token has expired due to inactivity.\n\
     Run the command below to authenticate interactively:\naz logout\naz login";
@@ -44,47 +44,47 @@ const OFFLINE: &str = "ERROR: HTTPSConnectionPool(host='management.azure.com', p
 
 /// Installs az, in place of any earlier one, and returns the token that it issues for Fabrikam.
 pub fn az(sandbox: &Sandbox, scenario: Az) -> String {
-    let (script, token) = az_script(scenario);
-    script.install(sandbox, &sandbox.bin().join("az"));
+    let (fake_cli, token) = az_cli(scenario);
+    fake_cli.install(sandbox, &sandbox.bin().join("az"));
     token
 }
 
 /// The same, for a test to add rules to.
-pub fn az_script(scenario: Az) -> (Script, String) {
+pub fn az_cli(scenario: Az) -> (FakeCli, String) {
     let token = token(&FABRIKAM);
     let numbered =
         |count| (0..count).map(|n| (format!("{}{n:012}", &FAB_DEV[..24]), format!("fab-app-{n}")));
     let named = |(id, name): (&str, &str)| (id.to_owned(), name.to_owned());
-    let own: Vec<Subscription> = match scenario {
+    let own: Vec<IdAndName> = match scenario {
         Az::Many(count) => numbered(count).collect(),
         _ => [(FAB_DEV, "fab-dev"), (FAB_UAT, "fab-uat"), (FAB_PROD, "fab-prod")].map(named).into(),
     };
-    let mut script = serve(Script::default(), &FABRIKAM, &own, &token);
+    let mut fake_cli = serve(FakeCli::default(), &FABRIKAM, &own, &token);
     let mut listed = accounts(&FABRIKAM, &own);
     if scenario == Az::TwoTenants {
         let theirs = [named((CONTOSO_TEST, "contoso-test"))];
-        script = serve(script, &CONTOSO, &theirs, &self::token(&CONTOSO));
+        fake_cli = serve(fake_cli, &CONTOSO, &theirs, &self::token(&CONTOSO));
         listed.extend(accounts(&CONTOSO, &theirs));
     }
-    let script = script.on("account list *", Reply::print(json!(listed)));
-    let script = match scenario {
-        Az::OneTenant | Az::TwoTenants | Az::Many(_) => script,
-        Az::SignedOut => script
+    let fake_cli = fake_cli.on("account list *", Reply::print(json!(listed)));
+    let fake_cli = match scenario {
+        Az::OneTenant | Az::TwoTenants | Az::Many(_) => fake_cli,
+        Az::SignedOut => fake_cli
             .on("*", Reply::fail(1, "ERROR: Please run 'az login' to setup account."))
             .on("account list *", Reply::print("[]")),
-        Az::Expired => script
+        Az::Expired => fake_cli
             .on("account get-access-token *", Reply::fail(1, EXPIRED))
             .on("rest *", Reply::fail(1, EXPIRED)),
-        Az::Offline => script.on("rest *", Reply::fail(1, OFFLINE)),
-        Az::Hanging => script.on("*", Reply::hang()),
-        Az::HangingOnRoles => script.on("*/roleAssignments *", Reply::hang()),
-        Az::Garbage => script.on("*", Reply::garbage()),
+        Az::Offline => fake_cli.on("rest *", Reply::fail(1, OFFLINE)),
+        Az::Hanging => fake_cli.on("*", Reply::hang()),
+        Az::HangingOnRoles => fake_cli.on("*/roleAssignments *", Reply::hang()),
+        Az::Garbage => fake_cli.on("*", Reply::garbage()),
     };
-    (script, token)
+    (fake_cli, token)
 }
 
-fn accounts(tenant: &Tenant, subscriptions: &[Subscription]) -> Vec<Value> {
-    let account = |(id, name): &Subscription| {
+fn accounts(tenant: &FakeTenant, subscriptions: &[IdAndName]) -> Vec<Value> {
+    let account = |(id, name): &IdAndName| {
         json!({
             "cloudName": "AzureCloud",
             "id": id,
@@ -101,7 +101,7 @@ fn accounts(tenant: &Tenant, subscriptions: &[Subscription]) -> Vec<Value> {
     subscriptions.iter().map(account).collect()
 }
 
-fn token(tenant: &Tenant) -> String {
+fn token(tenant: &FakeTenant) -> String {
     let now = seconds_now();
     jwt(&json!({
         "aud": "https://management.core.windows.net/",
@@ -121,28 +121,28 @@ fn token(tenant: &Tenant) -> String {
 }
 
 fn serve(
-    mut script: Script,
-    tenant: &Tenant,
-    subscriptions: &[Subscription],
+    mut fake_cli: FakeCli,
+    tenant: &FakeTenant,
+    subscriptions: &[IdAndName],
     token: &str,
-) -> Script {
+) -> FakeCli {
     let list = |items: Vec<Value>| Reply::print(json!({ "value": items }));
     for (id, name) in subscriptions {
         let issued = json!({ "accessToken": token, "subscription": id, "tenant": tenant.id });
         let live = json!({ "subscriptionId": id, "displayName": name, "state": "Enabled" });
         let route = |end: &str| format!("rest */subscriptions/{id}/providers/*/{end} *");
         let eligible = (id == FAB_DEV).then(|| grant(USER_OID, OWNER, &scope_of(id)));
-        script = script
+        fake_cli = fake_cli
             .on(&format!("account get-access-token --subscription {id} *"), Reply::print(issued))
             .on(&format!("rest */subscriptions/{id} *"), Reply::print(live))
             .on(&route("roleAssignments"), list(assignments(id)))
             .on(&route("denyAssignments"), list(Vec::new()))
             .on(&route("roleEligibilityScheduleInstances"), list(Vec::from_iter(eligible)));
         for role in ROLES {
-            script = script.on(&route(role.id), Reply::print(role.to_json(id)));
+            fake_cli = fake_cli.on(&route(role.id), Reply::print(role.to_json(id)));
         }
     }
-    script
+    fake_cli
 }
 
 fn assignments(subscription: &str) -> Vec<Value> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, Script};
+use super::{FakeCli, Reply};
 use crate::loopback::gcloud::permissions::of_basic_role;
 use crate::sandbox::Sandbox;
 
@@ -34,20 +34,20 @@ const OFFLINE: &str = "ERROR: (gcloud.projects.list) There was a problem refresh
 
 /// Installs gcloud, in place of any earlier one.
 pub fn gcloud(sandbox: &Sandbox, scenario: Gcloud) {
-    gcloud_script(scenario).install(sandbox, &sandbox.bin().join("gcloud"));
+    gcloud_cli(scenario).install(sandbox, &sandbox.bin().join("gcloud"));
 }
 
 /// The same, for a test to add rules to.
-pub fn gcloud_script(scenario: Gcloud) -> Script {
+pub fn gcloud_cli(scenario: Gcloud) -> FakeCli {
     let ids: Vec<String> = match scenario {
         Gcloud::Many(count) => (1..=count).map(|at| format!("fab-app-{at:03}-dev")).collect(),
         _ => vec!["fab-web-dev".into(), "fab-web-prod".into()],
     };
     let mut logins = vec![("fabrikam", ANN, ids.first().map(String::as_str))];
-    let mut script = fabrikam(&ids);
+    let mut fake_cli = fabrikam(&ids);
     if scenario == Gcloud::TwoClients {
         logins.push(("contoso", ANN_AT_CONTOSO, Some("contoso-shop-test")));
-        script = contoso(script);
+        fake_cli = contoso(fake_cli);
     }
     if scenario == Gcloud::SignedOut {
         logins.clear();
@@ -57,19 +57,19 @@ pub fn gcloud_script(scenario: Gcloud) -> Script {
         json!({ "name": name, "is_active": name == "fabrikam", "properties": properties })
     });
     let accounts = logins.iter().map(|(_, account, _)| json!({ "account": account, "status": "" }));
-    let script = script
+    let fake_cli = fake_cli
         .on("config configurations list *", Reply::print(Value::from_iter(configurations)))
         .on("auth list *", Reply::print(Value::from_iter(accounts)))
         .on("config list *", Reply::print(json!({ "core": { "disable_prompts": "True" } })));
     match scenario {
-        Gcloud::Expired => script.on("projects *", Reply::fail(1, EXPIRED)),
-        Gcloud::Offline => script.on("projects *", Reply::fail(1, OFFLINE)),
-        Gcloud::Garbage => script.on("*", Reply::garbage()),
-        _ => script,
+        Gcloud::Expired => fake_cli.on("projects *", Reply::fail(1, EXPIRED)),
+        Gcloud::Offline => fake_cli.on("projects *", Reply::fail(1, OFFLINE)),
+        Gcloud::Garbage => fake_cli.on("*", Reply::garbage()),
+        _ => fake_cli,
     }
 }
 
-fn fabrikam(ids: &[String]) -> Script {
+fn fabrikam(ids: &[String]) -> FakeCli {
     let own = format!("user:{ANN}");
     let folder = json!({ "type": "folder", "id": FOLDER });
     let projects = ids.iter().map(|id| project(id, &folder));
@@ -83,7 +83,7 @@ fn fabrikam(ids: &[String]) -> Script {
         "namespacedTagKey": format!("{ORGANIZATION}/environment"),
         "namespacedTagValue": format!("{ORGANIZATION}/environment/Production"),
     }]);
-    Script::default()
+    FakeCli::default()
         .on("projects list --configuration=fabrikam *", Reply::print(Value::from_iter(projects)))
         .on("projects get-ancestors fab-*", Reply::print(ancestors))
         .on("projects get-iam-policy fab-*", policy(&everyday))
@@ -96,10 +96,10 @@ fn fabrikam(ids: &[String]) -> Script {
         .on("resource-manager tags bindings list */fab-web-prod *", Reply::print(production))
 }
 
-fn contoso(script: Script) -> Script {
+fn contoso(fake_cli: FakeCli) -> FakeCli {
     let projects = json!([project("contoso-shop-test", &Value::Null)]);
     let editor = policy(&[("roles/editor", &format!("user:{ANN_AT_CONTOSO}"))]);
-    script
+    fake_cli
         .on("projects list --configuration=contoso *", Reply::print(projects))
         .on("projects get-iam-policy contoso-shop-test *", editor)
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
-use super::{Reply, Script, random_secret};
+use super::{FakeCli, Reply, random_secret};
 use crate::sandbox::{Sandbox, write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,8 @@ pub fn gh(sandbox: &Sandbox, scenario: Gh) -> String {
     let hosts = format!("github.com:\n  user: ann-dev\n  oauth_token: {token}\n");
     write_hosts(sandbox, if scenario == Gh::SignedOut { "" } else { &hosts });
 
-    let always = |reply| Script::default().on("*", reply);
-    let script = match scenario {
+    let always = |reply| FakeCli::default().on("*", reply);
+    let fake_cli = match scenario {
         Gh::SignedIn => signed_in(),
         Gh::Many(count) => {
             let listed = (0..count).map(|n| repository(&format!("fabrikam/app-{n}"), false, true));
@@ -45,7 +45,7 @@ pub fn gh(sandbox: &Sandbox, scenario: Gh) -> String {
         Gh::Hanging => always(Reply::hang()),
         Gh::Garbage => always(Reply::garbage()),
     };
-    script.install(sandbox, &sandbox.bin().join("gh"));
+    fake_cli.install(sandbox, &sandbox.bin().join("gh"));
     token
 }
 
@@ -59,7 +59,7 @@ fn write_hosts(sandbox: &Sandbox, yaml: &str) {
     }
 }
 
-fn signed_in() -> Script {
+fn signed_in() -> FakeCli {
     let repositories = json!([
         repository("fabrikam/crm", true, true),
         repository("fabrikam/docs", false, true),
@@ -68,7 +68,7 @@ fn signed_in() -> Script {
     let memberships =
         json!([{ "state": "active", "role": "member", "organization": { "login": "fabrikam" } }]);
     let deployments = json!({ "environments": [{ "name": "staging" }, { "name": "production" }] });
-    Script::default()
+    FakeCli::default()
         .on("api *", Reply::fail(1, "gh: Not Found (HTTP 404)"))
         .on("api * user", ok(&json!({ "login": "ann-dev" })))
         .on("api * user/repos?*", ok(&repositories))

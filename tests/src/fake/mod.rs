@@ -1,4 +1,4 @@
-//! Fake CLIs: generated scripts that answer a command line with a canned reply.
+//! Fake CLIs: generated shell programs that give a prepared reply to each command line.
 
 mod aws;
 mod az;
@@ -6,15 +6,17 @@ mod gcloud;
 mod gh;
 mod lsp;
 pub mod pac;
+mod unpinned;
 
 use std::path::Path;
 
-pub use aws::{Aws, aws, aws_script};
-pub use az::{Az, az, az_script};
-pub use gcloud::{Gcloud, gcloud, gcloud_script};
+pub use aws::{Aws, aws, aws_cli};
+pub use az::{Az, az, az_cli};
+pub use gcloud::{Gcloud, gcloud, gcloud_cli};
 pub use gh::{Gh, gh};
 pub use lsp::LanguageServer;
-pub use pac::{Pac, pac, pac_script};
+pub use pac::{Pac, pac, pac_cli};
+pub use unpinned::discover_unpinned;
 
 use crate::loopback::secret::seconds_now;
 pub use crate::loopback::secret::{jwt, random_secret};
@@ -47,11 +49,11 @@ impl Reply {
     }
 }
 
-/// Replies by command line. A later rule beats an earlier one.
+/// A CLI that replies by its command line, once it is installed. A later rule beats an earlier one.
 #[derive(Clone, Default)]
-pub struct Script(Vec<(String, Reply)>);
+pub struct FakeCli(Vec<(String, Reply)>);
 
-impl Script {
+impl FakeCli {
     /// `pattern` must match all the arguments, joined by spaces. Only `*` is special in it.
     #[must_use]
     pub fn on(mut self, pattern: &str, reply: Reply) -> Self {

@@ -1,4 +1,4 @@
-//! Stand-ins for the clouds, which the real `az`, `aws`, `gcloud` and `gh` sign in to.
+//! Fake clouds, which the real `az`, `aws`, `gcloud` and `gh` sign in to.
 //!
 //! They show what the CLIs send and print. The answers are invented, not captured.
 

@@ -65,7 +65,7 @@ impl Drop for Server {
     }
 }
 
-/// Stands in for a proxy or a metadata server. It logs and refuses everything.
+/// A fake proxy or metadata server. It logs and refuses everything.
 pub(super) struct Backstop {
     pub address: SocketAddr,
     log: Arc<Mutex<Vec<String>>>,

@@ -7,7 +7,7 @@ use remit_tests::fake::{self, Aws, Reply};
 use remit_tests::sandbox::{quoted, write};
 use serde_json::Value;
 
-use crate::support::{assert_no_leak, environment, remit, rows};
+use crate::support::{assert_no_leak, cli, environment, remit, rows};
 
 const SUMMARY: &[&str] = &["login", "name", "stage", "access", "in_draft"];
 
@@ -19,10 +19,6 @@ fn with(scenario: Aws) -> Sandbox {
 
 fn discover(sandbox: &Sandbox, options: &str) -> Value {
     remit(sandbox, &format!("discover --yes --json --only aws {options}")).exits(0).json()
-}
-
-fn report(found: &Value) -> &Value {
-    found["clis"].as_array().unwrap().iter().find(|it| it["cli"] == "aws").unwrap()
 }
 
 #[test]
@@ -43,12 +39,12 @@ fn saves_one_client_and_neither_the_other_nor_a_secret() {
 #[test]
 fn keys_in_the_environment_are_saved_by_name_and_their_user_is_not() {
     let sandbox = Sandbox::new();
-    let (script, secret) = fake::aws_script(&sandbox, Aws::SignedOut);
+    let (fake_cli, secret) = fake::aws_cli(&sandbox, Aws::SignedOut);
     sandbox.add_env([("AWS_ACCESS_KEY_ID", "made-up"), ("AWS_SECRET_ACCESS_KEY", &secret)]);
     let caller = r#"{"Account": "111111111111", "Arn": "arn:aws:iam::111111111111:user/ann.lee"}"#;
     let refused = Reply::fail(254, "An error occurred (AccessDenied): ann.lee may not");
-    let script = script.on("*", refused).on("sts *", Reply::print(caller));
-    script.install(&sandbox, &sandbox.bin().join("aws"));
+    let fake_cli = fake_cli.on("*", refused).on("sts *", Reply::print(caller));
+    fake_cli.install(&sandbox, &sandbox.bin().join("aws"));
     let ran = remit(&sandbox, "discover --yes --only aws --save").exits(0);
     let saved = fs::read_to_string(sandbox.context_file()).unwrap();
     assert!(
@@ -87,8 +83,8 @@ fn each_trouble_has_its_status_and_advice() {
     ];
     for (scenario, status, advice) in cases {
         let found = discover(&with(scenario), "");
-        assert_eq!(report(&found)["status"], status);
-        assert!(report(&found).to_string().contains(advice), "{:#}", report(&found));
+        assert_eq!(cli(&found, "aws")["status"], status);
+        assert!(cli(&found, "aws").to_string().contains(advice), "{:#}", cli(&found, "aws"));
         assert_eq!(rows(&found["environments"], SUMMARY), [""; 0]);
     }
 }
@@ -96,8 +92,8 @@ fn each_trouble_has_its_status_and_advice() {
 #[test]
 fn an_endless_answer_costs_only_itself() {
     let sandbox = Sandbox::new();
-    let script = fake::aws_script(&sandbox, Aws::SignedIn).0;
-    script
+    let fake_cli = fake::aws_cli(&sandbox, Aws::SignedIn).0;
+    fake_cli
         .on("iam simulate-*", Reply::shell("exec yes"))
         .install(&sandbox, &sandbox.bin().join("aws"));
     let found = discover(&sandbox, "--login fab-dev");
@@ -121,7 +117,7 @@ fn a_profile_that_starts_a_program_is_probed_only_by_name() {
 fn the_first_call_of_a_sign_in_goes_alone() {
     let sandbox = Sandbox::new();
     let (inner, log) = (sandbox.root().join("inner/answers"), sandbox.root().join("order"));
-    fake::aws_script(&sandbox, Aws::Many(4)).0.install(&sandbox, &inner);
+    fake::aws_cli(&sandbox, Aws::Many(4)).0.install(&sandbox, &inner);
     let (inner, order) = (quoted(inner.display()), quoted(log.display()));
     let body = format!("echo start >> {order}; sleep 0.1; {inner} \"$@\"; echo end >> {order}");
     sandbox.install(&sandbox.bin().join("aws"), &body);
@@ -134,7 +130,7 @@ fn the_first_call_of_a_sign_in_goes_alone() {
 fn aws_and_its_helper_are_found_with_a_desktops_short_path() {
     let sandbox = Sandbox::new();
     let helper = sandbox.bin().join("vault");
-    fake::aws_script(&sandbox, Aws::SignedIn).0.install(&sandbox, &helper);
+    fake::aws_cli(&sandbox, Aws::SignedIn).0.install(&sandbox, &helper);
     sandbox.install(&sandbox.bin().join("aws"), "exec vault \"$@\"");
     sandbox.add_env([("PATH", "/usr/bin:/bin")]);
     assert_eq!(environment(&discover(&sandbox, "--login fab-dev"), "fab-dev")["access"], "admin");

@@ -22,8 +22,8 @@ fn drafted(roles: &[(&str, &str, Option<&str>)]) -> (Vec<String>, String) {
     }));
     let sandbox = Sandbox::new();
     let list = |name: &str| format!("rest */subscriptions/{FAB_DEV}/providers/*/{name} *");
-    let (script, _) = fake::az_script(Az::OneTenant);
-    script
+    let (fake_cli, _) = fake::az_cli(Az::OneTenant);
+    fake_cli
         .on(&list("roleAssignments"), Reply::print(json!({ "value": assignments })))
         .on(&list("roleEligibilityScheduleInstances"), Reply::print(json!({ "value": [] })))
         .install(&sandbox, &sandbox.bin().join("az"));

@@ -145,7 +145,7 @@ fn json_has_roles_for_25_environments_and_lists_the_rest() {
             "tenantId": HOME_TENANT, "user": { "name": USER_UPN, "type": "user" },
         })
     }));
-    fake::Script::default()
+    fake::FakeCli::default()
         .on("account list *", Reply::print(accounts))
         .on("account get-access-token *", Reply::print(json!({ "accessToken": "opaque" })))
         .on("rest *", Reply::print(json!({ "displayName": "dev", "state": "Enabled" })))
@@ -162,10 +162,10 @@ fn no_token_is_printed_or_saved_even_when_a_cli_repeats_it() {
     for options in ["--json", "--save"] {
         let sandbox = signed_in(Az::OneTenant);
         let gh_token = fake::gh(&sandbox, Gh::SignedIn);
-        let (script, az_token) = fake::az_script(Az::TwoTenants);
+        let (fake_cli, az_token) = fake::az_cli(Az::TwoTenants);
         let echo = Reply::fail(1, &format!("ERROR: rejected {az_token}"));
-        let script = script.on(&format!("rest *{CONTOSO_TEST} *"), echo);
-        script.install(&sandbox, &sandbox.bin().join("az"));
+        let fake_cli = fake_cli.on(&format!("rest *{CONTOSO_TEST} *"), echo);
+        fake_cli.install(&sandbox, &sandbox.bin().join("az"));
 
         let logins = "--login Fabrikam --login Contoso --login github.com";
         let ran = remit(&sandbox, &format!("discover --yes {logins} {options}")).exits(0);

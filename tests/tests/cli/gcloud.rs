@@ -18,8 +18,8 @@ fn with(scenario: Gcloud) -> Sandbox {
 
 fn answering(pattern: &str, reply: Reply) -> Sandbox {
     let sandbox = Sandbox::new();
-    let script = fake::gcloud_script(Gcloud::SignedIn).on(pattern, reply);
-    script.install(&sandbox, &sandbox.bin().join("gcloud"));
+    let fake_cli = fake::gcloud_cli(Gcloud::SignedIn).on(pattern, reply);
+    fake_cli.install(&sandbox, &sandbox.bin().join("gcloud"));
     sandbox
 }
 
@@ -77,10 +77,10 @@ fn a_policy_that_is_not_text_leaves_googles_own_answer_or_else_the_folders() {
     let sandbox = answering("projects get-iam-policy *", Reply::garbage());
     assert_eq!(access(&sandbox), ["write | confirmed", "admin | confirmed"]);
 
-    let script = fake::gcloud_script(Gcloud::SignedIn)
+    let fake_cli = fake::gcloud_cli(Gcloud::SignedIn)
         .on("projects get-iam-policy *", Reply::garbage())
         .on("meta *", Reply::fail(2, "ERROR: (gcloud) Invalid choice: 'meta'."));
-    script.install(&sandbox, &sandbox.bin().join("gcloud"));
+    fake_cli.install(&sandbox, &sandbox.bin().join("gcloud"));
     assert_eq!(access(&sandbox), ["read | inferred", "read | inferred"]);
 }
 
@@ -89,7 +89,7 @@ fn a_policy_that_is_not_text_leaves_googles_own_answer_or_else_the_folders() {
 fn every_start_has_all_three_guards_against_enabling_an_api() {
     let sandbox = Sandbox::new();
     let (inner, log) = (sandbox.root().join("inner"), sandbox.root().join("guards"));
-    fake::gcloud_script(Gcloud::SignedIn).install(&sandbox, &inner);
+    fake::gcloud_cli(Gcloud::SignedIn).install(&sandbox, &inner);
     let record = r#"echo "${*: -1} $CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API [$(cat)]""#;
     let body =
         format!("{record} >> {}\nexec {} \"$@\"", quoted(log.display()), quoted(inner.display()));
@@ -124,8 +124,8 @@ fn first_calls_never_overlap() {
     let sandbox = Sandbox::new();
     let log = quoted(sandbox.root().join("order").display());
     let slow = format!("echo in >> {log}; sleep 0.2; echo out >> {log}; echo '[]'");
-    let script = fake::gcloud_script(Gcloud::TwoClients).on("projects list *", Reply::shell(slow));
-    script.install(&sandbox, &sandbox.bin().join("gcloud"));
+    let fake_cli = fake::gcloud_cli(Gcloud::TwoClients).on("projects list *", Reply::shell(slow));
+    fake_cli.install(&sandbox, &sandbox.bin().join("gcloud"));
     remit(&sandbox, DISCOVER).exits(0);
     assert_eq!(fs::read_to_string(sandbox.root().join("order")).unwrap(), "in\nout\nin\nout\n");
 }
@@ -134,24 +134,9 @@ fn first_calls_never_overlap() {
 #[test]
 fn the_installers_own_folder_is_searched() {
     let sandbox = Sandbox::new();
-    sandbox.remove_env("REMIT_CLI_PATH");
+
     let installed = sandbox.home().join("google-cloud-sdk/bin/gcloud");
-    fake::gcloud_script(Gcloud::SignedIn).install(&sandbox, &installed);
-    // The system's folders are searched first, and a real gcloud in one must not start.
-    let systems = [
-        "/usr/bin",
-        "/bin",
-        "/usr/local/bin",
-        "/snap/bin",
-        "/opt/homebrew/bin",
-        "/opt/local/bin",
-        "/home/linuxbrew/.linuxbrew/bin",
-        "/run/current-system/sw/bin",
-    ];
-    if systems.iter().any(|folder| std::path::Path::new(folder).join("gcloud").exists()) {
-        eprintln!("skipped: this computer has a gcloud of its own");
-        return;
-    }
-    remit(&sandbox, DISCOVER).exits(0);
+    fake::gcloud_cli(Gcloud::SignedIn).install(&sandbox, &installed);
+    Ran::from(fake::discover_unpinned(&sandbox, "gcloud")).exits(0);
     assert!(sandbox.calls().concat().contains("gcloud projects list"));
 }

@@ -1,18 +1,18 @@
-//! Power Platform, against the stand-in for pac in each of its layouts.
+//! Power Platform, against the fake pac in each of its layouts.
 
 use std::fs;
 
 use remit_tests::Sandbox;
 use remit_tests::fake::pac::{Environment, FAB_DEV, FAB_PROD, Layout, Role, World};
-use remit_tests::fake::{self, Pac, Script};
+use remit_tests::fake::{self, FakeCli, Pac};
 use remit_tests::loopback::azure::{HOME_TENANT, USER_UPN};
 use serde_json::Value;
 
-use crate::support::{assert_no_leak, environment, remit, rows};
+use crate::support::{Ran, assert_no_leak, cli, environment, remit, rows};
 
-pub fn installed(script: &Script) -> Sandbox {
+pub fn installed(fake_cli: &FakeCli) -> Sandbox {
     let sandbox = Sandbox::new();
-    script.install(&sandbox, &sandbox.bin().join("pac"));
+    fake_cli.install(&sandbox, &sandbox.bin().join("pac"));
     sandbox
 }
 
@@ -21,7 +21,7 @@ pub fn discover(sandbox: &Sandbox) -> Value {
 }
 
 pub fn report(found: &Value) -> &Value {
-    found["clis"].as_array().unwrap().iter().find(|it| it["cli"] == "pac").unwrap()
+    cli(found, "pac")
 }
 
 /// The same rows must come of every layout.
@@ -29,7 +29,7 @@ pub fn report(found: &Value) -> &Value {
 fn check(environments: &[Environment], fields: &[&str], expected: &[&str]) {
     for layout in Layout::ALL {
         let world = World { environments: environments.to_vec(), ..World::fabrikam(layout) };
-        let found = discover(&installed(&world.script().0));
+        let found = discover(&installed(&world.fake_cli().0));
         assert_eq!(rows(&found["environments"], fields), expected, "{layout:?}");
     }
 }
@@ -37,7 +37,7 @@ fn check(environments: &[Environment], fields: &[&str], expected: &[&str]) {
 #[test]
 fn every_layout_gives_the_same_login_and_environments() {
     for layout in Layout::ALL {
-        let found = discover(&installed(&World::fabrikam(layout).script().0));
+        let found = discover(&installed(&World::fabrikam(layout).fake_cli().0));
         assert_eq!(
             rows(&report(&found)["logins"], &["name", "label", "identity", "status"]),
             [format!("{HOME_TENANT} | fabrikam | {USER_UPN} | ready")],
@@ -66,7 +66,7 @@ fn holding(number: usize, direct: &[Role], through_teams: &[Role]) -> Environmen
 /// Of the only environment.
 fn drafted(environment: Environment) -> Value {
     let world = World { environments: vec![environment], ..World::fabrikam(Layout::New) };
-    discover(&installed(&world.script().0))["environments"][0].take()
+    discover(&installed(&world.fake_cli().0))["environments"][0].take()
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_customizer_sees_no_type_and_gets_the_names_stage_to_check() {
 /// https://github.com/microsoft/powerplatform-build-tools/issues/1085
 #[test]
 fn a_translated_system_administrator_is_admin() {
-    let found = discover(&installed(&World::fabrikam(Layout::Translated).script().0));
+    let found = discover(&installed(&World::fabrikam(Layout::Translated).fake_cli().0));
     let dev = environment(&found, "Fab Dev");
     assert_eq!(
         rows(&dev["roles"], &["name", "certainty"]),
@@ -117,7 +117,7 @@ fn templates_and_privileges_give_a_level_and_names_do_not() {
 fn a_basic_user_is_saved_as_writing_its_own_records() {
     let environments = vec![holding(1, &[Role::BasicUser], &[])];
     let sandbox =
-        installed(&World { environments, ..World::fabrikam(Layout::Translated) }.script().0);
+        installed(&World { environments, ..World::fabrikam(Layout::Translated) }.fake_cli().0);
     remit(&sandbox, "discover --yes --only pac --save").exits(0);
     let saved = fs::read_to_string(sandbox.context_file()).unwrap();
     for part in ["Utilisateur de base / Basic User", "read (inferred); write, in its own records"] {
@@ -130,7 +130,7 @@ fn at_most_five_calls_and_two_for_each_environment() {
     let roles = [Role::Administrator, Role::Customizer, Role::BasicUser, Role::Maker];
     let environments =
         Vec::from_iter((0..8).map(|at| holding(at + 1, &[roles[at % 4]], &[Role::BasicUser])));
-    let sandbox = installed(&World { environments, ..World::fabrikam(Layout::New) }.script().0);
+    let sandbox = installed(&World { environments, ..World::fabrikam(Layout::New) }.fake_cli().0);
     fake::pac::write_profile_file(&sandbox);
     let access = rows(&discover(&sandbox)["environments"], &["access"]);
     assert!(access.len() == 8 && !access.contains(&"unknown".to_owned()), "{access:?}");
@@ -152,7 +152,7 @@ fn odd_names_come_through_whole_and_reach_no_command_line() {
             "prod Dev | prod | admin",
         ],
     );
-    let sandbox = installed(&World { environments, ..World::fabrikam(Layout::New) }.script().0);
+    let sandbox = installed(&World { environments, ..World::fabrikam(Layout::New) }.fake_cli().0);
     discover(&sandbox);
     assert!(sandbox.calls().iter().all(|call| !call.contains("help") && !call.contains('&')));
 }
@@ -167,8 +167,8 @@ fn a_name_that_poses_as_a_table_of_roles_gives_no_level() {
 #[test]
 fn saves_a_service_principal_as_the_format_has_it() {
     let world = World { is_service_principal: true, ..World::fabrikam(Layout::New) };
-    let (script, token) = world.script();
-    let sandbox = installed(&script);
+    let (fake_cli, token) = world.fake_cli();
+    let sandbox = installed(&fake_cli);
     let ran = remit(&sandbox, "discover --yes --only pac --save").exits(0);
     let expected = format!(
         "- **Fab Dev** (`{FAB_DEV}`)
@@ -193,7 +193,7 @@ fn the_default_environments_id_is_saved_whole() {
     let id = format!("Default-{HOME_TENANT}");
     let default = Environment { id: id.clone(), ..Environment::new(1, "Dev", "o1", "Default") };
     let world = World { environments: vec![default], ..World::fabrikam(Layout::New) };
-    let sandbox = installed(&world.script().0);
+    let sandbox = installed(&world.fake_cli().0);
     remit(&sandbox, "discover --yes --only pac --save").exits(0);
     let shown = remit(&sandbox, "show --json").exits(0).json();
     assert_eq!(rows(&shown["environments"], &["id", "stage"]), [format!("{id} | prod")]);
@@ -253,7 +253,7 @@ fn connects_only_to_ticked_environments_and_names_each() {
 fn no_two_run_at_once_and_telemetry_is_off() {
     let sandbox = Sandbox::new();
     let inner = sandbox.root().join("inner/pac");
-    fake::pac_script(Pac::Many(4)).0.install(&sandbox, &inner);
+    fake::pac_cli(Pac::Many(4)).0.install(&sandbox, &inner);
     let guard = r#"[ "$PP_TOOLS_TELEMETRY_OPTOUT" = true ] && mkdir ~/busy || exit 9
         ~/../inner/pac "$@"; rmdir ~/busy"#;
     sandbox.install(&sandbox.bin().join("pac"), guard);
@@ -273,17 +273,16 @@ fn is_found_where_each_installer_puts_it() {
         format!(".config/Code/{extension}/tools"),
         format!(".vscode-server/data/{extension}"),
     ];
-    // The search is not pinned here, and would prefer a developer's own pac in a system folder.
-    let system = ["/usr/bin", "/usr/local/bin", "/snap/bin", "/run/current-system/sw/bin"];
-    assert!(!system.iter().any(|it| fs::exists(format!("{it}/pac")).unwrap_or(false)));
+
     for folder in folders {
         let sandbox = Sandbox::new();
         let in_home = |below: &str| sandbox.home().join(below).display().to_string();
-        sandbox.remove_env("REMIT_CLI_PATH");
+
         sandbox.add_env([("APPDATA", in_home("Roaming")), ("LOCALAPPDATA", in_home("Local"))]);
         let program = sandbox.home().join(&folder).join("pac");
-        fake::pac_script(Pac::SignedOut).0.install(&sandbox, &program);
-        assert_eq!(report(&discover(&sandbox))["status"], "signed-out", "{folder}");
+        fake::pac_cli(Pac::SignedOut).0.install(&sandbox, &program);
+        let found = Ran::from(fake::discover_unpinned(&sandbox, "pac")).exits(0).json();
+        assert_eq!(report(&found)["status"], "signed-out", "{folder}");
         assert_eq!(sandbox.calls(), ["pac auth list"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use remit_tests::Sandbox;
 use remit_tests::fake::pac::{FAB_DEV, Layout, World};
-use remit_tests::fake::{self, Az, Pac, Reply, Script};
+use remit_tests::fake::{self, Az, FakeCli, Pac, Reply};
 use remit_tests::loopback::azure::HOME_TENANT;
 
 use crate::pac::{discover, installed, report};
@@ -12,13 +12,13 @@ const EXPIRED: &str = "AADSTS700082: The refresh token has expired due to inacti
 const NOT_REGISTERED: &str =
     "The service principal does not have permission to access the path /environments.";
 
-fn signed_in() -> Script {
-    fake::pac_script(Pac::SignedIn).0
+fn signed_in() -> FakeCli {
+    fake::pac_cli(Pac::SignedIn).0
 }
 
 /// The status, then each environment's name, stage and access.
-fn outcome(script: &Script) -> Vec<String> {
-    let found = discover(&installed(script));
+fn status_and_environments(fake_cli: &FakeCli) -> Vec<String> {
+    let found = discover(&installed(fake_cli));
     let status = report(&found)["status"].as_str().unwrap().to_owned();
     [vec![status], rows(&found["environments"], &["name", "stage", "access"])].concat()
 }
@@ -32,7 +32,7 @@ fn each_scenario_has_its_status() {
         (Pac::Garbage, "failed"),
     ];
     for (scenario, status) in cases {
-        assert_eq!(outcome(&fake::pac_script(scenario).0), [status]);
+        assert_eq!(status_and_environments(&fake::pac_cli(scenario).0), [status]);
     }
     assert_eq!(report(&discover(&Sandbox::new()))["status"], "not-installed");
 }
@@ -41,13 +41,14 @@ fn each_scenario_has_its_status() {
 #[test]
 fn an_error_counts_whatever_its_stream_and_exit_code() {
     for layout in Layout::ALL {
-        let script = World::fabrikam(layout).script().0;
-        let expired = script.clone().on("env list*", layout.error(EXPIRED));
-        assert_eq!(outcome(&expired), ["expired"], "{layout:?}");
+        let fake_cli = World::fabrikam(layout).fake_cli().0;
+        let expired = fake_cli.clone().on("env list*", layout.error(EXPIRED));
+        assert_eq!(status_and_environments(&expired), ["expired"], "{layout:?}");
 
-        let denied = script.on("* fetch *", layout.error("Principal user is missing prvReadRole"));
+        let denied =
+            fake_cli.on("* fetch *", layout.error("Principal user is missing prvReadRole"));
         assert_eq!(
-            outcome(&denied),
+            status_and_environments(&denied),
             ["ready", "Fab Dev | dev | unknown", "Fab Prod | prod | unknown"],
             "{layout:?}"
         );
@@ -58,10 +59,10 @@ fn an_error_counts_whatever_its_stream_and_exit_code() {
 fn an_errors_words_reach_the_user() {
     const DISABLED: &str = "The environment is in administration mode.";
     for layout in Layout::ALL {
-        let script = World::fabrikam(layout).script().0;
-        let found = discover(&installed(&script.clone().on("* list*", layout.error(DISABLED))));
+        let fake_cli = World::fabrikam(layout).fake_cli().0;
+        let found = discover(&installed(&fake_cli.clone().on("* list*", layout.error(DISABLED))));
         assert!(report(&found)["trouble"]["detail"].to_string().contains(DISABLED), "{found:#}");
-        let found = discover(&installed(&script.on("* fetch *", layout.error(DISABLED))));
+        let found = discover(&installed(&fake_cli.on("* fetch *", layout.error(DISABLED))));
         assert!(found["environments"][0]["notes"].to_string().contains(DISABLED), "{found:#}");
     }
 }
@@ -92,9 +93,9 @@ fn a_dotnet_that_only_the_users_shell_knows_is_found() {
 #[test]
 fn translated_errors_are_known_by_their_codes_and_commands() {
     let expired = Reply::print("Ansluten som ann@fabrikam.example\nFel: AADSTS70043: Utgången.");
-    assert_eq!(outcome(&signed_in().on("env list*", expired)), ["expired"]);
+    assert_eq!(status_and_environments(&signed_in().on("env list*", expired)), ["expired"]);
     let nobody = Reply::print("Inga profiler hittades. Kör 'pac auth create' för att skapa en.");
-    assert_eq!(outcome(&signed_in().on("*", nobody)), ["signed-out"]);
+    assert_eq!(status_and_environments(&signed_in().on("*", nobody)), ["signed-out"]);
 }
 
 /// https://github.com/microsoft/powerplatform-build-tools/issues/1352
@@ -116,14 +117,22 @@ fn a_crash_in_auth_list_costs_no_other_cli() {
 fn a_service_principal_that_cannot_list_is_ready_only_once_its_roles_are_read() {
     for layout in Layout::ALL {
         let world = World { is_service_principal: true, ..World::fabrikam(layout) };
-        let script = world.script().0.on("admin list*", layout.error(NOT_REGISTERED));
-        assert_eq!(outcome(&script), ["ready", "Fab Dev | dev | admin"], "{layout:?}");
+        let fake_cli = world.fake_cli().0.on("admin list*", layout.error(NOT_REGISTERED));
+        assert_eq!(
+            status_and_environments(&fake_cli),
+            ["ready", "Fab Dev | dev | admin"],
+            "{layout:?}"
+        );
 
         let id = if layout == Layout::Translated { "fab-dev.crm4.dynamics.com" } else { FAB_DEV };
-        assert_eq!(rows(&discover(&installed(&script))["environments"], &["id"]), [id]);
+        assert_eq!(rows(&discover(&installed(&fake_cli))["environments"], &["id"]), [id]);
 
-        let dead = script.on("* fetch *", layout.error("AADSTS7000222: The keys are expired."));
-        assert_eq!(outcome(&dead), ["skipped", "Fab Dev | dev | unknown"], "{layout:?}");
+        let dead = fake_cli.on("* fetch *", layout.error("AADSTS7000222: The keys are expired."));
+        assert_eq!(
+            status_and_environments(&dead),
+            ["skipped", "Fab Dev | dev | unknown"],
+            "{layout:?}"
+        );
     }
 }
 
@@ -133,11 +142,11 @@ fn unreadable_output_leaves_the_rest_intact() {
     let cut_off = Reply::print(r#"[{"EnvironmentId":"da7a0001-0000-4000-8000-000000000001","Ty"#);
     for reply in [Reply::garbage(), Reply::shell("true"), cut_off, oversized] {
         assert_eq!(
-            outcome(&signed_in().on("admin list*", reply.clone())),
+            status_and_environments(&signed_in().on("admin list*", reply.clone())),
             ["ready", "Fab Dev | dev | admin", "Fab Prod | prod | write"]
         );
         assert_eq!(
-            outcome(&signed_in().on("env fetch *//fab-dev.*", reply)),
+            status_and_environments(&signed_in().on("env fetch *//fab-dev.*", reply)),
             ["ready", "Fab Dev | dev | unknown", "Fab Prod | prod | write"]
         );
     }
@@ -145,9 +154,9 @@ fn unreadable_output_leaves_the_rest_intact() {
 
 #[test]
 fn a_token_printed_by_a_failing_command_goes_nowhere() {
-    let (script, token) = fake::pac_script(Pac::SignedIn);
+    let (fake_cli, token) = fake::pac_cli(Pac::SignedIn);
     let reply = Reply::shell(format!("echo 'Error: {token}'; echo 'Error: {token}' >&2; exit 1"));
-    let sandbox = installed(&script.on("auth token", reply));
+    let sandbox = installed(&fake_cli.on("auth token", reply));
     let ran = remit(&sandbox, "discover --yes --json --only pac --save").exits(0);
     assert_eq!(report(&ran.json())["status"], "ready");
     assert_no_leak(&[token], &ran, &sandbox);

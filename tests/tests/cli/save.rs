@@ -74,9 +74,9 @@ fn a_secret_in_a_discovered_name_refuses_the_save() {
         "id": FAB_DEV, "name": format!("dev {secret}"), "tenantId": HOME_TENANT,
         "user": { "name": USER_UPN, "type": "user" },
     });
-    let (script, _) = fake::az_script(Az::OneTenant);
-    let script = script.on("account list *", Reply::print(json!([account])));
-    script.install(&sandbox, &sandbox.bin().join("az"));
+    let (fake_cli, _) = fake::az_cli(Az::OneTenant);
+    let fake_cli = fake_cli.on("account list *", Reply::print(json!([account])));
+    fake_cli.install(&sandbox, &sandbox.bin().join("az"));
     for options in ["", "--json"] {
         assert!(!check_refused(&sandbox, options, "a GitHub token").contains(&secret));
     }

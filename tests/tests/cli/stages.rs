@@ -12,9 +12,9 @@ fn drafted(name: &str, tags: Value) -> String {
     let sandbox = Sandbox::new();
     let live =
         json!({ "subscriptionId": FAB_DEV, "displayName": name, "state": "Enabled", "tags": tags });
-    let (script, _) = fake::az_script(Az::OneTenant);
-    let script = script.on(&format!("rest */subscriptions/{FAB_DEV} *"), Reply::print(live));
-    script.install(&sandbox, &sandbox.bin().join("az"));
+    let (fake_cli, _) = fake::az_cli(Az::OneTenant);
+    let fake_cli = fake_cli.on(&format!("rest */subscriptions/{FAB_DEV} *"), Reply::print(live));
+    fake_cli.install(&sandbox, &sandbox.bin().join("az"));
 
     let ran = remit(&sandbox, "discover --yes --only az --json").exits(0);
     let printed = ran.json();

@@ -80,8 +80,8 @@ fn damaged_gh_settings_are_named_and_never_quoted() {
 fn the_draft_comes_with_the_reason_for_an_unknown_access() {
     let sandbox = Sandbox::new();
     let refused = Reply::fail(1, "ERROR: Forbidden({})");
-    let script = fake::az_script(Az::OneTenant).0.on("*/roleAssignments *", refused);
-    script.install(&sandbox, &sandbox.bin().join("az"));
+    let fake_cli = fake::az_cli(Az::OneTenant).0.on("*/roleAssignments *", refused);
+    fake_cli.install(&sandbox, &sandbox.bin().join("az"));
     let ran = remit(&sandbox, "discover --yes").exits(0);
     let ran = ran.says("az, fab-dev: The login’s roles could not be read: the request was refused");
     assert_eq!(ran.stdout.matches("**Access:** unknown").count(), 3);

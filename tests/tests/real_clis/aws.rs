@@ -4,7 +4,7 @@ use std::fs;
 
 use remit_tests::Sandbox;
 use remit_tests::fake::random_secret;
-use remit_tests::loopback::aws::{Aws, Request};
+use remit_tests::loopback::aws::{AwsCloud, AwsRequest};
 use remit_tests::sandbox::write;
 use serde_json::Value;
 
@@ -13,11 +13,11 @@ use crate::support::{assert_no_leak, remit, rows};
 const LEVEL: &[&str] = &["access", "access_certainty", "can_grant_access"];
 
 /// Every run ends with the same check: it changed nothing, leaked nothing and kept to its logins.
-fn discover(aws: &Aws, sandbox: &Sandbox, logins: &str) -> (Value, Vec<Request>) {
+fn discover(aws: &AwsCloud, sandbox: &Sandbox, logins: &str) -> (Value, Vec<AwsRequest>) {
     let options: String = logins.split(' ').map(|name| format!(" --login {name}")).collect();
     let ran = remit(sandbox, &format!("discover --yes --json --only aws{options}"));
     let requests = aws.take_requests();
-    assert!(!requests.iter().any(Request::is_state_changing), "{requests:?}");
+    assert!(!requests.iter().any(AwsRequest::is_state_changing), "{requests:?}");
     assert!(requests.iter().all(|request| request.caller != "contoso"));
     assert_no_leak(aws.issued_secrets(), &ran, sandbox);
     (ran.exits(0).json(), requests)
@@ -61,7 +61,7 @@ fn check_ann(found: &Value, certainty: &str) {
 #[test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 fn current_aws_finds_the_level_with_and_without_the_simulator() {
-    let aws = Aws::start();
+    let aws = AwsCloud::start();
     for certainty in ["confirmed", "inferred"] {
         let (found, _) = discover(&aws, &aws.sandbox(), "ann deploy capped");
         let level = |access: &str, grants: bool| format!("{access} | {certainty} | {grants}");
@@ -79,7 +79,7 @@ fn current_aws_finds_the_level_with_and_without_the_simulator() {
 #[test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 fn current_aws_with_single_sign_on_power_users_and_faults() {
-    let aws = Aws::start();
+    let aws = AwsCloud::start();
     let logins = "sso-admin sso-power power reader sso-withdrawn sso-expired sso-never no-keys expired invalid mfa";
     let sandbox = aws.sandbox();
     let (found, _) = discover(&aws, &sandbox, logins);
@@ -107,7 +107,7 @@ fn current_aws_with_single_sign_on_power_users_and_faults() {
 #[test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 fn current_aws_names_a_power_users_account_and_shows_narrow_writes() {
-    let aws = Aws::start();
+    let aws = AwsCloud::start();
     let (found, _) = discover(&aws, &aws.sandbox(), "sso-power R&D/Admin dns uploader");
     let fields = ["login", "name", "stage", "check_stage", "access", "access_certainty"];
     let accounts = found["environments"].as_array().unwrap().iter();
@@ -128,7 +128,7 @@ fn current_aws_names_a_power_users_account_and_shows_narrow_writes() {
 #[test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 fn current_aws_starts_no_program_that_was_not_picked_and_no_alias() {
-    let aws = Aws::start();
+    let aws = AwsCloud::start();
     let sandbox = aws.sandbox();
     let (helper, printed) = (sandbox.bin().join("helper"), random_secret(20));
     sandbox.install(&helper, &format!("echo {printed} >&2; exit 1"));
@@ -161,7 +161,7 @@ fn current_aws_starts_no_program_that_was_not_picked_and_no_alias() {
 #[test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 fn the_distributions_aws_gives_the_same_answers() {
-    let mut aws = Aws::start();
+    let mut aws = AwsCloud::start();
     let sandbox = aws.sandbox_with_distribution_aws();
     let (found, _) = discover(&aws, &sandbox, "ann power expired");
     check_ann(&found, "confirmed");

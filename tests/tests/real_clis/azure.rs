@@ -12,7 +12,7 @@ const SUMMARY: &[&str] = &["name", "stage", "access", "access_certainty"];
 const BEYOND: &[&str] = &["access", "limit"];
 const ROLE: &[&str] = &["name", "scope", "via", "route", "certainty"];
 
-async fn signed_in(who: Who) -> Azure {
+async fn signed_in(who: SignedInAs) -> Azure {
     let azure = Azure::start().await;
     azure.sign_in(who).await;
     azure
@@ -58,8 +58,8 @@ fn assert_only_tenant_called(azure: &Azure, tenant: &str) {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_users_roles_access_and_stages_in_the_picked_tenant_only() {
-    let azure = signed_in(Who::User).await;
-    azure.set_fault(Fault::TwoItemsPerPage);
+    let azure = signed_in(SignedInAs::User).await;
+    azure.set_fault(AzureFault::TwoItemsPerPage);
     azure.forget_access_tokens();
     let found = discover(&azure, "--login Fabrikam --save");
     assert_only_tenant_called(&azure, HOME_TENANT);
@@ -115,7 +115,7 @@ async fn conditions_narrow_scopes_data_roles_and_unlisted_roles() {
     const UNLISTED: &[&str] = &["unknown | through roles that could not be listed"];
     let azure = Azure::start().await;
     azure.add_common_set_ups();
-    azure.sign_in(Who::ServicePrincipal).await;
+    azure.sign_in(SignedInAs::ServicePrincipal).await;
     let found = discover(&azure, "");
     let cases: [(&str, &str, &str, &[&str]); 12] = [
         ("conditioned-owner", "write | confirmed", "Owner", CONDITIONAL),
@@ -151,7 +151,7 @@ async fn conditions_narrow_scopes_data_roles_and_unlisted_roles() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_guest_tenant_is_read_without_a_call_to_the_home_tenant() {
-    let azure = signed_in(Who::User).await;
+    let azure = signed_in(SignedInAs::User).await;
     azure.forget_access_tokens();
     let profile = || std::fs::read(azure.config_dir().join("azureProfile.json")).unwrap();
     let before = profile();
@@ -169,8 +169,8 @@ async fn a_guest_tenant_is_read_without_a_call_to_the_home_tenant() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_service_principal_and_a_managed_identity_need_no_graph() {
-    let azure = signed_in(Who::ServicePrincipal).await;
-    azure.sign_in(Who::ManagedIdentity).await;
+    let azure = signed_in(SignedInAs::ServicePrincipal).await;
+    azure.sign_in(SignedInAs::ManagedIdentity).await;
     let found = discover(&azure, "");
     assert_eq!(
         rows(&found["environments"], &["name", "access", "identity"]),
@@ -187,9 +187,9 @@ async fn a_service_principal_and_a_managed_identity_need_no_graph() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_demand_for_mfa_in_one_tenant_costs_no_other_login() {
-    let azure = signed_in(Who::User).await;
-    azure.sign_in(Who::ServicePrincipal).await;
-    azure.set_fault(Fault::MfaInGuestTenant);
+    let azure = signed_in(SignedInAs::User).await;
+    azure.sign_in(SignedInAs::ServicePrincipal).await;
+    azure.set_fault(AzureFault::MfaInGuestTenant);
     azure.forget_access_tokens();
     let found = discover(&azure, &format!("--login Contoso --login {SERVICE_PRINCIPAL_APP_ID}"));
     let logins = rows(&cli(&found, "az")["logins"], &["name", "status"]);
@@ -204,16 +204,16 @@ async fn signed_out_expired_and_offline_are_told_apart() {
     let azure = Azure::start().await;
     assert_eq!(status(&discover(&azure, "")), "signed-out");
 
-    for who in [Who::User, Who::ServicePrincipal] {
+    for who in [SignedInAs::User, SignedInAs::ServicePrincipal] {
         let azure = signed_in(who).await;
-        azure.set_fault(Fault::ExpiredLogin);
+        azure.set_fault(AzureFault::ExpiredLogin);
         azure.forget_access_tokens();
         let found = discover(&azure, "");
         assert_eq!(status(&found), "expired", "{who:?}");
         assert_eq!(rows(&found["environments"], &["name"]), [""; 0]);
     }
 
-    azure.sign_in(Who::ServicePrincipal).await;
+    azure.sign_in(SignedInAs::ServicePrincipal).await;
     azure.stop_listening();
     assert_eq!(status(&discover(&azure, "")), "offline", "with a token in the cache");
     azure.forget_access_tokens();
@@ -223,7 +223,7 @@ async fn signed_out_expired_and_offline_are_told_apart() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_refused_or_throttled_call_costs_only_its_own_part() {
-    let azure = signed_in(Who::ServicePrincipal).await;
+    let azure = signed_in(SignedInAs::ServicePrincipal).await;
     let under = |fault, expected_status: &str, access: &str| {
         azure.set_fault(fault);
         let found = discover(&azure, "");
@@ -232,15 +232,15 @@ async fn a_refused_or_throttled_call_costs_only_its_own_part() {
         found["environments"][0].clone()
     };
 
-    let by_id = under(Fault::RoleDefinitionsForbidden, "ready", "write | inferred");
+    let by_id = under(AzureFault::RoleDefinitionsForbidden, "ready", "write | inferred");
     assert_eq!(rows(&by_id["roles"], &["name"]), ["Contributor"]);
-    assert_noted(&under(Fault::NoPimLicence, "ready", "write | confirmed"), "PIM licence");
+    assert_noted(&under(AzureFault::NoPimLicence, "ready", "write | confirmed"), "PIM licence");
 
-    under(Fault::Throttled(1), "ready", "write | confirmed");
+    under(AzureFault::Throttled(1), "ready", "write | confirmed");
     let listings = azure.requests().into_iter().filter(|it| it.path.contains("roleAssignments"));
     assert_eq!(listings.count(), 2);
 
-    let refused = under(Fault::Forbidden, "failed", "unknown | null");
+    let refused = under(AzureFault::Forbidden, "failed", "unknown | null");
     assert_eq!(rows(&refused["pre_authorized"], &["id"]), ["read-configuration"]);
 }
 
@@ -259,8 +259,8 @@ async fn a_hanging_az_and_a_stalled_server_are_given_up_on() {
         assert_eq!(sandbox.running_children(), [0; 0]);
     });
 
-    let azure = signed_in(Who::ServicePrincipal).await;
-    azure.set_fault(Fault::Stall);
+    let azure = signed_in(SignedInAs::ServicePrincipal).await;
+    azure.set_fault(AzureFault::Stall);
     let found = discover(&azure, "");
     hanging.join().unwrap();
     // Only the list of assignments stalls, so the effective permissions give the level.

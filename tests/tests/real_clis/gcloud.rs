@@ -72,7 +72,7 @@ fn assert_noted(holder: &Value, part: &str) {
 fn a_users_own_roles_and_nobody_elses() {
     // Settings and variables that would derail a careless caller.
     let cloud = two_clients("project = fab-dev\nuser_output_enabled = false\nformat = yaml");
-    cloud.set_fault(ANN, Fault::SixHundredScripts);
+    cloud.set_fault(ANN, GoogleFault::SixHundredScripts);
     let sandbox = computer(&cloud);
     sandbox.add_env([
         ("CLOUDSDK_CORE_ACCOUNT", ANN_AT_CONTOSO),
@@ -214,7 +214,7 @@ fn other_services_groups_and_closed_folders() {
 fn an_api_that_is_off_stays_off() {
     const PROMPT: &str = "CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API";
     let cloud = two_clients("project = fab-dev\nshould_prompt_to_enable_api = true");
-    cloud.set_fault(ANN, Fault::ApiOff);
+    cloud.set_fault(ANN, GoogleFault::ApiOff);
     let sandbox = computer(&cloud);
     sandbox.add_env([(PROMPT, "true")]);
     let found = discover(&cloud, &sandbox, "--login fabrikam", &[ANN]);
@@ -234,10 +234,10 @@ fn an_api_that_is_off_stays_off() {
 fn each_login_in_trouble_has_its_own_status() {
     let cloud = GoogleCloud::start();
     let faults = [
-        ("reauth@fabrikam.example", Fault::NeedsReauthentication),
-        ("rejected@fabrikam.example", Fault::TokenRejected),
-        ("revoked@fabrikam.example", Fault::Revoked),
-        ("throttled@fabrikam.example", Fault::Throttled),
+        ("reauth@fabrikam.example", GoogleFault::NeedsReauthentication),
+        ("rejected@fabrikam.example", GoogleFault::TokenRejected),
+        ("revoked@fabrikam.example", GoogleFault::Revoked),
+        ("throttled@fabrikam.example", GoogleFault::Throttled),
     ];
     for (account, fault) in faults {
         cloud.sign_in(account);

@@ -115,9 +115,10 @@ fn node_project(programs: &[&str], is_typescript: bool) -> Sandbox {
         "contentMappers": [{ "package": "trap", "extensions": [".trap"] }],
         "typeAcquisition": { "enable": true, "include": ["lodash"] },
     });
-    let (config_file, source) = match is_typescript {
-        true => ("tsconfig.json", ("src/shape.ts", SHAPE_TS)),
-        false => ("jsconfig.json", ("src/shape.js", SHAPE_JS)),
+    let (config_file, source) = if is_typescript {
+        ("tsconfig.json", ("src/shape.ts", SHAPE_TS))
+    } else {
+        ("jsconfig.json", ("src/shape.js", SHAPE_JS))
     };
     let files = [
         ("package.json", r#"{ "dependencies": { "lodash": "4" } }"#),

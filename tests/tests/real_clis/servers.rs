@@ -1,8 +1,8 @@
-//! Shows, with the real CLIs alone, that the stand-ins can be trusted.
+//! Shows, with the real CLIs alone, that the fake clouds can be trusted.
 
 use std::process::Output;
 
-use remit_tests::loopback::azure::{self, FAB_DEV, Fault, USER_UPN, Who};
+use remit_tests::loopback::azure::{self, AzureFault, FAB_DEV, SignedInAs, USER_UPN};
 use remit_tests::loopback::github::{ENTERPRISE_HOST, GITHUB_COM, Token};
 use remit_tests::loopback::{Azure, GitHub};
 use serde_json::Value;
@@ -25,8 +25,8 @@ async fn az_list(azure: &Azure, command: &str) -> Vec<Value> {
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn only_the_full_az_listing_finds_all_five_roles_and_only_a_put_is_a_write() {
     let azure = Azure::start().await;
-    azure.sign_in(Who::User).await;
-    azure.set_fault(Fault::TwoItemsPerPage);
+    azure.sign_in(SignedInAs::User).await;
+    azure.set_fault(AzureFault::TwoItemsPerPage);
 
     let obvious = format!("role assignment list --subscription {FAB_DEV} --assignee {USER_UPN}");
     assert_eq!(az_list(&azure, &obvious).await.len(), 1);
@@ -45,7 +45,7 @@ async fn only_the_full_az_listing_finds_all_five_roles_and_only_a_put_is_a_write
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn three_az_logins_coexist_and_a_fault_can_hit_one_tenant() {
     let azure = Azure::start().await;
-    for who in [Who::User, Who::ServicePrincipal, Who::ManagedIdentity] {
+    for who in [SignedInAs::User, SignedInAs::ServicePrincipal, SignedInAs::ManagedIdentity] {
         azure.sign_in(who).await;
     }
     let accounts = az_list(&azure, "account list --all").await;
@@ -58,7 +58,7 @@ async fn three_az_logins_coexist_and_a_fault_can_hit_one_tenant() {
     assert_eq!(login_of(azure::FAB_BUILD_DEV), azure::SERVICE_PRINCIPAL_APP_ID);
     assert_eq!(login_of(azure::FAB_AGENTS_DEV), "systemAssignedIdentity");
 
-    azure.set_fault(Fault::MfaInGuestTenant);
+    azure.set_fault(AzureFault::MfaInGuestTenant);
     azure.forget_access_tokens();
     let token_for = async |id| {
         let command = format!("account get-access-token --subscription {id}");

@@ -1,6 +1,6 @@
 //! The main job, from a folder to a saved file: the real window with the real az and gh.
 
-use remit_tests::loopback::azure::{self, FAB_DEV, HOME_TENANT, USER_OID, Who};
+use remit_tests::loopback::azure::{self, FAB_DEV, HOME_TENANT, SignedInAs, USER_OID};
 use remit_tests::loopback::github::{ADMIN_REPO, ENTERPRISE_HOST, GITHUB_COM, Token};
 use remit_tests::loopback::{Azure, GitHub};
 use remit_tests::{Sandbox, Window};
@@ -11,7 +11,7 @@ use crate::support::assert_absent;
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn from_a_folder_to_a_saved_file() {
     let (azure, github) = (Azure::start().await, GitHub::start().await);
-    azure.sign_in(Who::User).await;
+    azure.sign_in(SignedInAs::User).await;
     azure.forget_access_tokens();
     azure.clear_requests();
     let github_token = github.sign_in(GITHUB_COM, Token::Good);

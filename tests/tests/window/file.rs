@@ -19,7 +19,7 @@ async fn text_from_the_box_or_an_editor_returns_through_the_scrubber() {
     let (sandbox, token) = (Sandbox::new(), fake::jwt(&serde_json::json!({"aud": "x"})));
     let seen = sandbox.root().join("seen");
     let editor = format!(r#"echo "$1" > {}; echo 'From my editor.' >> "$1""#, seen.display());
-    fake::Script::default()
+    fake::FakeCli::default()
         .on("*", Reply::shell(editor))
         .install(&sandbox, &sandbox.bin().join("xdg-open"));
     let window = editing_the_stale_file(&sandbox).await;

@@ -96,7 +96,7 @@ async fn one_clients_environments_reach_the_file_and_nothing_of_the_others() {
 async fn output_that_is_not_understood_reaches_the_diagnostics_as_a_layout() {
     let sandbox = Sandbox::new();
     let surprise = fake::Reply::print("Profil: contoso (42)");
-    fake::Script::default().on("*", surprise).install(&sandbox, &sandbox.bin().join("pac"));
+    fake::FakeCli::default().on("*", surprise).install(&sandbox, &sandbox.bin().join("pac"));
     let window = Window::open(&sandbox).await;
     consent(&window).await;
     window.sees_in("Power Platform", "the answer was not understood").await;

@@ -13,7 +13,7 @@ async fn a_located_cli_is_checked_remembered_shared_with_the_command_line_and_fo
         [sandbox.root().join("odd"), sandbox.project(), sandbox.home()].map(|it| it.join("az"));
     let misnamed = good.with_file_name("az-helper");
     for program in [&good, &in_project, &misnamed] {
-        fake::az_script(Az::OneTenant).0.install(&sandbox, program);
+        fake::az_cli(Az::OneTenant).0.install(&sandbox, program);
     }
     write(&text, "notes");
     let az_status = || {

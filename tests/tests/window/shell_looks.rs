@@ -33,7 +33,7 @@ async fn tour(sandbox: &Sandbox, look: &str, (width, height): (u32, u32), text_s
     window.sees("None of the programs").await;
     inspect("3-nothing-installed").await;
     let az = sandbox.home().join("tools/az");
-    fake::az_script(Az::SignedOut).0.install(sandbox, &az);
+    fake::az_cli(Az::SignedOut).0.install(sandbox, &az);
     for (platform, cli) in [("Azure", "az"), ("AWS", "aws")] {
         window.click_in(platform, "Locate it myself").await;
         window.answer_picker(&format!("Choose the {cli} program"), &az).await;

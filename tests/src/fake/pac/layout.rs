@@ -1,4 +1,4 @@
-//! What the stand-in prints.
+//! What the fake pac prints.
 
 use serde_json::{Value, json};
 
@@ -66,9 +66,10 @@ impl World {
     }
 
     pub(super) fn profiles(&self) -> Reply {
-        let (name, kind) = match self.is_service_principal {
-            true => ("fab-deploy", "Application"),
-            false => ("fabrikam", "User"),
+        let (name, kind) = if self.is_service_principal {
+            ("fab-deploy", "Application")
+        } else {
+            ("fabrikam", "User")
         };
         let row = |index, active, name, user, kind, default: Option<&Environment>| {
             let place = default.map_or("\t".into(), |it| format!("{}\t{}/", it.name, it.url));

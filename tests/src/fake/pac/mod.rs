@@ -1,4 +1,4 @@
-//! A stand-in for pac, built from its documentation and from output that people have published.
+//! A fake pac, built from its documentation and from output that people have published.
 //! The real one has never been run against Remit.
 
 mod layout;
@@ -9,7 +9,7 @@ pub use roles::Role;
 use roles::{ADMINISTRATOR_TEMPLATE, CUSTOMIZER_TEMPLATE};
 use serde_json::json;
 
-use super::{Reply, Script, jwt, seconds_now};
+use super::{FakeCli, Reply, jwt, seconds_now};
 use crate::loopback::azure::{HOME_TENANT, SERVICE_PRINCIPAL_APP_ID, USER_OID, USER_UPN};
 use crate::sandbox::{Sandbox, write};
 
@@ -67,8 +67,8 @@ pub struct World {
 
 /// Installs pac, in place of any earlier one, and returns the token that it issues.
 pub fn pac(sandbox: &Sandbox, scenario: Pac) -> String {
-    let (script, token) = pac_script(scenario);
-    script.install(sandbox, &sandbox.bin().join("pac"));
+    let (fake_cli, token) = pac_cli(scenario);
+    fake_cli.install(sandbox, &sandbox.bin().join("pac"));
     if scenario != Pac::SignedOut {
         write_profile_file(sandbox);
     }
@@ -84,7 +84,7 @@ pub fn write_profile_file(sandbox: &Sandbox) {
 }
 
 /// The same, for a test to add rules to.
-pub fn pac_script(scenario: Pac) -> (Script, String) {
+pub fn pac_cli(scenario: Pac) -> (FakeCli, String) {
     let mut world = World::fabrikam(Layout::New);
     world.has_other_client = scenario == Pac::TwoClients;
     if let Pac::Many(count) = scenario {
@@ -92,14 +92,14 @@ pub fn pac_script(scenario: Pac) -> (Script, String) {
             |n| Environment::new(n, &format!("Fab Dev {n}"), &format!("fab-dev{n}"), "Sandbox");
         world.environments = (1..=count).map(numbered).collect();
     }
-    let (script, token) = world.script();
+    let (fake_cli, token) = world.fake_cli();
     let live_calls_say = |message: &str| {
         let patterns = ["env *", "org *", "admin *", "auth who", "auth token"].into_iter();
-        patterns.fold(script.clone(), |script, it| script.on(it, world.layout.error(message)))
+        patterns.fold(fake_cli.clone(), |fake_cli, it| fake_cli.on(it, world.layout.error(message)))
     };
-    let script = match scenario {
-        Pac::SignedIn | Pac::TwoClients | Pac::Many(_) => script,
-        Pac::SignedOut => script.on(
+    let fake_cli = match scenario {
+        Pac::SignedIn | Pac::TwoClients | Pac::Many(_) => fake_cli,
+        Pac::SignedOut => fake_cli.on(
             "*",
             Reply::print(
                 "No profiles were found on this computer. Please run 'pac auth create' to create one.",
@@ -111,9 +111,9 @@ pub fn pac_script(scenario: Pac) -> (Script, String) {
         Pac::Offline => {
             live_calls_say("Name or service not known (login.microsoftonline.com:443)")
         }
-        Pac::Garbage => script.on("*", Reply::garbage()),
+        Pac::Garbage => fake_cli.on("*", Reply::garbage()),
     };
-    (script, token)
+    (fake_cli, token)
 }
 
 impl World {
@@ -132,33 +132,33 @@ impl World {
     }
 
     /// With the token that it issues.
-    pub fn script(&self) -> (Script, String) {
+    pub fn fake_cli(&self) -> (FakeCli, String) {
         let token = self.token();
-        let mut script = Script::default()
+        let mut fake_cli = FakeCli::default()
             .on("*", self.layout.unknown_command())
             .on("auth list", self.profiles())
             .on("auth who", self.active_profile())
             .on("admin list", self.administered_as_text());
         let groups: &[&str] = if self.layout == Layout::Old { &["org"] } else { &["env", "org"] };
         for group in groups {
-            script = script.on(&format!("{group} list"), self.own_as_text());
+            fake_cli = fake_cli.on(&format!("{group} list"), self.own_as_text());
         }
         for environment in &self.environments {
             let pattern =
                 format!("{} fetch --environment {} --xmlFile *", groups[0], environment.url);
-            script = script.on(&pattern, self.fetch(environment));
+            fake_cli = fake_cli.on(&pattern, self.fetch(environment));
         }
         if self.layout == Layout::New {
-            script = script
+            fake_cli = fake_cli
                 .on("env list --json", self.own_as_json())
                 .on("admin list --json", self.administered_as_json())
                 .on("auth token", Reply::print(format!("{}\n{token}", self.connected())));
         }
         if self.is_service_principal {
             let refusal = "Organization listing requires a User auth profile, not an Application auth profile";
-            script = script.on(&format!("{} list*", groups[0]), self.layout.error(refusal));
+            fake_cli = fake_cli.on(&format!("{} list*", groups[0]), self.layout.error(refusal));
         }
-        (script, token)
+        (fake_cli, token)
     }
 
     fn user(&self) -> &'static str {

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::isolation::{installed_tool, require_isolation};
 use crate::sandbox::{Sandbox, quoted, write};
 
-pub struct Aws {
+pub struct AwsCloud {
     server: Child,
     started: Started,
     /// Apart from the sandbox's home, in which no secret may turn up.
@@ -25,14 +25,14 @@ struct Started {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct AwsRequest {
     /// The user or role that signed it, or `sso`.
     pub caller: String,
     /// As in `iam:GetRole`, or the path of an SSO request.
     pub action: String,
 }
 
-impl Request {
+impl AwsRequest {
     /// Anything but a read, or a step of signing in.
     pub fn is_state_changing(&self) -> bool {
         let reads = ["iam:Get", "iam:List", "iam:Simulate", "account:Get", "sts:GetCallerIdentity"];
@@ -41,7 +41,7 @@ impl Request {
     }
 }
 
-impl Aws {
+impl AwsCloud {
     pub fn start() -> Self {
         require_isolation();
         let folder = TempDir::new().expect("create a scratch folder");
@@ -106,13 +106,13 @@ impl Aws {
     }
 
     /// Those since the last call.
-    pub fn take_requests(&self) -> Vec<Request> {
+    pub fn take_requests(&self) -> Vec<AwsRequest> {
         let log = self.folder.path().join("requests");
         let text = fs::read_to_string(&log).unwrap_or_default();
         write(&log, "");
         let pairs = text.lines().filter_map(|line| line.split_once(' '));
         pairs
-            .map(|(caller, action)| Request { caller: caller.into(), action: action.into() })
+            .map(|(caller, action)| AwsRequest { caller: caller.into(), action: action.into() })
             .collect()
     }
 
@@ -122,7 +122,7 @@ impl Aws {
     }
 }
 
-impl Drop for Aws {
+impl Drop for AwsCloud {
     fn drop(&mut self) {
         self.stop_listening();
     }

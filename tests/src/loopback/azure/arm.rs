@@ -7,11 +7,11 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::authorization::{self, Target};
+use super::authorization::{self, RequestedScope};
 use super::cloud::{Call, Caller, Cloud, error, not_found, read_only, unauthenticated};
 use super::directory::{SUBSCRIPTIONS, Subscription, TENANTS};
 use super::grants::can_see;
-use super::{Fault, Who, set_ups};
+use super::{AzureFault, SignedInAs, set_ups};
 use crate::loopback::server::path_segments;
 
 pub async fn answer(cloud: &Cloud, call: &Call) -> Response {
@@ -25,7 +25,7 @@ pub async fn answer(cloud: &Cloud, call: &Call) -> Response {
         let message = "The api-version query parameter is required for all requests.";
         return error(StatusCode::BAD_REQUEST, "MissingApiVersionParameter", message);
     }
-    if cloud.fault() == Fault::Forbidden {
+    if cloud.fault() == AzureFault::Forbidden {
         return forbidden(caller, call);
     }
     // ARM ignores the case of paths.
@@ -68,14 +68,14 @@ async fn in_subscription(
     let ["providers", "microsoft.authorization", route @ ..] = route else {
         return not_found();
     };
-    let target = Target { caller, subscription, resource_group };
-    authorization::answer(cloud, call, &target, route).await
+    let requested = RequestedScope { caller, subscription, resource_group };
+    authorization::answer(cloud, call, &requested, route).await
 }
 
 fn tenants(caller: Caller) -> Vec<Value> {
     TENANTS
         .iter()
-        .filter(|tenant| caller.who == Who::User || tenant.id == caller.tenant)
+        .filter(|tenant| caller.who == SignedInAs::User || tenant.id == caller.tenant)
         .map(|tenant| {
             json!({
                 "id": format!("/tenants/{}", tenant.id),
@@ -132,7 +132,7 @@ pub fn page(cloud: &Cloud, call: &Call, items: Vec<Value>) -> Response {
         return error(StatusCode::BAD_REQUEST, "InvalidSkipToken", message);
     };
     let end = match cloud.fault() {
-        Fault::TwoItemsPerPage => items.len().min(start + 2),
+        AzureFault::TwoItemsPerPage => items.len().min(start + 2),
         _ => items.len(),
     };
     let mut body = json!({ "value": items[start..end] });

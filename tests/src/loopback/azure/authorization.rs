@@ -5,7 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 
-use super::Fault;
+use super::AzureFault;
 use super::arm::{forbidden, page};
 use super::cloud::{Call, Caller, Cloud, equals_clause, error, not_found};
 use super::directory::{Listing, Subscription, includes};
@@ -13,41 +13,50 @@ use super::grants::{ELIGIBILITIES, Grant, assignments, deny_assignments};
 use super::roles::{self, role};
 
 /// Who asks, and about which scope.
-pub struct Target<'a> {
+pub struct RequestedScope<'a> {
     pub caller: Caller,
     pub subscription: &'static Subscription,
     pub resource_group: Option<&'a str>,
 }
 
-pub async fn answer(cloud: &Cloud, call: &Call, target: &Target<'_>, route: &[&str]) -> Response {
-    let Subscription { id: subscription, listing, .. } = *target.subscription;
+pub async fn answer(
+    cloud: &Cloud,
+    call: &Call,
+    requested: &RequestedScope<'_>,
+    route: &[&str],
+) -> Response {
+    let Subscription { id: subscription, listing, .. } = *requested.subscription;
     let filter = call.query.get("$filter").map_or("", String::as_str);
     let items = match (route, cloud.fault()) {
-        (["roleassignments"], Fault::Stall) => std::future::pending().await,
+        (["roleassignments"], AzureFault::Stall) => std::future::pending().await,
         (["roleassignments"], _) if take_throttled_turn(cloud) => return throttled(),
-        (["roledefinitions", ..], Fault::RoleDefinitionsForbidden) => {
-            return forbidden(target.caller, call);
+        (["roledefinitions", ..], AzureFault::RoleDefinitionsForbidden) => {
+            return forbidden(requested.caller, call);
         }
-        (["roleeligibilityscheduleinstances"], Fault::NoPimLicence) => return no_pim_licence(),
+        (["roleeligibilityscheduleinstances"], AzureFault::NoPimLicence) => {
+            return no_pim_licence();
+        }
         (["roleassignments" | "roledefinitions" | "denyassignments", ..], _)
             if listing == Listing::Refused =>
         {
-            return forbidden(target.caller, call);
+            return forbidden(requested.caller, call);
         }
         (["roleassignments"], _) if listing == Listing::Empty => Some(Vec::new()),
         (["roleassignments"], _) => {
-            select(assignments(), target, filter, |grant| grant.as_assignment(subscription))
+            select(assignments(), requested, filter, |grant| grant.as_assignment(subscription))
         }
         (["roleeligibilityscheduleinstances"], _) => {
-            select(ELIGIBILITIES.iter(), target, filter, |grant| grant.as_eligibility(subscription))
+            select(ELIGIBILITIES.iter(), requested, filter, |grant| {
+                grant.as_eligibility(subscription)
+            })
         }
         (["permissions"], _) => {
-            select(assignments(), target, "atScope() and asTarget()", |grant| {
+            select(assignments(), requested, "atScope() and asTarget()", |grant| {
                 role(grant.role).permissions()
             })
         }
         (["denyassignments"], _) => {
-            matches!(filter, "" | "atScope()").then(|| deny_assignments(target.subscription))
+            matches!(filter, "" | "atScope()").then(|| deny_assignments(requested.subscription))
         }
         (["roledefinitions"], _) => definitions(subscription, filter),
         (["roledefinitions", id], _) => return definition(subscription, id),
@@ -65,18 +74,18 @@ pub async fn answer(cloud: &Cloud, call: &Call, target: &Target<'_>, route: &[&s
 /// `None` when the filter has a clause that ARM does not know.
 fn select(
     grants: impl Iterator<Item = &'static Grant>,
-    target: &Target,
+    requested: &RequestedScope,
     filter: &str,
     to_json: impl Fn(&Grant) -> Value,
 ) -> Option<Vec<Value>> {
     let mut selected = Vec::new();
     for grant in grants {
-        let mut keep = match target.resource_group {
-            None => grant.scope.touches(target.subscription),
-            group => grant.scope.covers(target.subscription, group),
+        let mut keep = match requested.resource_group {
+            None => grant.scope.touches(requested.subscription),
+            group => grant.scope.covers(requested.subscription, group),
         };
         for clause in filter.split(" and ").filter(|clause| !clause.is_empty()) {
-            keep &= satisfies(grant, target, clause)?;
+            keep &= satisfies(grant, requested, clause)?;
         }
         if keep {
             selected.push(to_json(grant));
@@ -85,13 +94,13 @@ fn select(
     Some(selected)
 }
 
-fn satisfies(grant: &Grant, target: &Target, clause: &str) -> Option<bool> {
+fn satisfies(grant: &Grant, requested: &RequestedScope, clause: &str) -> Option<bool> {
     if let Some(oid) = equals_clause(clause, "principalId") {
         return Some(grant.principal == oid);
     }
     match clause {
-        "atScope()" => Some(grant.scope.covers(target.subscription, target.resource_group)),
-        "asTarget()" => Some(includes(grant.principal, target.caller.oid)),
+        "atScope()" => Some(grant.scope.covers(requested.subscription, requested.resource_group)),
+        "asTarget()" => Some(includes(grant.principal, requested.caller.oid)),
         _ => {
             let oid = clause.strip_prefix("assignedTo('")?.strip_suffix("')")?;
             Some(includes(grant.principal, oid))
@@ -125,7 +134,7 @@ fn definition(subscription: &str, id: &str) -> Response {
 
 fn take_throttled_turn(cloud: &Cloud) -> bool {
     match &mut *cloud.fault.lock().unwrap() {
-        Fault::Throttled(remaining @ 1..) => {
+        AzureFault::Throttled(remaining @ 1..) => {
             *remaining -= 1;
             true
         }

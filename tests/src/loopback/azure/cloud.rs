@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Json, Router, extract};
 use serde_json::json;
 
-use super::{Fault, Request, Service, Who, arm, directory, graph, login};
+use super::{AzureFault, AzureRequest, Service, SignedInAs, arm, directory, graph, login};
 use crate::loopback::secret::random_secret;
 use crate::loopback::server::{Parameters, path_and_query, path_segments, query_parameters};
 
@@ -20,9 +20,9 @@ pub struct Cloud {
     pub graph_url: String,
     pub client_secret: String,
     pub identity_header: String,
-    pub fault: Mutex<Fault>,
+    pub fault: Mutex<AzureFault>,
     pub has_common_set_ups: AtomicBool,
-    pub requests: Mutex<Vec<Request>>,
+    pub requests: Mutex<Vec<AzureRequest>>,
     pub access_tokens: Mutex<HashMap<String, Caller>>,
     pub refresh_tokens: Mutex<Vec<String>>,
     pub id_tokens: Mutex<Vec<String>>,
@@ -31,7 +31,7 @@ pub struct Cloud {
 /// The bearer of an access token.
 #[derive(Clone, Copy)]
 pub struct Caller {
-    pub who: Who,
+    pub who: SignedInAs,
     pub tenant: &'static str,
     pub oid: &'static str,
 }
@@ -62,7 +62,7 @@ impl Cloud {
         }
     }
 
-    pub fn fault(&self) -> Fault {
+    pub fn fault(&self) -> AzureFault {
         *self.fault.lock().unwrap()
     }
 
@@ -112,7 +112,7 @@ impl Cloud {
             Service::Arm => call.method != Method::GET,
             Service::Graph => !graph::is_read(call),
         };
-        self.requests.lock().unwrap().push(Request {
+        self.requests.lock().unwrap().push(AzureRequest {
             service,
             method: call.method.to_string(),
             path: path_and_query(&call.uri),

@@ -79,7 +79,7 @@ pub const SUBSCRIPTIONS: &[Subscription] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum PrincipalKind {
     User { upn: &'static str },
     Group,
     App { app_id: &'static str },
@@ -89,28 +89,28 @@ pub struct Principal {
     pub id: &'static str,
     pub tenant: &'static str,
     pub name: &'static str,
-    pub kind: Kind,
+    pub kind: PrincipalKind,
 }
 
 #[rustfmt::skip]
 pub const PRINCIPALS: &[Principal] = &[
-    Principal { id: USER_OID, tenant: HOME_TENANT, name: USER_NAME, kind: Kind::User { upn: USER_UPN } },
-    Principal { id: USER_GUEST_OID, tenant: GUEST_TENANT, name: USER_NAME, kind: Kind::User { upn: "ann_fabrikam.example#EXT#@contoso.example" } },
-    Principal { id: USER_EMPTY_TENANT_OID, tenant: EMPTY_TENANT, name: USER_NAME, kind: Kind::User { upn: "ann_fabrikam.example#EXT#@northwind.example" } },
-    Principal { id: OTHER_PERSON_OID, tenant: HOME_TENANT, name: "Bob Admin", kind: Kind::User { upn: "bob@fabrikam.example" } },
-    Principal { id: DEVELOPERS_GROUP, tenant: HOME_TENANT, name: "Developers", kind: Kind::Group },
-    Principal { id: OPERATORS_GROUP, tenant: HOME_TENANT, name: "Operators", kind: Kind::Group },
-    Principal { id: STAFF_GROUP, tenant: HOME_TENANT, name: "Staff", kind: Kind::Group },
-    Principal { id: SERVICE_PRINCIPAL_OID, tenant: HOME_TENANT, name: "fab-build", kind: Kind::App { app_id: SERVICE_PRINCIPAL_APP_ID } },
-    Principal { id: MANAGED_IDENTITY_OID, tenant: HOME_TENANT, name: "fab-agent", kind: Kind::App { app_id: MANAGED_IDENTITY_APP_ID } },
+    Principal { id: USER_OID, tenant: HOME_TENANT, name: USER_NAME, kind: PrincipalKind::User { upn: USER_UPN } },
+    Principal { id: USER_GUEST_OID, tenant: GUEST_TENANT, name: USER_NAME, kind: PrincipalKind::User { upn: "ann_fabrikam.example#EXT#@contoso.example" } },
+    Principal { id: USER_EMPTY_TENANT_OID, tenant: EMPTY_TENANT, name: USER_NAME, kind: PrincipalKind::User { upn: "ann_fabrikam.example#EXT#@northwind.example" } },
+    Principal { id: OTHER_PERSON_OID, tenant: HOME_TENANT, name: "Bob Admin", kind: PrincipalKind::User { upn: "bob@fabrikam.example" } },
+    Principal { id: DEVELOPERS_GROUP, tenant: HOME_TENANT, name: "Developers", kind: PrincipalKind::Group },
+    Principal { id: OPERATORS_GROUP, tenant: HOME_TENANT, name: "Operators", kind: PrincipalKind::Group },
+    Principal { id: STAFF_GROUP, tenant: HOME_TENANT, name: "Staff", kind: PrincipalKind::Group },
+    Principal { id: SERVICE_PRINCIPAL_OID, tenant: HOME_TENANT, name: "fab-build", kind: PrincipalKind::App { app_id: SERVICE_PRINCIPAL_APP_ID } },
+    Principal { id: MANAGED_IDENTITY_OID, tenant: HOME_TENANT, name: "fab-agent", kind: PrincipalKind::App { app_id: MANAGED_IDENTITY_APP_ID } },
 ];
 
 pub fn principal_type(id: &str) -> &'static str {
     let principal = PRINCIPALS.iter().find(|principal| principal.id == id);
     match principal.expect("a known principal").kind {
-        Kind::User { .. } => "User",
-        Kind::Group => "Group",
-        Kind::App { .. } => "ServicePrincipal",
+        PrincipalKind::User { .. } => "User",
+        PrincipalKind::Group => "Group",
+        PrincipalKind::App { .. } => "ServicePrincipal",
     }
 }
 

@@ -5,9 +5,9 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::Who;
+use super::SignedInAs;
 use super::cloud::{Call, equals_clause, error, not_found, read_only, unauthenticated};
-use super::directory::{Kind, PRINCIPALS, Principal};
+use super::directory::{PRINCIPALS, Principal, PrincipalKind};
 use crate::loopback::server::path_segments;
 
 const GET_BY_IDS: [&str; 3] = ["v1.0", "directoryObjects", "getByIds"];
@@ -28,11 +28,11 @@ pub fn answer(call: &Call) -> Response {
     let filter = call.query.get("$filter").map_or("", String::as_str);
     let mut principals = PRINCIPALS.iter().filter(|p| p.tenant == caller.tenant);
     match route[..] {
-        ["v1.0", "me"] if caller.who != Who::User => {
+        ["v1.0", "me"] if caller.who != SignedInAs::User => {
             let message = "/me request is only valid with delegated authentication flow.";
             error(StatusCode::BAD_REQUEST, "BadRequest", message)
         }
-        _ if caller.who != Who::User => {
+        _ if caller.who != SignedInAs::User => {
             let message = "Insufficient privileges to complete the operation.";
             error(StatusCode::FORBIDDEN, "Authorization_RequestDenied", message)
         }
@@ -41,12 +41,15 @@ pub fn answer(call: &Call) -> Response {
         }
         ["v1.0", "users"] => {
             let wanted = equals_clause(filter, "userPrincipalName");
-            list(principals.filter(|p| matches!(p.kind, Kind::User { upn } if wanted == Some(upn))))
+            list(
+                principals.filter(
+                    |p| matches!(p.kind, PrincipalKind::User { upn } if wanted == Some(upn)),
+                ),
+            )
         }
-        ["v1.0", "servicePrincipals"] => list(
-            principals
-                .filter(|p| matches!(p.kind, Kind::App { app_id } if filter.contains(app_id))),
-        ),
+        ["v1.0", "servicePrincipals"] => list(principals.filter(
+            |p| matches!(p.kind, PrincipalKind::App { app_id } if filter.contains(app_id)),
+        )),
         _ if route == GET_BY_IDS => list(principals.filter(|p| call.body.contains(p.id))),
         _ => not_found(),
     }
@@ -59,11 +62,11 @@ fn list<'a>(principals: impl Iterator<Item = &'a Principal>) -> Response {
 
 fn to_json(principal: &Principal) -> Value {
     let mut object = match principal.kind {
-        Kind::User { upn } => {
+        PrincipalKind::User { upn } => {
             json!({ "@odata.type": "#microsoft.graph.user", "userPrincipalName": upn })
         }
-        Kind::Group => json!({ "@odata.type": "#microsoft.graph.group" }),
-        Kind::App { app_id } => json!({
+        PrincipalKind::Group => json!({ "@odata.type": "#microsoft.graph.group" }),
+        PrincipalKind::App { app_id } => json!({
             "@odata.type": "#microsoft.graph.servicePrincipal",
             "appId": app_id,
             "servicePrincipalNames": [app_id],

@@ -9,7 +9,7 @@ use super::cloud::{Call, Caller, Cloud, not_found};
 use super::directory::{self, Tenant};
 use super::ids::*;
 use super::tokens::{self, LIFETIME_SECONDS};
-use super::{Fault, Who};
+use super::{AzureFault, SignedInAs};
 use crate::loopback::secret::{random_secret, seconds_now};
 use crate::loopback::server::{Parameters, path_segments, query_parameters};
 
@@ -40,7 +40,7 @@ pub fn answer_managed_identity(cloud: &Cloud, call: &Call) -> Response {
         return StatusCode::UNAUTHORIZED.into_response();
     }
     let caller =
-        Caller { who: Who::ManagedIdentity, tenant: HOME_TENANT, oid: MANAGED_IDENTITY_OID };
+        Caller { who: SignedInAs::ManagedIdentity, tenant: HOME_TENANT, oid: MANAGED_IDENTITY_OID };
     let resource = field(&call.query, "resource");
     Json(json!({
         "access_token": tokens::access_token(cloud, caller, resource, MANAGED_IDENTITY_APP_ID),
@@ -77,16 +77,16 @@ fn device_code(cloud: &Cloud) -> Response {
 fn user_tokens(cloud: &Cloud, tenant: &Tenant, form: &Parameters) -> Response {
     if let Some(refresh_token) = form.get("refresh_token") {
         let known = cloud.refresh_tokens.lock().unwrap().contains(refresh_token);
-        if !known || cloud.fault() == Fault::ExpiredLogin {
+        if !known || cloud.fault() == AzureFault::ExpiredLogin {
             let reason = "The refresh token has expired due to inactivity.";
             return refuse("invalid_grant", 700082, reason);
         }
     }
-    if cloud.fault() == Fault::MfaInGuestTenant && tenant.id == GUEST_TENANT {
+    if cloud.fault() == AzureFault::MfaInGuestTenant && tenant.id == GUEST_TENANT {
         let reason = "You must use multi-factor authentication to access this resource.";
         return refuse("invalid_grant", MFA_REQUIRED, reason);
     }
-    let caller = Caller { who: Who::User, tenant: tenant.id, oid: tenant.user_oid };
+    let caller = Caller { who: SignedInAs::User, tenant: tenant.id, oid: tenant.user_oid };
     let client_id = field(form, "client_id");
     // The device code poll names no scope; az asked for ARM when it got the code.
     let audience = audience(form).unwrap_or(&cloud.arm_url);
@@ -110,12 +110,15 @@ fn app_tokens(cloud: &Cloud, tenant: &Tenant, form: &Parameters) -> Response {
     if field(form, "client_secret") != cloud.client_secret {
         return refuse("invalid_client", 7000215, "Invalid client secret provided.");
     }
-    if cloud.fault() == Fault::ExpiredLogin {
+    if cloud.fault() == AzureFault::ExpiredLogin {
         let reason = "The provided client secret keys are expired.";
         return refuse("invalid_client", 7000222, reason);
     }
-    let caller =
-        Caller { who: Who::ServicePrincipal, tenant: HOME_TENANT, oid: SERVICE_PRINCIPAL_OID };
+    let caller = Caller {
+        who: SignedInAs::ServicePrincipal,
+        tenant: HOME_TENANT,
+        oid: SERVICE_PRINCIPAL_OID,
+    };
     let audience = audience(form).unwrap_or_default();
     Json(json!({
         "token_type": "Bearer",

@@ -33,14 +33,14 @@ use super::server::{Server, ephemeral_listener};
 const AZ_VERSION: &str = "2.91.0";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Who {
+pub enum SignedInAs {
     User,
     ServicePrincipal,
     ManagedIdentity,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fault {
+pub enum AzureFault {
     #[default]
     None,
     /// Refresh tokens and the client secret are refused. Needs [`Azure::forget_access_tokens`].
@@ -67,7 +67,7 @@ pub enum Service {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct AzureRequest {
     pub service: Service,
     pub method: String,
     /// With the query, percent-encoded as it was sent.
@@ -153,15 +153,15 @@ impl Azure {
     }
 
     /// Adds a login. As with az itself, the latest one supplies the default subscription.
-    pub async fn sign_in(&self, who: Who) {
+    pub async fn sign_in(&self, who: SignedInAs) {
         self.registered.get_or_init(|| self.register_cloud()).await;
         let login = match who {
-            Who::User => "--use-device-code --allow-no-subscriptions".to_owned(),
-            Who::ServicePrincipal => format!(
+            SignedInAs::User => "--use-device-code --allow-no-subscriptions".to_owned(),
+            SignedInAs::ServicePrincipal => format!(
                 "--service-principal -u {SERVICE_PRINCIPAL_APP_ID} -p {} --tenant {HOME_TENANT}",
                 self.cloud.client_secret
             ),
-            Who::ManagedIdentity => "--identity".to_owned(),
+            SignedInAs::ManagedIdentity => "--identity".to_owned(),
         };
         self.set_up(&format!("login {login}")).await;
     }
@@ -184,7 +184,7 @@ impl Azure {
     }
 
     /// Replaces the fault in force.
-    pub fn set_fault(&self, fault: Fault) {
+    pub fn set_fault(&self, fault: AzureFault) {
         *self.cloud.fault.lock().unwrap() = fault;
     }
 
@@ -193,7 +193,7 @@ impl Azure {
         self.servers.iter().for_each(Server::stop);
     }
 
-    pub fn requests(&self) -> Vec<Request> {
+    pub fn requests(&self) -> Vec<AzureRequest> {
         self.cloud.requests.lock().unwrap().clone()
     }
 

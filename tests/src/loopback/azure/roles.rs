@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::ids::*;
 use super::set_ups;
 
-pub struct Role {
+pub struct RoleDefinition {
     pub id: &'static str,
     pub name: &'static str,
     pub description: &'static str,
@@ -16,7 +16,7 @@ pub struct Role {
     pub data_actions: &'static [&'static str],
 }
 
-pub const BUILT_IN: Role = Role {
+pub const BUILT_IN: RoleDefinition = RoleDefinition {
     id: "",
     name: "",
     description: "",
@@ -26,15 +26,15 @@ pub const BUILT_IN: Role = Role {
     data_actions: &[],
 };
 
-pub const ROLES: &[Role] = &[
-    Role {
+pub const ROLES: &[RoleDefinition] = &[
+    RoleDefinition {
         id: OWNER,
         name: "Owner",
         description: "Manages all resources and assigns roles.",
         actions: &["*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: CONTRIBUTOR,
         name: "Contributor",
         description: "Manages all resources but cannot assign roles.",
@@ -54,21 +54,21 @@ pub const ROLES: &[Role] = &[
         ],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: READER,
         name: "Reader",
         description: "Views all resources.",
         actions: &["*/read"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: USER_ACCESS_ADMINISTRATOR,
         name: "User Access Administrator",
         description: "Manages access to resources.",
         actions: &["*/read", "Microsoft.Authorization/*", "Microsoft.Support/*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: STORAGE_BLOB_DATA_CONTRIBUTOR,
         name: "Storage Blob Data Contributor",
         description: "Reads, writes and deletes blob containers and their data.",
@@ -87,7 +87,7 @@ pub const ROLES: &[Role] = &[
         ],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: READER_PLUS,
         name: "Reader Plus",
         description: "Reader, with a few extras for support.",
@@ -98,16 +98,16 @@ pub const ROLES: &[Role] = &[
     },
 ];
 
-pub fn all() -> impl Iterator<Item = &'static Role> {
+pub fn all() -> impl Iterator<Item = &'static RoleDefinition> {
     ROLES.iter().chain(set_ups::ROLES)
 }
 
-pub fn role(id: &str) -> &'static Role {
+pub fn role(id: &str) -> &'static RoleDefinition {
     let role = all().find(|role| role.id == id);
     role.expect("a known role")
 }
 
-impl Role {
+impl RoleDefinition {
     pub fn exists_in(&self, subscription: &str) -> bool {
         self.custom_in.is_none_or(|only| only == subscription)
     }

@@ -4,7 +4,7 @@
 use super::directory::{Listing, Subscription, standalone};
 use super::grants::{Grant, Scope, grant};
 use super::ids::*;
-use super::roles::{BUILT_IN, Role};
+use super::roles::{BUILT_IN, RoleDefinition};
 
 const CONDITIONED_OWNER: &str = "5ab00100-0000-4000-8000-000000000100";
 const CONDITIONED_OWNER_AND_READER: &str = "5ab00101-0000-4000-8000-000000000101";
@@ -90,34 +90,34 @@ pub const ASSIGNMENTS: &[Grant] = &[
 const LISTS_ROLES: &str = "Microsoft.Authorization/*/read";
 
 /// Each with only those of its actions that tell its kind.
-pub const ROLES: &[Role] = &[
-    Role {
+pub const ROLES: &[RoleDefinition] = &[
+    RoleDefinition {
         id: KEY_VAULT_ADMINISTRATOR,
         name: "Key Vault Administrator",
         actions: &[LISTS_ROLES, "Microsoft.Support/*", "Microsoft.KeyVault/vaults/*/read"],
         data_actions: &["Microsoft.KeyVault/vaults/*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: CLUSTER_ADMIN,
         name: "Azure Kubernetes Service RBAC Cluster Admin",
         actions: &[LISTS_ROLES],
         data_actions: &["Microsoft.ContainerService/managedClusters/*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: BACKUP_READER,
         name: "Backup Reader",
         actions: &[LISTS_ROLES, "Microsoft.RecoveryServices/Vaults/monitoringConfigurations/*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: CDN_PROFILE_READER,
         name: "CDN Profile Reader",
         actions: &[LISTS_ROLES, "Microsoft.Cdn/operationresults/*", "Microsoft.Support/*"],
         ..BUILT_IN
     },
-    Role {
+    RoleDefinition {
         id: SITE_DEPLOYER,
         name: "Site Deployer",
         custom_in: Some(REFUSED),

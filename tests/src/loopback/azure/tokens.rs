@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Who;
+use super::SignedInAs;
 use super::cloud::{Caller, Cloud};
 use super::ids::*;
 use crate::loopback::secret::{encode, jwt, random_secret, seconds_now};
@@ -12,7 +12,7 @@ pub const LIFETIME_SECONDS: u64 = 3600;
 pub fn access_token(cloud: &Cloud, caller: Caller, audience: &str, app_id: &str) -> String {
     let mut claims = common_claims(cloud, caller, audience);
     claims["appid"] = json!(app_id);
-    if caller.who == Who::User {
+    if caller.who == SignedInAs::User {
         claims["idtyp"] = json!("user");
         claims["scp"] = json!("user_impersonation");
         claims["name"] = json!(USER_NAME);

@@ -10,19 +10,19 @@ use serde_json::{Value, json};
 
 use super::super::secret::random_secret;
 use super::super::server::{Parameters, path_segments, query_parameters};
-use super::{Fault, Request, data, permissions};
+use super::{GoogleFault, GoogleRequest, data, permissions};
 
-type Answer = (StatusCode, Value);
+type ApiResponse = (StatusCode, Value);
 
 #[derive(Default)]
-pub(super) struct Api {
-    pub requests: Mutex<Vec<Request>>,
+pub(super) struct GoogleApi {
+    pub requests: Mutex<Vec<GoogleRequest>>,
     /// Every refresh and access token, with its owner.
     pub owners: Mutex<HashMap<String, String>>,
-    pub faults: Mutex<HashMap<String, Fault>>,
+    pub faults: Mutex<HashMap<String, GoogleFault>>,
 }
 
-impl Api {
+impl GoogleApi {
     pub fn router(self: &Arc<Self>) -> Router {
         Router::new().fallback(handle).with_state(Arc::clone(self))
     }
@@ -33,19 +33,19 @@ impl Api {
         token
     }
 
-    fn answer(&self, caller: &str, path: &str, query: &Parameters, body: &str) -> Answer {
+    fn answer(&self, caller: &str, path: &str, query: &Parameters, body: &str) -> ApiResponse {
         let fault = self.faults.lock().unwrap().get(caller).copied();
         let found = match (&path_segments(path)[..], fault) {
-            (["token"], Some(Fault::Revoked)) => return bad_grant(json!({})),
-            (["token"], Some(Fault::NeedsReauthentication)) => {
+            (["token"], Some(GoogleFault::Revoked)) => return bad_grant(json!({})),
+            (["token"], Some(GoogleFault::NeedsReauthentication)) => {
                 return bad_grant(json!({ "error_subtype": "invalid_rapt" }));
             }
             (["token"], _) => {
                 Some(json!({ "access_token": self.issue(caller), "expires_in": 3600 }))
             }
-            (_, Some(Fault::TokenRejected)) => return error(401, "UNAUTHENTICATED"),
-            (_, Some(Fault::Throttled)) => return error(429, "RESOURCE_EXHAUSTED"),
-            (_, Some(Fault::ApiOff)) => return api_off(),
+            (_, Some(GoogleFault::TokenRejected)) => return error(401, "UNAUTHENTICATED"),
+            (_, Some(GoogleFault::Throttled)) => return error(429, "RESOURCE_EXHAUSTED"),
+            (_, Some(GoogleFault::ApiOff)) => return api_off(),
             (["v1", "projects"], _) => Some(page_of_projects(caller, fault, query)),
             (["v3", "effectiveTags"], _) => query.get("parent").map(|parent| data::tags(parent)),
             (["v1", name @ ..], _) if name.contains(&"roles") => data::role(&name.join("/")),
@@ -66,7 +66,7 @@ impl Api {
 }
 
 async fn handle(
-    State(api): State<Arc<Api>>,
+    State(api): State<Arc<GoogleApi>>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
@@ -80,7 +80,7 @@ async fn handle(
     let caller = owners.into_iter().find(|(token, _)| shown.contains(token)).map(|(_, who)| who);
     let is_read = method == Method::GET
         || (method == Method::POST && READS_BY_POST.iter().any(|end| uri.path().ends_with(end)));
-    api.requests.lock().unwrap().push(Request {
+    api.requests.lock().unwrap().push(GoogleRequest {
         caller: caller.clone(),
         path: uri.path().to_owned(),
         state_changing: !is_read,
@@ -102,8 +102,8 @@ fn test_permissions(caller: &str, project: &str, body: &str) -> Value {
     if asked.is_empty() { json!({}) } else { json!({ "permissions": asked }) }
 }
 
-fn page_of_projects(caller: &str, fault: Option<Fault>, query: &Parameters) -> Value {
-    let scripts = if fault == Some(Fault::SixHundredScripts) { 600 } else { 0 };
+fn page_of_projects(caller: &str, fault: Option<GoogleFault>, query: &Parameters) -> Value {
+    let scripts = if fault == Some(GoogleFault::SixHundredScripts) { 600 } else { 0 };
     let scripts = (0..scripts).map(|number| data::project(&format!("sys-{number:026}")));
     let all: Vec<Value> = scripts.chain(data::projects(caller)).collect();
     let number = |name: &str| query.get(name).and_then(|value| value.parse::<usize>().ok());
@@ -116,19 +116,19 @@ fn page_of_projects(caller: &str, fault: Option<Fault>, query: &Parameters) -> V
     page
 }
 
-fn bad_grant(mut body: Value) -> Answer {
+fn bad_grant(mut body: Value) -> ApiResponse {
     body["error"] = json!("invalid_grant");
     body["error_description"] = json!("Token has been expired or revoked.");
     (StatusCode::BAD_REQUEST, body)
 }
 
-fn error(code: u16, status: &str) -> Answer {
+fn error(code: u16, status: &str) -> ApiResponse {
     let body = json!({ "error": { "code": code, "status": status, "message": "No." } });
     (StatusCode::from_u16(code).expect("a status code"), body)
 }
 
 /// gcloud offers to enable the API when it recognises this wording.
-fn api_off() -> Answer {
+fn api_off() -> ApiResponse {
     let (status, mut body) = error(403, "PERMISSION_DENIED");
     body["error"]["message"] = json!(
         "Cloud Resource Manager API has not been used in project 123456 before or it is disabled. \

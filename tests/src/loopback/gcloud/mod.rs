@@ -11,7 +11,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use api::Api;
+use api::GoogleApi;
 pub use data::*;
 use serde_json::json;
 use tempfile::TempDir;
@@ -22,7 +22,7 @@ use super::server::{Backstop, Server, ephemeral_listener};
 use crate::sandbox::write;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct GoogleRequest {
     /// Whose token it carried.
     pub caller: Option<String>,
     pub path: String,
@@ -32,7 +32,7 @@ pub struct Request {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum GoogleFault {
     Revoked,
     NeedsReauthentication,
     TokenRejected,
@@ -48,7 +48,7 @@ with sqlite3.connect(sys.argv[1]) as db:
     db.execute('REPLACE INTO credentials VALUES (?, ?)', sys.argv[2:])";
 
 pub struct GoogleCloud {
-    api: Arc<Api>,
+    api: Arc<GoogleApi>,
     address: SocketAddr,
     server: Server,
     backstop: Backstop,
@@ -59,7 +59,7 @@ impl GoogleCloud {
     /// Starts the API, with nobody signed in.
     pub fn start() -> Self {
         require_isolation();
-        let api = Arc::new(Api::default());
+        let api = Arc::new(GoogleApi::default());
         let (listener, address) = ephemeral_listener();
         let cloud = Self {
             server: Server::http(listener, api.router()),
@@ -154,7 +154,7 @@ impl GoogleCloud {
         file.display().to_string()
     }
 
-    pub fn set_fault(&self, account: &str, fault: Fault) {
+    pub fn set_fault(&self, account: &str, fault: GoogleFault) {
         self.api.faults.lock().unwrap().insert(account.to_owned(), fault);
     }
 
@@ -163,7 +163,7 @@ impl GoogleCloud {
         self.server.stop();
     }
 
-    pub fn requests(&self) -> Vec<Request> {
+    pub fn requests(&self) -> Vec<GoogleRequest> {
         self.api.requests.lock().unwrap().clone()
     }
 

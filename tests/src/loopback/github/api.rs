@@ -11,13 +11,13 @@ use serde_json::{Value, json};
 
 use super::data::{GITHUB_COM, Host};
 use super::rest::{self, error};
-use super::{Request, Token};
+use super::{GitHubRequest, Token};
 use crate::loopback::server::{path_and_query, path_segments, query_parameters};
 
 #[derive(Default)]
-pub struct Api {
+pub struct GitHubApi {
     pub accounts: Mutex<Vec<Account>>,
-    pub requests: Mutex<Vec<Request>>,
+    pub requests: Mutex<Vec<GitHubRequest>>,
 }
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub struct Account {
     pub token: String,
 }
 
-impl Api {
+impl GitHubApi {
     pub fn router(self: &Arc<Self>) -> Router {
         let api = Arc::clone(self);
         Router::new().fallback(move |request: extract::Request| async move {
@@ -49,7 +49,7 @@ impl Api {
         } else {
             request.method != Method::GET
         };
-        self.requests.lock().unwrap().push(Request {
+        self.requests.lock().unwrap().push(GitHubRequest {
             host: host.to_owned(),
             method: request.method.to_string(),
             path: path_and_query(&request.uri),

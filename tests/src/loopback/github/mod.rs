@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::Arc;
 
-use api::{Account, Api};
+use api::{Account, GitHubApi};
 pub use data::*;
 use tempfile::TempDir;
 pub use token::Token;
@@ -20,7 +20,7 @@ use super::isolation::{installed_tool, owned_env, require_isolation, run_isolate
 use super::server::{Backstop, Server};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct GitHubRequest {
     /// As gh names it: `github.com`, not `api.github.com`.
     pub host: String,
     pub method: String,
@@ -30,7 +30,7 @@ pub struct Request {
 }
 
 pub struct GitHub {
-    api: Arc<Api>,
+    api: Arc<GitHubApi>,
     server: Server,
     proxy: Backstop,
     scratch: TempDir,
@@ -42,7 +42,7 @@ impl GitHub {
         require_isolation();
         let scratch = TempDir::new().expect("create a scratch folder");
         let socket = scratch.path().join("api.sock");
-        let api = Arc::new(Api::default());
+        let api = Arc::new(GitHubApi::default());
         let github = Self {
             server: Server::unix(&socket, api.router()),
             proxy: Backstop::start(),
@@ -112,7 +112,7 @@ impl GitHub {
         self.server.stop();
     }
 
-    pub fn requests(&self) -> Vec<Request> {
+    pub fn requests(&self) -> Vec<GitHubRequest> {
         self.api.requests.lock().unwrap().clone()
     }
 
