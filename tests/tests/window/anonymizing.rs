@@ -122,7 +122,7 @@ async fn a_short_name_inside_a_word_or_a_url_reaches_no_page() {
         Environment::new(1, "Acme Dev", "acmedev", "Sandbox"),
         Environment::new(2, "acmeprod", "acme", "Production"),
     ];
-    let (script, _) = World { environments, ..World::fabrikam(Layout::New) }.script();
+    let (script, _) = World { environments, ..World::fabrikam(Layout::New) }.fake_cli();
     script.install(&sandbox, &sandbox.bin().join("pac"));
     let window = Window::open(&sandbox).await;
     consent(&window).await;
