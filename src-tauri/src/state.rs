@@ -65,6 +65,11 @@ impl AppState {
         if self.is_sample() { ClaudeHome::default() } else { ClaudeHome::from_environment() }
     }
 
+    /// The sample neither reads the user's settings nor adds to them.
+    pub(crate) fn project_settings(&self) -> Settings {
+        if self.is_sample() { Settings::default() } else { self.settings.clone() }
+    }
+
     /// The one way out to the window.
     pub(crate) fn reply(&self, outcome: Result<impl Serialize>) -> Reply {
         let scrubber = self.project_machine().scrubber();
@@ -180,4 +185,19 @@ impl AppState {
 
 fn no_folder() -> Error {
     Error::bad_input("Choose a folder first.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_real_project_is_given_the_users_settings() {
+        let (user, project) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let state = AppState::new(Settings::in_folder(user.path()));
+        state.open(Project::open(project.path()).unwrap());
+        assert_eq!(state.project_settings().folder(), Some(user.path()));
+        state.open_sample().unwrap();
+        assert_eq!(state.project_settings().folder(), None);
+    }
 }

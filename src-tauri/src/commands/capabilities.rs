@@ -7,7 +7,7 @@ use remit_process::Consent;
 use remit_scan::{CancellationToken, OwnEdit, Scan, lsp};
 use remit_session::SharedReport;
 use remit_session::settings::FolderSettings;
-use remit_store::{ClaudeHome, Project, Settings};
+use remit_store::{ClaudeHome, Project};
 use serde_json::json;
 use tauri::WebviewWindow;
 
@@ -56,7 +56,7 @@ pub(crate) async fn scan_project(state: State<'_>, latest: Latest<'_>) -> Reply 
             let entered = latest.with(&state, |held| Ok(held.scan.own_commands.clone()));
             (ClaudeHome::default(), Ok(entered.unwrap_or_default()))
         } else {
-            let kept = FolderSettings::read(&Settings::of_user(), &project);
+            let kept = FolderSettings::read(&state.project_settings(), &project);
             (ClaudeHome::from_environment(), kept.map(|kept| kept.commands))
         };
         let scan =
@@ -83,7 +83,7 @@ pub(crate) async fn edit_own_commands(
         let mut commands = edit.applied(&held.scan.own_commands, &scrubber)?;
         if !is_sample {
             // Another window may have entered some since the scan.
-            let kept = FolderSettings::change(&Settings::of_user(), &held.project, |kept| {
+            let kept = FolderSettings::change(&state.project_settings(), &held.project, |kept| {
                 kept.commands = edit.applied(&kept.commands, &scrubber).unwrap_or(commands);
             })?;
             commands = kept.commands;

@@ -2,7 +2,6 @@
 
 use remit_guard::{CLAUDE_CODE, Enforcement, HookProgram, Request, Surroundings, judge};
 use remit_model::Result;
-use remit_store::Settings;
 
 use super::State;
 use crate::state::Reply;
@@ -39,7 +38,7 @@ pub(crate) async fn set_enforcement(state: State<'_>, on: bool) -> Reply {
 /// Judges the text, and runs none of it.
 #[tauri::command]
 pub(crate) async fn try_command(state: State<'_>, text: String) -> Reply {
-    let (machine, settings) = (state.project_machine(), Settings::of_user());
+    let (machine, settings) = (state.project_machine(), state.project_settings());
     state.reply(state.project().map(|project| {
         let surroundings =
             Surroundings::in_project(project.folder(), machine.variables(), settings);
