@@ -3,21 +3,21 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
+use remit_model::lock;
 use remit_session::settings::WindowSize;
 use tauri::async_runtime::JoinHandle;
 use tauri::utils::config::WindowConfig;
 use tauri::{App, AppHandle, LogicalSize, Manager, Result, WebviewWindow};
 
-use crate::lock::lock;
 use crate::state::AppState;
 
+const WINDOW_LABEL: &str = "main";
 /// A window reports its new size before it says that it is maximized.
 const TIME_TO_SETTLE: Duration = Duration::from_millis(400);
 
-pub(crate) struct Geometry(Mutex<Seen>);
-
-struct Seen {
+struct Geometry {
     size: WindowSize,
+    /// Remembers the size once resizing has stopped.
     settling: Option<JoinHandle<()>>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn restore(app: &App, mut config: WindowConfig) -> WindowConfig {
     }
     let (width, height) = (config.width as u32, config.height as u32);
     let size = WindowSize { width, height, maximized: config.maximized };
-    app.manage(Geometry(Mutex::new(Seen { size, settling: None })));
+    app.manage(Mutex::new(Geometry { size, settling: None }));
     config
 }
 
@@ -59,20 +59,20 @@ pub(crate) fn resized(app: &AppHandle) {
         tokio::time::sleep(TIME_TO_SETTLE).await;
         remember(&handle);
     });
-    if let Some(earlier) = seen(app).settling.replace(settling) {
+    if let Some(earlier) = geometry(app).settling.replace(settling) {
         earlier.abort();
     }
 }
 
 pub(crate) fn remember(app: &AppHandle) {
-    let before = seen(app).size;
+    let before = geometry(app).size;
     let Some(now) = measure(app, before).filter(|now| *now != before) else { return };
-    seen(app).size = now;
+    geometry(app).size = now;
     app.state::<AppState>().preferences.change(|settings| settings.window = Some(now));
 }
 
 fn measure(app: &AppHandle, before: WindowSize) -> Option<WindowSize> {
-    let window = app.get_webview_window(crate::WINDOW)?;
+    let window = app.get_webview_window(WINDOW_LABEL)?;
     if window.is_minimized().ok()? || window.is_fullscreen().ok()? {
         return None;
     }
@@ -83,6 +83,6 @@ fn measure(app: &AppHandle, before: WindowSize) -> Option<WindowSize> {
     Some(WindowSize { width: size.width, height: size.height, maximized: false })
 }
 
-fn seen(app: &AppHandle) -> MutexGuard<'_, Seen> {
-    lock(&app.state::<Geometry>().inner().0)
+fn geometry(app: &AppHandle) -> MutexGuard<'_, Geometry> {
+    lock(app.state::<Mutex<Geometry>>().inner())
 }

@@ -1,98 +1,48 @@
-//! `remit-app [DIR]`: the window. All behaviour is in the crates.
+//! `remit-app [DIR]`: Remit's window, with its menus and pickers. The page in `ui/` draws it, and
+//! the crates decide what it shows. This crate carries requests from the one to the other.
+//!
+//! For example, when the user types an owner's name:
+//!
+//! 1. The page calls `edit` in [`commands`], which lists all that the page may ask for.
+//! 2. [`state`] finds the open [`folder`], whose session applies the edit.
+//! 3. [`updates`] leaves out the rows that the page already has.
+//! 4. The rest goes back as a [`reply`], which hides any secret as it is serialized.
+//!
+//! What starts outside the page, such as a [`menu`] item or a dropped folder, reaches it as an event
+//! through [`page`].
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
-mod events;
+mod folder;
 mod geometry;
-mod lock;
 mod logging;
 mod menu;
+mod page;
+mod picker;
 mod preferences;
 #[cfg(target_os = "linux")]
 mod renderer;
+mod reply;
 mod state;
 mod updates;
 
-use commands::{capabilities, discover, export, file, folder, guard, locate, review, window};
-use events::Event;
+use page::OutsideEvent;
 use remit_guard::HookProgram;
 use remit_process::Machine;
 use remit_store::Settings;
+use reply::THIS_COMPUTER;
 use state::AppState;
 use tauri::{
     App, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
-
-const WINDOW: &str = "main";
 
 fn main() {
     #[cfg(target_os = "linux")]
     renderer::avoid_blank_window();
     let app = tauri::Builder::default()
         .manage(AppState::new(Settings::of_user()))
-        .manage(capabilities::LatestScan::default())
-        .invoke_handler(tauri::generate_handler![
-            window::launch,
-            window::enable_actions,
-            window::set_text_size,
-            window::quit,
-            folder::choose_folder,
-            folder::open_recent,
-            folder::open_dropped,
-            folder::open_sample,
-            folder::close_folder,
-            folder::set_presenting,
-            folder::recent_folders,
-            folder::forget_recent,
-            locate::located_clis,
-            locate::locate_cli,
-            locate::forget_cli,
-            discover::offers,
-            discover::start_discovery,
-            discover::pick_logins,
-            discover::read_roles,
-            discover::check_again,
-            discover::leave_out_logins,
-            discover::cancel_discovery,
-            discover::diagnostics,
-            review::review_findings,
-            review::edit,
-            review::end_typing,
-            review::undo,
-            review::mark_not_secret,
-            review::allow_redaction,
-            review::edit_clients,
-            review::save,
-            review::discard,
-            review::whole_view,
-            review::legend,
-            export::export_review,
-            export::open_export,
-            export::presentation,
-            capabilities::scan_project,
-            capabilities::edit_own_commands,
-            capabilities::language_server_plans,
-            capabilities::probe_language_servers,
-            capabilities::cancel_probe,
-            capabilities::capability_report,
-            capabilities::export_capabilities,
-            guard::enforcement,
-            guard::preview_enforcement,
-            guard::set_enforcement,
-            guard::try_command,
-            file::draft_text,
-            file::check_text,
-            file::retype,
-            file::open_in_editor,
-            file::take_back,
-            file::end_handover,
-            file::look_again,
-            file::look_at_disk,
-            file::outside_change,
-            file::resolve,
-            file::follow_link,
-        ])
+        .invoke_handler(commands::handler())
         .setup(set_up)
         .on_window_event(window_event)
         .build(tauri::generate_context!())
@@ -100,7 +50,9 @@ fn main() {
 
     app.run(|app, event| {
         if let RunEvent::Exit = event {
-            tauri::async_runtime::block_on(app.state::<AppState>().shut_down());
+            // Exiting runs no destructors, and the session and the sample hold temporary files.
+            app.state::<AppState>().set_folder(None);
+            tauri::async_runtime::block_on(THIS_COMPUTER.shut_down());
             tracing::info!("quit");
         }
     });
@@ -137,21 +89,21 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
 fn window_event(window: &Window, event: &WindowEvent) {
     let state = window.state::<AppState>();
     match event {
-        WindowEvent::CloseRequested { api, .. } if state.asks_before_closing() => {
-            api.prevent_close()
-        }
+        WindowEvent::CloseRequested { api, .. } if state.ask_page_to_quit() => api.prevent_close(),
         WindowEvent::Resized(_) => geometry::resized(window.app_handle()),
         // Dragged text and web addresses arrive here too.
         WindowEvent::DragDrop(DragDropEvent::Enter { paths, .. }) => {
-            state.tell(&Event::Drag { is_over: paths.iter().any(|path| path.is_absolute()) });
+            state
+                .page
+                .tell(OutsideEvent::Drag { is_over: paths.iter().any(|path| path.is_absolute()) });
         }
         WindowEvent::DragDrop(DragDropEvent::Leave) => {
-            state.tell(&Event::Drag { is_over: false });
+            state.page.tell(OutsideEvent::Drag { is_over: false });
         }
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
-            state.tell(&Event::Drag { is_over: false });
+            state.page.tell(OutsideEvent::Drag { is_over: false });
             if paths.iter().any(|path| path.is_absolute()) {
-                state.offer_dropped(paths);
+                state.page.offer_dropped(paths);
             }
         }
         _ => {}

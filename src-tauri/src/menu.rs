@@ -3,21 +3,21 @@
 
 use std::sync::Mutex;
 
-use Entry::{About, Action, Line, Recent, System};
+use Item::{About, Action, Recent, Separator, System};
+use remit_model::lock;
 use tauri::menu::{AboutMetadata, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::{AppHandle, Manager, Result, Wry};
 
-use crate::events::Event;
-use crate::lock::lock;
+use crate::page::OutsideEvent;
 use crate::state::AppState;
 
-enum Entry {
+enum Item {
     /// Its id, its label and its shortcut.
     Action(&'static str, &'static str, Option<&'static str>),
     System(fn(&AppHandle, Option<&str>) -> Result<PredefinedMenuItem<Wry>>),
     Recent,
     About,
-    Line,
+    Separator,
 }
 
 const IS_MAC: bool = cfg!(target_os = "macos");
@@ -25,61 +25,60 @@ const RECENT: &str = "recent:";
 const CLEAR_RECENT: &str = "clear-recent";
 
 /// Not the system's own item, which would quit without asking about unsaved edits.
-const QUIT: Entry =
-    Action("quit", if IS_MAC { "Quit Remit" } else { "&Quit" }, Some("CmdOrCtrl+Q"));
+const QUIT: Item = Action("quit", if IS_MAC { "Quit Remit" } else { "&Quit" }, Some("CmdOrCtrl+Q"));
 
-const APP: &[Entry] = &[
+const APP: &[Item] = &[
     About,
-    Line,
+    Separator,
     System(PredefinedMenuItem::services),
-    Line,
+    Separator,
     System(PredefinedMenuItem::hide),
     System(PredefinedMenuItem::hide_others),
     System(PredefinedMenuItem::show_all),
-    Line,
+    Separator,
     QUIT,
 ];
-const FILE: &[Entry] = &[
+const FILE: &[Item] = &[
     Action("open", "&Open Folder…", Some("CmdOrCtrl+O")),
     Recent,
     Action("close-folder", "&Close Folder", Some("CmdOrCtrl+W")),
-    Line,
+    Separator,
     Action("save", "&Save", Some("CmdOrCtrl+S")),
     Action("export-review", "&Export Review…", Some("CmdOrCtrl+E")),
 ];
-const EDIT: &[Entry] = &[
+const EDIT: &[Item] = &[
     Action("undo", "&Undo", Some("CmdOrCtrl+Z")),
     Action("redo", "&Redo Typing", Some("CmdOrCtrl+Shift+Z")),
-    Line,
+    Separator,
     System(PredefinedMenuItem::cut),
     System(PredefinedMenuItem::copy),
     System(PredefinedMenuItem::paste),
     System(PredefinedMenuItem::select_all),
 ];
-const VIEW: &[Entry] = &[
+const VIEW: &[Item] = &[
     Action("overview", "&Overview", Some("CmdOrCtrl+1")),
     Action("discover", "&Discover", Some("CmdOrCtrl+2")),
     Action("review", "&Review", Some("CmdOrCtrl+3")),
     Action("capabilities", "&Capabilities", Some("CmdOrCtrl+4")),
-    Line,
+    Separator,
     Action("present", "&Present", Some("CmdOrCtrl+Shift+P")),
-    Line,
+    Separator,
     Action("text-larger", "&Larger Text", Some("CmdOrCtrl+=")),
     Action("text-smaller", "&Smaller Text", Some("CmdOrCtrl+-")),
     Action("text-reset", "&Normal Text Size", Some("CmdOrCtrl+0")),
 ];
-const WINDOW: &[Entry] = &[
+const WINDOW: &[Item] = &[
     System(PredefinedMenuItem::minimize),
     System(PredefinedMenuItem::maximize),
     System(PredefinedMenuItem::fullscreen),
 ];
-const HELP: &[Entry] = &[
+const HELP: &[Item] = &[
     Action("sample", "Try a &Sample Engagement", None),
     Action("diagnostics", "Copy &Diagnostics…", None),
 ];
 
-/// Each menu's title, and its entries in parts.
-const MENUS: &[(&str, &[&[Entry]])] = if IS_MAC {
+/// Each menu's title, and its items in parts.
+const MENUS: &[(&str, &[&[Item]])] = if IS_MAC {
     &[
         ("Remit", &[APP]),
         ("File", &[FILE]),
@@ -90,27 +89,26 @@ const MENUS: &[(&str, &[&[Entry]])] = if IS_MAC {
     ]
 } else {
     &[
-        ("&File", &[FILE, &[Line, QUIT]]),
+        ("&File", &[FILE, &[Separator, QUIT]]),
         ("&Edit", &[EDIT]),
         ("&View", &[VIEW]),
-        ("&Help", &[HELP, &[Line, About]]),
+        ("&Help", &[HELP, &[Separator, About]]),
     ]
 };
 
-/// The parts that change.
-struct Items {
+struct ChangingItems {
     actions: Vec<MenuItem<Wry>>,
     recent: Mutex<Submenu<Wry>>,
 }
 
 /// Each action's id and shortcut. On Windows the keys reach the page and not the menu.
 pub(crate) fn shortcuts() -> Vec<(&'static str, &'static str)> {
-    let entries = MENUS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten());
-    let shortcut = |entry: &Entry| match *entry {
+    let items = MENUS.iter().flat_map(|(_, parts)| parts.iter().copied().flatten());
+    let shortcut = |item: &Item| match *item {
         Action(id, _, keys) => Some((id, keys?)),
         _ => None,
     };
-    entries.filter_map(shortcut).collect()
+    items.filter_map(shortcut).collect()
 }
 
 pub(crate) fn install(app: &AppHandle) -> Result<()> {
@@ -118,23 +116,23 @@ pub(crate) fn install(app: &AppHandle) -> Result<()> {
     let mut actions = Vec::new();
     for (title, parts) in MENUS {
         let menu = Submenu::new(app, title, true)?;
-        for entry in parts.iter().copied().flatten() {
-            match *entry {
+        for item in parts.iter().copied().flatten() {
+            match *item {
                 Action(id, label, keys) => {
                     let item = MenuItem::with_id(app, id, label, id == "quit", keys)?;
                     menu.append(&item)?;
                     actions.push(item);
                 }
-                System(item) => menu.append(&item(app, None)?)?,
+                System(make) => menu.append(&make(app, None)?)?,
                 Recent => menu.append(&recent)?,
                 About => menu.append(&about(app)?)?,
-                Line => menu.append(&PredefinedMenuItem::separator(app)?)?,
+                Separator => menu.append(&PredefinedMenuItem::separator(app)?)?,
             }
         }
         bar.append(&menu)?;
     }
     app.set_menu(bar)?;
-    app.manage(Items { actions, recent: Mutex::new(recent) });
+    app.manage(ChangingItems { actions, recent: Mutex::new(recent) });
     app.on_menu_event(chosen);
     list_recent(app)
 }
@@ -152,7 +150,7 @@ fn about(app: &AppHandle) -> Result<PredefinedMenuItem<Wry>> {
 }
 
 pub(crate) fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
-    let items = app.state::<Items>();
+    let items = app.state::<ChangingItems>();
     // The list names other clients, so it is closed whenever no folder can be opened.
     let has_recent = !app.state::<AppState>().preferences.get().recent_folders().is_empty();
     let recent = lock(&items.recent).clone();
@@ -162,7 +160,7 @@ pub(crate) fn enable_only(app: &AppHandle, ids: &[String]) -> Result<()> {
 
 /// Holds a lock while it waits for the main thread, so only `install` may call it from there.
 pub(crate) fn list_recent(app: &AppHandle) -> Result<()> {
-    let items = app.state::<Items>();
+    let items = app.state::<ChangingItems>();
     let menu = lock(&items.recent);
     let folders = app.state::<AppState>().preferences.get().recent_folders();
     for item in menu.items()? {
@@ -181,12 +179,12 @@ pub(crate) fn list_recent(app: &AppHandle) -> Result<()> {
 fn chosen(app: &AppHandle, event: MenuEvent) {
     let (state, id) = (app.state::<AppState>(), event.id.0);
     if id == "quit" {
-        if !state.asks_before_closing() {
+        if !state.ask_page_to_quit() {
             app.exit(0);
         }
     } else if let Some(id) = id.strip_prefix(RECENT) {
-        state.tell(&Event::OpenRecent { id: id.to_owned() });
+        state.page.tell(OutsideEvent::OpenRecent { id: id.to_owned() });
     } else {
-        state.tell(&Event::Action { id });
+        state.page.tell(OutsideEvent::Action { id });
     }
 }

@@ -2,20 +2,18 @@
 
 use std::sync::Mutex;
 
-use remit_model::{Error, ErrorKind};
+use remit_model::{Error, ErrorKind, lock};
 use remit_session::settings::AppSettings;
 use remit_store::Settings;
 
-use crate::lock::lock;
-
 pub(crate) struct Preferences {
     store: Settings,
-    kept: Mutex<Kept>,
+    current: Mutex<Current>,
 }
 
-struct Kept {
+struct Current {
     settings: AppSettings,
-    /// The latest of this run.
+    /// Why they could not be read or written, the last time that happened.
     trouble: Option<Error>,
 }
 
@@ -28,29 +26,29 @@ impl Preferences {
             }
             _ => not_remembered(error),
         });
-        Self { store, kept: Mutex::new(Kept { settings: read.unwrap_or_default(), trouble }) }
+        Self { store, current: Mutex::new(Current { settings: read.unwrap_or_default(), trouble }) }
     }
 
     pub(crate) fn get(&self) -> AppSettings {
-        lock(&self.kept).settings.clone()
+        lock(&self.current).settings.clone()
     }
 
     pub(crate) fn trouble(&self) -> Option<Error> {
-        lock(&self.kept).trouble.clone()
+        lock(&self.current).trouble.clone()
     }
 
     /// The change holds for this run either way. Gives the reason if it will not outlast it.
     pub(crate) fn change(&self, change: impl Fn(&mut AppSettings)) -> Option<Error> {
-        let mut kept = lock(&self.kept);
+        let mut current = lock(&self.current);
         match AppSettings::change(&self.store, &change) {
             Ok(written) => {
-                kept.settings = written;
+                current.settings = written;
                 None
             }
             Err(error) => {
                 tracing::warn!(kind = ?error.kind, "the settings were not written");
-                change(&mut kept.settings);
-                Some(kept.trouble.insert(not_remembered(error)).clone())
+                change(&mut current.settings);
+                Some(current.trouble.insert(not_remembered(error)).clone())
             }
         }
     }

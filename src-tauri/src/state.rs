@@ -1,203 +1,142 @@
-//! What is open: the project, its draft and its discovery.
+//! What lasts as long as the window, and the way to the open folder.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 
-use remit_discovery::sample::Sample;
-use remit_discovery::{Discovery, Survey};
-use remit_model::{Environment, Error, ErrorKind, Result};
-use remit_process::{Consent, Machine};
+use remit_model::{Error, ErrorKind, Result, lock};
 use remit_session::Session;
-use remit_store::{ClaudeHome, Project, Settings};
-use serde::Serialize;
-use serde_json::Value;
+use remit_store::{Project, Settings};
 
-use crate::events::Page;
-use crate::lock::lock;
+use crate::folder::{OpenFolder, Workspace};
+use crate::page::Page;
 use crate::preferences::Preferences;
-use crate::updates::Updates;
+use crate::reply::{Reply, THIS_COMPUTER, reply};
+use crate::updates::ViewUpdate;
 
-/// What a command gives the window. Both sides have been through the scrubber.
-pub(crate) type Reply = std::result::Result<Value, Value>;
+pub(crate) type State<'a> = tauri::State<'a, AppState>;
 
 pub(crate) struct AppState {
-    /// This computer, also while the sample is open.
-    pub machine: Machine,
     pub preferences: Preferences,
-    pub updates: Updates,
-    pub exported: tokio::sync::Mutex<Option<PathBuf>>,
-    pub page: Mutex<Page>,
+    pub page: Page,
     settings: Settings,
-    open: Mutex<Open>,
-    sample: Mutex<Option<Sample>>,
-}
-
-#[derive(Default)]
-struct Open {
-    review: Option<Session>,
-    /// Exists only once the user has consented, and only for this folder.
-    discovery: Option<Arc<Discovery>>,
+    folder: Mutex<Option<OpenFolder>>,
 }
 
 impl AppState {
     pub(crate) fn new(settings: Settings) -> Self {
-        let (machine, preferences) = (Machine::default(), Preferences::read(settings.clone()));
-        machine.use_located(preferences.get().programs);
-        let (updates, exported, open, sample, page) = Default::default();
-        Self { machine, preferences, updates, exported, settings, open, sample, page }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Open> {
-        lock(&self.open)
-    }
-
-    pub(crate) fn is_sample(&self) -> bool {
-        lock(&self.sample).is_some()
-    }
-
-    /// The one to ask about the open project: in the sample, a made-up one that starts nothing.
-    pub(crate) fn project_machine(&self) -> Machine {
-        lock(&self.sample).as_ref().map_or(&self.machine, Sample::machine).clone()
-    }
-
-    /// The sample sees nothing of the user's own agent.
-    pub(crate) fn claude_home(&self) -> ClaudeHome {
-        if self.is_sample() { ClaudeHome::default() } else { ClaudeHome::from_environment() }
-    }
-
-    /// The sample neither reads the user's settings nor adds to them.
-    pub(crate) fn project_settings(&self) -> Settings {
-        if self.is_sample() { Settings::default() } else { self.settings.clone() }
-    }
-
-    /// The one way out to the window.
-    pub(crate) fn reply(&self, outcome: Result<impl Serialize>) -> Reply {
-        let scrubber = self.project_machine().scrubber();
-        outcome.map(|value| scrubber.hide_secrets(&value)).map_err(|error| {
-            // The kind only: a message can name a client's folder or environment.
-            tracing::warn!(kind = ?error.kind, "a request failed");
-            scrubber.hide_secrets(&error)
-        })
+        let preferences = Preferences::read(settings.clone());
+        THIS_COMPUTER.use_located(preferences.get().programs);
+        Self { preferences, page: Page::default(), settings, folder: Mutex::default() }
     }
 
     pub(crate) fn open(&self, project: Project) {
         // Leaving the sample removes its folder, so that one can only be the sample.
-        let holds_it = |sample: &Sample| project.folder().starts_with(sample.project().folder());
-        if lock(&self.sample).as_ref().is_some_and(holds_it) {
+        let is_in_sample = self.workspace().is_ok_and(|open| {
+            open.is_sample && project.folder().starts_with(open.project.folder())
+        });
+        if is_in_sample {
             return;
         }
         self.preferences.change(|settings| settings.add_recent(&project));
         project.remove_leftovers();
-        let review = Session::open(project, self.machine.scrubber());
-        self.replace(Some(review.remembering(self.settings.clone())), None);
+        self.set_folder(Some(OpenFolder::real(project, self.settings.clone())));
     }
 
-    pub(crate) fn open_sample(&self) -> Result<()> {
-        let sample = Sample::create()?;
-        let review = Session::open(sample.project().clone(), sample.machine().scrubber());
-        self.replace(Some(review.remembering(Settings::default())), Some(sample));
-        Ok(())
+    pub(crate) fn set_folder(&self, folder: Option<OpenFolder>) {
+        *lock(&self.folder) = folder;
     }
 
-    pub(crate) fn close(&self) {
-        self.replace(None, None);
+    /// False if the caller must quit by itself.
+    pub(crate) fn ask_page_to_quit(&self) -> bool {
+        let has_unsaved_edits = self.with_folder(|folder| Ok(folder.session.has_unsaved_changes()));
+        self.page.ask_to_quit(has_unsaved_edits.unwrap_or(false))
     }
 
-    /// Under one lock, so that the sample's answers can never meet a real project.
-    fn replace(&self, review: Option<Session>, sample: Option<Sample>) {
-        let mut open = self.lock();
-        if let Some(earlier) =
-            std::mem::replace(&mut *open, Open { review, discovery: None }).discovery
-        {
-            earlier.close();
-        }
-        *lock(&self.sample) = sample;
-    }
-
-    /// Exiting runs no destructors, and the review and the sample hold temporary files.
-    pub(crate) async fn shut_down(&self) {
-        self.close();
-        self.machine.shut_down().await;
-    }
-
-    pub(crate) fn with_session<T>(
+    /// The folder cannot change during `work`, which must not call back into this state.
+    ///
+    /// A panic becomes an error. Tauri would send no reply at all, and the page holds back each
+    /// edit until the one before it has its reply.
+    pub(crate) fn with_folder<T>(
         &self,
-        work: impl FnOnce(&mut Session) -> Result<T>,
+        work: impl FnOnce(&mut OpenFolder) -> Result<T>,
     ) -> Result<T> {
-        work(self.lock().review.as_mut().ok_or_else(no_folder)?)
+        let mut folder = lock(&self.folder);
+        let folder = folder.as_mut().ok_or_else(|| Error::bad_input("Choose a folder first."))?;
+        catch_unwind(AssertUnwindSafe(|| work(folder)))
+            .map_err(|_| Error::new(ErrorKind::Io, "Something went wrong inside Remit."))?
     }
 
-    pub(crate) fn project(&self) -> Result<Project> {
-        self.with_session(|review| Ok(review.project().clone()))
+    pub(crate) fn workspace(&self) -> Result<Workspace> {
+        self.with_folder(|folder| Ok(folder.workspace.clone()))
     }
 
-    pub(crate) fn discovery(&self) -> Result<Arc<Discovery>> {
-        self.lock()
-            .discovery
-            .clone()
-            .ok_or_else(|| Error::new(ErrorKind::NoConsent, "You have not agreed to any checks."))
+    pub(crate) fn reply<T>(&self, work: impl FnOnce(&mut OpenFolder) -> Result<T>) -> Reply<T> {
+        reply(self.with_folder(work))
     }
 
-    /// Starts nothing yet. The project cannot change between the consent and its use.
-    pub(crate) fn new_discovery(&self, consent: Consent) -> Result<Arc<Discovery>> {
-        // The earlier discovery holds the user's last ticks.
-        self.catch_up();
-        let mut open = self.lock();
-        let review = open.review.as_mut().ok_or_else(no_folder)?;
-        let (machine, memory) = (self.project_machine(), review.memory());
-        let discovery = Discovery::remembering(&machine, review.project(), consent, memory)?;
-        let guides =
-            remit_scan::inventory::token_guides(review.project().folder(), &self.claude_home());
-        let discovery = Arc::new(discovery.with_token_guides(guides));
-        review.compare(discovery.outcome());
-        if let Some(earlier) = open.discovery.replace(Arc::clone(&discovery)) {
-            earlier.close();
-        }
-        Ok(discovery)
-    }
-
-    /// Starts one CLI over. Under one lock, so that nothing can save what it had found before.
-    pub(crate) fn restart_survey(&self, cli: &str) -> Result<Arc<Survey>> {
-        let discovery = self.discovery()?;
-        self.with_session(|review| {
-            review.compare(discovery.outcome());
-            let survey = discovery.restart(cli, review.memory())?;
-            review.compare(discovery.outcome());
-            Ok(survey)
+    /// Changes the session, and replies with what is then different on screen.
+    pub(crate) fn try_change(
+        &self,
+        work: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Reply<ViewUpdate> {
+        self.reply(|OpenFolder { session, sent_view, .. }| {
+            work(session).map(|()| sent_view.changes(session))
         })
     }
 
-    /// Tells the guard where the logins that have just been checked lead.
-    pub(crate) fn remember_logins(&self, found: &[Environment]) -> Result<()> {
-        if self.is_sample() {
-            return Ok(());
-        }
-        remit_guard::remember_logins(&self.settings, &self.machine.variables(), found)
+    pub(crate) fn change(&self, work: impl FnOnce(&mut Session)) -> Reply<ViewUpdate> {
+        self.try_change(|session| {
+            work(session);
+            Ok(())
+        })
     }
 
-    /// Gives the draft what discovery has found by now.
-    pub(crate) fn catch_up(&self) {
-        if let Open { review: Some(review), discovery: Some(discovery) } = &mut *self.lock() {
-            review.compare(discovery.outcome());
-        }
+    /// Gives the session what discovery has found by now.
+    pub(crate) fn pass_on_findings(&self) -> Result<()> {
+        self.with_folder(|folder| {
+            folder.pass_on_findings();
+            Ok(())
+        })
     }
-}
-
-fn no_folder() -> Error {
-    Error::bad_input("Choose a folder first.")
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
+
+    fn in_sample() -> AppState {
+        let state = AppState::new(Settings::default());
+        state.set_folder(Some(OpenFolder::sample().unwrap()));
+        state
+    }
 
     #[test]
     fn only_a_real_project_is_given_the_users_settings() {
         let (user, project) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let state = AppState::new(Settings::in_folder(user.path()));
         state.open(Project::open(project.path()).unwrap());
-        assert_eq!(state.project_settings().folder(), Some(user.path()));
-        state.open_sample().unwrap();
-        assert_eq!(state.project_settings().folder(), None);
+        assert_eq!(state.workspace().unwrap().settings.folder(), Some(user.path()));
+        state.set_folder(Some(OpenFolder::sample().unwrap()));
+        assert_eq!(state.workspace().unwrap().settings.folder(), None);
+    }
+
+    #[test]
+    fn a_change_that_panics_gets_an_error_and_the_next_one_works() {
+        let state = in_sample();
+        let failed = json!(state.change(|_| panic!("a fault in the session")));
+        assert_eq!(failed["Err"]["message"], "Something went wrong inside Remit.");
+        assert_eq!(json!(state.change(Session::undo))["Ok"]["revision"], 1);
+    }
+
+    #[test]
+    fn neither_a_reply_nor_an_error_shows_a_secret() {
+        let state = in_sample();
+        let text = ["Use ghp", "_", "q7Zk2Lm9Xw4Rt8Vb1Nc6", "Hy3Jd5Fs0Ga7Pe2U"].concat();
+        let reply = state.reply(|_| Ok([&text]));
+        assert_eq!(json!(reply)["Ok"], json!(["Use [secret hidden]"]));
+        let failed = state.reply::<()>(|_| Err(Error::bad_input(text.clone())));
+        assert_eq!(json!(failed)["Err"]["message"], "Use [secret hidden]");
     }
 }

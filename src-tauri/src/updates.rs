@@ -1,41 +1,55 @@
-//! Sends the window only the rows that changed, so that an edit costs the same in a large file.
+//! Sends the page only the rows that changed, so that an edit costs the same in a large file.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 
-use remit_session::{RowView, SavedView, SessionView};
-use serde_json::{Value, json};
+use remit_session::{RowView, SavedView, Session, SessionView};
+use serde::Serialize;
+use ts_rs::TS;
 
-use crate::lock::lock;
+/// A view without what the page already has. `rows` holds only those that changed.
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub(crate) struct ViewUpdate {
+    #[serde(flatten)]
+    view: SessionView,
+    /// Of every row, in order.
+    row_keys: Vec<u32>,
+    /// `saved` is then left out.
+    is_saved_unchanged: bool,
+    revision: u64,
+    /// The revision that the page needs to fill in the rest. Null if nothing is left out.
+    based_on: Option<u64>,
+}
 
-/// What the window was last sent.
+/// What the page was last sent.
 #[derive(Default)]
-pub(crate) struct Updates(Mutex<Sent>);
-
-#[derive(Default)]
-struct Sent {
+pub(crate) struct SentView {
     revision: u64,
     rows: HashMap<u32, RowView>,
     saved: Option<SavedView>,
 }
 
-impl Updates {
-    /// The view with a key in place of each row that is as it was, and `"same"` for an unchanged
-    /// saved file. `based_on` names the revision that the window must have for that.
-    pub(crate) fn next(&self, mut view: SessionView, whole: bool) -> Value {
-        let mut sent = lock(&self.0);
-        let (rows, saved) = (std::mem::take(&mut view.rows), view.saved.take());
-        let row = |row: &RowView| match sent.rows.get(&row.key) {
-            Some(same) if !whole && same == row => json!(row.key),
-            _ => json!(row),
-        };
-        let mut update = json!(view);
-        update["rows"] = rows.iter().map(row).collect();
-        update["saved"] = if !whole && saved == sent.saved { json!("same") } else { json!(saved) };
-        update["based_on"] = json!((!whole).then_some(sent.revision));
-        update["revision"] = json!(sent.revision + 1);
-        let rows = rows.into_iter().map(|row| (row.key, row)).collect();
-        *sent = Sent { revision: sent.revision + 1, rows, saved };
-        update
+impl SentView {
+    pub(crate) fn changes(&mut self, session: &Session) -> ViewUpdate {
+        let mut view = session.view();
+        let row_keys = view.rows.iter().map(|row| row.key).collect();
+        let rows = std::mem::take(&mut view.rows);
+        view.rows.extend(rows.iter().filter(|&row| self.rows.get(&row.key) != Some(row)).cloned());
+        self.rows = rows.into_iter().map(|row| (row.key, row)).collect();
+
+        let is_saved_unchanged = view.saved == self.saved;
+        if is_saved_unchanged {
+            view.saved = None;
+        } else {
+            self.saved = session.view().saved;
+        }
+        let based_on = Some(self.revision);
+        self.revision += 1;
+        ViewUpdate { view, row_keys, is_saved_unchanged, revision: self.revision, based_on }
+    }
+
+    pub(crate) fn whole(&mut self, session: &Session) -> ViewUpdate {
+        *self = Self { revision: self.revision, ..Self::default() };
+        ViewUpdate { based_on: None, ..self.changes(session) }
     }
 }

@@ -7,12 +7,12 @@ import "./components/frames.css";
 import { render } from "preact";
 import { App, loadProjectScreens } from "./shell/App";
 import { launch } from "./shell/launch";
-import { review } from "./state/app";
+import { folder } from "./state/folder";
 
 async function start(root: HTMLElement): Promise<void> {
   // Without the font, the first screen would be laid out twice, and first in the system's.
   await Promise.allSettled([launch(), document.fonts.load('1em "Inter Variable"')]);
-  if (review.value) await loadProjectScreens();
+  if (folder().view.value) await loadProjectScreens();
   else requestAnimationFrame(() => setTimeout(loadProjectScreens));
   render(<App />, root);
 }

@@ -1,75 +1,72 @@
-//! Saving a copy of something where the user chooses.
+//! Showing the role map to others, and saving a copy of something where the user chooses.
 
 use std::path::PathBuf;
 
 use remit_guard::Enforcement;
 use remit_model::{Error, Result};
 use remit_scrub::Scrubbed;
-use remit_session::Version;
 use remit_session::export::Standing;
-use tauri::{Manager, WebviewWindow};
+use remit_session::{Presentation, Version};
+use tauri::WebviewWindow;
 
-use super::{State, guard, picker};
-use crate::state::{AppState, Reply};
+use super::guard;
+use crate::folder::{OpenFolder, Workspace};
+use crate::picker;
+use crate::reply::{Reply, THIS_COMPUTER, reply};
+use crate::state::State;
 
 /// Gives the file's path, or null if the user cancels.
 #[tauri::command]
-pub(crate) async fn export_review(
+pub(super) async fn export_review(
     state: State<'_>,
     window: WebviewWindow,
     version: Version,
-) -> Reply {
-    let exported = async {
-        let (is_on, is_sample) = (guard::status(&state)? == Enforcement::On, state.is_sample());
-        let page = state.with_session(|review| {
-            review.look_again();
-            let is_enforced = is_on && review.has_usable_file();
-            review.export(version, Standing { is_enforced, is_sample })
-        })?;
-        let name = format!("agent-access-review-{}.html", remit_store::today());
-        let file = save_as(window, &name, &page).await?;
-        state.exported.lock().await.clone_from(&file);
+) -> Reply<Option<PathBuf>> {
+    let (page, workspace) = state.with_folder(|OpenFolder { session, workspace, .. }| {
+        session.look_again();
+        let is_enforced = guard::status(workspace) == Enforcement::On && session.has_usable_file();
+        let standing = Standing { is_enforced, is_sample: workspace.is_sample };
+        Ok((session.export(version, standing)?, workspace.clone()))
+    })?;
+    let name = format!("agent-access-review-{}.html", remit_store::today());
+    let file = save_as(&window, &workspace, name, &page).await?;
+    state.reply(|folder| {
+        folder.last_export.clone_from(&file);
         Ok(file)
-    };
-    state.reply(exported.await)
+    })
 }
 
 /// Opens the page that was last exported, and no other.
 #[tauri::command]
-pub(crate) async fn open_export(state: State<'_>) -> Reply {
-    let opened = async {
-        let file = state.exported.lock().await.clone();
-        let file = file.ok_or_else(|| Error::bad_input("Export the review first."))?;
-        state.machine.open_page(&file, state.project()?.folder()).await
-    };
-    state.reply(opened.await)
+pub(super) async fn open_export(state: State<'_>) -> Reply<()> {
+    let file = state.with_folder(|folder| Ok(folder.last_export.clone()))?;
+    let file = file.ok_or_else(|| Error::bad_input("Export the review first."))?;
+    reply(THIS_COMPUTER.open_page(&file, state.workspace()?.project.folder()).await)
 }
 
 #[tauri::command]
-pub(crate) async fn presentation(state: State<'_>, version: Version) -> Reply {
-    state.reply(state.with_session(|review| {
-        review.look_again();
-        review.presentation(version)
-    }))
+pub(super) async fn presentation(state: State<'_>, version: Version) -> Reply<Presentation> {
+    state.reply(|folder| {
+        folder.session.look_again();
+        folder.session.presentation(version)
+    })
 }
 
 /// The place comes from the system's dialog, never from the page. The sample saves only to its own
 /// temporary folder.
 pub(super) async fn save_as(
-    window: WebviewWindow,
-    name: &str,
+    window: &WebviewWindow,
+    workspace: &Workspace,
+    name: String,
     text: &Scrubbed,
 ) -> Result<Option<PathBuf>> {
-    let (state, name) = (window.state::<AppState>(), name.to_owned());
-    let file = if state.is_sample() {
-        Some(state.project()?.folder().join(name))
+    let file = if workspace.is_sample {
+        Some(workspace.project.folder().join(name))
     } else {
-        let folder = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default();
-        picker::ask(&window, "Export", |dialog| {
-            dialog.set_directory(folder).set_file_name(name).save_file()
-        })
-        .await?
+        picker::export_file(window, name).await?
     };
-    file.iter().try_for_each(|file| remit_store::export(file, text))?;
+    if let Some(file) = &file {
+        remit_store::export(file, text)?;
+    }
     Ok(file)
 }

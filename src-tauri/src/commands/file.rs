@@ -1,71 +1,69 @@
 //! The draft as text, and the file on disk.
 
-use remit_session::{Resolution, Session};
+use remit_session::{DraftText, OutsideChange, Resolution, Session};
 
-use super::State;
-use super::review::{always, change};
-use crate::state::Reply;
+use crate::reply::{Reply, THIS_COMPUTER};
+use crate::state::State;
+use crate::updates::ViewUpdate;
 
 #[tauri::command]
-pub(crate) async fn draft_text(state: State<'_>) -> Reply {
-    state.reply(state.with_session(|review| review.draft_text()))
+pub(super) async fn draft_text(state: State<'_>) -> Reply<DraftText> {
+    state.reply(|folder| folder.session.draft_text())
 }
 
+/// Gives a warning for each thing in the text that is not understood.
 #[tauri::command]
-pub(crate) async fn check_text(state: State<'_>, text: String) -> Reply {
-    state.reply(state.with_session(|review| Ok(review.check_text(&text))))
+pub(super) async fn check_text(state: State<'_>, text: String) -> Reply<Vec<String>> {
+    state.reply(|folder| Ok(folder.session.check_text(&text)))
 }
 
 /// Changes the draft only. Saving it still takes the scrubber.
 #[tauri::command]
-pub(crate) async fn retype(state: State<'_>, text: String) -> Reply {
-    change(&state, |review| review.retype(&text))
+pub(super) async fn retype(state: State<'_>, text: String) -> Reply<ViewUpdate> {
+    state.try_change(|session| session.retype(&text))
 }
 
 #[tauri::command]
-pub(crate) async fn open_in_editor(state: State<'_>) -> Reply {
-    let opened = async {
-        let copy = state.with_session(Session::hand_over)?;
-        state.machine.open_in_editor(&copy, state.project()?.folder()).await
-    };
-    let opened = opened.await;
-    change(&state, |review| opened.inspect_err(|_| review.end_handover()))
+pub(super) async fn open_in_editor(state: State<'_>) -> Reply<ViewUpdate> {
+    let copy = state.with_folder(|folder| folder.session.hand_over())?;
+    let opened = THIS_COMPUTER.open_in_editor(&copy, state.workspace()?.project.folder()).await;
+    state.try_change(|session| opened.inspect_err(|_| session.end_handover()))
 }
 
 #[tauri::command]
-pub(crate) async fn take_back(state: State<'_>) -> Reply {
-    change(&state, Session::take_back)
+pub(super) async fn take_back(state: State<'_>) -> Reply<ViewUpdate> {
+    state.try_change(Session::take_back)
 }
 
 #[tauri::command]
-pub(crate) async fn end_handover(state: State<'_>) -> Reply {
-    always(&state, Session::end_handover)
+pub(super) async fn end_handover(state: State<'_>) -> Reply<ViewUpdate> {
+    state.change(Session::end_handover)
 }
 
 /// Brings the draft up to date with the disk and with discovery.
 #[tauri::command]
-pub(crate) async fn look_again(state: State<'_>) -> Reply {
-    state.catch_up();
-    always(&state, Session::look_again)
+pub(super) async fn look_again(state: State<'_>) -> Reply<ViewUpdate> {
+    state.pass_on_findings()?;
+    state.change(Session::look_again)
 }
 
 /// Whether the file has changed since the last look. The draft stays as it is.
 #[tauri::command]
-pub(crate) async fn look_at_disk(state: State<'_>) -> Reply {
-    state.reply(state.with_session(|review| Ok(review.look_at_disk())))
+pub(super) async fn look_at_disk(state: State<'_>) -> Reply<bool> {
+    state.reply(|folder| Ok(folder.session.look_at_disk()))
 }
 
 #[tauri::command]
-pub(crate) async fn outside_change(state: State<'_>) -> Reply {
-    state.reply(state.with_session(Session::outside_change))
+pub(super) async fn outside_change(state: State<'_>) -> Reply<OutsideChange> {
+    state.reply(|folder| folder.session.outside_change())
 }
 
 #[tauri::command]
-pub(crate) async fn resolve(state: State<'_>, resolution: Resolution) -> Reply {
-    change(&state, |review| review.resolve(resolution))
+pub(super) async fn resolve(state: State<'_>, resolution: Resolution) -> Reply<ViewUpdate> {
+    state.try_change(|session| session.resolve(resolution))
 }
 
 #[tauri::command]
-pub(crate) async fn follow_link(state: State<'_>) -> Reply {
-    change(&state, Session::follow_link)
+pub(super) async fn follow_link(state: State<'_>) -> Reply<ViewUpdate> {
+    state.try_change(Session::follow_link)
 }

@@ -2,43 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use remit_model::{Error, Result};
+use remit_model::Error;
 use remit_session::settings::AppSettings;
 use tauri::WebviewWindow;
 
-use super::{State, picker};
-use crate::state::Reply;
+use crate::picker;
+use crate::reply::{Masked, Reply, THIS_COMPUTER};
+use crate::state::{AppState, State};
 
 /// Each CLI that the user has located, with its file.
 #[tauri::command]
-pub(crate) async fn located_clis(state: State<'_>) -> Reply {
-    let programs = state.preferences.get().programs;
-    let own = programs.iter().filter(|_| !state.is_sample());
-    state.reply(Ok(BTreeMap::from_iter(own.map(|(cli, located)| (cli, located.file())))))
+pub(super) async fn located_clis(state: State<'_>) -> Reply<BTreeMap<String, String>> {
+    if state.workspace()?.is_sample {
+        return Ok(Masked(BTreeMap::new()));
+    }
+    let programs = state.preferences.get().programs.into_iter();
+    Ok(Masked(programs.map(|(cli, located)| (cli, located.file().to_owned())).collect()))
 }
 
 #[tauri::command]
-pub(crate) async fn locate_cli(state: State<'_>, window: WebviewWindow, cli: String) -> Reply {
-    let located = async {
-        // The name goes into the title of a dialog that the user trusts.
-        if !remit_model::platforms().any(|platform| platform.cli == Some(&cli)) {
-            return Err(Error::bad_input("Remit runs no program of that name."));
-        }
-        let title = format!("Choose the {cli} program");
-        let Some(file) = picker::file(&window, &title).await? else { return Ok(()) };
-        let located = remit_discovery::check_located(&cli, &file, &state.project()?)?;
-        change(&state, |settings| drop(settings.programs.insert(cli.clone(), located.clone())))
-    };
-    state.reply(located.await)
+pub(super) async fn locate_cli(state: State<'_>, window: WebviewWindow, cli: String) -> Reply<()> {
+    // The name goes into the title of a dialog that the user trusts.
+    if !remit_model::platforms().any(|platform| platform.cli == Some(&cli)) {
+        return Err(Error::bad_input("Remit runs no program of that name.").into());
+    }
+    let title = format!("Choose the {cli} program");
+    let Some(file) = picker::file(&window, &title).await? else { return Ok(Masked(())) };
+    let located = remit_discovery::check_located(&cli, &file, &state.workspace()?.project)?;
+    change(&state, |settings| drop(settings.programs.insert(cli.clone(), located.clone())))
 }
 
 #[tauri::command]
-pub(crate) async fn forget_cli(state: State<'_>, cli: String) -> Reply {
-    state.reply(change(&state, |settings| drop(settings.programs.remove(&cli))))
+pub(super) async fn forget_cli(state: State<'_>, cli: String) -> Reply<()> {
+    change(&state, |settings| drop(settings.programs.remove(&cli)))
 }
 
-fn change(state: &State<'_>, change: impl Fn(&mut AppSettings)) -> Result<()> {
+fn change(state: &AppState, change: impl Fn(&mut AppSettings)) -> Reply<()> {
     let trouble = state.preferences.change(change);
-    state.machine.use_located(state.preferences.get().programs);
-    trouble.map_or(Ok(()), Err)
+    THIS_COMPUTER.use_located(state.preferences.get().programs);
+    trouble.map_or(Ok(Masked(())), |error| Err(error.into()))
 }

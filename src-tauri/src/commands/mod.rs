@@ -1,14 +1,56 @@
-//! All that the window can ask for. Each command is also listed in `main.rs` and `capabilities/`.
+//! All that the page can ask for.
+//!
+//! A new command needs its name below and in `capabilities/main.json`. The page takes the type of
+//! its reply from its signature, by way of `cargo test export_bindings`.
 
-pub(crate) mod capabilities;
-pub(crate) mod discover;
-pub(crate) mod export;
-pub(crate) mod file;
-pub(crate) mod folder;
-pub(crate) mod guard;
-pub(crate) mod locate;
-mod picker;
-pub(crate) mod review;
-pub(crate) mod window;
+mod discover;
+mod draft;
+mod export;
+mod file;
+mod folder;
+mod guard;
+mod locate;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod window;
 
-type State<'a> = tauri::State<'a, crate::state::AppState>;
+macro_rules! commands {
+    ($($module:ident: [$($name:ident),* $(,)?],)*) => {
+        pub(crate) fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
+            tauri::generate_handler![$($($module::$name),*),*]
+        }
+
+        #[cfg(test)]
+        fn signatures() -> Vec<tests::Signature> {
+            vec![$($(tests::Signature::of(stringify!($name), $module::$name)),*),*]
+        }
+    };
+}
+
+commands! {
+    window: [launch, enable_actions, set_text_size, quit],
+    folder: [
+        choose_folder, open_recent, open_dropped, open_sample, close_folder, set_presenting,
+        recent_folders, forget_recent,
+    ],
+    locate: [located_clis, locate_cli, forget_cli],
+    discover: [
+        offers, start_discovery, pick_logins, read_roles, check_again, leave_out_logins,
+        cancel_discovery, diagnostics,
+    ],
+    draft: [
+        review_findings, edit, end_typing, undo, mark_not_secret, allow_redaction, edit_clients,
+        save, discard, whole_view,
+    ],
+    export: [export_review, open_export, presentation],
+    scan: [
+        scan_project, add_own_command, remove_own_command, language_server_plans,
+        probe_language_servers, cancel_probe, scan_report, export_scan_report,
+    ],
+    guard: [enforcement, preview_enforcement, set_enforcement, try_command],
+    file: [
+        draft_text, check_text, retype, open_in_editor, take_back, end_handover, look_again,
+        look_at_disk, outside_change, resolve, follow_link,
+    ],
+}

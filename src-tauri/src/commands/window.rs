@@ -3,35 +3,53 @@
 use std::env;
 use std::path::PathBuf;
 
-use remit_model::Platform;
+use remit_model::{Error, Platform};
+use remit_session::map::{Legend, legend};
 use remit_store::opening::project_meant_by;
-use serde_json::{Value, json};
+use serde::Serialize;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, WebviewWindow};
+use ts_rs::TS;
 
-use super::{State, folder};
-use crate::state::Reply;
+use super::folder::{OpenedFolder, show_open_folder};
+use crate::page::OutsideEvent;
+use crate::reply::{Masked, Reply};
+use crate::state::State;
 use crate::{geometry, menu};
+
+/// All that the page needs before it can draw.
+#[derive(Serialize, TS)]
+#[ts(export)]
+pub(super) struct Launch {
+    platforms: Vec<&'static Platform>,
+    legend: Legend,
+    opened: Option<OpenedFolder>,
+    /// Why the folder that was given as an argument is not open.
+    problem: Option<Error>,
+    /// Each action's id and keys.
+    shortcuts: Vec<(&'static str, &'static str)>,
+    text_size: u32,
+}
 
 /// Opens the folder given as an argument, unless one is open already.
 #[tauri::command]
-pub(crate) async fn launch(
+pub(super) async fn launch(
     state: State<'_>,
     window: WebviewWindow,
-    events: Channel<Value>,
-) -> Reply {
-    state.send_events_to(events);
-    let argument = path_argument().filter(|_| state.project().is_err());
+    events: Channel<Masked<OutsideEvent>>,
+) -> Reply<Launch> {
+    state.page.send_events_to(events);
+    let argument = path_argument().filter(|_| state.workspace().is_err());
     let open = |path: PathBuf| project_meant_by(&path).map(|project| state.open(project));
     let problem = argument.and_then(|path| open(path).err());
-    let platforms: Vec<&Platform> = remit_model::platforms().chain([&Platform::OTHER]).collect();
-    state.reply(Ok(json!({
-        "platforms": platforms,
-        "opened": folder::opened(&state, &window).ok(),
-        "problem": problem,
-        "shortcuts": menu::shortcuts(),
-        "text_size": state.preferences.get().text_size(),
-    })))
+    Ok(Masked(Launch {
+        platforms: remit_model::platforms().chain([&Platform::OTHER]).collect(),
+        legend: legend(),
+        opened: show_open_folder(&state, &window).ok(),
+        problem,
+        shortcuts: menu::shortcuts(),
+        text_size: state.preferences.get().text_size(),
+    }))
 }
 
 /// An AppImage's launcher changes the working directory, and leaves the user's in OWD.
@@ -41,14 +59,15 @@ fn path_argument() -> Option<PathBuf> {
 }
 
 #[tauri::command]
-pub(crate) async fn quit(app: AppHandle) {
+pub(super) async fn quit(app: AppHandle) -> Reply<()> {
     geometry::remember(&app);
     app.exit(0);
+    Ok(Masked(()))
 }
 
 /// Not async, so that calls take effect in the order in which they were made.
 #[tauri::command]
-pub(crate) fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
+pub(super) fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
     if let Err(error) = menu::enable_only(window.app_handle(), &ids) {
         tracing::warn!(%error, "the menus were not updated");
     }
@@ -56,6 +75,6 @@ pub(crate) fn enable_actions(window: WebviewWindow, ids: Vec<String>) {
 
 /// Not async, for the same reason.
 #[tauri::command]
-pub(crate) fn set_text_size(state: State<'_>, percent: u32) {
+pub(super) fn set_text_size(state: State<'_>, percent: u32) {
     state.preferences.change(|settings| settings.set_text_size(percent));
 }

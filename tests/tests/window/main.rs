@@ -16,6 +16,7 @@ mod map;
 mod menus;
 mod missing;
 mod refresh;
+mod replies;
 mod restrictions;
 mod roles;
 mod sample;
@@ -71,11 +72,6 @@ async fn add_by_hand(window: &Window, name: &str) {
     window.paste_in("", "Name", name).await;
     window.click("Add").await;
     window.sees("No secrets found").await;
-}
-
-/// Saves a project's first file, leaving the stages and the client's name as they are.
-async fn save_first(window: &Window) {
-    window.save_first().await;
 }
 
 fn app_settings(sandbox: &Sandbox) -> std::path::PathBuf {

@@ -100,6 +100,6 @@ async fn discovery_names_a_narrower_grant_on_its_card_and_in_the_file() {
     window.inspect("roles-discover").await;
     window.click("Review the draft").await;
     window.sees_in("fab-dev", "Beyond write access: admin").await;
-    save_first(&window).await;
+    window.save_first().await;
     assert!(saved(&sandbox).contains("; admin, in resource group"), "{}", saved(&sandbox));
 }

@@ -1,24 +1,28 @@
 import "./capabilities.css";
 import { CircleAlert, RefreshCw, Share } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { capabilities } from "../backend/capabilities";
+import { backend } from "../backend";
 import { Button } from "../components/Button";
 import { Empty, Page } from "../components/Page";
 import { Working } from "../components/Working";
-import { attempt, openDialog } from "../state/app";
-import { busy, hasFailed, scan, scanAgain, scanOnce } from "../state/capabilities";
+import { attempt } from "../state/app";
+import { folder, openDialog } from "../state/folder";
+import { scanAgain, scanOnce } from "../state/scan";
 import { Results } from "./Results";
 
 export function Capabilities() {
   useLayoutEffect(scanOnce, []);
-  const found = scan.value;
+  const found = folder().scan.value;
   const actions = found && (
     <>
-      <Button look="quiet" disabled={busy.value !== null} onClick={scanAgain}>
+      <Button look="quiet" disabled={folder().scanWork.value !== null} onClick={scanAgain}>
         <RefreshCw />
         Scan again
       </Button>
-      <Button disabled={busy.value === "scanning"} onClick={() => openDialog({ kind: "report" })}>
+      <Button
+        disabled={folder().scanWork.value === "scanning"}
+        onClick={() => openDialog({ kind: "report" })}
+      >
         <Share />
         Copy or export
       </Button>
@@ -29,20 +33,27 @@ export function Capabilities() {
       title="Capabilities"
       lead="What the agent has to work with in this project."
       actions={actions}
-      bar={found && busy.value && <Progress />}
+      bar={found && folder().scanWork.value && <Progress />}
     >
-      {found ? <Results scan={found} /> : hasFailed.value && !busy.value ? <Failed /> : <Loading />}
+      {found ? (
+        <Results scan={found} />
+      ) : folder().hasScanFailed.value && !folder().scanWork.value ? (
+        <Failed />
+      ) : (
+        <Loading />
+      )}
     </Page>
   );
 }
 
 function Progress() {
-  if (busy.value === "scanning") return <Working text="Reading the project’s files again" />;
+  if (folder().scanWork.value === "scanning")
+    return <Working text="Reading the project’s files again" />;
   return (
     <>
       <Working text="Asking the language servers. This can take a minute." />
       <span class="push">
-        <Button onClick={() => attempt(capabilities.cancelProbe())}>Cancel</Button>
+        <Button onClick={() => attempt(backend.cancelProbe())}>Cancel</Button>
       </span>
     </>
   );

@@ -1,9 +1,11 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { backend } from "../backend";
 import { Button } from "../components/Button";
 import { Copyable } from "../components/CopyButton";
 import { Notes } from "../components/Notice";
-import { busy, editOwnCommands } from "../state/capabilities";
+import { folder } from "../state/folder";
+import { editOwnCommands } from "../state/scan";
 import { fact, type Row, sourceInWords } from "./rows";
 import { STATE_MEANINGS } from "./words";
 
@@ -32,8 +34,8 @@ export function CapabilityRow({ row }: { row: Row }) {
           <Button
             look="quiet"
             label={`Remove ${command}`}
-            disabled={busy.value === "scanning"}
-            onClick={() => editOwnCommands({ kind: "remove", command })}
+            disabled={folder().scanWork.value === "scanning"}
+            onClick={() => editOwnCommands(backend.removeOwnCommand(command))}
           >
             Remove
           </Button>

@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
 import { Select } from "../components/Select";
-import { type Filter, filter } from "../state/capabilities";
+import { type Filter, folder } from "../state/folder";
 import { allGroups, type Group, ofPlugin } from "./groups";
 import { SOURCES, STATES } from "./words";
 
 type Option = readonly [value: string, text: string];
 
 function change(part: Partial<Filter>): void {
-  filter.value = { ...filter.value, ...part };
+  folder().scanFilter.value = { ...folder().scanFilter.value, ...part };
 }
 
 /** Only those that would find something, and the chosen one. */
@@ -28,9 +28,12 @@ function optionsOf(groups: Group[], chosen: Filter): Record<"sources" | "states"
 }
 
 export function Filters() {
-  const { search, source, state } = filter.value;
+  const { search, source, state } = folder().scanFilter.value;
   const groups = allGroups.value;
-  const { sources, states } = useMemo(() => optionsOf(groups, filter.peek()), [groups]);
+  const { sources, states } = useMemo(
+    () => optionsOf(groups, folder().scanFilter.peek()),
+    [groups],
+  );
   return (
     <div class="filters row">
       <input

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../components/Button";
 import { inFigures } from "../components/words";
-import { filter, section } from "../state/capabilities";
+import { folder } from "../state/folder";
 import { CapabilityRow } from "./CapabilityRow";
 import type { Group } from "./groups";
 import { STATES } from "./words";
@@ -13,17 +13,17 @@ const PER_PAGE = 50;
 
 export function GroupCard({ group, action }: { group: Group; action?: ComponentChildren }) {
   const { rows, title } = group;
-  const isChosen = section.value !== null;
+  const isChosen = folder().scanSection.value !== null;
   const size = isChosen ? PER_PAGE : AT_A_GLANCE;
   const [wanted, setWanted] = useState(0);
-  useLayoutEffect(() => setWanted(0), [filter.value, isChosen]);
+  useLayoutEffect(() => setWanted(0), [folder().scanFilter.value, isChosen]);
   const start = wanted < rows.length ? wanted : 0;
   const shown = rows.slice(start, start + size);
 
   const heading = useRef<HTMLHeadingElement>(null);
   const turnTo = (first: number) => {
     setWanted(first);
-    section.value = group.section;
+    folder().scanSection.value = group.section;
     // Once the other sections have gone.
     requestAnimationFrame(() => heading.current?.focus());
   };

@@ -2,11 +2,12 @@ import type { Scan } from "../backend/types/Scan";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { count } from "../components/words";
-import { chooseSection, settingsTrouble } from "../state/capabilities";
+import { folder } from "../state/folder";
+import { chooseSection } from "../state/scan";
 import { EnterCommand } from "./OwnCommandDialog";
 
 export function Notices({ scan }: { scan: Scan }) {
-  const trouble = settingsTrouble.value;
+  const trouble = folder().settingsTrouble.value;
   return (
     <>
       {trouble && (

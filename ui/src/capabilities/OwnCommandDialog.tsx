@@ -1,11 +1,13 @@
 import { Plus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { backend } from "../backend";
 import type { CommandPurpose } from "../backend/types/CommandPurpose";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { SelectField } from "../components/Select";
-import { closeDialog, openDialog, problem } from "../state/app";
-import { busy, editOwnCommands, reveal, scan } from "../state/capabilities";
+import { problem } from "../state/app";
+import { closeDialog, folder, openDialog } from "../state/folder";
+import { editOwnCommands, reveal } from "../state/scan";
 import { PURPOSES } from "./words";
 
 const FORM = "own-command";
@@ -14,7 +16,7 @@ const OPTIONS = Object.entries(PURPOSES) as [CommandPurpose, string][];
 export function EnterCommand() {
   return (
     <Button
-      disabled={busy.value === "scanning"}
+      disabled={folder().scanWork.value === "scanning"}
       onClick={() => openDialog({ kind: "own-command" })}
     >
       <Plus />
@@ -30,10 +32,10 @@ export function OwnCommandDialog() {
   useEffect(() => document.querySelector("dialog [role=alert]")?.scrollIntoView(), [problem.value]);
   const add = async (event: Event) => {
     event.preventDefault();
-    if (!(await editOwnCommands({ kind: "add", command, purpose }))) return;
+    if (!(await editOwnCommands(backend.addOwnCommand({ command, purpose })))) return;
     closeDialog();
     // Where it has landed, with what Remit makes of it.
-    const verifies = scan.value?.verification.some((it) => it.purpose === purpose);
+    const verifies = folder().scan.value?.verification.some((it) => it.purpose === purpose);
     reveal(verifies ? "verification" : "quality");
   };
   const actions = (

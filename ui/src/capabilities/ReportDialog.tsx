@@ -1,6 +1,6 @@
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { capabilities } from "../backend/capabilities";
+import { backend } from "../backend";
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { Modal } from "../components/Modal";
@@ -8,8 +8,9 @@ import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
 import { Working } from "../components/Working";
 import { count } from "../components/words";
-import { attempt, closeDialog, problem } from "../state/app";
-import { reveal } from "../state/capabilities";
+import { attempt, problem } from "../state/app";
+import { closeDialog } from "../state/folder";
+import { reveal } from "../state/scan";
 
 const HIDDEN = "[secret hidden]";
 const TITLE = "The capability report";
@@ -28,13 +29,13 @@ function showHidden(): void {
 }
 
 export function ReportDialog() {
-  const report = useLoaded(capabilities.report);
+  const report = useLoaded(backend.scanReport);
   const [file, setFile] = useState<string | null>();
   const [isExporting, setExporting] = useState(false);
   const exportIt = async () => {
     problem.value = null;
     setExporting(true);
-    setFile(await attempt(capabilities.exportReport()));
+    setFile(await attempt(backend.exportScanReport()));
     setExporting(false);
   };
   const actions = (

@@ -4,8 +4,8 @@ import type { Scan } from "../backend/types/Scan";
 import { Button } from "../components/Button";
 import { Empty } from "../components/Page";
 import { count } from "../components/words";
-import { openDialog } from "../state/app";
-import { busy, chooseSection, clearFilter, section } from "../state/capabilities";
+import { folder, openDialog } from "../state/folder";
+import { chooseSection, clearFilter } from "../state/scan";
 import { Filters } from "./Filters";
 import { GroupCard } from "./GroupCard";
 import { type Group, isFiltered, matchingGroups, rowsIn } from "./groups";
@@ -15,7 +15,7 @@ import { Tiles } from "./Tiles";
 import { Workflow } from "./Workflow";
 
 export function Results({ scan }: { scan: Scan }) {
-  const chosen = section.value;
+  const chosen = folder().scanSection.value;
   const groups = matchingGroups.value.filter((group) => !chosen || group.section === chosen);
   const isWhole = !chosen && !isFiltered.value;
   // The control that chose the section may have been far down, and may be gone.
@@ -71,7 +71,10 @@ function actionOf({ title }: Group, scan: Scan) {
   return (
     title === "Language servers" &&
     canProbe && (
-      <Button disabled={busy.value !== null} onClick={() => openDialog({ kind: "servers" })}>
+      <Button
+        disabled={folder().scanWork.value !== null}
+        onClick={() => openDialog({ kind: "servers" })}
+      >
         Probe language servers
       </Button>
     )

@@ -1,4 +1,4 @@
-import { capabilities } from "../backend/capabilities";
+import { backend } from "../backend";
 import type { LspPlan } from "../backend/types/LspPlan";
 import { Button } from "../components/Button";
 import { Copyable } from "../components/CopyButton";
@@ -7,8 +7,8 @@ import { Modal, Question } from "../components/Modal";
 import { Notice } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
 import { Working } from "../components/Working";
-import { closeDialog } from "../state/app";
-import { probe, reveal } from "../state/capabilities";
+import { closeDialog } from "../state/folder";
+import { probe, reveal } from "../state/scan";
 import { stackName } from "./words";
 
 function start(): void {
@@ -19,7 +19,7 @@ function start(): void {
 
 /** The consent for language servers. It is asked each time. */
 export function ServersDialog() {
-  const plans = useLoaded(capabilities.languageServerPlans);
+  const plans = useLoaded(backend.languageServerPlans);
   const hasNone = plans?.every((plan) => !plan.server);
   const actions = (
     <>

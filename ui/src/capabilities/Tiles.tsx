@@ -1,7 +1,8 @@
 import type { InventoryItem } from "../backend/types/InventoryItem";
 import type { Scan } from "../backend/types/Scan";
 import { count, inFigures } from "../components/words";
-import { chooseSection, type Section, section } from "../state/capabilities";
+import { folder, type Section } from "../state/folder";
+import { chooseSection } from "../state/scan";
 import { isFiltered, matchingGroups, rowsIn } from "./groups";
 import { stackName } from "./words";
 
@@ -47,8 +48,8 @@ export function Tiles({ scan }: { scan: Scan }) {
           <button
             type="button"
             key={id}
-            aria-pressed={section.value === id}
-            onClick={() => chooseSection(section.value === id ? null : id)}
+            aria-pressed={folder().scanSection.value === id}
+            onClick={() => chooseSection(folder().scanSection.value === id ? null : id)}
           >
             <span>{title}</span>
             <b>{inFigures(isFiltered.value ? matches : total)}</b>

@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import type { ItemState } from "../backend/types/ItemState";
 import type { ProjectCommand } from "../backend/types/ProjectCommand";
 import type { Scan } from "../backend/types/Scan";
-import { filter, type Section, scan } from "../state/capabilities";
+import { folder, type Section } from "../state/folder";
 import {
   commandRow,
   featureRow,
@@ -139,15 +139,20 @@ function textOf(row: Row): string {
   return text;
 }
 
-export const allGroups = computed(() => (scan.value ? groupsOf(scan.value) : []));
-export const isFiltered = computed(() => Object.values(filter.value).some((it) => it.trim()));
+export const allGroups = computed(() => {
+  const scan = folder().scan.value;
+  return scan ? groupsOf(scan) : [];
+});
+export const isFiltered = computed(() =>
+  Object.values(folder().scanFilter.value).some((it) => it.trim()),
+);
 export const ofPlugin = (name: string) => `plugin:${name}`;
 
 export const matchingGroups = computed(() => {
   if (!isFiltered.value) {
     return allGroups.value.filter((group) => group.rows.length > 0 || group.notes?.some(Boolean));
   }
-  const { search, source, state } = filter.value;
+  const { search, source, state } = folder().scanFilter.value;
   const words = folded(search).split(/\s+/).filter(Boolean);
   const matches = (row: Row) =>
     (!source || source === row.source || (!!row.plugin && source === ofPlugin(row.plugin))) &&

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
-import { closeDialog } from "../state/app";
+import { closeDialog } from "../state/folder";
 import { LastProblem } from "./Notice";
 
 type Props = {

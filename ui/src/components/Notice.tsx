@@ -2,7 +2,9 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { backend } from "../backend";
 import type { Problem } from "../backend/types/Problem";
-import { changeDraft, openDialog, problem } from "../state/app";
+import { problem } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { openDialog } from "../state/folder";
 import { Button } from "./Button";
 
 const ICONS = { accent: Info, good: CircleCheck, warn: TriangleAlert, danger: CircleAlert };

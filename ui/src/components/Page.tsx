@@ -1,7 +1,8 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { dialog, problem } from "../state/app";
+import { problem } from "../state/app";
+import { folder } from "../state/folder";
 import { LastProblem } from "./Notice";
 
 type Props = {
@@ -17,7 +18,7 @@ export function Page({ title, lead, actions, bar, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The control that led here is gone, so the keyboard and screen readers start at the top.
   useEffect(() => heading.current?.focus(), []);
-  const showsProblem = problem.value !== null && dialog.value === null;
+  const showsProblem = problem.value !== null && folder().dialog.value === null;
   return (
     <main class="page">
       <div class="page-scroll stack">

@@ -6,9 +6,9 @@ import { Button } from "../components/Button";
 import { Modal, Question } from "../components/Modal";
 import { Notice } from "../components/Notice";
 import { Working } from "../components/Working";
-import { attempt, closeDialog, review, show } from "../state/app";
+import { attempt } from "../state/app";
 import { startDiscovery } from "../state/discovery";
-import { isSample } from "../state/folder";
+import { closeDialog, folder, show } from "../state/folder";
 import { NothingInstalled } from "./NothingInstalled";
 import { OfferRow } from "./OfferRow";
 
@@ -23,7 +23,7 @@ export function ConsentDialog() {
   };
   useEffect(() => void look(), []);
   const hasNone = offers !== null && offers.length > 0 && offers.every((offer) => !offer.path);
-  const canFillIn = !review.value?.locked;
+  const canFillIn = !folder().view.value?.locked;
 
   // An extra never starts ticked, and counts only with its CLI.
   const agreed = (offers ?? [])
@@ -79,7 +79,7 @@ export function ConsentDialog() {
 }
 
 function Intro() {
-  if (isSample.value) {
+  if (folder().isSample) {
     return (
       <Notice tone="accent">
         <strong>This is the sample. Nothing is run, and your own logins are not touched.</strong>

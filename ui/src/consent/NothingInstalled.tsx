@@ -1,5 +1,5 @@
 import { Notice } from "../components/Notice";
-import { openSample } from "../state/folder";
+import { openSample } from "../state/opening";
 
 export function NothingInstalled({ canFillIn }: { canFillIn: boolean }) {
   return (

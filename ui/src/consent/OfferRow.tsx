@@ -6,7 +6,7 @@ import { Advice } from "../components/Advice";
 import { Button } from "../components/Button";
 import { Disclosure } from "../components/Disclosure";
 import { ProblemNotice } from "../components/Notice";
-import { isSample } from "../state/folder";
+import { folder } from "../state/folder";
 
 type Props = {
   offer: Offer;
@@ -28,7 +28,7 @@ export function OfferRow({ offer, located, agreed, onAgree, onLookAgain }: Props
       .then(() => null, asProblem)
       .then(setRefusal)
       .then(onLookAgain);
-  const found = isSample.value ? "(sample)" : "found";
+  const found = folder().isSample ? "(sample)" : "found";
   return (
     <li class="offer" aria-label={offer.platform}>
       <label class="row">
@@ -46,7 +46,7 @@ export function OfferRow({ offer, located, agreed, onAgree, onLookAgain }: Props
       {offer.path && !offer.starts_ticked && !isAgreed && (
         <p class="muted">The file has nothing on this platform. Tick it to add some.</p>
       )}
-      {isAgreed && offer.caution && !isSample.value && <p class="muted">{offer.caution}</p>}
+      {isAgreed && offer.caution && !folder().isSample && <p class="muted">{offer.caution}</p>}
       {isAgreed && extra && (
         <label class="offer-extra">
           <input
@@ -87,7 +87,7 @@ export function OfferRow({ offer, located, agreed, onAgree, onLookAgain }: Props
         </div>
       ) : (
         <Disclosure label={`The ${offer.commands.length} commands it may run`}>
-          {!isSample.value && (
+          {!folder().isSample && (
             <p class="muted">
               With <code>{offer.path}</code>
             </p>

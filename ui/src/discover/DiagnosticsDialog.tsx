@@ -4,7 +4,7 @@ import { CopyButton } from "../components/CopyButton";
 import { Modal } from "../components/Modal";
 import { useLoaded } from "../components/useLoaded";
 import { Working } from "../components/Working";
-import { closeDialog } from "../state/app";
+import { closeDialog } from "../state/folder";
 
 export function DiagnosticsDialog() {
   const text = useLoaded(backend.diagnostics);

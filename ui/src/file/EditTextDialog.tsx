@@ -4,7 +4,9 @@ import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { Warnings } from "../components/Notice";
 import { useLoaded } from "../components/useLoaded";
-import { attempt, changeDraft, closeDialog, hasUnappliedText, question } from "../state/app";
+import { attempt, question } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { closeDialog, folder } from "../state/folder";
 
 const PAUSE_MS = 150;
 const MOST_WARNINGS = 5;
@@ -27,9 +29,9 @@ export function EditTextDialog({ line }: { line: number }) {
     return () => clearTimeout(timer);
   }, [text]);
   useEffect(() => {
-    hasUnappliedText.value = typed !== null;
+    folder().hasUnappliedText.value = typed !== null;
     return () => {
-      hasUnappliedText.value = false;
+      folder().hasUnappliedText.value = false;
     };
   }, [typed]);
 

@@ -1,7 +1,9 @@
 import { backend } from "../backend";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { changeDraft, closeDialog, question } from "../state/app";
+import { question } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { closeDialog } from "../state/folder";
 
 async function finish(request: typeof backend.takeBack): Promise<void> {
   if (await changeDraft(request)) closeDialog();

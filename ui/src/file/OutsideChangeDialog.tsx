@@ -3,7 +3,8 @@ import type { OutsideChange } from "../backend/types/OutsideChange";
 import { Button } from "../components/Button";
 import { Diff } from "../components/Diff";
 import { Modal } from "../components/Modal";
-import { changeDraft, closeDialog } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { closeDialog } from "../state/folder";
 import { discardDraft, save } from "../state/saving";
 
 async function keepBoth(): Promise<void> {

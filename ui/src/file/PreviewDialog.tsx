@@ -6,7 +6,8 @@ import { Modal } from "../components/Modal";
 import { Segments } from "../components/Segments";
 import { useLoaded } from "../components/useLoaded";
 import { Working } from "../components/Working";
-import { changeDraft, closeDialog, openDialog } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { closeDialog, openDialog } from "../state/folder";
 
 const TITLE = "What agents will read";
 const VIEWS = [

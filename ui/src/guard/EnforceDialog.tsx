@@ -6,7 +6,8 @@ import { Diff } from "../components/Diff";
 import { Modal } from "../components/Modal";
 import { useLoaded } from "../components/useLoaded";
 import { Working } from "../components/Working";
-import { closeDialog, platforms } from "../state/app";
+import { platforms } from "../state/app";
+import { closeDialog } from "../state/folder";
 import { setEnforcement } from "../state/guard";
 import { BlindSpots } from "./BlindSpots";
 

@@ -3,8 +3,8 @@ import { ShieldAlert, ShieldCheck, ShieldOff } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Enforcement } from "../backend/types/Enforcement";
 import { Button } from "../components/Button";
-import { openDialog } from "../state/app";
-import { enforcement, watchEnforcement } from "../state/guard";
+import { folder, openDialog } from "../state/folder";
+import { watchEnforcement } from "../state/guard";
 
 function inWords(status: Enforcement, hasFile: boolean): [title: string, text: string] {
   switch (status.state) {
@@ -44,7 +44,7 @@ function inWords(status: Enforcement, hasFile: boolean): [title: string, text: s
 /** Without a file it shows only while the hook is on, so that it can be switched off. */
 export function EnforcementCard({ hasFile }: { hasFile: boolean }) {
   useEffect(watchEnforcement, []);
-  const status = enforcement.value;
+  const status = folder().enforcement.value;
   const [title, text] = status
     ? inWords(status, hasFile)
     : ["Enforcement", "Looking at Claude Code’s settings."];

@@ -4,8 +4,8 @@ import { backend } from "../backend";
 import type { Verdict } from "../backend/types/Verdict";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { attempt, closeDialog } from "../state/app";
-import { fileChanges } from "../state/following";
+import { attempt } from "../state/app";
+import { closeDialog, folder } from "../state/folder";
 import { BlindSpots } from "./BlindSpots";
 
 const EXAMPLES = [
@@ -18,7 +18,7 @@ const EXAMPLES = [
 export function TryCommandDialog() {
   const [text, setText] = useState("");
   const [verdict, setVerdict] = useState<Verdict | null>(null);
-  const fileVersion = fileChanges.value;
+  const fileVersion = folder().fileChanges.value;
   useEffect(() => {
     let isLatest = true;
     if (text.trim() === "") setVerdict(null);

@@ -3,7 +3,8 @@ import type { CellAction } from "../backend/types/CellAction";
 import type { RowView } from "../backend/types/RowView";
 import { Button } from "../components/Button";
 import { Segments } from "../components/Segments";
-import { editRow, platformOf } from "../state/app";
+import { platformOf } from "../state/app";
+import { editRow } from "../state/draft";
 import { legend } from "../state/map";
 
 const ANSWERS = [

@@ -10,15 +10,8 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { Segments } from "../components/Segments";
 import { attempt } from "../state/app";
-import {
-  drawing,
-  exportedTo,
-  exportReview,
-  presenting,
-  resetMap,
-  search,
-  togglePresenting,
-} from "../state/map";
+import { folder } from "../state/folder";
+import { drawing, exportReview, resetMap, togglePresenting } from "../state/map";
 import { Logins } from "./Logins";
 import { MapLegend } from "./MapLegend";
 import { RoleMap } from "./RoleMap";
@@ -43,7 +36,7 @@ const DRAWINGS = [
 
 export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean }) {
   useEffect(() => resetMap, []);
-  const wanted = search.value.trim().toLowerCase();
+  const wanted = folder().mapSearch.value.trim().toLowerCase();
   const matches = (row: RowView) =>
     [row.name, row.id, row.platform, row.role, row.stage].join(" ").toLowerCase().includes(wanted);
   const shown = STAGES.flatMap(([stage]) =>
@@ -54,13 +47,13 @@ export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean
   );
   return (
     <>
-      {exportedTo.value && (
+      {folder().exportedTo.value && (
         <Notice
           tone="good"
           action={<Button onClick={() => attempt(backend.openExport())}>Open</Button>}
         >
           <strong role="status">Exported. Open the page to print it or save it as a PDF.</strong>
-          <code>{exportedTo.value}</code>
+          <code>{folder().exportedTo.value}</code>
         </Notice>
       )}
       <section class="card map-card" aria-label="Environments">
@@ -78,13 +71,13 @@ export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean
               type="search"
               aria-label="Search environments"
               placeholder={`Search ${rows.length} environments`}
-              value={search.value}
+              value={folder().mapSearch.value}
               onInput={(event) => {
-                search.value = event.currentTarget.value;
+                folder().mapSearch.value = event.currentTarget.value;
               }}
             />
           )}
-          {!presenting.value && (
+          {!folder().presenting.value && (
             <span class="row push">
               <Button look="quiet" onClick={togglePresenting}>
                 <Presentation />
@@ -98,7 +91,7 @@ export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean
           )}
         </div>
         {shown.length === 0 ? (
-          <p class="muted">Nothing matches “{search.value}”.</p>
+          <p class="muted">Nothing matches “{folder().mapSearch.value}”.</p>
         ) : drawing.value === "map" ? (
           <>
             <RoleMap rows={shown} editable={editable} hasOther={hasOther} />

@@ -5,8 +5,9 @@ import type { RowView } from "../backend/types/RowView";
 import { accessInWords, StageBadge } from "../components/Badges";
 import { EnvironmentEditor } from "../review/EnvironmentEditor";
 import { UnclearRestrictions } from "../review/UnclearRestrictions";
-import { editRow } from "../state/app";
-import { openPanel, type Panel, shownAreas, togglePanel, wordOf } from "../state/map";
+import { editRow } from "../state/draft";
+import { folder, type Panel } from "../state/folder";
+import { shownAreas, togglePanel, wordOf } from "../state/map";
 import { CellPanel } from "./CellPanel";
 import { Mark } from "./Mark";
 import { RolePanel } from "./RolePanel";
@@ -25,9 +26,10 @@ export function MapRow({
   hasOther,
   isNamesake,
 }: Props & { hasOther: boolean; isNamesake: boolean }) {
-  const panel = useComputed(() =>
-    openPanel.value?.row === row.key ? openPanel.value.panel : null,
-  ).value;
+  const panel = useComputed(() => {
+    const open = folder().openPanel.value;
+    return open?.row === row.key ? open.panel : null;
+  }).value;
   const areas = shownAreas(hasOther);
   const opens = (which: Panel) => ({
     type: "button" as const,
@@ -41,7 +43,7 @@ export function MapRow({
     if (event.key !== "Escape" || !panel) return;
     event.stopPropagation();
     event.currentTarget.querySelector<HTMLElement>("tr:first-child [aria-expanded=true]")?.focus();
-    openPanel.value = null;
+    folder().openPanel.value = null;
   };
   return (
     <tbody class={`is-${row.stage}`} aria-label={row.name} onKeyDown={closeOnEscape}>

@@ -8,8 +8,7 @@ import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
 import { EnforcementCard } from "../guard/EnforcementCard";
 import { MapCard } from "../map/MapCard";
-import { askConsent, justSaved, show } from "../state/app";
-import { isSample } from "../state/folder";
+import { askConsent, folder, show } from "../state/folder";
 
 export function Overview({ view }: { view: SessionView }) {
   if (view.saved) return <SavedFile view={view} saved={view.saved} />;
@@ -75,11 +74,11 @@ function SavedFile({ view, saved }: { view: SessionView; saved: SavedView }) {
       lead={facts.filter(Boolean).join(" · ")}
       actions={actions}
     >
-      {justSaved.value && (
+      {folder().justSaved.value && (
         <Notice tone="good">
           <strong role="status">
             Saved.{" "}
-            {isSample.value
+            {folder().isSample
               ? "In a real project, agents could"
               : "Agents that work in this folder can"}{" "}
             now read it.

@@ -3,7 +3,8 @@ import type { List } from "../backend/types/List";
 import type { RowView } from "../backend/types/RowView";
 import { Button } from "../components/Button";
 import { SelectField } from "../components/Select";
-import { editRow, platformOf } from "../state/app";
+import { platformOf } from "../state/app";
+import { editRow } from "../state/draft";
 
 type Props = { row: RowView; list: List; onDone: () => void };
 

@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
-import { closeDialog, edit, platforms, review } from "../state/app";
+import { platforms } from "../state/app";
+import { edit } from "../state/draft";
+import { closeDialog, folder } from "../state/folder";
 import { openEditor } from "../state/map";
 import { PlatformField } from "./PlatformField";
 import { focusPlace } from "./places";
@@ -16,7 +18,7 @@ export function AddEnvironmentDialog() {
     event.preventDefault();
     if (!(await edit({ kind: "add-environment", name, id, cli }))) return;
     closeDialog();
-    const added = review.value?.rows.at(-1)?.key;
+    const added = folder().view.value?.rows.at(-1)?.key;
     if (added === undefined) return;
     openEditor(added);
     focusPlace(added, "role");

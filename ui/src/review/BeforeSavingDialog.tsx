@@ -6,7 +6,8 @@ import { STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Modal, Question } from "../components/Modal";
 import { Segments } from "../components/Segments";
-import { changeDraft, closeDialog, editRow, review, show } from "../state/app";
+import { changeDraft, editRow } from "../state/draft";
+import { closeDialog, folder, show } from "../state/folder";
 import { noteAnswers, save } from "../state/saving";
 
 const KNOWN_STAGES = STAGES.filter(([stage]) => stage !== "unclassified");
@@ -24,7 +25,7 @@ export function BeforeSavingDialog({ view, stages, asksAboutClient, seen }: Prop
     noteAnswers(stages);
     closeDialog();
     // Anonymizing may have found places that need a decision, and Review shows those.
-    if (review.value?.blocker) show("review");
+    if (folder().view.value?.blocker) show("review");
     else await save(() => backend.save(seen));
   };
   const actions = (

@@ -17,7 +17,7 @@ import { Disclosure } from "../components/Disclosure";
 import { Notes } from "../components/Notice";
 import { Segments } from "../components/Segments";
 import { count } from "../components/words";
-import { edit } from "../state/app";
+import { edit } from "../state/draft";
 
 const KINDS = {
   production: { text: "Production", Icon: ShieldAlert, tone: "tone-danger" },

@@ -12,7 +12,8 @@ import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { Notes, Notice } from "../components/Notice";
 import { Segments } from "../components/Segments";
-import { changeDraft, closeDialog, openDialog, review } from "../state/app";
+import { changeDraft } from "../state/draft";
+import { closeDialog, folder, openDialog } from "../state/folder";
 import { ClientDoubts } from "./ClientDoubts";
 
 const FORM = "add-client";
@@ -25,7 +26,7 @@ const editClients = (edit: ClientEdit) => changeDraft(() => backend.editClients(
 
 /** Above the Save button, for a name or a stand-in that waits for a decision. */
 export function ClientFinding({ found, name }: { found: FindingView; name: string }) {
-  const client = review.value?.clients.listed.find((listed) => listed.name === name);
+  const client = folder().view.value?.clients.listed.find((listed) => listed.name === name);
   const text = (
     <p>
       <strong>{found.message}</strong> {found.advice}

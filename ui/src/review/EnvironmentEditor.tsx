@@ -5,7 +5,8 @@ import { ACCESS, STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { SelectField } from "../components/Select";
 import { count } from "../components/words";
-import { edit, editRow, review } from "../state/app";
+import { edit, editRow } from "../state/draft";
+import { folder } from "../state/folder";
 import { ActionList } from "./ActionList";
 import { LiveInput } from "./LiveInput";
 import { PlatformField } from "./PlatformField";
@@ -14,7 +15,8 @@ import { focusPlace, placeId } from "./places";
 /** Everything about one environment that the user can change. */
 export function EnvironmentEditor({ row }: { row: RowView }) {
   const { key } = row;
-  const peers = (review.value?.rows ?? []).filter((other) => other.stage === row.stage).length - 1;
+  const peers =
+    (folder().view.value?.rows ?? []).filter((other) => other.stage === row.stage).length - 1;
   const stageName = STAGES.find(([stage]) => stage === row.stage)?.[1];
   // The row goes away, and the keyboard needs somewhere to be.
   const remove = () =>

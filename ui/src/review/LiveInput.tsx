@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { endTyping } from "../state/app";
+import { endTyping } from "../state/draft";
 import { holdsSecret } from "./places";
 
 type Props = {

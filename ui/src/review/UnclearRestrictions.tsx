@@ -1,6 +1,7 @@
 import type { ActionId } from "../backend/types/ActionId";
 import type { RowView } from "../backend/types/RowView";
-import { editRow, platformOf } from "../state/app";
+import { platformOf } from "../state/app";
+import { editRow } from "../state/draft";
 import "./restrictions.css";
 
 /** List items for a row's remarks: one click says what a restriction in own words means. */

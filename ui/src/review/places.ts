@@ -2,7 +2,7 @@
 
 import type { Field } from "../backend/types/Field";
 import type { FindingView } from "../backend/types/FindingView";
-import { openDialog, review } from "../state/app";
+import { folder, openDialog } from "../state/folder";
 import { openEditor } from "../state/map";
 
 export function placeId(row: number | null, field: Field | null): string {
@@ -10,7 +10,7 @@ export function placeId(row: number | null, field: Field | null): string {
 }
 
 export function holdsSecret(id: string): boolean {
-  const findings = review.value?.findings ?? [];
+  const findings = folder().view.value?.findings ?? [];
   return findings.some(
     (found) => found.action === "refuse" && placeId(found.row, found.field) === id,
   );

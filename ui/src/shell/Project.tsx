@@ -18,26 +18,26 @@ import { AddEnvironmentDialog } from "../review/AddEnvironmentDialog";
 import { BeforeSavingDialog } from "../review/BeforeSavingDialog";
 import { ClientsDialog } from "../review/ClientsDialog";
 import { Review } from "../review/Review";
-import { dialog, question, screen } from "../state/app";
-import { isSample } from "../state/folder";
-import { presenting } from "../state/map";
+import { question } from "../state/app";
+import { folder } from "../state/folder";
 import { Rail } from "./Rail";
 import { SampleBanner } from "./SampleBanner";
 import { UnsavedDialog } from "./UnsavedDialog";
 
 export function Project({ view }: { view: SessionView }) {
+  const { dialog, isSample, presenting, screen } = folder();
   if (presenting.value && !question.value) {
     return (
       <div class="presenting">
-        {isSample.value && <SampleBanner />}
+        {isSample && <SampleBanner />}
         <Present shown={presenting.value} />
       </div>
     );
   }
   const open = dialog.value;
   return (
-    <div class="shell" key={view.folder}>
-      {isSample.value && <SampleBanner />}
+    <div class="shell">
+      {isSample && <SampleBanner />}
       <Rail view={view} />
       {screen.value === "overview" && <Overview view={view} />}
       {screen.value === "discover" && <Discover view={view} />}

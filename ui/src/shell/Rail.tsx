@@ -1,9 +1,9 @@
 import { Blocks, Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
 import logo from "../../../icons/icon.svg";
 import type { SessionView } from "../backend/types/SessionView";
-import { screen, show } from "../state/app";
 import { openReview } from "../state/discovery";
-import { chooseFolder, closeFolder, isSample } from "../state/folder";
+import { folder, show } from "../state/folder";
+import { chooseFolder, closeFolder } from "../state/opening";
 
 export function Rail({ view }: { view: SessionView }) {
   const places = [
@@ -12,7 +12,7 @@ export function Rail({ view }: { view: SessionView }) {
     { id: "review", label: "Review", Icon: ListChecks, go: openReview },
     { id: "capabilities", label: "Capabilities", Icon: Blocks, go: () => show("capabilities") },
   ];
-  const close = isSample.value ? "Leave the sample" : "Close folder";
+  const close = folder().isSample ? "Leave the sample" : "Close folder";
   return (
     <header class="rail">
       <p class="rail-brand">
@@ -31,7 +31,7 @@ export function Rail({ view }: { view: SessionView }) {
           <button
             type="button"
             key={id}
-            aria-current={screen.value === id ? "page" : undefined}
+            aria-current={folder().screen.value === id ? "page" : undefined}
             onClick={go}
           >
             <Icon />

@@ -1,5 +1,5 @@
 import { FlaskConical } from "lucide-preact";
-import { chooseFolder } from "../state/folder";
+import { chooseFolder } from "../state/opening";
 
 export function SampleBanner() {
   return (

@@ -2,19 +2,12 @@
 // ids. An item that has no row here stays disabled.
 
 import { backend } from "../backend";
-import {
-  changeDraft,
-  dialog,
-  draftSettled,
-  openDialog,
-  question,
-  review,
-  screen,
-  show,
-} from "../state/app";
+import { question } from "../state/app";
 import { openReview, reports } from "../state/discovery";
-import { chooseFolder, closeFolder, isSwitching, openSample, quit } from "../state/folder";
-import { exportReview, presenting, togglePresenting, versionInView } from "../state/map";
+import { changeDraft, draftSettled } from "../state/draft";
+import { folder, openDialog, show } from "../state/folder";
+import { exportReview, togglePresenting, versionInView } from "../state/map";
+import { chooseFolder, closeFolder, openSample, quit } from "../state/opening";
 import { forgetRecent } from "../state/recent";
 import { askThenSave } from "../state/saving";
 import { largerText, setTextSize, smallerText, textSize } from "../state/textSize";
@@ -26,28 +19,29 @@ type Action = {
   when?: () => boolean;
 };
 
-export const canLeave = () => question.value === null && !isSwitching.value;
+export const canLeave = () => question.value === null && !folder().isSwitching.value;
 /** A folder is open, and no dialog is in the way. */
-const inProject = () => review.value !== null && dialog.value === null && canLeave();
-const onScreen = () => inProject() && presenting.value === null;
-const canEdit = () => onScreen() && !review.value?.locked;
-const inEditor = () => canEdit() && screen.value === "review";
+const inProject = () =>
+  folder().view.value !== null && folder().dialog.value === null && canLeave();
+const onScreen = () => inProject() && folder().presenting.value === null;
+const canEdit = () => onScreen() && !folder().view.value?.locked;
+const inEditor = () => canEdit() && folder().screen.value === "review";
 
 export const ACTIONS: Record<string, Action> = {
-  open: { run: chooseFolder, when: () => canLeave() && presenting.value === null },
+  open: { run: chooseFolder, when: () => canLeave() && folder().presenting.value === null },
   sample: { run: openSample, when: canLeave },
   "clear-recent": { run: () => forgetRecent(null) },
-  "close-folder": { run: closeFolder, when: () => review.value !== null && canLeave() },
+  "close-folder": { run: closeFolder, when: () => folder().view.value !== null && canLeave() },
   save: {
     run: saveOrShowWhyNot,
-    when: () => inEditor() || (canEdit() && review.value?.has_unsaved_changes === true),
+    when: () => inEditor() || (canEdit() && folder().view.value?.has_unsaved_changes === true),
   },
   "export-review": { run: showAndExport, when: () => onScreen() && versionInView() !== null },
   quit: { run: quit },
 
   undo: {
     run: () => (isTyping() ? document.execCommand("undo") : changeDraft(backend.undo)),
-    when: () => isTyping() || (inEditor() && review.value?.can_undo === true),
+    when: () => isTyping() || (inEditor() && folder().view.value?.can_undo === true),
   },
   redo: { run: () => document.execCommand("redo"), when: isTyping },
 
@@ -73,12 +67,12 @@ let shownAt = -HELD_KEY_MS;
 async function saveOrShowWhyNot(): Promise<void> {
   const isHeld = performance.now() - shownAt < HELD_KEY_MS;
   // Away from Review, the user has not seen what discovery made of the draft.
-  if (isHeld || (screen.value !== "review" && reports.value !== null)) {
+  if (isHeld || (folder().screen.value !== "review" && reports.value !== null)) {
     shownAt = performance.now();
     return isHeld ? undefined : openReview();
   }
   await draftSettled();
-  if (review.value?.blocker) show("review");
+  if (folder().view.value?.blocker) show("review");
   else await askThenSave();
 }
 

@@ -1,7 +1,10 @@
-import { backend, type OutsideEvent } from "../backend";
-import { attempt, platforms, problem } from "../state/app";
-import { enter, isDropTarget, openDropped, openRecent } from "../state/folder";
+import { backend } from "../backend";
+import type { OutsideEvent } from "../backend/types/OutsideEvent";
+import { attempt, isDropTarget, platforms, problem } from "../state/app";
+import { enter } from "../state/folder";
 import { followOutsideChanges } from "../state/following";
+import { legend } from "../state/map";
+import { openDropped, openRecent } from "../state/opening";
 import { loadRecent } from "../state/recent";
 import { applyTextSize } from "../state/textSize";
 import { canLeave } from "./actions";
@@ -12,6 +15,7 @@ export async function launch(): Promise<void> {
   const launched = await attempt(backend.launch(react));
   if (!launched) return;
   platforms.value = launched.platforms;
+  legend.value = launched.legend;
   applyTextSize(launched.text_size);
   enter(launched.opened);
   problem.value = launched.problem;

@@ -1,11 +1,11 @@
 import { Folder, FolderX, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import type { Recent } from "../backend";
+import type { ListedFolder } from "../backend/types/ListedFolder";
 import { Button } from "../components/Button";
-import { openRecent } from "../state/folder";
+import { openRecent } from "../state/opening";
 import { forgetRecent } from "../state/recent";
 
-type Props = { folders: Recent["folders"]; onEmptied: () => void };
+type Props = { folders: ListedFolder[]; onEmptied: () => void };
 
 export function RecentFolders({ folders, onEmptied }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);

@@ -4,8 +4,9 @@ import { useEffect, useRef } from "preact/hooks";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
 import { LastProblem, ProblemNotice } from "../components/Notice";
-import { chooseFolder, openSample } from "../state/folder";
-import { loadRecent, recent } from "../state/recent";
+import { folder } from "../state/folder";
+import { chooseFolder, openSample } from "../state/opening";
+import { loadRecent } from "../state/recent";
 import { RecentFolders } from "./RecentFolders";
 
 const STEPS = [
@@ -28,11 +29,8 @@ export function Start() {
   useEffect(() => {
     toTop();
     void loadRecent();
-    return () => {
-      recent.value = null;
-    };
   }, []);
-  const { folders = [], trouble } = recent.value ?? {};
+  const { folders = [], trouble } = folder().recent.value ?? {};
   return (
     <main class="start">
       <img src={logo} alt="" />
@@ -57,7 +55,7 @@ export function Start() {
       <LastProblem />
       {trouble && <ProblemNotice tone="warn" of={trouble} />}
       {folders.length > 0 && <RecentFolders folders={folders} onEmptied={toTop} />}
-      {recent.value && folders.length === 0 && <Steps />}
+      {folder().recent.value && folders.length === 0 && <Steps />}
     </main>
   );
 }

@@ -1,39 +1,35 @@
 // Each CLI's report, and the ticks that the user has not yet confirmed.
 
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { backend } from "../backend";
 import type { Report } from "../backend/types/Report";
-import { attempt, changeDraft, closeDialog, show } from "./app";
+import { attempt } from "./app";
+import { changeDraft } from "./draft";
+import { closeDialog, folder, newDiscovery, show } from "./folder";
 
-export const reports = signal<Report[] | null>(null);
-const ticks = signal<Record<string, ReadonlySet<string>>>({});
-/** Reports of an earlier run may still be on their way. */
-let run = 0;
-
+/** Null until the user consents. */
+export const reports = computed(() => folder().discovery.value?.reports.value ?? null);
 export const findings = computed(() => (reports.value ?? []).flatMap((it) => it.environments));
 export const atStep = (kind: Report["step"]["kind"]): Report[] =>
   (reports.value ?? []).filter((report) => report.step.kind === kind);
 
-export function forgetDiscovery(): void {
-  run += 1;
-  reports.value = null;
-  ticks.value = {};
-}
+/** For what is done to a report, which means that there is one. */
+const discovery = () => folder().discovery.value ?? newDiscovery();
 
 export function startDiscovery(clis: string[]): void {
-  forgetDiscovery();
-  const thisRun = run;
-  reports.value = [];
+  const started = newDiscovery();
+  folder().discovery.value = started;
   closeDialog();
   show("discover");
   void attempt(
     backend.startDiscovery(clis, (latest) => {
-      if (thisRun === run) reports.value = latest;
+      started.reports.value = latest;
     }),
   );
 }
 
 function forgetTicks(cli: string): void {
+  const { ticks } = discovery();
   ticks.value = Object.fromEntries(
     Object.entries(ticks.value).filter(([key]) => !key.startsWith(`${cli} `)),
   );
@@ -42,6 +38,7 @@ function forgetTicks(cli: string): void {
 export function checkAgain(cli: string, choose = false): void {
   const logins = reports.value?.find((report) => report.cli === cli)?.logins ?? [];
   const picked = new Set(logins.filter((login) => login.picked).map((login) => login.name));
+  const { ticks } = discovery();
   forgetTicks(cli);
   if (choose) ticks.value = { ...ticks.value, [`${cli} choose-logins`]: picked };
   void attempt(backend.checkAgain(cli, choose));
@@ -55,10 +52,11 @@ export function ticked(report: Report): ReadonlySet<string> {
     report.step.kind === "choose-logins"
       ? report.logins.filter((it) => it.starts_picked).map((it) => it.name)
       : report.choices.filter((it) => it.starts_ticked).map((it) => it.key);
-  return ticks.value[stepOf(report)] ?? new Set(initial());
+  return discovery().ticks.value[stepOf(report)] ?? new Set(initial());
 }
 
 export function tick(report: Report, keys: string[], on: boolean): void {
+  const { ticks } = discovery();
   const next = new Set(ticked(report));
   const rivalsOf = new Map(report.choices.map((choice) => [choice.key, choice.rivals]));
   for (const key of keys) {
@@ -69,11 +67,9 @@ export function tick(report: Report, keys: string[], on: boolean): void {
   ticks.value = { ...ticks.value, [stepOf(report)]: next };
 }
 
-const stepsUnderWay = new Set<string>();
-
 /** A second click can arrive before the report that takes the button away. */
 function takeStep(report: Report, request: () => Promise<null>): void {
-  const step = `${run} ${stepOf(report)}`;
+  const [step, { stepsUnderWay }] = [stepOf(report), discovery()];
   if (stepsUnderWay.has(step)) return;
   stepsUnderWay.add(step);
   void attempt(request()).then(() => stepsUnderWay.delete(step));

@@ -1,58 +1,116 @@
-// Which project is open, and every way of leaving it.
+// All that the page knows of the open folder, in one object. Opening or closing a folder replaces
+// that object, so nothing has to be reset. The start screen has one too, without a view.
 
 import { batch, signal } from "@preact/signals";
-import { backend, type Opened } from "../backend";
-import { attempt, closeDialog, draftSettled, review, show, unlessUnsaved } from "./app";
-import { forgetDiscovery } from "./discovery";
-import { presenting } from "./map";
-import { forgetAnswers } from "./saving";
+import { reconnect } from "../backend/connection";
+import type { Area } from "../backend/types/Area";
+import type { Enforcement } from "../backend/types/Enforcement";
+import type { OpenedFolder } from "../backend/types/OpenedFolder";
+import type { OutsideChange } from "../backend/types/OutsideChange";
+import type { Presentation } from "../backend/types/Presentation";
+import type { Problem } from "../backend/types/Problem";
+import type { RecentFolders } from "../backend/types/RecentFolders";
+import type { Report } from "../backend/types/Report";
+import type { Scan } from "../backend/types/Scan";
+import { problem } from "./app";
 
-export const isSample = signal(false);
-/** The picker is open, or another project is on its way. */
-export const isSwitching = signal(false);
-/** Files are being dragged over the window. */
-export const isDropTarget = signal(false);
+export type Screen = "overview" | "discover" | "review" | "capabilities";
+export type Dialog =
+  | { kind: "consent" }
+  | { kind: "diagnostics" }
+  | { kind: "preview" }
+  | { kind: "text"; line: number }
+  | { kind: "editor" }
+  | { kind: "clients" }
+  | { kind: "own-command" }
+  | { kind: "servers" }
+  | { kind: "report" }
+  | { kind: "enforce"; on: boolean }
+  | { kind: "try-command" }
+  | { kind: "outside-change"; change: OutsideChange }
+  | { kind: "before-saving"; stages: number[]; asksAboutClient: boolean; seen: number }
+  | { kind: "add-environment" };
+export type Panel = Area | "role" | "editor";
+export type Section =
+  "agents" | "skills" | "quality" | "stack" | "verification" | "lsp" | "plugins" | "warnings";
+export type Filter = { search: string; source: string; state: string };
+export const NO_FILTER: Filter = { search: "", source: "", state: "" };
+
+const newFolderState = (opened: OpenedFolder | null) => ({
+  /** The session, as the backend last described it. */
+  view: signal(opened?.view ?? null),
+  isSample: opened?.is_sample ?? false,
+  screen: signal<Screen>("overview"),
+  dialog: signal<Dialog | null>(null),
+  /** The picker is open, or another project is on its way. */
+  isSwitching: signal(false),
+  /** They name other clients, so only the start screen has them. */
+  recent: signal<RecentFolders | null>(null),
+  enforcement: signal<Enforcement | null>(null),
+
+  // The draft
+  lastChange: Promise.resolve() as Promise<unknown>,
+  isLookQueued: false,
+  /** Counts the changes to the file on disk, for what must be worked out again after one. */
+  fileChanges: signal(0),
+  hasUnappliedText: signal(false),
+  /** Nothing is asked twice before one save. */
+  answered: { stages: new Set<number>(), client: false },
+  isSaving: false,
+  justSaved: signal(false),
+
+  /** Null until the user consents. */
+  discovery: signal<ReturnType<typeof newDiscovery> | null>(null),
+
+  // The role map
+  mapSearch: signal(""),
+  /** One at a time, below its row. */
+  openPanel: signal<{ row: number; panel: Panel } | null>(null),
+  presenting: signal<Presentation | null>(null),
+  exportedTo: signal<string | null>(null),
+
+  // The scan
+  scan: signal<Scan | null>(null),
+  scanWork: signal<"scanning" | "probing" | null>(null),
+  hasScanFailed: signal(false),
+  /** Why the commands that the user entered are missing from it. */
+  settingsTrouble: signal<Problem | null>(null),
+  /** Null shows the start of each. */
+  scanSection: signal<Section | null>(null),
+  scanFilter: signal(NO_FILTER),
+});
+
+/** One for each consent, since reports of an earlier run may still be on their way. */
+export const newDiscovery = () => ({
+  reports: signal<Report[]>([]),
+  /** Not yet confirmed, by CLI and step. */
+  ticks: signal<Record<string, ReadonlySet<string>>>({}),
+  stepsUnderWay: new Set<string>(),
+});
+
+const current = signal(newFolderState(null));
+
+export const folder = () => current.value;
 
 /** Null is the start screen. */
-export function enter(opened: Opened | null): void {
+export function enter(opened: OpenedFolder | null): void {
+  reconnect();
   batch(() => {
-    forgetDiscovery();
-    forgetAnswers();
-    closeDialog();
-    presenting.value = null;
-    review.value = opened?.review ?? null;
-    isSample.value = opened?.is_sample ?? false;
-    show("overview");
+    current.value = newFolderState(opened);
+    problem.value = null;
   });
 }
 
-/** Waits for the last keystroke to land, which may be the only unsaved edit. */
-async function leave(loses: string, proceed: () => Promise<unknown>): Promise<void> {
-  await draftSettled();
-  unlessUnsaved(loses, async () => {
-    if (isSwitching.value) return;
-    isSwitching.value = true;
-    await draftSettled();
-    await attempt(proceed());
-    isSwitching.value = false;
-  });
+export function show(next: Screen): void {
+  folder().screen.value = next;
+  folder().justSaved.value = false;
+  problem.value = null;
 }
 
-function open(loses: string, request: () => Promise<Opened | null>): void {
-  void leave(loses, async () => {
-    const opened = await request();
-    if (opened) enter(opened);
-  });
+export function openDialog(next: Dialog | null): void {
+  folder().dialog.value = next;
+  problem.value = null;
 }
 
-export const chooseFolder = () => open("Change folder", backend.chooseFolder);
-export const openRecent = (id: string) => open("Change folder", () => backend.openRecent(id));
-export const openDropped = () => open("Change folder", backend.openDropped);
-export const openSample = () => open("Open the sample", backend.openSample);
-export const closeFolder = () =>
-  leave("Close", () => backend.closeFolder().then(() => enter(null)));
-
-export async function quit(): Promise<void> {
-  await draftSettled();
-  unlessUnsaved("Quit", backend.quit);
-}
+export const closeDialog = () => openDialog(null);
+export const askConsent = () => openDialog({ kind: "consent" });

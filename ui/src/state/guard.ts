@@ -1,30 +1,24 @@
 // Whether the saved file is enforced in Claude Code.
 
-import { signal } from "@preact/signals";
 import { backend } from "../backend";
-import type { Enforcement } from "../backend/types/Enforcement";
-import { attempt, closeDialog } from "./app";
-
-export const enforcement = signal<Enforcement | null>(null);
+import { attempt } from "./app";
+import { closeDialog, folder } from "./folder";
 
 /** Follows the settings on disk until the function that it returns is called. */
 export function watchEnforcement(): () => void {
-  const stop = new AbortController();
+  const status = folder().enforcement;
   const look = async () => {
-    const status = await attempt(backend.enforcement());
-    if (!stop.signal.aborted) enforcement.value = status ?? null;
+    status.value = (await attempt(backend.enforcement())) ?? null;
   };
+  status.value = null;
   void look();
-  addEventListener("focus", look, { signal: stop.signal });
-  return () => {
-    stop.abort();
-    enforcement.value = null;
-  };
+  addEventListener("focus", look);
+  return () => removeEventListener("focus", look);
 }
 
 export async function setEnforcement(on: boolean): Promise<void> {
   const status = await attempt(backend.setEnforcement(on));
   if (!status) return;
-  enforcement.value = status;
+  folder().enforcement.value = status;
   closeDialog();
 }

@@ -2,65 +2,55 @@
 
 import { signal } from "@preact/signals";
 import { backend } from "../backend";
-import type { Area } from "../backend/types/Area";
 import type { Legend } from "../backend/types/Legend";
 import type { Mark } from "../backend/types/Mark";
-import type { Presentation } from "../backend/types/Presentation";
 import type { Version } from "../backend/types/Version";
-import { attempt, review, screen, updateDraft } from "./app";
-
-export type Panel = Area | "role" | "editor";
+import { attempt } from "./app";
+import { updateDraft } from "./draft";
+import { folder, type Panel } from "./folder";
 
 export const legend = signal<Legend>({ areas: [], marks: [], unproven: "", unverified: "" });
 export const drawing = signal<"map" | "logins">("map");
-export const search = signal("");
-/** One at a time, below its row. */
-export const openPanel = signal<{ row: number; panel: Panel } | null>(null);
-export const presenting = signal<Presentation | null>(null);
-export const exportedTo = signal<string | null>(null);
-
-export async function loadLegend(): Promise<void> {
-  legend.value = (await attempt(backend.legend())) ?? legend.value;
-}
 
 export function togglePanel(row: number, panel: Panel): void {
+  const { openPanel } = folder();
   const isOpen = openPanel.value?.row === row && openPanel.value.panel === panel;
   openPanel.value = isOpen ? null : { row, panel };
 }
 
 export function openEditor(row: number): void {
   drawing.value = "map";
-  search.value = "";
-  openPanel.value = { row, panel: "editor" };
+  folder().mapSearch.value = "";
+  folder().openPanel.value = { row, panel: "editor" };
 }
 
 export function resetMap(): void {
-  search.value = "";
-  openPanel.value = null;
-  exportedTo.value = null;
+  folder().mapSearch.value = "";
+  folder().openPanel.value = null;
+  folder().exportedTo.value = null;
 }
 
 /** The Review screen is about the draft, and every other about the saved file if there is one. */
 export function versionInView(): Version | null {
-  const view = review.value;
-  const version = screen.value === "review" || !view?.saved ? "draft" : "saved";
+  const view = folder().view.value;
+  const version = folder().screen.value === "review" || !view?.saved ? "draft" : "saved";
   const rows = version === "draft" ? view?.rows : view?.saved?.rows;
   return rows?.length ? version : null;
 }
 
 export function togglePresenting(): Promise<void> {
-  return present(presenting.value ? null : versionInView());
+  return present(folder().presenting.value ? null : versionInView());
 }
 
 /** Null stops presenting, and so does a version that cannot be shown. */
 export async function present(version: Version | null): Promise<void> {
-  presenting.value = (version && (await attempt(backend.presentation(version)))) ?? null;
+  folder().presenting.value = (version && (await attempt(backend.presentation(version)))) ?? null;
   await updateDraft(backend.view);
 }
 
 export async function exportReview(): Promise<void> {
   const version = versionInView();
-  if (version) exportedTo.value = (await attempt(backend.exportReview(version))) ?? null;
+  if (version) folder().exportedTo.value = (await attempt(backend.exportReview(version))) ?? null;
   // It has looked at the disk again.
   await updateDraft(backend.view);
 }

@@ -1,14 +1,12 @@
 // Recent folders name other clients, so the page holds them only while it shows the start screen.
 
-import { signal } from "@preact/signals";
-import { backend, type Recent } from "../backend";
-import { attempt, review } from "./app";
-
-export const recent = signal<Recent | null>(null);
+import { backend } from "../backend";
+import { attempt } from "./app";
+import { folder } from "./folder";
 
 export async function loadRecent(): Promise<void> {
-  const loaded = review.value ? null : await attempt(backend.recentFolders());
-  recent.value = review.value ? null : (loaded ?? null);
+  if (!folder().view.value)
+    folder().recent.value = (await attempt(backend.recentFolders())) ?? null;
 }
 
 /** Null forgets them all. */

@@ -2,33 +2,22 @@
 
 import { backend } from "../backend";
 import type { SessionView } from "../backend/types/SessionView";
-import {
-  attempt,
-  changeDraft,
-  closeDialog,
-  draftSettled,
-  justSaved,
-  openDialog,
-  problem,
-  review,
-  show,
-} from "./app";
+import { attempt, problem } from "./app";
+import { changeDraft, draftSettled } from "./draft";
+import { closeDialog, folder, openDialog, show } from "./folder";
 
-/** Nothing is asked twice about one draft. */
-let answered = { stages: new Set<number>(), client: false };
-
-export function forgetAnswers(): void {
-  answered = { stages: new Set(), client: false };
+function forgetAnswers(): void {
+  folder().answered = { stages: new Set(), client: false };
 }
 
 export function noteAnswers(stages: number[]): void {
-  answered = { stages: new Set([...answered.stages, ...stages]), client: true };
+  folder().answered = { stages: new Set([...folder().answered.stages, ...stages]), client: true };
 }
 
 export async function askThenSave(): Promise<void> {
-  const seen = review.value?.findings_version;
+  const seen = folder().view.value?.findings_version;
   await draftSettled();
-  const view = review.value;
+  const [view, { answered }] = [folder().view.value, folder()];
   if (!view || seen === undefined) return;
   const stages = view.doubtful_stages.filter((key) => !answered.stages.has(key));
   const asksAboutClient = !view.saved && view.clients.listed.length === 0 && !answered.client;
@@ -39,19 +28,19 @@ export async function askThenSave(): Promise<void> {
   }
 }
 
-let isSaving = false;
-
 /** Asks what to do if the file has changed on disk since it was opened. */
 export async function save(request: () => Promise<SessionView>): Promise<void> {
-  if (isSaving) return;
-  isSaving = true;
-  const isSaved = await changeDraft(request);
-  isSaving = false;
+  const state = folder();
+  if (state.isSaving) return;
+  state.isSaving = true;
+  const isSaved = await changeDraft(request).finally(() => {
+    state.isSaving = false;
+  });
   if (isSaved) {
     forgetAnswers();
     closeDialog();
     show("overview");
-    justSaved.value = true;
+    folder().justSaved.value = true;
   } else if (problem.value?.kind === "changed-on-disk") {
     const change = await attempt(backend.outsideChange());
     if (change) openDialog({ kind: "outside-change", change });

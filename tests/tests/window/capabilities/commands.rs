@@ -27,8 +27,8 @@ async fn nothing_found_is_an_answer_and_own_commands_outlast_a_restart() {
     for (command, kind) in
         [(" ", "bad-input"), ("a\nb", "bad-input"), (&"a ".repeat(501), "too-large")]
     {
-        let edit = json!({"edit": {"kind": "add", "command": command, "purpose": "test"}});
-        assert_eq!(window.invoke("edit_own_commands", edit).await.unwrap_err()["kind"], kind);
+        let own = json!({"own": {"command": command, "purpose": "test"}});
+        assert_eq!(window.invoke("add_own_command", own).await.unwrap_err()["kind"], kind);
     }
     window.paste_in("", "Command", "  pytest -q ").await;
     window.click("Add").await;

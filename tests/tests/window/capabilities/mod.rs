@@ -127,7 +127,7 @@ async fn one_scan_serves_until_asked_again_and_never_for_another_folder() {
     window.click("Close folder").await;
     window.click("Try a sample engagement").await;
     window.sees("Sample engagement").await;
-    let refusal = window.invoke("capability_report", json!({})).await.unwrap_err();
+    let refusal = window.invoke("scan_report", json!({})).await.unwrap_err();
     assert_eq!(refusal["message"], "This folder has not been scanned yet.");
     show_scan(&window).await;
     let shown = window.text_in("").await;
