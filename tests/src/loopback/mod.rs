@@ -1,6 +1,6 @@
 //! Fake clouds, which the real `az`, `aws`, `gcloud` and `gh` sign in to.
 //!
-//! They show what the CLIs send and print. The answers are invented, not captured.
+//! They show what the CLIs send and print. Their responses are made up, not captured.
 
 pub mod aws;
 pub mod azure;

@@ -13,7 +13,7 @@ use crate::support::{assert_no_leak, cli, environment, remit, rows};
 
 const SUMMARY: &[&str] = &["name", "stage", "access"];
 
-async fn signed_in(kind: Token) -> GitHub {
+async fn signed_in(kind: TokenKind) -> GitHub {
     let github = GitHub::start().await;
     github.sign_in(GITHUB_COM, kind);
     github
@@ -58,7 +58,7 @@ fn report(found: &Value) -> &Value {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn every_role_on_every_page_despite_a_stale_account() {
-    let github = signed_in(Token::Good).await;
+    let github = signed_in(TokenKind::Good).await;
     github.add_stale_account(GITHUB_COM);
     for found in with_each_gh(&github, "--save") {
         assert_eq!(report(&found)["status"], "ready");
@@ -92,8 +92,8 @@ async fn every_role_on_every_page_despite_a_stale_account() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_host_that_was_not_picked_sees_no_request() {
-    let github = signed_in(Token::Good).await;
-    github.sign_in(ENTERPRISE_HOST, Token::Good);
+    let github = signed_in(TokenKind::Good).await;
+    github.sign_in(ENTERPRISE_HOST, TokenKind::Good);
     for (host, repository, access) in
         [(ENTERPRISE_HOST, ENTERPRISE_REPO, "write"), (GITHUB_COM, ADMIN_REPO, "admin")]
     {
@@ -110,7 +110,7 @@ async fn a_host_that_was_not_picked_sees_no_request() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_remote_is_read_if_it_is_unlisted_but_never_names_a_host() {
-    let github = signed_in(Token::Good).await;
+    let github = signed_in(TokenKind::Good).await;
     for gh in GitHub::programs() {
         let sandbox = checkout(&github, &gh);
         sandbox.add_remote(&format!("git@github.com:{UNLISTED_REPO}.git"));
@@ -128,18 +128,18 @@ async fn a_remote_is_read_if_it_is_unlisted_but_never_names_a_host() {
 async fn a_limited_token_gets_no_more_than_it_proves() {
     // The token, how many repositories it lists, the first of them, and a part of a note.
     let cases = [
-        (Token::PublicRepoOnly, 1, "fabrikam/docs | unclassified | admin", "are public_repo"),
+        (TokenKind::PublicRepoOnly, 1, "fabrikam/docs | unclassified | admin", "are public_repo"),
         (
-            Token::NoScopes,
+            TokenKind::NoScopes,
             1,
             "fabrikam/docs | unclassified | unknown",
             "does not say what it may do",
         ),
-        (Token::Codespace, 7, "fabrikam/crm | prod | unknown", "does not say what it may do"),
-        (Token::FineGrained, 7, "fabrikam/crm | prod | unknown", "does not say what it may do"),
-        (Token::App, 1, "fabrikam/crm | prod | unknown", "gave no role"),
-        (Token::Saml, 3, "fabrikam/crm | prod | admin", "SAML"),
-        (Token::FailingSecondPage, 3, "fabrikam/crm | prod | admin", "The rest of the list"),
+        (TokenKind::Codespace, 7, "fabrikam/crm | prod | unknown", "does not say what it may do"),
+        (TokenKind::FineGrained, 7, "fabrikam/crm | prod | unknown", "does not say what it may do"),
+        (TokenKind::App, 1, "fabrikam/crm | prod | unknown", "gave no role"),
+        (TokenKind::Saml, 3, "fabrikam/crm | prod | admin", "SAML"),
+        (TokenKind::FailingSecondPage, 3, "fabrikam/crm | prod | admin", "The rest of the list"),
     ];
     for (kind, count, first, note) in cases {
         for found in with_each_gh(&signed_in(kind).await, "") {
@@ -164,10 +164,10 @@ async fn expired_throttled_offline_and_signed_out_are_told_apart() {
             assert_eq!(rows(&found["environments"], SUMMARY), [""; 0]);
         }
     };
-    check(&signed_in(Token::Bad).await, "expired", "gh auth login --hostname github.com");
-    check(&signed_in(Token::RateLimited).await, "failed", "limiting requests");
+    check(&signed_in(TokenKind::Bad).await, "expired", "gh auth login --hostname github.com");
+    check(&signed_in(TokenKind::RateLimited).await, "failed", "limiting requests");
 
-    let github = signed_in(Token::Good).await;
+    let github = signed_in(TokenKind::Good).await;
     github.stop_listening();
     check(&github, "offline", "could not be reached");
     fs::write(github.config_dir().join("hosts.yml"), "").unwrap();
@@ -178,8 +178,8 @@ async fn expired_throttled_offline_and_signed_out_are_told_apart() {
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_token_in_the_environment_is_the_login() {
     let github = GitHub::start().await;
-    let token = github.sign_in(GITHUB_COM, Token::NoScopes);
-    github.sign_in(GITHUB_COM, Token::Good);
+    let token = github.sign_in(GITHUB_COM, TokenKind::NoScopes);
+    github.sign_in(GITHUB_COM, TokenKind::Good);
     for gh in GitHub::programs() {
         let sandbox = checkout(&github, &gh);
         sandbox.add_env([("GH_TOKEN", &token)]);
@@ -196,8 +196,8 @@ async fn a_token_in_the_environment_is_the_login() {
 #[tokio::test]
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_gh_with_settings_elsewhere_lists_its_hosts_without_contacting_them() {
-    let github = signed_in(Token::Good).await;
-    github.sign_in(ENTERPRISE_HOST, Token::Good);
+    let github = signed_in(TokenKind::Good).await;
+    github.sign_in(ENTERPRISE_HOST, TokenKind::Good);
     fs::write(github.config_dir().join("config.yml"), "version: \"1\"\n").unwrap();
     for gh in GitHub::programs() {
         let sandbox = checkout(&github, &gh);

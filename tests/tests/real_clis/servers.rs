@@ -3,7 +3,7 @@
 use std::process::Output;
 
 use remit_tests::loopback::azure::{self, AzureFault, FAB_DEV, SignedInAs, USER_UPN};
-use remit_tests::loopback::github::{ENTERPRISE_HOST, GITHUB_COM, Token};
+use remit_tests::loopback::github::{ENTERPRISE_HOST, GITHUB_COM, TokenKind};
 use remit_tests::loopback::{Azure, GitHub};
 use serde_json::Value;
 
@@ -73,8 +73,8 @@ async fn three_az_logins_coexist_and_a_fault_can_hit_one_tenant() {
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn gh_follows_the_pages_of_both_hosts() {
     let github = GitHub::start().await;
-    github.sign_in(GITHUB_COM, Token::Good);
-    github.sign_in(ENTERPRISE_HOST, Token::Good);
+    github.sign_in(GITHUB_COM, TokenKind::Good);
+    github.sign_in(ENTERPRISE_HOST, TokenKind::Good);
     github.add_stale_account(GITHUB_COM);
     for gh in GitHub::programs() {
         for (host, repos, pages) in [(GITHUB_COM, 7, 3), (ENTERPRISE_HOST, 1, 1)] {
@@ -93,7 +93,7 @@ async fn gh_follows_the_pages_of_both_hosts() {
 #[ignore = "needs the real CLIs and a network namespace: scripts/test --all"]
 async fn a_gh_post_or_mutation_is_a_write_and_a_query_is_not() {
     let github = GitHub::start().await;
-    github.sign_in(GITHUB_COM, Token::Good);
+    github.sign_in(GITHUB_COM, TokenKind::Good);
     for gh in GitHub::programs() {
         for (command, is_write) in [
             ("api user/repos -f per_page=100", true),

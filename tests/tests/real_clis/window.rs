@@ -1,7 +1,7 @@
 //! The main job, from a folder to a saved file: the real window with the real az and gh.
 
 use remit_tests::loopback::azure::{self, FAB_DEV, HOME_TENANT, SignedInAs, USER_OID};
-use remit_tests::loopback::github::{ADMIN_REPO, ENTERPRISE_HOST, GITHUB_COM, Token};
+use remit_tests::loopback::github::{ADMIN_REPO, ENTERPRISE_HOST, GITHUB_COM, TokenKind};
 use remit_tests::loopback::{Azure, GitHub};
 use remit_tests::{Sandbox, Window};
 
@@ -14,8 +14,8 @@ async fn from_a_folder_to_a_saved_file() {
     azure.sign_in(SignedInAs::User).await;
     azure.forget_access_tokens();
     azure.clear_requests();
-    let github_token = github.sign_in(GITHUB_COM, Token::Good);
-    github.sign_in(ENTERPRISE_HOST, Token::Good);
+    let github_token = github.sign_in(GITHUB_COM, TokenKind::Good);
+    github.sign_in(ENTERPRISE_HOST, TokenKind::Good);
     let sandbox = Sandbox::new();
     sandbox.link("az", Azure::program());
     sandbox.link("gh", &GitHub::programs()[0]);

@@ -1,6 +1,6 @@
 //! The names and ids that tests assert on.
 
-pub const CLOUD_NAME: &str = "Mock";
+pub const CLOUD_NAME: &str = "Fake";
 
 /// Fabrikam.
 pub const HOME_TENANT: &str = "fab00000-0000-4000-8000-000000000001";

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::data::{GITHUB_COM, Host};
 use super::rest::{self, error};
-use super::{GitHubRequest, Token};
+use super::{GitHubRequest, TokenKind};
 use crate::loopback::server::{path_and_query, path_segments, query_parameters};
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct GitHubApi {
 pub struct Account {
     pub host: &'static Host,
     pub login: &'static str,
-    pub kind: Token,
+    pub kind: TokenKind,
     pub token: String,
 }
 
@@ -61,7 +61,7 @@ impl GitHubApi {
         let Some(account) = self.authenticate(host, request) else {
             return error(StatusCode::UNAUTHORIZED, "Bad credentials");
         };
-        let response = if account.kind == Token::RateLimited {
+        let response = if account.kind == TokenKind::RateLimited {
             error(StatusCode::FORBIDDEN, "API rate limit exceeded for user ID 1001.")
         } else if is_graphql {
             // gh itself asks only for the login.
@@ -79,7 +79,7 @@ impl GitHubApi {
         let (_scheme, token) = header_text(request, header::AUTHORIZATION).split_once(' ')?;
         let accounts = self.accounts.lock().unwrap();
         let account = accounts.iter().find(|account| account.token == token)?;
-        (account.host.name == host && account.kind != Token::Bad).then(|| account.clone())
+        (account.host.name == host && account.kind != TokenKind::Bad).then(|| account.clone())
     }
 }
 
@@ -93,9 +93,9 @@ fn has_mutation(query: &str) -> bool {
     query.split(|c: char| !c.is_alphanumeric()).any(|word| word == "mutation")
 }
 
-fn with_token_headers(kind: Token, response: Response) -> Response {
+fn with_token_headers(kind: TokenKind, response: Response) -> Response {
     let remaining = match kind {
-        Token::RateLimited => "0",
+        TokenKind::RateLimited => "0",
         _ => "4999",
     };
     let limits = [

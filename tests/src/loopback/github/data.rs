@@ -22,7 +22,7 @@ pub const UNLISTED_REPO: &str = "octo/library";
 /// Write, on the enterprise host.
 pub const ENTERPRISE_REPO: &str = "contoso/billing";
 
-/// The organisation for which [`super::Token::Saml`] is not authorised.
+/// The organisation for which [`super::TokenKind::Saml`] is not authorised.
 pub const SAML_ORGANIZATION: &str = "northwind";
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

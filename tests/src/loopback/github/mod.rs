@@ -14,7 +14,7 @@ use std::sync::Arc;
 use api::{Account, GitHubApi};
 pub use data::*;
 use tempfile::TempDir;
-pub use token::Token;
+pub use token::TokenKind;
 
 use super::isolation::{installed_tool, owned_env, require_isolation, run_isolated};
 use super::server::{Backstop, Server};
@@ -96,7 +96,7 @@ impl GitHub {
     }
 
     /// Stores the host's active login, in place of any earlier one, and returns its token.
-    pub fn sign_in(&self, host: &str, kind: Token) -> String {
+    pub fn sign_in(&self, host: &str, kind: TokenKind) -> String {
         let host = data::host(host).expect("GITHUB_COM or ENTERPRISE_HOST");
         self.add_account(host, host.login, kind)
     }
@@ -104,7 +104,7 @@ impl GitHub {
     /// Stores a second, inactive login with a bad token on a host that is signed in.
     pub fn add_stale_account(&self, host: &str) {
         let host = data::host(host).expect("GITHUB_COM or ENTERPRISE_HOST");
-        self.add_account(host, STALE_LOGIN, Token::Bad);
+        self.add_account(host, STALE_LOGIN, TokenKind::Bad);
     }
 
     /// Goes offline for good.
@@ -131,7 +131,7 @@ impl GitHub {
         accounts.iter().map(|account| account.token.clone()).collect()
     }
 
-    fn add_account(&self, host: &'static Host, login: &'static str, kind: Token) -> String {
+    fn add_account(&self, host: &'static Host, login: &'static str, kind: TokenKind) -> String {
         let token = kind.generate();
         self.api.accounts.lock().unwrap().push(Account { host, login, kind, token: token.clone() });
         self.write_hosts();

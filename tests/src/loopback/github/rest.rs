@@ -4,7 +4,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::Token;
+use super::TokenKind;
 use super::api::Account;
 use super::data::{Access, Repo, SAML_ORGANIZATION};
 use crate::loopback::server::Parameters;
@@ -15,7 +15,7 @@ const LARGEST_PAGE: usize = 3;
 pub fn answer(account: &Account, route: &[&str], query: &Parameters) -> Response {
     match route {
         [] => ok(json!({ "current_user_url": format!("{}/user", account.host.api_url) })),
-        ["user", ..] if account.kind == Token::App => {
+        ["user", ..] if account.kind == TokenKind::App => {
             error(StatusCode::FORBIDDEN, "Resource not accessible by integration")
         }
         ["user"] => ok(json!({
@@ -43,7 +43,7 @@ fn visible_repos(account: &Account) -> impl Iterator<Item = &'static Repo> {
 }
 
 fn needs_saml(account: &Account, organization: &str) -> bool {
-    account.kind == Token::Saml && organization == SAML_ORGANIZATION
+    account.kind == TokenKind::Saml && organization == SAML_ORGANIZATION
 }
 
 fn listed_repos(account: &Account) -> Vec<Value> {
@@ -54,7 +54,7 @@ fn listed_repos(account: &Account) -> Vec<Value> {
 }
 
 fn memberships(account: &Account) -> Vec<Value> {
-    if account.kind == Token::FineGrained {
+    if account.kind == TokenKind::FineGrained {
         return Vec::new();
     }
     let memberships = account.host.memberships.iter();
@@ -81,7 +81,7 @@ fn in_repo(account: &Account, full_name: &str, route: &[&str]) -> Response {
     }
     match route {
         // `permissions` describes a user, and an installation has none.
-        [] if account.kind == Token::App => ok(repo.to_json(account.host, Access::None)),
+        [] if account.kind == TokenKind::App => ok(repo.to_json(account.host, Access::None)),
         [] => ok(repo.to_json(account.host, repo.access)),
         ["environments"] => {
             let names = repo.environments.iter();
@@ -95,7 +95,7 @@ fn in_repo(account: &Account, full_name: &str, route: &[&str]) -> Response {
 fn page(account: &Account, route: &[&str], query: &Parameters, items: &[Value]) -> Response {
     let number = |name| query.get(name)?.parse::<usize>().ok().filter(|&n| n > 0);
     let current = number("page").unwrap_or(1);
-    if account.kind == Token::FailingSecondPage && current == 2 {
+    if account.kind == TokenKind::FailingSecondPage && current == 2 {
         return error(StatusCode::BAD_GATEWAY, "Server Error");
     }
     let per_page = number("per_page").unwrap_or(30);
@@ -103,7 +103,7 @@ fn page(account: &Account, route: &[&str], query: &Parameters, items: &[Value]) 
     let last = pages.len();
     let url = format!("{}/{}?per_page={per_page}", account.host.api_url, route.join("/"));
     let links = (last > 1).then(|| [(header::LINK, link_header(&url, current, last))]);
-    let partial = (account.kind == Token::Saml)
+    let partial = (account.kind == TokenKind::Saml)
         .then_some([("x-github-sso", "partial-results; organizations=2002")]);
     let body = json!(pages.nth(current - 1).unwrap_or_default());
     (links, partial, ok(body)).into_response()

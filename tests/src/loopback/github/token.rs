@@ -3,7 +3,7 @@
 use crate::loopback::secret::random_secret;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token {
+pub enum TokenKind {
     /// Has the scopes `read:org` and `repo`.
     Good,
     /// 401 everywhere.
@@ -26,7 +26,7 @@ pub enum Token {
     FailingSecondPage,
 }
 
-impl Token {
+impl TokenKind {
     pub(super) fn generate(self) -> String {
         let (prefix, length) = match self {
             Self::FineGrained => ("github_pat", 82),
