@@ -1,4 +1,8 @@
-//! `remit`: the window's core, for scripts and hooks. Data goes to stdout, progress to stderr.
+//! `remit`: what the window can do, for scripts and hooks. It holds no rules of its own.
+//!
+//! Each subcommand is a module, which calls the other crates and prints through a [`Printer`], so
+//! that secrets are masked. Data goes to stdout, and progress to stderr. For example,
+//! `remit check notes.md --json` prints its findings, and exits 1 if there are any.
 
 mod check;
 mod discover;
@@ -6,6 +10,7 @@ mod guard;
 mod print;
 mod scan;
 mod show;
+mod stop;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,11 +18,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use print::Printer;
 use remit_process::Machine;
-
-/// A scan makes many small strings on several threads, which glibc's allocator is slow at.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 #[command(

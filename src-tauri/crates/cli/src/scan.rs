@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use remit_model::{Error, ErrorKind, Result};
+use remit_model::Result;
 use remit_process::{Consent, Machine};
 use remit_scan::{CancellationToken, lsp};
 use remit_session::settings::FolderSettings;
@@ -10,6 +10,7 @@ use remit_store::{ClaudeHome, Project, Settings};
 
 use crate::Outcome;
 use crate::print::Printer;
+use crate::stop::unless_stopped;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -27,27 +28,15 @@ pub(crate) async fn run(
     printer: &Printer,
 ) -> Result<Outcome> {
     let project = Project::open(&options.dir)?;
-    // The scrubber builds its tables at first use, which need not wait for the scan.
-    let scrubber = printer.scrubber.clone();
-    std::thread::spawn(move || {
-        scrubber.mask("A token named ACCESS_TOKEN_FOR_THE_SECOND_REGION_2.")
-    });
     let kept = FolderSettings::read(&Settings::of_user(), &project)
         .inspect_err(|error| printer.problem(error));
     let own = kept.unwrap_or_default().commands;
     let mut scan = remit_scan::scan(&project, machine, &ClaudeHome::from_environment(), &own).await;
     if options.lsp {
-        let stop = Machine::stop_requested()
-            .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
         let (consent, cancel) = (Consent::given_for([lsp::CONSENT]), CancellationToken::new());
         printer.progress("Probing language servers.");
-        tokio::select! {
-            () = scan.probe_language_servers(machine, &consent, &cancel) => {}
-            () = stop => return Err(Error::new(ErrorKind::Io, "Stopped.")),
-        }
+        unless_stopped(scan.probe_language_servers(machine, &consent, &cancel)).await?;
     }
     if printer.json { printer.data(&scan) } else { printer.text(&scan.markdown()) }?;
-    // The program's end frees it faster.
-    std::mem::forget(scan);
     Ok(Outcome::Success)
 }

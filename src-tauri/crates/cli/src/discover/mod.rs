@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
-use output::{as_json, summarize};
+use output::{as_json, every_cli, summarize};
 use remit_discovery::{Discovery, RememberedChoices, Step, Survey, offers};
 use remit_model::{Environment, Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
@@ -19,6 +19,7 @@ use remit_store::{ClaudeHome, Project, Settings};
 
 use crate::Outcome;
 use crate::print::Printer;
+use crate::stop::unless_stopped;
 
 /// Environments per CLI whose roles are read.
 const MOST_WITH_ROLES: usize = 25;
@@ -40,10 +41,6 @@ pub(crate) struct Options {
     /// Create the context file. An existing one is never changed
     #[arg(long)]
     save: bool,
-}
-
-fn every_cli() -> impl Iterator<Item = &'static str> {
-    remit_model::platforms().filter_map(|platform| platform.cli)
 }
 
 pub(crate) async fn run(
@@ -75,16 +72,12 @@ pub(crate) async fn run(
         return refuse(Error::new(ErrorKind::NoConsent, "Nothing was run.").hint(hint));
     };
 
-    let stop =
-        Machine::stop_requested().map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
     let discovery = Discovery::new(machine, &project, consent)?
         .with_token_guides(token_guides(project.folder(), &ClaudeHome::from_environment()));
     let surveys = discovery.surveys();
-    let all = try_join_all(surveys.iter().map(|survey| walk(survey, options, printer)));
-    tokio::select! {
-        done = all => drop(done?),
-        () = stop => return Err(Error::new(ErrorKind::Io, "Stopped.")),
-    }
+    let all = try_join_all(surveys.iter().map(|survey| run_survey(survey, options, printer)));
+    let surveyed = unless_stopped(all).await?;
+    surveyed?;
     let reports = discovery.reports();
     for name in &options.login {
         if !reports.iter().flat_map(|report| &report.logins).any(|login| login.answers_to(name)) {
@@ -96,13 +89,13 @@ pub(crate) async fn run(
     let is_drafted = |found: &Environment| keys[found.cli].contains(found.key.as_str());
     let findings = discovery.findings();
     let drafted = Vec::from_iter(findings.iter().filter(|found| is_drafted(found)).cloned());
-    let mut review = Session::blank(project, machine.scrubber()).remembering(Settings::of_user());
-    review.adopt(&drafted)?;
+    let mut session = Session::blank(project, machine.scrubber()).remembering(Settings::of_user());
+    session.adopt(&drafted)?;
     if printer.json {
         let unread = surveys.iter().flat_map(|survey| survey.unread());
         printer.data(&as_json(&reports, findings.into_iter().chain(unread), is_drafted))?;
     } else {
-        printer.text(&review.preview())?;
+        printer.text(&session.preview())?;
     }
 
     if options.save {
@@ -115,11 +108,11 @@ pub(crate) async fn run(
             );
             return refuse(Error::bad_input(message).hint("Name this engagement’s with --login."));
         }
-        match review.save() {
+        match session.save() {
             Err(error) if error.kind == ErrorKind::Io => return Err(error),
             Err(error) => return refuse(error),
             Ok(()) => {
-                printer.progress(&format!("Saved {}.", review.project().context_file().display()));
+                printer.progress(&format!("Saved {}.", session.project().context_file().display()));
                 if let Err(error) = remit_guard::remember_logins(
                     &Settings::of_user(),
                     &machine.variables(),
@@ -162,12 +155,12 @@ async fn consent(
         "the logins you named"
     };
     printer.progress(&format!("Run them for {whose}? [y/N]"));
-    let answer = io::stdin().lines().next()?.ok()?;
-    ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()).then_some(consent)
+    let typed = io::stdin().lines().next()?.ok()?;
+    ["y", "yes"].contains(&typed.trim().to_lowercase().as_str()).then_some(consent)
 }
 
 /// One CLI's three steps, with the choices that the options make.
-async fn walk(survey: &Survey, options: &Options, printer: &Printer) -> Result<()> {
+async fn run_survey(survey: &Survey, options: &Options, printer: &Printer) -> Result<()> {
     survey.find_logins().await;
     let report = survey.report();
     if report.step == Step::ChooseLogins {

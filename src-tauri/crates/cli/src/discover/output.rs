@@ -5,8 +5,11 @@ use remit_model::{Access, Environment};
 use remit_session::draft;
 use serde_json::{Value, json};
 
-use super::every_cli;
 use crate::print::Printer;
+
+pub(super) fn every_cli() -> impl Iterator<Item = &'static str> {
+    remit_model::platforms().filter_map(|platform| platform.cli)
+}
 
 pub(super) fn summarize(report: &Report, printer: &Printer) {
     let cli = report.cli;
