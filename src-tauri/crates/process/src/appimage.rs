@@ -43,6 +43,7 @@ fn image() -> Option<PathBuf> {
     (is_image && folder.is_absolute() && folder.parent().is_some()).then_some(folder)
 }
 
+/// A variable's value without what the launcher put in it. `None` if nothing is left.
 fn without(image: &Path, name: &OsStr, value: &OsStr) -> Option<OsString> {
     if ABOUT_THE_IMAGE.iter().any(|&about| name == about)
         || FORCED.iter().any(|&forced| name == forced.0 && value == forced.1)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio_util::sync::CancellationToken;
 
-use super::tree::Tree;
+use super::process_tree::ProcessTree;
 use super::{Failure, Output, command};
 
 pub(super) const MIB: usize = 1024 * 1024;
@@ -17,7 +17,7 @@ pub(super) const MIB: usize = 1024 * 1024;
 const TIME_TO_DRAIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(super) struct Job {
+pub(super) struct ChildSpec {
     /// A full path.
     pub file: PathBuf,
     pub args: Vec<String>,
@@ -27,13 +27,13 @@ pub(super) struct Job {
     pub output_cap_mib: usize,
 }
 
-impl Job {
+impl ChildSpec {
     /// Given a `scratch` folder, the child works there, inherits no variable and has an input.
     pub(super) fn start(
         &self,
         scratch: Option<&Path>,
         cancel: &CancellationToken,
-    ) -> Result<Tree, Failure> {
+    ) -> Result<ProcessTree, Failure> {
         if cancel.is_cancelled() {
             return Err(Failure::Cancelled);
         }
@@ -44,13 +44,14 @@ impl Job {
             command.current_dir(folder).stdin(Stdio::piped()).env_clear();
         }
         command::change_env(command, &self.env);
-        Tree::start(wrapped).map_err(|error| Failure::Other(format!("Could not start: {error}")))
+        ProcessTree::start(wrapped)
+            .map_err(|error| Failure::Other(format!("Could not start: {error}")))
     }
 }
 
-pub(super) async fn run(job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
-    let mut tree = job.start(None, &cancel)?;
-    let outcome = within(job.deadline, &cancel, collect(&mut tree, job.output_cap_mib)).await;
+pub(super) async fn run(spec: ChildSpec, cancel: CancellationToken) -> Result<Output, Failure> {
+    let mut tree = spec.start(None, &cancel)?;
+    let outcome = within(spec.deadline, &cancel, collect(&mut tree, spec.output_cap_mib)).await;
     if outcome.is_err() {
         tree.end().await;
     }
@@ -69,7 +70,7 @@ pub(super) async fn within<T>(
     }
 }
 
-async fn collect(tree: &mut Tree, cap_mib: usize) -> Result<Output, Failure> {
+async fn collect(tree: &mut ProcessTree, cap_mib: usize) -> Result<Output, Failure> {
     let (stdout, stderr) = (tree.child.stdout().take(), tree.child.stderr().take());
     let gone = CancellationToken::new();
     let exited = async {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 pub struct Consent(BTreeSet<String>);
 
 impl Consent {
-    /// Call this only with the user's answer in hand.
+    /// Call this only with the user's agreement in hand.
     pub fn given_for<S: Into<String>>(clis: impl IntoIterator<Item = S>) -> Self {
         Self(clis.into_iter().map(Into::into).collect())
     }

@@ -3,16 +3,16 @@
 //! Such a CLI looks in `DOTNET_ROOT` and in the system's folder, never on the PATH. A user whose
 //! .NET is elsewhere sets the variable in their shell, and an app started from Finder lacks it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-use remit_store::Variables;
 
 use super::Output;
 use super::search::{SearchPath, is_inside};
 
-/// Lets a CLI that was built for an older .NET run on a newer one.
-pub(super) const ROLL_FORWARD: (&str, &str) = ("DOTNET_ROLL_FORWARD", "Major");
-pub(super) const ROOT: &str = "DOTNET_ROOT";
+/// The second lets a CLI that was built for an older .NET run on a newer one.
+pub(super) fn variables_for(root: PathBuf) -> [(&'static str, Option<OsString>); 2] {
+    [("DOTNET_ROOT", Some(root.into())), ("DOTNET_ROLL_FORWARD", Some("Major".into()))]
+}
 
 /// Whether .NET's launcher gave up before the CLI began. Its wording varies, its links do not.
 pub fn is_missing(output: &Output) -> bool {
@@ -31,7 +31,7 @@ pub(super) fn roots(search: &SearchPath, project: &Path) -> Vec<PathBuf> {
         // Homebrew's `bin/dotnet` is a script.
         folders.push(folder.with_file_name("libexec"));
     }
-    if let Some(home) = Variables::Inherited.home() {
+    if let Some(home) = std::env::home_dir() {
         folders.push(home.join(".dotnet"));
     }
     folders.retain(|folder| folder.join("host/fxr").is_dir() && !is_inside(folder, project));

@@ -1,4 +1,4 @@
-/// Why a call gave no answer. It reads as the end of a sentence: "… could not be read: {failure}".
+/// Why a call gave no result. It reads as the end of a sentence: "… could not be read: {failure}".
 ///
 /// A CLI's words in here have passed [`Runner::quote`](super::Runner::quote), and never come from
 /// the stdout of a command that prints a token.

@@ -1,4 +1,4 @@
-//! CLIs for tests, whose answers are data.
+//! CLIs for tests, whose outputs are data.
 
 use std::sync::{Arc, Mutex};
 
@@ -9,19 +9,19 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Consent, Failure, Launch, Machine, Output, Program, Runner, Shape};
 
-type Reply = Arc<dyn Fn() -> Output + Send + Sync>;
+type Response = Arc<dyn Fn() -> Output + Send + Sync>;
 
-/// Replies by a part of the command line, and keeps every line that it was asked.
+/// Responds by a part of the command line, and keeps every line that it was asked.
 #[derive(Clone, Default)]
 pub struct FakeCli {
-    rules: Vec<(String, Reply)>,
+    rules: Vec<(String, Response)>,
     calls: Arc<Mutex<Vec<String>>>,
 }
 
 impl FakeCli {
     /// A final `$` in `part` stands for the end of the line. A later rule beats an earlier one.
-    pub fn on(mut self, part: &str, reply: impl Fn() -> Output + Send + Sync + 'static) -> Self {
-        self.rules.push((part.to_owned(), Arc::new(reply)));
+    pub fn on(mut self, part: &str, response: impl Fn() -> Output + Send + Sync + 'static) -> Self {
+        self.rules.push((part.to_owned(), Arc::new(response)));
         self
     }
 
@@ -37,16 +37,16 @@ impl FakeCli {
         variables: Variables,
     ) -> Runner {
         let consent = Consent::given_for(extras.iter().copied().chain([program.name]));
-        let script = self.clone();
-        let launcher = launcher(move |command| script.answer(command));
+        let fake = self.clone();
+        let launcher = launcher(move |command| fake.respond(command));
         let runner = Runner::new(&consent, program, &Machine::default(), launcher, |_| ());
         runner.unwrap().seeing(variables)
     }
 
-    fn answer(&self, command: &str) -> Output {
+    fn respond(&self, command: &str) -> Output {
         lock(&self.calls).push(command.to_owned());
         let rule = self.rules.iter().rfind(|(part, _)| has(command, part));
-        rule.unwrap_or_else(|| panic!("no reply to {command}")).1()
+        rule.unwrap_or_else(|| panic!("no response to {command}")).1()
     }
 }
 
@@ -54,10 +54,10 @@ fn has(command: &str, part: &str) -> bool {
     part.strip_suffix('$').map_or_else(|| command.contains(part), |end| command.ends_with(end))
 }
 
-struct Answering<F>(F);
+struct FunctionLauncher<F>(F);
 
 #[async_trait]
-impl<F: Fn(&str) -> Output + Send + Sync> Launch for Answering<F> {
+impl<F: Fn(&str) -> Output + Send + Sync> Launch for FunctionLauncher<F> {
     async fn launch(
         &self,
         _: &Shape,
@@ -69,8 +69,8 @@ impl<F: Fn(&str) -> Output + Send + Sync> Launch for Answering<F> {
 }
 
 /// A CLI that is a function from the command line to its output.
-pub fn launcher(answer: impl Fn(&str) -> Output + Send + Sync) -> impl Launch {
-    Answering(answer)
+pub fn launcher(respond: impl Fn(&str) -> Output + Send + Sync) -> impl Launch {
+    FunctionLauncher(respond)
 }
 
 pub fn prints(stdout: impl ToString) -> Output {

@@ -11,13 +11,13 @@ use super::search::{self, is_in_project};
 pub struct Located {
     /// As it was picked: where a link leads changes with each update of the CLI.
     file: String,
-    /// The value that pinned the search at the time.
+    /// The value of `REMIT_CLI_PATH`, which pins the search, when the file was picked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     under_pin: Option<String>,
 }
 
 impl Located {
-    /// Judges the file without starting it.
+    /// Checks the file without starting it.
     pub fn checked(name: &str, file: &Path, project: &Path) -> Result<Self> {
         let file = runnable(name, file, project)?.into_os_string().into_string().map_err(|_| {
             Error::bad_input("That file’s path holds bytes that are not text.")
@@ -30,11 +30,11 @@ impl Located {
         &self.file
     }
 
-    /// Judged at every use: the file may have gone, or lie in the project that is open now.
+    /// Checked at every use: the file may have gone, or lie in the project that is open now.
     pub(super) fn usable(&self, name: &str, project: &Path) -> Option<PathBuf> {
         // Whoever pins the search must not be surprised by a choice that was made without the pin.
-        let counts = search::pin().is_none_or(|pin| Some(pin) == self.under_pin);
-        runnable(name, Path::new(&self.file), project).ok().filter(|_| counts)
+        let has_same_pin = search::pin().is_none_or(|pin| Some(pin) == self.under_pin);
+        runnable(name, Path::new(&self.file), project).ok().filter(|_| has_same_pin)
     }
 }
 

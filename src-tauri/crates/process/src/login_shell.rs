@@ -10,10 +10,11 @@ use std::time::Duration;
 use remit_model::lock;
 use tokio::sync::OnceCell;
 
-use super::child::Job;
-use super::{Failure, Machine, search};
+use super::child::ChildSpec;
+use super::supervisor::Supervisor;
+use super::{Failure, search};
 
-/// Every search waits for the first answer. Only the search for a missing CLI waits for another.
+/// Every search waits for the shell's first run. Only the search for a missing CLI waits for more.
 const FIRST_DEADLINE: Duration = Duration::from_secs(5);
 const LATER_DEADLINE: Duration = Duration::from_secs(20);
 
@@ -43,30 +44,37 @@ impl LoginShell {
         Self { file, asked: OnceCell::new(), path: Mutex::default(), missing: Mutex::default() }
     }
 
-    pub(super) async fn path(&self, machine: &Machine) -> Option<OsString> {
-        self.asked.get_or_init(|| self.ask(machine, FIRST_DEADLINE)).await;
+    pub(super) async fn path(&self, supervisor: &Supervisor) -> Option<OsString> {
+        self.asked.get_or_init(|| self.ask(supervisor, FIRST_DEADLINE)).await;
         lock(&self.path).clone()
     }
 
     /// Asks again if the CLI was missed before: the user may have installed it since, or the shell
     /// may have been too slow.
-    pub(super) async fn report_missing(&self, cli: &'static str, machine: &Machine) {
-        if !lock(&self.missing).insert(cli) {
-            self.ask(machine, LATER_DEADLINE).await;
+    pub(super) async fn report_missing(&self, cli: &'static str, supervisor: &Supervisor) {
+        let was_missed_before = !lock(&self.missing).insert(cli);
+        if was_missed_before {
+            self.ask(supervisor, LATER_DEADLINE).await;
         }
     }
 
-    async fn ask(&self, machine: &Machine, deadline: Duration) {
+    async fn ask(&self, supervisor: &Supervisor, deadline: Duration) {
         let Some(file) = &self.file else { return };
         for args in ways_to_ask(file) {
-            let job =
-                Job { file: file.clone(), args, env: Vec::new(), deadline, output_cap_mib: 1 };
-            let output = match machine.run(job, machine.cancellation()).await {
+            let spec = ChildSpec {
+                file: file.clone(),
+                args,
+                env: Vec::new(),
+                deadline,
+                output_cap_mib: 1,
+            };
+            let output = match supervisor.run(spec, supervisor.cancellation()).await {
                 Ok(output) => output,
                 Err(Failure::TimedOut(_)) => continue,
                 Err(failure) => return tracing::warn!(%failure, "the login shell gave no PATH"),
             };
-            if let [.., path, _] = output.stdout.split(MARKER).skip(1).collect::<Vec<_>>()[..] {
+            let parts: Vec<&str> = output.stdout.split(MARKER).collect();
+            if let [.., _before, path, _after] = parts[..] {
                 *lock(&self.path) = Some(path.into());
                 return;
             }
@@ -80,9 +88,10 @@ impl LoginShell {
 pub fn ways_to_ask(shell: &Path) -> [Vec<String>; 2] {
     // These take `-l` only as their sole argument.
     let is_c_shell = shell.ends_with("csh") || shell.ends_with("tcsh");
-    let (login, script) = match is_c_shell {
-        true => (None, format!("if (-r ~/.login) source ~/.login; {PRINT_PATH}")),
-        false => (Some("-l"), PRINT_PATH.to_owned()),
+    let (login, script) = if is_c_shell {
+        (None, format!("if (-r ~/.login) source ~/.login; {PRINT_PATH}"))
+    } else {
+        (Some("-l"), PRINT_PATH.to_owned())
     };
     [Some("-i"), None].map(|interactive| {
         login.into_iter().chain(interactive).chain(["-c", &script]).map(str::to_owned).collect()

@@ -1,23 +1,18 @@
 //! This computer, as the rest of Remit sees it.
 
 use std::collections::BTreeMap;
-use std::env::{join_paths, split_paths};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use remit_model::lock;
 use remit_scrub::{Scrubber, SeenTokens};
 use remit_store::Variables;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
-use super::child::{self, Job};
-use super::launcher::Launcher;
 use super::login_shell::LoginShell;
-use super::search::{SearchPath, is_inside};
-use super::service::{self, Ended, LANGUAGE_SERVERS, Pipes, Service};
+use super::search::SearchPath;
 use super::simulation::{NO_PROGRAM, Simulation};
-use super::{Consent, Failure, Launch, Located, Output, Program};
+use super::supervisor::Supervisor;
+use super::{Failure, Located, Program};
 
 /// This computer: where its CLIs are, and every child that Remit has running on it.
 #[derive(Clone, Default)]
@@ -25,10 +20,9 @@ pub struct Machine {
     finds_nothing: bool,
     pub(super) login_shell: Arc<LoginShell>,
     located: Arc<Mutex<BTreeMap<String, Located>>>,
-    children: TaskTracker,
+    pub(super) supervisor: Supervisor,
     pub(super) simulation: Option<Arc<dyn Simulation>>,
-    quitting: CancellationToken,
-    tokens: SeenTokens,
+    pub(super) tokens: SeenTokens,
 }
 
 impl Machine {
@@ -60,9 +54,7 @@ impl Machine {
 
     /// Ends every child and waits until they are gone. Nothing starts afterwards.
     pub async fn shut_down(&self) {
-        self.quitting.cancel();
-        self.children.close();
-        self.children.wait().await;
+        self.supervisor.shut_down().await;
     }
 
     /// Resolves when the system asks Remit to stop. Children have sessions of their own and get
@@ -87,22 +79,13 @@ impl Machine {
         }
     }
 
-    /// One that starts nothing, has no tools, and knows nothing of this computer.
+    /// A made-up computer. It starts nothing, has no tools, and knows nothing of this computer.
     pub fn simulated(simulation: impl Simulation + 'static) -> Self {
         Self { finds_nothing: true, simulation: Some(Arc::new(simulation)), ..Self::default() }
     }
 
     pub fn variables(&self) -> Variables {
         self.simulation.as_ref().map_or(Variables::Inherited, |it| Variables::only_home(it.home()))
-    }
-
-    pub fn tokens(&self) -> &SeenTokens {
-        &self.tokens
-    }
-
-    /// Cancelled by its holder, or by quitting.
-    pub(crate) fn cancellation(&self) -> CancellationToken {
-        self.quitting.child_token()
     }
 
     /// Starts no CLI, so it needs no consent.
@@ -122,65 +105,11 @@ impl Machine {
         self.search_path().await.find_tool(name, project).ok()
     }
 
-    /// Runs a service for as long as `talk` talks to it. Nothing in its environment leads into
-    /// the project.
-    pub async fn converse<T, Talk>(
-        &self,
-        consent: &Consent,
-        project: &Path,
-        mut service: Service,
-        talk: impl FnOnce(Pipes) -> Talk + Send + 'static,
-    ) -> Result<Ended<T>, Failure>
-    where
-        T: Send + 'static,
-        Talk: Future<Output = T> + Send + 'static,
-    {
-        if !consent.covers(LANGUAGE_SERVERS) {
-            return Err(Failure::NoConsent);
-        }
-        let outside = |path: &Path| path.is_absolute() && !is_inside(path, project);
-        if !outside(&service.file) || !outside(&service.folder) {
-            return Err(Failure::InsideProject);
-        }
-        let path = self.search_path().await.for_child(project);
-        // Its own folder may not be on the PATH, and holds its helpers, such as cargo.
-        let own = service.file.parent().map(Path::to_owned);
-        let folders = service.tools.take().into_iter().chain(split_paths(&path)).chain(own);
-        let path = join_paths(folders.filter(|folder| outside(folder))).unwrap_or(path);
-        let inherited = service::inherited()
-            .filter(|(_, value)| !split_paths(value).any(|part| is_inside(&part, project)));
-        service.env = inherited.chain([("PATH", path)]).chain(service.env).collect();
-
-        let cancel = self.cancellation();
-        self.supervise(cancel.clone(), service::run(service, cancel, talk)).await
-    }
-
-    pub fn launcher(&self, program: &'static Program, project: &Path) -> impl Launch + use<> {
-        Launcher { machine: self.clone(), program, project: project.to_owned() }
-    }
-
     /// Put together afresh each time, so that it has what was installed in the meantime.
     pub(super) async fn search_path(&self) -> SearchPath {
-        match self.finds_nothing {
-            true => SearchPath::nowhere(),
-            false => SearchPath::new(self.login_shell.path(self).await),
+        if self.finds_nothing {
+            return SearchPath::nowhere();
         }
-    }
-
-    /// In a task of its own, so that the child is ended properly even if the caller goes away.
-    async fn supervise<T: Send + 'static>(
-        &self,
-        cancel: CancellationToken,
-        child: impl Future<Output = Result<T, Failure>> + Send + 'static,
-    ) -> Result<T, Failure> {
-        if self.simulation.is_some() {
-            return Err(Failure::NotInstalled);
-        }
-        let _end_if_dropped = cancel.drop_guard();
-        self.children.spawn(child).await.unwrap_or(Err(Failure::Cancelled))
-    }
-
-    pub(super) async fn run(&self, job: Job, cancel: CancellationToken) -> Result<Output, Failure> {
-        self.supervise(cancel.clone(), child::run(job, cancel)).await
+        SearchPath::new(self.login_shell.path(&self.supervisor).await)
     }
 }

@@ -30,17 +30,14 @@ impl Output {
             _ if c.is_ascii_punctuation() || c == ' ' => c,
             _ => 'x',
         };
-        let lines = [("out", &self.stdout), ("err", &self.stderr)].into_iter().flat_map(
-            |(stream, text)| {
-                text.lines().take(12).map(move |line| {
-                    format!(
-                        "  {stream}| {}\n",
-                        line.chars().take(160).map(blank).collect::<String>()
-                    )
-                })
-            },
-        );
-        lines.collect()
+        let mut layout = String::new();
+        for (stream, text) in [("out", &self.stdout), ("err", &self.stderr)] {
+            for line in text.lines().take(12) {
+                let blanked: String = line.chars().take(160).map(blank).collect();
+                layout += &format!("  {stream}| {blanked}\n");
+            }
+        }
+        layout
     }
 
     /// The parser's message is dropped because it can quote the input.

@@ -79,21 +79,17 @@ impl Slot {
         Self { name, means, accepts: is_guid }
     }
 
-    fn checked<'a>(&self, value: &'a str) -> Result<&'a str, Failure> {
-        let safe = is_inert(value) && (self.accepts)(value);
-        safe.then_some(value).ok_or(Failure::UnsafeValue(self.name))
-    }
-
-    fn checked_as_name<'a>(&self, value: &'a str) -> Result<&'a str, Failure> {
-        let safe = is_one_value(value) && (self.accepts)(value);
-        safe.then_some(value).ok_or(Failure::UnsafeValue(self.name))
+    /// `floor` is the check that holds whatever the slot accepts.
+    fn checked<'a>(&self, value: &'a str, floor: fn(&str) -> bool) -> Result<&'a str, Failure> {
+        let is_safe = floor(value) && (self.accepts)(value);
+        is_safe.then_some(value).ok_or(Failure::UnsafeValue(self.name))
     }
 }
 
 /// All that a value may hold beside letters and digits.
 pub const PUNCTUATION: &str = " $+,-./:=@_~";
 
-/// A floor under a slot's own check: one value, and nothing that cmd.exe would act on.
+/// One value, and nothing that cmd.exe would act on.
 fn is_inert(value: &str) -> bool {
     let value = value.strip_prefix("https://").unwrap_or(value);
     is_one_value(value) && value.chars().all(|c| c.is_alphanumeric() || PUNCTUATION.contains(c))
@@ -126,20 +122,18 @@ impl Shape {
             let marker = format!("{{{}}}", slot.name);
             if args.pop_if(|last| *last == format!("{marker}...")).is_some() {
                 for value in values.by_ref() {
-                    args.push(slot.checked(value)?.to_owned());
+                    args.push(slot.checked(value, is_inert)?.to_owned());
                 }
-            } else if args.pop_if(|last| *last == format!("{marker}]")).is_some() {
+            } else if let Some(last) =
+                args.pop_if(|last| last.replace('"', "") == format!("{marker}]"))
+            {
                 let flag = args.pop().unwrap_or_default().replace('[', "");
+                let floor = if last.starts_with('"') { is_one_value } else { is_inert };
                 if let Some(value) = values.next() {
-                    args.extend([flag, slot.checked(value)?.to_owned()]);
-                }
-            } else if args.pop_if(|last| *last == format!("\"{marker}\"]")).is_some() {
-                let flag = args.pop().unwrap_or_default().replace('[', "");
-                if let Some(value) = values.next() {
-                    args.extend([flag, slot.checked_as_name(value)?.to_owned()]);
+                    args.extend([flag, slot.checked(value, floor)?.to_owned()]);
                 }
             } else {
-                let value = slot.checked(values.next().ok_or(Failure::NotAllowed)?)?;
+                let value = slot.checked(values.next().ok_or(Failure::NotAllowed)?, is_inert)?;
                 args.iter_mut().for_each(|arg| *arg = arg.replace(&marker, value));
             }
         }

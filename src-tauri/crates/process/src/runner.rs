@@ -4,7 +4,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
 use remit_model::{Error, ErrorKind, lock, plain};
 use remit_scrub::Token;
 use remit_store::Variables;
@@ -13,22 +12,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use super::{Consent, Failure, Machine, Output, Program, Shape};
-
-/// Turns checked arguments into output: by starting the CLI or, in tests, from a script.
-#[async_trait]
-pub trait Launch: Send + Sync {
-    async fn ensure_installed(&self) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    async fn launch(
-        &self,
-        shape: &Shape,
-        args: &[String],
-        cancel: &CancellationToken,
-    ) -> Result<Output, Failure>;
-}
+use super::{Consent, Failure, Launch, Machine, Output, Program, Shape};
 
 /// A command that ran. Never its output.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -42,6 +26,7 @@ pub struct CommandRun {
     pub stopped: Option<String>,
 }
 
+/// Runs the allowed commands of one CLI, a few at a time, and records each.
 pub struct Runner {
     program: &'static Program,
     consent: Consent,
@@ -51,6 +36,7 @@ pub struct Runner {
     in_flight: Semaphore,
     cancel: CancellationToken,
     record: Box<dyn Fn(CommandRun) + Send + Sync>,
+    /// The layouts of the outputs that were not understood.
     surprises: Mutex<Vec<String>>,
     lost_letters: AtomicBool,
 }
@@ -76,7 +62,7 @@ impl Runner {
             variables: machine.variables(),
             launcher: Box::new(launcher),
             in_flight: Semaphore::new(program.parallel),
-            cancel: machine.cancellation(),
+            cancel: machine.supervisor.cancellation(),
             record: Box::new(record),
         })
     }
@@ -106,7 +92,7 @@ impl Runner {
         let outcome = self.launcher.launch(shape, &args, &self.cancel).await;
         self.lost_letters
             .fetch_or(outcome.as_ref().is_ok_and(Output::lost_letters), Ordering::Relaxed);
-        let activity = CommandRun {
+        let run = CommandRun {
             argv: std::iter::once(self.program.name.to_owned()).chain(args).collect(),
             purpose: shape.purpose,
             ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
@@ -114,9 +100,9 @@ impl Runner {
             stopped: outcome.as_ref().err().map(Failure::to_string),
         };
         // No arguments: the log outlives an engagement, and they name the client's environments.
-        let CommandRun { purpose, ms, exit, stopped, .. } = &activity;
+        let CommandRun { purpose, ms, exit, stopped, .. } = &run;
         tracing::info!(cli = self.program.name, purpose, ms, exit, stopped, "ran");
-        (self.record)(activity);
+        (self.record)(run);
         outcome
     }
 
@@ -175,7 +161,7 @@ impl Runner {
         lock(&self.surprises).clone()
     }
 
-    /// For the report, if any answer so far had letters missing.
+    /// For the report, if any output so far had letters missing.
     pub fn note_on_lost_letters(&self) -> Option<String> {
         self.lost_letters.load(Ordering::Relaxed).then(|| {
             format!(
@@ -186,7 +172,7 @@ impl Runner {
     }
 
     pub fn keep_token(&self, text: String) -> Token {
-        self.machine.tokens().admit(text)
+        self.machine.tokens.admit(text)
     }
 
     /// Waits before a retry, unless cancelled.
@@ -221,8 +207,8 @@ mod tests {
         invocation: Invocation::direct,
     };
 
-    fn runner(script: &FakeCli) -> Runner {
-        script.runner(&TOOL, &[], Variables::Given(Default::default()))
+    fn runner(fake: &FakeCli) -> Runner {
+        fake.runner(&TOOL, &[], Variables::Given(Default::default()))
     }
 
     #[test]
@@ -235,22 +221,22 @@ mod tests {
 
     #[tokio::test]
     async fn runs_only_what_is_on_the_allow_list() {
-        let script = FakeCli::default().on("", || prints("listed"));
-        let runner = runner(&script);
+        let fake = FakeCli::default().on("", || prints("listed"));
+        let runner = runner(&fake);
         assert_eq!(runner.run(&LIST, &[]).await.unwrap().stdout, "listed");
         assert_eq!(runner.run(&DESTROY, &[]).await.err(), Some(Failure::NotAllowed));
         assert_eq!(runner.run(&LIST, &["--force"]).await.err(), Some(Failure::NotAllowed));
-        assert_eq!(script.calls_with(""), ["list"]);
+        assert_eq!(fake.calls_with(""), ["list"]);
     }
 
     #[tokio::test(start_paused = true)]
     async fn only_throttling_is_tried_again_and_once_for_each_pause() {
         let said = String::new;
         for (failure, calls) in [(Failure::Throttled(said()), 3), (Failure::Refused(said()), 1)] {
-            let script = FakeCli::default().on("list", || prints(""));
+            let fake = FakeCli::default().on("list", || prints(""));
             let understand = |_| Err::<(), _>(failure.clone());
-            let outcome = runner(&script).run_with_retries(&LIST, &[], &[1, 2], understand).await;
-            assert_eq!((outcome, script.calls_with("").len()), (Err(failure), calls));
+            let outcome = runner(&fake).run_with_retries(&LIST, &[], &[1, 2], understand).await;
+            assert_eq!((outcome, fake.calls_with("").len()), (Err(failure), calls));
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, Program, appimage};
 
-/// Replaces the whole search, for people who want to pin which programs Remit may start.
+/// Refolders the whole search, for people who want to pin which programs Remit may start.
 const ONLY_HERE: &str = "REMIT_CLI_PATH";
 /// What Windows can start, in its own order. PATHEXT may add scripts that need a host, or lack some.
 const ENDINGS: &[&str] = if cfg!(windows) { &[".com", ".exe", ".bat", ".cmd"] } else { &[""] };
@@ -86,10 +86,9 @@ impl SearchPath {
             .flat_map(|folder| ENDINGS.iter().map(move |end| folder.join(format!("{name}{end}"))))
             .filter_map(|file| which::which(file).ok())
             .partition(|file| !is_in_project(file, project));
-        outside.into_iter().next().ok_or(match inside.is_empty() {
-            true => Failure::NotInstalled,
-            false => Failure::InsideProject,
-        })
+        let failure =
+            if inside.is_empty() { Failure::NotInstalled } else { Failure::InsideProject };
+        outside.into_iter().next().ok_or(failure)
     }
 
     /// Finds nothing.
@@ -110,8 +109,8 @@ impl SearchPath {
     }
 }
 
-fn below_variables(places: &[(&str, &str)]) -> impl Iterator<Item = PathBuf> {
-    places
+fn below_variables(folders: &[(&str, &str)]) -> impl Iterator<Item = PathBuf> {
+    folders
         .iter()
         .filter_map(|(variable, below)| Some(PathBuf::from(env::var_os(variable)?).join(below)))
 }
@@ -126,7 +125,7 @@ pub(super) fn is_in_project(file: &Path, project: &Path) -> bool {
     is_inside(file, project) || file.parent().is_some_and(|folder| is_inside(folder, project))
 }
 
-/// By its own path or by where it leads.
+/// Whether `path` is in the project, as it is written or once its links are followed.
 pub fn is_inside(path: &Path, project: &Path) -> bool {
     path.starts_with(project)
         || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(project))

@@ -15,5 +15,5 @@ pub trait Simulation: Send + Sync {
     fn home(&self) -> PathBuf;
 
     /// The arguments have passed the runner's checks.
-    async fn answer(&self, program: &Program, shape: &Shape, args: &[String]) -> Output;
+    async fn respond(&self, program: &Program, shape: &Shape, args: &[String]) -> Output;
 }

@@ -27,7 +27,7 @@ impl Simulation for Replay {
         self.home.clone()
     }
 
-    async fn answer(&self, program: &Program, shape: &Shape, args: &[String]) -> Output {
+    async fn respond(&self, program: &Program, shape: &Shape, args: &[String]) -> Output {
         tokio::time::sleep(PAUSE).await;
         let purpose = shape.file.map(|_| format!(" # {}", shape.purpose)).unwrap_or_default();
         let command = format!("{} {}{purpose}", program.name, args.join(" "));

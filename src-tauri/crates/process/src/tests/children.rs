@@ -41,7 +41,7 @@ async fn stops_at_the_output_cap() {
 
 #[tokio::test]
 async fn stops_at_the_deadline() {
-    let job = Job { deadline: Duration::from_secs(1), ..job(&[Hang]) };
+    let job = ChildSpec { deadline: Duration::from_secs(1), ..job(&[Hang]) };
     assert_eq!(finish(job).await.err(), Some(Failure::TimedOut(1)));
 }
 

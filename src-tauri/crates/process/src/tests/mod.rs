@@ -17,7 +17,7 @@ use std::{env, thread};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use super::child::{self, Job};
+use super::child::{self, ChildSpec};
 use super::search::SearchPath;
 use super::{Failure, Invocation, Machine, Output, Program, Shape};
 
@@ -111,8 +111,8 @@ fn command(steps: &[Step]) -> Command {
     command
 }
 
-fn job(steps: &[Step]) -> Job {
-    Job {
+fn job(steps: &[Step]) -> ChildSpec {
+    ChildSpec {
         file: env::current_exe().unwrap(),
         args: ACTOR.map(String::from).into(),
         env: vec![(STEPS, Some(serde_json::to_string(steps).unwrap().into()))],
@@ -121,7 +121,7 @@ fn job(steps: &[Step]) -> Job {
     }
 }
 
-async fn finish(job: Job) -> Result<Output, Failure> {
+async fn finish(job: ChildSpec) -> Result<Output, Failure> {
     child::run(job, CancellationToken::new()).await
 }
 

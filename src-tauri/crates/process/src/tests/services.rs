@@ -6,7 +6,7 @@ use crate::service::run;
 use crate::{Consent, LANGUAGE_SERVERS, Pipes, Service, service};
 
 fn service(steps: &[Step]) -> Service {
-    let Job { file, args, env, deadline, output_cap_mib } = job(steps);
+    let ChildSpec { file, args, env, deadline, output_cap_mib } = job(steps);
     let own = env.into_iter().filter_map(|(name, value)| Some((name, value?)));
     let scratch = remit_store::PrivateFolder::for_language_server(&std::env::temp_dir()).unwrap();
     Service {

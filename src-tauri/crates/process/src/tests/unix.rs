@@ -32,8 +32,8 @@ async fn checking_a_missing_cli_again_asks_the_shell_again() {
     assert_eq!(output.unwrap().stdout, "listed\n");
 }
 
-fn script(text: &str) -> Job {
-    Job { file: "/bin/sh".into(), args: vec!["-c".into(), text.into()], ..job(&[]) }
+fn script(text: &str) -> ChildSpec {
+    ChildSpec { file: "/bin/sh".into(), args: vec!["-c".into(), text.into()], ..job(&[]) }
 }
 
 #[tokio::test]
@@ -52,7 +52,7 @@ async fn cancelling_asks_first_and_then_kills() {
         asked.display()
     );
     let stubborn = job(&[Hold(file.clone())]);
-    let mut job = Job { env: stubborn.env, ..script(&text) };
+    let mut job = ChildSpec { env: stubborn.env, ..script(&text) };
     job.args.extend([stubborn.file.display().to_string()].into_iter().chain(stubborn.args));
     let running = tokio::spawn(child::run(job, cancel.clone()));
     wait_until_held(&file);

@@ -41,7 +41,7 @@ fn finds_only_what_windows_can_start() {
 async fn a_cmd_launcher_gets_its_arguments_and_gives_its_exit_code() {
     let (_root, folder) = installed(&[(".cmd", "@echo off\r\necho %1 %2\r\nexit /b 3\r\n")]);
     let args = vec!["list".into(), "my profile".into()];
-    let output = finish(Job { file: find(folder).unwrap(), args, ..job(&[]) }).await.unwrap();
+    let output = finish(ChildSpec { file: find(folder).unwrap(), args, ..job(&[]) }).await.unwrap();
     assert_eq!((output.exit, output.stdout.trim()), (Some(3), r#"list "my profile""#));
 }
 
@@ -49,7 +49,7 @@ async fn a_cmd_launcher_gets_its_arguments_and_gives_its_exit_code() {
 async fn a_cmd_launcher_gets_an_ampersand_in_quotes() {
     let (_root, folder) = installed(&[(".cmd", "@echo off\r\necho %*\r\n")]);
     let args = vec!["--profile".into(), "R&D/Admin".into()];
-    let output = finish(Job { file: find(folder).unwrap(), args, ..job(&[]) }).await.unwrap();
+    let output = finish(ChildSpec { file: find(folder).unwrap(), args, ..job(&[]) }).await.unwrap();
     assert_eq!(output.stdout.trim(), r#"--profile "R&D/Admin""#);
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use remit_model::plain;
-use remit_process::{Consent, Ended, Failure, Machine};
+use remit_process::{Consent, EndedService, Failure, Machine};
 
 use super::choice::Choice;
 use super::client::Miss;
@@ -16,7 +16,7 @@ use super::{StackReport, workspace};
 const DID_NOT_LOAD: &str =
     "it could not load the project offline and without the tools that the project names";
 
-type Attempt = Result<Ended<Result<Transcript, Miss>>, Failure>;
+type Attempt = Result<EndedService<Result<Transcript, Miss>>, Failure>;
 
 pub(super) struct Prober<'a> {
     pub machine: &'a Machine,
@@ -34,7 +34,7 @@ impl Prober<'_> {
     ) -> StackReport {
         let mut ended = self.attempt(language, &choice, sample).await;
         let mut first_warning = None;
-        if let Ok(Ended { outcome: Ok(Transcript { is_blind: true, complaint, .. }), .. }) = &ended
+        if let Ok(EndedService { outcome: Ok(Transcript { is_blind: true, complaint, .. }), .. }) = &ended
             && choice.copy_because.is_none()
         {
             let what = "the server could not load the project";
@@ -76,7 +76,7 @@ impl Prober<'_> {
             ..blank(reason)
         };
 
-        let Ended { outcome, exit, stderr } = match attempt {
+        let EndedService { outcome, exit, stderr } = match attempt {
             Ok(ended) => ended,
             Err(Failure::TooLarge(mib)) => {
                 return failed(&format!("the server sent more than {mib} MiB"), None);

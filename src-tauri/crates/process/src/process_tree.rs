@@ -11,7 +11,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub const WATCHDOG: &str =
     r#"read _; kill -s TERM -- "-$1" && { command -p sleep "$2"; kill -s KILL -- "-$1"; }"#;
 
-pub(super) struct Tree {
+pub(super) struct ProcessTree {
     pub child: Box<dyn ChildWrapper>,
     /// Kept apart because the child forgets its id on exit, while its group may live on.
     #[cfg(unix)]
@@ -21,7 +21,7 @@ pub(super) struct Tree {
 }
 
 #[cfg(unix)]
-impl Tree {
+impl ProcessTree {
     pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
         let child = command.spawn()?;
         let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed()));
@@ -73,7 +73,7 @@ impl Tree {
 }
 
 #[cfg(windows)]
-impl Tree {
+impl ProcessTree {
     /// Windows ends the job when its handle closes, which it does however Remit dies.
     pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
         use process_wrap::tokio::{JobObject, KillOnDrop};
