@@ -1,8 +1,8 @@
 //! Working something out once for each key, from any thread.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
 use remit_model::lock;
 
 pub(super) struct Cache<T: ?Sized>(Mutex<HashMap<String, Option<Arc<T>>>>);

@@ -1,4 +1,23 @@
 //! What an agent has to work with in a project. Reads files and runs nothing of the project's.
+//!
+//! [`scan`] walks the folder once, and finds its stacks and its commands, while the [`inventory`]
+//! lists agents, skills and plugins. What cannot be read becomes a warning. Language servers
+//! ([`lsp`]) are started only afterwards, and only with consent.
+//!
+//! ```
+//! # #[tokio::main]
+//! # async fn main() -> remit_model::Result<()> {
+//! let manifest = r#"{"scripts": {"test": "jest"}}"#;
+//! let folder = remit_test_support::folder_with(&[("package.json", manifest)]);
+//! let project = remit_store::Project::open(folder.path())?;
+//! let machine = remit_process::Machine::without_login_shell();
+//!
+//! let scan = remit_scan::scan(&project, &machine, &Default::default(), &[]).await;
+//!
+//! assert_eq!(scan.tech_stack[0].name, "node");
+//! assert!(scan.markdown().contains("| `npm test` | test | package.json:1 |"));
+//! # Ok(()) }
+//! ```
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
@@ -6,8 +25,9 @@ mod cache;
 mod commands;
 pub mod inventory;
 pub mod lsp;
+mod model;
 mod names;
-mod own;
+mod own_commands;
 mod paths;
 mod report;
 mod repository;
@@ -23,12 +43,12 @@ mod walk;
 mod workflow;
 
 pub use commands::{Command, Effect, Origin, OwnCommand, Purpose};
-pub use own::OwnEdit;
+pub use model::{Scan, ScanCounts, ScanNotes};
+pub use own_commands::OwnEdit;
 pub use remit_store::{Evidence, Warning};
-pub use scan::{Scan, scan};
+pub use scan::scan;
 pub use stack::{PackageManager, Stack};
-pub use summary::{Counts, Notes};
 pub use tokio_util::sync::CancellationToken;
-pub use tools::{Tool, ToolStatus};
-pub use verification::Verification;
-pub use workflow::{Step, Workflow};
+pub use tools::{ScanTool, ToolStatus};
+pub use verification::ScanVerification;
+pub use workflow::{ScanWorkflow, WorkflowStep};

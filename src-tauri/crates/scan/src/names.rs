@@ -64,7 +64,7 @@ pub(super) fn marker(name: &str, is_folder: bool) -> Option<Marker> {
     Some(Marker::Manifest(stack))
 }
 
-/// As the stack that such a file belongs to.
+/// A source file's language, by the name of its stack.
 pub(super) fn language(name: &str) -> Option<&'static str> {
     if name.contains(".config.") || name.starts_with('.') {
         return None;
@@ -125,8 +125,9 @@ pub(super) fn is_fixture(folder: &str) -> bool {
     let is_among =
         |names: &[&str], text: &str| names.iter().any(|it| it.eq_ignore_ascii_case(text));
     // Below these, folders spell a package name such as com.example.
-    let parts = folder.split('/').take_while(|part| !["java", "kotlin", "scala"].contains(part));
-    parts.into_iter().any(|part| {
+    let mut parts =
+        folder.split('/').take_while(|part| !["java", "kotlin", "scala"].contains(part));
+    parts.any(|part| {
         // `test-fixtures` and `template-react`, but not `sample-service` or `email-templates`.
         is_among(FOLDERS, part)
             || is_among(WORDS, part.trim_matches('_'))

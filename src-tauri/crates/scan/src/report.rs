@@ -1,18 +1,19 @@
 //! The scan as Markdown. Agents' workflows parse its headings and columns, so they never change.
 
-use super::inventory::{Flow, Item, State};
-use super::{Command, Effect, Scan};
+use super::inventory::{FlowRoot, InventoryItem, ItemState};
+use super::lsp::StackReport;
+use super::{Command, Effect, Scan, Stack};
 
 const MOST_WARNINGS: usize = 50;
 
 pub(super) fn markdown(scan: &Scan) -> String {
     let (inventory, notes) = (&scan.inventory, &scan.notes);
-    let mut page = Page(format!("## Capabilities of {}\n", text(&scan.project)));
+    let mut page = MarkdownPage(format!("## Capabilities of {}\n", text(&scan.project)));
 
     page.heading("Agents Available");
     page.table(["Agent", "Source", "Description"], inventory.agents.iter().map(item));
     page.notes([notes.agents, notes.flow]);
-    if let Flow::Found { root, resolved_by } = &inventory.flow {
+    if let FlowRoot::Found { root, resolved_by } = &inventory.flow {
         page.block(&format!("Flow plugin root: {} ({}).", code(root), text(resolved_by)));
     }
 
@@ -33,14 +34,7 @@ pub(super) fn markdown(scan: &Scan) -> String {
     page.list("Found, but not to be run as checks:", others.into_iter().map(not_a_check));
 
     page.heading("Tech Stack");
-    page.list(
-        "",
-        scan.tech_stack.iter().map(|stack| {
-            let details: String =
-                stack.details.iter().map(|it| format!("; {}", text(it))).collect();
-            format!("{} ({}){details}", stack.name, text(&stack.evidence))
-        }),
-    );
+    page.list("", scan.tech_stack.iter().map(stack));
     page.notes([notes.tech_stack]);
 
     page.heading("Verification Capabilities");
@@ -50,28 +44,27 @@ pub(super) fn markdown(scan: &Scan) -> String {
     page.heading("Recommended Workflow");
     workflow(&mut page, scan);
 
-    let listed = scan
-        .warnings
-        .iter()
-        .take(MOST_WARNINGS)
-        .map(|it| format!("{}: {}", code(&it.path), text(&it.message)));
-    let more = scan
-        .warnings
-        .len()
-        .checked_sub(MOST_WARNINGS + 1)
-        .map(|count| format!("and {} more", count + 1));
+    let listed = scan.warnings.iter().take(MOST_WARNINGS);
+    let listed = listed.map(|it| format!("{}: {}", code(&it.path), text(&it.message)));
+    let left_out = scan.warnings.len().saturating_sub(MOST_WARNINGS);
+    let more = (left_out > 0).then(|| format!("and {left_out} more"));
     page.list("**Warnings**", listed.chain(more));
     page.0
 }
 
-fn item(item: &Item) -> [String; 3] {
+fn item(item: &InventoryItem) -> [String; 3] {
     let source = match item.state {
-        State::Available => text(&item.source),
-        state => format!("{} ({})", text(&item.source), state.label()),
+        ItemState::Available => text(&item.source),
+        state => format!("{} ({state})", text(&item.source)),
     };
-    let note = item.note.as_ref().filter(|_| item.state != State::NotEnabled);
+    let note = item.note.as_ref().filter(|_| item.state != ItemState::NotEnabled);
     let note = note.map(|note| format!(" *{}*", text(note))).unwrap_or_default();
     [text(&item.name), source, text(&item.description) + &note]
+}
+
+fn stack(stack: &Stack) -> String {
+    let details: String = stack.details.iter().map(|it| format!("; {}", text(it))).collect();
+    format!("{} ({}){details}", stack.name, text(&stack.evidence))
 }
 
 fn not_a_check(it: &Command) -> String {
@@ -79,7 +72,7 @@ fn not_a_check(it: &Command) -> String {
     format!("{} ({}, {}). {reason}", code(&it.command), it.effect.word(), text(&it.source))
 }
 
-fn verification(page: &mut Page, scan: &Scan) {
+fn verification(page: &mut MarkdownPage, scan: &Scan) {
     let commands = scan.verification.iter().map(|it| {
         [
             format!("{} ({})", it.capability, it.command.effect.word()),
@@ -101,35 +94,32 @@ fn verification(page: &mut Page, scan: &Scan) {
     );
 }
 
-fn language_servers(page: &mut Page, scan: &Scan) {
+fn language_servers(page: &mut MarkdownPage, scan: &Scan) {
     let rows = scan.lsp.iter().map(|row| {
         let reason = row.reason.as_ref().map(|it| format!(" ({})", text(it))).unwrap_or_default();
-        [row.feature.name().to_owned(), row.status.label().to_owned(), text(row.use_case) + &reason]
+        [row.feature.to_string(), row.status.to_string(), text(row.use_case) + &reason]
     });
     page.table(["Feature", "Status", "Use Case"], rows);
     page.notes([scan.notes.lsp]);
-    page.list(
-        "",
-        scan.lsp_stacks.iter().map(|it| {
-            let asked = it.server.zip(it.file.as_ref()).map(|(server, file)| {
-                let (server, file) = (code(server), code(file));
-                match it.copied_because {
-                    Some(cause) => format!(
-                        "{server} was asked about a copy of {file} outside the project, because {}.",
-                        text(cause)
-                    ),
-                    None => format!("{server} was asked about {file}."),
-                }
-            });
-            let install =
-                it.install.map(|install| format!("To install a server: {}.", code(install)));
-            let sentences = asked.into_iter().chain([text(&it.agent_note)]).chain(install);
-            format!("{}: {}", it.stack, sentences.collect::<Vec<_>>().join(" "))
-        }),
-    );
+    page.list("", scan.lsp_stacks.iter().map(probed_stack));
 }
 
-fn workflow(page: &mut Page, scan: &Scan) {
+fn probed_stack(report: &StackReport) -> String {
+    let asked = report.server.zip(report.file.as_ref()).map(|(server, file)| {
+        let (server, file) = (code(server), code(file));
+        match report.copied_because.map(text) {
+            Some(cause) => format!(
+                "{server} was asked about a copy of {file} outside the project, because {cause}."
+            ),
+            None => format!("{server} was asked about {file}."),
+        }
+    });
+    let install = report.install.map(|install| format!("To install a server: {}.", code(install)));
+    let sentences = asked.into_iter().chain([text(&report.agent_note)]).chain(install);
+    format!("{}: {}", report.stack, sentences.collect::<Vec<_>>().join(" "))
+}
+
+fn workflow(page: &mut MarkdownPage, scan: &Scan) {
     let workflow = &scan.workflow;
     let checks = workflow
         .steps
@@ -143,9 +133,9 @@ fn workflow(page: &mut Page, scan: &Scan) {
     page.block(&numbered.join("\n"));
 }
 
-struct Page(String);
+struct MarkdownPage(String);
 
-impl Page {
+impl MarkdownPage {
     fn block(&mut self, markdown: &str) {
         if !markdown.is_empty() {
             self.0.extend(["\n", markdown, "\n"]);
@@ -178,30 +168,25 @@ impl Page {
 /// One line of a repository's text, as Markdown that shows it and does nothing else.
 fn text(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
-    let is_notable = |byte: u8| {
-        matches!(byte, b'\\' | b'`' | b'*' | b'[' | b']' | b'<' | b'|' | b'~' | b'_' | b'&' | b'@')
-            // Every control character starts with one of these.
-            || matches!(byte, ..0x20 | 0x7f | 0xc2)
-    };
-    let mut copied = 0;
-    while let Some(ahead) = line[copied..].bytes().position(is_notable) {
-        let (start, rest) = line.split_at(copied + ahead);
-        let mut chars = rest.chars();
-        let [before, c, after] =
-            [start.chars().next_back(), chars.next(), chars.next()].map(|it| it.unwrap_or(' '));
+    let mut chars = line.chars().peekable();
+    let mut before = ' ';
+    while let Some(c) = chars.next() {
+        let after = chars.peek().copied().unwrap_or(' ');
         let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~' => true,
             '_' => !(before.is_alphanumeric() && after.is_alphanumeric()),
             '&' => after != ' ',
             // `@path` imports a file into an agent's instructions.
             '@' => !before.is_alphanumeric(),
-            _ => c.is_ascii_punctuation(),
+            _ => false,
         };
-        out.push_str(&start[copied..]);
-        out.extend(is_markup.then_some('\\'));
+        if is_markup {
+            out.push('\\');
+        }
         out.push(if c.is_control() { ' ' } else { c });
-        copied = start.len() + c.len_utf8();
+        before = c;
     }
-    out + &line[copied..]
+    out
 }
 
 fn code(line: &str) -> String {

@@ -1,9 +1,7 @@
 //! A walked project, whose files are read and parsed once however often they are asked for.
 
-use std::fs::FileType;
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use remit_store::Files;
 use serde_json::Value;
 
@@ -17,28 +15,17 @@ const MAY_HAVE_COMMENTS: &[&str] = &["turbo.json", "nx.json", "project.json"];
 pub(super) struct Repository {
     pub files: Files,
     pub tree: Tree,
-    /// Folders that hold a marker.
-    walked: HashSet<String>,
-    kinds: Cache<FileType>,
     texts: Cache<str>,
     documents: Cache<Value>,
 }
 
 impl Repository {
     pub(crate) fn new(files: Files, tree: Tree) -> Self {
-        let walked = tree.markers.iter().map(|it| paths::folder_of(&it.path).to_owned()).collect();
-        let (kinds, texts, documents) = Default::default();
-        Self { files, tree, walked, kinds, texts, documents }
+        Self { files, tree, texts: Cache::default(), documents: Cache::default() }
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.kind(path).is_some()
-    }
-
-    fn kind(&self, path: &str) -> Option<Arc<FileType>> {
-        self.kinds.get(path, || {
-            Some(self.files.root().join(path).symlink_metadata().ok()?.file_type().into())
-        })
+        self.files.root().join(path).symlink_metadata().is_ok()
     }
 
     /// The first of these names that `folder` holds, as a path.
@@ -48,16 +35,8 @@ impl Repository {
 
     /// With `\n` for every kind of line ending.
     pub(crate) fn text(&self, path: &str) -> Option<Arc<str>> {
-        self.texts.get(path, || {
-            let full = self.files.root().join(path);
-            let is_link = self.kind(path)?.is_symlink();
-            // Resolving a path costs a call for each of its parts, and the walk follows no link.
-            let text = match !is_link && self.walked.contains(paths::folder_of(path)) {
-                true => self.files.text_at(&full, path)?,
-                false => self.files.text(path)?,
-            };
-            Some(with_line_feeds(text).into())
-        })
+        let read = || self.files.text(path).map(|text| with_line_feeds(text).into());
+        self.texts.get(path, || if self.has(path) { read() } else { None })
     }
 
     pub(crate) fn mentions(&self, path: &str, part: &str) -> bool {

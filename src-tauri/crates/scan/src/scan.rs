@@ -1,56 +1,18 @@
-//! One scan: the order of its parts, and the result that they come to.
+//! One scan: the order of its parts, and what can be changed afterwards.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use remit_process::{Consent, Machine};
 use remit_store::{ClaudeHome, Files, Project};
-use serde::Serialize;
-use ts_rs::TS;
 
-use super::inventory::{self, Inventory};
+use super::inventory::Inventory;
+use super::model::ProjectFindings;
+use super::names::Marker;
 use super::repository::Repository;
 use super::{
-    CancellationToken, Command, Counts, Effect, Notes, OwnCommand, Stack, Tool, Verification,
-    Warning, Workflow, commands, lsp, names, report, stack, summary, tools, verification, walk,
-    workflow,
+    CancellationToken, Effect, OwnCommand, Scan, ScanCounts, ScanNotes, ScanWorkflow, Stack,
+    Warning, commands, inventory, lsp, report, stack, summary, tools, verification, walk, workflow,
 };
-
-/// Its text comes from a repository, so it passes the scrubber before it is shown or saved.
-#[derive(Clone, Serialize, TS)]
-#[ts(export)]
-pub struct Scan {
-    /// The folder's name.
-    pub project: String,
-    #[serde(flatten)]
-    pub inventory: Inventory,
-    /// Best first, whatever their effect.
-    pub quality_commands: Vec<Command>,
-    pub tech_stack: Vec<Stack>,
-    pub verification: Vec<Verification>,
-    /// All five, unless the project is Markdown only.
-    pub tools: Vec<Tool>,
-    pub lsp: Vec<lsp::Row>,
-    pub lsp_stacks: Vec<lsp::StackReport>,
-    pub workflow: Workflow,
-    pub markdown_only: bool,
-    /// There is code and no check was found, or the user has entered commands already.
-    pub asks_for_commands: bool,
-    pub own_commands: Vec<OwnCommand>,
-    pub counts: Counts,
-    pub notes: Notes,
-    pub warnings: Vec<Warning>,
-    #[serde(skip)]
-    #[ts(skip)]
-    findings: Arc<Findings>,
-}
-
-/// What the project's files gave, kept so that nothing needs a second scan.
-struct Findings {
-    repository: Repository,
-    commands: Vec<Command>,
-    lsp_targets: Vec<lsp::Target>,
-}
 
 /// Starts no language server. Whatever cannot be read becomes a warning.
 pub async fn scan(
@@ -59,35 +21,12 @@ pub async fn scan(
     home: &ClaudeHome,
     own_commands: &[OwnCommand],
 ) -> Scan {
-    let files = Files::project(project.folder());
-    // The walk goes first, so that the inventory fills the cores which judging commands leaves idle.
-    let repository = off_thread({
-        let files = files.clone();
-        move || {
-            let tree = walk::walk(&files);
-            Repository::new(files, tree)
-        }
-    })
-    .await;
-    let inventory = off_thread({
-        let (files, home) = (files.clone(), home.clone());
-        move || inventory::take(&files, &home)
-    });
-    let code = async {
-        let (findings, stacks) = off_thread(move || read_project(repository)).await;
-        let markdown_only =
-            stacks.is_empty() && findings.commands.is_empty() && !findings.repository.tree.has_code;
-        let tools = if markdown_only {
-            Vec::new()
-        } else {
-            tools::find(&findings.repository, machine).await
-        };
-        (findings, stacks, markdown_only, tools)
-    };
-    let (inventory, (findings, tech_stack, markdown_only, tools)) = tokio::join!(inventory, code);
-
-    let lsp =
-        lsp::unprobed(&findings.lsp_targets, &inventory.lsp_settings, &inventory.language_servers);
+    let (files, home) = (Files::project(project.folder()), home.clone());
+    let (inventory, findings, tech_stack) = off_thread(move || read_project(files, &home)).await;
+    let ProjectFindings { repository, commands, .. } = &findings;
+    let markdown_only = tech_stack.is_empty() && commands.is_empty() && !repository.tree.has_code;
+    let tools = if markdown_only { Vec::new() } else { tools::find(repository, machine).await };
+    let lsp = lsp::unprobed(&findings.lsp_sources, &inventory);
     let mut scan = Scan {
         project: project.name(),
         inventory,
@@ -97,46 +36,45 @@ pub async fn scan(
         tools,
         lsp: lsp.features,
         lsp_stacks: lsp.stacks,
-        workflow: Workflow::default(),
+        workflow: ScanWorkflow::default(),
         markdown_only,
         asks_for_commands: false,
         own_commands: Vec::new(),
-        counts: Counts::default(),
-        notes: Notes::default(),
+        counts: ScanCounts::default(),
+        notes: ScanNotes::default(),
         warnings: Vec::new(),
         findings: Arc::new(findings),
     };
     let own_commands = own_commands.to_vec();
     off_thread(move || {
-        let nested = scan.findings.repository.tree.own(names::Marker::ClaudeFolder);
-        let nested: Vec<PathBuf> =
-            nested.filter(|path| path.contains('/')).map(Into::into).collect();
-        inventory::nested_skills(&files, &nested, &mut scan.inventory);
         scan.set_own_commands(&own_commands);
         scan
     })
     .await
 }
 
-fn read_project(repository: Repository) -> (Findings, Vec<Stack>) {
+fn read_project(files: Files, home: &ClaudeHome) -> (Inventory, ProjectFindings, Vec<Stack>) {
+    let repository = Repository::new(files.clone(), walk::walk(&files));
     let stacks = stack::detect(&repository);
-    let commands = commands::find(&repository, &stacks);
-    let lsp_targets = lsp::targets(&repository, &stacks);
-    (Findings { repository, commands, lsp_targets }, stacks)
+    let (commands, mut inventory) =
+        rayon::join(|| commands::find(&repository, &stacks), || inventory::read(&files, home));
+    let claude_folders = repository.tree.own(Marker::ClaudeFolder);
+    let nested = Vec::from_iter(claude_folders.filter(|path| path.contains('/')).map(Into::into));
+    inventory::nested_skills(&files, &nested, &mut inventory);
+    let lsp_sources = lsp::sources_by_stack(&repository, &stacks);
+    (inventory, ProjectFindings { repository, commands, lsp_sources }, stacks)
 }
 
-/// Starts at once.
-fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> impl Future<Output = T> {
+/// Reading files blocks, which the async runtime's own threads must not.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let task = tokio::task::spawn_blocking(work);
-    async { task.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())) }
+    task.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
 impl Scan {
-    /// Replaces the user's own commands. To judge them it may read the few files that they name.
+    /// Replaces the user's own commands. To classify them it may read the few files that they name.
     pub fn set_own_commands(&mut self, own_commands: &[OwnCommand]) {
-        let Findings { repository, commands, .. } = &*self.findings;
+        let ProjectFindings { repository, commands, .. } = &*self.findings;
         let ranked = commands::rank(repository, own_commands, commands);
         let has_check =
             commands.iter().any(|it| it.effect == Effect::Check && it.purpose.is_quality());
@@ -144,17 +82,15 @@ impl Scan {
         self.own_commands = own_commands.to_vec();
         self.workflow = workflow::recommend(&self.inventory.agents, &ranked);
         let (quality, others) = ranked.into_iter().partition(|it| it.purpose.is_quality());
-        (self.quality_commands, self.verification) = (quality, verification::rows(others));
+        (self.quality_commands, self.verification) = (quality, verification::from_commands(others));
         self.sum_up();
     }
 
     /// What [`probe_language_servers`](Self::probe_language_servers) would start, for the
     /// consent dialog.
     pub async fn language_server_plans(&self, machine: &Machine) -> Vec<lsp::Plan> {
-        let Findings { repository, lsp_targets, .. } = &*self.findings;
-        let Inventory { lsp_settings, language_servers, .. } = &self.inventory;
-        lsp::plan(machine, repository.files.root(), lsp_targets, lsp_settings, language_servers)
-            .await
+        let ProjectFindings { repository, lsp_sources, .. } = &*self.findings;
+        lsp::plan(machine, repository.files.root(), lsp_sources, &self.inventory).await
     }
 
     /// Starts nothing unless `consent` covers [`lsp::CONSENT`].
@@ -164,12 +100,9 @@ impl Scan {
         consent: &Consent,
         cancel: &CancellationToken,
     ) {
-        let Findings { repository, lsp_targets, .. } = &*self.findings;
-        let Inventory { lsp_settings, language_servers, .. } = &self.inventory;
+        let ProjectFindings { repository, lsp_sources, .. } = &*self.findings;
         let root = repository.files.root();
-        let report =
-            lsp::probe(machine, consent, root, lsp_targets, lsp_settings, language_servers, cancel)
-                .await;
+        let report = lsp::probe(machine, consent, root, lsp_sources, &self.inventory, cancel).await;
         (self.lsp, self.lsp_stacks) = (report.features, report.stacks);
         self.sum_up();
     }

@@ -28,8 +28,8 @@ pub enum ToolStatus {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(export, rename = "ScanTool")]
-pub struct Tool {
+#[ts(export)]
+pub struct ScanTool {
     pub name: &'static str,
     pub purpose: &'static str,
     pub status: ToolStatus,
@@ -40,7 +40,7 @@ pub struct Tool {
     pub note: Option<&'static str>,
 }
 
-pub(super) async fn find(repository: &Repository, machine: &Machine) -> Vec<Tool> {
+pub(super) async fn find(repository: &Repository, machine: &Machine) -> Vec<ScanTool> {
     let root = repository.files.root();
     let folders: Vec<&str> =
         PROJECT_FOLDERS.iter().copied().filter(|it| repository.has(it)).collect();
@@ -55,7 +55,7 @@ pub(super) async fn find(repository: &Repository, machine: &Machine) -> Vec<Tool
             if source.is_some() { ToolStatus::Available } else { ToolStatus::NotInstalled };
         let note = (source.is_none() && purpose != LICENCES)
             .then_some("Duplication checking is unavailable.");
-        tools.push(Tool { name, purpose, status, install, source, note });
+        tools.push(ScanTool { name, purpose, status, install, source, note });
     }
     tools
 }

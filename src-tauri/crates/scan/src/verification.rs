@@ -8,19 +8,19 @@ use super::names::{self, Marker};
 use super::paths;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(export, rename = "ScanVerification")]
-pub struct Verification {
+#[ts(export)]
+pub struct ScanVerification {
     /// As in "dev server" or "e2e: playwright".
     pub capability: String,
     #[serde(flatten)]
     pub command: Command,
 }
 
-pub(super) fn rows(mut commands: Vec<Command>) -> Vec<Verification> {
+pub(super) fn from_commands(mut commands: Vec<Command>) -> Vec<ScanVerification> {
     commands.sort_by_key(|command| command.purpose);
     commands
         .into_iter()
-        .map(|command| Verification { capability: capability(&command), command })
+        .map(|command| ScanVerification { capability: capability(&command), command })
         .collect()
 }
 

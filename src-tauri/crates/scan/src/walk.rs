@@ -11,9 +11,8 @@ use ignore::gitignore::Gitignore;
 use rayon::Scope;
 use remit_model::lock;
 use remit_store::files::{Files, LARGEST_FILE, LINK_LOOP, NOT_A_FILE, TOO_DEEP};
-use remit_store::git;
+use remit_store::{git, read_bytes};
 
-use super::cache::Cache;
 use super::names::{self, Marker};
 use super::paths;
 
@@ -21,17 +20,17 @@ const MOST_FILES: usize = 1_000_000;
 /// Each path is matched against every `.gitignore` above it.
 const DEEPEST: usize = 64;
 
-/// Paths are sorted shallowest first.
+/// The files that the scan cares about. Paths are sorted shallowest first.
 #[derive(Default)]
 pub(super) struct Tree {
-    pub markers: Vec<Marked>,
+    pub markers: Vec<MarkerFile>,
     /// Source files by language, without fixtures and hidden folders.
     pub sources: BTreeMap<&'static str, Vec<String>>,
     /// True also if the only code is in examples.
     pub has_code: bool,
 }
 
-pub(super) struct Marked {
+pub(super) struct MarkerFile {
     pub path: String,
     pub marker: Marker,
     pub is_fixture: bool,
@@ -62,8 +61,7 @@ pub(super) fn walk(files: &Files) -> Tree {
 }
 
 pub(super) fn walk_at_most(files: &Files, limit: usize) -> Tree {
-    let (seen, tree, gitignores) = Default::default();
-    let walk = Walk { files, limit, seen, tree, gitignores };
+    let walk = Walk { files, limit, seen: AtomicUsize::new(0), tree: Mutex::default() };
     rayon::scope(|scope| walk.folder(scope, "", None));
     if walk.seen.into_inner() > limit {
         files.warn(".", "It holds more than the limit of 1,000,000 files, so some were left out.");
@@ -83,29 +81,27 @@ struct Walk<'a> {
     limit: usize,
     seen: AtomicUsize,
     tree: Mutex<Tree>,
-    /// By their text, which packages often share.
-    gitignores: Cache<Gitignore>,
 }
 
 /// A folder's `.gitignore` and those above it. Only the project's own count, so every computer
 /// sees the same project.
-struct Rules {
-    own: Arc<Gitignore>,
+struct IgnoreRules {
+    own: Gitignore,
     /// Where, in a path, the part below that folder starts.
     start: usize,
-    above: Option<Arc<Rules>>,
+    above: Option<Arc<IgnoreRules>>,
 }
 
-impl Rules {
+impl IgnoreRules {
     fn ignore(&self, path: &str, is_folder: bool) -> bool {
         let nearest_first = iter::successors(Some(self), |rules| rules.above.as_deref());
-        let mut verdicts = nearest_first.map(|it| it.own.matched(&path[it.start..], is_folder));
-        verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
+        let mut matches = nearest_first.map(|it| it.own.matched(&path[it.start..], is_folder));
+        matches.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
     }
 }
 
 impl Walk<'_> {
-    fn folder<'s>(&'s self, scope: &Scope<'s>, folder: &str, above: Option<Arc<Rules>>) {
+    fn folder<'s>(&'s self, scope: &Scope<'s>, folder: &str, above: Option<Arc<IgnoreRules>>) {
         if paths::depth(folder) >= DEEPEST {
             return self.files.warn(folder, TOO_DEEP);
         }
@@ -113,7 +109,7 @@ impl Walk<'_> {
         let gitignore = entries.iter().find(|(name, _)| name == ".gitignore");
         let rules = match gitignore.and_then(|(_, kind)| self.gitignore(folder, *kind)) {
             Some(own) => {
-                Some(Arc::new(Rules { own, start: paths::below(folder, "").len(), above }))
+                Some(Arc::new(IgnoreRules { own, start: paths::below(folder, "").len(), above }))
             }
             None => above,
         };
@@ -121,11 +117,12 @@ impl Walk<'_> {
         let is_fixture = is_hidden || names::is_fixture(folder);
         let mut found = Tree::default();
         for (name, kind) in &entries {
+            // Matching ignore rules is the costly part, so names that tell nothing go first. Of a
+            // fixture's sources, one is enough to show that there is code.
+            let wants_sources = !(is_hidden || (is_fixture && found.has_code));
             let is_telling = !kind.is_file()
                 || names::marker(name, false).is_some()
-                || (names::language(name).is_some()
-                    && !is_hidden
-                    && !(is_fixture && found.has_code));
+                || (wants_sources && names::language(name).is_some());
             if !is_telling || (kind.is_dir() && names::is_installed(name)) {
                 continue;
             }
@@ -136,7 +133,7 @@ impl Walk<'_> {
             let Some(is_folder) = self.is_folder(&path, *kind) else { continue };
             if let Some(marker) = names::marker(name, is_folder) {
                 let is_fixture = is_fixture || (marker.is_manifest() && names::is_tests(folder));
-                found.markers.push(Marked { path: path.clone(), marker, is_fixture });
+                found.markers.push(MarkerFile { path: path.clone(), marker, is_fixture });
             }
             if kind.is_dir() {
                 let rules = rules.clone();
@@ -153,10 +150,8 @@ impl Walk<'_> {
 
     /// As many as the limit still allows.
     fn entries(&self, folder: &str) -> Vec<(String, FileType)> {
-        let listing = fs::read_dir(self.files.root().join(folder)).map_err(|error| {
-            let shown = if folder.is_empty() { "." } else { folder };
-            self.files.cannot_read(shown.as_ref(), &error)
-        });
+        let listing = fs::read_dir(self.files.root().join(folder))
+            .map_err(|error| self.files.cannot_read(folder.as_ref(), &error));
         let entries = listing.into_iter().flatten().map_while(Result::ok);
         let named = entries
             .filter_map(|it| Some((it.file_name().into_string().ok()?, it.file_type().ok()?)));
@@ -164,23 +159,22 @@ impl Walk<'_> {
         named.take_while(|(_, kind)| kind.is_dir() || has_room()).collect()
     }
 
-    fn gitignore(&self, folder: &str, kind: FileType) -> Option<Arc<Gitignore>> {
+    fn gitignore(&self, folder: &str, kind: FileType) -> Option<Gitignore> {
         let path = self.files.root().join(folder).join(".gitignore");
-        let bytes =
-            kind.is_file().then(|| remit_store::read_bytes(&path, LARGEST_FILE).ok()).flatten();
-        let Some(bytes) = bytes.flatten() else {
+        // Git does not follow a link here either.
+        let read = if kind.is_file() { read_bytes(&path, LARGEST_FILE) } else { Ok(None) };
+        let Ok(Some(bytes)) = read else {
             let message = "It is not an ordinary file of up to 2 MiB, so it was not obeyed.";
             self.files.warn(&path, message);
             return None;
         };
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        self.gitignores.get(&text, || Some(Arc::new(git::ignore_rules(".".as_ref(), &text))))
+        Some(git::ignore_rules(".".as_ref(), &encoding_rs::UTF_8.decode(&bytes).0))
     }
 
     /// `None`, with a warning, for what is neither a file nor a folder of the project's.
     fn is_folder(&self, path: &str, kind: FileType) -> Option<bool> {
         if kind.is_symlink() {
-            return self.link_target(path).map(|real| real.is_dir());
+            return self.link_destination(path).map(|real| real.is_dir());
         }
         if !kind.is_dir() && !kind.is_file() {
             self.files.warn(path, NOT_A_FILE);
@@ -190,7 +184,7 @@ impl Walk<'_> {
     }
 
     /// `None` if it is broken, a loop or leads outside.
-    fn link_target(&self, link: &str) -> Option<PathBuf> {
+    fn link_destination(&self, link: &str) -> Option<PathBuf> {
         let real = self.files.real(link)?;
         if self.files.root().join(link).starts_with(&real) {
             self.files.warn(link, LINK_LOOP);

@@ -15,7 +15,7 @@ const MANAGED_ELSEWHERE: &str = "REMIT_CLAUDE_MANAGED_DIR";
 
 /// A folder or file of the user's, and what stands for it in a report that may be shared.
 #[derive(Debug, Clone)]
-pub struct Place {
+pub struct UserPath {
     pub path: PathBuf,
     pub shown_as: String,
 }
@@ -23,13 +23,13 @@ pub struct Place {
 /// The default has no folders at all, so a scan with it sees only the project.
 #[derive(Debug, Clone, Default)]
 pub struct ClaudeHome {
-    pub config: Option<Place>,
+    pub config: Option<UserPath>,
     /// Holds `.claude.json`.
-    pub state: Option<Place>,
-    pub plugins: Option<Place>,
-    pub managed: Option<Place>,
-    pub plugin_root: Option<Place>,
-    pub flow_settings: Option<Place>,
+    pub state: Option<UserPath>,
+    pub plugins: Option<UserPath>,
+    pub managed: Option<UserPath>,
+    pub plugin_root: Option<UserPath>,
+    pub flow_settings: Option<UserPath>,
 }
 
 impl ClaudeHome {
@@ -47,26 +47,21 @@ impl ClaudeHome {
         Some(self.config.as_ref()?.path.join("settings.json"))
     }
 
-    /// A home folder with no variables set and no managed folder.
-    pub fn at(home: &Path) -> Self {
-        Self::new(Some(home), |_| None)
-    }
-
     pub fn with_managed(self, folder: &Path) -> Self {
-        Self { managed: Some(Place::new(folder, "<managed>")), ..self }
+        Self { managed: Some(UserPath::new(folder, "<managed>")), ..self }
     }
 
     pub fn new(home: Option<&Path>, variable: impl Fn(&str) -> Option<OsString>) -> Self {
-        let home = home.filter(|home| home.is_absolute()).map(|home| Place::new(home, "~"));
+        let home = home.filter(|home| home.is_absolute()).map(|home| UserPath::new(home, "~"));
         let named = |name: &str| {
             let path = PathBuf::from(variable(name).filter(|value| !value.is_empty())?);
             let path = match (path.strip_prefix("~"), &home) {
                 (Ok(below), Some(home)) => home.path.join(below),
                 _ => std::path::absolute(path).ok()?,
             };
-            Some(Place::new(&path, &format!("${name}")))
+            Some(UserPath::new(&path, &format!("${name}")))
         };
-        let below = |place: &Option<Place>, name| place.as_ref().map(|place| place.join(name));
+        let below = |folder: &Option<UserPath>, name| Some(folder.as_ref()?.join(name));
         let moved = named("CLAUDE_CONFIG_DIR");
         let config = moved.clone().or_else(|| below(&home, ".claude"));
         Self {
@@ -81,7 +76,7 @@ impl ClaudeHome {
     }
 }
 
-impl Place {
+impl UserPath {
     fn new(path: &Path, shown_as: &str) -> Self {
         Self { path: path.to_owned(), shown_as: shown_as.to_owned() }
     }

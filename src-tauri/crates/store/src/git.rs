@@ -78,8 +78,8 @@ impl Repository {
                 .map(|folder| rules_in(folder, folder.join(".gitignore")))
                 .chain(everywhere.iter().cloned())
                 .map(|rules| rules.matched(path, path != file).map(|_| ()))
-                .find(|verdict| !verdict.is_none())
-                .is_some_and(|verdict| verdict.is_ignore())
+                .find(|matched| !matched.is_none())
+                .is_some_and(|matched| matched.is_ignore())
         })
     }
 }
@@ -92,7 +92,7 @@ pub fn ignore_rules(folder: &Path, text: &str) -> Gitignore {
 }
 
 fn text_of(file: &Path) -> Option<String> {
-    let bytes = crate::read_bytes(file, LARGEST_CONFIG).ok()??;
+    let bytes = crate::read_bytes(file, LARGEST_CONFIG).ok().flatten()?;
     Some(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
 }
 

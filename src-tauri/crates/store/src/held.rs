@@ -17,7 +17,7 @@ pub(super) fn stops_reading(error: &io::Error) -> bool {
     cfg!(windows) && error.raw_os_error().is_some_and(|code| HELD.contains(&code))
 }
 
-/// Renaming over an open file is answered as if it were not allowed.
+/// Renaming over an open file fails as if it were not allowed.
 pub(super) fn stops_renaming(error: &io::Error) -> bool {
     stops_reading(error) || (cfg!(windows) && error.raw_os_error() == Some(ACCESS_DENIED))
 }

@@ -9,10 +9,8 @@ use crate::{FOLDER, Project};
 /// A folder means itself. A file, or any part of `.ravenclaude`, means the project around it.
 pub fn project_meant_by(path: &Path) -> Result<Project> {
     // Links are kept where they can be: `.ravenclaude` may be one that leads out of its project.
-    let full = match path.components().any(|part| part == Component::ParentDir) {
-        true => dunce::canonicalize(path),
-        false => std::path::absolute(path),
-    };
+    let goes_up = path.components().any(|part| part == Component::ParentDir);
+    let full = if goes_up { dunce::canonicalize(path) } else { std::path::absolute(path) };
     let Some(full) = full.ok().filter(|full| full.exists()) else { return Project::open(path) };
     let is_in_own_folder = full.ancestors().any(is_own_folder);
     if full.is_dir() && !is_in_own_folder {
@@ -21,17 +19,15 @@ pub fn project_meant_by(path: &Path) -> Result<Project> {
     // A home that is kept in git does not make every download part of a project.
     let home = std::env::home_dir().filter(|_| !is_in_own_folder);
     let mut around = full.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
-    match around.find(|folder| is_project(folder)) {
-        Some(folder) => Project::open(folder),
-        None => Project::open(&full),
-    }
+    Project::open(around.find(|folder| is_project(folder)).unwrap_or(&full))
 }
 
 /// Several things that were dropped together, which must all mean one project.
 pub fn project_meant_by_all(paths: &[PathBuf]) -> Result<Project> {
-    let mut projects = paths.iter().map(|path| project_meant_by(path));
-    let first = projects.next().ok_or_else(|| Error::bad_input("Nothing was dropped."))??;
-    if projects.all(|other| other.as_ref() == Ok(&first)) {
+    let (first, others) =
+        paths.split_first().ok_or_else(|| Error::bad_input("Nothing was dropped."))?;
+    let first = project_meant_by(first)?;
+    if others.iter().all(|other| project_meant_by(other).as_ref() == Ok(&first)) {
         return Ok(first);
     }
     Err(Error::bad_input("Remit opens one project at a time.").hint("Drop a single folder."))

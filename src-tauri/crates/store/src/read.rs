@@ -6,55 +6,76 @@ use std::path::Path;
 
 use remit_model::{Error, ErrorKind, Result};
 
-use super::held::{self, retry};
-use super::io_error;
+use crate::errors::{io_error, size_in_words};
+use crate::held::{self, retry};
 
-/// A regular file of at most `limit` bytes; `None` if there is no such file.
+/// What [`read_within`] fails with for a folder, a named pipe or a device.
+pub(crate) const NOT_ORDINARY: io::ErrorKind = io::ErrorKind::IsADirectory;
+
+/// An ordinary file of at most `limit` bytes; `None` if there is no such file.
 pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
-    let cannot_read = |error: io::Error| match held::stops_reading(&error) {
-        true => held::error("read", path),
-        false => io_error("read", path, &error),
-    };
-    let metadata = match retry(held::stops_reading, || fs::metadata(path)) {
-        Err(error)
-            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            return Ok(None);
+    let shown = path.display();
+    match read_within(path, limit) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) if error.kind() == NOT_ORDINARY => {
+            Err(Error::bad_input(format!("{shown} is not an ordinary file.")))
         }
-        other => other.map_err(cannot_read)?,
-    };
-    // Opening a named pipe would block for ever.
-    if !metadata.is_file() {
-        return Err(Error::bad_input(format!("{} is not an ordinary file.", path.display())));
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            let message = format!("{shown} is larger than the limit of {}.", size_in_words(limit));
+            Err(Error::new(ErrorKind::TooLarge, message))
+        }
+        Err(error) if held::stops_reading(&error) => Err(held::error("read", path)),
+        Err(error) => Err(io_error("read", path, &error)),
     }
-    let read = || {
-        let mut bytes = Vec::with_capacity(metadata.len().min(limit as u64) as usize + 1);
-        fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = retry(held::stops_reading, read).map_err(cannot_read)?;
-    if bytes.len() > limit {
-        let message = format!("{} is larger than the limit of {}.", path.display(), size(limit));
-        return Err(Error::new(ErrorKind::TooLarge, message));
-    }
-    Ok(Some(bytes))
+}
+
+pub(crate) fn read_within(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    retry(held::stops_reading, || {
+        let metadata = fs::metadata(path)?;
+        // Opening a named pipe would block for ever.
+        if !metadata.is_file() {
+            return Err(NOT_ORDINARY.into());
+        }
+        if metadata.len() > limit as u64 {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        // It may have grown since it was measured.
+        if fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        Ok(bytes)
+    })
+}
+
+pub(crate) fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    match if malformed { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') } {
-        None => Ok(text.into_owned()),
-        Some(at) => {
-            let line = text[..at].matches('\n').count() + 1;
-            Err(Error::bad_input(format!("Line {line} holds bytes that are not UTF-8 text."))
-                .hint("Open the file in a text editor and save it as UTF-8."))
-        }
-    }
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let first_bad =
+        if is_malformed { text.find(['\0', char::REPLACEMENT_CHARACTER]) } else { text.find('\0') };
+    let Some(at) = first_bad else { return Ok(text.into_owned()) };
+    let line = text[..at].matches('\n').count() + 1;
+    Err(Error::bad_input(format!("Line {line} holds bytes that are not UTF-8 text."))
+        .hint("Open the file in a text editor and save it as UTF-8."))
 }
 
-pub(super) fn size(bytes: usize) -> String {
-    match bytes / 1024 {
-        kib if kib < 1024 => format!("{kib} KiB"),
-        kib => format!("{} MiB", kib / 1024),
+/// A file's bytes as they were last seen. Has no `Debug`: a typed file may hold a secret.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Stored(pub Vec<u8>);
+
+impl Stored {
+    pub fn text(&self) -> Result<String> {
+        decode(&self.0)
+    }
+
+    /// The UTF-8 byte-order mark, if the file starts with one.
+    pub fn mark(&self) -> &'static str {
+        const MARK: &str = "\u{feff}";
+        if self.0.starts_with(MARK.as_bytes()) { MARK } else { "" }
     }
 }

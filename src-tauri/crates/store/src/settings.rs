@@ -8,6 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::errors::io_error;
+
 pub const APP_FOLDER: &str = "app.remit.desktop";
 const FORMAT: u64 = 1;
 const LARGEST_FILE: usize = 1024 * 1024;
@@ -49,6 +51,7 @@ impl Settings {
             .ok_or_else(|| Error::bad_input(format!("{} is damaged.", file.display())))
     }
 
+    /// Reads, changes and writes one file. A damaged one starts again from the default.
     pub fn change<T: Serialize + DeserializeOwned + Default>(
         &self,
         name: &str,
@@ -61,7 +64,7 @@ impl Settings {
             {
                 // Set aside rather than lost: a person may still make sense of it.
                 fs::rename(file, file.with_extension("damaged"))
-                    .map_err(|error| crate::io_error("move", file, &error))?;
+                    .map_err(|error| io_error("move", file, &error))?;
                 T::default()
             }
             (read, _) => read?,

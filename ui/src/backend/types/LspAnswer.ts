@@ -2,6 +2,9 @@
 import type { LspFeature } from "./LspFeature";
 import type { LspStatus } from "./LspStatus";
 
+/**
+ * One feature of one stack's server.
+ */
 export type LspAnswer = { feature: LspFeature, status: LspStatus, reason: string | null, 
 /**
  * How long the warm server took, if it was asked.

@@ -19,7 +19,7 @@ file: string | null,
  */
 copied_because: string | null, 
 /**
- * One for each of [`Feature::ALL`].
+ * One for each [`Feature`], in order.
  */
 features: Array<LspAnswer>, 
 /**

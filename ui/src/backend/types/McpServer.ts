@@ -5,6 +5,6 @@
  */
 export type McpServer = { name: string, 
 /**
- * `local`, or as in [`Item::source`].
+ * `local`, or as in [`InventoryItem::source`].
  */
 source: string, };

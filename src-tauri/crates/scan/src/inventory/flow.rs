@@ -4,43 +4,40 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use super::node::{Node, Object};
-use super::places::Places;
-use super::plugin::Candidate;
-use super::{Flow, LspSettings};
+use super::folders::SearchFolders;
+use super::json::JsonObject;
+use super::node::FileNode;
+use super::plugin::PluginCandidate;
+use super::{FlowRoot, LspSettings};
 
 const MARKETPLACE: &str = "synapti-marketplace";
 const LONGEST_TIMEOUT_MS: u64 = 60_000;
 
-pub(super) fn resolve(places: &Places, installed: &[Candidate]) -> (Flow, LspSettings) {
-    let root = candidates(places, installed).into_iter().find(|(folder, _)| is_flow(folder));
-    let settings = lsp_settings(places, root.as_ref().map(|(folder, _)| folder));
-    let found =
-        |(folder, by): (Node, &str)| Flow::Found { root: folder.show(), resolved_by: by.into() };
-    (root.map(found).unwrap_or_default(), settings)
-}
-
-fn candidates(places: &Places, installed: &[Candidate]) -> Vec<(Node, &'static str)> {
-    let in_plugins = |path: String| places.plugins.as_ref()?.folder(path);
+pub(super) fn resolve(
+    folders: &SearchFolders,
+    installed: &[PluginCandidate],
+) -> (FlowRoot, LspSettings) {
+    let in_plugins = |path: String| folders.plugins.as_ref()?.folder(path);
     let cache = in_plugins(format!("cache/{MARKETPLACE}/flow"));
     let mut cached = cache.map(|folder| folder.entries()).unwrap_or_default();
     cached.sort_by_cached_key(|folder| Reverse(version(&folder.name())));
+    let named = folders.open(&folders.home.plugin_root);
     let checkout = in_plugins(format!("marketplaces/{MARKETPLACE}/plugins/flow"));
     let registered = installed.iter().filter(|it| it.name == "flow").map(|it| it.folder.clone());
-    let groups: [(Vec<Node>, &str); 5] = [
-        (
-            places.open(&places.home.plugin_root).into_iter().collect(),
-            "the CLAUDE_PLUGIN_ROOT variable",
-        ),
-        (places.project.folder("plugins/flow").into_iter().collect(), "the project's own copy"),
-        (cached, "the highest cached version"),
-        (checkout.into_iter().collect(), "the marketplace checkout"),
-        (registered.collect(), "the installed plugin"),
+    let in_order = [
+        ("the CLAUDE_PLUGIN_ROOT variable", Vec::from_iter(named)),
+        ("the project's own copy", Vec::from_iter(folders.project.folder("plugins/flow"))),
+        ("the highest cached version", cached),
+        ("the marketplace checkout", Vec::from_iter(checkout)),
+        ("the installed plugin", registered.collect()),
     ];
-    groups
-        .into_iter()
-        .flat_map(|(folders, by)| folders.into_iter().map(move |it| (it, by)))
-        .collect()
+    for (source, roots) in in_order {
+        if let Some(root) = roots.into_iter().find(is_flow) {
+            let found = FlowRoot::Found { root: root.show(), resolved_by: source.to_owned() };
+            return (found, lsp_settings(folders, Some(&root)));
+        }
+    }
+    (FlowRoot::Unavailable, lsp_settings(folders, None))
 }
 
 /// Names that are no version, such as commit hashes, rank last.
@@ -48,7 +45,7 @@ fn version(name: &str) -> Vec<u64> {
     name.trim_start_matches('v').split(['.', '-']).map_while(|part| part.parse().ok()).collect()
 }
 
-fn is_flow(folder: &Node) -> bool {
+fn is_flow(folder: &FileNode) -> bool {
     let script = folder.get("bin/cascade-resolve.sh");
     let Some(Ok(script)) = script.map(|script| script.real.metadata()) else { return false };
     #[cfg(unix)]
@@ -58,14 +55,14 @@ fn is_flow(folder: &Node) -> bool {
     script.is_file()
 }
 
-fn lsp_settings(places: &Places, root: Option<&Node>) -> LspSettings {
+fn lsp_settings(folders: &SearchFolders, root: Option<&FileNode>) -> LspSettings {
     let names = [".claude/settings.flow.local.json", ".claude/settings.flow.json"];
     let own =
-        names.iter().flat_map(|name| places.project_and_top().filter_map(move |it| it.get(name)));
+        names.iter().flat_map(|name| folders.project_and_top().filter_map(move |it| it.get(name)));
     let files = own
-        .chain(places.open(&places.home.flow_settings))
+        .chain(folders.open(&folders.home.flow_settings))
         .chain(root.and_then(|root| root.get("settings.json")));
-    let cascade: Vec<(Object, Node)> =
+    let cascade: Vec<(JsonObject, FileNode)> =
         files.filter_map(|file| Some((file.json()?, file))).collect();
 
     let mut settings = LspSettings::default();
@@ -85,10 +82,10 @@ fn lsp_settings(places: &Places, root: Option<&Node>) -> LspSettings {
 
 /// Flow's scripts see text, so `"false"` counts as `false`.
 fn first<'a, T: std::str::FromStr>(
-    cascade: &'a [(Object, Node)],
+    cascade: &'a [(JsonObject, FileNode)],
     key: &str,
     expected: &str,
-) -> Option<(T, &'a Node)> {
+) -> Option<(T, &'a FileNode)> {
     cascade.iter().find_map(|(json, file)| {
         let parsed = match json.get("lsp")?.get(key)? {
             Value::Null => return None,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle};
 
-use super::node::DEEPEST;
+use super::json::DEEPEST;
 
 const MOST_VALUES: u64 = 100_000;
 const TOO_DEEP: Fault = Fault::PastLimit("Its frontmatter nests deeper than the limit of 64.");
@@ -13,7 +13,7 @@ const TOO_MANY: Fault =
     Fault::PastLimit("Its frontmatter and aliases come to more than the limit of 100,000 values.");
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Head {
+pub(super) struct Frontmatter {
     pub name: Option<String>,
     pub description: Option<String>,
     pub description_line: Option<usize>,
@@ -46,16 +46,8 @@ impl Fault {
     }
 }
 
-/// Whether the rest of a file that starts so could not change what [`read`] finds.
-pub(super) fn is_whole(start: &str) -> bool {
-    match split(start) {
-        Ok((_, body)) => opening(body).is_some(),
-        Err(fault) => fault == Fault::Absent && opening(start).is_some(),
-    }
-}
-
-pub(super) fn read(text: &str) -> Head {
-    let (mut head, body) = match split(text) {
+pub(super) fn read(text: &str) -> Frontmatter {
+    let (mut frontmatter, body) = match split(text) {
         Ok((yaml, body)) => (parse_leniently(yaml), body),
         Err(Fault::Absent) => match split(text.trim_start()) {
             Ok((yaml, body)) => (as_meant(yaml, Fault::NotFirst), body),
@@ -63,18 +55,19 @@ pub(super) fn read(text: &str) -> Head {
         },
         Err(fault) => (as_meant(text, fault), ""),
     };
-    if head.description.is_none() {
-        head.opening = opening(body).map(str::to_owned);
+    if frontmatter.description.is_none() {
+        frontmatter.opening = opening(body).map(str::to_owned);
     }
-    head
+    frontmatter
 }
 
+/// The YAML between the two `---` lines, and the text after them.
 fn split(text: &str) -> Result<(&str, &str), Fault> {
     let mut lines = text.split_inclusive('\n');
     let start = lines.next().filter(|line| line.trim_end() == "---").ok_or(Fault::Absent)?.len();
     let mut end = start;
     for line in lines {
-        if line.starts_with("---") && line.trim_end() == "---" {
+        if line.trim_end() == "---" {
             return Ok((&text[start..end], &text[end + line.len()..]));
         }
         end += line.len();
@@ -86,9 +79,8 @@ fn opening(body: &str) -> Option<&str> {
     body.lines().map(|line| line.trim().trim_start_matches('#').trim()).find(|it| !it.is_empty())
 }
 
-fn parse_leniently(yaml: &str) -> Head {
-    let strict = super::simple_yaml::read(yaml).map_or_else(|| parse(yaml), Ok);
-    let retried = strict.or_else(|fault| match fault {
+fn parse_leniently(yaml: &str) -> Frontmatter {
+    let retried = parse(yaml).or_else(|fault| match fault {
         Fault::Invalid { .. } => parse(&yaml.lines().map(repair).collect::<Vec<_>>().join("\n")),
         _ => Err(fault),
     });
@@ -106,28 +98,34 @@ fn repair(line: &str) -> Cow<'_, str> {
     let is_key = key.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
     let is_quoted = ['"', '\''].iter().any(|&q| value.starts_with(q) && value.ends_with(q));
     let has_signs = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
-    match is_key && has_signs && !is_quoted {
-        true => format!("{key}: '{}'", value.replace('\'', "''")).into(),
-        false => line.into(),
+    if is_key && has_signs && !is_quoted {
+        return format!("{key}: '{}'", value.replace('\'', "''")).into();
     }
+    line.into()
 }
 
-fn as_meant(yaml: &str, fault: Fault) -> Head {
+/// What the author meant by frontmatter that Claude Code does not accept, found line by line.
+fn as_meant(yaml: &str, fault: Fault) -> Frontmatter {
     let field = |key: &str| {
         let value = yaml.lines().find_map(|line| line.strip_prefix(key))?.trim();
         (!value.is_empty() && !value.starts_with(['>', '|'])).then(|| value.to_owned())
     };
     let (name, description) = (field("name:"), field("description:"));
-    Head { name, description, fault: Some(fault), ..Head::default() }
+    Frontmatter { name, description, fault: Some(fault), ..Frontmatter::default() }
 }
 
-/// Goes by the parser's events, so that an alias is counted and never expanded.
-pub(super) fn parse(yaml: &str) -> Result<Head, Fault> {
-    let mut head = Head::default();
+/// Takes `name` and `description` from the top level, and checks the rest without keeping it.
+///
+/// It goes by the parser's events, so that an alias is counted and never expanded: forty lines
+/// such as `b: &b [*a, *a, *a]` would otherwise fill the memory.
+fn parse(yaml: &str) -> Result<Frontmatter, Fault> {
+    let mut frontmatter = Frontmatter::default();
     // Each open collection's anchor, and how many values came before it.
     let mut open: Vec<(usize, u64)> = Vec::new();
+    // How many values each anchor stands for, and its text if it is a scalar.
     let mut anchored: HashMap<usize, (u64, Option<Cow<str>>)> = HashMap::new();
     let (mut values, mut is_mapping) = (0, false);
+    // The top-level key whose value comes next.
     let mut key: Option<Cow<str>> = None;
     for event in Parser::new_from_str(yaml) {
         let (event, span) = event.map_err(|error| match error.kind() {
@@ -179,16 +177,16 @@ pub(super) fn parse(yaml: &str) -> Result<Head, Fault> {
             |text: Option<Cow<str>>| text.filter(|it| !it.trim().is_empty()).map(Into::into);
         match key.take().as_deref() {
             None => key = Some(text.unwrap_or_default()),
-            Some("name") => head.name = owned(text),
+            Some("name") => frontmatter.name = owned(text),
             Some("description") => {
                 let rest = span.end.byte_offset().and_then(|end| yaml.get(end..));
                 let rest = rest.unwrap_or_default().trim_start_matches([' ', '\t']);
-                head.is_cut = is_plain && rest.starts_with('#');
-                head.description = owned(text);
-                head.description_line = Some(span.start.line() + 1);
+                frontmatter.is_cut = is_plain && rest.starts_with('#');
+                frontmatter.description = owned(text);
+                frontmatter.description_line = Some(span.start.line() + 1);
             }
             Some(_) => {}
         }
     }
-    Ok(head)
+    Ok(frontmatter)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Inventory, Item, State};
+use super::{Inventory, InventoryItem, ItemState};
 
 impl Inventory {
     pub(super) fn absorb(&mut self, other: Self) {
@@ -26,7 +26,7 @@ impl Inventory {
         for (installed, shipped) in kinds {
             let names: HashSet<String> = installed.iter().map(|item| item.name.clone()).collect();
             for mut item in shipped.into_iter().filter(|item| !names.contains(&item.name)) {
-                if item.state == State::NotEnabled {
+                if item.state == ItemState::NotEnabled {
                     item.note =
                         Some("The installed version of its plugin does not have it.".into());
                 }
@@ -43,11 +43,13 @@ impl Inventory {
     }
 }
 
-fn shadow<'a>(items: impl Iterator<Item = (&'static str, &'a mut Item)>) {
-    let mut winners: HashMap<&str, (&str, &Item)> = HashMap::new();
-    for (kind, item) in items.filter(|(_, item)| item.state == State::Available) {
-        if let Some((kind, Item { source, evidence, .. })) = winners.get(item.name.as_str()) {
-            item.state = State::Shadowed;
+fn shadow<'a>(items: impl Iterator<Item = (&'static str, &'a mut InventoryItem)>) {
+    let mut winners: HashMap<&str, (&str, &InventoryItem)> = HashMap::new();
+    for (kind, item) in items.filter(|(_, item)| item.state == ItemState::Available) {
+        if let Some((kind, InventoryItem { source, evidence, .. })) =
+            winners.get(item.name.as_str())
+        {
+            item.state = ItemState::Shadowed;
             item.note = Some(format!("Shadowed by the {source} {kind} in {}.", evidence.path));
         } else {
             winners.insert(&item.name, (kind, item));

@@ -3,6 +3,7 @@
 use remit_model::plain;
 use remit_store::Evidence;
 use serde::Serialize;
+use strum::Display;
 use ts_rs::TS;
 
 const LONGEST_TEXT: usize = 4000;
@@ -16,11 +17,11 @@ pub(super) fn clipped(text: &str) -> String {
 #[derive(Debug, Clone, Default, Serialize, TS)]
 #[ts(export)]
 pub struct Inventory {
-    pub agents: Vec<Item>,
-    pub skills: Vec<Item>,
-    pub commands: Vec<Item>,
+    pub agents: Vec<InventoryItem>,
+    pub skills: Vec<InventoryItem>,
+    pub commands: Vec<InventoryItem>,
     pub plugins: Vec<Plugin>,
-    pub flow: Flow,
+    pub flow: FlowRoot,
     pub lsp_settings: LspSettings,
     pub language_servers: Vec<DeclaredServer>,
     pub mcp_servers: Vec<McpServer>,
@@ -28,16 +29,16 @@ pub struct Inventory {
 
 /// An agent, a skill or a slash command.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(export, rename = "InventoryItem")]
-pub struct Item {
+#[ts(export)]
+pub struct InventoryItem {
     /// As the agent calls it: `review`, `git:push` or `plugin:review`.
     pub name: String,
     /// `project`, `user`, `managed`, `plugin NAME` or `shipped plugin NAME`.
     pub source: String,
     pub description: String,
-    pub origin: Origin,
+    pub origin: ItemOrigin,
     pub plugin: Option<String>,
-    pub state: State,
+    pub state: ItemState,
     /// Why it is in that state, or what else is amiss. Whole sentences.
     pub note: Option<String>,
     pub evidence: Evidence,
@@ -45,8 +46,8 @@ pub struct Item {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
-#[ts(export, rename = "ItemOrigin")]
-pub enum Origin {
+#[ts(export)]
+pub enum ItemOrigin {
     Project,
     User,
     Managed,
@@ -54,35 +55,28 @@ pub enum Origin {
     ShippedPlugin,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, Display)]
 #[serde(rename_all = "kebab-case")]
-#[ts(export, rename = "ItemState")]
-pub enum State {
+#[strum(serialize_all = "lowercase")]
+#[ts(export)]
+pub enum ItemState {
     Available,
     /// Loads once the agent works in its subfolder.
+    #[strum(to_string = "on demand")]
     OnDemand,
     /// The repository ships it, and this user has not installed it.
+    #[strum(to_string = "not enabled")]
     NotEnabled,
     /// Installed, and switched off.
     Disabled,
     Shadowed,
+    #[strum(to_string = "will not load")]
     WillNotLoad,
 }
 
-impl State {
-    pub fn is_usable(self) -> bool {
+impl ItemState {
+    pub(crate) fn is_usable(self) -> bool {
         matches!(self, Self::Available | Self::OnDemand)
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Available => "available",
-            Self::OnDemand => "on demand",
-            Self::NotEnabled => "not enabled",
-            Self::Disabled => "disabled",
-            Self::Shadowed => "shadowed",
-            Self::WillNotLoad => "will not load",
-        }
     }
 }
 
@@ -95,7 +89,7 @@ pub struct Plugin {
     pub description: String,
     pub installed: bool,
     pub shipped: bool,
-    pub state: State,
+    pub state: ItemState,
     pub note: Option<String>,
     /// Its folder, or the file that names it when it has none.
     pub evidence: Evidence,
@@ -103,8 +97,8 @@ pub struct Plugin {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "status", rename_all = "kebab-case")]
-#[ts(export, rename = "FlowRoot")]
-pub enum Flow {
+#[ts(export)]
+pub enum FlowRoot {
     Found {
         root: String,
         /// Such as "the installed plugin".
@@ -148,6 +142,6 @@ pub struct DeclaredServer {
 #[ts(export)]
 pub struct McpServer {
     pub name: String,
-    /// `local`, or as in [`Item::source`].
+    /// `local`, or as in [`InventoryItem::source`].
     pub source: String,
 }

@@ -1,7 +1,7 @@
 //! Whether the agent gets a server. It reaches one only through a plugin.
 
 use super::languages::Language;
-use super::{StackReport, Status};
+use super::{LspStatus, StackReport};
 use crate::inventory::DeclaredServer;
 
 /// The first enabled declaration for an extension wins. Failing that, one that could be enabled.
@@ -18,8 +18,9 @@ pub(super) fn command(declared: &DeclaredServer) -> &str {
     declared.command.trim_end_matches(".exe").trim_end_matches(".cmd")
 }
 
-/// `is_installed` is about the declared program, and is `None` if nobody looked.
-pub(super) fn judge(
+/// Says in the report whether the agent can use the declared server. `is_installed` is about the
+/// declared program, and is `None` if nobody looked.
+pub(super) fn note_usability(
     report: &mut StackReport,
     declared: Option<&DeclaredServer>,
     is_installed: Option<bool>,
@@ -30,7 +31,7 @@ pub(super) fn judge(
         return;
     };
     let command = command(declared);
-    let has_answered = report.features.iter().any(|it| it.status == Status::Available);
+    let has_answered = report.features.iter().any(|it| it.status == LspStatus::Available);
     let (is_usable, rest) = match (report.server == Some(command), is_installed) {
         _ if !declared.enabled => (Some(false), "but is not enabled"),
         (true, _) if has_answered => (Some(true), "so the agent can use it"),

@@ -1,4 +1,4 @@
-//! Requests to a server, and answers to the server's own, without which some of them stall.
+//! Requests to a server, and responses to the server's own, without which some of them stall.
 
 use std::collections::HashSet;
 
@@ -6,18 +6,18 @@ use remit_process::Pipes;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use super::wire::{Broken, Wire};
+use super::connection::{Connection, ConnectionFailure};
 
 /// Why a request has no result.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Miss {
+pub(super) enum RequestFailure {
     Late,
     Refused { code: i64, message: String },
-    Broken(Broken),
+    Broken(ConnectionFailure),
 }
 
 pub(super) struct Client {
-    wire: Wire,
+    connection: Connection,
     last_id: u64,
     settings: Value,
     /// The tokens of the work that the server has begun and not ended.
@@ -27,13 +27,13 @@ pub(super) struct Client {
     pub has_sent_diagnostics: bool,
     /// The first error that the server asked to have shown.
     pub complaint: Option<String>,
-    pub broken: Option<Broken>,
+    pub broken: Option<ConnectionFailure>,
 }
 
 impl Client {
     pub(super) fn new(pipes: Pipes, settings: Value) -> Self {
         Self {
-            wire: Wire::new(pipes),
+            connection: Connection::new(pipes),
             last_id: 0,
             settings,
             work: HashSet::new(),
@@ -49,7 +49,7 @@ impl Client {
     }
 
     pub(super) fn notify(&mut self, method: &str, params: Value) {
-        self.wire.send(&message(method, params));
+        self.connection.send(&message(method, params));
     }
 
     pub(super) async fn request(
@@ -57,12 +57,12 @@ impl Client {
         method: &str,
         params: Value,
         deadline: Instant,
-    ) -> Result<Value, Miss> {
+    ) -> Result<Value, RequestFailure> {
         self.last_id += 1;
         let id = self.last_id;
         let mut request = message(method, params);
         request["id"] = id.into();
-        self.wire.send(&request);
+        self.connection.send(&request);
         loop {
             let mut response = self.next_response(deadline).await.inspect_err(|_| {
                 self.notify("$/cancelRequest", json!({ "id": id }));
@@ -72,7 +72,7 @@ impl Client {
             }
             return match &response["error"] {
                 Value::Null => Ok(response["result"].take()),
-                error => Err(Miss::Refused {
+                error => Err(RequestFailure::Refused {
                     code: error["code"].as_i64().unwrap_or_default(),
                     message: error["message"].as_str().unwrap_or_default().to_owned(),
                 }),
@@ -80,30 +80,34 @@ impl Client {
         }
     }
 
-    /// Serves the server, and asks nothing.
+    /// Handles the server's own requests and notifications, and asks nothing.
     pub(super) async fn listen(&mut self, until: Instant) {
         while self.next_response(until).await.is_ok() {}
     }
 
-    async fn next_response(&mut self, deadline: Instant) -> Result<Value, Miss> {
+    async fn next_response(&mut self, deadline: Instant) -> Result<Value, RequestFailure> {
         while self.broken.is_none() {
             // A server that floods always has a message ready, which a timeout lets through.
             if Instant::now() >= deadline {
-                return Err(Miss::Late);
+                return Err(RequestFailure::Late);
             }
-            match timeout_at(deadline, self.wire.receive()).await.map_err(|_| Miss::Late)? {
+            match timeout_at(deadline, self.connection.receive())
+                .await
+                .map_err(|_| RequestFailure::Late)?
+            {
                 Err(broken) => self.broken = Some(broken),
                 Ok(message) => match (message["method"].as_str(), message.get("id")) {
                     (None, _) => return Ok(message),
                     (Some(method), None) => self.note(method, &message["params"]),
                     (Some(method), Some(id)) => {
                         let result = self.result_for(method, &message["params"]);
-                        self.wire.send(&json!({ "jsonrpc": "2.0", "id": id, "result": result }));
+                        self.connection
+                            .send(&json!({ "jsonrpc": "2.0", "id": id, "result": result }));
                     }
                 },
             }
         }
-        Err(Miss::Broken(self.broken.unwrap_or(Broken::Closed)))
+        Err(RequestFailure::Broken(self.broken.unwrap_or(ConnectionFailure::Closed)))
     }
 
     /// Null declines every offer, such as to download something.

@@ -9,7 +9,7 @@ pub(super) struct Language {
     /// In order of preference.
     pub servers: &'static [&'static Server],
     pub install: &'static str,
-    /// Files that mark a package's folder. Only the sample's own package is opened.
+    /// Files that mark a package's folder. Only the source file's own package is opened.
     pub manifests: &'static [&'static str],
     /// What a generated project holds beside `sample.<extension>`.
     pub generated: &'static [(&'static str, &'static str)],

@@ -1,145 +1,101 @@
 //! Asking real language servers what they can do for a project.
+//!
+//! For each stack, Remit picks an installed server and one source file, sets up a workspace in
+//! which the server cannot run the project's code, and interviews it about that file.
 
 mod agent;
-mod choice;
 mod client;
+mod connection;
+mod features;
+mod installed;
 mod interview;
 mod languages;
 mod model;
-mod places;
-mod sample;
+mod positions;
 mod servers;
-mod session;
+mod source_file;
+mod sources;
 mod stack;
-mod targets;
-mod wire;
 mod workspace;
 
 use std::path::Path;
 
-use choice::Choice;
 use futures_util::future::join_all;
-use interview::Patience;
-use languages::Language;
-pub use model::{Answer, Feature, Plan, Report, Row, StackReport, Status, Target};
+use interview::TimeLimits;
+use model::LspReport;
+pub use model::{Feature, FeatureResult, FeatureSummary, LspStatus, Plan, StackReport};
+/// The tick that lets language servers start, as [`Consent`] names it.
+pub use remit_process::LANGUAGE_SERVERS as CONSENT;
 use remit_process::{Consent, Machine};
-use stack::Prober;
-pub(super) use targets::targets;
+pub(super) use sources::{StackSources, sources_by_stack};
+use stack::StackProber;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use super::inventory::{DeclaredServer, LspSettings};
-
-/// The tick that lets language servers start, as [`Consent`] names it.
-pub const CONSENT: &str = remit_process::LANGUAGE_SERVERS;
+use super::inventory::Inventory;
 
 /// More would slow one another past their timeouts.
 const SERVERS_AT_ONCE: usize = 3;
 
-const NOT_PROBED: &str = "not probed";
-const DISABLED: &str = "lsp.enabled is false";
-
 /// What [`probe`] would start. Starts no server itself.
-pub async fn plan(
+pub(super) async fn plan(
     machine: &Machine,
     project: &Path,
-    targets: &[Target],
-    settings: &LspSettings,
-    declared: &[DeclaredServer],
+    stacks: &[StackSources],
+    inventory: &Inventory,
 ) -> Vec<Plan> {
     let mut plans = Vec::new();
-    for (language, _) in probeable(targets).into_iter().filter(|_| settings.enabled) {
-        let choice = choose(machine, project, language, declared).await;
-        plans.push(choice::describe(language, choice.as_ref()));
+    if inventory.lsp_settings.enabled {
+        for StackSources { language, .. } in stacks {
+            let declared = agent::declaration(language, &inventory.language_servers);
+            let server = installed::choose(machine, project, language, declared).await;
+            plans.push(installed::describe(language, server.as_ref()));
+        }
     }
     plans
 }
 
 /// The report before consent. Reads nothing.
-pub fn unprobed(targets: &[Target], settings: &LspSettings, declared: &[DeclaredServer]) -> Report {
-    let reason = if settings.enabled { NOT_PROBED } else { DISABLED };
-    let stacks = probeable(targets).into_iter().map(|(language, _)| {
+pub(super) fn unprobed(stacks: &[StackSources], inventory: &Inventory) -> LspReport {
+    let is_enabled = inventory.lsp_settings.enabled;
+    let reason = if is_enabled { "not probed" } else { "lsp.enabled is false" };
+    let stacks = stacks.iter().map(|StackSources { language, .. }| {
         let mut report = StackReport::unavailable(language.stack, reason);
-        agent::judge(&mut report, agent::declaration(language, declared), None);
+        let declared = agent::declaration(language, &inventory.language_servers);
+        agent::note_usability(&mut report, declared, None);
         report
     });
-    let mut report = Report::of(stacks.collect(), reason);
-    if !settings.enabled {
-        report.features.iter_mut().for_each(|row| row.status = Status::Disabled);
-        let answers = report.stacks.iter_mut().flat_map(|stack| &mut stack.features);
-        answers.for_each(|answer| answer.status = Status::Disabled);
+    let mut report = LspReport::of(stacks.collect(), reason);
+    if !is_enabled {
+        report.features.iter_mut().for_each(|summary| summary.status = LspStatus::Disabled);
+        let results = report.stacks.iter_mut().flat_map(|stack| &mut stack.features);
+        results.for_each(|result| result.status = LspStatus::Disabled);
     }
     report
 }
 
 /// Without [`CONSENT`], or once cancelled, this is [`unprobed`]. `project` is a real path.
-pub async fn probe(
+pub(super) async fn probe(
     machine: &Machine,
     consent: &Consent,
     project: &Path,
-    targets: &[Target],
-    settings: &LspSettings,
-    declared: &[DeclaredServer],
+    stacks: &[StackSources],
+    inventory: &Inventory,
     cancel: &CancellationToken,
-) -> Report {
-    if settings.enabled && consent.covers(CONSENT) {
-        let patience = Patience::new(settings.timeout_ms);
-        let prober = Prober { machine, consent, project, patience };
+) -> LspReport {
+    if inventory.lsp_settings.enabled && consent.covers(CONSENT) {
+        let limits = TimeLimits::new(inventory.lsp_settings.timeout_ms);
+        let prober = StackProber { machine, consent, project, limits };
         let turns = Semaphore::new(SERVERS_AT_ONCE);
-        let probes = probeable(targets)
-            .into_iter()
-            .map(|(language, target)| probe_stack(&prober, &turns, language, target, declared));
-        if let Some(stacks) = cancel.run_until_cancelled(join_all(probes)).await {
-            return Report::of(stacks, "no stack here has a language server");
+        let probes = stacks.iter().map(|sources| async {
+            let _turn = turns.acquire().await;
+            prober.probe(sources, &inventory.language_servers).await
+        });
+        if let Some(reports) = cancel.run_until_cancelled(join_all(probes)).await {
+            return LspReport::of(reports, "no stack here has a language server");
         }
     }
-    unprobed(targets, settings, declared)
-}
-
-async fn probe_stack(
-    prober: &Prober<'_>,
-    turns: &Semaphore,
-    language: &'static Language,
-    target: &Target,
-    declared: &[DeclaredServer],
-) -> StackReport {
-    let Prober { machine, project, .. } = *prober;
-    let _turn = turns.acquire().await;
-    let mut report = match choose(machine, project, language, declared).await {
-        None => StackReport {
-            install: Some(language.install),
-            ..StackReport::unavailable(language.stack, "no language server is installed")
-        },
-        Some(choice) => match sample::choose(project, language, target) {
-            None => {
-                StackReport::unavailable(language.stack, "there is no source file to ask about")
-            }
-            Some(sample) => prober.probe(language, choice, &sample).await,
-        },
-    };
-    let declaration = agent::declaration(language, declared);
-    // Only a name that Remit knows is looked up: the declaration may be the project's.
-    let known = language.servers.iter().find(|it| declaration.map(agent::command) == Some(it.name));
-    let is_installed = match known {
-        Some(server) => Some(machine.find(server.name, project).await.is_some()),
-        None => None,
-    };
-    agent::judge(&mut report, declaration, is_installed);
-    report
-}
-
-async fn choose(
-    machine: &Machine,
-    project: &Path,
-    language: &Language,
-    declared: &[DeclaredServer],
-) -> Option<Choice> {
-    let enabled = agent::declaration(language, declared).filter(|it| it.enabled);
-    choice::choose(machine, project, language, enabled.map(agent::command)).await
-}
-
-fn probeable(targets: &[Target]) -> Vec<(&'static Language, &Target)> {
-    targets.iter().filter_map(|target| Some((Language::of(target.stack)?, target))).collect()
+    unprobed(stacks, inventory)
 }
 
 /// What `docs/allowed-commands.md` lists.

@@ -1,22 +1,12 @@
-//! What a probe is given, and what it reports.
-
-use std::path::PathBuf;
+//! What a probe of language servers reports.
 
 use serde::Serialize;
+use strum::{Display, EnumIter, IntoEnumIterator};
 use ts_rs::TS;
 
-/// One stack to probe. A stack that has no language server, such as `makefile`, is passed over.
-#[derive(Debug, Clone)]
-pub struct Target {
-    pub stack: &'static str,
-    /// The stack's folder. Like the candidates, it is absolute or counts from the project.
-    pub root: PathBuf,
-    /// Source files, of which one is asked about.
-    pub candidates: Vec<PathBuf>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, Display, EnumIter)]
 #[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 #[ts(export, rename = "LspFeature")]
 pub enum Feature {
     DocumentSymbol,
@@ -28,27 +18,7 @@ pub enum Feature {
 }
 
 impl Feature {
-    pub const ALL: [Self; 6] = [
-        Self::DocumentSymbol,
-        Self::Hover,
-        Self::GoToDefinition,
-        Self::FindReferences,
-        Self::GoToImplementation,
-        Self::Diagnostics,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DocumentSymbol => "documentSymbol",
-            Self::Hover => "hover",
-            Self::GoToDefinition => "goToDefinition",
-            Self::FindReferences => "findReferences",
-            Self::GoToImplementation => "goToImplementation",
-            Self::Diagnostics => "diagnostics",
-        }
-    }
-
-    pub fn use_case(self) -> &'static str {
+    fn use_case(self) -> &'static str {
         match self {
             Self::DocumentSymbol => "Outline a file without reading all of it",
             Self::Hover => "Read a symbol's type and documentation",
@@ -60,66 +30,61 @@ impl Feature {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, Display)]
 #[serde(rename_all = "kebab-case")]
-#[ts(export, rename = "LspStatus")]
-pub enum Status {
+#[ts(export)]
+pub enum LspStatus {
     Available,
     Unavailable,
     Disabled,
 }
 
-impl Status {
-    /// As the report's table has it.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Available => "Available",
-            Self::Unavailable => "Unavailable",
-            Self::Disabled => "Disabled",
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(export, rename = "LspReport")]
-pub struct Report {
-    /// One for each of [`Feature::ALL`].
-    pub features: Vec<Row>,
+pub(crate) struct LspReport {
+    /// One for each [`Feature`], in order.
+    pub features: Vec<FeatureSummary>,
     pub stacks: Vec<StackReport>,
 }
 
-impl Report {
-    /// `without_stacks` is every row's reason if there is no stack.
+impl LspReport {
+    /// `without_stacks` is every feature's reason if there is no stack.
     pub(super) fn of(stacks: Vec<StackReport>, without_stacks: &str) -> Self {
-        let row = |(index, feature): (usize, Feature)| {
-            let answers = Vec::from_iter(stacks.iter().map(|it| (it.stack, &it.features[index])));
-            let having = answers.iter().filter(|(_, answer)| answer.status == Status::Available);
-            let having = Vec::from_iter(having.map(|&(stack, _)| stack));
-            let reason = match answers.first() {
+        let summary = |(index, feature): (usize, Feature)| {
+            let results = Vec::from_iter(stacks.iter().map(|it| (it.stack, &it.features[index])));
+            let available_in =
+                results.iter().filter(|(_, result)| result.status == LspStatus::Available);
+            let available_in = Vec::from_iter(available_in.map(|&(stack, _)| stack));
+            let reason = match results.first() {
                 None => Some(without_stacks.to_owned()),
-                Some((_, first)) if answers.iter().all(|(_, it)| it.reason == first.reason) => {
+                Some((_, first)) if results.iter().all(|(_, it)| it.reason == first.reason) => {
                     first.reason.clone()
                 }
                 Some(_) => {
-                    let each = answers.iter().filter_map(|(stack, answer)| {
-                        Some(format!("{stack}: {}", answer.reason.as_ref()?))
+                    let reasons = results.iter().filter_map(|(stack, result)| {
+                        Some(format!("{stack}: {}", result.reason.as_ref()?))
                     });
-                    Some(Vec::from_iter(each).join("; "))
+                    Some(Vec::from_iter(reasons).join("; "))
                 }
             };
-            let status = if having.is_empty() { Status::Unavailable } else { Status::Available };
-            Row { feature, status, use_case: feature.use_case(), reason, stacks: having }
+            let status =
+                if available_in.is_empty() { LspStatus::Unavailable } else { LspStatus::Available };
+            FeatureSummary {
+                feature,
+                status,
+                use_case: feature.use_case(),
+                reason,
+                stacks: available_in,
+            }
         };
-        Self { features: Feature::ALL.into_iter().enumerate().map(row).collect(), stacks }
+        Self { features: Feature::iter().enumerate().map(summary).collect(), stacks }
     }
 }
 
 /// A feature over all stacks. It is available if any stack has it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export, rename = "LspRow")]
-pub struct Row {
+pub struct FeatureSummary {
     pub feature: Feature,
-    pub status: Status,
+    pub status: LspStatus,
     pub use_case: &'static str,
     /// Why it is not available, or what to know although it is. A phrase, as in "not probed".
     pub reason: Option<String>,
@@ -139,8 +104,8 @@ pub struct StackReport {
     pub file: Option<String>,
     /// Why the server was shown a copy of the file, and not the project.
     pub copied_because: Option<&'static str>,
-    /// One for each of [`Feature::ALL`].
-    pub features: Vec<Answer>,
+    /// One for each [`Feature`], in order.
+    pub features: Vec<FeatureResult>,
     /// The plugin that gives the agent a server for this stack, if one is enabled.
     pub plugin: Option<String>,
     /// Whether that plugin starts a server that answered. `None` if that is not known.
@@ -158,7 +123,7 @@ impl StackReport {
             install: None,
             file: None,
             copied_because: None,
-            features: Feature::ALL.map(|feature| Answer::unavailable(feature, reason)).into(),
+            features: Feature::iter().map(|it| FeatureResult::unavailable(it, reason)).collect(),
             plugin: None,
             usable_by_agent: None,
             agent_note: String::new(),
@@ -167,19 +132,20 @@ impl StackReport {
     }
 }
 
+/// One feature of one stack's server.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export, rename = "LspAnswer")]
-pub struct Answer {
+pub struct FeatureResult {
     pub feature: Feature,
-    pub status: Status,
+    pub status: LspStatus,
     pub reason: Option<String>,
     /// How long the warm server took, if it was asked.
     pub ms: Option<u32>,
 }
 
-impl Answer {
+impl FeatureResult {
     pub(super) fn unavailable(feature: Feature, reason: &str) -> Self {
-        Self { feature, status: Status::Unavailable, reason: Some(reason.to_owned()), ms: None }
+        Self { feature, status: LspStatus::Unavailable, reason: Some(reason.to_owned()), ms: None }
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Server {
     pub env: &'static [(&'static str, &'static str)],
     /// Variables, each for a path below the scratch folder.
     pub scratch_env: &'static [(&'static str, &'static str)],
-    pub(super) configure: fn(&Paths) -> Configuration,
+    pub(super) configure: fn(&ServerPaths) -> Configuration,
 }
 
 /// What must be installed with a server.
@@ -28,7 +28,7 @@ pub(super) enum Companion {
     Go,
 }
 
-pub(super) struct Paths<'a> {
+pub(super) struct ServerPaths<'a> {
     pub scratch: &'a Path,
     pub companion: Option<&'a Path>,
 }

@@ -8,57 +8,55 @@ use remit_process::{Service, is_inside};
 use remit_store::PrivateFolder;
 use url::Url;
 
-use super::choice::Choice;
-use super::interview::{Brief, Patience};
-use super::languages::Language;
-use super::sample::Sample;
-use super::servers::{CACHES, Companion, OFFLINE, Paths};
+use super::installed::InstalledServer;
+use super::interview::{InterviewSetup, TimeLimits};
+use super::servers::{CACHES, Companion, OFFLINE, ServerPaths};
+use super::source_file::SourceFile;
 
 const OUTPUT_CAP_MIB: usize = 64;
 
 pub(super) fn prepare(
     project: &Path,
-    language: &Language,
-    choice: &Choice,
-    sample: &Sample,
-    patience: Patience,
-) -> io::Result<(Service, Brief)> {
+    installed: &InstalledServer,
+    source: &SourceFile,
+    limits: TimeLimits,
+) -> io::Result<(Service, InterviewSetup)> {
     let scratch = scratch_folder(project)?;
     let base = dunce::canonicalize(scratch.path())?;
     let generated = base.join("project");
     for folder in [&generated, &base.join("cache"), &base.join("tmp")] {
         fs::create_dir(folder)?;
     }
-    let (root, file) = match choice.copy_because {
-        Some(_) => (generated.clone(), generate(&generated, language, sample)?),
-        None => (sample.package.clone(), sample.path.clone()),
+    let (root, file) = match installed.copy_because {
+        Some(_) => (generated.clone(), generate(&generated, source)?),
+        None => (source.package.clone(), source.path.clone()),
     };
 
-    let server = choice.server;
+    let server = installed.server;
     let fixed = OFFLINE.iter().chain(server.env).map(|&(name, it)| (name, OsString::from(it)));
     let below = CACHES.iter().chain(server.scratch_env);
-    let brief = Brief {
+    let setup = InterviewSetup {
         root: address(&root)?,
         file: address(&file)?,
-        language_id: sample.language_id,
-        text: sample.text.clone(),
-        configuration: (server.configure)(&Paths {
+        language_id: source.language_id,
+        text: source.text.clone(),
+        configuration: (server.configure)(&ServerPaths {
             scratch: &base,
-            companion: choice.companion.as_deref(),
+            companion: installed.companion.as_deref(),
         }),
-        patience,
+        limits,
     };
     let service = Service {
-        file: choice.file.clone(),
+        file: installed.file.clone(),
         args: server.args.iter().map(|&arg| arg.to_owned()).collect(),
         env: fixed.chain(below.map(|&(name, it)| (name, base.join(it).into()))).collect(),
-        tools: choice.companion.clone().filter(|_| server.needs == Companion::Go),
+        tools: installed.companion.clone().filter(|_| server.needs == Companion::Go),
         folder: generated,
         scratch,
-        deadline: patience.in_all(),
+        deadline: limits.in_all(),
         output_cap_mib: OUTPUT_CAP_MIB,
     };
-    Ok((service, brief))
+    Ok((service, setup))
 }
 
 /// In the home folder if it can be: servers obey files in the folders above their own, and anyone
@@ -72,12 +70,12 @@ fn scratch_folder(project: &Path) -> io::Result<PrivateFolder> {
 
 /// The copy gets a fixed name, because servers run files for their names, such as `gems.rb`.
 #[expect(clippy::disallowed_methods, reason = "private scratch files, which nobody is shown")]
-fn generate(folder: &Path, language: &Language, sample: &Sample) -> io::Result<PathBuf> {
-    for (name, text) in language.generated {
+fn generate(folder: &Path, source: &SourceFile) -> io::Result<PathBuf> {
+    for (name, text) in source.language.generated {
         fs::write(folder.join(name), text)?;
     }
-    let copy = folder.join("sample").with_extension(sample.extension);
-    fs::write(&copy, &sample.text).map(|()| copy)
+    let copy = folder.join("sample").with_extension(source.extension);
+    fs::write(&copy, &source.text).map(|()| copy)
 }
 
 fn address(path: &Path) -> io::Result<String> {

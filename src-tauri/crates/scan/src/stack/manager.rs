@@ -8,25 +8,21 @@ use crate::repository::Repository;
 
 const NODE: &[&str] = &["pnpm", "yarn", "bun", "npm"];
 
-/// In order of trust. npm's comes last, because one stray `npm install` leaves it behind.
-const SIGNS: &[(&str, &str, &str)] = &[
-    ("node", "pnpm-lock.yaml", "pnpm"),
-    ("node", "pnpm-workspace.yaml", "pnpm"),
-    ("node", "yarn.lock", "yarn"),
-    ("node", "bun.lock", "bun"),
-    ("node", "bun.lockb", "bun"),
-    ("node", "package-lock.json", "npm"),
-    ("node", "npm-shrinkwrap.json", "npm"),
-    ("python", "uv.lock", "uv"),
-    ("python", "poetry.lock", "poetry"),
-    ("python", "pdm.lock", "pdm"),
-    ("python", "Pipfile", "pipenv"),
-    ("ruby", "Gemfile", "bundler"),
-    ("java", "pom.xml", "maven"),
-    ("java", "build.gradle.kts", "gradle"),
-    ("java", "build.gradle", "gradle"),
-    ("java", "settings.gradle.kts", "gradle"),
-    ("java", "settings.gradle", "gradle"),
+/// Stack, files and manager, in order of trust. npm's come last, because one stray `npm install`
+/// leaves them behind.
+const SIGNS: &[(&str, &[&str], &str)] = &[
+    ("node", &["pnpm-lock.yaml", "pnpm-workspace.yaml"], "pnpm"),
+    ("node", &["yarn.lock"], "yarn"),
+    ("node", &["bun.lock", "bun.lockb"], "bun"),
+    ("node", &["package-lock.json", "npm-shrinkwrap.json"], "npm"),
+    ("python", &["uv.lock"], "uv"),
+    ("python", &["poetry.lock"], "poetry"),
+    ("python", &["pdm.lock"], "pdm"),
+    ("python", &["Pipfile"], "pipenv"),
+    ("ruby", &["Gemfile"], "bundler"),
+    ("java", &["pom.xml"], "maven"),
+    ("java", &["build.gradle.kts", "build.gradle"], "gradle"),
+    ("java", &["settings.gradle.kts", "settings.gradle"], "gradle"),
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -40,11 +36,13 @@ pub struct PackageManager {
 }
 
 impl PackageManager {
-    pub(super) fn phrases(&self) -> impl Iterator<Item = String> {
+    pub(super) fn phrases(&self) -> Vec<String> {
         let why = self.evidence.as_ref().map_or("by default".to_owned(), |it| format!("from {it}"));
-        let conflict = format!("conflicts with {}", self.conflicts.join(" and "));
-        let conflict = (!self.conflicts.is_empty()).then_some(conflict);
-        [format!("package manager {} {why}", self.name)].into_iter().chain(conflict)
+        let mut phrases = vec![format!("package manager {} {why}", self.name)];
+        if !self.conflicts.is_empty() {
+            phrases.push(format!("conflicts with {}", self.conflicts.join(" and ")));
+        }
+        phrases
     }
 }
 
@@ -54,6 +52,7 @@ impl Repository {
     }
 }
 
+/// A `packageManager` field decides, then a lockfile, then a hint in the manifest.
 pub(super) fn detect(
     repository: &Repository,
     stack: &str,
@@ -61,12 +60,12 @@ pub(super) fn detect(
 ) -> Option<PackageManager> {
     let folder = folder_of(manifest);
     let of_stack = SIGNS.iter().filter(|sign| sign.0 == stack);
-    let present = of_stack.map(|&(_, file, name)| (name, below(folder, file)));
-    let mut signs: Vec<(&'static str, String)> =
-        present.filter(|(_, path)| repository.has(path)).collect();
+    let files = of_stack.flat_map(|&(_, files, name)| files.iter().map(move |file| (name, file)));
+    let mut signs = Vec::from_iter(files.map(|(name, file)| (name, below(folder, file))));
+    signs.retain(|(_, path)| repository.has(path));
 
-    let is_read = manifest.ends_with("package.json") || manifest.ends_with("pyproject.toml");
-    if let Some(document) = is_read.then(|| repository.document(manifest)).flatten() {
+    let may_name_one = manifest.ends_with("package.json") || manifest.ends_with("pyproject.toml");
+    if may_name_one && let Some(document) = repository.document(manifest) {
         let field = |name: &str| format!("{name} in {manifest}");
         let declared = document["packageManager"].as_str().and_then(|it| it.split('@').next());
         let declared = declared.or(document["devEngines"]["packageManager"]["name"].as_str());
@@ -82,12 +81,8 @@ pub(super) fn detect(
         }
     }
     let Some((name, evidence)) = signs.first() else {
-        let default = [("node", "npm"), ("python", "pip")].into_iter().find(|it| it.0 == stack);
-        return default.map(|(_, name)| PackageManager {
-            name,
-            evidence: None,
-            conflicts: Vec::new(),
-        });
+        let (_, name) = [("node", "npm"), ("python", "pip")].iter().find(|it| it.0 == stack)?;
+        return Some(PackageManager { name, evidence: None, conflicts: Vec::new() });
     };
     let show = |path: &str| repository.files.show(path);
     let others = signs.iter().filter(|(other, _)| other != name);

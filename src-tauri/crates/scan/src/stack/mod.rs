@@ -51,17 +51,19 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
         }
     }
     let all: usize = tree.sources.values().map(Vec::len).sum();
-    let is_much =
+    let has_much_code =
         |name: &str| tree.sources_of(name).len() * 100 >= all.max(1) * SMALLEST_SHARE_PERCENT;
     // A manifest deep in the tree, with little code to go with it, is some part's own business.
     manifests.retain(|&name, paths| match name {
         "docker" | "makefile" | "cmake" => paths::depth(paths[0]) <= 1,
         "node" | "typescript" => {
-            paths::depth(paths[0]) <= DEEPEST_PROJECT || is_much("node") || is_much("typescript")
+            paths::depth(paths[0]) <= DEEPEST_PROJECT
+                || has_much_code("node")
+                || has_much_code("typescript")
         }
-        "python" | "ruby" => paths::depth(paths[0]) <= DEEPEST_PROJECT || is_much(name),
+        "python" | "ruby" => paths::depth(paths[0]) <= DEEPEST_PROJECT || has_much_code(name),
         // Its test projects are real only beside another project, or beside much of its code.
-        "dotnet" => paths.iter().any(|it| !names::is_tests(folder_of(it))) || is_much(name),
+        "dotnet" => paths.iter().any(|it| !names::is_tests(folder_of(it))) || has_much_code(name),
         _ => true,
     });
     let mut stacks: Vec<Stack> =
@@ -69,13 +71,14 @@ pub(super) fn detect(repository: &Repository) -> Vec<Stack> {
 
     for (&name, paths) in tree.sources.iter().filter(|(name, _)| !manifests.contains_key(*name)) {
         let is_part_of_another = match name {
+            // A page or a few scripts beside other code are not a stack of their own.
             "web" => !manifests.is_empty() || paths.len() < all,
             "sql" | "shell" | "powershell" => {
                 !manifests.is_empty() && (paths.len() < 5 || paths.len() * 4 < all)
             }
             _ => false,
         };
-        if is_much(name) && !is_part_of_another {
+        if has_much_code(name) && !is_part_of_another {
             let mut stack = new(repository, name, &paths[0]);
             stack.details.push(format!("{}, no manifest", counted(paths.len(), "source file")));
             stacks.push(stack);
@@ -147,7 +150,8 @@ fn outermost(paths: &[&str]) -> Vec<String> {
     let mut folders = HashSet::new();
     paths.retain(|path| {
         let folder = folder_of(path);
-        !paths::upward(folder).any(|above| folders.contains(above)) && folders.insert(folder)
+        let is_covered = paths::upward(folder).any(|above| folders.contains(above));
+        !is_covered && folders.insert(folder)
     });
     paths.into_iter().map(str::to_owned).collect()
 }

@@ -16,13 +16,14 @@ pub(crate) fn members(repository: &Repository, stack: &str, root: &str) -> Vec<S
     let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
     for pattern in patterns(repository, stack, root).iter().take(MOST_PATTERNS) {
         let list = if pattern.starts_with('!') { &mut unwanted } else { &mut wanted };
-        list.extend(join(root, pattern.trim_start_matches('!')).map(|it| Pattern::new(&it)));
+        list.extend(join(root, pattern.trim_start_matches('!')).map(|it| MemberPattern::new(&it)));
     }
     let manifests = repository.tree.markers.iter();
     let manifests =
         manifests.filter(|it| matches!(it.marker, Marker::Manifest(name) if name == stack));
     let folders: BTreeSet<&str> = manifests.map(|found| folder_of(&found.path)).collect();
-    let is_among = |patterns: &[Pattern], folder| patterns.iter().any(|it| it.matches(folder));
+    let is_among =
+        |patterns: &[MemberPattern], folder| patterns.iter().any(|it| it.matches(folder));
     let members = folders.into_iter().filter(|&folder| {
         folder != root && is_among(&wanted, folder) && !is_among(&unwanted, folder)
     });
@@ -73,7 +74,7 @@ fn patterns(repository: &Repository, stack: &str, root: &str) -> Vec<String> {
     }
 }
 
-struct Pattern {
+struct MemberPattern {
     whole: WildMatch,
     /// `packages/**` also names `packages`' own level.
     above: Option<WildMatch>,
@@ -81,7 +82,7 @@ struct Pattern {
     depth: Option<usize>,
 }
 
-impl Pattern {
+impl MemberPattern {
     fn new(text: &str) -> Self {
         let wild = |text: &str| WildMatch::new(&text.replace("**/", "*"));
         let depth = (!text.contains("**")).then(|| text.split('/').count());

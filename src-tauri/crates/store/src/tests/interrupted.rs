@@ -5,7 +5,7 @@ use remit_test_support::killing::{
 };
 
 use super::*;
-use crate::temporary::{TemporaryFile, remove_noted_leftovers};
+use crate::write::TemporaryFile;
 
 fn project_of_child() -> Option<Project> {
     folder_of_child().map(|folder| Project::open(&folder).unwrap())

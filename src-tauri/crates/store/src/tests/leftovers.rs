@@ -3,7 +3,7 @@
 use remit_test_support::folder_with;
 
 use super::*;
-use crate::temporary::{TemporaryFile, remove_noted_leftovers};
+use crate::write::TemporaryFile;
 
 const DRAFT: [(&str, &str); 3] = [
     ("remit-draft-Ab12Cd/.remit-lock", ""),
@@ -67,7 +67,7 @@ fn another_users_folders_and_notes_are_left_alone() {
     for name in names_in(temp.path()) {
         if std::os::unix::fs::chown(temp.path().join(name), Some(65534), None).is_err() {
             // Only root can give a file away. To everyone else, root is another user.
-            let is_own = crate::temporary::is_own;
+            let is_own = crate::leftovers::is_own;
             return assert_eq!(is_own(Path::new("/")), rustix::process::geteuid().is_root());
         }
     }

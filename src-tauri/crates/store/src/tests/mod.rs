@@ -4,7 +4,11 @@ mod held;
 mod interrupted;
 mod leftovers;
 
-use remit_scrub::Scrubber;
+use std::fs;
+use std::path::Path;
+
+use remit_model::ErrorKind;
+use remit_scrub::{Scrubbed, Scrubber};
 use remit_test_support::names_in;
 
 use super::*;

@@ -103,7 +103,7 @@ impl SettingsFile {
         }
         fs::create_dir_all(folder).map_err(could_not_change)?;
         let previous = self.text.clone().map(|text| Stored(text.into_bytes()));
-        remit_store::replace(&self.path, folder, text.as_bytes(), previous.as_ref())
+        remit_store::replace(&self.path, text.as_bytes(), previous.as_ref())
     }
 
     fn delete(&self, project: &Project) -> Result<()> {

@@ -84,7 +84,7 @@ fn a_plugins_paths_stay_in_the_repository() {
         ],
     );
     let world = World::new(&[(".claude/agents", "../../home/agents"), ("~/agents/a.md", A)]);
-    assert_eq!(world.take().agents, []);
+    assert_eq!(world.inventory().agents, []);
 }
 
 #[cfg(unix)]
@@ -97,7 +97,7 @@ fn links_that_loop_dangle_or_leave_are_warnings() {
         .link(".claude/agents/up", "../..")
         .link("p", "../home/kit");
     let files = world.files();
-    assert_eq!(take(&files, &world.home()).agents.len(), 1);
+    assert_eq!(read(&files, &world.home()).agents.len(), 1);
     let warned: Vec<String> = files.warnings().into_iter().map(|warning| warning.path).collect();
     let links = ["gone.md", "out.md", "self", "up"].map(|name| format!(".claude/agents/{name}"));
     assert_eq!(warned, [&[MARKETPLACE.to_owned()], &links[..], &["p".to_owned()]].concat());
@@ -115,7 +115,7 @@ fn a_parent_folders_links_stay_in_the_repository() {
         World::new(&[("app/x", ""), ("~/kit/a.md", A)]).link(".claude/agents", "../../home/kit");
     let files = Files::project(&world.path("app"));
     assert_eq!(
-        lines(&take(&files, &world.home()), &files),
+        lines(&read(&files, &world.home()), &files),
         ["! ../.claude/agents: It leads out of the repository, so it was not read."]
     );
 }
@@ -173,7 +173,7 @@ fn shows_no_value_from_mcp_or_settings_files() {
     #[cfg(unix)]
     let world = world.link(".claude/commands/link.md", "../settings.json");
     let files = world.files();
-    let inventory = take(&files, &world.home());
+    let inventory = read(&files, &world.home());
     assert_eq!((inventory.mcp_servers.len(), inventory.language_servers.len()), (2, 1));
     let shown = format!("{inventory:?} {:?}", files.warnings());
     assert!(!shown.contains(&value) && !shown.contains(world.root.to_str().unwrap()), "{shown}");

@@ -12,7 +12,7 @@ fn describes(fields: &str, expected: &str) {
     for bytes in [text.into_bytes(), windows.into_bytes(), utf16, long.into_bytes()] {
         let world = World::new(&[]);
         world.write(".claude/agents/x.md", bytes);
-        assert_eq!(lines(&world.take(), &world.files()), [line.as_str()], "{fields}");
+        assert_eq!(lines(&world.inventory(), &world.files()), [line.as_str()], "{fields}");
     }
 }
 
@@ -23,6 +23,8 @@ fn reads_every_style_of_yaml_text() {
     describes("description: |-\n  one: 1\n\n  two", ": one: 1 two");
     describes("description: one\n  two", ": one two");
     describes(r#"description: "say \"hi\"\n\u00e9 #1""#, r#": say "hi" é #1"#);
+    let usual = "for: [d, e]\n\ncases:\n  - name: f\n    g:\n    - 'h'\ni:\n  [\n    j,\n  ]";
+    describes(&format!("description: \"b: — §\"\n{usual}"), ": b: — §");
     describes("x: &text shared\ndescription: *text", ": shared");
     describes("description: in\u{200b}vis\u{202e}ible", ": invisible");
     describes(&format!("x: {}\ndescription: late", "y".repeat(20_000)), ": late");
@@ -52,8 +54,11 @@ fn says_where_a_comment_cuts_the_description() {
 #[test]
 fn gives_the_true_cause_for_an_agent_that_will_not_load() {
     let refused = |text: &str, cause: &str| {
-        let agents = World::new(&[(".claude/agents/a.md", text)]).take().agents;
-        assert_eq!((agents[0].state, agents[0].note.as_deref()), (State::WillNotLoad, Some(cause)));
+        let agents = World::new(&[(".claude/agents/a.md", text)]).inventory().agents;
+        assert_eq!(
+            (agents[0].state, agents[0].note.as_deref()),
+            (ItemState::WillNotLoad, Some(cause))
+        );
     };
     refused(
         "---\nname: a\ndescription: one\ntwo\nmodel: x\n---\n",
@@ -163,14 +168,14 @@ fn looks_up_to_the_top_of_the_repository_and_no_further() {
         (".claude/agents/a.md", A),
         ("../.claude/agents/b.md", B),
     ]);
-    let agents = take(&Files::project(&world.path("app")), &world.home()).agents;
+    let agents = read(&Files::project(&world.path("app")), &world.home()).agents;
     let found: Vec<_> =
         agents.iter().map(|it| (&*it.evidence.path, it.evidence.line, it.state)).collect();
     assert_eq!(
         found,
         [
-            (".claude/agents/a.md", Some(3), State::Available),
-            ("../.claude/agents/a.md", Some(3), State::Shadowed)
+            (".claude/agents/a.md", Some(3), ItemState::Available),
+            ("../.claude/agents/a.md", Some(3), ItemState::Shadowed)
         ]
     );
 }
@@ -179,14 +184,14 @@ fn looks_up_to_the_top_of_the_repository_and_no_further() {
 fn the_home_folder_as_a_project_counts_once() {
     let world = World::new(&[("~/.claude/agents/a.md", A)]);
     let files = Files::project(&world.root.join("home"));
-    assert_eq!(lines(&take(&files, &world.home()), &files), ["agent a (user): A"]);
+    assert_eq!(lines(&read(&files, &world.home()), &files), ["agent a (user): A"]);
 }
 
 #[test]
 fn skills_in_subfolders_load_on_demand() {
     let world =
         World::new(&[(".claude/skills/a/SKILL.md", A), ("ui/.claude/skills/b/SKILL.md", B)]);
-    let (files, mut inventory) = (world.files(), world.take());
+    let (files, mut inventory) = (world.files(), world.inventory());
     let folders = [".claude".into(), "ui/.claude".into(), world.path("ui/.claude")];
     nested_skills(&files, &folders, &mut inventory);
     assert_eq!(
@@ -230,12 +235,11 @@ proptest! {
     #![proptest_config(remit_test_support::seeded())]
 
     #[test]
-    fn a_whole_head_reads_as_the_file_does(
-        start in r#"(---\n)?((name: |description: |  |\t|---|)[ab:#&*'"\[{>é ]{0,6}\n){0,6}"#,
-        rest in "(description: z\n|text\n){0,3}",
+    fn the_body_after_its_first_line_changes_nothing(
+        yaml in r#"((name: |description: |  |\t|---|)[ab:#&*'"\[{>é ]{0,6}\n){0,6}"#,
+        rest in "(description: z\n|text\n|---\n){0,3}",
     ) {
-        let read = |text: &str| format!("{:?}", frontmatter::read(text));
-        let whole = read(&format!("{start}{rest}"));
-        prop_assert!(!frontmatter::is_whole(&start) || read(&start) == whole);
+        let start = format!("---\n{yaml}---\nfirst\n");
+        prop_assert_eq!(frontmatter::read(&start), frontmatter::read(&format!("{start}{rest}")));
     }
 }

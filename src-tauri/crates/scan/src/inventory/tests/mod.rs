@@ -54,21 +54,22 @@ impl World {
     }
 
     fn home(&self) -> ClaudeHome {
-        ClaudeHome::at(&self.root.join("home")).with_managed(&self.root.join("managed"))
+        ClaudeHome::new(Some(&self.root.join("home")), |_| None)
+            .with_managed(&self.root.join("managed"))
     }
 
     fn files(&self) -> Files {
         Files::project(&self.root.join("project"))
     }
 
-    fn take(&self) -> Inventory {
-        take(&self.files(), &self.home())
+    fn inventory(&self) -> Inventory {
+        read(&self.files(), &self.home())
     }
 
     #[track_caller]
     fn check(&self, expected: &[&str]) {
         let files = self.files();
-        assert_eq!(lines(&take(&files, &self.home()), &files), expected);
+        assert_eq!(lines(&read(&files, &self.home()), &files), expected);
     }
 }
 
@@ -81,8 +82,8 @@ fn lines(inventory: &Inventory, files: &Files) -> Vec<String> {
     let Inventory { agents, skills, commands, .. } = inventory;
     let mut lines = Vec::new();
     for (kind, items) in [("agent", agents), ("skill", skills), ("command", commands)] {
-        for Item { name, source, description, state, note, .. } in items {
-            let state = (*state != State::Available).then(|| format!(" [{}]", state.label()));
+        for InventoryItem { name, source, description, state, note, .. } in items {
+            let state = (*state != ItemState::Available).then(|| format!(" [{state}]"));
             let note = note.as_ref().map(|note| format!(" | {note}"));
             let (state, note) = (state.unwrap_or_default(), note.unwrap_or_default());
             lines.push(format!("{kind} {name} ({source}){state}: {description}{note}"));

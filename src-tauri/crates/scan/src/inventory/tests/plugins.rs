@@ -18,7 +18,7 @@ fn holds(entry: &str, manifest: Option<&str>, expected: &str) {
         ("p/more/commands/c2.md", UNNAMED),
     ];
     files.extend(manifest.as_deref().map(|manifest| (MANIFEST, manifest)));
-    let Inventory { agents, skills, commands, plugins, .. } = World::new(&files).take();
+    let Inventory { agents, skills, commands, plugins, .. } = World::new(&files).inventory();
     let mut found: Vec<_> =
         [agents, skills, commands].concat().into_iter().map(|it| it.name).collect();
     found.extend(plugins[0].note.clone());
@@ -99,7 +99,7 @@ fn without_a_marketplace_looks_at_the_root_and_under_plugins() {
         "skill q:b (shipped plugin q) [not enabled]: B",
         "command q:git:push (shipped plugin q) [not enabled]: A",
     ]);
-    assert_eq!(world.take().plugins.len(), 2);
+    assert_eq!(world.inventory().plugins.len(), 2);
 }
 
 /// https://github.com/alirezarezvani/claude-skills/issues/977
@@ -118,11 +118,12 @@ fn a_plugins_agent_loads_without_frontmatter_but_is_marked() {
 fn goes_by_the_registry_and_the_strongest_setting() {
     let state = |settings: &[(&str, &str)]| {
         let stale = ("~/.claude/plugins/cache/m/p/2/agents/b.md", B);
-        let agents = World::new(&[&[INSTALLS_P, CACHED_A, stale], settings].concat()).take().agents;
+        let agents =
+            World::new(&[&[INSTALLS_P, CACHED_A, stale], settings].concat()).inventory().agents;
         assert_eq!(agents.iter().map(|it| &it.name).collect::<Vec<_>>(), ["p:a"]);
         agents[0].state
     };
-    assert_eq!(state(&[]), State::NotEnabled);
+    assert_eq!(state(&[]), ItemState::NotEnabled);
     let weakest_first = [
         "~/.claude/settings.json",
         ".claude/settings.json",
@@ -131,11 +132,11 @@ fn goes_by_the_registry_and_the_strongest_setting() {
         "managed/managed-settings.d/10-plugins.json",
     ];
     for pair in weakest_first.windows(2) {
-        assert_eq!(state(&[(pair[0], ON), (pair[1], OFF)]), State::Disabled);
-        assert_eq!(state(&[(pair[0], OFF), (pair[1], ON)]), State::Available);
+        assert_eq!(state(&[(pair[0], ON), (pair[1], OFF)]), ItemState::Disabled);
+        assert_eq!(state(&[(pair[0], OFF), (pair[1], ON)]), ItemState::Available);
     }
     let manifest = "~/.claude/plugins/cache/m/p/1/.claude-plugin/plugin.json";
-    assert_eq!(state(&[(manifest, r#"{"name":"p","defaultEnabled":false}"#)]), State::Disabled);
+    assert_eq!(state(&[(manifest, r#"{"name":"p","defaultEnabled":false}"#)]), ItemState::Disabled);
 }
 
 /// https://github.com/laurigates/claude-plugins/pull/2681
@@ -172,7 +173,7 @@ fn a_plugin_that_is_shipped_and_installed_counts_once() {
         "agent p:a (plugin p): A",
         "agent p:b (shipped plugin p) [not enabled]: B | The installed version of its plugin does not have it.",
     ]);
-    let plugins = world.take().plugins;
+    let plugins = world.inventory().plugins;
     assert!(matches!(plugins[..], [Plugin { installed: true, shipped: true, .. }]));
 }
 

@@ -32,13 +32,15 @@ fn variables_move_the_users_folders() {
         "FLOW_USER_SETTINGS" => Some(world.path("~/flow.json").into()),
         _ => None,
     });
-    let inventory = take(&world.files(), &home);
+    let inventory = read(&world.files(), &home);
     let paths: Vec<_> = inventory.agents.iter().map(|agent| &agent.evidence.path).collect();
     assert_eq!(
         paths,
         ["$CLAUDE_CONFIG_DIR/agents/a.md", "$CLAUDE_CODE_PLUGIN_CACHE_DIR/p/agents/a.md"]
     );
-    assert!(matches!(inventory.flow, Flow::Found { root, .. } if root == "$CLAUDE_PLUGIN_ROOT"));
+    assert!(
+        matches!(inventory.flow, FlowRoot::Found { root, .. } if root == "$CLAUDE_PLUGIN_ROOT")
+    );
     assert_eq!(inventory.lsp_settings.enabled_from.as_deref(), Some("$FLOW_USER_SETTINGS"));
 }
 
@@ -47,7 +49,7 @@ fn resolves_flows_root_as_its_scripts_do() {
     let world = World::new(&[("plugins/flow/README.md", "")]);
     #[cfg(unix)]
     world.write(&format!("{CACHE}/9.0.0/bin/cascade-resolve.sh"), "not executable");
-    assert_eq!(world.take().flow, Flow::Unavailable);
+    assert_eq!(world.inventory().flow, FlowRoot::Unavailable);
     let weakest_first = [
         "~/.claude/plugins/marketplaces/synapti-marketplace/plugins/flow",
         &format!("{CACHE}/2.9.0"),
@@ -57,7 +59,7 @@ fn resolves_flows_root_as_its_scripts_do() {
     for folder in weakest_first {
         add_flow(&world, folder);
         assert!(
-            matches!(world.take().flow, Flow::Found { root, .. } if root == folder),
+            matches!(world.inventory().flow, FlowRoot::Found { root, .. } if root == folder),
             "{folder}"
         );
     }
@@ -66,7 +68,7 @@ fn resolves_flows_root_as_its_scripts_do() {
 #[test]
 fn the_first_value_in_the_cascade_wins() {
     let world = World::new(&[]);
-    assert_eq!(world.take().lsp_settings, LspSettings::default());
+    assert_eq!(world.inventory().lsp_settings, LspSettings::default());
     add_flow(&world, "plugins/flow");
     let weakest_first = [
         "plugins/flow/settings.json",
@@ -79,7 +81,7 @@ fn the_first_value_in_the_cascade_wins() {
         world.write(file, format!(r#"{{"lsp":{{"enabled":{enabled},"timeout":{timeout_ms}}}}}"#));
         let (enabled_from, timeout_from) = (Some(file.to_owned()), Some(file.to_owned()));
         assert_eq!(
-            world.take().lsp_settings,
+            world.inventory().lsp_settings,
             LspSettings { enabled, timeout_ms, enabled_from, timeout_from }
         );
     }
@@ -90,7 +92,7 @@ fn the_first_value_in_the_cascade_wins() {
         (r#"{"lsp":{"timeout":999999999}}"#, (false, 60_000)),
     ] {
         world.write(weakest_first[3], text);
-        let settings = world.take().lsp_settings;
+        let settings = world.inventory().lsp_settings;
         assert_eq!((settings.enabled, settings.timeout_ms), expected, "{text}");
     }
 }
@@ -122,7 +124,7 @@ fn finds_language_servers_wherever_a_plugin_declares_them() {
         enabled,
     };
     assert_eq!(
-        world.take().language_servers,
+        world.inventory().language_servers,
         [declared("p", "gopls", true), declared("q", "entry", false)]
     );
 }
@@ -139,7 +141,7 @@ fn names_mcp_servers_from_every_source() {
         (".mcp.json", r#"{"mcpServers":{"both":{"command":"c"}}}"#),
         ("~/.claude/plugins/cache/m/p/1/.mcp.json", r#"{"$schema":"s","bare":{"type":"http"}}"#),
     ]);
-    let servers = world.take().mcp_servers;
+    let servers = world.inventory().mcp_servers;
     let found: Vec<_> = servers.iter().map(|it| (&*it.name, &*it.source)).collect();
     assert_eq!(
         found,

@@ -1,8 +1,8 @@
-//! Scripted servers on a paused clock, so that long waits cost nothing.
+//! Fake servers on a paused clock, so that long waits cost nothing.
 
-use super::super::Status;
-use super::super::session::{EMPTY, NOT_OFFERED};
-use super::super::wire::Wire;
+use super::super::LspStatus;
+use super::super::connection::Connection;
+use super::super::features::{EMPTY, NOT_OFFERED};
 use super::*;
 
 const TEXT: &str = "# A shape.\nclass Shape: pass\n";
@@ -10,9 +10,9 @@ const FINE: &str = "available";
 const ASSUMED: &str = "assumed from documentSymbol";
 
 /// Given a method's last word and the seconds since the start. `None` is the healthy answer.
-type Script = fn(&str, u64) -> Option<Act>;
+type FakeServer = fn(&str, u64) -> Option<Reaction>;
 
-enum Act {
+enum Reaction {
     Result(Value),
     Error(i64),
     Silence,
@@ -36,52 +36,54 @@ fn healthy(method: &str) -> Value {
     }
 }
 
-fn connected() -> (Pipes, Wire) {
+fn connected() -> (Pipes, Connection) {
     let [near, far] = <[_; 2]>::from(tokio::io::duplex(64)).map(|end| {
         let (output, input) = tokio::io::split(end);
         Pipes { input: Box::new(input), output: Box::new(output) }
     });
-    (near, Wire::new(far))
+    (near, Connection::new(far))
 }
 
-async fn serve(mut wire: Wire, script: Script) {
+async fn serve(mut connection: Connection, fake: FakeServer) {
     let started = Instant::now();
-    while let Ok(message) = wire.receive().await {
+    while let Ok(message) = connection.receive().await {
         let (Some(method), Some(id)) = (message["method"].as_str(), message.get("id")) else {
             continue;
         };
         let method = method.trim_start_matches("textDocument/");
-        let act = script(method, started.elapsed().as_secs());
-        match act.unwrap_or_else(|| Act::Result(healthy(method))) {
-            Act::Result(result) => wire.send(&json!({ "id": id, "result": result })),
-            Act::Error(code) => wire.send(&json!({ "id": id, "error": { "code": code } })),
-            Act::Silence => {}
-            Act::Slow(seconds) => {
-                tokio::time::sleep(Duration::from_secs(seconds)).await;
-                wire.send(&json!({ "id": id, "result": healthy(method) }));
+        let reaction = fake(method, started.elapsed().as_secs());
+        match reaction.unwrap_or_else(|| Reaction::Result(healthy(method))) {
+            Reaction::Result(result) => connection.send(&json!({ "id": id, "result": result })),
+            Reaction::Error(code) => {
+                connection.send(&json!({ "id": id, "error": { "code": code } }))
             }
-            Act::Exit => return,
-            Act::After(first, result) => {
-                wire.send(&first);
-                wire.send(&json!({ "id": id, "result": result }));
+            Reaction::Silence => {}
+            Reaction::Slow(seconds) => {
+                tokio::time::sleep(Duration::from_secs(seconds)).await;
+                connection.send(&json!({ "id": id, "result": healthy(method) }));
+            }
+            Reaction::Exit => return,
+            Reaction::After(first, result) => {
+                connection.send(&first);
+                connection.send(&json!({ "id": id, "result": result }));
             }
         }
     }
 }
 
-async fn run(script: Script) -> Result<Transcript, Miss> {
-    let (pipes, wire) = connected();
-    tokio::spawn(serve(wire, script));
-    let patience = Patience::new(5000);
-    let brief = Brief {
+async fn run(fake: FakeServer) -> Result<InterviewResult, RequestFailure> {
+    let (pipes, connection) = connected();
+    tokio::spawn(serve(connection, fake));
+    let limits = TimeLimits::new(5000);
+    let setup = InterviewSetup {
         root: "file:///p".into(),
         file: "file:///p/a.py".into(),
         language_id: "python",
         text: TEXT.into(),
         configuration: Configuration::default(),
-        patience,
+        limits,
     };
-    tokio::time::timeout(patience.in_all(), interview(pipes, brief)).await.expect("it ends in time")
+    tokio::time::timeout(limits.in_all(), interview(pipes, setup)).await.expect("it ends in time")
 }
 
 fn loading(is_loading: bool) -> Value {
@@ -101,88 +103,95 @@ async fn each_feature_gets_its_own_verdict() {
     const NO_SYMBOLS: &str = "documentSymbol is unavailable";
     const NONE_HERE: &str = "the server answered, but nothing in the file has an implementation";
     let all_fine = [FINE, FINE, FINE, FINE, FINE, ASSUMED];
-    let cases: &[(&str, Script, [&str; 6])] = &[
+    let cases: &[(&str, FakeServer, [&str; 6])] = &[
         ("healthy", |_, _| None, all_fine),
         (
             "empty while it loads for 20 s",
             |method, seconds| match (method, seconds) {
-                ("hover", ..20) => Some(Act::After(loading(true), Value::Null)),
-                ("hover", _) => Some(Act::After(loading(false), healthy(method))),
+                ("hover", ..20) => Some(Reaction::After(loading(true), Value::Null)),
+                ("hover", _) => Some(Reaction::After(loading(false), healthy(method))),
                 _ => None,
             },
             all_fine,
         ),
         (
             "content modified for 20 s",
-            |method, seconds| (method == "hover" && seconds < 20).then_some(Act::Error(-32801)),
+            |method, seconds| {
+                (method == "hover" && seconds < 20).then_some(Reaction::Error(-32801))
+            },
             all_fine,
         ),
         (
             "never done loading",
-            |method, _| (method == "hover").then(|| Act::After(working("Loading"), Value::Null)),
+            |method, _| {
+                (method == "hover").then(|| Reaction::After(working("Loading"), Value::Null))
+            },
             [FINE, INDEXING, FINE, FINE, FINE, ASSUMED],
         ),
         (
             "failed to load",
             |method, _| {
-                (method == "hover").then(|| Act::After(working("Error loading"), Value::Null))
+                (method == "hover").then(|| Reaction::After(working("Error loading"), Value::Null))
             },
             [FINE, EMPTY, FINE, FINE, FINE, ASSUMED],
         ),
         (
             "hangs on one request",
-            |method, _| (method == "references").then_some(Act::Silence),
+            |method, _| (method == "references").then_some(Reaction::Silence),
             [FINE, FINE, FINE, LATE, FINE, ASSUMED],
         ),
         (
             "slow the first time",
-            |method, seconds| (method == "references" && seconds == 0).then_some(Act::Slow(15)),
+            |method, seconds| {
+                (method == "references" && seconds == 0).then_some(Reaction::Slow(15))
+            },
             all_fine,
         ),
         (
             "slow every time",
-            |method, _| (method == "references").then_some(Act::Slow(6)),
+            |method, _| (method == "references").then_some(Reaction::Slow(6)),
             [FINE, FINE, FINE, LATE, FINE, ASSUMED],
         ),
         (
             "hangs on all",
-            |method, _| (method != "initialize").then_some(Act::Silence),
+            |method, _| (method != "initialize").then_some(Reaction::Silence),
             [LATE, LATE, LATE, LATE, LATE, NO_SYMBOLS],
         ),
         (
             "crashes halfway",
-            |method, _| (method == "definition").then_some(Act::Exit),
+            |method, _| (method == "definition").then_some(Reaction::Exit),
             [FINE, FINE, STOPPED, STOPPED, STOPPED, ASSUMED],
         ),
         (
             "offers only hover",
             |method, _| {
-                let offers = json!({ "hoverProvider": true, "referencesProvider": false });
-                (method == "initialize").then(|| Act::Result(json!({ "capabilities": offers })))
+                let capabilities = json!({ "hoverProvider": true, "referencesProvider": false });
+                (method == "initialize")
+                    .then(|| Reaction::Result(json!({ "capabilities": capabilities })))
             },
             [NOT_OFFERED, FINE, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NO_SYMBOLS],
         ),
         (
             "offers what it lacks",
-            |method, _| (method == "implementation").then_some(Act::Error(-32601)),
+            |method, _| (method == "implementation").then_some(Reaction::Error(-32601)),
             [FINE, FINE, FINE, FINE, NOT_OFFERED, ASSUMED],
         ),
         (
             "objects to the place",
-            |method, _| (method == "implementation").then_some(Act::Error(0)),
+            |method, _| (method == "implementation").then_some(Reaction::Error(0)),
             [FINE, FINE, FINE, FINE, NONE_HERE, ASSUMED],
         ),
         (
             "fails inside",
-            |method, _| (method == "implementation").then_some(Act::Error(-32603)),
+            |method, _| (method == "implementation").then_some(Reaction::Error(-32603)),
             [FINE, FINE, FINE, FINE, "the server answered with error -32603", ASSUMED],
         ),
         (
             "knows nothing",
             |method, _| match method {
                 "initialize" | "documentSymbol" => None,
-                "hover" => Some(Act::Result(json!({ "contents": [{ "value": " " }] }))),
-                _ => Some(Act::Result(json!([]))),
+                "hover" => Some(Reaction::Result(json!({ "contents": [{ "value": " " }] }))),
+                _ => Some(Reaction::Result(json!([]))),
             },
             [FINE, EMPTY, EMPTY, EMPTY, EMPTY, ASSUMED],
         ),
@@ -190,36 +199,39 @@ async fn each_feature_gets_its_own_verdict() {
             "pushes diagnostics",
             |method, _| {
                 let pushed = json!({ "method": "textDocument/publishDiagnostics" });
-                Some(Act::After(pushed, healthy(method)))
+                Some(Reaction::After(pushed, healthy(method)))
             },
             [FINE; 6],
         ),
         (
             "answers with the wrong types",
-            |_, _| Some(Act::Result(json!(7))),
+            |_, _| Some(Reaction::Result(json!(7))),
             [NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NOT_OFFERED, NO_SYMBOLS],
         ),
     ];
-    for &(name, script, expected) in cases {
-        let answers = run(script).await.unwrap().answers;
-        let said = Vec::from_iter(answers.iter().map(|it| it.reason.as_deref().unwrap_or(FINE)));
+    for &(name, fake, expected) in cases {
+        let results = run(fake).await.unwrap().results;
+        let said = Vec::from_iter(results.iter().map(|it| it.reason.as_deref().unwrap_or(FINE)));
         assert_eq!(said, expected, "{name}");
-        for (answer, said) in answers.iter().zip(said) {
+        for (result, said) in results.iter().zip(said) {
             let is_available = [FINE, ASSUMED, NONE_HERE].contains(&said);
-            assert_eq!(answer.status == Status::Available, is_available, "{name}");
+            assert_eq!(result.status == LspStatus::Available, is_available, "{name}");
         }
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_server_that_never_starts_is_asked_nothing() {
-    let cases: [(Script, Miss); 3] = [
-        (|_, _| Some(Act::Silence), Miss::Late),
-        (|_, _| Some(Act::Exit), Miss::Broken(Broken::Closed)),
-        (|_, _| Some(Act::Error(-32603)), Miss::Refused { code: -32603, message: String::new() }),
+    let cases: [(FakeServer, RequestFailure); 3] = [
+        (|_, _| Some(Reaction::Silence), RequestFailure::Late),
+        (|_, _| Some(Reaction::Exit), RequestFailure::Broken(ConnectionFailure::Closed)),
+        (
+            |_, _| Some(Reaction::Error(-32603)),
+            RequestFailure::Refused { code: -32603, message: String::new() },
+        ),
     ];
-    for (script, expected) in cases {
-        assert_eq!(run(script).await.err(), Some(expected));
+    for (fake, expected) in cases {
+        assert_eq!(run(fake).await.err(), Some(expected));
     }
 }
 
@@ -244,5 +256,5 @@ async fn answers_the_servers_requests_and_grants_none() {
 
 #[test]
 fn a_project_cannot_set_an_endless_timeout() {
-    assert_eq!(Patience::new(u64::MAX).each, LONGEST_TIMEOUT);
+    assert_eq!(TimeLimits::new(u64::MAX).per_feature, LONGEST_TIMEOUT);
 }

@@ -10,7 +10,7 @@ const CHUNK: usize = 64 * 1024;
 
 /// Why nothing more can be asked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Broken {
+pub(super) enum ConnectionFailure {
     #[error("the server stopped")]
     Closed,
     #[error("the server sent something that is not the Language Server Protocol")]
@@ -19,13 +19,13 @@ pub(super) enum Broken {
     TooLarge,
 }
 
-pub(super) struct Wire {
+pub(super) struct Connection {
     pipes: Pipes,
     unsent: Vec<u8>,
     unread: Vec<u8>,
 }
 
-impl Wire {
+impl Connection {
     pub(super) fn new(pipes: Pipes) -> Self {
         Self { pipes, unsent: Vec::new(), unread: Vec::new() }
     }
@@ -37,7 +37,7 @@ impl Wire {
     }
 
     /// Loses nothing if it is dropped halfway.
-    pub(super) async fn receive(&mut self) -> Result<Value, Broken> {
+    pub(super) async fn receive(&mut self) -> Result<Value, ConnectionFailure> {
         loop {
             if let Some((message, length)) = first_message(&self.unread)? {
                 self.unread.drain(..length);
@@ -52,7 +52,7 @@ impl Wire {
                     self.unsent.drain(..gone);
                 }
                 read = self.pipes.output.read_buf(&mut self.unread) => {
-                    read.ok().filter(|&bytes| bytes > 0).ok_or(Broken::Closed)?;
+                    read.ok().filter(|&bytes| bytes > 0).ok_or(ConnectionFailure::Closed)?;
                 }
             }
         }
@@ -60,7 +60,7 @@ impl Wire {
 }
 
 /// The message and how many bytes it took, or `None` if it is not whole yet.
-fn first_message(bytes: &[u8]) -> Result<Option<(Value, usize)>, Broken> {
+fn first_message(bytes: &[u8]) -> Result<Option<(Value, usize)>, ConnectionFailure> {
     let (mut start, mut length) = (0, None);
     for line in bytes[..bytes.len().min(LARGEST_HEADER)].split_inclusive(|&byte| byte == b'\n') {
         let Some(text) = line.strip_suffix(b"\n") else { break };
@@ -72,18 +72,18 @@ fn first_message(bytes: &[u8]) -> Result<Option<(Value, usize)>, Broken> {
             }
             Some(_) => {}
             None if text.trim().is_empty() => {
-                let length = length.ok_or(Broken::Garbled)?;
+                let length = length.ok_or(ConnectionFailure::Garbled)?;
                 if length > LARGEST_MESSAGE {
-                    return Err(Broken::TooLarge);
+                    return Err(ConnectionFailure::TooLarge);
                 }
                 let Some(body) = bytes.get(start..start + length) else { return Ok(None) };
                 let message = serde_json::from_slice(body).ok().filter(Value::is_object);
-                return Ok(Some((message.ok_or(Broken::Garbled)?, start + length)));
+                return Ok(Some((message.ok_or(ConnectionFailure::Garbled)?, start + length)));
             }
-            None => return Err(Broken::Garbled),
+            None => return Err(ConnectionFailure::Garbled),
         }
     }
-    if bytes.len() < LARGEST_HEADER { Ok(None) } else { Err(Broken::Garbled) }
+    if bytes.len() < LARGEST_HEADER { Ok(None) } else { Err(ConnectionFailure::Garbled) }
 }
 
 #[cfg(test)]
@@ -99,17 +99,17 @@ mod tests {
         let cases = [
             ("Content-Length: 2\r\n\r\n{}Content-", Ok(Some(23))),
             ("content-length:2\nContent-Type: a/b\n\n{}", Ok(Some(38))),
-            ("Content-Length: 10\r\n\r\n{\"ü\":\"é\"}", Err(Broken::Garbled)),
+            ("Content-Length: 10\r\n\r\n{\"ü\":\"é\"}", Err(ConnectionFailure::Garbled)),
             ("Content-Length: 11\r\n\r\n{\"ü\":\"é\"}", Ok(Some(33))),
             ("Content-Length: 9\r\n\r\n{}", Ok(None)),
             ("Content-Le", Ok(None)),
-            ("Welcome to the shell\n", Err(Broken::Garbled)),
-            ("Content-Type: a/b\r\n\r\n{}", Err(Broken::Garbled)),
-            ("Content-Length: -1\r\n\r\n", Err(Broken::Garbled)),
-            ("Content-Length: 2\r\n\r\n[]", Err(Broken::Garbled)),
-            ("Content-Length: 4000000000\r\n\r\n", Err(Broken::TooLarge)),
-            (&deep, Err(Broken::Garbled)),
-            (&endless, Err(Broken::Garbled)),
+            ("Welcome to the shell\n", Err(ConnectionFailure::Garbled)),
+            ("Content-Type: a/b\r\n\r\n{}", Err(ConnectionFailure::Garbled)),
+            ("Content-Length: -1\r\n\r\n", Err(ConnectionFailure::Garbled)),
+            ("Content-Length: 2\r\n\r\n[]", Err(ConnectionFailure::Garbled)),
+            ("Content-Length: 4000000000\r\n\r\n", Err(ConnectionFailure::TooLarge)),
+            (&deep, Err(ConnectionFailure::Garbled)),
+            (&endless, Err(ConnectionFailure::Garbled)),
         ];
         for (text, expected) in cases {
             let taken = first_message(text.as_bytes()).map(|whole| whole.map(|(_, length)| length));

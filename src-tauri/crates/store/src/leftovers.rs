@@ -1,4 +1,4 @@
-//! Temporary files, and the removal of those that a killed Remit left behind.
+//! Telling the temporary files and folders that a killed Remit left behind from those in use.
 //!
 //! A writer holds a lock on its temporary file, and the system releases the lock however the writer
 //! ends. So a file with one of Remit's names and no lock is a leftover. While it writes, the writer
@@ -10,74 +10,31 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 
-use super::private::{FOLDER_PREFIXES, LOCK_FILE};
-use super::read_bytes;
+use crate::read::read_bytes;
 
-const FILE_PREFIX: &str = ".remit-saving-";
+pub(super) const DRAFT_PREFIX: &str = "remit-draft-";
+pub(super) const SAMPLE_PREFIX: &str = "remit-sample-";
+pub(super) const QUERY_PREFIX: &str = "remit-query-";
+pub(super) const SERVER_PREFIX: &str = "remit-lsp-";
+const FOLDER_PREFIXES: [&str; 4] = [DRAFT_PREFIX, SAMPLE_PREFIX, QUERY_PREFIX, SERVER_PREFIX];
+/// In a temporary folder, and locked for as long as that is in use.
+pub(super) const LOCK_FILE: &str = ".remit-lock";
+pub(super) const FILE_PREFIX: &str = ".remit-saving-";
 const NOTE_PREFIX: &str = "remit-saving-";
 const RANDOM_CHARACTERS: usize = 6;
 const LARGEST_NOTE: usize = 32 * 1024;
 /// Where a disk has no locks, only its age shows that nobody is writing a file.
 const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// A file's next content, beside it. Dropping it removes it, unless it was renamed.
-pub(super) struct TemporaryFile {
-    path: Option<TempPath>,
-    /// Holds the lock.
-    file: Option<File>,
-    _note: Option<NamedTempFile>,
-}
-
-impl TemporaryFile {
-    /// `mode` is for Unix, where the umask narrows it. `permissions` then replace it, before any
-    /// content is written.
-    pub(super) fn write(
-        folder: &Path,
-        mode: u32,
-        permissions: Option<fs::Permissions>,
-        bytes: &[u8],
-    ) -> io::Result<Self> {
-        remove_leftovers_in(folder);
-        // A save matters more than its note.
-        let note = write_note(folder).ok();
-        let mut file = locked_file(folder, FILE_PREFIX, mode)?;
-        if let Some(permissions) = permissions {
-            file.as_file().set_permissions(permissions)?;
-        }
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        let (file, path) = file.into_parts();
-        Ok(Self { path: Some(path), file: Some(file), _note: note })
-    }
-
-    /// Also releases the lock, so the rename must follow at once.
-    pub(super) fn close(&mut self) {
-        self.file = None;
-    }
-
-    /// The file is kept for another try if this one fails.
-    pub(super) fn rename(&mut self, target: &Path, overwrite: bool) -> io::Result<()> {
-        let path = self.path.take().ok_or(io::ErrorKind::NotFound)?;
-        let renamed = if overwrite { path.persist(target) } else { path.persist_noclobber(target) };
-        if let Err(failed) = renamed {
-            self.path = Some(failed.path);
-            return Err(failed.error);
-        }
-        // On Windows the lock would keep readers out.
-        self.close();
-        Ok(())
-    }
-}
-
-fn write_note(folder: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn write_note(folder: &Path) -> io::Result<NamedTempFile> {
     let mut note = locked_file(&std::env::temp_dir(), NOTE_PREFIX, 0o600)?;
     note.write_all(std::path::absolute(folder)?.to_string_lossy().as_bytes())?;
     Ok(note)
 }
 
-fn locked_file(folder: &Path, prefix: &str, mode: u32) -> io::Result<NamedTempFile> {
+pub(super) fn locked_file(folder: &Path, prefix: &str, mode: u32) -> io::Result<NamedTempFile> {
     loop {
         let file = builder(prefix, mode).tempfile_in(folder)?;
         if lock(file.as_file(), file.path()) {
@@ -97,7 +54,8 @@ pub(super) fn builder(prefix: &str, mode: u32) -> tempfile::Builder<'_, 'static>
 
 /// Locks a file that was just made. False if another window removed it in the instant before.
 pub(super) fn lock(file: &File, path: &Path) -> bool {
-    file.lock().is_err() || !matches!(path.try_exists(), Ok(false))
+    let disk_has_no_locks = file.lock().is_err();
+    disk_has_no_locks || path.try_exists().unwrap_or(true)
 }
 
 /// Removes what any killed Remit was writing or had handed to another program. For the app's start.
@@ -108,6 +66,7 @@ pub fn remove_leftovers() {
     }
 }
 
+/// Removes the leftovers in `temp_dir`, and those in the folders that its notes name.
 pub fn remove_noted_leftovers(temp_dir: &Path) {
     for note in named_like(temp_dir, &[NOTE_PREFIX]).into_iter().filter(|it| is_own(it)) {
         let Some(_lock) = claim(&note) else { continue };

@@ -1,15 +1,15 @@
-//! Asking an initialized server for each feature, and judging its answers.
+//! Asking an initialized server for each feature, and deciding from its response whether it works.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::client::{Client, Miss};
-use super::places::places;
-use super::{Answer, Feature, Status};
+use super::client::{Client, RequestFailure};
+use super::positions::positions;
+use super::{Feature, FeatureResult, LspStatus};
 
-/// How long an empty answer may only mean that the server has not begun to load.
+/// How long an empty result may only mean that the server has not begun to load.
 const SETTLING: Duration = Duration::from_secs(2);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
 /// A first request of its kind can fill a cache, so it may take this many timeouts.
@@ -46,46 +46,48 @@ fn is_empty(result: &Value) -> bool {
     }
 }
 
-pub(super) struct Session {
+pub(super) struct FeatureChecker {
     pub client: Client,
-    offers: Value,
+    capabilities: Value,
     file: String,
-    places: Vec<Value>,
+    positions: Vec<Value>,
     /// When the time for warming up is over.
     warm_by: Instant,
-    pub has_faltered: bool,
+    pub had_failures: bool,
 }
 
-impl Session {
-    pub(super) fn new(client: Client, offers: Value, file: String, warm_by: Instant) -> Self {
-        Self { client, offers, file, places: Vec::new(), warm_by, has_faltered: false }
+impl FeatureChecker {
+    pub(super) fn new(client: Client, capabilities: Value, file: String, warm_by: Instant) -> Self {
+        Self { client, capabilities, file, positions: Vec::new(), warm_by, had_failures: false }
     }
 
     /// Symbols come from the file alone. A hover shows that the project is loaded. Returns
-    /// whether the server is blind.
+    /// true if the server responded, but knew none of the file's names.
     pub(super) async fn warm_up(&mut self, text: &str) -> bool {
         let deadline = self.warm_by;
         let symbols = self.ask(Feature::DocumentSymbol, SETTLING, deadline).await;
-        self.places = places(&symbols.unwrap_or_default(), text);
+        self.positions = positions(&symbols.unwrap_or_default(), text);
         let hover = self.ask(Feature::Hover, SETTLING, deadline).await;
         while self.client.is_loading && self.client.broken.is_none() && Instant::now() < deadline {
             self.client.listen(Instant::now() + RETRY_PAUSE).await;
         }
         match hover {
-            Ok(result) => result.is_null() && !self.places.is_empty(),
-            Err(Miss::Refused { code, .. }) => code != METHOD_NOT_FOUND,
+            Ok(result) => result.is_null() && !self.positions.is_empty(),
+            Err(RequestFailure::Refused { code, .. }) => code != METHOD_NOT_FOUND,
             Err(_) => false,
         }
     }
 
-    pub(super) async fn answer(
+    /// Times one request against `limit`. A slow first response is asked for again, since it may
+    /// have filled a cache. Diagnostics cannot always be asked for, so they follow documentSymbol.
+    pub(super) async fn check(
         &mut self,
         feature: Feature,
         limit: Duration,
-        earlier: &[Answer],
-    ) -> Answer {
+        earlier: &[FeatureResult],
+    ) -> FeatureResult {
         let worked =
-            |it| earlier.iter().any(|was| was.feature == it && was.status == Status::Available);
+            |it| earlier.iter().any(|was| was.feature == it && was.status == LspStatus::Available);
         let mut started = Instant::now();
         let allowance = self.warm_by.min(started + FIRST_TIME_ALLOWANCE * limit);
         let mut outcome = self.ask(feature, Duration::ZERO, allowance.max(started + limit)).await;
@@ -94,44 +96,50 @@ impl Session {
             outcome = self.ask(feature, Duration::ZERO, started + limit).await;
         }
         let mut ms = u32::try_from(started.elapsed().as_millis()).ok();
-        let verdict = match outcome {
+        // A remark on a feature that works, or the reason that it does not.
+        let availability = match outcome {
             _ if feature == Feature::Diagnostics => {
                 ms = ms.filter(|_| outcome.is_ok());
                 let were_seen = outcome.is_ok() || self.client.has_sent_diagnostics;
-                match worked(Feature::DocumentSymbol) {
-                    true => Ok((!were_seen).then_some("assumed from documentSymbol")),
-                    false => Err("documentSymbol is unavailable".to_owned()),
+                if worked(Feature::DocumentSymbol) {
+                    Ok((!were_seen).then_some("assumed from documentSymbol"))
+                } else {
+                    Err("documentSymbol is unavailable".to_owned())
                 }
             }
             Ok(result) if !result.is_null() => Ok(None),
-            Err(Miss::Refused { code: METHOD_NOT_FOUND, .. }) => {
-                return Answer::unavailable(feature, NOT_OFFERED);
+            Err(RequestFailure::Refused { code: METHOD_NOT_FOUND, .. }) => {
+                return FeatureResult::unavailable(feature, NOT_OFFERED);
             }
-            Err(Miss::Broken(broken)) => return Answer::unavailable(feature, &broken.to_string()),
-            Ok(_) if self.places.is_empty() => Err("the file declares nothing to ask about".into()),
+            Err(RequestFailure::Broken(broken)) => {
+                return FeatureResult::unavailable(feature, &broken.to_string());
+            }
+            Ok(_) if self.positions.is_empty() => {
+                Err("the file declares nothing to ask about".into())
+            }
             Ok(_) if feature == Feature::GoToImplementation && worked(Feature::GoToDefinition) => {
                 Ok(Some("the server answered, but nothing in the file has an implementation"))
             }
             Ok(_) => Err(EMPTY.to_owned()),
-            Err(miss) => {
-                self.has_faltered = true;
-                Err(match miss {
-                    Miss::Refused { code, message } if !TRY_AGAIN.contains(&code) => {
+            Err(failure) => {
+                self.had_failures = true;
+                Err(match failure {
+                    RequestFailure::Refused { code, message } if !TRY_AGAIN.contains(&code) => {
                         self.client.complaint.get_or_insert(message);
                         format!("the server answered with error {code}")
                     }
-                    Miss::Late if !self.client.is_busy() => {
+                    RequestFailure::Late if !self.client.is_busy() => {
                         format!("no answer within {} ms", limit.as_millis())
                     }
                     _ => "the server was still indexing".to_owned(),
                 })
             }
         };
-        let (status, reason) = match verdict {
-            Ok(remark) => (Status::Available, remark.map(str::to_owned)),
-            Err(reason) => (Status::Unavailable, Some(reason)),
+        let (status, reason) = match availability {
+            Ok(remark) => (LspStatus::Available, remark.map(str::to_owned)),
+            Err(reason) => (LspStatus::Unavailable, Some(reason)),
         };
-        Answer { feature, status, reason, ms }
+        FeatureResult { feature, status, reason, ms }
     }
 
     /// The first result that says something, or null. Asks again while the server is loading.
@@ -140,18 +148,18 @@ impl Session {
         feature: Feature,
         settling: Duration,
         deadline: Instant,
-    ) -> Result<Value, Miss> {
-        let offer = &self.offers[format!("{}Provider", method(feature))];
+    ) -> Result<Value, RequestFailure> {
+        let offer = &self.capabilities[format!("{}Provider", method(feature))];
         if offer.is_null() || *offer == false {
-            return Err(Miss::Refused { code: METHOD_NOT_FOUND, message: String::new() });
+            return Err(RequestFailure::Refused { code: METHOD_NOT_FOUND, message: String::new() });
         }
         let settled = Instant::now() + settling;
         loop {
             let outcome = self.ask_everywhere(feature, deadline).await;
             let may_improve = match &outcome {
                 Ok(result) if !result.is_null() => false,
-                Err(Miss::Refused { code, .. }) if TRY_AGAIN.contains(code) => true,
-                Err(Miss::Late | Miss::Broken(_)) => false,
+                Err(RequestFailure::Refused { code, .. }) if TRY_AGAIN.contains(code) => true,
+                Err(RequestFailure::Late | RequestFailure::Broken(_)) => false,
                 // Most files have no implementation to find.
                 _ if feature == Feature::GoToImplementation => false,
                 _ => self.client.is_busy() || Instant::now() < settled,
@@ -161,22 +169,27 @@ impl Session {
             }
             self.client.listen(deadline.min(Instant::now() + RETRY_PAUSE)).await;
             if Instant::now() >= deadline {
-                return Err(outcome.err().unwrap_or(Miss::Late));
+                return Err(outcome.err().unwrap_or(RequestFailure::Late));
             }
         }
     }
 
-    async fn ask_everywhere(&mut self, feature: Feature, deadline: Instant) -> Result<Value, Miss> {
-        let places = match feature {
+    /// Tries each position in turn.
+    async fn ask_everywhere(
+        &mut self,
+        feature: Feature,
+        deadline: Instant,
+    ) -> Result<Value, RequestFailure> {
+        let positions = match feature {
             Feature::DocumentSymbol | Feature::Diagnostics => &[Value::Null][..],
-            _ => &self.places,
+            _ => &self.positions,
         };
         let method = format!("textDocument/{}", method(feature));
         let mut outcome = None;
-        for place in places {
+        for position in positions {
             let mut params = json!({ "textDocument": { "uri": self.file } });
-            if !place.is_null() {
-                params["position"] = place.clone();
+            if !position.is_null() {
+                params["position"] = position.clone();
             }
             if feature == Feature::FindReferences {
                 params["context"] = json!({ "includeDeclaration": true });
@@ -184,17 +197,17 @@ impl Session {
             match self.client.request(&method, params, deadline).await {
                 Ok(result) if !is_empty(&result) => return Ok(result),
                 Ok(_) => outcome = Some(Ok(Value::Null)),
-                // gopls objects to the place, as in "main is a function, not a method".
-                Err(Miss::Refused { code, .. })
+                // gopls objects to the position, as in "main is a function, not a method".
+                Err(RequestFailure::Refused { code, .. })
                     if feature == Feature::GoToImplementation
                         && !PROTOCOL_ERRORS.contains(&code) =>
                 {
                     outcome = Some(Ok(Value::Null));
                 }
-                Err(Miss::Refused { code, message }) if !TRY_AGAIN.contains(&code) => {
-                    outcome.get_or_insert(Err(Miss::Refused { code, message }));
+                Err(RequestFailure::Refused { code, message }) if !TRY_AGAIN.contains(&code) => {
+                    outcome.get_or_insert(Err(RequestFailure::Refused { code, message }));
                 }
-                Err(miss) => return Err(miss),
+                Err(failure) => return Err(failure),
             }
         }
         outcome.unwrap_or(Ok(Value::Null))

@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use remit_process::{Machine, is_inside};
 use remit_store::Files;
 
-use super::Plan;
 use super::languages::Language;
 use super::servers::{Companion, Server};
+use super::{Plan, agent};
+use crate::inventory::DeclaredServer;
 
 const EVERY_SERVER: &str = "It inherits no credentials, and its downloads are switched off.";
 const IN_PLACE: &str = "It reads the project. Its caches go to a temporary folder.";
 const ON_A_COPY: &str = "It is shown a copy of one file in a temporary folder, not the project.";
 const GO_SHIM: &str = "your go may be a version manager's, which lets a project pick the program";
 
-pub(super) struct Choice {
+pub(super) struct InstalledServer {
     pub server: &'static Server,
     pub file: PathBuf,
+    /// What [`Server::needs`] asks for: `tsserver.js`, or the folder of `go`.
     pub companion: Option<PathBuf>,
     pub copy_because: Option<&'static str>,
 }
@@ -26,19 +28,24 @@ pub(super) async fn choose(
     machine: &Machine,
     project: &Path,
     language: &Language,
-    declared: Option<&str>,
-) -> Option<Choice> {
+    declared: Option<&DeclaredServer>,
+) -> Option<InstalledServer> {
+    let declared = declared.filter(|it| it.enabled).map(agent::command);
     let mut installed = Vec::new();
     for server in language.servers {
         installed.extend(locate(machine, project, server).await);
     }
-    installed.into_iter().min_by_key(|Choice { server, companion, .. }| {
+    installed.into_iter().min_by_key(|InstalledServer { server, companion, .. }| {
         let may_fail = server.needs == Companion::Tsserver && companion.is_none();
         (may_fail, declared != Some(server.name))
     })
 }
 
-async fn locate(machine: &Machine, project: &Path, server: &'static Server) -> Option<Choice> {
+async fn locate(
+    machine: &Machine,
+    project: &Path,
+    server: &'static Server,
+) -> Option<InstalledServer> {
     let file = machine.find(server.name, project).await?;
     let (mut companion, mut copy_because) = (None, server.copy_because);
     match server.needs {
@@ -48,7 +55,9 @@ async fn locate(machine: &Machine, project: &Path, server: &'static Server) -> O
             let manifest = Files::project(manifest.parent()?).text(&manifest)?;
             let manifest: serde_json::Value = serde_json::from_str(&manifest).ok()?;
             let major = manifest["version"].as_str()?.split('.').next()?.parse::<u32>().ok()?;
-            (major >= 7).then_some(())?;
+            if major < 7 {
+                return None;
+            }
         }
         Companion::Tsserver => {
             let beside = [Some(file.clone()), machine.find("tsserver", project).await];
@@ -60,7 +69,7 @@ async fn locate(machine: &Machine, project: &Path, server: &'static Server) -> O
             copy_because = companion.is_none().then_some(GO_SHIM);
         }
     }
-    Some(Choice { server, file, companion, copy_because })
+    Some(InstalledServer { server, file, companion, copy_because })
 }
 
 /// A file of the `typescript` package that Node would find from `program`.
@@ -71,25 +80,25 @@ fn in_typescript(program: &Path, file: &str, project: &Path) -> Option<PathBuf> 
     dunce::canonicalize(package.join(file)).ok().filter(|file| !is_inside(file, project))
 }
 
-/// The folder of `go`, if that is Go's own program and no stand-in.
+/// The folder of `go`, if that is Go's own program and not a version manager's shim.
 fn toolchain_folder(go: &Path) -> Option<PathBuf> {
     let folder = dunce::canonicalize(go).ok()?.parent()?.to_owned();
     folder.parent()?.join("pkg/tool").is_dir().then_some(folder)
 }
 
-pub(super) fn describe(language: &Language, choice: Option<&Choice>) -> Plan {
+pub(super) fn describe(language: &Language, installed: Option<&InstalledServer>) -> Plan {
     let stack = language.stack;
-    let Some(Choice { server, file, copy_because, .. }) = choice else {
+    let Some(InstalledServer { server, file, copy_because, .. }) = installed else {
         let (argv, safeguards) = Default::default();
         return Plan { stack, server: None, argv, safeguards, install: Some(language.install) };
     };
     let args = server.args.iter().map(|&arg| arg.to_owned());
-    let place = if copy_because.is_some() { ON_A_COPY } else { IN_PLACE };
+    let shown = if copy_because.is_some() { ON_A_COPY } else { IN_PLACE };
     Plan {
         stack,
         server: Some(server.name),
         argv: [file.display().to_string()].into_iter().chain(args).collect(),
-        safeguards: [&[place], server.safeguards, &[EVERY_SERVER]].concat(),
+        safeguards: [&[shown], server.safeguards, &[EVERY_SERVER]].concat(),
         install: None,
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::sample::declarations;
+use super::source_file::declarations;
 
 const MOST_NAMES: usize = 4;
 
@@ -10,8 +10,8 @@ const MOST_NAMES: usize = 4;
 const KINDS: [u64; 6] = [11, 5, 23, 10, 6, 12];
 
 /// Positions of the best symbols' names, then of later uses of them, since some servers resolve
-/// only those. `symbols` is the answer to documentSymbol, in either of its shapes, or null.
-pub(super) fn places(symbols: &Value, text: &str) -> Vec<Value> {
+/// only those. `symbols` is the result of documentSymbol, in either of its shapes, or null.
+pub(super) fn positions(symbols: &Value, text: &str) -> Vec<Value> {
     let lines = Lines::of(text);
     let mut all = Vec::from_iter(symbols.as_array().into_iter().flatten());
     let mut next = 0;
@@ -107,7 +107,7 @@ mod tests {
             (Value::Null, vec![at(1, 4)]),
         ];
         for (symbols, expected) in cases {
-            assert_eq!(places(&symbols, text), expected, "{symbols}");
+            assert_eq!(positions(&symbols, text), expected, "{symbols}");
         }
     }
 }
