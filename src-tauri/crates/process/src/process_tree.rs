@@ -8,45 +8,49 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 /// Gently first: az can corrupt its token cache if it is killed while writing it.
 const GRACE: Duration = Duration::from_secs(2);
 #[cfg(any(unix, test))]
-pub const WATCHDOG: &str =
-    r#"read _; kill -s TERM -- "-$1" && { command -p sleep "$2"; kill -s KILL -- "-$1"; }"#;
+pub const WATCHDOG: &str = r#"read group || exit; read _; kill -s TERM -- "-$group" && { command -p sleep "$1"; kill -s KILL -- "-$group"; }"#;
 
 pub(super) struct ProcessTree {
     pub child: Box<dyn ChildWrapper>,
     /// Kept apart because the child forgets its id on exit, while its group may live on.
     #[cfg(unix)]
     group: rustix::process::Pid,
+    /// With its input, which must stay open.
     #[cfg(unix)]
-    watchdog: Option<Box<dyn ChildWrapper>>,
+    watchdog: Option<(Box<dyn ChildWrapper>, io::PipeWriter)>,
 }
 
 #[cfg(unix)]
 impl ProcessTree {
+    /// The watchdog starts first, since on a busy computer a start can take long enough for Remit
+    /// to be killed meanwhile. The child is unwatched only until its id is written.
     pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
+        let mut watchdog = Self::watch().inspect_err(|error| tracing::warn!(%error, "no watchdog"));
         let child = command.spawn()?;
         let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed()));
         let group = group.ok_or_else(|| io::Error::other("it has no process id"))?;
-        let watchdog =
-            Self::watch(group).inspect_err(|error| tracing::warn!(%error, "no watchdog"));
+        if let Ok((_, input)) = &mut watchdog {
+            let _ = io::Write::write_all(input, format!("{}\n", group.as_raw_pid()).as_bytes());
+        }
         Ok(Self { child, group, watchdog: watchdog.ok() })
     }
 
-    /// A shell that ends the group when its input closes, which it does however Remit dies.
-    /// Linux's parent-death signal would miss grandchildren, and macOS has none.
-    fn watch(group: rustix::process::Pid) -> io::Result<Box<dyn ChildWrapper>> {
+    /// A shell that reads a group's id, and ends the group when its input closes, which it does
+    /// however Remit dies. Linux's parent-death signal would miss grandchildren, and macOS has none.
+    fn watch() -> io::Result<(Box<dyn ChildWrapper>, io::PipeWriter)> {
         use std::process::Stdio;
 
+        let (reader, writer) = io::pipe()?;
         let mut wrapped = super::command::new("/bin/sh".as_ref());
         let command = wrapped.command_mut();
-        command.args(["-c", WATCHDOG, "remit-watchdog"]).env_clear();
-        command.arg(group.as_raw_pid().to_string()).arg(GRACE.as_secs().to_string());
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        wrapped.spawn()
+        command.args(["-c", WATCHDOG, "remit-watchdog", &GRACE.as_secs().to_string()]).env_clear();
+        command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok((wrapped.spawn()?, writer))
     }
 
     pub(super) async fn end(&mut self) {
         self.end_group().await;
-        if let Some(mut watchdog) = self.watchdog.take() {
+        if let Some((mut watchdog, _input)) = self.watchdog.take() {
             let _ = watchdog.start_kill();
             let _ = watchdog.inner_mut().wait().await;
         }

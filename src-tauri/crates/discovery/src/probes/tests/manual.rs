@@ -169,7 +169,7 @@ fn other_programs() -> Vec<String> {
         "On Linux and macOS, this waits beside each CLI, language server and login shell. It ends \
          that program's process group if Remit is killed."
             .to_owned(),
-        format!("```text\n/bin/sh -c '{}' remit-watchdog {{group}} {{seconds}}\n```", listed::WATCHDOG),
+        format!("```text\n/bin/sh -c '{}' remit-watchdog {{seconds}}\n```", listed::WATCHDOG),
         "## Openers".to_owned(),
         "These run only when you ask, on a file that Remit wrote. They start your own program, which \
          Remit does not end."
