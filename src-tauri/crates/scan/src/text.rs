@@ -24,8 +24,3 @@ pub(super) fn strings(value: &Value) -> Vec<&str> {
         other => other.as_str().into_iter().collect(),
     }
 }
-
-/// An object's entries. Anything else has none.
-pub(super) fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-}

@@ -1,10 +1,12 @@
 //! Each stack's usual commands, for what the project itself does not say.
 
+use remit_tasks::quoted;
+
 use super::Purpose::{Build, DevServer, EndToEnd, FormatCheck, Lint, Test, Typecheck};
-use super::effect::Judge;
+use super::command::in_folder;
+use super::effect::Assessor;
 use super::manifests::python_prefix;
-use super::runners::quoted;
-use super::{Command, Effect, Origin, Purpose, in_folder};
+use super::{Command, Effect, Origin, Purpose};
 use crate::names::Marker;
 use crate::paths;
 use crate::paths::{below, folder_of, name_of};
@@ -13,13 +15,16 @@ use crate::stack::{DEEPEST_PROJECT, Stack};
 
 const MOST_FOLDERS: usize = 8;
 
+const END_TO_END: [(&str, &str); 3] =
+    [("playwright", "playwright test"), ("cypress", "cypress run"), ("webdriverio", "wdio")];
+
 type Defaults = Vec<(Purpose, String)>;
 
-pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<Command> {
-    let repository = judge.repository;
+pub(super) fn gather(assessor: &Assessor, stacks: &[Stack], found: &[Command]) -> Vec<Command> {
+    let repository = assessor.repository;
     let new = |text: &str, purpose, manifest: &str| {
         let evidence = repository.files.evidence(manifest, None);
-        Command::new(text, purpose, judge.command(text), Origin::Default, Some(evidence))
+        Command::new(text, purpose, assessor.command(text), Origin::Default, Some(evidence))
     };
     let mut all = Vec::new();
     for stack in stacks {
@@ -33,9 +38,7 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<
             }
         }
     }
-    for (framework, text) in
-        [("playwright", "playwright test"), ("cypress", "cypress run"), ("webdriverio", "wdio")]
-    {
+    for (framework, text) in END_TO_END {
         for path in repository.tree.own(Marker::EndToEnd(framework)).take(MOST_FOLDERS) {
             let text = format!("{} {text}", node_prefix(repository, ""));
             all.push(new(&in_folder(folder_of(path), &text), EndToEnd, path));
@@ -46,10 +49,10 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack], found: &[Command]) -> Vec<
 
 /// The bare tool needs the same credentials or services as the project's own way of running it.
 fn takes_the_place_of(found: &Command, default: &Command) -> bool {
-    let is_same_job = default.covers.iter().all(|tool| found.covers.contains(tool));
+    let is_same_job = default.tools.iter().all(|tool| found.tools.contains(tool));
     let is_whole = !found.is_narrow && is_same_job;
     match found.effect {
-        _ if default.covers.is_empty() => found.purpose == default.purpose,
+        _ if default.tools.is_empty() => found.purpose == default.purpose,
         Effect::Check => is_whole && (found.purpose == default.purpose || found.purpose == Lint),
         Effect::NeedsCredentials => is_whole && found.purpose == default.purpose,
         _ => false,
@@ -87,25 +90,19 @@ fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults 
         "ruby" => {
             let is_rails = has(&["bin/rails"]);
             let has_minitest = has(&["test"]) && has(&["Rakefile"]);
+            let minitest = if is_rails { "bin/rails test" } else { "bundle exec rake test" };
             list(&[
                 (has(&[".rubocop.yml"]), Lint, "bundle exec rubocop"),
                 (has(&[".standard.yml"]), Lint, "bundle exec standardrb"),
                 (has(&[".rspec", "spec"]), Test, "bundle exec rspec"),
-                (
-                    has_minitest,
-                    Test,
-                    if is_rails { "bin/rails test" } else { "bundle exec rake test" },
-                ),
+                (has_minitest, Test, minitest),
                 (is_rails, DevServer, "bin/rails server"),
             ])
         }
         "dotnet" => {
             // dotnet refuses to choose among several.
-            let beside = repository
-                .files
-                .list(folder)
-                .into_iter()
-                .filter_map(|it| Some(it.extension()?.to_str()?.to_owned()));
+            let files = repository.files.list(folder);
+            let beside = files.iter().filter_map(|it| it.extension()?.to_str());
             let is_alone =
                 beside.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1;
             let named =
@@ -125,14 +122,12 @@ fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults 
                 .iter()
                 .any(|it| repository.mentions(&below(folder, it), "spotless"));
             let start = if has(&["gradlew"]) { "./gradlew " } else { "gradle " };
-            with_prefix(
-                start,
-                &[
-                    (has_spotless, FormatCheck, "spotlessCheck"),
-                    (true, Test, "test"),
-                    (true, Build, "assemble"),
-                ],
-            )
+            let goals = [
+                (has_spotless, FormatCheck, "spotlessCheck"),
+                (true, Test, "test"),
+                (true, Build, "assemble"),
+            ];
+            with_prefix(start, &goals)
         }
         "terraform" => list(&[
             (true, FormatCheck, "terraform fmt -check -recursive"),
@@ -150,6 +145,7 @@ fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults 
     }
 }
 
+/// Each command comes with whether it applies to this project.
 fn with_prefix(prefix: &str, commands: &[(bool, Purpose, &str)]) -> Defaults {
     let applying = commands.iter().filter(|(applies, ..)| *applies);
     applying.map(|(_, purpose, text)| (*purpose, format!("{prefix}{text}"))).collect()
@@ -177,14 +173,11 @@ fn node(repository: &Repository, manifest: &str) -> Defaults {
         (uses("prettier"), FormatCheck, "prettier --check ."),
         (uses("eslint"), Lint, "eslint ."),
         (uses("@biomejs/biome"), Lint, "biome check ."),
-        (checks_types, Typecheck, "tsc --noEmit"),
+        // Without typescript, npx would fetch the unrelated package called tsc.
+        (checks_types && uses("typescript"), Typecheck, "tsc --noEmit"),
         (uses("vitest"), Test, "vitest run"),
         (uses("jest"), Test, "jest"),
     ];
-    // npx would otherwise fetch the unrelated package called tsc.
-    let commands = commands.map(|(applies, purpose, text)| {
-        (applies && (purpose != Typecheck || uses("typescript")), purpose, text)
-    });
     with_prefix(&format!("{} ", node_prefix(repository, folder)), &commands)
 }
 
@@ -214,29 +207,21 @@ fn python(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
                 || folder_of(path) == below(folder, "test"))
     };
     let has_tests = repository.tree.sources_of(stack.name).iter().any(is_test);
-    let names_files = texts.iter().any(|text| {
-        text.split("[tool.mypy]")
-            .nth(1)
-            .and_then(|it| it.split("\n[").next())
-            .is_some_and(|it| it.contains("\nfiles"))
+    let mypy_names_files = texts.iter().any(|text| {
+        let table = text.split("[tool.mypy]").nth(1).and_then(|it| it.split("\n[").next());
+        table.is_some_and(|it| it.contains("\nfiles"))
     });
-    let lint = if Judge::new(repository).command(&in_folder(folder, "ruff check .")).effect
-        == Effect::Check
-    {
-        "ruff check ."
-    } else {
-        "ruff check --no-fix ."
-    };
+    let mypy = if mypy_names_files { "mypy" } else { "mypy ." };
+    // The project's settings may make ruff fix what it finds.
+    let plain_ruff = Assessor::new(repository).command(&in_folder(folder, "ruff check ."));
+    let lint =
+        if plain_ruff.effect == Effect::Check { "ruff check ." } else { "ruff check --no-fix ." };
     let commands = [
         (has_ruff && !has_black, FormatCheck, "ruff format --check ."),
         (has_black, FormatCheck, "black --check ."),
         (has_ruff, Lint, lint),
         (!has_ruff && (uses("flake8") || has(&[".flake8"])), Lint, "flake8"),
-        (
-            uses("mypy") || has(&["mypy.ini", ".mypy.ini"]),
-            Typecheck,
-            if names_files { "mypy" } else { "mypy ." },
-        ),
+        (uses("mypy") || has(&["mypy.ini", ".mypy.ini"]), Typecheck, mypy),
         (uses("pyright") || has(&["pyrightconfig.json"]), Typecheck, "pyright"),
         (has_pytest || (has_tests && !is_django), Test, "pytest"),
         (is_django && !has_pytest, Test, "python manage.py test"),

@@ -1,7 +1,7 @@
 //! Which files instruct an agent, in the order of their weight.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Origin;
 use super::prose::{self, Prose};
@@ -13,6 +13,8 @@ use crate::repository::Repository;
 const MOST_HOPS: usize = 4;
 const MOST_FILES: usize = 200;
 const MOST_NESTED: usize = 30;
+const OUTSIDE: &str = "It imports a file outside the project, which was not read.";
+const TOO_MANY_HOPS: &str = "Its imports are past the limit of 4 hops, so they do not load.";
 
 pub(super) struct Document {
     pub path: String,
@@ -20,16 +22,17 @@ pub(super) struct Document {
     pub prose: Prose,
 }
 
-struct Reader<'a> {
+struct DocumentCollector<'a> {
     repository: &'a Repository,
     seen: HashSet<PathBuf>,
     documents: Vec<Document>,
 }
 
 pub(super) fn read(repository: &Repository) -> Vec<Document> {
-    let mut reader = Reader { repository, seen: HashSet::new(), documents: Vec::new() };
-    reader.with_imports(&[".claude/CLAUDE.md", "CLAUDE.md", "CLAUDE.local.md"]);
-    reader.with_imports(&["AGENTS.md"]);
+    let mut collector =
+        DocumentCollector { repository, seen: HashSet::new(), documents: Vec::new() };
+    collector.add_with_imports(&[".claude/CLAUDE.md", "CLAUDE.md", "CLAUDE.local.md"]);
+    collector.add_with_imports(&["AGENTS.md"]);
     let mut folders = vec![PathBuf::from(".claude/rules")];
     for _ in 0..3 {
         let listed: Vec<PathBuf> =
@@ -38,11 +41,11 @@ pub(super) fn read(repository: &Repository) -> Vec<Document> {
             .iter()
             .filter_map(|path| join("", path.to_str()?))
             .filter(|it| it.ends_with(".md"));
-        rules.for_each(|path| drop(reader.add(&path, Origin::Instructions)));
+        rules.for_each(|path| drop(collector.add(&path, Origin::Instructions)));
         folders = listed.into_iter().filter(|path| path.extension().is_none()).collect();
     }
     for path in ["CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md"] {
-        reader.add(path, Origin::Contributing);
+        collector.add(path, Origin::Contributing);
     }
     // Those of a top folder or a package. A marketplace has hundreds that are its plugins' content.
     let manifests =
@@ -52,14 +55,14 @@ pub(super) fn read(repository: &Repository) -> Vec<Document> {
     let nested = nested
         .filter(|path| depth(path) == 1 || (depth(path) > 1 && packages.contains(folder_of(path))));
     for path in nested.take(MOST_NESTED) {
-        reader.add(path, Origin::NestedInstructions);
+        collector.add(path, Origin::NestedInstructions);
     }
-    reader.documents
+    collector.documents
 }
 
-impl Reader<'_> {
+impl DocumentCollector<'_> {
     /// A hop at a time, so that each file is met by its shortest route.
-    fn with_imports(&mut self, first: &[&str]) {
+    fn add_with_imports(&mut self, first: &[&str]) {
         let files = &self.repository.files;
         let mut level: Vec<Vec<String>> = first.iter().map(|&path| vec![path.to_owned()]).collect();
         for hop in 0..=MOST_HOPS {
@@ -67,29 +70,20 @@ impl Reader<'_> {
             for route in level {
                 let path = &route[hop];
                 for import in self.add(path, Origin::Instructions).unwrap_or_default() {
-                    let Some(target) = join(folder_of(path), &import) else {
-                        files.warn(
-                            path,
-                            "It imports a file outside the project, which was not read.",
-                        );
+                    let Some(imported) = join(folder_of(path), &import) else {
+                        files.warn(path, OUTSIDE);
                         continue;
                     };
-                    if route.contains(&target) {
+                    // Without such a file, it is a mention of a person or a package.
+                    let metadata = files.root().join(&imported).symlink_metadata();
+                    if route.contains(&imported) {
                         files.warn(path, "Its imports form a cycle. Each file was read once.");
-                    } else if !files
-                        .root()
-                        .join(&target)
-                        .symlink_metadata()
-                        .is_ok_and(|it| !it.is_dir())
-                    {
-                        // A mention of a person or a package.
+                    } else if !metadata.is_ok_and(|it| !it.is_dir()) {
+                        continue;
                     } else if hop == MOST_HOPS {
-                        files.warn(
-                            path,
-                            "Its imports are past the limit of 4 hops, so they do not load.",
-                        );
+                        files.warn(path, TOO_MANY_HOPS);
                     } else {
-                        next.push([&route[..], &[target]].concat());
+                        next.push([&route[..], &[imported]].concat());
                     }
                 }
             }
@@ -100,18 +94,11 @@ impl Reader<'_> {
     /// Gives the file's imports, unless it was read before.
     fn add(&mut self, path: &str, origin: Origin) -> Option<Vec<String>> {
         let files = &self.repository.files;
-        let real = self.repository.has(path).then(|| files.real(path))??;
-        let is_prose = match real.extension() {
-            Some(it) => {
-                ["md", "mdc", "markdown", "txt"].iter().any(|known| it.eq_ignore_ascii_case(known))
-            }
-            // `.cursorrules` is prose. `.env` and `.npmrc` are settings, and may hold secrets.
-            None => {
-                let name = real.file_name()?.to_str()?;
-                !name.starts_with('.') || name.ends_with("rules")
-            }
-        };
-        if !is_prose || !self.seen.insert(real.clone()) {
+        if !self.repository.has(path) {
+            return None;
+        }
+        let real = files.real(path)?;
+        if !is_prose(&real) || !self.seen.insert(real.clone()) {
             return None;
         }
         if self.documents.len() >= MOST_FILES {
@@ -124,5 +111,14 @@ impl Reader<'_> {
         let path = real.strip_prefix(files.root()).ok().and_then(|it| join("", it.to_str()?))?;
         self.documents.push(Document { path, origin, prose });
         Some(imports)
+    }
+}
+
+/// `.cursorrules` is prose. `.env` and `.npmrc` are settings, and may hold secrets.
+fn is_prose(file: &Path) -> bool {
+    let name = file.file_name().and_then(|name| name.to_str());
+    match file.extension() {
+        Some(it) => ["md", "mdc", "markdown", "txt"].iter().any(|end| it.eq_ignore_ascii_case(end)),
+        None => name.is_some_and(|name| !name.starts_with('.') || name.ends_with("rules")),
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::effect::{Judge, is_known};
-use super::runners::{Kind, quoted};
-use super::{Command, Origin, Purpose, in_folder, purpose};
+use remit_model::is_one_of;
+use remit_tasks::{Runner, quoted};
+
+use super::command::in_folder;
+use super::effect::{Assessor, is_known};
+use super::{Command, Origin, Purpose, purpose};
 use crate::paths;
 use crate::paths::{below, folder_of, name_of};
 use crate::repository::Repository;
@@ -12,8 +15,10 @@ use crate::stack::{DEEPEST_PROJECT, Stack};
 
 const MOST_PER_FILE: usize = 200;
 const MOST_FOLDERS: usize = 20;
+/// pnpm's and yarn's own commands, which take the place of a script unless `run` is said.
+const SHADOWED: &str = "ci|server|audit|install|version";
 
-pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Vec<Command> {
+pub(super) fn gather(assessor: &Assessor, stacks: &[Stack]) -> Vec<Command> {
     let with_tasks = stacks
         .iter()
         .filter(|stack| ["node", "python", "go", "rust", "makefile"].contains(&stack.name));
@@ -24,86 +29,75 @@ pub(super) fn gather(judge: &Judge, stacks: &[Stack]) -> Vec<Command> {
         manifests.map(|manifest| folder_of(manifest)).chain([""]).collect();
     let mut all = Vec::new();
     for folder in folders.into_iter().take(MOST_FOLDERS) {
-        Kind::ALL.into_iter().for_each(|kind| all.extend(tasks(judge, kind, folder)));
+        Runner::ALL.into_iter().for_each(|runner| all.extend(tasks(assessor, runner, folder)));
     }
-    all.extend(scripts(judge));
+    all.extend(scripts(assessor));
     all
 }
 
-fn tasks(judge: &Judge, kind: Kind, folder: &str) -> Vec<Command> {
-    let repository = judge.repository;
-    let Some(runner) = judge.runner_in(kind, folder) else { return Vec::new() };
-    let start = start_of(repository, kind, &runner.path);
-    let is_likely = |name: &&String| {
-        purpose::of_task(name).is_some()
-            || purpose::is_general(name)
-            || (is_known(name) && kind != Kind::Make)
-    };
-    let mut names: Vec<&String> = runner
-        .names
-        .iter()
-        .filter(|name| !runner.tasks[*name].is_hidden && !name.starts_with('-'))
-        .filter(is_likely)
-        .collect();
+fn tasks(assessor: &Assessor, runner: Runner, folder: &str) -> Vec<Command> {
+    let repository = assessor.repository;
+    let Some(list) = assessor.tasks_in(runner, folder) else { return Vec::new() };
+    let start = start_of(repository, runner, &list.path);
+    let is_likely =
+        |name: &&String| purpose::has_one(name) || (is_known(name) && runner != Runner::Make);
+    let is_offered = |name: &&String| !list.tasks[*name].is_hidden && !name.starts_with('-');
+    let mut names: Vec<&String> = list.names.iter().filter(is_offered).filter(is_likely).collect();
     // The plain name is the project's main command: `test` before `test:unit`.
     names.sort_by_key(|name| {
-        (name.matches([':', '-', '_']).count(), !MAIN.contains(&name.as_str()))
+        (name.matches([':', '-', '_']).count(), !is_one_of("lint|test|typecheck|build", name))
     });
     if names.len() > MOST_PER_FILE {
-        repository.files.warn(&runner.path, "It has more than the limit of 200 checking tasks.");
+        repository.files.warn(&list.path, "It has more than the limit of 200 checking tasks.");
     }
     let command = |name: &String| {
         let text = match (start.as_str(), name.as_str()) {
             ("npm run", "test") => "npm test".to_owned(),
-            // Their own commands would take the place of these scripts.
-            ("pnpm" | "yarn", name)
-                if SHADOWED.contains(&name) || (start == "yarn" && name == "check") =>
-            {
+            ("pnpm" | "yarn", name) if is_one_of(SHADOWED, name) => {
                 format!("{start} run {name}")
             }
+            ("yarn", "check") => "yarn run check".to_owned(),
             _ => format!("{start} {}", quoted(name)),
         };
         let text = in_folder(folder, &text);
-        let verdict = judge.command(&text);
-        let task = &runner.tasks[name];
-        let general = purpose::is_general(name).then_some(Purpose::Lint);
-        let purpose = purpose::settle(purpose::of_task(name), &verdict).or(general)?;
-        // What `npm init` writes, and tox's environment for developers.
-        if task.scripts.iter().any(|it| it.contains("no test specified"))
-            || (kind == Kind::Tox && purpose == Purpose::DevServer)
-        {
+        let assessment = assessor.command(&text);
+        let task = &list.tasks[name];
+        let purpose =
+            assessment.purpose(purpose::of_task(name)).or(purpose::of_general_name(name))?;
+        let is_from_npm_init =
+            task.scripts_with(&[]).iter().any(|it| it.contains("no test specified"));
+        // tox's `dev` makes an environment to work in, and starts no server.
+        if is_from_npm_init || (runner == Runner::Tox && purpose == Purpose::DevServer) {
             return None;
         }
-        let line = task.line.or_else(|| kind.line_of(&repository.text(&runner.path)?, name));
-        let evidence = repository.files.evidence(task.path.as_ref().unwrap_or(&runner.path), line);
+        let line = task.line.or_else(|| runner.line_of(&repository.text(&list.path)?, name));
+        let evidence = repository.files.evidence(task.path.as_ref().unwrap_or(&list.path), line);
         Some(Command {
             is_narrow: purpose::is_for_a_part(name),
-            ..Command::new(&text, purpose, verdict, Origin::Manifest, Some(evidence))
+            ..Command::new(&text, purpose, assessment, Origin::Manifest, Some(evidence))
         })
     };
     names.into_iter().take(MOST_PER_FILE).filter_map(command).collect()
 }
 
-const MAIN: &[&str] = &["lint", "test", "typecheck", "build"];
-const SHADOWED: &[&str] = &["ci", "server", "audit", "install", "version"];
-
-fn start_of(repository: &Repository, kind: Kind, path: &str) -> String {
+/// What stands before a task's name in its command.
+fn start_of(repository: &Repository, runner: Runner, path: &str) -> String {
     let in_environment =
         |command: &str| format!("{}{command}", python_prefix(repository, folder_of(path)));
-    match kind {
-        Kind::Npm => match repository.manager("node", path) {
+    match runner {
+        Runner::Npm => match repository.manager("node", path) {
             Some(name @ ("pnpm" | "yarn")) => name.to_owned(),
             name => format!("{} run", name.unwrap_or("npm")),
         },
-        Kind::Make => "make".to_owned(),
-        Kind::Just => "just".to_owned(),
-        Kind::Taskfile => "task".to_owned(),
-        Kind::Poe => in_environment("poe"),
-        Kind::Taskipy => in_environment("task"),
-        Kind::Pdm => "pdm run".to_owned(),
-        Kind::Hatch => "hatch run".to_owned(),
-        Kind::Tox => "tox -e".to_owned(),
-        Kind::Nox => "nox -s".to_owned(),
+        Runner::Make => "make".to_owned(),
+        Runner::Just => "just".to_owned(),
+        Runner::Taskfile => "task".to_owned(),
+        Runner::Poe => in_environment("poe"),
+        Runner::Taskipy => in_environment("task"),
+        Runner::Pdm => "pdm run".to_owned(),
+        Runner::Hatch => "hatch run".to_owned(),
+        Runner::Tox => "tox -e".to_owned(),
+        Runner::Nox => "nox -s".to_owned(),
     }
 }
 
@@ -114,46 +108,48 @@ pub(super) fn python_prefix(repository: &Repository, folder: &str) -> String {
 }
 
 /// Those named for nothing but their job, as `script/test` is, and every `verify…`.
-fn scripts(judge: &Judge) -> Vec<Command> {
-    let files = &judge.repository.files;
+fn scripts(assessor: &Assessor) -> Vec<Command> {
+    let files = &assessor.repository.files;
     let listed = ["scripts", "script", "bin"]
         .into_iter()
-        .filter(|it| judge.repository.has(it))
+        .filter(|it| assessor.repository.has(it))
         .flat_map(|it| files.list(it));
     let paths =
         listed.filter_map(|path| paths::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
-    let command = |path: String| {
-        let (stem, extension) = name_of(&path).split_once('.').unwrap_or((name_of(&path), ""));
-        let is_verification =
-            ["verify", "smoke", "health", "e2e"].iter().any(|it| stem.starts_with(it));
-        let is_main = ["lint", "test", "typecheck", "check", "build", "ci", "dev"].contains(&stem)
-            && ["", "sh"].contains(&extension);
-        let start = match extension {
-            _ if !is_verification && !is_main => return None,
-            "" | "sh" => "",
-            "py" => "python3 ",
-            "js" | "mjs" | "cjs" => "node ",
-            "ts" => "npx tsx ",
-            "ps1" => "pwsh ",
-            _ => return None,
-        };
-        files.root().join(&path).is_file().then_some(())?;
-        let text = format!("{start}{}", quoted(&format!("./{path}")));
-        let verdict = judge.command(&text);
-        let named =
-            if stem.starts_with("verify") { Some(Purpose::Verify) } else { purpose::of_task(stem) };
-        let purpose = if is_verification {
-            named?
-        } else {
-            purpose::settle(named, &verdict).unwrap_or(Purpose::Lint)
-        };
-        Some(Command::new(
-            &text,
-            purpose,
-            verdict,
-            Origin::Manifest,
-            Some(files.evidence(&path, None)),
-        ))
+    paths.filter_map(|path| script(assessor, &path)).take(MOST_PER_FILE).collect()
+}
+
+fn script(assessor: &Assessor, path: &str) -> Option<Command> {
+    let files = &assessor.repository.files;
+    let (stem, extension) = name_of(path).split_once('.').unwrap_or((name_of(path), ""));
+    let is_verification = is_one_of("verify*|smoke*|health*|e2e*", stem);
+    let is_main = is_one_of("lint|test|typecheck|check|build|ci|dev", stem);
+    let start = match extension {
+        "" | "sh" if is_main || is_verification => "",
+        _ if !is_verification => return None,
+        "py" => "python3 ",
+        "js" | "mjs" | "cjs" => "node ",
+        "ts" => "npx tsx ",
+        "ps1" => "pwsh ",
+        _ => return None,
     };
-    paths.filter_map(command).take(MOST_PER_FILE).collect()
+    if !files.root().join(path).is_file() {
+        return None;
+    }
+    let text = format!("{start}{}", quoted(&format!("./{path}")));
+    let assessment = assessor.command(&text);
+    let purpose = if stem.starts_with("verify") {
+        Purpose::Verify
+    } else if is_verification {
+        purpose::of_task(stem)?
+    } else {
+        assessment.purpose(purpose::of_task(stem)).unwrap_or(Purpose::Lint)
+    };
+    Some(Command::new(
+        &text,
+        purpose,
+        assessment,
+        Origin::Manifest,
+        Some(files.evidence(path, None)),
+    ))
 }

@@ -1,91 +1,145 @@
-//! What a command is for, by its name and by the tools that it runs.
+//! What a command is for, and what its name says of that.
 
-use super::Effect;
-use super::Purpose::{self, *};
-use super::effect::Verdict;
+use Purpose::*;
+use remit_model::is_one_of;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+use ts_rs::TS;
+
 use crate::paths::name_of;
 
-/// The first group with a word in the name decides.
+/// In the order of running: the quickest first.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    TS,
+    EnumString,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[ts(export, rename = "CommandPurpose")]
+pub enum Purpose {
+    /// A formatter that rewrites files.
+    Format,
+    FormatCheck,
+    Lint,
+    Typecheck,
+    Test,
+    Build,
+    Verify,
+    #[serde(rename = "e2e")]
+    #[strum(serialize = "e2e")]
+    EndToEnd,
+    Smoke,
+    Health,
+    DevServer,
+}
+
+impl Purpose {
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
+    /// The others are verification.
+    pub fn is_quality(self) -> bool {
+        self <= Build
+    }
+}
+
+/// The first row with a word of the name decides.
 const BY_WORD: &[(Purpose, &str)] = &[
-    (EndToEnd, "e2e playwright cypress acceptance"),
-    (Smoke, "smoke smoketest"),
-    (Health, "health healthcheck"),
+    (EndToEnd, "e2e|playwright|cypress|acceptance"),
+    (Smoke, "smoke|smoketest"),
+    (Health, "health|healthcheck"),
     (Verify, "verify"),
-    (Typecheck, "typecheck typechecks typing tsc mypy pyright"),
-    (FormatCheck, "fmt format formatting prettier prettify rustfmt gofmt black fmtcheck"),
-    (
-        Lint,
-        "lint linter linters linting globallint clippy vet eslint oxlint stylelint rubocop ruff flake8 pylint shellcheck knip staticcheck",
-    ),
-    (Test, "test tests spec specs unit nextest pytest jest vitest coverage testcov py"),
-    (Build, "build compile"),
+    (Typecheck, "typecheck|typechecks|typing|tsc|mypy|pyright"),
+    (FormatCheck, "fmt|format|formatting|prettier|prettify|rustfmt|gofmt|black|fmtcheck"),
+    (Lint, "lint|linter|linters|linting|globallint|clippy|vet|eslint|oxlint|stylelint|rubocop"),
+    (Lint, "ruff|flake8|pylint|shellcheck|knip|staticcheck"),
+    (Test, "test|tests|spec|specs|unit|nextest|pytest|jest|vitest|coverage|testcov|py"),
+    (Build, "build|compile"),
 ];
 /// These say "a check" without saying which.
-const GENERAL: &str = "check checks validate ci qa fix style";
-const CHORES: &str = "install setup clean deploy publish release bump fetch docker";
+const GENERAL: &str = "check|checks|validate|ci|qa|fix|style";
+const CHORES: &str = "install|setup|clean|deploy|publish|release|bump|fetch|docker";
 
+/// `test:unitFast` has the words test, unit and fast.
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
-        spaced.extend((c.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
         spaced.push(if c.is_alphanumeric() { c } else { ' ' });
     }
     spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
-fn has_any(words: &[String], list: &str) -> bool {
-    list.split(' ').any(|listed| words.iter().any(|word| word == listed))
+pub(super) fn has_any(words: &[String], alternatives: &str) -> bool {
+    words.iter().any(|word| is_one_of(alternatives, word))
 }
 
 pub(super) fn of_task(name: &str) -> Option<Purpose> {
     let words = words(name);
-    let by_word =
-        BY_WORD.iter().find(|(_, list)| has_any(&words, list)).map(|(purpose, _)| *purpose);
+    let by_word = BY_WORD.iter().find(|(_, list)| has_any(&words, list)).map(|row| row.0);
     match words.first()?.as_str() {
         _ if has_any(&words, CHORES) => None,
         "build" => Some(Build),
         "dev" | "start" | "serve" | "server" | "runserver" if by_word.is_none() => Some(DevServer),
-        _ if has_any(&words, "type types") && has_any(&words, "check test tests lint") => {
+        _ if has_any(&words, "type|types") && has_any(&words, "check|test|tests|lint") => {
             Some(Typecheck)
         }
         _ => by_word,
     }
 }
 
-pub(super) fn is_general(name: &str) -> bool {
+/// A name such as `check` or `ci` counts as lint, where nothing says more.
+pub(super) fn of_general_name(name: &str) -> Option<Purpose> {
     let words = words(name);
-    has_any(&words, GENERAL) && !has_any(&words, CHORES)
+    (has_any(&words, GENERAL) && !has_any(&words, CHORES)).then_some(Lint)
+}
+
+/// Whether a task's name says anything of a purpose.
+pub(super) fn has_one(name: &str) -> bool {
+    of_task(name).or_else(|| of_general_name(name)).is_some()
 }
 
 /// As `build:desktop` is, and `test:ci` is not.
 pub(super) fn is_for_a_part(name: &str) -> bool {
-    const WHOLE: &str = "all run once type types js ts css go rust python code";
-    let is_plain = |word: String| {
-        let word = [word];
-        [GENERAL, WHOLE]
-            .into_iter()
-            .chain(BY_WORD.iter().map(|it| it.1))
-            .any(|list| has_any(&word, list))
+    const WHOLE: &str = "all|run|once|type|types|js|ts|css|go|rust|python|code";
+    let names_a_part = |word: &String| {
+        let mut lists = [GENERAL, WHOLE].into_iter().chain(BY_WORD.iter().map(|row| row.1));
+        !lists.any(|list| is_one_of(list, word))
     };
     let words = words(name);
-    (has_any(&words, "build") && words.len() > 1 && !has_any(&words, "all"))
-        || !words.into_iter().all(is_plain)
+    let builds_a_part = has_any(&words, "build") && words.len() > 1 && !has_any(&words, "all");
+    builds_a_part || words.iter().any(names_a_part)
 }
 
-/// A general check counts as lint.
 pub(super) fn of_script(path: &str) -> Option<Purpose> {
     let stem = name_of(path).split('.').next()?;
     let words = words(name_of(path));
-    if has_any(&words, "apply update fix generate gen sync migrate seed reset")
+    if has_any(&words, "apply|update|fix|generate|gen|sync|migrate|seed|reset")
         || has_any(&words, CHORES)
     {
         return None;
     }
-    let purpose = of_task(stem).filter(|purpose| *purpose != DevServer);
+    // As in `links.test.js`.
     let is_test = words.iter().skip(1).any(|word| word == "test");
-    purpose
+    of_task(stem)
+        .filter(|purpose| *purpose != DevServer)
         .or(is_test.then_some(Test))
-        .or((is_general(stem) || has_any(&words, "audit")).then_some(Lint))
+        .or(of_general_name(stem))
+        .or(has_any(&words, "audit").then_some(Lint))
 }
 
 /// The label of a line such as `lint: …`.
@@ -103,21 +157,4 @@ pub(super) fn of_label(label: &str) -> Option<Purpose> {
         "health" | "health check" => Health,
         _ => return None,
     })
-}
-
-/// What the name says, unless the tools that it runs say otherwise.
-pub(super) fn settle(named: Option<Purpose>, verdict: &Verdict) -> Option<Purpose> {
-    let mut run: Vec<Purpose> = verdict.covers.iter().filter_map(|(_, purpose)| *purpose).collect();
-    run.sort();
-    let mut by_weight = [EndToEnd, Test, Lint, Typecheck].into_iter();
-    let by_tools = by_weight.find(|it| run.contains(it)).or(run.first().copied());
-    match named {
-        Some(named)
-            if named >= Build || run.contains(&named) || verdict.effect != Effect::Check =>
-        {
-            Some(named)
-        }
-        Some(named) if by_tools == Some(Build) => Some(named),
-        _ => by_tools.or(named),
-    }
 }

@@ -1,203 +1,213 @@
 //! npm, pnpm, yarn and bun, and the programs that run several scripts at once.
 
+use remit_model::is_one_of;
+use remit_shell::Arguments;
+use remit_tasks::{Runner, TaskList};
 use wildmatch::WildMatch;
 
-use super::{Folder, Judge, Options, Verdict, tools};
-use crate::commands::Effect;
-use crate::commands::runners::{Kind, Runner};
-use crate::paths::folder_of;
+use super::{
+    Assessment, Assessor, Effect, Folder, folder, is_known, parse_flags, parse_leading_flags,
+};
 
-const VALUED: &str = "--filter -F -C --dir --prefix --cwd --workspace --loglevel --reporter --workspace-concurrency --from --include --exclude -j --jobs";
-const FOLDERS: &str = "-C --dir --prefix --cwd";
+const VALUED_FLAGS: &str = "--filter|-F|-C|--dir|--prefix|--cwd|--workspace|--loglevel|--reporter|\
+    --workspace-concurrency|--from|--include|--exclude|-j|--jobs";
 
-impl Judge<'_> {
-    pub(super) fn package_manager(
+/// A package manager's command line, without words such as `run` and `workspaces foreach`.
+struct ManagerCall<'a> {
+    own: Arguments<'a>,
+    /// The script or subcommand, and its arguments.
+    words: Vec<&'a str>,
+    /// These pick among the workspace's members.
+    filters: Vec<&'a str>,
+    is_for_members: bool,
+    /// After `run`, a name such as `install` is a script's.
+    says_run: bool,
+}
+
+impl<'a> ManagerCall<'a> {
+    fn parse(manager: &str, arguments: &[&'a str]) -> Self {
+        // npm reads flags anywhere. The others leave those after a script's name to the script.
+        let (mut own, filter_flags) = if manager == "npm" {
+            (parse_flags(arguments, &format!("{VALUED_FLAGS}|-w")), "--workspace|-w")
+        } else {
+            (parse_leading_flags(arguments, VALUED_FLAGS), "--filter|-F")
+        };
+        let (mut words, mut filters) = (own.command(), own.values(filter_flags));
+        let mut is_for_members = own.has("-r|--recursive|--workspaces|-ws|--ws");
+        let mut says_run = false;
+        loop {
+            let rest = match &words[..] {
+                ["workspace", name, rest @ ..] => {
+                    filters.push(name);
+                    rest
+                }
+                ["workspaces", "foreach", rest @ ..] | ["workspaces" | "recursive", rest @ ..] => {
+                    is_for_members = true;
+                    rest
+                }
+                ["run" | "run-script", rest @ ..] if !says_run => {
+                    says_run = true;
+                    rest
+                }
+                _ => break,
+            };
+            let more = parse_leading_flags(rest, VALUED_FLAGS);
+            filters.extend(more.values("--filter|-F"));
+            is_for_members |= more.has("-r|--recursive|--workspaces");
+            words = more.command();
+            own.flags.extend(more.flags);
+        }
+        if let Some(dashes) = words.iter().position(|word| *word == "--") {
+            words.remove(dashes);
+        }
+        is_for_members |= !filters.is_empty();
+        Self { own, words, filters, is_for_members, says_run }
+    }
+}
+
+impl Assessor<'_> {
+    pub(super) fn node_runner(
         &self,
         folder: Folder,
         program: &str,
         arguments: &[&str],
-    ) -> Option<Verdict> {
-        match (program, arguments) {
-            ("npm" | "pnpm" | "yarn" | "bun", _) => Some(self.managed(folder, program, arguments)),
+    ) -> Option<Assessment> {
+        Some(match (program, arguments) {
+            ("npm" | "pnpm" | "yarn" | "bun", _) => {
+                self.package_manager(folder, program, arguments)
+            }
             ("node", ["--run", rest @ ..]) => {
-                Some(self.managed(folder, "npm", &[&["run"], rest].concat()))
+                self.package_manager(folder, "npm", &[&["run"], rest].concat())
             }
             ("run-s" | "run-p" | "npm-run-all" | "npm-run-all2", _) => {
-                Some(self.run_all(folder, arguments))
+                self.npm_run_all(folder, arguments)
             }
             ("concurrently" | "conc", _) => {
-                let options = Options::read(
-                    arguments,
-                    "-n --names -c --prefix-colors -p --prefix -s --success -m",
-                    usize::MAX,
-                );
-                let each = options.operands.iter().map(|command| match command.split_once(':') {
+                let valued_flags = "-n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m";
+                let assess = |command: &str| match command.split_once(':') {
+                    // Its `*` also matches colons, as npm-run-all's `**` does.
                     Some(("npm" | "pnpm" | "yarn" | "bun", script)) => {
-                        self.run_all(folder, &[&script.replace('*', "**")])
+                        self.npm_run_all(folder, &[&script.replace('*', "**")])
                     }
                     _ => self.shell(folder, command),
-                });
-                Some(each.collect())
+                };
+                parse_flags(arguments, valued_flags).operands.into_iter().map(assess).collect()
             }
-            _ => None,
-        }
+            _ => return None,
+        })
     }
 
-    fn managed(&self, folder: Folder, manager: &str, arguments: &[&str]) -> Verdict {
-        // npm reads options anywhere. The others leave those after a script's name to the script.
-        let (valued, most) = if manager == "npm" {
-            (format!("{VALUED} -w"), usize::MAX)
-        } else {
-            (VALUED.to_owned(), 1)
-        };
-        let mut options = Options::read(arguments, &valued, most);
-        let mut words = options.command();
-        let mut filters =
-            options.values(if manager == "npm" { "--workspace -w" } else { "--filter -F" });
-        let mut is_everywhere = options.has("-r --recursive --workspaces -ws --ws");
-        let mut is_script = false;
-        loop {
-            let skipped = match words[..] {
-                ["workspace", name, ..] => {
-                    filters.push(name);
-                    2
-                }
-                ["workspaces", "foreach", ..] => 2,
-                ["workspaces" | "recursive", ..] => 1,
-                ["run" | "run-script", ..] if !is_script => 1,
-                _ => break,
-            };
-            is_script |= words[0].starts_with("run");
-            is_everywhere |= ["workspaces", "recursive"].contains(&words[0]);
-            let more = Options::read(&words[skipped..], VALUED, 1);
-            filters.extend(more.values("--filter -F"));
-            is_everywhere |= more.has("-r --recursive --workspaces");
-            words = more.command();
-            options.found.extend(more.found);
+    fn package_manager(&self, folder: Folder, manager: &str, arguments: &[&str]) -> Assessment {
+        let call = ManagerCall::parse(manager, arguments);
+        if manager == "bun" && call.own.has("--watch|--hot") {
+            return Assessment::new(Effect::NeverEnds, "bun --watch");
         }
-        if options.has("--watch --hot") && manager == "bun" {
-            return Verdict::new(Effect::NeverEnds, "bun --watch");
-        }
-        let Some(mut folder) = options.folder(folder, FOLDERS) else {
-            return Verdict::unknown(&format!("{manager} in a folder that cannot be told"));
+        let Some(folder) = folder::chosen_by("-C|--dir|--prefix|--cwd", &call.own, folder) else {
+            return Assessment::unknown(&format!("{manager} in a folder that cannot be told"));
         };
         let workspace = self.workspace_of(&folder);
-        if let Some(workspace) =
-            workspace.as_ref().filter(|_| manager == "pnpm" && options.has("-w --workspace-root"))
-        {
-            folder.clone_from(&workspace.root);
-        }
-        if let Some(at) = words.iter().position(|word| *word == "--") {
-            words.remove(at);
-        }
-        let [name, passed @ ..] = &words[..] else {
-            return Verdict::new(Effect::Writes, &format!("{manager} install"));
+        let root = workspace.as_ref().map(|workspace| workspace.root.as_str());
+        let is_at_root = manager == "pnpm" && call.own.has("-w|--workspace-root");
+        let folder = root.filter(|_| is_at_root).unwrap_or(&folder);
+        let members = || {
+            let chosen = workspace.iter().flat_map(|workspace| workspace.chosen(&call.filters));
+            chosen.map(|member| member.folder.as_str())
         };
-        let name = if *name == "t" { "test" } else { name };
-        if !is_script {
-            if ["exec", "dlx", "x"].contains(&name) {
-                let at = arguments.iter().position(|it| *it == name).map_or(0, |at| at + 1);
-                let command = [&["npx"], &arguments[at..]].concat();
-                return match workspace.filter(|_| is_everywhere || !filters.is_empty()) {
-                    Some(workspace) => {
-                        let chosen = workspace.chosen(&filters).into_iter();
-                        chosen.map(|member| self.run(Some(&member.folder), &command)).collect()
-                    }
-                    None => self.run(Some(&folder), &command),
-                };
+        let (name, passed) = match &call.words[..] {
+            [] => return Assessment::new(Effect::Writes, &format!("{manager} install")),
+            ["t", passed @ ..] => ("test", passed),
+            [name, passed @ ..] => (*name, passed),
+        };
+        if !call.says_run {
+            if is_one_of("exec|dlx|x", name) {
+                let start = arguments.iter().position(|it| *it == name).map_or(0, |at| at + 1);
+                let command = [&["npx"], &arguments[start..]].concat();
+                if call.is_for_members && workspace.is_some() {
+                    return members().map(|member| self.program(Some(member), &command)).collect();
+                }
+                return self.program(Some(folder), &command);
             }
-            if let Some(verdict) = self.known_tool(Some(&folder), manager, &words) {
-                return verdict;
+            if let Some(subcommand) = self.known_tool(Some(folder), manager, &call.words) {
+                return subcommand;
             }
-            if manager == "npm" && !["test", "start"].contains(&name) {
-                return Verdict::unknown(&format!("npm {name}"));
+            if manager == "npm" && !is_one_of("test|start", name) {
+                return Assessment::unknown(&format!("npm {name}"));
             }
         }
-        if is_everywhere || !filters.is_empty() {
-            let members = workspace
-                .iter()
-                .flat_map(|it| it.chosen(&filters))
-                .map(|member| member.folder.as_str());
-            let root = workspace
-                .iter()
-                .map(|it| it.root.as_str())
-                .filter(|_| options.has("--include-workspace-root"));
-            return self.in_each(members.chain(root), name, passed);
+        if call.is_for_members {
+            let root = root.filter(|_| call.own.has("--include-workspace-root"));
+            return self.script_in_each(members().chain(root), name, passed);
         }
-        let package = self.nearest_runner(Kind::Npm, &folder);
-        match package.as_ref().and_then(|package| self.script(package, name, passed)) {
-            Some(verdict) => verdict,
+        let package = self.nearest_tasks(Runner::Npm, folder);
+        match package.and_then(|package| self.script(&package, name, passed)) {
+            Some(script) => script,
             None if manager == "bun" && name.contains('.') => {
-                self.source_file(Some(&folder), name, passed)
+                self.source_file(Some(folder), name, passed)
             }
             // They start a dependency's program by its name too.
             None if manager != "npm"
-                && (tools::is_known(name)
-                    || ["turbo", "nx", "lerna", "tsx", "node"].contains(&name)) =>
+                && (is_known(name) || is_one_of("turbo|nx|lerna|tsx|node", name)) =>
             {
-                self.run(Some(&folder), &words)
+                self.program(Some(folder), &call.words)
             }
-            None => Verdict::missing(&format!("the script {name}")),
+            None => Assessment::missing(&format!("the script {name}")),
         }
     }
 
     /// `None` if the package has no such script. pnpm takes `/pattern/` for several.
-    fn script(&self, package: &Runner, name: &str, passed: &[&str]) -> Option<Verdict> {
+    fn script(&self, package: &TaskList, name: &str, passed: &[&str]) -> Option<Assessment> {
+        let assess = |name: &str| self.task(Runner::Npm, package, name, passed);
         let pattern = name.strip_prefix('/').and_then(|it| it.strip_suffix('/'));
-        let pattern =
-            pattern.and_then(|it| regex::RegexBuilder::new(it).size_limit(1 << 16).build().ok());
-        let names: Vec<&String> = match pattern {
-            Some(pattern) => package.names.iter().filter(|it| pattern.is_match(it)).collect(),
-            None => package.tasks.get_key_value(name).map(|(name, _)| name).into_iter().collect(),
-        };
-        (!names.is_empty())
-            .then(|| names.iter().map(|name| self.task(Kind::Npm, package, name, passed)).collect())
+        match pattern.and_then(|it| regex::RegexBuilder::new(it).size_limit(1 << 16).build().ok()) {
+            Some(pattern) => {
+                let names = package.names.iter().filter(|name| pattern.is_match(name));
+                names.map(|name| assess(name)).reduce(Assessment::and)
+            }
+            None => package.tasks.contains_key(name).then(|| assess(name)),
+        }
     }
 
-    pub(super) fn script_in(&self, folder: &str, name: &str, passed: &[&str]) -> Option<Verdict> {
-        self.script(&*self.runner_in(Kind::Npm, folder)?, name, passed)
+    pub(super) fn script_in(
+        &self,
+        folder: &str,
+        name: &str,
+        passed: &[&str],
+    ) -> Option<Assessment> {
+        self.script(&*self.tasks_in(Runner::Npm, folder)?, name, passed)
     }
 
-    pub(super) fn in_each<'f>(
+    pub(super) fn script_in_each<'f>(
         &self,
         folders: impl Iterator<Item = &'f str>,
         name: &str,
         passed: &[&str],
-    ) -> Verdict {
-        let found: Vec<Verdict> =
-            folders.filter_map(|folder| self.script_in(folder, name, passed)).collect();
-        match found.is_empty() {
-            true => Verdict::missing(&format!("the script {name}")),
-            false => found.into_iter().collect(),
-        }
+    ) -> Assessment {
+        let found = folders.filter_map(|folder| self.script_in(folder, name, passed));
+        found
+            .reduce(Assessment::and)
+            .unwrap_or_else(|| Assessment::missing(&format!("the script {name}")))
     }
 
-    fn run_all(&self, folder: Folder, arguments: &[&str]) -> Verdict {
-        let Some(package) = folder.and_then(|folder| self.nearest_runner(Kind::Npm, folder)) else {
-            return Verdict::missing("package.json");
+    fn npm_run_all(&self, folder: Folder, arguments: &[&str]) -> Assessment {
+        let Some(package) = folder.and_then(|folder| self.nearest_tasks(Runner::Npm, folder))
+        else {
+            return Assessment::missing("package.json");
         };
-        let options = Options::read(arguments, "--max-parallel --npm-path", usize::MAX);
-        let each = options.operands.iter().map(|operand| {
+        let arguments = parse_flags(arguments, "--max-parallel|--npm-path");
+        let assess = |operand: &&str| {
             let mut words = operand.split_whitespace().filter(|word| *word != "--");
             let pattern = words.next().unwrap_or_default();
-            let passed: Vec<&str> = words.chain(options.rest.iter().copied()).collect();
-            // For npm-run-all, one `*` stops at a colon. concurrently's does not, so it is given two.
+            let passed: Vec<&str> = words.chain(arguments.rest.iter().copied()).collect();
+            // One `*` stops at a colon, and `**` does not.
             let (wild, parts) = (WildMatch::new(pattern), pattern.split(':').count());
-            let fits = |name: &&String| {
+            let names = package.names.iter().filter(|name| {
                 wild.matches(name) && (pattern.contains("**") || name.split(':').count() == parts)
-            };
-            let found: Vec<Verdict> = package
-                .names
-                .iter()
-                .filter(fits)
-                .filter_map(|name| self.script_in(folder_of(&package.path), name, &passed))
-                .collect();
-            if found.is_empty() {
-                Verdict::unknown(&format!("the script {pattern}, which Remit cannot find"))
-            } else {
-                found.into_iter().collect()
-            }
-        });
-        each.collect()
+            });
+            let found = names.filter_map(|name| self.script(&package, name, &passed));
+            found.reduce(Assessment::and).unwrap_or_else(|| {
+                Assessment::unknown(&format!("the script {pattern}, which Remit cannot find"))
+            })
+        };
+        arguments.operands.iter().map(assess).collect()
     }
 }

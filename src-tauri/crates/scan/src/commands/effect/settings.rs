@@ -1,100 +1,95 @@
 //! Settings files that turn a checking tool into something else.
 
-use super::{Verdict, signs};
-use crate::commands::Effect;
+use remit_model::is_one_of;
+use remit_tasks::strings;
+
+use super::{Assessment, Effect, rules, signs};
 use crate::paths::{below, folder_of, join, upward};
 use crate::repository::Repository;
-use crate::text::strings;
 
-pub(super) fn judge(
+pub(super) fn assess(
     repository: &Repository,
     folder: &str,
     program: &str,
     arguments: &[&str],
-) -> Verdict {
-    let has = |flags: &[&str]| arguments.iter().any(|argument| flags.contains(argument));
+) -> Assessment {
+    let has = |flags: &str| arguments.iter().any(|argument| is_one_of(flags, argument));
+    // Nearest first.
     let texts = |names: &'static [&'static str]| {
         let paths =
             upward(folder).flat_map(move |above| names.iter().map(move |it| below(above, it)));
         paths.filter_map(|path| repository.text(&path))
     };
-    let writes_if = |is_so: bool, cause: &str| is_so.then(|| Verdict::new(Effect::Writes, cause));
-    let found = match program {
-        "ruff" if has(&["check"]) && !has(&["--no-fix", "--diff"]) => {
-            writes_if(ruff_fixes(repository, folder), "ruff check, with fix = true in its settings")
+    let has_line =
+        |names, is_sign: fn(&str) -> bool| texts(names).any(|it| it.lines().any(is_sign));
+    let nearest = |names| texts(names).next().unwrap_or_default();
+    let writes = |cause: &str| Assessment::new(Effect::Writes, cause);
+    let fixes = || writes(&format!("{program}, with fix in its settings"));
+    // `spotless:check` runs one plugin's goal, and none that is bound to a phase.
+    let runs_phases = || arguments.iter().any(|it| !it.starts_with('-') && !it.contains(':'));
+    match program {
+        "ruff" if has("check") && !has("--no-fix|--diff") && ruff_fixes(repository, folder) => {
+            writes("ruff check, with fix = true in its settings")
         }
-        "golangci-lint" if !has(&["--fix=false"]) => {
-            let mut files = texts(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]);
-            let is_on = |line: &str| {
-                ["fix: true", "fix = true"].iter().any(|it| line.trim().starts_with(it))
-            };
-            writes_if(
-                files.any(|text| text.lines().any(is_on)),
-                "golangci-lint, with fix in its settings",
-            )
-        }
-        "markdownlint-cli2" => {
-            let mut files = texts(&[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"]);
-            let is_on = |text: &str| text.contains("fix: true") || text.contains("\"fix\": true");
-            writes_if(files.any(|text| is_on(&text)), "markdownlint-cli2, with fix in its settings")
-        }
-        "rubocop" => texts(&[".rubocop"]).next().map(|text| {
-            super::tools::by_flags(program, &text.split_whitespace().collect::<Vec<_>>())
-        }),
-        "standardrb" if !has(&["--no-fix"]) => writes_if(
-            texts(&[".standard.yml"]).any(|text| text.contains("fix: true")),
-            "standardrb, with fix in its settings",
-        ),
-        "pytest" => Some(pytest_options(repository, folder)),
-        "tsc" | "tsgo" | "vue-tsc"
-            if !has(&["--noEmit", "--outDir", "--outFile", "--declarationDir"]) =>
+        "golangci-lint" if !has("--fix=false") && has_line(GOLANGCI, starts_with_fix) => fixes(),
+        "markdownlint-cli2" if has_line(MARKDOWNLINT, holds_fix) => fixes(),
+        "standardrb"
+            if !has("--no-fix") && has_line(&[".standard.yml"], |it| it.contains("fix: true")) =>
         {
-            writes_if(
-                emits_beside_sources(repository, folder, arguments),
-                "tsc, with neither noEmit nor outDir",
-            )
+            fixes()
         }
-        "mvn" => {
-            let rewrites = |text: &str| {
-                ["apply", "format", "sort"]
-                    .iter()
-                    .any(|goal| text.contains(&format!("<goal>{goal}</goal>")))
-            };
-            let runs_phases = arguments.iter().any(|it| !it.starts_with('-') && !it.contains(':'));
-            writes_if(
-                runs_phases && texts(&["pom.xml"]).any(|text| rewrites(&text)),
-                "a formatter bound to the Maven build",
-            )
+        "rubocop" => by_flags_in(program, &nearest(&[".rubocop"])),
+        "pytest" => by_flags_in(program, &pytest_flags(repository, folder)),
+        "tsc" | "tsgo" | "vue-tsc"
+            if !has("--noEmit|--outDir|--outFile|--declarationDir")
+                && emits_beside_sources(repository, folder, arguments) =>
+        {
+            writes("tsc, with neither noEmit nor outDir")
         }
-        "gradle" => {
-            let rewrites = |line: &str| {
-                (line.contains("dependsOn") || line.contains("finalizedBy"))
-                    && ["spotlessApply", "ktlintFormat", "ktfmtFormat"]
-                        .iter()
-                        .any(|it| line.contains(it))
-            };
-            let mut files = texts(&["build.gradle", "build.gradle.kts"]);
-            writes_if(
-                files.any(|text| text.lines().any(rewrites)),
-                "a formatter bound to the Gradle build",
-            )
+        "mvn" if runs_phases() && has_line(&["pom.xml"], binds_maven_formatter) => {
+            writes("a formatter bound to the Maven build")
         }
-        "rake" | "rails" => {
-            texts(&["Rakefile"]).next().and_then(|text| redefined(&text, arguments))
+        "gradle" if has_line(&["build.gradle", "build.gradle.kts"], binds_gradle_formatter) => {
+            writes("a formatter bound to the Gradle build")
         }
-        "playwright" => {
-            texts(&["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"])
-                .next()
-                .map(|it| signs::variables(&it))
-        }
-        "cypress" => texts(&["cypress.config.ts", "cypress.config.js"])
-            .next()
-            .map(|it| signs::variables(&it)),
-        _ => None,
-    };
-    found.unwrap_or_default()
+        "rake" | "rails" => redefined_rake_task(&nearest(&["Rakefile"]), arguments),
+        "playwright" => signs::secret_variables(&nearest(PLAYWRIGHT)),
+        "cypress" => signs::secret_variables(&nearest(&["cypress.config.ts", "cypress.config.js"])),
+        _ => Assessment::default(),
+    }
 }
 
+const GOLANGCI: &[&str] = &[".golangci.yml", ".golangci.yaml", ".golangci.toml"];
+const MARKDOWNLINT: &[&str] = &[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"];
+const PLAYWRIGHT: &[&str] =
+    &["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"];
+
+fn holds_any(line: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| line.contains(part))
+}
+
+fn starts_with_fix(line: &str) -> bool {
+    is_one_of("fix: true*|fix = true*", line.trim())
+}
+
+fn holds_fix(line: &str) -> bool {
+    holds_any(line, &["fix: true", "\"fix\": true"])
+}
+
+fn binds_maven_formatter(line: &str) -> bool {
+    holds_any(line, &["<goal>apply</goal>", "<goal>format</goal>", "<goal>sort</goal>"])
+}
+
+fn binds_gradle_formatter(line: &str) -> bool {
+    holds_any(line, &["dependsOn", "finalizedBy"])
+        && holds_any(line, &["spotlessApply", "ktlintFormat", "ktfmtFormat"])
+}
+
+fn by_flags_in(program: &str, text: &str) -> Assessment {
+    rules::by_flags(program, &text.split_whitespace().collect::<Vec<_>>())
+}
+
+/// The nearest settings decide.
 fn ruff_fixes(repository: &Repository, folder: &str) -> bool {
     let places = [(".ruff.toml", ""), ("ruff.toml", ""), ("pyproject.toml", "/tool/ruff")];
     let mut nearest =
@@ -106,76 +101,71 @@ fn ruff_fixes(repository: &Repository, folder: &str) -> bool {
     fixes.unwrap_or(false)
 }
 
-fn pytest_options(repository: &Repository, folder: &str) -> Verdict {
-    let mut options = String::new();
-    if let Some(project) = repository.document(&below(folder, "pyproject.toml")) {
-        let pytest = &project["tool"]["pytest"];
-        options = [&pytest["addopts"], &pytest["ini_options"]["addopts"]]
-            .map(|it| strings(it).join(" "))
-            .join(" ");
-    }
-    for text in ["pytest.ini", "tox.ini", "setup.cfg"]
-        .iter()
-        .filter_map(|name| repository.text(&below(folder, name)))
-    {
+/// Its `addopts`.
+fn pytest_flags(repository: &Repository, folder: &str) -> String {
+    let project = repository.document(&below(folder, "pyproject.toml")).unwrap_or_default();
+    let pytest = &project["tool"]["pytest"];
+    let mut flags =
+        [&pytest["addopts"], &pytest["ini_options"]["addopts"]].map(strings).concat().join(" ");
+    for name in ["pytest.ini", "tox.ini", "setup.cfg"] {
+        let text = repository.text(&below(folder, name)).unwrap_or_default();
         let mut lines = text.lines().skip_while(|line| !line.starts_with("addopts"));
-        options.extend(lines.next().map(|line| format!(" {}", line.replacen('=', " ", 1))));
-        options.extend(lines.take_while(|line| line.starts_with([' ', '\t'])));
+        flags.extend(lines.next().map(|line| format!(" {}", line.replacen('=', " ", 1))));
+        flags.extend(lines.take_while(|line| line.starts_with([' ', '\t'])));
     }
-    super::tools::by_flags("pytest", &options.split_whitespace().collect::<Vec<_>>())
+    flags
 }
 
-/// Without `noEmit` or a folder for its output, tsc puts a .js file beside every source file.
+/// Without `noEmit` or a folder for its output, tsc puts a .js file beside every source file. The
+/// settings are followed through `extends`, but not into a package.
 fn emits_beside_sources(repository: &Repository, folder: &str, arguments: &[&str]) -> bool {
+    const MOST_PARENTS: usize = 8;
     let named = arguments.iter().find(|it| !it.starts_with('-')).and_then(|it| join(folder, it));
     let mut path = match named {
         Some(path) if path.ends_with(".json") => path,
         named => below(named.as_deref().unwrap_or(folder), "tsconfig.json"),
     };
-    for _ in 0..8 {
+    let emits_elsewhere = |line: &str| {
+        let no_emit = line.split_once("\"noEmit\"").map(|it| it.1.trim_start_matches([':', ' ']));
+        no_emit.is_some_and(|value| value.starts_with("true"))
+            || holds_any(
+                line,
+                &["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""],
+            )
+    };
+    for _ in 0..MOST_PARENTS {
         let Some(text) = repository.text(&path) else { return false };
-        let set = || text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
-        let is_placed = |line: &str| {
-            ["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""]
-                .iter()
-                .any(|key| line.contains(key))
-                || line.split_once("\"noEmit\"").is_some_and(|(_, rest)| {
-                    rest.trim_start_matches([':', ' ']).starts_with("true")
-                })
-        };
-        if set().any(is_placed) {
+        let lines = || text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+        if lines().any(emits_elsewhere) {
             return false;
         }
-        let parent = set()
-            .find_map(|line| line.split_once("\"extends\""))
-            .map(|(_, rest)| rest.split('"').nth(1));
-        match parent {
-            None => return true,
-            Some(Some(parent)) if parent.starts_with('.') => {
-                let parent = format!("{}.json", parent.trim_end_matches(".json"));
-                path = join(folder_of(&path), &parent).unwrap_or_default();
-            }
-            // A package's, which is not in the repository.
-            Some(_) => return false,
-        }
+        let Some((_, extends)) = lines().find_map(|line| line.split_once("\"extends\"")) else {
+            return true;
+        };
+        let Some(parent) = extends.split('"').nth(1).filter(|it| it.starts_with('.')) else {
+            return false;
+        };
+        let parent = format!("{}.json", parent.trim_end_matches(".json"));
+        path = join(folder_of(&path), &parent).unwrap_or_default();
     }
     false
 }
 
-/// A Rakefile may give a well-known task more to do.
-fn redefined(rakefile: &str, goals: &[&str]) -> Option<Verdict> {
-    let line = rakefile.lines().map(str::trim).find(|line| {
-        let name = line
-            .strip_prefix("task")
-            .map(|rest| rest.trim_start_matches([' ', '(', ':', '"', '\'']));
-        let name =
-            name.and_then(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+/// A Rakefile may give a well-known task more to do, as in `task test: "db:reset"`.
+fn redefined_rake_task(rakefile: &str, goals: &[&str]) -> Assessment {
+    let defines_goal = |line: &str| {
+        let rest =
+            line.strip_prefix("task").map(|it| it.trim_start_matches([' ', '(', ':', '"', '\'']));
+        let name = rest.and_then(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_').next());
         name.is_some_and(|name| goals.contains(&name))
-            || (line.contains("TestTask.new") || line.contains("RakeTask.new"))
-                && line.contains("db:")
-    })?;
-    Some(match line.contains("db:") {
-        true => Verdict::new(Effect::Writes, "a rake task that changes the database"),
-        false => Verdict::unknown("a rake task written in Ruby"),
-    })
+    };
+    let prepares_database =
+        |line: &str| holds_any(line, &["TestTask.new", "RakeTask.new"]) && line.contains("db:");
+    match rakefile.lines().map(str::trim).find(|it| defines_goal(it) || prepares_database(it)) {
+        Some(line) if line.contains("db:") => {
+            Assessment::new(Effect::Writes, "a rake task that changes the database")
+        }
+        Some(_) => Assessment::unknown("a rake task written in Ruby"),
+        None => Assessment::default(),
+    }
 }

@@ -1,96 +1,104 @@
-//! What names and text give away without being parsed.
+//! What names and text give away without being followed.
 
-use remit_model::sounds_like_production;
+use remit_model::{is_one_of, sounds_like_production};
+use remit_shell::UNKNOWN;
 
-use super::Verdict;
-use crate::commands::{Effect, purpose};
+use super::{Assessment, Effect, rules};
+use crate::commands::purpose::{has_any, words};
 use crate::paths::name_of;
 
-const SECRET_WORDS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "APIKEY", "PAT"];
-#[rustfmt::skip]
-const SECRET_ENDINGS: &[&str] = &[
-    "API_KEY", "ACCESS_KEY", "ACCESS_KEY_ID", "PRIVATE_KEY", "ROLE_KEY", "AWS_PROFILE", "TF_ACC",
-    "KUBECONFIG", "TENANT_ID", "SUBSCRIPTION_ID", "ACCOUNT_ID", "CONNECTION_STRING",
-];
-/// As in `UPDATE_SNAPSHOTS=1`, `INSTA_UPDATE=always` and `TRYBUILD=overwrite`.
-#[rustfmt::skip]
-const REWRITE_WORDS: &[&str] = &[
-    "UPDATE", "BLESS", "OVERWRITE", "REGEN", "REGENERATE", "REWRITE", "RECORD", "ACCEPT", "FIX",
-    "AUTOFIX", "WRITE", "GOLDEN",
-];
+const SECRET_WORDS: &str = "TOKEN|SECRET|PASSWORD|CREDENTIALS|APIKEY|PAT";
+const SECRET_NAMES: &str = "*API_KEY|*ACCESS_KEY|*ACCESS_KEY_ID|*PRIVATE_KEY|*ROLE_KEY|\
+    *AWS_PROFILE|*TF_ACC|*KUBECONFIG|*TENANT_ID|*SUBSCRIPTION_ID|*ACCOUNT_ID|*CONNECTION_STRING";
+/// As in `UPDATE_SNAPSHOTS=1` and `INSTA_UPDATE=always`.
+const REWRITE_WORDS: &str =
+    "UPDATE|BLESS|OVERWRITE|REGEN|REGENERATE|REWRITE|RECORD|ACCEPT|FIX|AUTOFIX|WRITE|GOLDEN";
 
-fn is_secret_name(name: &str) -> bool {
-    name.contains('_')
-        && (name.split('_').any(|word| SECRET_WORDS.contains(&word))
-            || SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending)))
-        || ["KUBECONFIG", "TOKEN", "PASSWORD"].contains(&name)
+fn has_part(name: &str, alternatives: &str) -> bool {
+    name.split('_').any(|part| is_one_of(alternatives, part))
 }
 
-/// The variables that a text mentions outside its comments.
-pub(super) fn variables(text: &str) -> Verdict {
-    let code = text.lines().filter(|line| {
-        !line.trim_start().starts_with(['#', '/', '*']) || line.trim_start().starts_with("/usr")
-    });
+/// The name will be shown, so it has to look like a variable's and not like a value.
+fn is_secret_name(name: &str) -> bool {
+    if !(5..48).contains(&name.len()) || name.contains(|c: char| c.is_ascii_lowercase()) {
+        false
+    } else if name.contains('_') {
+        has_part(name, SECRET_WORDS) || is_one_of(SECRET_NAMES, name)
+    } else {
+        is_one_of("KUBECONFIG|TOKEN|PASSWORD", name)
+    }
+}
+
+/// In shell, Python or JavaScript. A line that starts with a path is mistaken for one.
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '/', '*'])
+}
+
+/// Whether a text mentions a secret's variable outside its comments.
+pub(super) fn secret_variables(text: &str) -> Assessment {
+    let code = text.lines().filter(|it| !is_comment(it) || it.trim_start().starts_with("/usr"));
     let mut names =
         code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
-    // Only the name is shown, and it has to look like one.
-    let is_name = |name: &str| name.len() < 48 && !name.contains(|c: char| c.is_ascii_lowercase());
-    match names.find(|name| name.len() > 4 && is_name(name) && is_secret_name(name)) {
-        Some(name) => Verdict::new(Effect::NeedsCredentials, &format!("the variable {name}")),
-        None => Verdict::default(),
+    match names.find(|name| is_secret_name(name)) {
+        Some(name) => Assessment::new(Effect::NeedsCredentials, &format!("the variable {name}")),
+        None => Assessment::default(),
     }
 }
 
-pub(super) fn assignment(name: &str, value: &str) -> Verdict {
+pub(super) fn assignment(name: &str, value: &str) -> Assessment {
     let upper = name.to_uppercase();
-    let is_off =
-        ["", "0", "no", "false", "none", "off", "never"].contains(&value.to_lowercase().as_str());
-    let says_rewrite = upper.split('_').any(|word| REWRITE_WORDS.contains(&word))
-        && !upper
-            .split('_')
-            .any(|word| ["NO", "DISABLE", "SKIP", "DONT", "NOTIFIER"].contains(&word));
-    if (says_rewrite && !is_off && name == upper) || ["overwrite", "bless"].contains(&value) {
-        return Verdict::new(Effect::Writes, &format!("the variable {name}"));
+    let is_off = value.is_empty() || is_one_of("0|no|false|none|off|never", &value.to_lowercase());
+    let name_says_rewrite = name == upper
+        && has_part(name, REWRITE_WORDS)
+        && !has_part(name, "NO|DISABLE|SKIP|DONT|NOTIFIER");
+    if (name_says_rewrite && !is_off) || is_one_of("overwrite|bless", value) {
+        return Assessment::new(Effect::Writes, &format!("the variable {name}"));
     }
-    let words: Vec<&str> = value.split_whitespace().collect();
-    let is_short_flag =
-        |word: &&str| ["-w", "-u", "-a", "-A", "-i"].contains(word) && !upper.contains("LDFLAGS");
-    if super::tools::by_flags("a variable with", &words).effect != Effect::Check
-        || words.iter().any(is_short_flag)
-    {
-        return Verdict::unknown(&format!("the flags in {name}"));
+    // The variable may become any program's flags. A linker's `-w` only drops debugging data.
+    let flags: Vec<&str> = value.split_whitespace().collect();
+    let has_short_flag =
+        flags.iter().any(|it| is_one_of("-w|-u|-a|-A|-i", it)) && !upper.contains("LDFLAGS");
+    if has_short_flag || rules::by_flags("a variable with", &flags).effect != Effect::Check {
+        return Assessment::unknown(&format!("the flags in {name}"));
     }
     remote_address(value)
 }
 
-pub(super) fn remote_address(text: &str) -> Verdict {
-    let host = text.split_once("://").map(|(_, rest)| rest.rsplit('@').next().unwrap_or(rest));
-    match host {
-        Some(host)
-            if !["localhost", "127.0.0.1", "[::1]", "/"].iter().any(|it| host.starts_with(it)) =>
-        {
-            Verdict::unknown("an address on another computer")
-        }
-        _ => Verdict::default(),
+pub(super) fn redirection(file: &str) -> Assessment {
+    if is_one_of("/dev/*|/tmp/*", file) || file.eq_ignore_ascii_case("nul") {
+        Assessment::default()
+    } else if file.starts_with(UNKNOWN) {
+        Assessment::unknown("output to a file named by a variable")
+    } else {
+        Assessment::new(Effect::Writes, "output redirected to a file")
     }
 }
 
-/// Tests of these kinds often reach real services, which their runner does not show.
-pub(super) fn names_live_tests(name: &str) -> bool {
-    #[rustfmt::skip]
-    const WORDS: &[&str] = &[
-        "e2e", "acceptance", "testacc", "integration", "integ", "smoke", "remote",
-        "staging", "cloud",
-    ];
-    let words = purpose::words(name);
-    let is_excluded = words
-        .iter()
-        .any(|word| ["not", "no", "skip", "exclude", "ignore"].contains(&word.as_str()));
-    let is_named = words.iter().any(|word| WORDS.contains(&word.as_str()));
-    !is_excluded && (is_named || sounds_like_production(name))
+pub(super) fn wrapper(name: &str) -> Assessment {
+    match name {
+        "sudo" | "doas" | "su" => Assessment::new(Effect::NeedsCredentials, name),
+        "watch" => Assessment::new(Effect::NeverEnds, name),
+        _ => Assessment::default(),
+    }
 }
 
-pub(super) fn holds_live_tests(folder: &str) -> bool {
-    let name = name_of(folder);
-    name.contains("e2e") || name.starts_with("integration")
+pub(super) fn remote_address(text: &str) -> Assessment {
+    let host = text.split_once("://").and_then(|(_, rest)| rest.rsplit('@').next());
+    if host.is_some_and(|host| !is_one_of("localhost*|127.0.0.1*|[::1]*|/*", host)) {
+        return Assessment::unknown("an address on another computer");
+    }
+    Assessment::default()
+}
+
+/// Tests of some kinds often reach real services, which their runner does not show. `name` is a
+/// task's name or a test runner's arguments.
+pub(super) fn live_tests(name: &str, folder: &str) -> Assessment {
+    const KINDS: &str = "e2e|acceptance|testacc|integration|integ|smoke|remote|staging|cloud";
+    let words = words(name);
+    let is_named = !has_any(&words, "not|no|skip|exclude|ignore")
+        && (has_any(&words, KINDS) || sounds_like_production(name));
+    if is_named || is_one_of("*e2e*|integration*", name_of(folder)) {
+        return Assessment::live_tests();
+    }
+    Assessment::default()
 }

@@ -4,8 +4,9 @@
 use std::collections::HashSet;
 
 use super::scripts::too_long;
-use super::{Folder, Judge, Verdict, resolve, signs, tools};
-use crate::commands::{Effect, Purpose, purpose};
+use super::{Assessment, Assessor, Effect, Folder, Purpose, resolve, rules, signs};
+use crate::commands::assessment::ToolUse;
+use crate::commands::purpose;
 use crate::paths::{folder_of, join};
 use crate::text::literals;
 
@@ -16,15 +17,11 @@ const CLOUDS: &[&str] = &[
     "boto3", "aws-sdk", "azure.identity", "@azure/", "google.cloud", "@google-cloud", "googleapis",
     "@octokit", "firebase-admin",
 ];
+#[rustfmt::skip]
 const SERVERS: &[&str] = &[
-    ".listen(",
-    "createServer(",
-    "serve_forever",
-    "uvicorn",
-    "app.run(",
-    "Bun.serve(",
-    "Deno.serve(",
+    ".listen(", "createServer(", "serve_forever", "uvicorn", "app.run(", "Bun.serve(", "Deno.serve(",
 ];
+const DELETIONS: &[&str] = &["rmSync", ".rm(", " rm(", "rimraf", "rmtree", "emptyDir"];
 #[rustfmt::skip]
 const CHANGES: &[&str] = &[
     "writeFile", "appendFile", "WriteStream", "outputFile", "writeJson", "outputJson", "rmSync",
@@ -43,32 +40,30 @@ const OPAQUE: &[&str] = &[
     "stdin", "prompts", "eval(", "importlib", "dotenv",
 ];
 
-impl Judge<'_> {
-    pub(super) fn source_file(&self, folder: Folder, path: &str, arguments: &[&str]) -> Verdict {
+impl Assessor<'_> {
+    pub(super) fn source_file(&self, folder: Folder, path: &str, arguments: &[&str]) -> Assessment {
         let Some(file) = resolve(folder, path).and_then(|file| self.module(&file)) else {
-            return self.absent(folder, path);
+            return self.absent_file(folder, path);
         };
-        let mut verdict = self.once(file.clone(), || self.sources_from(&file));
+        let mut assessment = self.once(file.clone(), || self.sources_from(&file));
         // In such a mode it may not write, but only running it would tell.
-        if verdict.effect == Effect::Writes
-            && arguments.iter().any(|it| ["check", "dry-run"].contains(&it.trim_start_matches('-')))
-        {
-            verdict.effect = Effect::Unknown;
+        let only_checks =
+            |word: &&str| ["check", "dry-run"].contains(&word.trim_start_matches('-'));
+        if assessment.effect == Effect::Writes && arguments.iter().any(only_checks) {
+            assessment.effect = Effect::Unknown;
         }
-        verdict.add(tools::by_flags(&file, arguments));
-        verdict
+        assessment.and(rules::by_flags(&file, arguments))
     }
 
-    fn sources_from(&self, file: &str) -> Verdict {
+    fn sources_from(&self, file: &str) -> Assessment {
         let named = purpose::of_script(file);
-        let is_build = named == Some(Purpose::Build);
         let is_searchable =
             [".js", ".mjs", ".cjs", ".ts", ".mts", ".py"].iter().any(|it| file.ends_with(it));
-        let mut verdict = Verdict::default();
+        let mut assessment = Assessment::default();
         if named.is_none() || !is_searchable {
-            verdict = Verdict::unknown(file);
+            assessment = Assessment::unknown(file);
         }
-        verdict.covers.extend(named.map(|purpose| ("", Some(purpose))));
+        assessment.tools.extend(named.map(|it| ToolUse { stack: None, purpose: Some(it) }));
         let (mut queue, mut seen) = (vec![file.to_owned()], HashSet::new());
         while let Some(path) = queue.pop() {
             if !seen.insert(path.clone()) {
@@ -78,46 +73,24 @@ impl Judge<'_> {
                 .script_text(&path)
                 .filter(|it| seen.len() <= MOST_IMPORTS && self.spend(it.len() / 8));
             let Some(text) = text else {
-                verdict.add(too_long(file));
-                break;
+                return assessment.and(too_long(file));
             };
-            let code: Vec<&str> =
-                text.lines().filter(|it| !it.trim_start().starts_with(['#', '/', '*'])).collect();
+            let code: Vec<&str> = text.lines().filter(|it| !signs::is_comment(it)).collect();
             let code = code.join("\n");
-            let shows = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
-            verdict.add(signs::variables(&code));
-            verdict.add(match () {
-                () if shows(CLOUDS) => {
-                    Verdict::new(Effect::NeedsCredentials, &format!("a cloud's library in {path}"))
-                }
-                () if named.is_none() && path == file && shows(SERVERS) => {
-                    Verdict::new(Effect::NeverEnds, &format!("a server in {path}"))
-                }
-                () if named.is_none() && path == file && shows(CHANGES) => {
-                    Verdict::new(Effect::Writes, file)
-                }
-                () if shows(SERVERS) || shows(OPAQUE) || (shows(CHANGES) && !is_build) => {
-                    Verdict::unknown(file)
-                }
-                () if is_build
-                    && shows(&["rmSync", ".rm(", " rm(", "rimraf", "rmtree", "emptyDir"]) =>
-                {
-                    Verdict::new(Effect::Writes, &format!("{file}, which deletes"))
-                }
-                () => Verdict::default(),
-            });
-            if verdict.effect != Effect::Check {
+            assessment.add(signs::secret_variables(&code).and(by_signs(&code, &path, file, named)));
+            if assessment.effect != Effect::Check {
                 break;
             }
             for import in imports(&code, &path) {
                 match self.module(&import) {
                     Some(module) => queue.push(module),
-                    None if !path.ends_with(".py") => verdict.add(Verdict::unknown(file)),
+                    // In Python, an installed package is imported as the project's own module is.
+                    None if !path.ends_with(".py") => assessment.add(Assessment::unknown(file)),
                     None => {}
                 }
             }
         }
-        verdict
+        assessment
     }
 
     /// The file that an import names.
@@ -127,6 +100,27 @@ impl Judge<'_> {
         let mut files =
             [path.to_owned()].into_iter().chain(endings.map(|end| format!("{stem}{end}")));
         files.find(|file| self.repository.files.root().join(file).is_file())
+    }
+}
+
+/// What the code of `path` shows. That is `script` or one of its imports, and `named` is the
+/// purpose in the script's name. Writing is only called so where no name suggests a check.
+fn by_signs(code: &str, path: &str, script: &str, named: Option<Purpose>) -> Assessment {
+    let shows = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    let is_unnamed_script = named.is_none() && path == script;
+    let is_build = named == Some(Purpose::Build);
+    if shows(CLOUDS) {
+        Assessment::new(Effect::NeedsCredentials, &format!("a cloud's library in {path}"))
+    } else if is_unnamed_script && shows(SERVERS) {
+        Assessment::new(Effect::NeverEnds, &format!("a server in {path}"))
+    } else if is_unnamed_script && shows(CHANGES) {
+        Assessment::new(Effect::Writes, script)
+    } else if shows(SERVERS) || shows(OPAQUE) || (shows(CHANGES) && !is_build) {
+        Assessment::unknown(script)
+    } else if is_build && shows(DELETIONS) {
+        Assessment::new(Effect::Writes, &format!("{script}, which deletes"))
+    } else {
+        Assessment::default()
     }
 }
 

@@ -2,28 +2,62 @@
 
 use std::sync::Arc;
 
-use remit_shell::UNKNOWN;
+use remit_shell::{Arguments, UNKNOWN};
+use remit_tasks::Runner::{self, Hatch, Just, Make, Nox, Pdm, Poe, Taskfile, Taskipy, Tox};
+use remit_tasks::{Caveat, ProjectFiles, TaskList, quoted_arguments};
 
-use super::{Folder, Judge, LIVE_TESTS, Options, Verdict, resolve, signs, tools};
-use crate::commands::runners::{ARGUMENTS, Kind, Runner, appended};
-use crate::commands::{Effect, Purpose};
+use super::{
+    Assessment, Assessor, Effect, Folder, Purpose, folder, parse_flags, parse_leading_flags,
+    resolve, rules, signs,
+};
 use crate::paths::{folder_of, join, upward};
+use crate::repository::Repository;
 
-impl Judge<'_> {
-    pub(in crate::commands) fn runner_in(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
-        self.runners_by_folder[kind as usize].get(folder, || {
-            self.runner_at(kind, &self.repository.first_of(folder, kind.file_names())?)
-        })
+impl ProjectFiles for Repository {
+    fn text(&self, path: &str) -> Option<Arc<str>> {
+        self.text(path)
     }
 
-    fn runner_at(&self, kind: Kind, path: &str) -> Option<Arc<Runner>> {
-        self.runners_by_file[kind as usize]
-            .get(path, || kind.read(self.repository, path).map(Arc::new))
+    fn document(&self, path: &str) -> Option<Arc<serde_json::Value>> {
+        self.document(path)
     }
 
-    pub(super) fn nearest_runner(&self, kind: Kind, folder: &str) -> Option<Arc<Runner>> {
-        let searched = if kind == Kind::Make { 1 } else { usize::MAX };
-        upward(folder).take(searched).find_map(|above| self.runner_in(kind, above))
+    fn path_beside(&self, file: &str, relative: &str) -> Option<String> {
+        join(folder_of(file), relative)
+    }
+}
+
+/// A runner's flags that name its folder, those that name its file, and others that take a value.
+fn valued_flags(runner: Runner) -> [&'static str; 3] {
+    match runner {
+        Make => ["-C|--directory", "-f|--file", ""],
+        Just => ["-d|--working-directory", "-f|--justfile", ""],
+        Taskfile => ["-d|--dir", "-t|--taskfile", ""],
+        Poe => ["-C", "", ""],
+        Tox => ["", "-c", "-e|-m|-f"],
+        Nox => ["", "-f", "-t|-k|-p"],
+        _ => ["", "", ""],
+    }
+}
+
+impl Assessor<'_> {
+    pub(in crate::commands) fn tasks_in(
+        &self,
+        runner: Runner,
+        folder: &str,
+    ) -> Option<Arc<TaskList>> {
+        self.tasks_at(runner, &self.repository.first_of(folder, runner.file_names())?)
+    }
+
+    fn tasks_at(&self, runner: Runner, path: &str) -> Option<Arc<TaskList>> {
+        let read = || runner.read(self.repository, path).map(Arc::new);
+        self.task_lists[runner as usize].get(path, read)
+    }
+
+    /// Every runner but make also looks in the folders above.
+    pub(super) fn nearest_tasks(&self, runner: Runner, folder: &str) -> Option<Arc<TaskList>> {
+        let searched = if runner == Make { 1 } else { usize::MAX };
+        upward(folder).take(searched).find_map(|above| self.tasks_in(runner, above))
     }
 
     pub(super) fn task_runner(
@@ -31,143 +65,128 @@ impl Judge<'_> {
         folder: Folder,
         program: &str,
         arguments: &[&str],
-    ) -> Option<Verdict> {
-        let has_task = |kind, name: Option<&&str>| {
-            let runner = folder.and_then(|folder| self.nearest_runner(kind, folder));
-            runner.zip(name).is_some_and(|(runner, name)| runner.tasks.contains_key(*name))
+    ) -> Option<Assessment> {
+        let has_task = |runner, words: &[&str]| {
+            let list = folder.and_then(|folder| self.nearest_tasks(runner, folder));
+            list.zip(words.first()).is_some_and(|(list, name)| list.tasks.contains_key(*name))
         };
-        // Each with the options that take a value, and those among them that name a folder and a file.
-        let (kind, arguments, valued, folders, files) = match (program, arguments) {
-            ("make" | "gmake", _) => {
-                (Kind::Make, arguments, "-C --directory -f --file", "-C --directory", "-f --file")
-            }
-            ("just", _) => (
-                Kind::Just,
-                arguments,
-                "-d --working-directory -f --justfile",
-                "-d --working-directory",
-                "-f --justfile",
-            ),
-            ("task", _) if has_task(Kind::Taskipy, arguments.first()) => {
-                (Kind::Taskipy, arguments, "", "", "")
-            }
-            ("task" | "go-task", _) => {
-                (Kind::Taskfile, arguments, "-d --dir -t --taskfile", "-d --dir", "-t --taskfile")
-            }
-            ("poe", _) => (Kind::Poe, arguments, "-C", "-C", ""),
-            ("poetry", ["poe", rest @ ..]) => (Kind::Poe, rest, "", "", ""),
-            ("pdm", ["run", rest @ ..] | rest) if has_task(Kind::Pdm, rest.first()) => {
-                (Kind::Pdm, rest, "", "", "")
-            }
-            ("hatch", ["run", rest @ ..]) if has_task(Kind::Hatch, rest.first()) => {
-                (Kind::Hatch, rest, "", "", "")
-            }
-            ("tox", _) => (Kind::Tox, arguments, "-e -c -m -f", "", "-c"),
-            ("nox", _) => (Kind::Nox, arguments, "-f -t -k -p", "", "-f"),
+        let (runner, words) = match (program, arguments) {
+            ("make" | "gmake", _) => (Make, arguments),
+            ("just", _) => (Just, arguments),
+            ("task", _) if has_task(Taskipy, arguments) => (Taskipy, arguments),
+            ("task" | "go-task", _) => (Taskfile, arguments),
+            ("poe", rest) | ("poetry", ["poe", rest @ ..]) => (Poe, rest),
+            ("pdm", ["run", rest @ ..] | rest) if has_task(Pdm, rest) => (Pdm, rest),
+            ("hatch", ["run", rest @ ..]) if has_task(Hatch, rest) => (Hatch, rest),
+            ("tox", _) => (Tox, arguments),
+            ("nox", _) => (Nox, arguments),
             _ => return None,
         };
-        let takes_one =
-            matches!(kind, Kind::Just | Kind::Poe | Kind::Pdm | Kind::Taskipy | Kind::Hatch);
-        let options = Options::read(arguments, valued, if takes_one { 1 } else { usize::MAX });
-        let Some(folder) = options.folder(folder, folders) else {
-            return Some(Verdict::unknown(&format!("{program} in a folder that cannot be told")));
+        // As poetry's plugin, poe has no flags of its own.
+        let flags = if program == "poetry" { [""; 3] } else { valued_flags(runner) };
+        let [folder_flags, file_flags, _] = flags;
+        let arguments = match runner {
+            Make | Taskfile | Tox | Nox => parse_flags(words, &flags.join("|")),
+            _ => parse_leading_flags(words, &flags.join("|")),
         };
-        let runner = match options.values(files).last() {
-            Some(file) => resolve(Some(&folder), file).and_then(|path| self.runner_at(kind, &path)),
-            None => self.nearest_runner(kind, &folder),
+        let Some(folder) = folder::chosen_by(folder_flags, &arguments, folder) else {
+            return Some(Assessment::unknown(&format!(
+                "{program} in a folder that cannot be told"
+            )));
         };
-        Some(match runner {
-            Some(runner) => self.named_tasks(kind, &runner, &options),
-            None => Verdict::missing(&format!("{program}'s file")),
+        let list = match arguments.values(file_flags).last() {
+            Some(file) => resolve(Some(&folder), file).and_then(|it| self.tasks_at(runner, &it)),
+            None => self.nearest_tasks(runner, &folder),
+        };
+        Some(match list {
+            Some(list) => self.named_tasks(runner, &list, &arguments),
+            None => Assessment::missing(&format!("{program}'s file")),
         })
     }
 
-    fn named_tasks(&self, kind: Kind, runner: &Runner, options: &Options) -> Verdict {
-        let mut verdict = Verdict::default();
-        let (mut names, mut passed) = (options.operands.clone(), options.rest.clone());
-        match kind {
-            Kind::Taskfile if options.has("-w --watch") => {
-                verdict = Verdict::new(Effect::NeverEnds, "task --watch")
+    fn named_tasks(&self, runner: Runner, list: &TaskList, arguments: &Arguments) -> Assessment {
+        let mut assessment = Assessment::default();
+        let (mut operands, mut passed) = (arguments.operands.clone(), arguments.rest.clone());
+        match runner {
+            Taskfile if arguments.has("-w|--watch") => {
+                assessment = Assessment::new(Effect::NeverEnds, "task --watch");
             }
-            Kind::Tox if options.has("-m -f") => {
-                verdict = Verdict::unknown("tox environments chosen by label")
+            Tox if arguments.has("-m|-f") => {
+                assessment = Assessment::unknown("tox environments chosen by label");
             }
-            Kind::Tox => {
-                let is_python = |name: &str| {
-                    name.trim_start_matches("py").chars().all(|c| c.is_ascii_digit() || c == '.')
-                };
-                let listed = options.values("-e").into_iter().flat_map(|list| list.split(','));
-                names = listed
-                    .map(|name| {
-                        if is_python(name) && !runner.tasks.contains_key(name) {
-                            "py"
-                        } else {
-                            name
-                        }
-                    })
-                    .collect();
+            Tox => {
+                let names = arguments.values("-e").into_iter().flat_map(|it| it.split(','));
+                operands = names.map(|name| tox_environment(list, name)).collect();
             }
-            Kind::Just if options.has("-l --list --summary") => return verdict,
+            Just if arguments.has("-l|--list|--summary") => return assessment,
             // `just lint test` runs both, unless the first takes arguments.
-            Kind::Just if passed.iter().all(|name| runner.tasks.contains_key(*name)) => {
-                names.append(&mut passed)
+            Just if passed.iter().all(|name| list.tasks.contains_key(*name)) => {
+                operands.append(&mut passed);
             }
             _ => {}
         }
-        names.retain(|word| {
-            let Some((name, value)) = word.split_once('=') else {
-                return !word.chars().all(|c| c.is_ascii_digit());
-            };
-            verdict.add(signs::assignment(name, value));
-            verdict
-                .add(Verdict::unknown(&format!("the variable {name}, which may change the task")));
-            false
-        });
-        if names.is_empty() {
-            names.extend(runner.default.iter().map(String::as_str));
+        let mut names = Vec::new();
+        for operand in operands {
+            // As in `make -j 4`.
+            let is_number = operand.chars().all(|c| c.is_ascii_digit());
+            if let Some((name, value)) = operand.split_once('=') {
+                let cause = format!("the variable {name}, which may change the task");
+                assessment.add(signs::assignment(name, value).and(Assessment::unknown(&cause)));
+            } else if !is_number {
+                names.push(operand);
+            }
         }
-        verdict.add(tools::by_flags("a task with", &passed));
-        names.iter().for_each(|name| verdict.add(self.task(kind, runner, name, &passed)));
-        verdict
+        if names.is_empty() {
+            names.extend(list.default.iter().map(String::as_str));
+        }
+        assessment.add(rules::by_flags("a task with", &passed));
+        assessment.and(names.iter().map(|name| self.task(runner, list, name, &passed)).collect())
     }
 
     pub(super) fn task(
         &self,
-        kind: Kind,
-        runner: &Runner,
+        runner: Runner,
+        list: &TaskList,
         name: &str,
         arguments: &[&str],
-    ) -> Verdict {
-        let folder = folder_of(&runner.path);
-        let Some(task) = runner.tasks.get(name) else {
-            let is_file =
-                kind == Kind::Make && join(folder, name).is_some_and(|it| self.repository.has(&it));
-            return match name {
-                _ if is_file && name.contains(['.', '/']) => Verdict::default(),
-                _ if runner.is_partial || is_file || name.contains([UNKNOWN, '$', '*']) => {
-                    Verdict::unknown(&format!("the task {name}, which Remit cannot find"))
-                }
-                _ => Verdict::missing(&format!("the task {name}")),
+    ) -> Assessment {
+        let Some(task) = list.tasks.get(name) else { return self.absent_task(runner, list, name) };
+        let folder = folder_of(&list.path);
+        self.once(format!("{runner:?} {} {name}{}", list.path, quoted_arguments(arguments)), || {
+            let mut assessment = match task.caveat {
+                Some(Caveat::Waits(cause)) => Assessment::new(Effect::NeverEnds, cause),
+                Some(Caveat::NotRead(cause)) => Assessment::unknown(cause),
+                None => Assessment::default(),
             };
-        };
-        let arguments = appended(arguments);
-        self.once(format!("{kind:?} {} {name}{arguments}", runner.path), || {
-            let mut verdict = task
-                .declared
-                .map(|(effect, cause)| Verdict::new(effect, cause))
-                .unwrap_or_default();
-            task.needs.iter().for_each(|need| verdict.add(self.task(kind, runner, need, &[])));
-            for script in task.scripts.iter().filter(|script| !script.trim().is_empty()) {
-                verdict.add(self.shell(Some(folder), &script.replace(ARGUMENTS, &arguments)));
+            for need in &task.needs {
+                assessment.add(self.task(runner, list, need, &[]));
             }
-            let tests = verdict
-                .covers
-                .iter()
-                .any(|(_, it)| matches!(it, Some(Purpose::Test | Purpose::EndToEnd)));
-            if tests && (signs::names_live_tests(name) || signs::holds_live_tests(folder)) {
-                verdict.add(Verdict::unknown(LIVE_TESTS));
+            for script in task.scripts_with(arguments) {
+                assessment.add(self.shell(Some(folder), &script));
             }
-            Verdict { is_foreign: false, ..verdict }
+            if assessment.runs(Purpose::Test) || assessment.runs(Purpose::EndToEnd) {
+                assessment.add(signs::live_tests(name, folder));
+            }
+            assessment.found_in_project()
         })
     }
+
+    /// For make, it may be a source file. A name such as `test` is rather a folder's by chance.
+    fn absent_task(&self, runner: Runner, list: &TaskList, name: &str) -> Assessment {
+        let exists = runner == Make
+            && join(folder_of(&list.path), name).is_some_and(|path| self.repository.has(&path));
+        if exists && name.contains(['.', '/']) {
+            Assessment::default()
+        } else if exists || list.is_partial || name.contains([UNKNOWN, '$', '*']) {
+            Assessment::unknown(&format!("the task {name}, which Remit cannot find"))
+        } else {
+            Assessment::missing(&format!("the task {name}"))
+        }
+    }
+}
+
+/// `py312` and `3.12` run the base environment, unless the file defines them.
+fn tox_environment<'a>(list: &TaskList, name: &'a str) -> &'a str {
+    let is_version = name.trim_start_matches("py").chars().all(|c| c.is_ascii_digit() || c == '.');
+    if is_version && !list.tasks.contains_key(name) { "py" } else { name }
 }

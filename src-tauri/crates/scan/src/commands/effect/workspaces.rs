@@ -1,18 +1,18 @@
 //! Commands that fan out over a workspace: turbo, nx and lerna.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet, HashSetExt};
 use rayon::prelude::*;
+use remit_shell::Arguments;
+use remit_tasks::{entries, quoted, strings};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
-use super::{Folder, Judge, Options, Verdict, signs};
-use crate::commands::Effect;
-use crate::commands::runners::quoted;
+use super::{Assessment, Assessor, Effect, Folder, parse_flags, rules, signs};
 use crate::paths::{below, upward};
+use crate::repository::Repository;
 use crate::stack::workspace::members;
-use crate::text::{entries, strings};
 
 pub(super) struct Workspace {
     pub root: String,
@@ -27,6 +27,19 @@ pub(super) struct Member {
 }
 
 impl Workspace {
+    /// `None` if `root` declares no members.
+    fn read(repository: &Repository, root: &str) -> Option<Self> {
+        let member = |folder: String| {
+            let manifest = repository.document(&below(&folder, "package.json")).unwrap_or_default();
+            let name = manifest["name"].as_str().unwrap_or_default().to_owned();
+            Member { folder, name, manifest }
+        };
+        let folders = members(repository, "node", root).into_par_iter().with_min_len(32);
+        let members: Vec<Member> = folders.map(member).collect();
+        let by_name = members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
+        (!members.is_empty()).then(|| Self { root: root.to_owned(), members, by_name })
+    }
+
     /// A filter that Remit does not understand may choose any member.
     pub(super) fn chosen(&self, filters: &[&str]) -> Vec<&Member> {
         let mut chosen = Vec::new();
@@ -56,68 +69,44 @@ impl Workspace {
         let listed = ["dependencies", "devDependencies", "optionalDependencies"]
             .into_iter()
             .flat_map(|key| entries(&member.manifest[key]));
-        listed.filter_map(|(name, _)| self.by_name.get(name)).map(|&at| &self.members[at])
+        listed.filter_map(|(name, _)| self.named(name))
     }
 }
 
-impl Judge<'_> {
+impl Assessor<'_> {
     pub(super) fn workspace_of(&self, folder: &str) -> Option<Arc<Workspace>> {
         upward(folder).find_map(|root| {
-            self.workspaces.get(root, || {
-                let repository = self.repository;
-                let member = |folder: String| {
-                    let manifest =
-                        repository.document(&below(&folder, "package.json")).unwrap_or_default();
-                    Member {
-                        name: manifest["name"].as_str().unwrap_or_default().to_owned(),
-                        folder,
-                        manifest,
-                    }
-                };
-                let members: Vec<Member> = members(repository, "node", root)
-                    .into_par_iter()
-                    .with_min_len(32)
-                    .map(member)
-                    .collect();
-                let by_name =
-                    members.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
-                (!members.is_empty())
-                    .then(|| Arc::new(Workspace { root: root.to_owned(), members, by_name }))
-            })
+            self.workspaces.get(root, || Workspace::read(self.repository, root).map(Arc::new))
         })
     }
 
-    pub(super) fn fan_out(
+    pub(super) fn workspace_runner(
         &self,
         folder: Folder,
         program: &str,
         arguments: &[&str],
-    ) -> Option<Verdict> {
+    ) -> Option<Assessment> {
         if !["turbo", "nx", "lerna"].contains(&program) {
             return None;
         }
-        let valued = "--filter -F --scope --concurrency --cache-dir --output-logs --log-order --ui --env-mode --base --head -p --projects --exclude";
-        let options = Options::read(arguments, valued, usize::MAX);
+        let valued_flags = "--filter|-F|--scope|--concurrency|--cache-dir|--output-logs|\
+            --log-order|--ui|--env-mode|--base|--head|-p|--projects|--exclude";
+        let parsed = parse_flags(arguments, valued_flags);
         let Some(workspace) = folder.and_then(|folder| self.workspace_of(folder)) else {
-            return Some(Verdict::unknown(&format!("{program}, without declared workspaces")));
+            return Some(Assessment::unknown(&format!("{program}, without declared workspaces")));
         };
         let everyone = || workspace.members.iter().map(|member| member.folder.as_str());
-        let mut verdict = match (program, &options.operands[..]) {
-            (_, ["watch", ..]) => Verdict::new(Effect::NeverEnds, &format!("{program} watch")),
-            ("turbo", ["run", tasks @ ..] | tasks) => self
-                .once(format!("turbo {} {arguments:?}", workspace.root), || {
-                    self.turbo(&workspace, tasks, &options)
-                }),
-            ("lerna", ["run", name, ..]) => self.in_each(everyone(), name, &options.rest),
+        let assessment = match (program, &parsed.operands[..]) {
+            (_, ["watch", ..]) => Assessment::new(Effect::NeverEnds, &format!("{program} watch")),
+            ("turbo", ["run", tasks @ ..] | tasks) => {
+                let key = format!("turbo {} {arguments:?}", workspace.root);
+                self.once(key, || self.turbo(&workspace, tasks, &parsed))
+            }
+            ("lerna", ["run", name, ..]) => self.script_in_each(everyone(), name, &parsed.rest),
             ("nx", ["run-many" | "affected", targets @ ..]) => {
-                let listed = options
-                    .values("-t --target --targets")
-                    .into_iter()
-                    .chain(targets.iter().copied());
-                self.nx(
-                    &workspace,
-                    listed.flat_map(|list| list.split(',')).filter(|it| !it.is_empty()).collect(),
-                )
+                let lists = [&parsed.values("-t|--target|--targets"), targets].concat();
+                let targets = lists.iter().flat_map(|list| list.split(','));
+                self.nx(&workspace, targets.filter(|it| !it.is_empty()).collect())
             }
             ("nx", ["run", target]) => {
                 self.nx(&workspace, target.split(':').skip(1).take(1).collect())
@@ -125,16 +114,18 @@ impl Judge<'_> {
             ("nx", [target, ..]) => self.nx(&workspace, vec![*target]),
             _ => return None,
         };
+        // Their `--ui` only chooses how output is shown.
         let flags: Vec<&str> =
             arguments.iter().copied().filter(|it| !it.starts_with("--ui")).collect();
-        verdict.add(super::tools::by_flags(program, &flags));
-        Some(verdict)
+        Some(assessment.and(rules::by_flags(program, &flags)))
     }
 
-    fn turbo(&self, workspace: &Workspace, tasks: &[&str], options: &Options) -> Verdict {
+    /// Follows turbo.json from task to task. There `web#build` is one member's task, `//#build` is
+    /// the root's, and `^build` is that of each member that this one depends on.
+    fn turbo(&self, workspace: &Workspace, tasks: &[&str], arguments: &Arguments) -> Assessment {
         let settings = |folder: &str| self.repository.document(&below(folder, "turbo.json"));
         let Some(shared) = settings(&workspace.root) else {
-            return Verdict::unknown("turbo, without a turbo.json that Remit can read");
+            return Assessment::unknown("turbo, without a turbo.json that Remit can read");
         };
 
         let root = Member {
@@ -150,60 +141,58 @@ impl Judge<'_> {
                 queue.extend(owner(package).map(|member| (member, task.to_owned())));
                 continue;
             }
-            let in_root = defined(&shared, &format!("//#{task}")).map(|_| &root);
+            let in_root = turbo_task(&shared, &format!("//#{task}")).map(|_| &root);
             let chosen =
-                workspace.chosen(&options.values("--filter -F")).into_iter().chain(in_root);
+                workspace.chosen(&arguments.values("--filter|-F")).into_iter().chain(in_root);
             queue.extend(chosen.map(|member| (member, task.to_owned())));
         }
-        let (mut seen, mut verdict, mut ran) = (HashSet::new(), Verdict::default(), false);
+        let (mut seen, mut assessment, mut ran) = (HashSet::new(), Assessment::default(), false);
         while let Some((member, task)) = queue.pop() {
             if !seen.insert((&member.folder, task.clone())) {
                 continue;
             }
             if !self.spend(0) {
-                return Verdict::too_many_steps();
+                return Assessment::too_many_steps();
             }
-            let passed = if tasks.contains(&task.as_str()) { &options.rest[..] } else { &[] };
+            let passed = if tasks.contains(&task.as_str()) { &arguments.rest[..] } else { &[] };
             let script = self.script_in(&member.folder, &task, passed);
-            let general = defined(&shared, &[member.name.as_str(), "#", &task].concat())
-                .or_else(|| defined(&shared, &task));
+            let general = turbo_task(&shared, &[member.name.as_str(), "#", &task].concat())
+                .or_else(|| turbo_task(&shared, &task));
             let own_file = settings(&member.folder).filter(|_| member.name != "//");
-            let own = own_file.as_ref().and_then(|file| defined(file, &task));
+            let own = own_file.as_ref().and_then(|file| turbo_task(file, &task));
             for definition in general.iter().chain(&own) {
                 if script.is_some() {
-                    verdict.add(turbo_settings(definition));
+                    assessment.add(turbo_settings(definition));
                 }
-                for need in strings(&definition["dependsOn"])
-                    .into_iter()
-                    .chain(strings(&definition["with"]))
-                {
-                    match (need.strip_prefix('^'), need.split_once('#')) {
-                        (Some(need), _) => queue
-                            .extend(workspace.dependencies(member).map(|it| (it, need.to_owned()))),
-                        (_, Some((package, need))) => {
-                            queue.extend(owner(package).map(|it| (it, need.to_owned())))
-                        }
-                        _ => queue.push((member, need.to_owned())),
+                for need in [&definition["dependsOn"], &definition["with"]].map(strings).concat() {
+                    if let Some(need) = need.strip_prefix('^') {
+                        queue
+                            .extend(workspace.dependencies(member).map(|it| (it, need.to_owned())));
+                    } else if let Some((package, need)) = need.split_once('#') {
+                        queue.extend(owner(package).map(|it| (it, need.to_owned())));
+                    } else {
+                        queue.push((member, need.to_owned()));
                     }
                 }
             }
             ran |= script.is_some();
             // A task that is only needed counts for its effect, not for what the command is for.
             let mut script = script.unwrap_or_default();
-            script.covers.retain(|_| tasks.iter().any(|it| it.rsplit('#').next() == Some(&task)));
-            verdict.add(script);
+            script.tools.retain(|_| tasks.iter().any(|it| it.rsplit('#').next() == Some(&task)));
+            assessment.add(script);
         }
-        if ran { verdict } else { Verdict::unknown("turbo tasks that no package has") }
+        if ran { assessment } else { Assessment::unknown("turbo tasks that no package has") }
     }
 
     /// Any project may be chosen, so all count.
-    fn nx(&self, workspace: &Workspace, targets: Vec<&str>) -> Verdict {
-        let shared =
-            self.repository.document(&below(&workspace.root, "nx.json")).unwrap_or_default();
-        let mut verdict = match shared["plugins"].as_array().is_some_and(|it| !it.is_empty()) {
-            true => Verdict::unknown("targets that nx's plugins infer"),
-            false => Verdict::default(),
-        };
+    fn nx(&self, workspace: &Workspace, targets: Vec<&str>) -> Assessment {
+        let document =
+            |folder, name| self.repository.document(&below(folder, name)).unwrap_or_default();
+        let shared = document(&workspace.root, "nx.json");
+        let mut assessment = Assessment::default();
+        if shared["plugins"].as_array().is_some_and(|plugins| !plugins.is_empty()) {
+            assessment = Assessment::unknown("targets that nx's plugins infer");
+        }
         let mut queue: Vec<String> = targets.into_iter().map(str::to_owned).collect();
         let (mut seen, mut ran) = (HashSet::new(), false);
         while let Some(target) = queue.pop() {
@@ -212,55 +201,47 @@ impl Judge<'_> {
             }
             let mut definitions = vec![shared["targetDefaults"][&target].clone()];
             for member in &workspace.members {
-                let project = self
-                    .repository
-                    .document(&below(&member.folder, "project.json"))
-                    .unwrap_or_default();
-                definitions.extend(
-                    [&project, &member.manifest["nx"]]
-                        .iter()
-                        .filter_map(|it| it["targets"].get(&target).cloned()),
-                );
+                for project in [&*document(&member.folder, "project.json"), &member.manifest["nx"]]
+                {
+                    definitions.extend(project["targets"].get(&target).cloned());
+                }
                 let script = self.script_in(&member.folder, &target, &[]);
                 ran |= script.is_some();
-                verdict.add(script.unwrap_or_default());
+                assessment.add(script.unwrap_or_default());
             }
             for definition in &definitions {
                 let options = &definition["options"];
-                let commands = [&definition["command"], &options["command"], &options["commands"]]
-                    .map(strings)
-                    .concat();
-                let folder = options["cwd"]
-                    .as_str()
-                    .map(|it| format!("cd {}; ", quoted(it)))
-                    .unwrap_or_default();
-                commands.iter().for_each(|it| {
-                    verdict.add(self.shell(Some(&workspace.root), &format!("{folder}{it}")))
-                });
+                let commands = [&definition["command"], &options["command"], &options["commands"]];
+                let commands = commands.map(strings).concat();
+                let cd = options["cwd"].as_str().map(|it| format!("cd {}; ", quoted(it)));
+                for command in &commands {
+                    let text = cd.clone().unwrap_or_default() + command;
+                    assessment.add(self.shell(Some(&workspace.root), &text));
+                }
                 ran |= !commands.is_empty();
                 if commands.is_empty() && definition["executor"].is_string() {
-                    verdict.add(Verdict::unknown("an nx executor"));
+                    assessment.add(Assessment::unknown("an nx executor"));
                 }
                 let needs = definition["dependsOn"].as_array().into_iter().flatten();
                 let needs = needs.filter_map(|it| it.as_str().or(it["target"].as_str()));
                 queue.extend(needs.map(|it| it.trim_start_matches('^').to_owned()));
             }
             if !self.spend(workspace.members.len()) {
-                return Verdict::too_many_steps();
+                return Assessment::too_many_steps();
             }
         }
-        if ran { verdict } else { Verdict::unknown("nx targets that Remit cannot find") }
+        if ran { assessment } else { Assessment::unknown("nx targets that Remit cannot find") }
     }
 }
 
-fn turbo_settings(definition: &Value) -> Verdict {
+fn turbo_settings(definition: &Value) -> Assessment {
     if definition["persistent"] == true {
-        return Verdict::new(Effect::NeverEnds, "a persistent turbo task");
+        return Assessment::new(Effect::NeverEnds, "a persistent turbo task");
     }
     // `passThroughEnv` is for what a task may use, and `env` for what it depends on.
-    signs::variables(&strings(&definition["env"]).join(" "))
+    signs::secret_variables(&strings(&definition["env"]).join(" "))
 }
 
-fn defined<'a>(turbo: &'a Value, task: &str) -> Option<&'a Value> {
+fn turbo_task<'a>(turbo: &'a Value, task: &str) -> Option<&'a Value> {
     turbo["tasks"].get(task).or(turbo["pipeline"].get(task))
 }

@@ -1,19 +1,18 @@
 //! What may be a command in a Markdown file, with what the words around it say.
 
+mod mention;
 mod tone;
 
+pub(super) use mention::{Mention, has_placeholder};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use remit_model::is_one_of;
+use tone::SPAN;
 pub(super) use tone::Tone;
 
 use super::{Purpose, purpose};
 
-#[rustfmt::skip]
-const SHELLS: &[&str] = &[
-    "", "sh", "bash", "zsh", "shell", "console", "shell-session", "terminal", "text", "powershell",
-    "pwsh", "yaml",
-];
-/// Stands for a code span in a block's text.
-const SPAN: char = '\u{e003}';
+/// The languages of fences that hold commands. In YAML, only labelled lines count.
+const SHELLS: &str = "sh|bash|zsh|shell|console|shell-session|terminal|text|powershell|pwsh|yaml";
 const LONGEST_COMMAND: usize = 400;
 const MOST_IMPORTS: usize = 500;
 
@@ -23,24 +22,14 @@ pub(super) struct Prose {
     pub imports: Vec<String>,
 }
 
-pub(super) struct Mention {
-    pub text: String,
-    pub line: usize,
-    /// From a line such as `lint: …`.
-    pub label: Option<Purpose>,
-    pub tone: Tone,
-    pub needs_credentials: bool,
-    /// Running text mentions it without saying to run it, so a bare name is no command.
-    pub is_inline: bool,
-}
-
 #[derive(Default)]
-struct Reader {
+struct ProseReader {
     prose: Prose,
-    line_starts: Vec<usize>,
-    /// The block being read, and its code spans with their lines.
+    /// The paragraph, list item or table row being read, with [`SPAN`] for each code span.
     block: String,
+    /// The number in the file of each of its lines.
     block_lines: Vec<usize>,
+    /// Its code spans, with their lines.
     spans: Vec<(String, usize)>,
     /// The open headings, by level.
     headings: [Tone; 6],
@@ -50,12 +39,12 @@ struct Reader {
 }
 
 pub(super) fn read(text: &str) -> Prose {
-    let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).collect();
-    let mut reader = Reader { line_starts, ..Reader::default() };
+    let line_starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let mut reader = ProseReader::default();
     let mut events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
         .into_offset_iter();
     while let Some((event, range)) = events.next() {
-        let line = reader.line_starts.partition_point(|&start| start <= range.start) + 1;
+        let line = line_starts.partition_point(|&start| start <= range.start) + 1;
         if reader.block.is_empty() {
             reader.block_lines = vec![line];
         }
@@ -87,7 +76,7 @@ pub(super) fn read(text: &str) -> Prose {
                     }
                     CodeBlockKind::Indented => ("", line),
                 };
-                if SHELLS.contains(&language.to_lowercase().as_str()) {
+                if language.is_empty() || is_one_of(SHELLS, &language.to_lowercase()) {
                     reader.fence(&code, first_line, language == "yaml");
                 }
                 reader.lead_in = Tone::Advice;
@@ -120,7 +109,8 @@ pub(super) fn read(text: &str) -> Prose {
     reader.prose
 }
 
-impl Reader {
+impl ProseReader {
+    /// The strictest tone of the headings, the list and the sentence that lead here.
     fn surrounding(&self) -> Tone {
         self.headings.iter().chain(self.lists.last()).fold(self.lead_in, |all, one| all.max(*one))
     }
@@ -133,49 +123,44 @@ impl Reader {
         self.lead_in = Tone::Advice;
         let around = self.surrounding();
         let imports = block.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-        let imports = imports
-            .map(|path| path.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']).to_owned());
-        self.prose
-            .imports
-            .extend(imports.take(MOST_IMPORTS.saturating_sub(self.prose.imports.len())));
+        let imports = imports.map(|it| it.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']));
+        let room = MOST_IMPORTS.saturating_sub(self.prose.imports.len());
+        self.prose.imports.extend(imports.take(room).map(str::to_owned));
 
         let mut spans = spans.into_iter();
         let mut start = 0;
         for (line, &number) in block.split('\n').zip(&self.block_lines.clone()) {
-            let labelled = labelled(line);
+            let labelled = split_label(line);
             if let Some((label, text)) = labelled.filter(|(_, text)| !text.contains(SPAN)) {
-                self.add(text, number, Some(label), around, false, false);
+                self.add(Mention::new(text, number, Some(label), around));
             }
-            for (index, (at, _)) in line.match_indices(SPAN).enumerate() {
-                let Some((code, number)) = spans.next() else { break };
-                if labelled.is_none()
-                    && !code.contains(": ")
-                    && !super::advice::may_be_a_command(&code)
-                {
+            // In "Test: `pytest`", the label is the first span's.
+            let mut line_label = labelled.filter(|(_, text)| text.starts_with(SPAN)).map(|it| it.0);
+            for ((at, _), (code, number)) in line.match_indices(SPAN).zip(&mut spans) {
+                let may_have_label = labelled.is_some() || code.contains(": ");
+                if !may_have_label && !mention::may_be_a_command(&code) {
                     continue;
                 }
                 let (before, after) =
                     (&block[..start + at], &block[start + at + SPAN.len_utf8()..]);
-                let (tone, needs_credentials) = tone::around(before, after, around);
-                let label = labelled
-                    .filter(|(_, text)| index == 0 && text.starts_with(SPAN))
-                    .map(|it| it.0);
-                let (label, code) = self::labelled(&code)
-                    .map_or((label, code.as_str()), |(label, rest)| (Some(label), rest));
-                self.add(
-                    code,
-                    number,
-                    label,
-                    tone,
+                let (tone, needs_credentials) = tone::of_span(before, after, around);
+                let (own_label, code) =
+                    split_label(&code).map_or((None, &*code), |(label, rest)| (Some(label), rest));
+                let label = own_label.or(line_label.take());
+                let is_inline = label.is_none() && !tone::is_order(before);
+                self.add(Mention {
                     needs_credentials,
-                    label.is_none() && !tone::is_order(before),
-                );
+                    is_inline,
+                    ..Mention::new(code, number, label, tone)
+                });
             }
             start += line.len() + 1;
         }
         self.lead_in = tone::of_lead_in(&block);
     }
 
+    /// Each line is a command, in the tone of the comments above and beside it. Where some lines have a
+    /// `$ ` prompt, the others are output.
     fn fence(&mut self, code: &str, first_line: usize, only_labelled: bool) {
         let around = self.surrounding();
         let has_prompts = code.lines().any(|line| line.starts_with("$ "));
@@ -201,12 +186,10 @@ impl Reader {
             if has_prompts && !whole.starts_with("$ ") {
                 continue;
             }
-            let (text, remark) = whole
-                .trim_start_matches("$ ")
-                .split_once(" #")
-                .unwrap_or((whole.trim_start_matches("$ "), ""));
+            let whole = whole.trim_start_matches("$ ");
+            let (text, remark) = whole.split_once(" #").unwrap_or((whole, ""));
             let (label, text) =
-                labelled(text).map_or((None, text.trim()), |(label, rest)| (Some(label), rest));
+                split_label(text).map_or((None, text.trim()), |(label, rest)| (Some(label), rest));
             // The lines after it run there too.
             if let Some(to) = text.strip_prefix("cd ").filter(|to| !to.contains([' ', ';'])) {
                 folder = (!to.starts_with("..") && to != "-").then(|| to.to_owned());
@@ -214,39 +197,24 @@ impl Reader {
                 let tone = around.max(tone::of_comment(&comment)).max(tone::of_comment(remark));
                 let text =
                     folder.as_ref().map_or(text.to_owned(), |to| format!("cd {to} && {text}"));
-                let needs =
+                let needs_credentials =
                     tone::speaks_of_credentials(&comment) || tone::speaks_of_credentials(remark);
-                self.add(&text, first_line + index, label, tone, needs, false);
+                let mention = Mention::new(&text, first_line + index, label, tone);
+                self.add(Mention { needs_credentials, ..mention });
             }
         }
     }
 
-    fn add(
-        &mut self,
-        text: &str,
-        line: usize,
-        label: Option<Purpose>,
-        tone: Tone,
-        needs_credentials: bool,
-        is_inline: bool,
-    ) {
-        let text = text.trim().trim_start_matches("$ ");
-        if !text.is_empty() && text.len() <= LONGEST_COMMAND {
-            let text = text.to_owned();
-            self.prose.mentions.push(Mention {
-                text,
-                line,
-                label,
-                tone,
-                needs_credentials,
-                is_inline,
-            });
+    fn add(&mut self, mention: Mention) {
+        if (1..=LONGEST_COMMAND).contains(&mention.text.len()) {
+            self.prose.mentions.push(mention);
         }
     }
 }
 
 /// `lint: ruff check .`, but not the script name `lint:fix`.
-fn labelled(line: &str) -> Option<(Purpose, &str)> {
+fn split_label(line: &str) -> Option<(Purpose, &str)> {
     let (label, rest) = line.split_once(": ").or_else(|| line.split_once(":\t"))?;
-    (label.len() < 24).then(|| Some((purpose::of_label(label)?, rest.trim())))?
+    let label = Some(label).filter(|label| label.len() < 24)?;
+    Some((purpose::of_label(label)?, rest.trim()))
 }

@@ -1,7 +1,11 @@
 //! Whether the words around a command advise it.
 
-use super::SPAN;
+use remit_model::is_one_of;
 
+use crate::commands::purpose::has_any;
+
+/// Stands for a code span in a block's text.
+pub(super) const SPAN: char = '\u{e003}';
 /// How far from a command its sentence is read, in bytes.
 const REACH: usize = 200;
 
@@ -16,66 +20,61 @@ pub(in crate::commands) enum Tone {
     Prohibited,
 }
 
-#[rustfmt::skip]
-const PROHIBITING: &[&str] = &[
-    "never", "dont", "avoid", "mustnt", "shouldnt", "forbidden", "prohibited", "banned", "❌", "🚫",
-    "⛔",
-];
-#[rustfmt::skip]
-const NEGATING: &[&str] = &[
-    "not", "cant", "cannot", "wont", "doesnt", "deprecated", "broken", "wrong", "incorrect", "bad",
-    "obsolete",
-];
+const PROHIBITING: &str = "never|dont|avoid|mustnt|shouldnt|forbidden|prohibited|banned|❌|🚫|⛔";
+const NEGATING: &str = "not|cant|cannot|wont|doesnt|deprecated|broken|wrong|incorrect|bad|obsolete";
 /// "Never commit without running …" advises.
-#[rustfmt::skip]
-const TURNING: &[&str] = &[
-    "without", "before", "until", "unless", "forget", "skip", "always", "but", "prefer", "✅",
-];
-#[rustfmt::skip]
-const CONDITIONS: &[&str] = &[
-    "without", "with", "on", "in", "while", "when", "if", "before", "after", "until", "unless",
-    "between", "during", "for",
-];
+const TURNING: &str = "without|before|until|unless|forget|skip|always|but|prefer|✅";
+const CONDITIONS: &str =
+    "without|with|on|in|while|when|if|before|after|until|unless|between|during|for";
 /// What may stand between "never" and the command that it prohibits.
-#[rustfmt::skip]
-const FILLERS: &[&str] = &[
-    "run", "running", "use", "using", "call", "invoke", "execute", "ever", "or", "nor", "and", "a",
-    "the", "plain", "bare", "raw", "directly", "command", "commands", "these", "this", "following",
-    "any", "of", "to", "do",
-];
+const FILLERS: &str = "run|running|use|using|call|invoke|execute|ever|or|nor|and|a|the|plain|bare|\
+    raw|directly|command|commands|these|this|following|any|of|to|do";
 
+/// In lower case, with "do not" as "dont" and "instead of" as "not".
 fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '’'], "").replace(['\n', '*'], " ");
-    let joined =
-        ["do not", "must not", "should not"].iter().fold(text, |text, it| text.replace(it, "dont"));
-    let joined = ["instead of", "rather than", "no longer"]
-        .iter()
-        .fold(joined, |text, it| text.replace(it, "not"));
-    let words = joined.split(|c: char| !c.is_alphanumeric() && !"❌🚫⛔✅".contains(c));
+    let mut text = text.to_lowercase().replace(['\'', '’'], "").replace(['\n', '*'], " ");
+    for phrase in ["do not", "must not", "should not"] {
+        text = text.replace(phrase, "dont");
+    }
+    for phrase in ["instead of", "rather than", "no longer"] {
+        text = text.replace(phrase, "not");
+    }
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"❌🚫⛔✅".contains(c));
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn has_any(words: &[String], list: &[&str]) -> bool {
-    words.iter().any(|word| list.contains(&word.as_str()))
+fn first(count: usize, words: &[String]) -> &[String] {
+    &words[..words.len().min(count)]
 }
 
-/// What the words up to a command say. `None` if they say nothing either way.
-fn leading(clause: &str) -> Option<Tone> {
+fn are_fillers(words: &[String]) -> bool {
+    words.iter().all(|word| is_one_of(FILLERS, word))
+}
+
+fn last_part<'t>(text: &'t str, separators: &[&str]) -> &'t str {
+    let ends = separators.iter().filter_map(|it| Some(text.rfind(it)? + it.len()));
+    &text[ends.max().unwrap_or(0)..]
+}
+
+/// What the words up to a command say. The last that says anything decides, and `None` means that
+/// there is none. "Never run" prohibits, but "Never edit the output of" is about something else.
+fn of_leading_words(clause: &str) -> Option<Tone> {
     let words = words(clause);
-    let is_mark = |word: &String| {
-        [PROHIBITING, NEGATING, TURNING].iter().any(|list| list.contains(&word.as_str()))
-    };
-    let at = words.iter().rposition(is_mark)?;
-    let is_direct = words[at + 1..].iter().all(|word| FILLERS.contains(&word.as_str()));
+    let says_something =
+        |word: &String| [PROHIBITING, NEGATING, TURNING].iter().any(|list| is_one_of(list, word));
+    let at = words.iter().rposition(says_something)?;
     Some(match words[at].as_str() {
-        word if TURNING.contains(&word) => Tone::Advice,
-        word if PROHIBITING.contains(&word) && is_direct => Tone::Prohibited,
+        word if is_one_of(TURNING, word) => Tone::Advice,
+        word if is_one_of(PROHIBITING, word) && are_fillers(&words[at + 1..]) => Tone::Prohibited,
         _ => Tone::Aside,
     })
 }
 
 /// The tone of a code span, and whether its sentence says that it needs credentials.
-pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, bool) {
+///
+/// The clause before the span speaks first ("Never run `x`"), then the remark after it ("`x` is
+/// forbidden"), and then the heading or list around it. Other sentences are not read.
+pub(super) fn of_span(before: &str, after: &str, surrounding: Tone) -> (Tone, bool) {
     let before =
         before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..].replace('\n', " ");
     let after = after[..after.floor_char_boundary(REACH)].replace('\n', " ");
@@ -84,79 +83,69 @@ pub(super) fn around(before: &str, after: &str, surrounding: Tone) -> (Tone, boo
     let sentence_end = after.split(". ").next().unwrap_or_default();
     let remark = sentence_end.split(SPAN).next().unwrap_or_default();
 
-    let said = words(remark);
-    let verdict = &said[..said.len().min(5)];
-    let following = words(sentence_end);
-    let after_list = following.iter().map(String::as_str).filter(|it| !["and", "or"].contains(it));
-    let condition: Vec<&str> = after_list.take(2).collect();
-    let is_conditional = condition.first().is_some_and(|word| CONDITIONS.contains(word));
-    // This says how often to run it, and leaves it a check for when the work is done.
-    let is_pace = matches!(
-        condition[..],
-        ["between", "edits" | "changes"] | ["after", "each" | "every"] | ["while", "iterating"]
-    );
-    let tone = match leading(clause) {
-        Some(Tone::Prohibited) if is_pace => Tone::Aside,
-        Some(Tone::Prohibited) if is_conditional => Tone::Limited,
-        Some(tone) if tone != Tone::Advice => tone,
-        _ if has_any(verdict, &["forbidden", "prohibited", "banned"]) => Tone::Prohibited,
-        _ if of_comment(remark.trim_start_matches(|c: char| !c.is_alphabetic()))
-            == Tone::Prohibited
-            && has_any(&said[..said.len().min(1)], PROHIBITING) =>
-        {
-            Tone::Prohibited
-        }
-        _ if has_any(verdict, &["deprecated", "broken", "obsolete", "hangs"]) => Tone::Aside,
-        // Under "Don't", an item that is a sentence may be about something else.
-        None if surrounding == Tone::Prohibited
-            && !words(sentence_start).iter().all(|it| FILLERS.contains(&it.as_str())) =>
-        {
+    let leading = of_leading_words(clause);
+    // Under "Don't", an item that is a sentence of its own may be about something else.
+    let is_own_sentence = leading.is_some() || !are_fillers(&words(sentence_start));
+    let tone = match (leading, of_remark(remark)) {
+        (Some(Tone::Prohibited), _) => of_prohibition(sentence_end),
+        (Some(Tone::Aside), _) => Tone::Aside,
+        (_, Some(tone)) => tone,
+        _ if surrounding == Tone::Prohibited && is_own_sentence => Tone::Aside,
+        _ => surrounding,
+    };
+    let since_last_span = clause.rsplit(SPAN).next().unwrap_or_default();
+    (tone, speaks_of_credentials(remark) || speaks_of_credentials(since_last_span))
+}
+
+/// What follows "Never run `x`" may limit it to some times.
+fn of_prohibition(sentence_end: &str) -> Tone {
+    let words = words(sentence_end);
+    let after_list = words.iter().map(String::as_str).filter(|it| !is_one_of("and|or", it));
+    match after_list.take(2).collect::<Vec<_>>()[..] {
+        // This says how often to run it, and leaves it a check for when the work is done.
+        ["between", "edits" | "changes"] | ["after", "each" | "every"] | ["while", "iterating"] => {
             Tone::Aside
         }
-        None => surrounding,
-        Some(_) if surrounding == Tone::Prohibited => Tone::Aside,
-        Some(_) => surrounding,
-    };
-    (
-        tone,
-        speaks_of_credentials(remark)
-            || speaks_of_credentials(clause.rsplit(SPAN).next().unwrap_or_default()),
-    )
+        [word, ..] if is_one_of(CONDITIONS, word) => Tone::Limited,
+        _ => Tone::Prohibited,
+    }
+}
+
+/// As in "`x` is deprecated" or "`x`: never run this".
+fn of_remark(remark: &str) -> Option<Tone> {
+    let words = words(remark);
+    let opens_with_prohibition = has_any(first(1, &words), PROHIBITING)
+        && of_comment(remark.trim_start_matches(|c: char| !c.is_alphabetic())) == Tone::Prohibited;
+    if opens_with_prohibition || has_any(first(5, &words), "forbidden|prohibited|banned") {
+        return Some(Tone::Prohibited);
+    }
+    has_any(first(5, &words), "deprecated|broken|obsolete|hangs").then_some(Tone::Aside)
 }
 
 /// As in "Run `pytest`" or "Test with `pytest`".
 pub(super) fn is_order(before: &str) -> bool {
     let last = before.trim_end().rsplit(char::is_whitespace).next().unwrap_or_default();
-    ["run", "running", "execute", "with", "use"].iter().any(|verb| last.eq_ignore_ascii_case(verb))
-}
-
-fn last_part<'t>(text: &'t str, separators: &[&str]) -> &'t str {
-    let ends = separators.iter().filter_map(|it| Some(text.rfind(it)? + it.len()));
-    &text[ends.max().unwrap_or(0)..]
+    is_one_of("run|running|execute|with|use", &last.to_ascii_lowercase())
 }
 
 pub(super) fn of_heading(heading: &str) -> Tone {
     let words = words(heading);
-    let is_both = has_any(&words, &["dos", "do", "always"]) && has_any(&words, &["and", "vs"]);
-    match () {
-        () if is_both => Tone::Advice,
-        () if has_any(&words, PROHIBITING)
-            || has_any(&words, &["donts"])
-            || heading.to_lowercase().contains("not to") =>
-        {
-            Tone::Prohibited
-        }
-        () if has_any(
-            &words,
-            &["wrong", "incorrect", "deprecated", "antipatterns", "example", "sample"],
-        ) =>
-        {
-            Tone::Aside
-        }
-        () => Tone::Advice,
+    let is_dos_and_donts = has_any(&words, "dos|do|always") && has_any(&words, "and|vs");
+    let prohibits = has_any(&words, PROHIBITING)
+        || has_any(&words, "donts")
+        || heading.to_lowercase().contains("not to");
+    if is_dos_and_donts {
+        Tone::Advice
+    } else if prohibits {
+        Tone::Prohibited
+    } else if has_any(&words, "wrong|incorrect|deprecated|antipatterns|example|sample") {
+        Tone::Aside
+    } else {
+        Tone::Advice
     }
 }
 
+/// What a block that ends in a colon, or a very short one, says of the list or fence after it.
 pub(super) fn of_lead_in(block: &str) -> Tone {
     let Some(text) = block.trim_end().strip_suffix(':').or((block.len() < 24).then_some(block))
     else {
@@ -164,14 +153,11 @@ pub(super) fn of_lead_in(block: &str) -> Tone {
     };
     let sentence = last_part(text, &[". ", "; ", "—", ", use ", ", run "]);
     let words = words(sentence);
-    let is_elsewhere = has_any(
-        &words,
-        &["another", "other", "your", "generated", "sample", "example", "downstream", "consumer"],
-    ) && has_any(
-        &words,
-        &["app", "application", "project", "projects", "repo", "repository"],
-    );
-    match leading(sentence) {
+    let is_elsewhere =
+        has_any(&words, "another|other|your|generated|sample|example|downstream|consumer")
+            && has_any(&words, "app|application|project|projects|repo|repository");
+    match of_leading_words(sentence) {
+        // In "Don't run `x` like this:", the words are about the span.
         _ if sentence.contains(SPAN) && !is_elsewhere => Tone::Advice,
         Some(tone) if tone != Tone::Advice => tone,
         _ if is_elsewhere => Tone::Aside,
@@ -182,48 +168,25 @@ pub(super) fn of_lead_in(block: &str) -> Tone {
 /// A comment in a fence, above its commands or beside one.
 pub(super) fn of_comment(comment: &str) -> Tone {
     let words = words(comment);
-    let opening = &words[..words.len().min(2)];
-    let is_about_running = words.len() == 1
-        || has_any(&words[..words.len().min(3)], &["run", "use", "do", "this", "wrong", "bad"]);
-    match () {
-        () if has_any(&words, TURNING) => Tone::Advice,
-        () if has_any(opening, PROHIBITING) && is_about_running => Tone::Prohibited,
-        () if has_any(opening, &["wrong", "incorrect", "bad", "deprecated", "broken", "❌"]) => {
-            Tone::Aside
-        }
-        () => Tone::Advice,
+    let is_about_running =
+        words.len() == 1 || has_any(first(3, &words), "run|use|do|this|wrong|bad");
+    if has_any(&words, TURNING) {
+        Tone::Advice
+    } else if has_any(first(2, &words), PROHIBITING) && is_about_running {
+        Tone::Prohibited
+    } else if has_any(first(2, &words), "wrong|incorrect|bad|deprecated|broken|❌") {
+        Tone::Aside
+    } else {
+        Tone::Advice
     }
 }
 
 pub(super) fn speaks_of_credentials(text: &str) -> bool {
+    const NEEDS: &str = "need|needs|require|requires|requiring|required|against|hits|uses";
+    const CREDENTIALS: &str = "credentials|credential|token|key|keys|secrets|login|logged|\
+        authentication|authenticated|account|staging|production";
     let words = words(text);
-    let needs = [
-        "need",
-        "needs",
-        "require",
-        "requires",
-        "requiring",
-        "required",
-        "against",
-        "hits",
-        "uses",
-    ];
-    let secrets = [
-        "credentials",
-        "credential",
-        "token",
-        "key",
-        "keys",
-        "secrets",
-        "login",
-        "logged",
-        "authentication",
-        "authenticated",
-        "account",
-        "staging",
-        "production",
-    ];
-    has_any(&words, &needs)
-        && has_any(&words, &secrets)
-        && !has_any(&words, &["no", "not", "without", "doesnt", "dont", "never"])
+    has_any(&words, NEEDS)
+        && has_any(&words, CREDENTIALS)
+        && !has_any(&words, "no|not|without|doesnt|dont|never")
 }

@@ -1,10 +1,14 @@
 //! make's variables and functions, expanded into shell text.
+//!
+//! Conditions are not decided, so a variable keeps each value that a branch gives it. A line is
+//! expanded once with every variable's first value, again with every second value, and so on.
+//! Other combinations are not tried.
 
 use std::collections::HashMap;
 
-use super::super::UNKNOWN_VALUE;
+use crate::shell_text::{UNKNOWN_COMMAND, UNKNOWN_VALUE};
 
-/// Variables can multiply a short file, so all expansion is paid for, in bytes.
+/// Variables can multiply a short file, so expansion stops after this many bytes.
 const BUDGET: usize = 16 * 1024 * 1024;
 const DEEPEST: usize = 32;
 const MOST_VALUES: usize = 4;
@@ -14,19 +18,22 @@ pub(super) struct Variables {
     /// Each with every value that a condition may give it.
     values: HashMap<String, Vec<String>>,
     /// The most values of any variable used since this was last reset.
-    widest: usize,
-    open: Vec<String>,
+    most_choices: usize,
+    /// The references being expanded, outermost first.
+    expanding: Vec<String>,
     spent: usize,
 }
 
 impl Variables {
     pub(super) fn set(&mut self, name: &str, operator: &str, value: &str, is_conditional: bool) {
         let values = self.values.entry(name.to_owned()).or_default();
-        let own = format!("$({name})");
+        let own_reference = format!("$({name})");
         match operator {
             "?=" if !values.is_empty() && !is_conditional => {}
-            _ if !values.is_empty() && (operator == "+=" || value.contains(&own)) => {
-                values.iter_mut().for_each(|old| old.extend([" ", &value.replace(&own, "")]));
+            _ if !values.is_empty() && (operator == "+=" || value.contains(&own_reference)) => {
+                values
+                    .iter_mut()
+                    .for_each(|old| old.extend([" ", &value.replace(&own_reference, "")]));
             }
             _ if !is_conditional => *values = vec![value.to_owned()],
             _ if values.len() < MOST_VALUES => values.push(value.to_owned()),
@@ -34,8 +41,8 @@ impl Variables {
         }
     }
 
-    /// Sets the automatic variables.
-    pub(super) fn enter(&mut self, target: &str, needs: &str) {
+    /// `$@`, `$<` and `$^`.
+    pub(super) fn set_automatic(&mut self, target: &str, needs: &str) {
         let first = needs.split_whitespace().next().unwrap_or_default();
         for (name, value) in [("@", target), ("<", first), ("^", needs)] {
             self.set(name, "=", value, false);
@@ -47,9 +54,9 @@ impl Variables {
     }
 
     pub(super) fn every_expansion(&mut self, text: &str) -> Vec<String> {
-        self.widest = 1;
+        self.most_choices = 1;
         let mut all = Vec::new();
-        while all.len() < self.widest {
+        while all.len() < self.most_choices {
             let choice = all.len();
             all.push(self.expand(text, choice));
         }
@@ -60,8 +67,8 @@ impl Variables {
     /// `choice` picks among a variable's values.
     pub(super) fn expand(&mut self, text: &str, choice: usize) -> String {
         self.spent += text.len() + 16;
-        if self.spent > BUDGET || self.open.len() > DEEPEST {
-            return format!("; {UNKNOWN_VALUE}");
+        if self.spent > BUDGET || self.expanding.len() > DEEPEST {
+            return UNKNOWN_COMMAND.to_owned();
         }
         let (mut out, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once('$') {
@@ -70,34 +77,35 @@ impl Variables {
             let (inside, after) = match first {
                 '(' | '{' => {
                     let close = if first == '(' { ')' } else { '}' };
-                    let Some(parts) = split_outside(&after[1..], close) else {
-                        return format!("{out}; {UNKNOWN_VALUE}");
+                    let Some(parts) = split_outside_brackets(&after[1..], close) else {
+                        return out + UNKNOWN_COMMAND;
                     };
                     parts
                 }
                 _ => after.split_at(first.len_utf8()),
             };
-            let is_recursive = self.open.iter().any(|open| open == inside);
-            self.open.push(inside.chars().take(80).collect());
-            out += &if is_recursive {
-                UNKNOWN_VALUE.to_owned()
+            let is_recursive = self.expanding.iter().any(|open| open == inside);
+            self.expanding.push(inside.chars().take(80).collect());
+            if is_recursive {
+                out += UNKNOWN_VALUE;
             } else {
-                self.reference(inside, choice)
-            };
-            self.open.pop();
+                out += &self.reference(inside, choice);
+            }
+            self.expanding.pop();
             rest = after;
         }
         out + rest
     }
 
+    /// The value of `$(inside)`, which is a variable or a function with its arguments.
     fn reference(&mut self, inside: &str, choice: usize) -> String {
         if let Some(values) = self.values.get(inside) {
-            self.widest = self.widest.max(values.len());
+            self.most_choices = self.most_choices.max(values.len());
             let value = values[choice.min(values.len() - 1)].clone();
             return self.expand(&value, choice);
         }
         let (function, arguments) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
-        let (first, others) = split_outside(arguments, ',').unwrap_or((arguments, ""));
+        let (first, others) = split_outside_brackets(arguments, ',').unwrap_or((arguments, ""));
         match function {
             "$" => "$".to_owned(),
             "MAKE" => "make".to_owned(),
@@ -111,11 +119,11 @@ impl Variables {
             }
             "shell" => format!("$( {} )", self.expand(arguments, choice)),
             "if" => {
-                let (then, otherwise) = split_outside(others, ',').unwrap_or((others, ""));
+                let (then, otherwise) = split_outside_brackets(others, ',').unwrap_or((others, ""));
                 if self.is_unset(first, choice) {
                     return self.expand(otherwise, choice);
                 }
-                self.widest = self.widest.max(2);
+                self.most_choices = self.most_choices.max(2);
                 self.expand(if choice == 0 { then } else { otherwise }, choice)
             }
             "call" => {
@@ -125,15 +133,17 @@ impl Variables {
                 }
                 self.reference(first.trim(), choice)
             }
-            "foreach" => self.expand(split_outside(others, ',').map_or("", |it| it.1), choice),
-            "eval" | "file" => format!("; {UNKNOWN_VALUE}"),
+            "foreach" => {
+                self.expand(split_outside_brackets(others, ',').map_or("", |it| it.1), choice)
+            }
+            "eval" | "file" => UNKNOWN_COMMAND.to_owned(),
             // The environment may set it.
             name if arguments.is_empty() && is_shell_name(name) => format!("${{{name}}}"),
             _ => UNKNOWN_VALUE.to_owned(),
         }
     }
 
-    /// Empty unless someone sets a variable of their own.
+    /// Whether it is empty, or just a variable that only the environment could set.
     fn is_unset(&mut self, condition: &str, choice: usize) -> bool {
         let value = self.expand(condition, choice);
         let name = value.trim().strip_prefix("${").and_then(|it| it.strip_suffix('}'));
@@ -148,7 +158,7 @@ fn is_shell_name(name: &str) -> bool {
 }
 
 /// At the first `separator` that is in no brackets and not escaped.
-pub(super) fn split_outside(text: &str, separator: char) -> Option<(&str, &str)> {
+pub(super) fn split_outside_brackets(text: &str, separator: char) -> Option<(&str, &str)> {
     let mut depth = 0_usize;
     for (at, c) in text.char_indices() {
         match c {

@@ -1,30 +1,36 @@
-//! Taskfiles.
+//! Taskfiles, as go-task reads them.
 
 use serde_json::Value;
 
-use super::{ARGUMENTS, Runner, UNKNOWN_VALUE, exports, fill, quoted};
-use crate::commands::Effect;
-use crate::repository::Repository;
-use crate::text::{entries, strings};
+use crate::shell_text::{ARGUMENTS, UNKNOWN_VALUE, exports, fill, unknown_with_flags};
+use crate::{Caveat, TaskList, entries, quoted, strings};
 
-pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
-    let file = repository.document(&runner.path)?;
-    runner.is_partial = file["includes"].is_object();
-    runner.default.push("default".to_owned());
-    let shared = exports(&file["env"]);
-    // Every script repeats it.
-    let shared = if shared.len() > 4096 { UNKNOWN_VALUE.to_owned() + "\n" } else { shared };
+#[rustfmt::skip]
+pub(crate) const FILE_NAMES: &[&str] = &[
+    "Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml", "Taskfile.dist.yml",
+    "Taskfile.dist.yaml",
+];
+/// Every task's script repeats the file's `env`, so a huge one would multiply.
+const LONGEST_SHARED_EXPORTS: usize = 4096;
+
+pub(crate) fn read(file: &Value, list: &mut TaskList) {
+    list.is_partial = file["includes"].is_object();
+    list.default.push("default".to_owned());
+    let mut shared = exports(&file["env"]);
+    if shared.len() > LONGEST_SHARED_EXPORTS {
+        shared = format!("{UNKNOWN_VALUE}\n");
+    }
     for (name, definition) in entries(&file["tasks"]) {
         let render = |text: &str| render(text, [&definition["vars"], &file["vars"]], 0);
-        let task = runner.task(name);
+        let task = list.task(name);
         task.is_hidden = definition["internal"] == true || !definition["requires"].is_null();
         if definition["watch"] == true || !definition["prompt"].is_null() {
-            task.declared = Some((Effect::NeverEnds, "a task that watches or asks first"));
+            task.caveat = Some(Caveat::Waits("a task that watches or asks first"));
         }
-        let folder = definition["dir"].as_str().map(|it| format!("cd {}\n", render(it)));
-        let mut script =
-            format!("{shared}{}{}", exports(&definition["env"]), folder.unwrap_or_default());
+        let mut script = shared.clone() + &exports(&definition["env"]);
+        script.extend(definition["dir"].as_str().map(|it| format!("cd {}\n", render(it))));
 
+        // A task may also be just a command, or a list of them.
         let own = ["cmds", "cmd", "status", "preconditions"].map(|key| &definition[key]);
         let steps = own.into_iter().chain([definition]).flat_map(|value| match value {
             Value::Array(steps) => steps.iter().collect(),
@@ -34,27 +40,22 @@ pub(super) fn read(repository: &Repository, runner: &mut Runner) -> Option<()> {
         let needs = definition["deps"].as_array().into_iter().flatten();
         for (step, is_need) in steps.map(|it| (it, false)).chain(needs.map(|it| (it, true))) {
             let step = if step["defer"].is_null() { step } else { &step["defer"] };
+            let command = [step, &step["cmd"], &step["sh"]].into_iter().find_map(Value::as_str);
             if let Some(other) = step["task"].as_str().or(step.as_str().filter(|_| is_need)) {
                 task.needs.push(other.to_owned());
                 let given = entries(&step["vars"]).filter_map(|(_, value)| value.as_str());
                 script.extend(given.map(|value| format!("given={}\n", quoted(value))));
-            } else if let Some(text) =
-                [step, &step["cmd"], &step["sh"]].iter().find_map(|it| it.as_str())
-            {
-                script.push_str(&format!("(\n{}\n:\n)\n", render(text)));
+            } else if let Some(command) = command {
+                // A subshell for each step. The `:` keeps an empty one valid.
+                script.push_str(&format!("(\n{}\n:\n)\n", render(command)));
             }
         }
         task.scripts.push(script);
-        for alias in strings(&definition["aliases"]) {
-            let alias = runner.task(alias);
-            alias.is_hidden = true;
-            alias.needs.push(name.to_owned());
-        }
+        strings(&definition["aliases"]).into_iter().for_each(|alias| list.add_alias(alias, name));
     }
-    Some(())
 }
 
-/// Both sides of a condition are kept.
+/// Fills in a Go template from the task's variables, then the file's. Both sides of an `if` stay.
 fn render(text: &str, scopes: [&Value; 2], depth: usize) -> String {
     fill(text, "{{", "}}", |inside| {
         let inside = inside.trim_matches(['-', ' ']);
@@ -69,13 +70,7 @@ fn render(text: &str, scopes: [&Value; 2], depth: usize) -> String {
             (_, Some(Value::String(value))) if depth < 3 && value.len() < 256 => {
                 render(value, scopes, depth + 1)
             }
-            // What a filter such as `default "--fix"` may give.
-            _ => inside
-                .split('"')
-                .skip(1)
-                .step_by(2)
-                .filter(|it| it.starts_with('-'))
-                .fold(UNKNOWN_VALUE.to_owned(), |all, flag| format!("{all} {flag}")),
+            _ => unknown_with_flags(inside.split('"').skip(1).step_by(2)),
         }
     })
 }

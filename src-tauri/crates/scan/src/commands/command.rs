@@ -1,0 +1,124 @@
+//! A command, as the scan reports it.
+
+use remit_model::plain;
+use remit_tasks::quoted;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::assessment::{Assessment, Effect, ToolUse};
+use super::purpose::Purpose;
+use crate::Evidence;
+
+/// The more a source knows of the project's habits, the earlier it stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export, rename = "CommandOrigin")]
+pub enum Origin {
+    User,
+    Instructions,
+    Manifest,
+    Contributing,
+    Default,
+    NestedInstructions,
+}
+
+/// What the user entered.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct OwnCommand {
+    pub command: String,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export, rename = "ProjectCommand")]
+pub struct Command {
+    /// To be run in the project's folder.
+    pub command: String,
+    pub purpose: Purpose,
+    pub effect: Effect,
+    /// Why it is not a check, as a sentence.
+    pub reason: Option<String>,
+    /// As in `package.json:12`.
+    pub source: String,
+    pub origin: Origin,
+    /// `None` for the user's own.
+    pub evidence: Option<Evidence>,
+    /// It is a step of the recommended workflow.
+    pub recommended: bool,
+    #[serde(skip)]
+    #[ts(skip)]
+    pub(super) tools: Vec<ToolUse>,
+    /// It is for one file, test or package.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub(super) is_narrow: bool,
+}
+
+impl Command {
+    pub(super) fn new(
+        text: &str,
+        purpose: Purpose,
+        mut assessment: Assessment,
+        origin: Origin,
+        evidence: Option<Evidence>,
+    ) -> Self {
+        if matches!(purpose, Purpose::EndToEnd | Purpose::Smoke | Purpose::Health) {
+            assessment.add(Assessment::live_tests());
+        } else if purpose == Purpose::DevServer {
+            assessment.add(Assessment::new(Effect::NeverEnds, "a server"));
+        }
+        // Lint may be a mere grep. The other purposes take a tool.
+        let any_tool_serves = matches!(purpose, Purpose::Lint | Purpose::Verify);
+        if !assessment.tools.iter().any(|tool| any_tool_serves || tool.purpose.is_some()) {
+            assessment.add(Assessment::unknown("it seems to check nothing"));
+        }
+        let rewrites = purpose == Purpose::FormatCheck
+            && assessment.effect == Effect::Writes
+            && origin != Origin::User;
+        let purpose = if rewrites { Purpose::Format } else { purpose };
+        // What is shown must be what was assessed.
+        if plain(text) != text.split_whitespace().collect::<Vec<_>>().join(" ") {
+            assessment.add(Assessment::unknown("invisible characters"));
+        }
+        let source = match (&evidence, origin) {
+            (None, _) => "entered by you".to_owned(),
+            (Some(Evidence { path, .. }), Origin::Default) => format!("default for {path}"),
+            (Some(Evidence { path, line: Some(line) }), _) => format!("{path}:{line}"),
+            (Some(Evidence { path, .. }), _) => path.clone(),
+        };
+        Self {
+            command: plain(text),
+            purpose,
+            effect: assessment.effect,
+            reason: assessment.reason(),
+            source,
+            origin,
+            evidence,
+            recommended: false,
+            tools: assessment.tools.into_iter().collect(),
+            is_narrow: false,
+        }
+    }
+}
+
+/// A key that is the same for `npm test` and `npm run test`.
+pub(super) fn spelling(command: &str) -> String {
+    let mut words: Vec<&str> =
+        command.split_whitespace().map(|word| word.trim_start_matches("./")).collect();
+    if let ["npm" | "pnpm" | "yarn", "run", ..] = words[..] {
+        words.remove(1);
+    }
+    words.join(" ")
+}
+
+/// The text that runs `command` in `folder`, starting from the project's own.
+pub(super) fn in_folder(folder: &str, command: &str) -> String {
+    match folder {
+        "" => command.to_owned(),
+        _ if folder.starts_with('-') => {
+            format!("cd {} && {command}", quoted(&format!("./{folder}")))
+        }
+        _ => format!("cd {} && {command}", quoted(folder)),
+    }
+}
