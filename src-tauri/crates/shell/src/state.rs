@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Word;
+use crate::Word;
+
+/// Longer than any system allows, so a loop of `cd` cannot grow a path without end.
+const LONGEST_PATH: usize = 4096;
 
 /// A variable as a program finds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,41 +19,47 @@ pub enum Value<'a> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Variable {
+pub(crate) struct Variable {
     /// One for a plain variable, several for an array, none once it is unset.
     pub items: Arc<[Word]>,
     pub exported: bool,
 }
 
+/// Every call keeps a copy, so the variables are shared until one of them changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct State {
-    pub variables: Arc<BTreeMap<String, Variable>>,
+pub(crate) struct State {
+    /// Those that the command has set or unset.
+    pub variables: Arc<BTreeMap<Arc<str>, Variable>>,
     /// Variables that are not listed may have changed too, as after `source` or under `sudo`.
-    pub foreign: bool,
+    pub has_unknown_variables: bool,
+    /// Where `cd` has led, from the folder in which the command starts.
     pub directory: Option<Word>,
 }
 
 impl State {
+    /// A variable that was exported stays so.
     pub(crate) fn set(&mut self, name: &str, items: Vec<Word>, export: bool) {
         let exported = export || self.variables.get(name).is_some_and(|old| old.exported);
         let variable = Variable { items: items.into(), exported };
-        Arc::make_mut(&mut self.variables).insert(name.to_owned(), variable);
+        Arc::make_mut(&mut self.variables).insert(name.into(), variable);
     }
 
+    /// Gives one variable the value that it had `before`.
     pub(crate) fn restore(&mut self, name: &str, before: &Self) {
         let variables = Arc::make_mut(&mut self.variables);
         match before.variables.get(name) {
-            Some(old) => variables.insert(name.to_owned(), old.clone()),
+            Some(old) => variables.insert(name.into(), old.clone()),
             None => variables.remove(name),
         };
     }
 
     pub(crate) fn forget_variables(&mut self) {
         self.variables = Arc::default();
-        self.foreign = true;
+        self.has_unknown_variables = true;
     }
 
-    /// A child shell sees only what is exported.
+    /// A child shell sees only what is exported. The rest is unknown and not unset, because the
+    /// user's profile may have exported it.
     pub(crate) fn for_child(&self) -> Self {
         let mut child = self.clone();
         let variables = Arc::make_mut(&mut child.variables);
@@ -62,7 +71,7 @@ impl State {
 
     pub(crate) fn exported(&self, name: &str) -> Value<'_> {
         match self.variables.get(name) {
-            None if self.foreign => Value::Unknown,
+            None if self.has_unknown_variables => Value::Unknown,
             None => Value::Inherited,
             Some(variable) => match &*variable.items {
                 [] => Value::Unset,
@@ -74,18 +83,18 @@ impl State {
     }
 
     pub(crate) fn change_directory(&mut self, to: &Word) {
-        let absolute = to.text.starts_with(['/', '\\']) || to.text.get(1..2) == Some(":");
+        let is_absolute = to.text.starts_with(['/', '\\']) || to.text.get(1..2) == Some(":");
         self.directory = Some(match &self.directory {
-            _ if to.globs || to.text.len() > 4096 => Word::unknown(),
-            Some(from) if from.text.len() > 4096 => Word::unknown(),
-            Some(from) if !absolute => Word::new(format!("{}/{}", from.text, to.text)),
+            _ if to.globs || to.text.len() > LONGEST_PATH => Word::unknown(),
+            Some(from) if from.text.len() > LONGEST_PATH => Word::unknown(),
+            Some(from) if !is_absolute => Word::new(format!("{}/{}", from.text, to.text)),
             _ => Word::new(&to.text),
         });
     }
 
-    /// Either this or `other` holds: whatever differs becomes unknown.
+    /// Joins two branches, such as the arms of an `if`: whatever differs between them becomes unknown.
     pub(crate) fn merge(&mut self, other: &Self) {
-        self.foreign |= other.foreign;
+        self.has_unknown_variables |= other.has_unknown_variables;
         if self.directory != other.directory {
             self.directory = Some(Word::unknown());
         }
@@ -93,7 +102,7 @@ impl State {
             return;
         }
         let names = self.variables.keys().chain(other.variables.keys());
-        let differing: Vec<String> = names
+        let differing: Vec<Arc<str>> = names
             .filter(|name| self.variables.get(*name) != other.variables.get(*name))
             .cloned()
             .collect();

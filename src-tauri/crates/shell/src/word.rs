@@ -1,3 +1,5 @@
+//! One argument, of which parts may be unknown.
+
 use std::fmt;
 
 /// Stands in a word's text for a part that only running the command would tell.
@@ -42,7 +44,7 @@ impl Word {
     }
 
     /// `NAME=value`, as `env` and `export` take it.
-    pub(super) fn assignment(&self) -> Option<(String, Self)> {
+    pub(crate) fn assignment(&self) -> Option<(String, Self)> {
         let (name, value) = self.text.split_once('=')?;
         shuck_ast::is_shell_variable_name(name).then(|| (name.to_owned(), Self::new(value)))
     }
@@ -54,6 +56,7 @@ impl fmt::Display for Word {
     }
 }
 
-pub(super) fn joined(words: &[Word]) -> String {
+/// Their texts, with a space between each two.
+pub(crate) fn joined(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }

@@ -156,7 +156,7 @@ impl Interpreter<'_> {
                 let absolute = self.state.directory.clone().filter(|it| it.text.starts_with('/'));
                 vec![absolute.unwrap_or_else(Word::unknown)]
             }
-            None if self.state.foreign && name != "PWD" => vec![Word::unknown()],
+            None if self.state.has_unknown_variables && name != "PWD" => vec![Word::unknown()],
             None => vec![(self.inherited)(name).map_or_else(Word::unknown, Word::new)],
         };
         self.spend(items.iter().map(|item| 32 + item.text.len()).sum())?;

@@ -96,7 +96,7 @@ impl Interpreter<'_> {
                 }
             }
             for name in named {
-                match self.state.variables.get(&name) {
+                match self.state.variables.get(name.as_str()) {
                     _ if is_value_unknown => self.state.set(&name, vec![Word::unknown()], export),
                     Some(variable) => self.state.set(&name, variable.items.to_vec(), export),
                     None => {}
