@@ -64,6 +64,22 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn run(mut self, text: &str) -> Result<Vec<Call>> {
         self.script(text)?;
+        self.finish()
+    }
+
+    pub(super) fn run_calls(mut self, calls: Vec<Call>) -> Result<Vec<Call>> {
+        for mut call in calls {
+            for word in &mut call.words {
+                word.text = super::escapes::without_masks(&word.text);
+            }
+            (self.wrappers, self.repeats) = (call.wrappers.clone(), call.repeats);
+            self.state = call.state.clone();
+            self.start(call)?;
+        }
+        self.finish()
+    }
+
+    fn finish(mut self) -> Result<Vec<Call>> {
         // A function may be called in ways that cannot be seen.
         while let Some((name, _)) = self.functions.iter().find(|(_, function)| !function.called) {
             let name = name.clone();

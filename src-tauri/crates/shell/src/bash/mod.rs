@@ -36,17 +36,26 @@ pub fn calls_with(
         return Err(Error::new(ErrorKind::TooLarge, "The command is larger than 1 MiB."));
     }
     let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
-    let failed = || Error::bad_input("The command could not be read.");
     // A few words without brackets or expansions cannot nest far. A scan reads hundreds of such
     // commands, and a thread for each would cost more than the reading.
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@&,*+'\"".contains(c);
     if text.chars().all(is_plain) && text.split([' ', '&']).count() <= 24 {
         return Interpreter::new(inherited).run(&text);
     }
-    // The caller's stack may be too small for the deepest command that is allowed.
+    on_a_large_stack(|| Interpreter::new(inherited).run(&text))
+}
+
+/// For another shell's calls, whose words are already split: what each starts behind wrappers such
+/// as `sudo` and `bash -c`. Each keeps its own variables and folder.
+pub(crate) fn without_wrappers(calls: Vec<Call>) -> Result<Vec<Call>> {
+    on_a_large_stack(|| Interpreter::new(&|_| None).run_calls(calls))
+}
+
+/// The caller's stack may be too small for the deepest command that is allowed.
+fn on_a_large_stack(read: impl FnOnce() -> Result<Vec<Call>> + Send) -> Result<Vec<Call>> {
+    let failed = || Error::bad_input("The command could not be read.");
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let reader = thread.spawn_scoped(scope, || Interpreter::new(inherited).run(&text));
-        reader.map_err(|_| failed())?.join().map_err(|_| failed())?
+        thread.spawn_scoped(scope, read).map_err(|_| failed())?.join().map_err(|_| failed())?
     })
 }

@@ -126,7 +126,7 @@ impl Interpreter<'_> {
 
     /// Follows a call into a function or a wrapper, or else records it. Of a function's or a
     /// script's call, only the redirections are recorded, as a call without words.
-    fn start(&mut self, mut call: Call) -> Result<()> {
+    pub(super) fn start(&mut self, mut call: Call) -> Result<()> {
         let program = call.program().unwrap_or_default();
         if let Some(name) = call.words.first().map(|word| word.text.clone())
             && self.functions.get(&name).is_some_and(|function| function.running < 2)
