@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use remit_guard::Enforcement;
 use remit_model::{Error, Result};
 use remit_scrub::Scrubbed;
-use remit_session::export::Standing;
+use remit_session::export::ProjectStatus;
 use remit_session::{Presentation, Version};
 use tauri::WebviewWindow;
 
@@ -25,7 +25,7 @@ pub(super) async fn export_review(
     let (page, workspace) = state.with_folder(|OpenFolder { session, workspace, .. }| {
         session.look_again();
         let is_enforced = guard::status(workspace) == Enforcement::On && session.has_usable_file();
-        let standing = Standing { is_enforced, is_sample: workspace.is_sample };
+        let standing = ProjectStatus { is_enforced, is_sample: workspace.is_sample };
         Ok((session.export(version, standing)?, workspace.clone()))
     })?;
     let name = format!("agent-access-review-{}.html", remit_store::today());

@@ -150,5 +150,5 @@ pub(super) async fn export_scan_report(
 
 fn report(folder: &mut OpenFolder) -> Result<SharedReport> {
     let scan = folder.latest_scan()?.scan.clone();
-    folder.session.capability_report(&scan)
+    folder.session.scan_report(&scan)
 }

@@ -58,7 +58,7 @@ fn check_reading(document: &Document) {
 
 /// Written afresh, a file allows nothing that it did not allow.
 fn check_writing(engagement: &Engagement) {
-    let Ok(again) = parse(&write(engagement).text) else { return };
+    let Ok(again) = parse(&write(engagement)) else { return };
     let named = engagement.entries.iter().filter(|entry| !entry.name.is_empty());
     if named.count() < engagement.entries.len() {
         return;
@@ -106,7 +106,7 @@ fn revised(document: &Document, draft: &Draft) -> Result<Document> {
     // A draft numbers the saved entries from 1.
     let saved = document.engagement().entries.len();
     let origin = |key: u32| Some(key as usize - 1).filter(|&index| index < saved);
-    let origins: Vec<_> = draft.rows.iter().map(|row| origin(row.key)).collect();
+    let origins: Vec<_> = draft.entries.iter().map(|it| origin(it.key)).collect();
     document.revised(&draft.engagement(), &origins)
 }
 
@@ -150,7 +150,7 @@ fn notes(document: &Document) -> Vec<&str> {
         let offset = line.as_ptr().addr() - text.as_ptr().addr();
         !line.trim().is_empty()
             && !line.contains('|')
-            && document.place_at(offset).is_none()
+            && document.field_at(offset).is_none()
             && !derived.contains(&document.line_at(offset))
     };
     text.split(['\r', '\n']).filter(is_note).collect()

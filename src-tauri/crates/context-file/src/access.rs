@@ -137,7 +137,7 @@ mod tests {
             prop_assert_eq!(read(&reach.describe()), Some(reach.clone()));
 
             let entries = vec![Entry { reach: reach.clone(), ..Entry::named("web") }];
-            let file = write(&Engagement { entries, ..Engagement::default() }).text;
+            let file = write(&Engagement { entries, ..Engagement::default() });
             prop_assert_eq!(&parse(&file).unwrap().engagement.entries[0].reach, &reach);
         }
     }

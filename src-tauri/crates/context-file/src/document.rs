@@ -10,7 +10,15 @@ use super::legible::legible;
 use super::patch::{self, Lines};
 use super::read::{Parsed, parse_and};
 use super::typed_list::Standing;
-use super::{Field, Place, summary};
+use super::{Field, summary};
+
+/// The field that a piece of the text belongs to, so that a finding can lead back to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FieldLocation {
+    /// An index into the engagement's entries.
+    pub entry: Option<usize>,
+    pub field: Field,
+}
 
 /// Has no `Debug`: a typed file may hold a secret.
 pub struct Document {
@@ -68,11 +76,11 @@ impl Document {
     }
 
     /// What the text at this byte offset belongs to. `None` for notes and other sections.
-    pub fn place_at(&self, offset: usize) -> Option<Place> {
+    pub fn field_at(&self, offset: usize) -> Option<FieldLocation> {
         let line = self.line_at(offset) - 1;
         let layout = &self.layout;
         if let Some(spot) = layout.metadata.iter().find(|spot| spot.lines.contains(&line)) {
-            return Some(Place { entry: None, field: spot.field });
+            return Some(FieldLocation { entry: None, field: spot.field });
         }
         let index = layout.entries.partition_point(|entry| entry.lines.end <= line);
         let entry = layout.entries.get(index)?;
@@ -82,7 +90,7 @@ impl Document {
             .lines
             .contains(&line)
             .then_some(Field::Name))?;
-        Some(Place { entry: Some(index), field })
+        Some(FieldLocation { entry: Some(index), field })
     }
 
     /// The numbers of the lines that only repeat a name: the title and the summary's rows.

@@ -21,13 +21,13 @@ mod transplant;
 mod typed_list;
 mod write;
 
-pub use document::Document;
+pub use document::{Document, FieldLocation};
 pub use field::Field;
 pub use lists::{MOST_ACTIONS, action as action_in, is_list_keyword, reread_actions};
 pub use patch::says_the_same;
 pub use read::{Parsed, parse};
 pub use transplant::Transplant;
-pub use write::{Place, Written, write};
+pub use write::write;
 
 /// The number in `<!-- remit format N -->`.
 pub const FORMAT: u32 = 1;

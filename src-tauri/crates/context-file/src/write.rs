@@ -9,78 +9,26 @@ use super::lists::takes_back;
 use super::outline::{Kind, indent_of, kind_of};
 use super::{FORMAT, Field, summary};
 
-/// Where a line of the file came from, so that a finding can lead back to it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place {
-    /// An index into the engagement's entries.
-    pub entry: Option<usize>,
-    pub field: Field,
-}
-
-/// Not yet scrubbed, so it has no `Debug` and the store will not take it.
-#[derive(Default)]
-pub struct Written {
-    pub text: String,
-    places: Vec<Option<Place>>,
-}
-
-impl Written {
-    /// `line` counts from 1. Headings and derived lines have no place.
-    pub fn place_of(&self, line: usize) -> Option<Place> {
-        *self.places.get(line.checked_sub(1)?)?
-    }
-
-    fn line(&mut self, text: &str, place: Option<Place>) {
-        self.text.push_str(text);
-        self.text.push('\n');
-        self.places.push(place);
-    }
-
-    fn paragraph(&mut self, text: &str) {
-        self.line("", None);
-        self.line(text, None);
-    }
-
-    fn entry(&mut self, index: usize, entry: &Entry) {
-        self.line("", None);
-        for (field, text) in entry_lines(entry, "- ", "  - ") {
-            self.line(&text, Some(Place { entry: Some(index), field }));
-        }
-    }
-
-    fn summary(&mut self, entries: &[Entry]) {
-        self.paragraph("## Default-assumption summary");
-        self.paragraph(summary::RULES);
-        self.paragraph(summary::HEADER);
-        self.line("|---|---|", None);
-        for (index, row) in summary::rows(entries).iter().enumerate() {
-            self.line(&row.to_string(), Some(Place { entry: Some(index), field: Field::Name }));
-        }
-    }
-}
-
 pub(super) const METADATA_HEADING: &str = "## Engagement metadata";
 pub(super) const ENVIRONMENTS_HEADING: &str = "## Active environments";
 
-pub fn write(engagement: &Engagement) -> Written {
-    let mut out = Written::default();
-    let title = format!("# {}", title(engagement));
-    out.line(&title, Some(Place { entry: None, field: Field::EngagementName }));
-    out.paragraph(&format!("<!-- remit format {FORMAT} -->"));
-    out.paragraph(METADATA_HEADING);
-    out.line("", None);
+/// The text of a new file. It is not scrubbed yet, so the store will not take it as it is.
+pub fn write(engagement: &Engagement) -> String {
+    let mut lines = vec![format!("# {}\n", title(engagement))];
+    lines.push(format!("<!-- remit format {FORMAT} -->\n\n{METADATA_HEADING}\n"));
     for field in Field::OF_ENGAGEMENT {
-        if let Some(value) = engagement_value(engagement, field) {
-            out.line(&field_line("- ", field, &value), Some(Place { entry: None, field }));
-        }
+        lines.extend(engagement_value(engagement, field).map(|it| field_line("- ", field, &it)));
     }
-    out.paragraph(ENVIRONMENTS_HEADING);
+    lines.push(format!("\n{ENVIRONMENTS_HEADING}\n"));
     let entries: Vec<Entry> = engagement.entries.iter().map(with_all_restrictions_listed).collect();
-    for (index, entry) in entries.iter().enumerate() {
-        out.entry(index, entry);
+    for entry in &entries {
+        lines.extend(entry_lines(entry, "- ", "  - "));
+        lines.push(String::new());
     }
-    out.summary(&entries);
-    out
+    lines.push(format!("## Default-assumption summary\n\n{}\n", summary::RULES));
+    lines.push(format!("{}\n|---|---|", summary::HEADER));
+    lines.extend(summary::rows(&entries).iter().map(ToString::to_string));
+    lines.join("\n") + "\n"
 }
 
 /// A new text has no notes or other sections for a restriction to stand in.
@@ -130,16 +78,9 @@ pub(super) fn list_of(entry: &Entry, field: Field) -> Option<Vec<Action>> {
 }
 
 /// A prefix is the indentation and the marker.
-pub(super) fn entry_lines(
-    entry: &Entry,
-    head_prefix: &str,
-    field_prefix: &str,
-) -> Vec<(Field, String)> {
-    let mut lines = vec![(Field::Name, head_line(entry, head_prefix, field_prefix))];
-    for field in Field::OF_ENTRY {
-        lines.extend(field_lines(entry, field, field_prefix).into_iter().map(|line| (field, line)));
-    }
-    lines
+pub(super) fn entry_lines(entry: &Entry, head_prefix: &str, field_prefix: &str) -> Vec<String> {
+    let fields = Field::OF_ENTRY.into_iter().flat_map(|it| field_lines(entry, it, field_prefix));
+    [head_line(entry, head_prefix, field_prefix)].into_iter().chain(fields).collect()
 }
 
 fn head_line(entry: &Entry, prefix: &str, field_prefix: &str) -> String {

@@ -10,4 +10,8 @@ pub mod map;
 mod session;
 pub mod settings;
 
-pub use session::*;
+pub use session::{
+    ActionView, Addable, ChangeView, ClientEdit, ClientView, ClientsView, DraftText, FindingView,
+    GitFate, OutsideChange, Presentation, RefreshView, RemovedView, Resolution, RowView, SavedView,
+    Session, SessionView, SharedReport, TraceView, UncheckedView, Version,
+};

@@ -239,9 +239,8 @@ fn append<'a>(lines: &mut Lines, layout: &Layout, entries: impl Iterator<Item = 
         .unwrap_or_else(|| write::nested_prefix(head_prefix));
     let mut new = Vec::new();
     for entry in entries {
-        let own = write::entry_lines(entry, head_prefix, &field_prefix);
         new.push(String::new());
-        new.extend(own.into_iter().map(|(_, line)| line));
+        new.extend(write::entry_lines(entry, head_prefix, &field_prefix));
     }
     match layout.after_entries {
         _ if new.is_empty() => {}

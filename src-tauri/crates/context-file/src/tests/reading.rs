@@ -14,7 +14,7 @@ fn environments(body: &str) -> Parsed {
 fn a_saved_file_reads_and_writes_back_byte_for_byte() {
     let parsed = parse(FORMAT_1).unwrap();
     assert_eq!(parsed.warnings, [""; 0]);
-    assert_eq!(write(&parsed.engagement).text, FORMAT_1);
+    assert_eq!(write(&parsed.engagement), FORMAT_1);
 
     let dev = &parsed.engagement.entries[0];
     assert_eq!(

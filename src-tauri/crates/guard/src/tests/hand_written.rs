@@ -239,7 +239,7 @@ proptest! {
         let edit = EntryEdit::Add { list: List::Forbidden, words, read_only: false };
         let draft = Draft::from_saved(document.engagement().clone());
         if let Ok(draft) = draft.edited(Edit::Row { key: entry as u32 + 1, edit }, jiff::civil::date(2026, 1, 1)) {
-            let origins: Vec<_> = (0..draft.rows.len()).map(Some).collect();
+            let origins: Vec<_> = (0..draft.entries.len()).map(Some).collect();
             changed.extend(document.revised(&draft.engagement(), &origins).map(|it| it.text().to_owned()));
         }
         for changed in changed {

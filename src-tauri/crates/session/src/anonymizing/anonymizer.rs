@@ -24,7 +24,7 @@ pub struct Anonymizer {
 }
 
 /// A mention of a client. They never overlap.
-pub(super) struct Hit<'a> {
+pub(super) struct Mention<'a> {
     pub client: &'a Client,
     pub at: Range<usize>,
     /// All of the name, and no other letter in its word.
@@ -33,7 +33,7 @@ pub(super) struct Hit<'a> {
 
 /// What kind of text a mention stands in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Context {
+pub(super) enum TextKind {
     /// What something is called, which is no path even as `acme/billing`.
     Name,
     /// What a platform reported, where a word in lower case is a name like any other.
@@ -79,53 +79,54 @@ impl Anonymizer {
 
     /// Surely or perhaps.
     pub fn holds_a_name(&self, text: &str) -> bool {
-        !self.hits(text).is_empty()
+        !self.mentions(text).is_empty()
     }
 
     pub(crate) fn mentions_client(&self, text: &str, name: &str) -> bool {
-        self.hits(text).iter().any(|hit| hit.client.name == name)
+        self.mentions(text).iter().any(|mention| mention.client.name == name)
     }
 
     /// In order of position.
-    pub(super) fn hits(&self, text: &str) -> Vec<Hit<'_>> {
-        let mut hits = Vec::new();
+    pub(super) fn mentions(&self, text: &str) -> Vec<Mention<'_>> {
+        let mut mentions = Vec::new();
         for (name, client) in &self.clients {
             for mention in name.mentions(text) {
                 let is_whole = mention.is_whole && !token::shares_its_word(text, &mention.at);
-                hits.push(Hit { client, at: mention.at, is_whole });
+                mentions.push(Mention { client, at: mention.at, is_whole });
             }
         }
         for phrase in &self.own_phrases {
             let found = text.match_indices(phrase).map(|(at, _)| at..at + phrase.len());
             let found: Vec<Range<usize>> = found.collect();
-            hits.retain(|hit| token::covering(&found, &hit.at).is_none());
+            mentions.retain(|mention| token::covering(&found, &mention.at).is_none());
         }
         // "Fabrikam Bank" before "Fabrikam".
-        hits.sort_by_key(|hit| (hit.at.start, !hit.is_whole, Reverse(hit.at.end)));
+        mentions
+            .sort_by_key(|mention| (mention.at.start, !mention.is_whole, Reverse(mention.at.end)));
         let mut end = 0;
-        hits.retain(|hit| {
-            let counts = hit.at.start >= end && !token::is_in_hex(text, &hit.at);
+        mentions.retain(|mention| {
+            let counts = mention.at.start >= end && !token::is_in_hex(text, &mention.at);
             if counts {
-                end = hit.at.end;
+                end = mention.at.end;
             }
             counts
         });
-        hits
+        mentions
     }
 
     pub fn text(&self, text: &str) -> String {
-        self.replaced(text, Context::Prose)
+        self.replaced(text, TextKind::Prose)
     }
 
     /// For what something is called.
     pub(crate) fn name(&self, name: &str) -> String {
-        self.replaced(name, Context::Name)
+        self.replaced(name, TextKind::Name)
     }
 
-    fn replaced(&self, text: &str, context: Context) -> String {
-        let mut hits = self.hits(text);
-        hits.retain(|hit| hit.is_replaced(text, context));
-        spliced(text, hits.iter().map(|hit| hit.replacement(text)))
+    fn replaced(&self, text: &str, text_kind: TextKind) -> String {
+        let mut mentions = self.mentions(text);
+        mentions.retain(|mention| mention.is_replaced(text, text_kind));
+        spliced(text, mentions.iter().map(|mention| mention.replacement(text)))
     }
 
     /// The entry as it is saved. The guard finds it by the same id, login or name as before.
@@ -139,9 +140,10 @@ impl Anonymizer {
         }
         if let Some(url) = self.optional_url(original) {
             let doubt = Doubt::new(DoubtKind::EntryUrl, url);
-            let is_left_out =
-                |hit: &Hit| hit.client.choice_for(&doubt) == Some(ClientChoice::Anonymize);
-            if self.hits(url).iter().any(is_left_out) {
+            let is_left_out = |mention: &Mention| {
+                mention.client.choice_for(&doubt) == Some(ClientChoice::Anonymize)
+            };
+            if self.mentions(url).iter().any(is_left_out) {
                 entry.url = None;
             }
         }
@@ -150,12 +152,12 @@ impl Anonymizer {
             entry.platform = original.platform.as_deref().map(|name| self.name(name));
         }
         if let Some(Named { kind, name }) = &mut entry.auth {
-            *kind = self.replaced(kind, Context::Fact);
+            *kind = self.replaced(kind, TextKind::Fact);
             *name = name.as_deref().map(|name| self.name(name));
         }
         let limits = entry.reach.beyond.iter_mut().map(|beyond| &mut beyond.limit);
         for fact in limits.chain(&mut entry.role).chain(&mut entry.token_acquisition) {
-            *fact = self.replaced(fact, Context::Fact);
+            *fact = self.replaced(fact, TextKind::Fact);
         }
         let is_catalogued = |action: &Action| {
             let known = action.id.and_then(|id| platform.by_id(id));
@@ -192,32 +194,32 @@ fn is_id_to_the_guard(entry: &Entry, text: &str) -> bool {
     (remit_model::platform(entry.platform.as_deref()).parse_id)(text).is_some()
 }
 
-impl Hit<'_> {
+impl Mention<'_> {
     /// `None` where it is surely the name, and replacing it breaks nothing.
-    pub(super) fn doubt(&self, text: &str, context: Context) -> Option<Doubt> {
-        if self.is_in_address(text, context) {
+    pub(super) fn doubt(&self, text: &str, text_kind: TextKind) -> Option<Doubt> {
+        if self.is_in_address(text, text_kind) {
             return Some(self.as_address(text));
         }
         let word = self.as_word(text);
         if !self.is_whole {
             return Some(word);
         }
-        if matches!(context, Context::Prose | Context::Fact)
-            && let Some(phrase) = self.everyday_phrase(text, context)
+        if matches!(text_kind, TextKind::Prose | TextKind::Fact)
+            && let Some(phrase) = self.everyday_phrase(text, text_kind)
         {
             return Some(Doubt::new(DoubtKind::Word, &phrase));
         }
         // Once the user has kept such a word, it stays wherever a sentence has it.
-        let may_be_ordinary = match context {
-            Context::Prose => true,
-            Context::Fact => self.client.choice_for(&word).is_some(),
-            Context::Name | Context::Code => false,
+        let may_be_ordinary = match text_kind {
+            TextKind::Prose => true,
+            TextKind::Fact => self.client.choice_for(&word).is_some(),
+            TextKind::Name | TextKind::Code => false,
         };
         (may_be_ordinary && self.reads_as_ordinary_word(text)).then_some(word)
     }
 
-    pub(super) fn is_replaced(&self, text: &str, context: Context) -> bool {
-        self.doubt(text, context)
+    pub(super) fn is_replaced(&self, text: &str, text_kind: TextKind) -> bool {
+        self.doubt(text, text_kind)
             .is_none_or(|doubt| self.client.choice_for(&doubt) == Some(ClientChoice::Anonymize))
     }
 
@@ -231,15 +233,15 @@ impl Hit<'_> {
         Doubt::new(DoubtKind::Address, &token::unescaped(token))
     }
 
-    fn is_in_address(&self, text: &str, context: Context) -> bool {
-        match context {
-            Context::Code => true,
-            Context::Name => {
+    fn is_in_address(&self, text: &str, text_kind: TextKind) -> bool {
+        match text_kind {
+            TextKind::Code => true,
+            TextKind::Name => {
                 let token = &text[token::token_around(text, &self.at)];
                 token.contains('@') || token.contains("://")
             }
-            Context::Fact => token::is_in_address(text, &self.at),
-            Context::Prose => {
+            TextKind::Fact => token::is_in_address(text, &self.at),
+            TextKind::Prose => {
                 // What was kept as code stays where a list repeats it without the backticks.
                 let is_kept = token::token_around(text, &self.at) != self.at
                     && self.is_whole
@@ -261,7 +263,7 @@ impl Hit<'_> {
 
     /// "Cloud Shell", or "Shell scripts" at a sentence's start. The phrase is the question, so that
     /// keeping it keeps no other "Shell".
-    fn everyday_phrase(&self, text: &str, context: Context) -> Option<String> {
+    fn everyday_phrase(&self, text: &str, text_kind: TextKind) -> Option<String> {
         let word = &text[self.at.clone()];
         let is_everyday = EVERYDAY_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
         if !is_everyday || token::token_around(text, &self.at) != self.at {
@@ -271,7 +273,7 @@ impl Hit<'_> {
         if before.starts_with(char::is_uppercase) && word.starts_with(char::is_uppercase) {
             return Some(format!("{before} {word}"));
         }
-        let starts_sentence = context == Context::Prose && before.is_empty();
+        let starts_sentence = text_kind == TextKind::Prose && before.is_empty();
         (starts_sentence && after.starts_with(char::is_lowercase))
             .then(|| format!("{word} {after}"))
     }

@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use remit_context_file::{Document, Field};
 use remit_model::{Action, Certainty, Entry, Error, Result};
 
-use super::anonymizer::{Context, Hit, is_known_by_name, spliced};
+use super::anonymizer::{Mention, TextKind, is_known_by_name, spliced};
 use super::{Anonymizer, Client, Doubt, DoubtKind, token};
 
 /// A doubtful place in a document, decided or not.
@@ -18,8 +18,8 @@ pub(crate) struct DoubtfulPlace<'a> {
 }
 
 /// What the place of a mention allows.
-enum Rule {
-    Replace(Context),
+enum MentionRule {
+    Replace(TextKind),
     /// An id, a login or a word of the format, which stays without a question.
     Stay,
     /// It stays in the text, and is asked about as a whole.
@@ -43,51 +43,51 @@ impl Anonymizer {
     /// Replaces names in all of the text, notes too, and then puts back what must not change.
     fn one_pass(&self, document: Document) -> Result<Document> {
         let text = document.text();
-        let hits = self.hits(text);
-        if hits.is_empty() {
+        let mentions = self.mentions(text);
+        if mentions.is_empty() {
             return Ok(document);
         }
-        let outline = Outline::of(&document, self);
-        let is_replaced = |hit: &&Hit| match outline.rule_for(hit) {
-            Rule::Replace(context) => hit.is_replaced(text, context),
-            Rule::Stay | Rule::Ask(_) => false,
+        let outline = DocumentIndex::of(&document, self);
+        let is_replaced = |mention: &&Mention| match outline.rule_for(mention) {
+            MentionRule::Replace(text_kind) => mention.is_replaced(text, text_kind),
+            MentionRule::Stay | MentionRule::Ask(_) => false,
         };
-        let changes = hits.iter().filter(is_replaced).map(|hit| hit.replacement(text));
+        let changes = mentions.iter().filter(is_replaced).map(|mention| mention.replacement(text));
         let replaced = Document::read(spliced(text, changes))?;
 
-        let (originals, mut target) =
+        let (originals, mut wanted) =
             (&document.engagement().entries, replaced.engagement().clone());
-        if target.entries.len() != originals.len() {
+        if wanted.entries.len() != originals.len() {
             return Err(Error::bad_input(
                 "Replacing the client’s name would change the file’s environments.",
             )
             .hint("Rename the environment that holds it, with “Edit as text”."));
         }
-        for (entry, original) in target.entries.iter_mut().zip(originals) {
+        for (entry, original) in wanted.entries.iter_mut().zip(originals) {
             restore_meaning(entry, self.entry(original), self);
         }
-        let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
-        replaced.revised(&target, &in_place)
+        let in_place: Vec<Option<usize>> = (0..wanted.entries.len()).map(Some).collect();
+        replaced.revised(&wanted, &in_place)
     }
 
     /// In order of position.
     pub(crate) fn doubtful_places(&self, document: &Document) -> Vec<DoubtfulPlace<'_>> {
         let text = document.text();
-        let hits = self.hits(text);
-        if hits.is_empty() {
+        let mentions = self.mentions(text);
+        if mentions.is_empty() {
             return Vec::new();
         }
-        let outline = Outline::of(document, self);
+        let outline = DocumentIndex::of(document, self);
         let mut places = Vec::new();
-        for hit in hits {
-            let doubt = match outline.rule_for(&hit) {
-                Rule::Replace(context) => hit.doubt(text, context),
-                Rule::Stay => None,
-                Rule::Ask(doubt) => Some(doubt),
+        for mention in mentions {
+            let doubt = match outline.rule_for(&mention) {
+                MentionRule::Replace(text_kind) => mention.doubt(text, text_kind),
+                MentionRule::Stay => None,
+                MentionRule::Ask(doubt) => Some(doubt),
             };
             if let Some(doubt) = doubt {
-                let at = token::token_around(text, &hit.at);
-                places.push(DoubtfulPlace { client: hit.client, doubt, at });
+                let at = token::token_around(text, &mention.at);
+                places.push(DoubtfulPlace { client: mention.client, doubt, at });
             }
         }
         places
@@ -129,7 +129,7 @@ fn restore_meaning(read: &mut Entry, meant: Entry, anonymizer: &Anonymizer) {
 }
 
 /// What it takes to tell where in a document a mention stands.
-struct Outline<'a> {
+struct DocumentIndex<'a> {
     document: &'a Document,
     anonymizer: &'a Anonymizer,
     structure: Vec<Range<usize>>,
@@ -143,7 +143,7 @@ struct Outline<'a> {
     outside_rules: HashSet<String>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> DocumentIndex<'a> {
     fn of(document: &'a Document, anonymizer: &'a Anonymizer) -> Self {
         let (text, entries) = (document.text(), &document.engagement().entries);
         let addresses = entries.iter().filter_map(|it| it.id.as_ref().or(it.url.as_ref()));
@@ -167,13 +167,13 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn rule_for(&self, hit: &Hit) -> Rule {
-        if token::covering(&self.structure, &hit.at).is_some() {
-            return Rule::Stay;
+    fn rule_for(&self, mention: &Mention) -> MentionRule {
+        if token::covering(&self.structure, &mention.at).is_some() {
+            return MentionRule::Stay;
         }
         let text = self.document.text();
-        let token = token::token_around(text, &hit.at);
-        let place = self.document.place_at(hit.at.start);
+        let token = token::token_around(text, &mention.at);
+        let place = self.document.field_at(mention.at.start);
         let field = place.map(|place| place.field);
         let entry = place.and_then(|place| self.document.engagement().entries.get(place.entry?));
         if let Some(rule) =
@@ -182,8 +182,8 @@ impl<'a> Outline<'a> {
             return rule;
         }
 
-        let is_code = token::covering(&self.code, &hit.at).is_some();
-        let is_just_the_name = hit.is_whole && token == hit.at;
+        let is_code = token::covering(&self.code, &mention.at).is_some();
+        let is_just_the_name = mention.is_whole && token == mention.at;
         if let Some(index) = token::covering(&self.names.0, &token) {
             let name = &self.names.0[index];
             let is_reference = self.is_reference(name, field);
@@ -191,24 +191,24 @@ impl<'a> Outline<'a> {
             let says_more = !is_just_the_name || *name != token;
             if is_known_by_name(self.names.1[index]) {
                 if is_reference || (says_more && field.is_none()) {
-                    return Rule::Stay;
+                    return MentionRule::Stay;
                 }
             } else if is_reference && (!is_code || is_quoted) {
-                return Rule::Replace(Context::Name);
+                return MentionRule::Replace(TextKind::Name);
             }
         }
-        let is_derived = self.derived_lines.contains(&self.document.line_at(hit.at.start));
+        let is_derived = self.derived_lines.contains(&self.document.line_at(mention.at.start));
         let is_id = self.ids.contains(&token::unescaped(&text[token]).to_lowercase());
         match field {
-            Some(Field::EngagementName) => Rule::Replace(Context::Name),
-            None if is_derived => Rule::Replace(Context::Name),
-            None | Some(Field::Forbidden) if is_id && !is_just_the_name => Rule::Stay,
-            _ if is_code => Rule::Replace(Context::Code),
-            Some(Field::Platform) => Rule::Replace(Context::Name),
+            Some(Field::EngagementName) => MentionRule::Replace(TextKind::Name),
+            None if is_derived => MentionRule::Replace(TextKind::Name),
+            None | Some(Field::Forbidden) if is_id && !is_just_the_name => MentionRule::Stay,
+            _ if is_code => MentionRule::Replace(TextKind::Code),
+            Some(Field::Platform) => MentionRule::Replace(TextKind::Name),
             Some(Field::Role | Field::Access | Field::Auth | Field::TokenAcquisition) => {
-                Rule::Replace(Context::Fact)
+                MentionRule::Replace(TextKind::Fact)
             }
-            _ => Rule::Replace(Context::Prose),
+            _ => MentionRule::Replace(TextKind::Prose),
         }
     }
 
@@ -234,7 +234,7 @@ impl<'a> Outline<'a> {
     }
 
     /// For a token of the field's value itself. `None` for one in a remark beside it.
-    fn in_value(&self, entry: &Entry, field: Field, token: &Range<usize>) -> Option<Rule> {
+    fn in_value(&self, entry: &Entry, field: Field, token: &Range<usize>) -> Option<MentionRule> {
         let text = self.document.text();
         let is_in =
             |value: Option<&str>| value.is_some_and(|it| token::holds(it, &text[token.clone()]));
@@ -244,37 +244,37 @@ impl<'a> Outline<'a> {
                 let last_mark = text[..token.start].chars().rfind(|c| "()\n\r".contains(*c));
                 let is_in_address = is_in(entry.id.as_deref().or(entry.url.as_deref()));
                 if is_in_address && last_mark == Some('(') {
-                    Some(Rule::Stay)
+                    Some(MentionRule::Stay)
                 } else if !is_in(Some(&entry.name)) {
                     None
                 } else if is_known_by_name(entry) {
-                    Some(Rule::Ask(Doubt::new(DoubtKind::EntryName, &entry.name)))
+                    Some(MentionRule::Ask(Doubt::new(DoubtKind::EntryName, &entry.name)))
                 } else {
-                    Some(Rule::Replace(Context::Name))
+                    Some(MentionRule::Replace(TextKind::Name))
                 }
             }
             Field::Url if is_in(entry.url.as_deref()) => {
                 match self.anonymizer.optional_url(entry) {
-                    Some(url) => Some(Rule::Ask(Doubt::new(DoubtKind::EntryUrl, url))),
-                    None => Some(Rule::Stay),
+                    Some(url) => Some(MentionRule::Ask(Doubt::new(DoubtKind::EntryUrl, url))),
+                    None => Some(MentionRule::Stay),
                 }
             }
             Field::Login if is_in(entry.login.as_ref().map(ToString::to_string).as_deref()) => {
-                Some(Rule::Stay)
+                Some(MentionRule::Stay)
             }
             Field::Platform if is_in(entry.platform.as_deref()) => {
-                remit_model::platform(entry.platform.as_deref()).cli.map(|_| Rule::Stay)
+                remit_model::platform(entry.platform.as_deref()).cli.map(|_| MentionRule::Stay)
             }
-            Field::Stage if is_in(Some(entry.stage.label())) => Some(Rule::Stay),
+            Field::Stage if is_in(Some(entry.stage.label())) => Some(MentionRule::Stay),
             Field::Access
                 if is_in(Some(entry.reach.access.word()))
                     || is_in(entry.reach.certainty.map(Certainty::word)) =>
             {
-                Some(Rule::Stay)
+                Some(MentionRule::Stay)
             }
             // Remit writes the identity's name as code, but no command takes it from here.
             Field::Auth if is_in(entry.auth.as_ref().and_then(|auth| auth.name.as_deref())) => {
-                Some(Rule::Replace(Context::Name))
+                Some(MentionRule::Replace(TextKind::Name))
             }
             _ => None,
         }

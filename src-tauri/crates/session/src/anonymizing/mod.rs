@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use anonymizer::Anonymizer;
 pub use doubt::{Decision, Doubt, DoubtKind};
-pub(crate) use page::Page;
+pub(crate) use page::PageAnonymizer;
 use remit_scrub::ClientName;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

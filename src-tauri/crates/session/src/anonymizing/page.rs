@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use remit_model::Entry;
 
-use super::anonymizer::{Context, Hit, spliced};
+use super::anonymizer::{Mention, TextKind, spliced};
 use super::{Anonymizer, Client, ClientChoice, Doubt, DoubtKind, token};
 
 const LEFT_OUT: &str = "[hidden]";
 /// For a name that is listed, and neither kept nor anonymized yet.
 const UNDECIDED_CLIENT: &str = "[client]";
 
-pub(crate) struct Page {
+pub(crate) struct PageAnonymizer {
     anonymizer: Anonymizer,
     /// The entries' ids and logins. `acme-prod` can be an id without looking it.
     ids: HashSet<String>,
@@ -35,7 +35,7 @@ struct SourceWords {
     loose: BTreeSet<String>,
 }
 
-impl Page {
+impl PageAnonymizer {
     pub(crate) fn new(clients: &[Client]) -> Self {
         let hidden = clients.iter().filter(|client| client.choice != Some(ClientChoice::Keep));
         Self {
@@ -58,9 +58,9 @@ impl Page {
             let debug = format!("{source:?}").replace("\\\\", " ").replace("\\\"", " ");
             let debug = debug.replace("\\n", " ").replace("\\t", " ");
             for string in debug.split('"').skip(1).step_by(2).filter(|it| !is_platform(it)) {
-                for hit in self.anonymizer.hits(string) {
-                    let word = hit.as_word(string).text.to_lowercase();
-                    if !is_hyphenated(string, &hit) {
+                for mention in self.anonymizer.mentions(string) {
+                    let word = mention.as_word(string).text.to_lowercase();
+                    if !is_hyphenated(string, &mention) {
                         words.loose.insert(word.clone());
                     }
                     words.all.insert(word);
@@ -74,61 +74,63 @@ impl Page {
         if is_platform(text) {
             return text.to_owned();
         }
-        self.anonymized(text, &[], Context::Fact)
+        self.anonymized(text, &[], TextKind::Fact)
     }
 
     pub(crate) fn markdown(&mut self, markdown: &str) -> String {
-        self.anonymized(markdown, &token::code_in(markdown), Context::Prose)
+        self.anonymized(markdown, &token::code_in(markdown), TextKind::Prose)
     }
 
-    fn anonymized(&mut self, text: &str, code: &[Range<usize>], usual: Context) -> String {
+    fn anonymized(&mut self, text: &str, code: &[Range<usize>], usual: TextKind) -> String {
         let mut changes = Vec::new();
-        for hit in self.anonymizer.hits(text) {
-            if self.is_remits_word(text, &hit) {
+        for mention in self.anonymizer.mentions(text) {
+            if self.is_remits_word(text, &mention) {
                 continue;
             }
-            let word = token::word_around(text, &hit.at);
-            if hit.client.choice.is_none() {
+            let word = token::word_around(text, &mention.at);
+            if mention.client.choice.is_none() {
                 changes.push((word, UNDECIDED_CLIENT.to_owned()));
                 continue;
             }
-            let is_code = token::covering(code, &hit.at).is_some()
-                || self.ids.contains(&hit.as_address(text).text);
-            let context = if is_code { Context::Code } else { usual };
-            if hit.is_replaced(text, context) {
-                changes.push(hit.replacement(text));
+            let is_code = token::covering(code, &mention.at).is_some()
+                || self.ids.contains(&mention.as_address(text).text);
+            let text_kind = if is_code { TextKind::Code } else { usual };
+            if mention.is_replaced(text, text_kind) {
+                changes.push(mention.replacement(text));
                 continue;
             }
-            let Some(mut doubt) = hit.doubt(text, context) else { continue };
+            let Some(mut doubt) = mention.doubt(text, text_kind) else { continue };
             if doubt.kind == DoubtKind::Address {
                 // That the file keeps an address says that it must work, not that it holds no name.
-                doubt = Doubt { kind: DoubtKind::HiddenWord, ..hit.as_word(text) };
-                if hit.is_whole || hit.client.choice_for(&doubt) != Some(ClientChoice::Keep) {
+                doubt = Doubt { kind: DoubtKind::HiddenWord, ..mention.as_word(text) };
+                if mention.is_whole || mention.client.choice_for(&doubt) != Some(ClientChoice::Keep)
+                {
                     changes.push((word, LEFT_OUT.to_owned()));
                 }
-                if hit.is_whole {
+                if mention.is_whole {
                     continue;
                 }
             }
-            if hit.client.choice_for(&doubt).is_none() {
-                self.doubts.push((hit.client.name.clone(), doubt));
+            if mention.client.choice_for(&doubt).is_none() {
+                self.doubts.push((mention.client.name.clone(), doubt));
             }
         }
         spliced(text, changes.into_iter())
     }
 
-    fn is_remits_word(&self, text: &str, hit: &Hit) -> bool {
+    fn is_remits_word(&self, text: &str, mention: &Mention) -> bool {
         let Some(source) = &self.source else { return false };
-        let word = hit.as_word(text).text.to_lowercase();
-        let stands_alone = token::token_around(text, &hit.at) == token::word_around(text, &hit.at);
+        let word = mention.as_word(text).text.to_lowercase();
+        let stands_alone =
+            token::token_around(text, &mention.at) == token::word_around(text, &mention.at);
         let theirs = if stands_alone { &source.loose } else { &source.all };
         word.chars().all(|c| c.is_ascii_alphabetic()) && !theirs.iter().any(|it| it.contains(&word))
     }
 }
 
-fn is_hyphenated(text: &str, hit: &Hit) -> bool {
-    let token = &text[token::token_around(text, &hit.at)];
-    let word = &text[token::word_around(text, &hit.at)];
+fn is_hyphenated(text: &str, mention: &Mention) -> bool {
+    let token = &text[token::token_around(text, &mention.at)];
+    let word = &text[token::word_around(text, &mention.at)];
     token != word && token.chars().all(|c| c.is_alphanumeric() || c == '-')
 }
 

@@ -233,7 +233,7 @@ fn a_page_leaves_out_a_kept_address_and_holds_back_an_undecided_word() {
     let text = "Intel, IntelliJ, https://wiki.intel.example, `intellij.xml`";
     let hidden = "Client-A, IntelliJ, https://wiki.[hidden].example, `[hidden].xml`";
     let shown = |client: &Client| {
-        let mut page = Page::new(std::slice::from_ref(client));
+        let mut page = PageAnonymizer::new(std::slice::from_ref(client));
         (page.markdown(text), Vec::from_iter(page.doubts.into_iter().map(|(_, doubt)| doubt)))
     };
     let in_address = Doubt::new(DoubtKind::HiddenWord, "intellij");

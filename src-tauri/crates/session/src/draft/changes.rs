@@ -4,9 +4,9 @@ use remit_model::{Access, Action, Entry, Environment, Stage, common};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Row;
+use super::DraftEntry;
 use super::facts::{Difference, brought_up_to_date, differences, exceeds, with_facts};
-use super::findings::Found;
+use super::findings::FoundEnvironment;
 use super::warnings::role_permits;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -29,28 +29,28 @@ pub enum ChangeKind {
 
 #[derive(Debug, Clone)]
 pub struct Change {
-    /// The same for as long as it is the same question about the same row.
+    /// The same for as long as it is the same question about the same entry.
     pub key: u32,
     pub kind: ChangeKind,
     /// `None` while the user has not decided. Only an accepted change touches the draft.
     pub accepted: Option<bool>,
-    /// The row as it was, or as it would be added.
-    pub row: Row,
+    /// The entry as it was, or as it would be added.
+    pub draft_entry: DraftEntry,
     /// What it was made from. `None` for one that is gone.
     pub found: Option<Environment>,
     /// Pre-authorized actions that the role no longer covers.
     pub uncovered: Vec<Action>,
-    /// Removing the row would remove text of a person's.
+    /// Removing the entry would remove text of a person's.
     pub has_notes: bool,
-    /// The row's entry with what was found. Only its facts count, not its lists.
+    /// The entry's entry with what was found. Only its facts count, not its lists.
     pub(super) updated: Option<Entry>,
 }
 
 /// Whether it is in, whether it is production, whether it is a lookalike, and what its facts are.
-const QUESTIONS_PER_ROW: u32 = 4;
+const QUESTIONS_PER_ENTRY: u32 = 4;
 
 impl Change {
-    fn of_row(kind: ChangeKind, row: &Row, found: Option<&Environment>) -> Self {
+    fn of_entry(kind: ChangeKind, draft_entry: &DraftEntry, found: Option<&Environment>) -> Self {
         let question = match kind {
             ChangeKind::New | ChangeKind::Gone => 0,
             ChangeKind::Production => 1,
@@ -58,10 +58,10 @@ impl Change {
             _ => 3,
         };
         Self {
-            key: row.key * QUESTIONS_PER_ROW + question,
+            key: draft_entry.key * QUESTIONS_PER_ENTRY + question,
             kind,
             accepted: None,
-            row: row.clone(),
+            draft_entry: draft_entry.clone(),
             found: found.cloned(),
             uncovered: Vec::new(),
             has_notes: false,
@@ -69,39 +69,42 @@ impl Change {
         }
     }
 
-    /// Those that any change to this row can have.
-    pub(super) fn keys_of(row: u32) -> impl Iterator<Item = u32> {
-        row * QUESTIONS_PER_ROW..(row + 1) * QUESTIONS_PER_ROW
+    /// Those that any change to this entry can have.
+    pub(super) fn keys_of(draft_entry: u32) -> impl Iterator<Item = u32> {
+        draft_entry * QUESTIONS_PER_ENTRY..(draft_entry + 1) * QUESTIONS_PER_ENTRY
     }
 
-    pub(super) fn new(row: &Row, found: &Environment) -> Self {
-        Self::of_row(ChangeKind::New, row, Some(found))
+    pub(super) fn new(draft_entry: &DraftEntry, found: &Environment) -> Self {
+        Self::of_entry(ChangeKind::New, draft_entry, Some(found))
     }
 
-    pub(super) fn gone(row: &Row) -> Self {
-        Self::of_row(ChangeKind::Gone, row, None)
+    pub(super) fn gone(draft_entry: &DraftEntry) -> Self {
+        Self::of_entry(ChangeKind::Gone, draft_entry, None)
     }
 
     /// Only where discovery is sure of it.
-    pub(super) fn to_production(row: &Row, found: &Environment) -> Option<Self> {
+    pub(super) fn to_production(draft_entry: &DraftEntry, found: &Environment) -> Option<Self> {
         let is_surely_prod = found.stage.stage == Stage::Prod && !found.stage.check;
-        let beyond_reading =
-            row.entry.pre_authorized.iter().filter(|it| !it.is(&common::READ_CONFIGURATION));
-        (is_surely_prod && !row.entry.stage.is_guarded()).then(|| Self {
+        let beyond_reading = draft_entry
+            .entry
+            .pre_authorized
+            .iter()
+            .filter(|it| !it.is(&common::READ_CONFIGURATION));
+        (is_surely_prod && !draft_entry.entry.stage.is_guarded()).then(|| Self {
             uncovered: beyond_reading.cloned().collect(),
-            ..Self::of_row(ChangeKind::Production, row, Some(found))
+            ..Self::of_entry(ChangeKind::Production, draft_entry, Some(found))
         })
     }
 
     /// The entry does not say what was found.
-    pub(super) fn is_due(entry: &Entry, found: &Found) -> bool {
+    pub(super) fn is_due(entry: &Entry, found: &FoundEnvironment) -> bool {
         let updated = brought_up_to_date(entry, &found.as_saved, &found.environment);
         !differences(entry, &updated).is_empty()
     }
 
     /// `None` if the entry already says what was found.
-    pub(super) fn between(row: &Row, found: &Found) -> Option<Self> {
-        let before = &row.entry;
+    pub(super) fn between(draft_entry: &DraftEntry, found: &FoundEnvironment) -> Option<Self> {
+        let before = &draft_entry.entry;
         let after = brought_up_to_date(before, &found.as_saved, &found.environment);
         if differences(before, &after).is_empty() {
             return None;
@@ -125,27 +128,28 @@ impl Change {
         Some(Self {
             updated: Some(after),
             uncovered,
-            ..Self::of_row(kind, row, Some(&found.environment))
+            ..Self::of_entry(kind, draft_entry, Some(&found.environment))
         })
     }
 
     pub fn differences(&self) -> Vec<Difference> {
-        self.updated.iter().flat_map(|after| differences(&self.row.entry, after)).collect()
+        self.updated.iter().flat_map(|after| differences(&self.draft_entry.entry, after)).collect()
     }
 
     pub fn cli(&self) -> Option<&'static str> {
-        self.found.as_ref().map(|found| found.cli).or(self.row.platform().cli)
+        self.found.as_ref().map(|found| found.cli).or(self.draft_entry.platform().cli)
     }
 
-    /// The others only say whether a row is in the draft.
-    pub(super) fn alters_its_row(&self) -> bool {
+    /// The others only say whether an entry is in the draft.
+    pub(super) fn alters_its_entry(&self) -> bool {
         !matches!(self.kind, ChangeKind::New | ChangeKind::Gone)
     }
 
-    pub(super) fn apply(&self, row: &mut Row) {
-        self.apply_to(&mut row.entry);
+    pub(super) fn apply(&self, draft_entry: &mut DraftEntry) {
+        self.apply_to(&mut draft_entry.entry);
         if let (ChangeKind::Production, Some(found)) = (self.kind, &self.found) {
-            (row.stage_reason, row.check_stage) = (found.stage.reason.clone(), false);
+            (draft_entry.stage_reason, draft_entry.check_stage) =
+                (found.stage.reason.clone(), false);
         }
     }
 

@@ -6,23 +6,23 @@ use jiff::civil::Date;
 use remit_context_file::Document;
 use remit_model::{Action, Entry, Reach};
 
-use super::{Change, Row};
+use super::{Change, DraftEntry};
 
 /// Oldest first.
 #[derive(Clone, Default)]
-pub(crate) struct Choices(Vec<Arc<Choice>>);
+pub(crate) struct ChoiceLog(Vec<Arc<DraftChoice>>);
 
-/// One about a row that is not there, such as an unpicked login's, has no effect.
-pub(super) enum Choice {
+/// One about an entry that is not there, such as an unpicked login's, has no effect.
+pub(super) enum DraftChoice {
     Name(Option<String>),
     Owner(Option<String>),
     LastReviewed(Option<Date>),
     /// By hand, or by a colleague whose version of the file the user kept.
     Add {
-        row: Box<Row>,
+        draft_entry: Box<DraftEntry>,
         is_in_file: bool,
     },
-    /// `found` is the key of the finding that the row stood for, which must not take its place.
+    /// `found` is the key of the finding that the entry stood for, which must not take its place.
     Remove {
         key: u32,
         found: Option<u32>,
@@ -34,7 +34,7 @@ pub(super) enum Choice {
         after: Box<Entry>,
         sets_stage: bool,
     },
-    /// The notes and layout of edited text. `keys` are the rows of its entries, in order. What the
+    /// The notes and layout of edited text. `keys` are the entries of its entries, in order. What the
     /// user changed in those is recorded in choices of its own.
     Text {
         text: Arc<Document>,
@@ -51,47 +51,49 @@ pub(super) enum Choice {
     },
 }
 
-impl Choice {
-    pub(super) fn alter(row: &Row, after: Entry, sets_stage: bool) -> Self {
-        let (before, after) = (Box::new(row.entry.clone()), Box::new(after));
-        Self::Alter { key: row.key, before, after, sets_stage }
+impl DraftChoice {
+    pub(super) fn alter(draft_entry: &DraftEntry, after: Entry, sets_stage: bool) -> Self {
+        let (before, after) = (Box::new(draft_entry.entry.clone()), Box::new(after));
+        Self::Alter { key: draft_entry.key, before, after, sets_stage }
     }
 }
 
-impl Choices {
+impl ChoiceLog {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Choice> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &DraftChoice> {
         self.0.iter().map(Arc::as_ref)
     }
 
-    pub(super) fn push(&mut self, choice: Choice) {
+    pub(super) fn push(&mut self, choice: DraftChoice) {
         self.0.push(Arc::new(choice));
     }
 
-    pub(super) fn alter(&mut self, row: &Row, after: Entry) {
-        if row.entry != after {
-            let sets_stage = row.entry.stage != after.stage;
-            self.push(Choice::alter(row, after, sets_stage));
+    pub(super) fn alter(&mut self, draft_entry: &DraftEntry, after: Entry) {
+        if draft_entry.entry != after {
+            let sets_stage = draft_entry.entry.stage != after.stage;
+            self.push(DraftChoice::alter(draft_entry, after, sets_stage));
         }
     }
 
-    pub(super) fn put_back(&mut self, row: u32) {
-        self.0.retain(|choice| !matches!(**choice, Choice::Remove { key, .. } if key == row));
+    pub(super) fn put_back(&mut self, draft_entry: u32) {
+        self.0.retain(
+            |choice| !matches!(**choice, DraftChoice::Remove { key, .. } if key == draft_entry),
+        );
     }
 
     pub(super) fn reopen(&mut self, is_meant: impl Fn(&Change) -> bool) {
         self.0.retain(
-            |choice| !matches!(&**choice, Choice::Decide { change, .. } if is_meant(change)),
+            |choice| !matches!(&**choice, DraftChoice::Decide { change, .. } if is_meant(change)),
         );
     }
 }
 
 /// Does to `entry` what was done to `before` to get `after`, but for the lists.
 ///
-/// Say that the user renamed a row while it showed one login's role. Applied to the same
+/// Say that the user renamed an entry while it showed one login's role. Applied to the same
 /// environment through another login, the name changes and that login's role stays.
 pub(super) fn carry_over(entry: &mut Entry, before: &Entry, after: &Entry) {
     fn field<T: PartialEq + Clone>(own: &mut T, before: &T, after: &T) {
@@ -135,7 +137,7 @@ pub(super) fn carry_over(entry: &mut Entry, before: &Entry, after: &Entry) {
 /// Gives `entry` the lists of `after`, which the user saw and chose. Where `entry` has since become
 /// narrower than `before`, so do they. They never become wider.
 ///
-/// So a row that the user set to "Ask" gains nothing when a later check finds a stronger role, and
+/// So an entry that the user set to "Ask" gains nothing when a later check finds a stronger role, and
 /// loses its drafted writes when one finds that it is production.
 pub(super) fn carry_over_lists(entry: &mut Entry, before: &Entry, after: &Entry) {
     let has = |list: &[Action], action: &Action| list.iter().any(|it| it.same_as(action));

@@ -8,10 +8,11 @@ use remit_model::{Access, Entry, Error, ErrorKind, Result, Sign, classify, plain
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::choice::Choice;
-use super::lists::drafted_lists;
+use super::choice::DraftChoice;
+use super::copy_lists::copy_lists;
+use super::proposal::drafted_lists;
 use super::refresh::letters;
-use super::{Draft, EntryEdit, Row, derive, spread};
+use super::{Draft, DraftEntry, EntryEdit, derive};
 
 const LONGEST_TEXT: usize = 64 * 1024;
 
@@ -65,40 +66,50 @@ impl Draft {
         let mut inputs = self.inputs.clone();
         let choices = &mut inputs.choices;
         match edit {
-            Edit::SetName { text } => choices.push(Choice::Name(optional(&text)?)),
-            Edit::SetOwner { text } => choices.push(Choice::Owner(optional(&text)?)),
-            Edit::ConfirmReview => choices.push(Choice::LastReviewed(Some(today))),
+            Edit::SetName { text } => choices.push(DraftChoice::Name(optional(&text)?)),
+            Edit::SetOwner { text } => choices.push(DraftChoice::Owner(optional(&text)?)),
+            Edit::ConfirmReview => choices.push(DraftChoice::LastReviewed(Some(today))),
             Edit::AddEnvironment { name, id, cli } => {
                 inputs.last_key += 1;
-                let row = by_hand(inputs.last_key, &name, &id, cli.as_deref())?;
-                self.ensure_no_twin(&row)?;
-                self.ensure_no_namesake(&row.entry)?;
-                choices.push(Choice::Add { row: Box::new(row), is_in_file: false });
+                let draft_entry = by_hand(inputs.last_key, &name, &id, cli.as_deref())?;
+                self.ensure_no_twin(&draft_entry)?;
+                self.ensure_no_namesake(&draft_entry.entry)?;
+                choices.push(DraftChoice::Add {
+                    draft_entry: Box::new(draft_entry),
+                    is_in_file: false,
+                });
             }
-            Edit::RemoveEnvironment { key } => choices.push(self.removal_of(self.row(key)?)),
-            Edit::KeepName { name } => choices.push(Choice::KeepName(name)),
+            Edit::RemoveEnvironment { key } => {
+                choices.push(self.removal_of(self.draft_entry(key)?))
+            }
+            Edit::KeepName { name } => choices.push(DraftChoice::KeepName(name)),
             Edit::PutBack { key } => {
-                let row = self.removed.iter().find(|row| row.key == key);
-                self.ensure_no_twin(row.ok_or_else(no_longer_there)?)?;
+                let draft_entry = self.removed.iter().find(|it| it.key == key);
+                self.ensure_no_twin(draft_entry.ok_or_else(no_longer_there)?)?;
                 choices.put_back(key);
             }
             Edit::Row { key, edit } => {
                 let moves = matches!(edit, EntryEdit::SetId { .. } | EntryEdit::SetPlatform { .. });
                 let sets_stage = matches!(edit, EntryEdit::SetStage { .. });
-                let mut after = self.row(key)?.clone();
-                after.apply_since(edit, self.first_entry(key).unwrap_or(&self.row(key)?.entry))?;
+                let mut after = self.draft_entry(key)?.clone();
+                after.apply_since(
+                    edit,
+                    self.first_entry(key).unwrap_or(&self.draft_entry(key)?.entry),
+                )?;
                 if moves {
                     self.ensure_no_twin(&after)?;
                 }
-                choices.push(Choice::alter(self.row(key)?, after.entry, sets_stage));
+                choices.push(DraftChoice::alter(self.draft_entry(key)?, after.entry, sets_stage));
             }
             Edit::ApplyToStage { key } => {
-                let source = &self.row(key)?.entry;
-                let is_peer = |row: &&Row| row.key != key && row.entry.stage == source.stage;
-                for row in self.rows.iter().filter(is_peer) {
-                    let mut after = row.entry.clone();
-                    spread::copy_lists(source, &mut after);
-                    choices.alter(row, after);
+                let source = &self.draft_entry(key)?.entry;
+                let is_peer = |draft_entry: &&DraftEntry| {
+                    draft_entry.key != key && draft_entry.entry.stage == source.stage
+                };
+                for draft_entry in self.entries.iter().filter(is_peer) {
+                    let mut after = draft_entry.entry.clone();
+                    copy_lists(source, &mut after);
+                    choices.alter(draft_entry, after);
                 }
             }
             Edit::Decide { changes, accept } => {
@@ -109,7 +120,7 @@ impl Draft {
                 let open = reopened.refresh.into_iter().flat_map(|refresh| refresh.changes);
                 for change in open.filter(|change| keys.contains(&change.key)) {
                     if let Some(accept) = accept {
-                        choices.push(Choice::Decide { change: Box::new(change), accept });
+                        choices.push(DraftChoice::Decide { change: Box::new(change), accept });
                     }
                 }
             }
@@ -117,61 +128,69 @@ impl Draft {
         Ok(derive::draft(inputs, today))
     }
 
-    fn row(&self, key: u32) -> Result<&Row> {
-        self.rows.iter().find(|row| row.key == key).ok_or_else(no_longer_there)
+    fn draft_entry(&self, key: u32) -> Result<&DraftEntry> {
+        self.entries.iter().find(|it| it.key == key).ok_or_else(no_longer_there)
     }
 
     /// As the file has it, as it was drafted, or as it was added.
     fn first_entry(&self, key: u32) -> Option<&Entry> {
         let added = self.inputs.choices.iter().filter_map(|choice| match choice {
-            Choice::Add { row, .. } => Some(&**row),
+            DraftChoice::Add { draft_entry, .. } => Some(&**draft_entry),
             _ => None,
         });
-        let row = self.inputs.start.rows.iter().chain(added).find(|row| row.key == key);
-        row.map(|row| &row.entry).or(self.inputs.findings.with_key(key).map(|it| &it.drafted))
+        let draft_entry = self.inputs.start.entries.iter().chain(added).find(|it| it.key == key);
+        draft_entry.map(|draft_entry| &draft_entry.entry).or(self
+            .inputs
+            .findings
+            .with_key(key)
+            .map(|it| &it.drafted))
     }
 
-    pub(super) fn removal_of(&self, row: &Row) -> Choice {
+    pub(super) fn removal_of(&self, draft_entry: &DraftEntry) -> DraftChoice {
         let findings = &self.inputs.findings;
-        let found = findings.with_key(row.key).or(findings.known_as(&row.entry));
-        Choice::Remove { key: row.key, found: found.map(|found| found.key) }
+        let found = findings.with_key(draft_entry.key).or(findings.known_as(&draft_entry.entry));
+        DraftChoice::Remove { key: draft_entry.key, found: found.map(|found| found.key) }
     }
 
-    fn ensure_no_twin(&self, row: &Row) -> Result<()> {
-        let is_twin =
-            |other: &&Row| other.key != row.key && are_one_environment(&other.entry, &row.entry);
-        self.rows.iter().find(is_twin).map_or(Ok(()), |twin| Err(has_the_id(&twin.entry)))
+    fn ensure_no_twin(&self, draft_entry: &DraftEntry) -> Result<()> {
+        let is_twin = |other: &&DraftEntry| {
+            other.key != draft_entry.key && are_one_environment(&other.entry, &draft_entry.entry)
+        };
+        self.entries.iter().find(is_twin).map_or(Ok(()), |twin| Err(has_the_id(&twin.entry)))
     }
 
     /// Only an id tells two environments of one name apart.
     fn ensure_no_namesake(&self, entry: &Entry) -> Result<()> {
-        let is_namesake = |row: &&Row| {
-            row.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
+        let is_namesake = |draft_entry: &&DraftEntry| {
+            draft_entry.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
                 && !letters(&entry.name).is_empty()
-                && letters(&row.entry.name) == letters(&entry.name)
+                && letters(&draft_entry.entry.name) == letters(&entry.name)
         };
-        match self.rows.iter().find(is_namesake) {
-            Some(row) if entry.id.is_none() && entry.url.is_none() => {
-                Err(Error::bad_input(format!("“{}” is already in the list.", row.entry.name))
-                    .hint("If this is another one, give its id or URL."))
-            }
+        match self.entries.iter().find(is_namesake) {
+            Some(draft_entry) if entry.id.is_none() && entry.url.is_none() => Err(
+                Error::bad_input(format!("“{}” is already in the list.", draft_entry.entry.name))
+                    .hint("If this is another one, give its id or URL."),
+            ),
             _ => Ok(()),
         }
     }
 }
 
-fn by_hand(key: u32, name: &str, id: &str, cli: Option<&str>) -> Result<Row> {
+fn by_hand(key: u32, name: &str, id: &str, cli: Option<&str>) -> Result<DraftEntry> {
     let platform = remit_model::platform(cli);
     let mut entry = Entry::named(required(name, "An environment needs a name.")?);
     entry.platform = platform.cli.map(|_| platform.name.to_owned());
     set_address(&mut entry, optional(id)?);
     let signs: Vec<Sign> =
         [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
-    let verdict = classify(&signs);
-    entry.stage = verdict.stage;
+    let classification = classify(&signs);
+    entry.stage = classification.stage;
     (entry.pre_authorized, entry.forbidden) =
-        drafted_lists(platform, &verdict, Access::Unknown, None);
-    Ok(Row { check_stage: verdict.check, ..Row::new(key, entry, &verdict.reason) })
+        drafted_lists(platform, &classification, Access::Unknown, None);
+    Ok(DraftEntry {
+        check_stage: classification.check,
+        ..DraftEntry::new(key, entry, &classification.reason)
+    })
 }
 
 pub(super) fn has_the_id(twin: &Entry) -> Error {

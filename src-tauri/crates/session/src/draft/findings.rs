@@ -6,12 +6,12 @@ use std::sync::Arc;
 use remit_discovery::DiscoveryResult;
 use remit_model::{Entry, Environment};
 
-use super::{Row, drafted_entry};
+use super::{DraftEntry, drafted_entry};
 
 #[derive(Default)]
 pub(super) struct Findings {
     /// In the order of their stages.
-    pub all: Vec<Found>,
+    pub all: Vec<FoundEnvironment>,
     pub outcome: Arc<DiscoveryResult>,
     pub reached_twice: Option<String>,
     settled: Vec<&'static str>,
@@ -21,7 +21,7 @@ pub(super) struct Findings {
     by_address: HashMap<String, Vec<usize>>,
 }
 
-pub(super) struct Found {
+pub(super) struct FoundEnvironment {
     pub key: u32,
     pub environment: Environment,
     pub drafted: Entry,
@@ -29,13 +29,13 @@ pub(super) struct Found {
     pub as_saved: Entry,
 }
 
-impl Found {
-    pub(super) fn row(&self) -> Row {
+impl FoundEnvironment {
+    pub(super) fn draft_entry(&self) -> DraftEntry {
         let stage = &self.environment.stage;
-        Row {
+        DraftEntry {
             check_stage: stage.check,
             evidence: Some(self.environment.clone()),
-            ..Row::new(self.key, self.drafted.clone(), &stage.reason)
+            ..DraftEntry::new(self.key, self.drafted.clone(), &stage.reason)
         }
     }
 
@@ -84,23 +84,23 @@ impl Findings {
             let at = next.all.len();
             next.by_key.insert(key, at);
             for address in found.url.iter().chain([&found.id]) {
-                next.by_address.entry(index_word(address)).or_default().push(at);
+                next.by_address.entry(address_key(address)).or_default().push(at);
             }
             let drafted = drafted_entry(found);
             let as_saved = as_saved(&drafted);
-            next.all.push(Found { key, environment: found.clone(), drafted, as_saved });
+            next.all.push(FoundEnvironment { key, environment: found.clone(), drafted, as_saved });
         }
         next
     }
 
-    pub(super) fn with_key(&self, key: u32) -> Option<&Found> {
+    pub(super) fn with_key(&self, key: u32) -> Option<&FoundEnvironment> {
         self.by_key.get(&key).map(|&at| &self.all[at])
     }
 
     /// The one with this entry's id or URL.
-    pub(super) fn known_as(&self, entry: &Entry) -> Option<&Found> {
+    pub(super) fn known_as(&self, entry: &Entry) -> Option<&FoundEnvironment> {
         let addresses = entry.id.iter().chain(&entry.url);
-        let candidates = addresses.filter_map(|it| self.by_address.get(&index_word(it))).flatten();
+        let candidates = addresses.filter_map(|it| self.by_address.get(&address_key(it))).flatten();
         candidates.map(|&at| &self.all[at]).find(|found| found.is(entry))
     }
 
@@ -132,6 +132,6 @@ impl Findings {
 }
 
 /// The same for every way of typing one address.
-pub(super) fn index_word(address: &str) -> String {
+pub(super) fn address_key(address: &str) -> String {
     address.rsplit("://").next().unwrap_or(address).trim_end_matches('/').to_ascii_lowercase()
 }

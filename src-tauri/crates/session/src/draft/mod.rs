@@ -3,31 +3,32 @@
 mod area;
 mod changes;
 mod choice;
+mod copy_lists;
 mod derive;
 mod edit;
+mod entry_edit;
 mod facts;
 mod findings;
-mod lists;
+mod leftover_names;
+mod list_edit;
+mod proposal;
 mod refresh;
 mod retype;
 mod roles;
-mod row_edit;
-mod spread;
 mod state;
-mod traces;
 mod warnings;
 
 pub use area::Area;
 pub use changes::{Change, ChangeKind};
-pub(crate) use choice::Choices;
+pub(crate) use choice::ChoiceLog;
 pub use edit::Edit;
+pub use entry_edit::{EntryEdit, List};
 pub use facts::Difference;
-pub use lists::drafted_entry;
-pub(crate) use lists::labels;
-pub use refresh::{Refresh, Unchecked};
+pub use proposal::drafted_entry;
+pub(crate) use proposal::labels;
+pub use refresh::{Refresh, UncheckedEntry};
 pub(crate) use roles::{ListedRole, claims, claims_more, place, role_field, without_addresses};
-pub use row_edit::{EntryEdit, List};
-pub use state::{Draft, Row};
+pub use state::{Draft, DraftEntry};
 pub(crate) use warnings::{role_permits, warnings};
 
 #[cfg(test)]

@@ -1,24 +1,24 @@
-//! Setting the findings against the rows. It only proposes: the user accepts or declines.
+//! Setting the findings against the entries. It only proposes: the user accepts or declines.
 
 use std::collections::{HashMap, HashSet};
 
 use remit_model::Entry;
 
-use super::derive::{Applied, Candidate, Source};
-use super::findings::{Findings, Found};
+use super::derive::{AppliedChoices, Candidate, CandidateSource};
+use super::findings::{Findings, FoundEnvironment};
 use super::{Change, ChangeKind};
 
 #[derive(Debug, Clone, Default)]
 pub struct Refresh {
     pub changes: Vec<Change>,
-    pub unchecked: Vec<Unchecked>,
+    pub unchecked: Vec<UncheckedEntry>,
     /// How many entries were found as the file has them.
     pub unchanged: usize,
 }
 
 #[derive(Debug, Clone)]
-pub struct Unchecked {
-    /// The row's.
+pub struct UncheckedEntry {
+    /// The entry's.
     pub key: u32,
     pub reason: String,
 }
@@ -28,8 +28,8 @@ impl Refresh {
         self.changes.iter().filter(|change| change.accepted.is_none()).count()
     }
 
-    /// Every row was checked and every change answered, so the file counts as reviewed.
-    pub(super) fn covers_every_row(&self) -> bool {
+    /// Every entry was checked and every change answered, so the file counts as reviewed.
+    pub(super) fn covers_every_entry(&self) -> bool {
         let is_answered = |change: &Change| match change.kind {
             // Declined, it leaves the file's own login unchecked.
             ChangeKind::Rerouted => change.accepted == Some(true),
@@ -42,20 +42,20 @@ impl Refresh {
 }
 
 struct Comparison<'a> {
-    applied: &'a Applied<'a>,
+    applied: &'a AppliedChoices<'a>,
     findings: &'a Findings,
     has_file: bool,
     refresh: Refresh,
-    /// The keys of the findings that another row stands for.
+    /// The keys of the findings that another entry stands for.
     taken: HashSet<u32>,
     left_out: HashSet<u32>,
 }
 
 /// The changes, and the keys of the candidates that are not in the draft because of them.
 ///
-/// Without a file there is nothing to protect: findings are in unless a row stands for them.
+/// Without a file there is nothing to protect: findings are in unless an entry stands for them.
 pub(super) fn compare(
-    applied: &Applied,
+    applied: &AppliedChoices,
     findings: &Findings,
     has_file: bool,
 ) -> (Option<Refresh>, HashSet<u32>) {
@@ -68,15 +68,20 @@ pub(super) fn compare(
         left_out: HashSet::new(),
     };
     for candidate in &applied.candidates {
-        let found = findings.known_as(&candidate.row.entry);
-        comparison.taken.extend(found.map(|it| it.key).filter(|&key| key != candidate.row.key));
+        let found = findings.known_as(&candidate.draft_entry.entry);
+        comparison
+            .taken
+            .extend(found.map(|it| it.key).filter(|&key| key != candidate.draft_entry.key));
     }
-    let is_own = |it: &&Candidate| it.source != Source::Discovery && !it.is_removed;
+    let is_own = |it: &&Candidate| it.source != CandidateSource::Discovery && !it.is_removed;
     let own: Vec<&Candidate> = applied.candidates.iter().filter(is_own).collect();
     let lookalikes = comparison.lookalikes(&own);
     let mut follow_ups = Vec::new();
     for candidate in own {
-        match (findings.known_as(&candidate.row.entry), lookalikes.get(&candidate.row.key)) {
+        match (
+            findings.known_as(&candidate.draft_entry.entry),
+            lookalikes.get(&candidate.draft_entry.key),
+        ) {
             (Some(found), _) => comparison.known(candidate, found),
             (None, Some(found)) => follow_ups.extend(comparison.lookalike(candidate, found)),
             (None, None) => comparison.missing(candidate, None),
@@ -84,7 +89,7 @@ pub(super) fn compare(
     }
     applied.candidates.iter().for_each(|candidate| comparison.newcomer(candidate));
     comparison.show_accepted();
-    comparison.refresh.changes.sort_by_key(|change| (change.kind, change.row.entry.stage));
+    comparison.refresh.changes.sort_by_key(|change| (change.kind, change.draft_entry.entry.stage));
     // Below the question that they follow from.
     for (candidate, reason) in follow_ups {
         comparison.missing(candidate, Some(reason));
@@ -101,7 +106,7 @@ impl<'a> Comparison<'a> {
         if change.cli().is_some_and(|cli| self.findings.is_settled(cli)) {
             return Some(false);
         }
-        let answer = self.applied.answers.get(&change.key);
+        let answer = self.applied.decisions.get(&change.key);
         let is_to_this = |(to, _): &&(&Change, bool)| {
             to.found.as_ref().map(|it| &it.key) == change.found.as_ref().map(|it| &it.key)
         };
@@ -114,17 +119,17 @@ impl<'a> Comparison<'a> {
     }
 
     fn has_taken_effect(&self, key: u32) -> bool {
-        let answer = self.applied.answers.get(&key);
-        answer.is_some_and(|&(change, accept)| accept && change.alters_its_row())
+        let answer = self.applied.decisions.get(&key);
+        answer.is_some_and(|&(change, accept)| accept && change.alters_its_entry())
     }
 
-    /// They are as they were when the user accepted them: their rows no longer differ.
+    /// They are as they were when the user accepted them: their entries no longer differ.
     fn show_accepted(&mut self) {
         for &change in &self.applied.accepted {
-            let Some(candidate) = self.applied.candidate(change.row.key) else { continue };
+            let Some(candidate) = self.applied.candidate(change.draft_entry.key) else { continue };
             if !candidate.is_removed {
                 let mut change = Change { accepted: Some(true), ..change.clone() };
-                change.row.entry.name.clone_from(&candidate.row.entry.name);
+                change.draft_entry.entry.name.clone_from(&candidate.draft_entry.entry.name);
                 self.refresh.changes.push(change);
             }
         }
@@ -132,21 +137,21 @@ impl<'a> Comparison<'a> {
 
     fn not_checked(&mut self, candidate: &Candidate, reason: String) {
         if self.has_file {
-            self.refresh.unchecked.push(Unchecked { key: candidate.row.key, reason });
+            self.refresh.unchecked.push(UncheckedEntry { key: candidate.draft_entry.key, reason });
         }
     }
 
-    fn known(&mut self, candidate: &Candidate, found: &Found) {
-        let row = &candidate.row;
+    fn known(&mut self, candidate: &Candidate, found: &FoundEnvironment) {
+        let draft_entry = &candidate.draft_entry;
         if found.says_nothing() {
             return self.not_checked(candidate, "Its roles could not be read.".to_owned());
         }
         // What the user has just typed is their choice, and no news.
-        let of_stage = Change::to_production(row, &found.environment)
+        let of_stage = Change::to_production(draft_entry, &found.environment)
             .filter(|_| !candidate.unedited.stage.is_guarded());
-        let of_facts =
-            Change::between(row, found).filter(|_| Change::is_due(&candidate.unedited, found));
-        let was_changed = Change::keys_of(row.key).any(|key| self.has_taken_effect(key));
+        let of_facts = Change::between(draft_entry, found)
+            .filter(|_| Change::is_due(&candidate.unedited, found));
+        let was_changed = Change::keys_of(draft_entry.key).any(|key| self.has_taken_effect(key));
         if of_stage.is_none() && of_facts.is_none() && !was_changed {
             self.refresh.unchanged += 1;
         }
@@ -155,13 +160,13 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// If the user says that they are two, returns the row and why it is then not checked.
+    /// If the user says that they are two, returns the entry and why it is then not checked.
     fn lookalike(
         &mut self,
         candidate: &'a Candidate,
-        found: &Found,
+        found: &FoundEnvironment,
     ) -> Option<(&'a Candidate, String)> {
-        if self.propose(Change::between(&candidate.row, found)?) == Some(false) {
+        if self.propose(Change::between(&candidate.draft_entry, found)?) == Some(false) {
             return Some((candidate, format!("You said that it is not “{}”.", found.drafted.name)));
         }
         self.taken.insert(found.key);
@@ -169,30 +174,30 @@ impl<'a> Comparison<'a> {
     }
 
     fn missing(&mut self, candidate: &Candidate, own_reason: Option<String>) {
-        let row = &candidate.row;
-        if let Some(reason) = self.findings.outcome.why_not_checked(&row.entry) {
+        let draft_entry = &candidate.draft_entry;
+        if let Some(reason) = self.findings.outcome.why_not_checked(&draft_entry.entry) {
             return self.not_checked(candidate, own_reason.unwrap_or(reason));
         }
-        let lines = self.applied.text.as_ref().zip(row.origin);
+        let lines = self.applied.text.as_ref().zip(draft_entry.origin);
         let lines = lines.or(candidate.earlier.as_ref().map(|(text, entry)| (text, *entry)));
         let has_notes = lines.is_some_and(|(text, entry)| text.has_notes_under(entry));
-        if self.propose(Change { has_notes, ..Change::gone(row) }) == Some(true) {
-            self.left_out.insert(row.key);
+        if self.propose(Change { has_notes, ..Change::gone(draft_entry) }) == Some(true) {
+            self.left_out.insert(draft_entry.key);
         }
     }
 
     fn newcomer(&mut self, candidate: &Candidate) {
-        let Some(found) = self.findings.with_key(candidate.row.key) else { return };
+        let Some(found) = self.findings.with_key(candidate.draft_entry.key) else { return };
         let is_in =
             if self.taken.contains(&found.key) || self.findings.is_settled(found.environment.cli) {
                 false
             } else if candidate.is_removed {
-                // It is listed among the removed rows, and has no card.
+                // It is listed among the removed entries, and has no card.
                 return;
             } else if self.applied.removed_findings.contains(&found.key) {
                 false
             } else if self.has_file {
-                self.propose(Change::new(&candidate.row, &found.environment)) == Some(true)
+                self.propose(Change::new(&candidate.draft_entry, &found.environment)) == Some(true)
             } else {
                 true
             };
@@ -201,10 +206,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// By row key, the finding with a name that only it and that row have in common.
-    fn lookalikes(&self, own: &[&Candidate]) -> HashMap<u32, &'a Found> {
-        let mut by_name: HashMap<String, Vec<&Found>> = HashMap::new();
-        let is_free = |found: &&Found| {
+    /// By entry key, the finding with a name that only it and that entry have in common.
+    fn lookalikes(&self, own: &[&Candidate]) -> HashMap<u32, &'a FoundEnvironment> {
+        let mut by_name: HashMap<String, Vec<&FoundEnvironment>> = HashMap::new();
+        let is_free = |found: &&FoundEnvironment| {
             !self.applied.removed_findings.contains(&found.key) && !self.taken.contains(&found.key)
         };
         for found in self.findings.all.iter().filter(is_free) {
@@ -214,19 +219,19 @@ impl<'a> Comparison<'a> {
         }
         let mut suitors: HashMap<u32, usize> = HashMap::new();
         let mut sole = HashMap::new();
-        for row in own.iter().map(|candidate| &candidate.row) {
-            if self.findings.known_as(&row.entry).is_some() {
+        for draft_entry in own.iter().map(|candidate| &candidate.draft_entry) {
+            if self.findings.known_as(&draft_entry.entry).is_some() {
                 continue;
             }
-            let names = row.entry.id.iter().chain([&row.entry.name]);
+            let names = draft_entry.entry.id.iter().chain([&draft_entry.entry.name]);
             let namesakes = names.filter_map(|name| by_name.get(&letters(name))).flatten();
-            let mut alike: Vec<&Found> =
-                namesakes.copied().filter(|found| could_be(&row.entry, found)).collect();
+            let mut alike: Vec<&FoundEnvironment> =
+                namesakes.copied().filter(|found| could_be(&draft_entry.entry, found)).collect();
             alike.sort_by_key(|found| found.key);
             alike.dedup_by_key(|found| found.key);
             alike.iter().for_each(|found| *suitors.entry(found.key).or_default() += 1);
             if let [found] = alike[..] {
-                sole.insert(row.key, found);
+                sole.insert(draft_entry.key, found);
             }
         }
         sole.retain(|_, found| suitors[&found.key] == 1);
@@ -240,7 +245,7 @@ pub(super) fn letters(name: &str) -> String {
 }
 
 /// People put a name or the first part of a host in the brackets, where Remit puts an id.
-fn names_of(found: &Found) -> Vec<String> {
+fn names_of(found: &FoundEnvironment) -> Vec<String> {
     let address = found.environment.url.as_deref().and_then(|url| url.split_once("://"));
     let host =
         address.map(|(_, rest)| rest.trim_end_matches('/')).filter(|rest| !rest.contains('/'));
@@ -249,7 +254,7 @@ fn names_of(found: &Found) -> Vec<String> {
     names.map(letters).filter(|name| !name.is_empty()).collect()
 }
 
-fn could_be(entry: &Entry, found: &Found) -> bool {
+fn could_be(entry: &Entry, found: &FoundEnvironment) -> bool {
     let found = &found.environment;
     remit_discovery::may_be_on(entry, found.cli)
         && entry.login.as_ref().is_none_or(|login| login.same_as(&found.saved_login))

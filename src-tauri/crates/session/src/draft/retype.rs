@@ -1,6 +1,6 @@
 //! Edited text, recorded as the choices that it amounts to.
 //!
-//! The text shows rows that came from a login. Taking it whole would make them the user's own, and
+//! The text shows entries that came from a login. Taking it whole would make them the user's own, and
 //! they would outlast that login. So only what the user changed in it is recorded.
 
 use std::collections::HashSet;
@@ -11,22 +11,22 @@ use remit_context_file::Document;
 use remit_discovery::are_one_environment;
 use remit_model::{Engagement, Entry, Result};
 
-use super::choice::{Choice, carry_over};
+use super::choice::{DraftChoice, carry_over};
 use super::edit::has_the_id;
-use super::findings::index_word;
+use super::findings::address_key;
 use super::state::FROM_THE_FILE;
-use super::{Draft, Row, derive};
+use super::{Draft, DraftEntry, derive};
 
 impl Draft {
     /// `shown` is this draft as the user saw it, perhaps anonymized. `is_in_file`: new entries come
-    /// from the disk, and not from the user. `is_unproved` says whether an entry, with the row that
+    /// from the disk, and not from the user. `is_unproved` says whether an entry, with the entry that
     /// it was, now claims a role that nothing has confirmed.
     pub(crate) fn retyped(
         &self,
         shown: &Engagement,
         typed: Document,
         is_in_file: bool,
-        is_unproved: impl Fn(&Entry, Option<(&Row, &Entry)>) -> bool,
+        is_unproved: impl Fn(&Entry, Option<(&DraftEntry, &Entry)>) -> bool,
         today: Date,
     ) -> Result<Self> {
         ensure_no_new_twins(shown, typed.engagement())?;
@@ -35,42 +35,44 @@ impl Draft {
         let mut inputs = self.inputs.clone();
         let choices = &mut inputs.choices;
         if typed.name != shown.name {
-            choices.push(Choice::Name(typed.name.clone()));
+            choices.push(DraftChoice::Name(typed.name.clone()));
         }
         if typed.owner != shown.owner {
-            choices.push(Choice::Owner(typed.owner.clone()));
+            choices.push(DraftChoice::Owner(typed.owner.clone()));
         }
         if typed.last_reviewed != shown.last_reviewed {
-            choices.push(Choice::LastReviewed(typed.last_reviewed));
+            choices.push(DraftChoice::LastReviewed(typed.last_reviewed));
         }
 
-        // Text that was cut earlier and is pasted back is the row that it was.
-        let removed = self.removed.iter().map(|row| (row, &row.entry));
-        let known: Vec<(&Row, &Entry)> =
-            self.rows.iter().zip(&shown.entries).chain(removed).collect();
+        // Text that was cut earlier and is pasted back is the entry that it was.
+        let removed = self.removed.iter().map(|draft_entry| (draft_entry, &draft_entry.entry));
+        let known: Vec<(&DraftEntry, &Entry)> =
+            self.entries.iter().zip(&shown.entries).chain(removed).collect();
         let mut keys = Vec::new();
         for (entry, was) in typed.entries.iter().zip(pair_up(&typed.entries, &known)) {
             let mut entry = entry.clone();
             if is_unproved(&entry, was) {
                 entry.reach.certainty = None;
             }
-            if let Some((row, as_shown)) = was {
-                choices.put_back(row.key);
-                choices.alter(row, as_typed(&row.entry, as_shown, &entry));
-                keys.push(row.key);
+            if let Some((draft_entry, as_shown)) = was {
+                choices.put_back(draft_entry.key);
+                choices.alter(draft_entry, as_typed(&draft_entry.entry, as_shown, &entry));
+                keys.push(draft_entry.key);
             } else {
                 inputs.last_key += 1;
-                let row = Box::new(Row::new(inputs.last_key, entry, FROM_THE_FILE));
-                choices.push(Choice::Add { row, is_in_file });
+                let draft_entry = Box::new(DraftEntry::new(inputs.last_key, entry, FROM_THE_FILE));
+                choices.push(DraftChoice::Add { draft_entry, is_in_file });
                 keys.push(inputs.last_key);
             }
         }
         let staying: HashSet<u32> = keys.iter().copied().collect();
-        for row in self.rows.iter().filter(|row| !staying.contains(&row.key)) {
-            choices.push(self.removal_of(row));
+        for draft_entry in
+            self.entries.iter().filter(|draft_entry| !staying.contains(&draft_entry.key))
+        {
+            choices.push(self.removal_of(draft_entry));
         }
         let names = self.names_of_findings(shown);
-        choices.push(Choice::Text { text: Arc::clone(&text), keys, names });
+        choices.push(DraftChoice::Text { text: Arc::clone(&text), keys, names });
         Ok(derive::draft(inputs, today))
     }
 }
@@ -88,11 +90,11 @@ fn as_typed(real: &Entry, shown: &Entry, typed: &Entry) -> Entry {
     entry
 }
 
-/// For each typed entry, the row that it is: by its id or, of those then left, by its name.
+/// For each typed entry, the entry that it is: by its id or, of those then left, by its name.
 fn pair_up<'a>(
     typed: &[Entry],
-    known: &[(&'a Row, &'a Entry)],
-) -> Vec<Option<(&'a Row, &'a Entry)>> {
+    known: &[(&'a DraftEntry, &'a Entry)],
+) -> Vec<Option<(&'a DraftEntry, &'a Entry)>> {
     let tests: [fn(&Entry, &Entry) -> bool; 3] = [
         |was, is| was.name == is.name && are_one_environment(was, is),
         are_one_environment,
@@ -112,7 +114,7 @@ fn pair_up<'a>(
 /// A file may come with two entries for one environment. An edit adds none.
 fn ensure_no_new_twins(before: &Engagement, after: &Engagement) -> Result<()> {
     let words = |entry: &Entry| -> HashSet<String> {
-        entry.id.iter().chain(&entry.url).map(|address| index_word(address)).collect()
+        entry.id.iter().chain(&entry.url).map(|address| address_key(address)).collect()
     };
     let mut seen = HashSet::new();
     let repeated = after.entries.iter().filter(|entry| {

@@ -2,10 +2,10 @@
 
 use remit_model::{Access, Action, Entry, Environment, Stage, common};
 
-use super::{Row, labels};
+use super::{DraftEntry, labels};
 
-pub(crate) fn warnings(row: &Row) -> Vec<String> {
-    let entry = &row.entry;
+pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
+    let entry = &draft_entry.entry;
     let widened = || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION));
     let restrictions = entry.restrictions();
     let held_back = |rule: &Action| {
@@ -35,8 +35,9 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
     if entry.reach.access == Access::Unknown {
         warn("It is not known whether this login can do this", widened().collect());
     } else {
-        let beyond =
-            entry.allowed().filter(|action| !role_permits(entry, row.evidence.as_ref(), action));
+        let beyond = entry
+            .allowed()
+            .filter(|action| !role_permits(entry, draft_entry.evidence.as_ref(), action));
         warn("This goes beyond what the login was shown to be able to do", beyond.collect());
     }
     let is_covered = |action: &&Action| restrictions.covering(action).next().is_some();
@@ -49,13 +50,14 @@ pub(crate) fn warnings(row: &Row) -> Vec<String> {
         in_own_words,
     );
 
-    if let Some(platform) = entry.platform.as_ref().filter(|_| row.platform().cli.is_none()) {
+    if let Some(platform) = entry.platform.as_ref().filter(|_| draft_entry.platform().cli.is_none())
+    {
         warnings.push(format!("Remit does not know the platform “{platform}”, so the guard lets no command through for this environment."));
     }
-    if let Some(found) = &row.unrecorded {
+    if let Some(found) = &draft_entry.unrecorded {
         warnings.push(format!("Discovery found {found}, which the file does not record."));
     }
-    if let Some(found) = &row.evidence
+    if let Some(found) = &draft_entry.evidence
         && found.stage.stage == Stage::Prod
         && !found.stage.check
         && !entry.stage.is_guarded()

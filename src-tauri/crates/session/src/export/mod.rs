@@ -4,54 +4,54 @@ use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use remit_model::{Access, Stage};
 
-use crate::draft::{Area, Row, labels};
+use crate::draft::{Area, DraftEntry, labels};
 use crate::map;
 use crate::map::{HeldRole, Mark, RemarkKind};
 
 const STYLE: &str = include_str!("page.css");
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// Everything on the page. Its names are already anonymized.
-pub(crate) struct Sheet {
+pub(crate) struct PageContent {
     pub name: String,
     pub owner: Option<String>,
     pub last_reviewed: Option<Date>,
     pub is_stale: bool,
     pub exported: Date,
-    pub rows: Vec<Row>,
+    pub rows: Vec<DraftEntry>,
     pub not_checked: Vec<String>,
-    pub standing: Standing,
+    pub status: ProjectStatus,
     pub is_saved: bool,
 }
 
 /// What the caller knows of the project, beyond its file.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Standing {
+pub struct ProjectStatus {
     pub is_enforced: bool,
     pub is_sample: bool,
 }
 
-pub(crate) fn page(sheet: &Sheet) -> String {
-    let mut rows: Vec<&Row> = sheet.rows.iter().collect();
-    rows.sort_by_key(|row| row.entry.stage);
+pub(crate) fn page(content: &PageContent) -> String {
+    let mut rows: Vec<&DraftEntry> = content.rows.iter().collect();
+    rows.sort_by_key(|it| it.entry.stage);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "AI agent access review: " (sheet.name) }
+                title { "AI agent access review: " (content.name) }
                 style { (PreEscaped(STYLE)) }
             }
             body {
                 main {
-                    (heading(sheet))
+                    (heading(content))
                     (role_map(&rows))
                     (legend())
                     h2 { "Each environment" }
                     @for row in &rows { (environment(row)) }
-                    (not_checked(sheet))
+                    (not_checked(content))
                     (sign_off())
                 }
             }
@@ -60,18 +60,18 @@ pub(crate) fn page(sheet: &Sheet) -> String {
     page.into_string() + "\n"
 }
 
-fn heading(sheet: &Sheet) -> Markup {
-    let is_enforced = sheet.standing.is_enforced && sheet.is_saved;
-    let reviewed = sheet.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
+fn heading(content: &PageContent) -> Markup {
+    let is_enforced = content.status.is_enforced && content.is_saved;
+    let reviewed = content.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
     html! {
-        @if sheet.standing.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
-        @if !sheet.is_saved { p.flag { "Draft. These rules are not saved yet, so no agent reads them." } }
+        @if content.status.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
+        @if !content.is_saved { p.flag { "Draft. These rules are not saved yet, so no agent reads them." } }
         p.kicker { "AI agent access review" }
-        h1 { (sheet.name) }
+        h1 { (content.name) }
         dl.facts {
-            div { dt { "Last reviewed" } dd { (reviewed) @if sheet.is_stale { " (due for review)" } } }
-            @if let Some(owner) = &sheet.owner { div { dt { "Owner" } dd { (owner) } } }
-            div { dt { "Exported" } dd { (remit_model::in_words(sheet.exported)) } }
+            div { dt { "Last reviewed" } dd { (reviewed) @if content.is_stale { " (due for review)" } } }
+            @if let Some(owner) = &content.owner { div { dt { "Owner" } dd { (owner) } } }
+            div { dt { "Exported" } dd { (remit_model::in_words(content.exported)) } }
             div { dt { "Enforced" } dd { @if is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
         }
         p {
@@ -85,8 +85,8 @@ fn heading(sheet: &Sheet) -> Markup {
     }
 }
 
-fn role_map(rows: &[&Row]) -> Markup {
-    let has_own_words = rows.iter().any(|row| !Area::Other.actions(&row.entry).is_empty());
+fn role_map(rows: &[&DraftEntry]) -> Markup {
+    let has_own_words = rows.iter().any(|it| !Area::Other.actions(&it.entry).is_empty());
     let is_shown = |area: &Area| has_own_words || *area != Area::Other;
     html! {
         h2 { "What the agent may do without asking" }
@@ -151,7 +151,7 @@ fn legend() -> Markup {
     }
 }
 
-fn environment(row: &Row) -> Markup {
+fn environment(row: &DraftEntry) -> Markup {
     let entry = &row.entry;
     let (allowed, forbidden) =
         (labels(entry.allowed(), "; "), labels(entry.restrictions_enforced(), "; "));
@@ -188,8 +188,8 @@ fn held_role(role: &HeldRole) -> Markup {
     html! { (role.name) " " small { "(" (remarks.join(", ")) ")" } }
 }
 
-fn not_checked(sheet: &Sheet) -> Markup {
-    let unknown = sheet.rows.iter().filter(|row| row.entry.reach.access == Access::Unknown);
+fn not_checked(content: &PageContent) -> Markup {
+    let unknown = content.rows.iter().filter(|it| it.entry.reach.access == Access::Unknown);
     html! {
         section {
             h2 { "What was not checked" }
@@ -198,7 +198,7 @@ fn not_checked(sheet: &Sheet) -> Markup {
                     @let rest = if map::reach(row).beyond.is_empty() { "" } else { ", beyond what is listed above" };
                     li { (row.entry.name) ": what the login can do there is unknown" (rest) "." }
                 }
-                @for line in &sheet.not_checked { li { (line) } }
+                @for line in &content.not_checked { li { (line) } }
                 li { "Logins and environments that are not listed here. The agent is not authorized in any of them." }
                 li { "Access is what the readable roles prove for a whole environment, followed by what they give beyond that. A resource’s own rules, such as a key vault’s access policies, were not read and may give more." }
                 li { "A confirmed role is one that the platform reported. An inferred one rests on a name or an incomplete reading, and a possible one may not reach this login." }

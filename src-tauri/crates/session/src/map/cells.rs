@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::reach::{limited_roles, reach};
-use crate::draft::{Area, Row, role_permits};
+use crate::draft::{Area, DraftEntry, role_permits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -39,27 +39,30 @@ pub struct CellAction {
     pub beyond: Option<String>,
 }
 
-pub(crate) fn cells(row: &Row) -> Vec<Cell> {
-    let entry = &row.entry;
-    let reach = reach(row);
+pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
+    let entry = &draft_entry.entry;
+    let reach = reach(draft_entry);
     let is_unknown = reach.access == Access::Unknown;
     // A typed level, or one from an incomplete reading, rules nothing out.
     let is_confirmed = reach.certainty == Some(Certainty::Confirmed);
-    let knows_of_secrets = reach.access == Access::None || row.platform().reports_secret_access;
+    let knows_of_secrets =
+        reach.access == Access::None || draft_entry.platform().reports_secret_access;
     let limited = limited_roles(entry);
     let is_ruled_out = |action: &Action| {
         let is_secrets = action.is(&common::READ_SECRETS);
         // Discovery tries a few permissions for each action. A writer that lacks those has others.
-        let is_sampled = reach.access >= Access::Write && needs(row, action) <= reach.access;
+        let is_sampled =
+            reach.access >= Access::Write && needs(draft_entry, action) <= reach.access;
         let is_judged = if is_secrets { knows_of_secrets } else { !is_sampled };
         is_confirmed
             && is_judged
-            && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, row, action))
+            && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, draft_entry, action))
     };
     let pre_authorized: Vec<&Action> = entry.allowed().collect();
     let judged = |action: Action| {
-        let is_proven = !is_unknown && role_permits(entry, row.evidence.as_ref(), &action);
-        let beyond = reach.beyond.iter().find(|more| !is_proven && may_cover(more, row, &action));
+        let is_proven = !is_unknown && role_permits(entry, draft_entry.evidence.as_ref(), &action);
+        let beyond =
+            reach.beyond.iter().find(|more| !is_proven && may_cover(more, draft_entry, &action));
         CellAction {
             agent_may: pre_authorized.iter().any(|allowed| allowed.same_as(&action)),
             login_can: (is_proven || is_ruled_out(&action)).then_some(is_proven),
@@ -90,15 +93,15 @@ pub(crate) fn cells(row: &Row) -> Vec<Cell> {
 }
 
 /// The level that an action takes.
-fn needs(row: &Row, action: &Action) -> Access {
-    match action.id.and_then(|id| row.platform().by_id(id)) {
+fn needs(draft_entry: &DraftEntry, action: &Action) -> Access {
+    match action.id.and_then(|id| draft_entry.platform().by_id(id)) {
         Some(known) => known.needs,
         None if action.writes => Access::Write,
         None => Access::Read,
     }
 }
 
-fn may_cover(more: &Beyond, row: &Row, action: &Action) -> bool {
+fn may_cover(more: &Beyond, draft_entry: &DraftEntry, action: &Action) -> bool {
     if more.access == Access::Unknown {
         return true;
     }
@@ -106,5 +109,5 @@ fn may_cover(more: &Beyond, row: &Row, action: &Action) -> bool {
         // Whoever can grant access can grant itself the secrets.
         return more.can_read_secrets || more.access == Access::Admin;
     }
-    more.access >= needs(row, action)
+    more.access >= needs(draft_entry, action)
 }

@@ -3,14 +3,15 @@
 use remit_model::{Access, Beyond, Entry, Reach};
 
 use super::role_names::{level_of, sounds_like_a_writer};
-use crate::draft::{ListedRole, Row};
+use crate::draft::{DraftEntry, ListedRole};
 
-pub(crate) fn reach(row: &Row) -> Reach {
-    let is_just_judged = row.evidence.as_ref().is_some_and(|found| found.reach == row.entry.reach);
+pub(crate) fn reach(draft_entry: &DraftEntry) -> Reach {
+    let is_just_judged =
+        draft_entry.evidence.as_ref().is_some_and(|found| found.reach == draft_entry.entry.reach);
     if is_just_judged {
-        with_self_grant(row.entry.reach.clone())
+        with_self_grant(draft_entry.entry.reach.clone())
     } else {
-        recorded_reach(&row.entry)
+        recorded_reach(&draft_entry.entry)
     }
 }
 

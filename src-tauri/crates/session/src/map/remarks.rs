@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::role_names::level_of;
 use super::{held_roles, reach};
 use crate::draft;
-use crate::draft::{ListedRole, Row};
+use crate::draft::{DraftEntry, ListedRole};
 
 /// A row names this many grants beyond its level. Its role's panel has them all.
 const MOST_NAMED: usize = 3;
@@ -30,15 +30,15 @@ pub enum RemarkKind {
     Warning,
 }
 
-pub(crate) fn remarks(row: &Row) -> Vec<Remark> {
-    let reach = reach(row);
+pub(crate) fn remarks(draft_entry: &DraftEntry) -> Vec<Remark> {
+    let reach = reach(draft_entry);
     let mut remarks = Vec::new();
     let mut add = |kind, text: Option<String>| {
         if let Some(text) = text {
             remarks.push(Remark { kind, text });
         }
     };
-    let callout = callout(row, &reach);
+    let callout = callout(draft_entry, &reach);
     // Beside a level that changes nothing, the callout names a grant that does.
     let is_all_told = callout.is_some()
         && reach.access < Access::Write
@@ -47,13 +47,16 @@ pub(crate) fn remarks(row: &Row) -> Vec<Remark> {
     if !is_all_told {
         add(RemarkKind::Beyond, beyond(&reach));
     }
-    add(RemarkKind::OwnWords, own_words("Also goes ahead with", row.entry.allowed()));
-    add(RemarkKind::OwnWords, own_words("Must also ask about", row.entry.restrictions_enforced()));
-    let advice = row.entry.advice().join("; ");
+    add(RemarkKind::OwnWords, own_words("Also goes ahead with", draft_entry.entry.allowed()));
+    add(
+        RemarkKind::OwnWords,
+        own_words("Must also ask about", draft_entry.entry.restrictions_enforced()),
+    );
+    let advice = draft_entry.entry.advice().join("; ");
     if !advice.is_empty() {
         add(RemarkKind::OwnWords, Some(format!("Advice to the agent, not enforced: {advice}")));
     }
-    for warning in draft::warnings(row) {
+    for warning in draft::warnings(draft_entry) {
         add(RemarkKind::Warning, Some(warning));
     }
     remarks
@@ -93,8 +96,8 @@ fn strongest_first(reach: &Reach) -> Vec<&Beyond> {
 }
 
 /// For where production meets a login that can, or may be able to, change it.
-fn callout(row: &Row, reach: &Reach) -> Option<String> {
-    let entry = &row.entry;
+fn callout(draft_entry: &DraftEntry, reach: &Reach) -> Option<String> {
+    let entry = &draft_entry.entry;
     let place = match entry.stage {
         Stage::Prod => "in production",
         Stage::Unclassified => "in what may be production",
@@ -106,7 +109,7 @@ fn callout(row: &Row, reach: &Reach) -> Option<String> {
     let strongest = strongest_first(reach).into_iter().filter(|it| it.may_write()).find(is_active);
     let active = match (reach.access, strongest) {
         (Access::Write | Access::Admin, _) => {
-            Some(format!("This login {} {place}", what_it_is(row, reach.access)))
+            Some(format!("This login {} {place}", what_it_is(draft_entry, reach.access)))
         }
         (_, Some(more)) => {
             let power = match more.access {
@@ -129,8 +132,8 @@ fn callout(row: &Row, reach: &Reach) -> Option<String> {
 }
 
 /// `is Owner`, or `has admin access` where no one role is known to give the level.
-fn what_it_is(row: &Row, level: Access) -> String {
-    let roles = held_roles(row);
+fn what_it_is(draft_entry: &DraftEntry, level: Access) -> String {
+    let roles = held_roles(draft_entry);
     let counting: Vec<_> = roles.iter().filter(|role| role.counts).collect();
     match &counting[..] {
         [role] if role.certainty.is_some() && role.name.starts_with(char::is_uppercase) => {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::role_names::level_of;
-use crate::draft::{ListedRole, Row, role_field};
+use crate::draft::{DraftEntry, ListedRole, role_field};
 
 /// One of the roles in an entry's Role field.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -20,10 +20,10 @@ pub struct HeldRole {
 }
 
 /// The role that gives the level comes first.
-pub(crate) fn held_roles(row: &Row) -> Vec<HeldRole> {
-    let entry = &row.entry;
+pub(crate) fn held_roles(draft_entry: &DraftEntry) -> Vec<HeldRole> {
+    let entry = &draft_entry.entry;
     let are_all_reported = entry.login.is_some() && entry.reach.certainty.is_some();
-    let found = row.evidence.as_ref().filter(|_| !are_all_reported).map(role_field);
+    let found = draft_entry.evidence.as_ref().filter(|_| !are_all_reported).map(role_field);
     let found: Vec<String> = ListedRole::all(found.as_deref()).map(|role| role.claim()).collect();
     let held = |role: ListedRole| {
         let is_stated = |it: &Certainty| role.each_remark().any(|said| said.starts_with(it.word()));

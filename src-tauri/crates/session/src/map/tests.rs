@@ -1,7 +1,7 @@
 use remit_model::{Access, ActionId, Beyond, Certainty, Environment};
 
 use super::*;
-use crate::draft::{Area, Draft, Edit, EntryEdit, Row, drafted_entry, labels};
+use crate::draft::{Area, Draft, DraftEntry, Edit, EntryEdit, drafted_entry, labels};
 
 fn draft(entries: &str) -> Draft {
     Draft::from_saved(
@@ -21,7 +21,7 @@ fn entry(name: &str, platform: &str, access: &str, allowed: &str, forbidden: &st
 }
 
 /// Read, Deploy, Data, Delete, Access, Secrets, and Other where it is used. A question mark stands for a dashed outline.
-fn marks(row: &Row) -> String {
+fn marks(row: &DraftEntry) -> String {
     let shown =
         |cell: &Cell| format!("{}{}", cell.mark.word(), if cell.is_unproven { "?" } else { "" });
     cells(row)
@@ -61,15 +61,15 @@ fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
     ];
     for (platform, access, allowed, forbidden, expected) in cases {
         let draft = draft(&entry("x", platform, access, allowed, forbidden));
-        assert_eq!(marks(&draft.rows[0]), expected, "{platform}, {access}, {allowed}");
+        assert_eq!(marks(&draft.entries[0]), expected, "{platform}, {access}, {allowed}");
     }
 }
 
 /// An Azure entry with these two fields, as they stand.
-fn row_with(role: &str, access: &str) -> Row {
+fn row_with(role: &str, access: &str) -> DraftEntry {
     let fields =
         format!("  - Platform: Azure\n  - Login: t\n  - Role: {role}\n  - Access: {access}\n");
-    draft(&format!("- **dev**\n{fields}")).rows.remove(0)
+    draft(&format!("- **dev**\n{fields}")).entries.remove(0)
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_grant_on_a_part_pre_authorizes_no_write() {
 #[test]
 fn every_catalogue_action_is_in_one_column() {
     for platform in remit_model::platforms() {
-        let cells = cells(&draft(&entry("x", platform.name, "admin", "none", "none")).rows[0]);
+        let cells = cells(&draft(&entry("x", platform.name, "admin", "none", "none")).entries[0]);
         assert_eq!(
             cells.iter().map(|it| it.actions.len()).sum::<usize>(),
             platform.catalogue.len() - 1
@@ -264,7 +264,7 @@ fn callouts_are_for_production() {
         let draft =
             draft(&format!("{}  - Role: {role}\n", entry(name, "Azure", access, allowed, "none")));
         assert_eq!(
-            remarks(&draft.rows[0])
+            remarks(&draft.entries[0])
                 .iter()
                 .find(|it| it.kind == RemarkKind::Callout)
                 .map(|it| &it.text[..]),
@@ -276,7 +276,7 @@ fn callouts_are_for_production() {
 #[test]
 fn a_typed_role_is_never_called_confirmed() {
     let roles = |fields: &str| {
-        let roles = held_roles(&draft(&format!("- **x**\n{fields}")).rows[0]);
+        let roles = held_roles(&draft(&format!("- **x**\n{fields}")).entries[0]);
         roles.into_iter().map(|role| (role.name, role.certainty, role.counts)).collect::<Vec<_>>()
     };
     assert_eq!(roles("  - Role: sysadmin\n  - Access: admin\n"), [("sysadmin".into(), None, true)]);
@@ -297,8 +297,8 @@ fn a_whole_cell_is_set_at_once() {
     let set = |draft: &Draft, allow| {
         edited(draft, Edit::Row { key: 1, edit: EntryEdit::SetArea { area: Area::Deploy, allow } })
     };
-    assert_eq!(marks(&set(&prod, true).rows[0]), "Yes Yes Ask Ask n/a n/a");
-    assert_eq!(marks(&set(&set(&prod, true), false).rows[0]), marks(&prod.rows[0]));
+    assert_eq!(marks(&set(&prod, true).entries[0]), "Yes Yes Ask Ask n/a n/a");
+    assert_eq!(marks(&set(&set(&prod, true), false).entries[0]), marks(&prod.entries[0]));
     assert_eq!(set(&prod, false).engagement(), prod.engagement());
 }
 
@@ -319,27 +319,31 @@ fn a_row_applied_to_its_stage_reaches_no_other_stage_and_guesses_nothing() {
     ];
     let before = draft(&rows.concat());
     let after = edited(&before, Edit::ApplyToStage { key: 1 });
-    let allowed = |at: usize| labels(after.rows[at].entry.allowed(), ", ");
+    let allowed = |at: usize| labels(after.entries[at].entry.allowed(), ", ");
     assert_eq!([allowed(1), allowed(2)], [allowed(0), allowed(0)]);
     // GitHub's own writes have no counterpart, and the row allows only part of Deploy.
     assert_eq!(allowed(3), "read configuration, read data, seed data, push branches");
     assert!(
-        after.rows[..4].iter().all(|row| row
+        after.entries[..4].iter().all(|row| row
             .entry
             .forbidden
             .iter()
             .any(|it| it.label == "e-mail people (advice only)"))
     );
     assert!(
-        after.rows[3].entry.forbidden.iter().any(|it| it.label == "touch payments (advice only)")
+        after.entries[3]
+            .entry
+            .forbidden
+            .iter()
+            .any(|it| it.label == "touch payments (advice only)")
     );
-    assert_eq!(after.rows[4].entry, before.rows[4].entry);
+    assert_eq!(after.entries[4].entry, before.entries[4].entry);
 
     let frozen = edited(
         &draft(&[entry("dev", "Azure", "write", "none", "any write"), rows[3].clone()].concat()),
         Edit::ApplyToStage { key: 1 },
     );
-    assert_eq!(frozen.rows[1].entry.allowed().count(), 0);
+    assert_eq!(frozen.entries[1].entry.allowed().count(), 0);
 }
 
 #[test]
@@ -356,7 +360,7 @@ fn a_role_that_the_user_retypes_is_no_longer_confirmed() {
         let before = draft(&format!("{entry}  - Role: {recorded}\n"));
         let edit = EntryEdit::SetRole { text: typed.into() };
         let after = edited(&before, Edit::Row { key: 1, edit });
-        assert_eq!(held_roles(&after.rows[0])[0].certainty, certainty, "{recorded} to {typed}");
+        assert_eq!(held_roles(&after.entries[0])[0].certainty, certainty, "{recorded} to {typed}");
     }
 }
 
@@ -373,16 +377,16 @@ fn a_typed_entry_is_completed_by_hand() {
     ];
     let after =
         edits.into_iter().fold(typed, |draft, edit| edited(&draft, Edit::Row { key: 1, edit }));
-    let entry = &after.rows[0].entry;
+    let entry = &after.entries[0].entry;
     assert_eq!((&entry.id, entry.url.as_deref()), (&None, Some("https://live.example")));
     assert_eq!(entry.pre_authorized[1].id, Some(ActionId::DeployCode));
-    assert_eq!(marks(&after.rows[0]), "Ask Ask Ask Ask Ask? Ask? Some");
+    assert_eq!(marks(&after.entries[0]), "Ask Ask Ask Ask Ask? Ask? Some");
 }
 
 #[test]
 fn advice_is_told_apart_from_what_the_agent_must_ask_about() {
     let draft = draft(&entry("a", "Azure", "read", "none", "drop tables, be rude (advice only)"));
-    let said: Vec<String> = remarks(&draft.rows[0]).into_iter().map(|it| it.text).collect();
+    let said: Vec<String> = remarks(&draft.entries[0]).into_iter().map(|it| it.text).collect();
     assert_eq!(
         said,
         ["Must also ask about: drop tables", "Advice to the agent, not enforced: be rude"]

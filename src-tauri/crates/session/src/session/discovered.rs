@@ -8,14 +8,14 @@ use remit_model::{Environment, Error, Result};
 use remit_store::today;
 
 use super::Session;
-use crate::draft::{Draft, Row};
+use crate::draft::{Draft, DraftEntry};
 
 /// Of one CLI's environments that are not in the file. More would outgrow the settings, and in a
 /// list this long only the active ones start ticked. Those come first.
 const MOST_LEFT_OUT: usize = 1_000;
 
 #[derive(Default)]
-pub(super) struct Discovered {
+pub(super) struct DiscoveryState {
     outcome: Arc<DiscoveryResult>,
     /// The CLIs that have reported nothing new since the last save.
     settled: Vec<&'static str>,
@@ -27,7 +27,7 @@ pub(super) struct Discovered {
     pub version: u32,
 }
 
-impl Discovered {
+impl DiscoveryState {
     pub(super) fn outcome(&self) -> &DiscoveryResult {
         &self.outcome
     }
@@ -55,9 +55,9 @@ impl Session {
         discovered.ticks.extend(outcome.surveys.iter().flat_map(|survey| survey.ticks.clone()));
         (discovered.outcome, discovered.is_set_aside) = (Arc::new(outcome), false);
 
-        let to_review = |review: &Self| {
-            let changes = review.draft.refresh.as_ref().map(|refresh| refresh.changes.len());
-            (review.draft.engagement(), changes)
+        let to_review = |session: &Self| {
+            let changes = session.draft.refresh.as_ref().map(|refresh| refresh.changes.len());
+            (session.draft.engagement(), changes)
         };
         let before = to_review(self);
         self.recompose();
@@ -89,14 +89,9 @@ impl Session {
     }
 
     pub(super) fn with_findings(&self, draft: &Draft) -> Draft {
-        let Discovered { outcome, settled, is_set_aside, .. } = &self.discovered;
+        let DiscoveryState { outcome, settled, is_set_aside, .. } = &self.discovered;
         let outcome = if *is_set_aside { &Arc::default() } else { outcome };
-        draft.with_findings(
-            outcome,
-            settled,
-            &|entry| self.private.anonymizer.entry(entry),
-            today(),
-        )
+        draft.with_findings(outcome, settled, &|entry| self.local.anonymizer.entry(entry), today())
     }
 
     pub(super) fn ensure_one_login_each(&self) -> Result<()> {
@@ -108,11 +103,11 @@ impl Session {
 
     /// What a check should start from.
     pub fn memory(&self) -> RememberedChoices {
-        let stored = self.private.kept.declined.iter().map(|key| (key.clone(), false));
+        let stored = self.local.folder.declined.iter().map(|key| (key.clone(), false));
         let mut ticks: BTreeMap<String, bool> = stored.collect();
         ticks.extend(self.discovered.ticks.clone());
         ticks.extend(self.taken_out().map(|key| (key, false)));
-        let entries = self.draft.own_rows().map(|row| row.entry.clone()).collect();
+        let entries = self.draft.own_entries().map(|it| it.entry.clone()).collect();
         RememberedChoices { has_file: self.opened().is_some(), entries, ticks }
     }
 
@@ -130,16 +125,16 @@ impl Session {
         let mut answers: BTreeMap<String, bool> = self.discovered.ticks.clone();
         answers.retain(|key, _| RememberedChoices::is_login_key(key));
         answers.extend(listed.cloned().chain(self.taken_out()).map(|key| (key, false)));
-        let saved = self.draft.rows.iter().filter_map(Row::cli_and_id);
+        let saved = self.draft.entries.iter().filter_map(DraftEntry::cli_and_id);
         answers.extend(saved.map(|(cli, id)| (RememberedChoices::environment_key(cli, id), true)));
         self.discovered.ticks.extend(answers.clone());
 
-        let declined = &self.private.kept.declined;
+        let declined = &self.local.folder.declined;
         if answers.iter().any(|(key, is_in)| declined.contains(key) == *is_in) {
-            self.change_private(|kept| {
-                kept.declined.retain(|key| !answers.contains_key(key));
+            self.change_settings(|folder| {
+                folder.declined.retain(|key| !answers.contains_key(key));
                 let left_out = answers.iter().filter(|(_, is_in)| !**is_in);
-                kept.declined.extend(left_out.map(|(key, _)| key.clone()));
+                folder.declined.extend(left_out.map(|(key, _)| key.clone()));
             });
         }
     }
@@ -147,7 +142,7 @@ impl Session {
     /// The client's name, as far as the logins behind the draft show it.
     pub(super) fn likely_client(&self) -> Option<String> {
         let findings: Vec<&Environment> =
-            self.draft.rows.iter().flat_map(|row| &row.evidence).collect();
+            self.draft.entries.iter().flat_map(|it| &it.evidence).collect();
         self.discovered.outcome.organisation(&findings)
     }
 }

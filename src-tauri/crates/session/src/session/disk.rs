@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::reported::Author;
-use super::{File, Saved, Session, ensure_known_format};
+use super::{FileOnDisk, SavedFile, Session, ensure_known_format};
 use crate::diff;
 use crate::diff::{DiffLine, difference};
 
@@ -35,7 +35,7 @@ pub enum Resolution {
 impl Session {
     /// Follows the file if something else changed it, unless that would cost the user anything.
     pub fn look_again(&mut self) {
-        self.read_private_again();
+        self.reload_settings();
         self.look_at_disk();
         // An answer to a change may leave the text as it is.
         let has_choices = !self.draft.choices().is_empty();
@@ -54,7 +54,7 @@ impl Session {
         {
             return false;
         }
-        let now = stored.and_then(|it| it.map(|it| Saved::new(it, &self.scrubber)).transpose());
+        let now = stored.and_then(|it| it.map(|it| SavedFile::new(it, &self.scrubber)).transpose());
         if let Ok(Some(saved)) = &now {
             self.reported.trust_at_first(saved.document.engagement());
         }
@@ -81,7 +81,7 @@ impl Session {
         self.shown_from_disk = None;
         let stored = self.project.read()?;
         let theirs = self.usable(stored.clone())?;
-        let shown = |saved: Option<&Saved>| {
+        let shown = |saved: Option<&SavedFile>| {
             saved
                 .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Handling::Refuse]))
                 .unwrap_or_default()
@@ -115,19 +115,19 @@ impl Session {
         }
     }
 
-    fn usable(&self, stored: Option<Stored>) -> File {
-        let saved = stored.map(|stored| Saved::new(stored, &self.scrubber)).transpose()?;
+    fn usable(&self, stored: Option<Stored>) -> FileOnDisk {
+        let saved = stored.map(|stored| SavedFile::new(stored, &self.scrubber)).transpose()?;
         saved.iter().try_for_each(|saved| ensure_known_format(&saved.document))?;
         Ok(saved)
     }
 
-    fn merged_with(&self, theirs: &Saved) -> Option<Document> {
+    fn merged_with(&self, theirs: &SavedFile) -> Option<Document> {
         let (ancestor, ours) = (&self.opened()?.document, self.composed.as_ref().ok()?);
         Document::read(diff::merge(ancestor.text(), ours.text(), theirs.document.text())?).ok()
     }
 }
 
-fn is_same(a: &File, b: &File) -> bool {
+fn is_same(a: &FileOnDisk, b: &FileOnDisk) -> bool {
     match (a, b) {
         (Ok(a), Ok(b)) => a.as_ref().map(|it| &it.stored) == b.as_ref().map(|it| &it.stored),
         (Err(a), Err(b)) => a.message == b.message,

@@ -79,8 +79,8 @@ impl Session {
         let composed = self.compose(&mut after)?;
         // A rule elsewhere in the file may know the row by its name.
         let rules = |draft: &Draft| -> Vec<Action> {
-            let rows = draft.rows.iter().filter(|row| Some(row.key) == renamed);
-            let forbidden = rows.flat_map(|row| &row.entry.forbidden);
+            let rows = draft.entries.iter().filter(|row| Some(row.key) == renamed);
+            let forbidden = rows.flat_map(|it| &it.entry.forbidden);
             forbidden.filter(|rule| rule.is_outside_list).cloned().collect()
         };
         let staying = rules(&after);

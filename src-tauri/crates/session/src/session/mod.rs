@@ -1,59 +1,63 @@
 //! An open project: its saved file, the draft, and the gate between them.
 
+mod anonymizing_edit;
+mod anonymizing_view;
 mod discovered;
 mod disk;
 mod editing;
 mod export;
-mod findings;
-mod private;
+mod local_settings;
+mod page_filter;
 mod refresh_view;
-mod report;
 mod reported;
 mod row_view;
 mod saved;
+mod scan_report;
+mod secrets;
 mod text;
 mod view;
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use discovered::Discovered;
+pub use anonymizing_edit::ClientEdit;
+pub use anonymizing_view::{ClientView, ClientsView};
+use discovered::DiscoveryState;
 pub use disk::{OutsideChange, Resolution};
 use editing::TextField;
 pub use export::{Presentation, Version};
-pub use findings::FindingView;
-use private::Private;
-pub use private::{ClientEdit, ClientView, ClientsView};
+use local_settings::LocalSettings;
 pub use refresh_view::{ChangeView, RefreshView, UncheckedView};
 use remit_context_file::Document;
 use remit_model::Result;
 use remit_scrub::Scrubber;
 use remit_store::{PrivateFolder, Project, Settings, Stored, today};
-pub use report::SharedReport;
-use reported::Reported;
+use reported::ReportedRoles;
 pub use row_view::{ActionView, Addable, RowView};
-use saved::{File, Saved, ensure_known_format};
+use saved::{FileOnDisk, SavedFile, ensure_known_format};
+pub use scan_report::SharedReport;
+pub use secrets::FindingView;
 pub use text::DraftText;
 pub use view::{GitFate, RemovedView, SavedView, SessionView, TraceView};
 
-use crate::draft::{Choices, Draft};
+use crate::draft::{ChoiceLog, Draft};
 
 pub struct Session {
     project: Project,
     scrubber: Scrubber,
-    private: Private,
+    local: LocalSettings,
     /// What agents read now, as far as Remit has looked.
-    on_disk: File,
+    on_disk: FileOnDisk,
     /// What the draft was started from. It lags behind `on_disk` while following would cost edits.
-    opened: File,
+    opened: FileOnDisk,
     /// Those of `on_disk`, worked out when first shown, since no edit changes them.
     saved_rows: OnceLock<Vec<RowView>>,
-    reported: Reported,
-    discovered: Discovered,
+    reported: ReportedRoles,
+    discovered: DiscoveryState,
     draft: Draft,
     /// The text that the draft comes to, anonymized but not yet scrubbed.
     composed: Result<Document>,
-    history: Vec<Choices>,
+    history: Vec<ChoiceLog>,
     /// The text field being typed in, whose keystrokes make one choice.
     typing_in: Option<TextField>,
     /// The runs that the file already held, and that the user agreed to have redacted.
@@ -67,9 +71,9 @@ pub struct Session {
 impl Session {
     /// Reads the saved file, if there is one. Probes nothing and writes nothing.
     pub fn open(project: Project, scrubber: Scrubber) -> Self {
-        let mut review = Self::blank(project, scrubber);
-        review.discard();
-        review
+        let mut session = Self::blank(project, scrubber);
+        session.discard();
+        session
     }
 
     /// A fresh draft, whatever the project holds. Saving it can only create the file.
@@ -79,12 +83,12 @@ impl Session {
             composed: draft.document(),
             project,
             scrubber,
-            private: Private::default(),
+            local: LocalSettings::default(),
             on_disk: Ok(None),
             opened: Ok(None),
             saved_rows: OnceLock::new(),
-            reported: Reported::default(),
-            discovered: Discovered::default(),
+            reported: ReportedRoles::default(),
+            discovered: DiscoveryState::default(),
             draft,
             history: Vec::new(),
             typing_in: None,
@@ -97,9 +101,9 @@ impl Session {
     /// With the project's client names and marks, which it also keeps there from now on.
     #[must_use]
     pub fn remembering(mut self, settings: Settings) -> Self {
-        let private = Private::read(settings, &self.project);
-        self.reported.recall(&private.kept);
-        self.take_private(private);
+        let local = LocalSettings::read(settings, &self.project);
+        self.reported.recall(&local.folder);
+        self.take_settings(local);
         self
     }
 
@@ -121,7 +125,7 @@ impl Session {
     }
 
     fn compose(&self, draft: &mut Draft) -> Result<Document> {
-        let composed = self.private.anonymizer.document(draft.document()?)?;
+        let composed = self.local.anonymizer.document(draft.document()?)?;
         draft.take_outside_rules(composed.engagement());
         Ok(composed)
     }

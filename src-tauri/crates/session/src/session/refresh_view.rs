@@ -44,7 +44,7 @@ impl Session {
         let draft = &self.draft;
         let refresh = draft.refresh.as_ref()?;
         let unchecked = refresh.unchecked.iter().filter_map(|unchecked| {
-            let row = draft.rows.iter().find(|row| row.key == unchecked.key)?;
+            let row = draft.entries.iter().find(|it| it.key == unchecked.key)?;
             let (name, reason) = (row.entry.name.clone(), unchecked.reason.clone());
             Some(UncheckedView { row: row.key, name, reason })
         });
@@ -56,7 +56,7 @@ impl Session {
     }
 
     fn change_view(&self, change: &Change) -> ChangeView {
-        let entry = &change.row.entry;
+        let entry = &change.draft_entry.entry;
         let if_accepted = if_accepted(change);
         let login = match &change.found {
             Some(found) => {
@@ -89,7 +89,7 @@ impl Session {
 }
 
 fn what_happened(change: &Change) -> String {
-    let entry = &change.row.entry;
+    let entry = &change.draft_entry.entry;
     match change.kind {
         ChangeKind::New => match (entry.reach.access, &entry.role) {
             (Access::Unknown, _) | (_, None) => "It is not in the file yet.".to_owned(),
@@ -122,7 +122,7 @@ fn what_happened(change: &Change) -> String {
 }
 
 fn if_accepted(change: &Change) -> String {
-    let entry = &change.row.entry;
+    let entry = &change.draft_entry.entry;
     match change.kind {
         ChangeKind::New if entry.pre_authorized.is_empty() => {
             "it is added with nothing pre-authorized.".to_owned()

@@ -10,12 +10,12 @@ use remit_store::today;
 use sha2::{Digest, Sha256};
 
 use super::Session;
-use crate::draft::{Draft, Row, claims, claims_more, place};
+use crate::draft::{Draft, DraftEntry, claims, claims_more, place};
 use crate::settings::FolderSettings;
 
 /// Fingerprints of what the entries claim. `None` until there is a file.
 #[derive(Default)]
-pub(super) struct Reported(Option<BTreeSet<u64>>);
+pub(super) struct ReportedRoles(Option<BTreeSet<u64>>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Author {
@@ -24,9 +24,9 @@ pub(super) enum Author {
     Unknown,
 }
 
-impl Reported {
-    pub(super) fn recall(&mut self, kept: &FolderSettings) {
-        self.0 = kept.reported.clone().or(self.0.take());
+impl ReportedRoles {
+    pub(super) fn recall(&mut self, folder: &FolderSettings) {
+        self.0 = folder.reported.clone().or(self.0.take());
     }
 
     /// A file that was never saved here has nothing to be compared with.
@@ -35,16 +35,16 @@ impl Reported {
     }
 
     /// The row as it may be shown. Its text keeps the certainty, which may be a colleague's.
-    pub(super) fn checked<'a>(&self, row: &'a Row) -> Cow<'a, Row> {
-        let mut row = Cow::Borrowed(row);
-        if row.entry.reach.certainty.is_some() && !self.covers(&row) {
-            row.to_mut().entry.reach.certainty = None;
+    pub(super) fn checked<'a>(&self, draft_entry: &'a DraftEntry) -> Cow<'a, DraftEntry> {
+        let mut draft_entry = Cow::Borrowed(draft_entry);
+        if draft_entry.entry.reach.certainty.is_some() && !self.covers(&draft_entry) {
+            draft_entry.to_mut().entry.reach.certainty = None;
         }
-        row
+        draft_entry
     }
 
-    fn covers(&self, row: &Row) -> bool {
-        row.evidence.is_some() || self.has(&row.entry)
+    fn covers(&self, draft_entry: &DraftEntry) -> bool {
+        draft_entry.evidence.is_some() || self.has(&draft_entry.entry)
     }
 
     fn has(&self, entry: &Entry) -> bool {
@@ -64,25 +64,26 @@ fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
 impl Session {
     /// `saved` is the draft as it was just written.
     pub(super) fn record_reported(&mut self, saved: &Engagement) {
-        let rows = self.draft.rows.iter().zip(&saved.entries);
-        let reported = rows
-            .filter(|(row, entry)| entry.reach.certainty.is_some() && self.reported.covers(row));
+        let rows = self.draft.entries.iter().zip(&saved.entries);
+        let reported = rows.filter(|(draft_entry, entry)| {
+            entry.reach.certainty.is_some() && self.reported.covers(draft_entry)
+        });
         let record: BTreeSet<u64> = reported.flat_map(|(_, entry)| fingerprints(entry)).collect();
         self.reported.0 = Some(record);
         // Writing would set damaged settings aside, and end the warning about them.
-        if self.private.trouble.is_none() && self.private.kept.reported != self.reported.0 {
+        if self.local.trouble.is_none() && self.local.folder.reported != self.reported.0 {
             let record = self.reported.0.clone();
-            self.change_private(|kept| kept.reported.clone_from(&record));
+            self.change_settings(|folder| folder.reported.clone_from(&record));
         }
     }
 
     /// The draft read from edited text. As in the window's own fields, a changed role or access
     /// loses its certainty if the user typed it, or if discovery has just shown otherwise.
     pub(super) fn retyped(&self, typed: Document, author: Author) -> Result<Draft> {
-        let is_unproved = |entry: &Entry, was: Option<(&Row, &Entry)>| match was {
-            Some((row, shown)) => {
-                (author == Author::User || row.evidence.is_some())
-                    && claims_more(entry, &row.entry)
+        let is_unproved = |entry: &Entry, was: Option<(&DraftEntry, &Entry)>| match was {
+            Some((draft_entry, shown)) => {
+                (author == Author::User || draft_entry.evidence.is_some())
+                    && claims_more(entry, &draft_entry.entry)
                     && claims_more(entry, shown)
             }
             // Copied from another entry, or from another file.

@@ -6,7 +6,7 @@ use remit_scrub::Scrubber;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::draft::Row;
+use crate::draft::DraftEntry;
 use crate::map::{Cell, HeldRole, Remark};
 use crate::{draft, map};
 
@@ -62,8 +62,8 @@ pub struct Addable {
     pub forbidden: Vec<ActionId>,
 }
 
-pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
-    let entry = &row.entry;
+pub(super) fn row_view(draft_entry: &DraftEntry, scrubber: &Scrubber) -> RowView {
+    let entry = &draft_entry.entry;
     let restrictions = entry.restrictions();
     let shown: Vec<&Action> = restrictions.all().collect();
     let list = |actions: &[Action], is_permission: bool| {
@@ -86,25 +86,25 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
     let mut unclear: Vec<String> = restrictions.unclear().map(|it| it.label.clone()).collect();
     unclear.dedup();
     let missing_from = |actions: &[Action], except: Option<ActionId>| {
-        let ids = row.platform().catalogue.iter().map(|known| known.id);
+        let ids = draft_entry.platform().catalogue.iter().map(|known| known.id);
         ids.filter(|&id| {
             Some(id) != except && !actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list)
         })
         .collect()
     };
     RowView {
-        key: row.key,
+        key: draft_entry.key,
         name: entry.name.clone(),
         id: entry.id.clone().or_else(|| entry.url.clone()),
-        cli: row.platform().cli,
+        cli: draft_entry.platform().cli,
         platform: entry.platform.clone(),
-        stage: row.verdict(),
-        reach: map::reach(row),
+        stage: draft_entry.classification(),
+        reach: map::reach(draft_entry),
         role: entry.role.clone().unwrap_or_default(),
-        roles: map::held_roles(row),
+        roles: map::held_roles(draft_entry),
         login: entry.login.as_ref().map(ToString::to_string),
-        cells: map::cells(row),
-        remarks: map::remarks(row),
+        cells: map::cells(draft_entry),
+        remarks: map::remarks(draft_entry),
         auth: entry.auth.as_ref().map(ToString::to_string),
         pre_authorized: list(&entry.pre_authorized, true),
         forbidden: list(&entry.forbidden, false),
@@ -113,7 +113,7 @@ pub(super) fn row_view(row: &Row, scrubber: &Scrubber) -> RowView {
             forbidden: missing_from(&entry.forbidden, None),
         },
         unclear,
-        warnings: draft::warnings(row),
-        evidence: row.evidence.clone(),
+        warnings: draft::warnings(draft_entry),
+        evidence: draft_entry.evidence.clone(),
     }
 }

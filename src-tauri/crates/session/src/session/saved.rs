@@ -11,15 +11,15 @@ use super::Session;
 use crate::draft::Draft;
 
 /// An error means that a file exists which cannot be used, and must not be replaced.
-pub(super) type File = Result<Option<Arc<Saved>>>;
+pub(super) type FileOnDisk = Result<Option<Arc<SavedFile>>>;
 
-pub(super) struct Saved {
+pub(super) struct SavedFile {
     pub stored: Stored,
     pub document: Arc<Document>,
     pub secrets: Vec<String>,
 }
 
-impl Saved {
+impl SavedFile {
     pub(super) fn new(stored: Stored, scrubber: &Scrubber) -> Result<Arc<Self>> {
         let document = Arc::new(Document::read(stored.text()?)?);
         Ok(Arc::new(Self { secrets: scrubber.warnings(document.text()), stored, document }))
@@ -51,7 +51,7 @@ impl Session {
 
     /// `previous` is what the disk must still hold.
     pub(super) fn save_over(&mut self, previous: Option<Stored>) -> Result<()> {
-        self.read_private_again();
+        self.reload_settings();
         let mark = self.opened().map_or("", |opened| opened.stored.mark());
         let scrubbed = self.scrubber.scrub(&format!("{mark}{}", self.savable()?.text()))?;
         if let Some(question) = self.findings().into_iter().find(|it| it.action == Handling::Ask) {
@@ -59,9 +59,9 @@ impl Session {
             return Err(Error::bad_input(message).hint(question.advice));
         }
         let stored = self.project.save(&scrubbed, previous.as_ref())?;
-        tracing::info!(environments = self.draft.rows.len(), "saved the context file");
+        tracing::info!(environments = self.draft.entries.len(), "saved the context file");
 
-        let saved = Saved::new(stored, &self.scrubber)?;
+        let saved = SavedFile::new(stored, &self.scrubber)?;
         self.remember_left_out();
         self.record_reported(saved.document.engagement());
         self.discovered.settle();
@@ -69,14 +69,14 @@ impl Session {
         self.on_disk = Ok(Some(saved));
         self.opened = self.on_disk.clone();
         self.start_from(draft);
-        self.read_private_again();
+        self.reload_settings();
         Ok(())
     }
 
     pub(super) fn savable(&self) -> Result<&Document> {
         self.ensure_editable()?;
         self.ensure_one_login_each()?;
-        if self.draft.rows.is_empty() && !self.draft.has_text() {
+        if self.draft.entries.is_empty() && !self.draft.has_text() {
             return Err(Error::bad_input("There are no environments to save yet."));
         }
         match self.draft.refresh.as_ref().map_or(0, |refresh| refresh.open_changes()) {
@@ -95,12 +95,12 @@ impl Session {
     }
 
     /// What agents read now.
-    pub(super) fn saved(&self) -> Option<&Saved> {
+    pub(super) fn saved(&self) -> Option<&SavedFile> {
         self.on_disk.as_ref().ok()?.as_deref()
     }
 
     /// What the draft was started from.
-    pub(super) fn opened(&self) -> Option<&Saved> {
+    pub(super) fn opened(&self) -> Option<&SavedFile> {
         self.opened.as_ref().ok()?.as_deref()
     }
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::row_view::row_view;
-use super::{ClientsView, FindingView, RefreshView, RowView, Saved, Session};
-use crate::draft::{Draft, Row};
+use super::{ClientsView, FindingView, RefreshView, RowView, SavedFile, Session};
+use crate::draft::{Draft, DraftEntry};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -91,7 +91,10 @@ impl Session {
     /// May hold what the user pasted: pass it through the scrubber before it leaves the backend.
     pub fn view(&self) -> SessionView {
         let draft = &self.draft;
-        let removed = |row: &Row| RemovedView { key: row.key, name: row.entry.name.clone() };
+        let removed = |draft_entry: &DraftEntry| RemovedView {
+            key: draft_entry.key,
+            name: draft_entry.entry.name.clone(),
+        };
         let findings = self.findings();
         let objection = findings.iter().find(|found| found.action != Handling::Redact);
         let has_secret = findings.iter().any(|found| found.action == Handling::Refuse);
@@ -107,7 +110,8 @@ impl Session {
             owner: draft.owner.clone().unwrap_or_default(),
             last_reviewed: draft.last_reviewed.map(in_words),
             is_reviewed_today: draft.last_reviewed == Some(today()),
-            rows: self.row_views(&draft.rows, self.composed.as_ref().ok().filter(|_| has_secret)),
+            rows: self
+                .row_views(&draft.entries, self.composed.as_ref().ok().filter(|_| has_secret)),
             removed: draft.removed.iter().map(removed).collect(),
             doubtful_stages: draft.doubtful_stages.clone(),
             refresh: self.refresh_view(),
@@ -118,7 +122,7 @@ impl Session {
             blocker: (objection.map(|found| found.message.clone()))
                 .or_else(|| self.savable().err().map(|error| error.message)),
             findings,
-            warnings: self.private.trouble.iter().chain(unclear).cloned().collect(),
+            warnings: self.local.trouble.iter().chain(unclear).cloned().collect(),
             has_unsaved_changes: self.has_unsaved_changes(),
             can_undo: !self.history.is_empty(),
         }
@@ -126,28 +130,30 @@ impl Session {
 
     pub(super) fn trace(&self) -> Option<TraceView> {
         let composed = self.composed.as_ref().ok()?;
-        let (name, at) = self.draft.trace_in(composed.text())?;
+        let (name, at) = self.draft.leftover_name_in(composed.text())?;
         let line = composed.line_at(at);
         let message = format!("Line {line} still names “{name}”, which is no longer ticked.");
         Some(TraceView { name: name.to_owned(), line, message })
     }
 
     /// `with_secret` is the rows' text, if it holds one.
-    fn row_views(&self, rows: &[Row], with_secret: Option<&Document>) -> Vec<RowView> {
-        let view = |row: &Row| row_view(&self.reported.checked(row), &self.scrubber);
+    fn row_views(&self, rows: &[DraftEntry], with_secret: Option<&Document>) -> Vec<RowView> {
+        let view = |draft_entry: &DraftEntry| {
+            row_view(&self.reported.checked(draft_entry), &self.scrubber)
+        };
         let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
         else {
             return rows.iter().map(view).collect();
         };
-        let hiding = |(row, entry): (&Row, _)| {
-            let mut row = row.clone();
-            row.entry = entry;
-            view(&row)
+        let hiding = |(draft_entry, entry): (&DraftEntry, _)| {
+            let mut draft_entry = draft_entry.clone();
+            draft_entry.entry = entry;
+            view(&draft_entry)
         };
         rows.iter().zip(hidden.entries).map(hiding).collect()
     }
 
-    fn saved_view(&self, saved: &Saved) -> SavedView {
+    fn saved_view(&self, saved: &SavedFile) -> SavedView {
         let engagement = saved.document.engagement();
         let git = match git::Repository::around(self.project.folder()) {
             None => GitFate::NoRepository,
@@ -170,9 +176,9 @@ impl Session {
         }
     }
 
-    fn rows_of(&self, saved: &Saved) -> Vec<RowView> {
+    fn rows_of(&self, saved: &SavedFile) -> Vec<RowView> {
         // What was discovered this time is evidence for the saved entry too, where they agree.
-        let rows = self.with_findings(&Draft::of_file(&saved.document)).rows;
+        let rows = self.with_findings(&Draft::of_file(&saved.document)).entries;
         self.row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty()))
     }
 }

@@ -24,12 +24,12 @@ fn draft(name: &str, access: Access) -> Draft {
 }
 
 fn lists(draft: &Draft) -> (String, String) {
-    let entry = &draft.rows[0].entry;
+    let entry = &draft.entries[0].entry;
     (labels(&entry.pre_authorized, ", "), labels(&entry.forbidden, ", "))
 }
 
 fn edit(draft: &Draft, edit: EntryEdit) -> remit_model::Result<Draft> {
-    draft.edited(Edit::Row { key: draft.rows[0].key, edit }, TODAY)
+    draft.edited(Edit::Row { key: draft.entries[0].key, edit }, TODAY)
 }
 
 fn add(draft: &Draft, list: List, words: &str) -> Draft {
@@ -53,7 +53,7 @@ fn the_draft_follows_stage_and_access() {
     for (name, access, allowed, forbidden) in cases {
         let draft = draft(name, access);
         assert_eq!(lists(&draft), (allowed.into(), forbidden.into()), "{name} {access:?}");
-        assert!(warnings(&draft.rows[0]).is_empty(), "{name} {access:?}");
+        assert!(warnings(&draft.entries[0]).is_empty(), "{name} {access:?}");
     }
 }
 
@@ -66,7 +66,7 @@ fn an_id_that_two_platforms_share_lends_no_role() {
     let access_after_discovery = |cli| {
         let draft = by_hand(&Draft::default(), cli).unwrap();
         let draft = having(&draft, vec![Environment::example("dev", Admin)]);
-        draft.rows.iter().map(|row| row.entry.reach.access).collect::<Vec<_>>()
+        draft.entries.iter().map(|row| row.entry.reach.access).collect::<Vec<_>>()
     };
     assert_eq!(access_after_discovery(Some("aws")), [Admin, Unknown]);
     assert_eq!(access_after_discovery(Some("az")), [Admin]);
@@ -81,7 +81,7 @@ fn an_id_that_two_platforms_share_lends_no_role() {
         let typed = remit_context_file::Document::read(text).unwrap();
         let retyped =
             found.retyped(&found.engagement(), typed, false, |_, _| false, TODAY).unwrap();
-        retyped.rows[0].evidence.is_some()
+        retyped.entries[0].evidence.is_some()
     };
     assert_eq!(["Azure", "AWS"].map(keeps_evidence_on), [true, false]);
 }
@@ -98,7 +98,7 @@ fn what_the_roles_do_not_cover_is_not_drafted() {
         "read configuration, change app settings, start and stop resources"
     );
     assert!(
-        warnings(&add(&draft, List::PreAuthorized, "deploy code").rows[0])[0]
+        warnings(&add(&draft, List::PreAuthorized, "deploy code").entries[0])[0]
             .starts_with("This goes beyond")
     );
 }
@@ -127,7 +127,7 @@ fn pre_authorizing_a_write_leaves_the_others_forbidden() {
     let remaining = "any write (except deploy code), read secrets".to_owned();
     assert_eq!(lists(&widened), (format!("{READS}, deploy code"), remaining));
     assert_eq!(
-        warnings(&widened.rows[0]),
+        warnings(&widened.entries[0]),
         ["In production, the agent will do this without asking — deploy code"]
     );
 }
@@ -139,9 +139,9 @@ fn writes_that_any_write_overruled_do_not_come_alive() {
         List::Forbidden,
         "any write",
     );
-    assert!(warnings(&frozen.rows[0])[0].starts_with("Forbidden wins"));
+    assert!(warnings(&frozen.entries[0])[0].starts_with("Forbidden wins"));
     let thawed = add(&frozen, List::PreAuthorized, "deploy code");
-    let allowed = labels(thawed.rows[0].entry.allowed(), ", ");
+    let allowed = labels(thawed.entries[0].entry.allowed(), ", ");
     assert_eq!(allowed, "read configuration, read data, deploy code");
 }
 
@@ -154,7 +154,7 @@ fn own_words_are_writes_unless_marked() {
     );
     assert_eq!(lists(&marked.unwrap()), (format!("{READS}, run reports"), NO_WRITES.into()));
     let unmarked = add(&prod, List::PreAuthorized, "run reports");
-    assert!(warnings(&unmarked.rows[0])[1].starts_with("This goes beyond"));
+    assert!(warnings(&unmarked.entries[0])[1].starts_with("This goes beyond"));
 }
 
 #[test]
@@ -188,9 +188,9 @@ fn a_new_stage_redrafts_only_untouched_lists() {
 
     let own = add(&draft("dev", Write), List::Forbidden, "e-mail customers (advice only)");
     assert_eq!(lists(&to(&own, Stage::Prod)), lists(&own));
-    assert!(warnings(&to(&own, Stage::Prod).rows[0])[0].starts_with("In production"));
+    assert!(warnings(&to(&own, Stage::Prod).entries[0])[0].starts_with("In production"));
     assert!(
-        warnings(&to(&draft("prod", Write), Stage::Dev).rows[0])[0]
+        warnings(&to(&draft("prod", Write), Stage::Dev).entries[0])[0]
             .starts_with("This looks like production")
     );
 }
@@ -200,7 +200,7 @@ fn an_edit_is_applied_to_what_a_later_check_finds() {
     let edited = add(&draft("dev", Read), List::Forbidden, "read data");
     let findings = ["dev", "other"].map(|name| Environment::example(name, Write));
     let again = having(&having(&edited, Vec::new()), findings.into());
-    assert_eq!((again.rows[0].entry.reach.access, again.rows.len()), (Write, 2));
+    assert_eq!((again.entries[0].entry.reach.access, again.entries.len()), (Write, 2));
     assert_eq!(lists(&again).0, READS, "a stronger role widens no list that the user has edited");
     assert!(lists(&again).1.starts_with(&lists(&edited).1));
 }
@@ -209,7 +209,7 @@ fn an_edit_is_applied_to_what_a_later_check_finds() {
 fn one_environment_through_two_logins_needs_a_choice() {
     let twice = vec![Environment::example("dev", Read), Environment::example("dev", Admin)];
     let draft = having(&Draft::default(), twice);
-    assert_eq!((draft.reached_twice(), draft.rows.len()), (Some("dev"), 0));
+    assert_eq!((draft.reached_twice(), draft.entries.len()), (Some("dev"), 0));
 }
 
 #[test]
@@ -225,5 +225,8 @@ fn a_blank_draft_is_still_blank_after_midnight() {
 fn any_write_in_a_persons_words_gives_way_too() {
     let text = "## Active environments\n- **prod**\n  - Forbidden: every write (ask first)\n";
     let typed = Draft::from_saved(remit_context_file::parse(text).unwrap().engagement);
-    assert_eq!(add(&typed, List::PreAuthorized, "restart app").rows[0].entry.allowed().count(), 1);
+    assert_eq!(
+        add(&typed, List::PreAuthorized, "restart app").entries[0].entry.allowed().count(),
+        1
+    );
 }

@@ -46,7 +46,7 @@ fn decided(draft: &Draft, accept: Option<bool>) -> Draft {
 }
 
 fn allowed(draft: &Draft) -> String {
-    labels(&draft.rows[0].entry.pre_authorized, ", ")
+    labels(&draft.entries[0].entry.pre_authorized, ", ")
 }
 
 #[test]
@@ -58,7 +58,10 @@ fn a_wider_role_widens_no_list() {
     );
     assert_eq!((kinds(&draft), draft.last_reviewed), (vec![ChangeKind::Wider], Some(THEN)));
     let accepted = decided(&draft, Some(true));
-    assert_eq!((accepted.rows[0].entry.reach.access, allowed(&accepted)), (Admin, allowed(&draft)));
+    assert_eq!(
+        (accepted.entries[0].entry.reach.access, allowed(&accepted)),
+        (Admin, allowed(&draft))
+    );
     assert_eq!(
         [accepted.last_reviewed, decided(&accepted, None).last_reviewed],
         [Some(TODAY), Some(THEN)]
@@ -81,12 +84,12 @@ fn a_role_that_shrank_proposes_removing_what_it_no_longer_covers() {
 
     let accepted = decided(&draft, Some(true));
     assert_eq!(allowed(&accepted), "read configuration, read data, run reports, read secrets");
-    assert_eq!(accepted.rows[0].entry.forbidden, draft.rows[0].entry.forbidden);
+    assert_eq!(accepted.entries[0].entry.forbidden, draft.entries[0].entry.forbidden);
     for answer in [None, Some(false)] {
-        let back = &decided(&accepted, answer).rows[0].entry;
+        let back = &decided(&accepted, answer).entries[0].entry;
         assert_eq!(
             (back.reach.access, back.pre_authorized.len()),
-            (Write, draft.rows[0].entry.pre_authorized.len())
+            (Write, draft.entries[0].entry.pre_authorized.len())
         );
     }
 }
@@ -100,7 +103,7 @@ fn new_and_gone_wait_for_an_answer_and_can_be_taken_back() {
     assert_eq!(kinds(&draft), [ChangeKind::Gone, ChangeKind::New]);
 
     let names =
-        |draft: &Draft| draft.rows.iter().map(|row| &row.entry.name[..]).collect::<String>();
+        |draft: &Draft| draft.entries.iter().map(|row| &row.entry.name[..]).collect::<String>();
     let accepted = decided(&draft, Some(true));
     assert_eq!([names(&accepted), names(&decided(&accepted, Some(false)))], ["acd", "abc"]);
 
@@ -175,7 +178,10 @@ fn an_entry_is_known_by_its_url_however_it_is_typed() {
         let draft = compared(saved(vec![entry]), vec![discovered()], vec![]);
         assert_eq!(kinds(&draft), [ChangeKind::Changed]);
         let accepted = decided(&draft, Some(true));
-        assert_eq!((&accepted.rows[0].entry.name[..], allowed(&accepted)), ("mine", String::new()));
+        assert_eq!(
+            (&accepted.entries[0].entry.name[..], allowed(&accepted)),
+            ("mine", String::new())
+        );
     }
 }
 
@@ -184,10 +190,10 @@ fn a_likeness_of_names_is_a_question() {
     let entry = || Entry { id: Some("Fab Dev".into()), ..Entry::named("DEV") };
     let draft = compared(saved(vec![entry()]), vec![found("fab-dev", Read)], vec![]);
     assert_eq!(
-        (kinds(&draft), draft.rows[0].evidence.is_none()),
+        (kinds(&draft), draft.entries[0].evidence.is_none()),
         (vec![ChangeKind::Recognized], true)
     );
-    assert_eq!(decided(&draft, Some(true)).rows[0].entry.id.as_deref(), Some("id-fab-dev"));
+    assert_eq!(decided(&draft, Some(true)).entries[0].entry.id.as_deref(), Some("id-fab-dev"));
 
     let denied = decided(&draft, Some(false));
     assert_eq!(kinds(&denied), [ChangeKind::Recognized, ChangeKind::New]);
@@ -228,7 +234,7 @@ fn an_environment_that_became_production_is_a_change() {
     assert_eq!(kinds(&draft), [ChangeKind::Production]);
     let accepted = decided(&draft, Some(true));
     assert_eq!(
-        (accepted.rows[0].entry.stage.label(), &allowed(&accepted)[..]),
+        (accepted.entries[0].entry.stage.label(), &allowed(&accepted)[..]),
         ("PROD", "read configuration")
     );
     assert_eq!(decided(&accepted, None).engagement(), draft.engagement());
@@ -291,7 +297,7 @@ fn an_entry_for_another_identity_is_more_than_details() {
         let kind = if is_same { ChangeKind::Changed } else { ChangeKind::Rerouted };
         assert_eq!(kinds(&draft), [kind], "{typed}");
         assert_eq!(
-            decided(&draft, Some(true)).rows[0].entry.auth == typed_auth,
+            decided(&draft, Some(true)).entries[0].entry.auth == typed_auth,
             is_same,
             "{typed}"
         );

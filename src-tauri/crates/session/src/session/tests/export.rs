@@ -2,19 +2,19 @@ use remit_model::{Beyond, Stage};
 use remit_process::Machine;
 use remit_store::ClaudeHome;
 
-use super::private::{anonymize, decide_the_rest};
+use super::anonymizing::{anonymize, decide_the_rest};
 use super::*;
 use crate::anonymizing::ClientChoice;
-use crate::export::Standing;
+use crate::export::ProjectStatus;
 
-fn exported(review: &Session, version: Version) -> String {
-    review.export(version, Standing::default()).unwrap().as_str().to_owned()
+fn exported(session: &Session, version: Version) -> String {
+    session.export(version, ProjectStatus::default()).unwrap().as_str().to_owned()
 }
 
 #[test]
 fn the_page_stands_alone_and_says_what_a_client_must_know() {
-    let (_folder, review) = opened(Some(FORMAT_1));
-    let page = exported(&review, Version::Saved);
+    let (_folder, session) = opened(Some(FORMAT_1));
+    let page = exported(&session, Version::Saved);
     for part in [
         "Forbidden means “must ask”",
         "2 November 2026",
@@ -34,12 +34,13 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
         "Draft.",
         "Sample.",
         REDACTED,
-        &review.project.folder().to_string_lossy(),
+        &session.project.folder().to_string_lossy(),
     ] {
         assert!(!page.contains(part), "{part}");
     }
-    let flagged =
-        review.export(Version::Saved, Standing { is_enforced: true, is_sample: true }).unwrap();
+    let flagged = session
+        .export(Version::Saved, ProjectStatus { is_enforced: true, is_sample: true })
+        .unwrap();
     assert!(flagged.as_str().contains("A guard makes") && flagged.as_str().contains("Sample."));
     assert!(
         exported(&opened(Some(TYPED)).1, Version::Saved)
@@ -49,49 +50,49 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
 
 #[test]
 fn a_draft_says_so_and_markup_stays_text() {
-    let (_folder, mut review) = opened(Some(FORMAT_1));
-    review.edit(in_row(EntryEdit::Rename { text: "<img src=x> **b** & \"".into() })).unwrap();
-    let page = exported(&review, Version::Draft);
+    let (_folder, mut session) = opened(Some(FORMAT_1));
+    session.edit(in_row(EntryEdit::Rename { text: "<img src=x> **b** & \"".into() })).unwrap();
+    let page = exported(&session, Version::Draft);
     assert!(
         page.contains("Draft.")
             && page.contains("&lt;img src=x&gt; **b** &amp; &quot;")
             && !page.contains("<img")
     );
-    assert!(!exported(&review, Version::Saved).contains("img src"));
+    assert!(!exported(&session, Version::Saved).contains("img src"));
 }
 
 #[test]
 fn it_passes_the_scrubber() {
-    let (run, (_folder, mut review)) = (random_run(40), opened(Some(FORMAT_1)));
-    review.edit(Edit::SetOwner { text: run.clone() }).unwrap();
-    let page = exported(&review, Version::Draft);
+    let (run, (_folder, mut session)) = (random_run(40), opened(Some(FORMAT_1)));
+    session.edit(Edit::SetOwner { text: run.clone() }).unwrap();
+    let page = exported(&session, Version::Draft);
     assert!(!page.contains(&run) && page.contains("&lt;rotate-and-set-as-env-var&gt;"));
-    review
+    session
         .edit(in_row(EntryEdit::SetRole { text: format!("password: \"{}\"", random_run(12)) }))
         .unwrap();
     assert_eq!(
-        review.export(Version::Draft, Standing::default()).unwrap_err().kind,
+        session.export(Version::Draft, ProjectStatus::default()).unwrap_err().kind,
         ErrorKind::Secret
     );
 }
 
 #[test]
 fn it_holds_no_anonymized_name_and_nothing_that_was_declined() {
-    let (_folder, mut review) = opened(Some(FORMAT_1));
-    review.compare(DiscoveryResult {
+    let (_folder, mut session) = opened(Some(FORMAT_1));
+    session.compare(DiscoveryResult {
         findings: vec![Environment::example("contoso-dev", Access::Read)],
         ..DiscoveryResult::default()
     });
-    review.edit_clients(ClientEdit::Add { name: "Tailspin".into() }).unwrap();
-    assert!(review.export(Version::Draft, Standing::default()).is_err(), "not decided yet");
-    review
+    session.edit_clients(ClientEdit::Add { name: "Tailspin".into() }).unwrap();
+    assert!(session.export(Version::Draft, ProjectStatus::default()).is_err(), "not decided yet");
+    session
         .edit_clients(ClientEdit::Choose {
             name: "Tailspin".into(),
             choice: ClientChoice::Anonymize,
         })
         .unwrap();
     for version in [Version::Draft, Version::Saved] {
-        let page = exported(&review, version).to_lowercase();
+        let page = exported(&session, version).to_lowercase();
         assert!(
             page.contains("client-a/billing")
                 && !page.contains("tailspin")
@@ -99,41 +100,42 @@ fn it_holds_no_anonymized_name_and_nothing_that_was_declined() {
         );
     }
     assert!(
-        exported(&review, Version::Draft)
+        exported(&session, Version::Draft)
             .contains("not checked again for this page: tail-dev, Client-A/billing.")
     );
-    let presented = json!(review.presentation(Version::Draft).unwrap()).to_string().to_lowercase();
+    let presented = json!(session.presentation(Version::Draft).unwrap()).to_string().to_lowercase();
     assert!(presented.contains("client-a/billing") && !presented.contains("tailspin"));
 }
 
 #[test]
 fn a_finding_that_was_declined_is_said_and_not_mixed_in() {
-    let (_folder, mut review) = drafted();
-    review.save().unwrap();
+    let (_folder, mut session) = drafted();
+    session.save().unwrap();
     let findings = vec![Environment::example("fab-dev", Access::Admin)];
-    review.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
-    let changes = vec![review.view().refresh.unwrap().changes[0].key];
-    review.edit(Edit::Decide { changes, accept: Some(false) }).unwrap();
-    review.save().unwrap();
-    assert!(review.view().saved.unwrap().rows[0].evidence.is_none());
+    session.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
+    let changes = vec![session.view().refresh.unwrap().changes[0].key];
+    session.edit(Edit::Decide { changes, accept: Some(false) }).unwrap();
+    session.save().unwrap();
+    assert!(session.view().saved.unwrap().rows[0].evidence.is_none());
     assert!(
-        exported(&review, Version::Saved)
+        exported(&session, Version::Saved)
             .contains("with admin access, which the file does not record")
     );
 }
 
 #[test]
 fn a_draft_is_never_called_enforced() {
-    let (_folder, review) = drafted();
-    let page =
-        review.export(Version::Draft, Standing { is_enforced: true, is_sample: false }).unwrap();
+    let (_folder, session) = drafted();
+    let page = session
+        .export(Version::Draft, ProjectStatus { is_enforced: true, is_sample: false })
+        .unwrap();
     assert!(page.as_str().contains("No, advice only"));
 }
 
 /// Present and the export, as one text.
-fn both_pages(review: &Session) -> Result<String> {
-    let presented = json!(review.presentation(Version::Draft)?).to_string();
-    Ok(presented + review.export(Version::Draft, Standing::default())?.as_str())
+fn both_pages(session: &Session) -> Result<String> {
+    let presented = json!(session.presentation(Version::Draft)?).to_string();
+    Ok(presented + session.export(Version::Draft, ProjectStatus::default())?.as_str())
 }
 
 #[test]
@@ -149,20 +151,22 @@ fn no_page_holds_the_name_in_any_field_or_in_the_evidence() {
     found.stage.reason = "It is in Acme’s production group.".into();
     let limit = "in business unit Acme North".to_owned();
     found.reach.add_beyond(Beyond { access: Access::Write, can_read_secrets: false, limit });
-    let (_folder, mut review) = opened(None);
-    review.adopt(&[found]).unwrap();
+    let (_folder, mut session) = opened(None);
+    session.adopt(&[found]).unwrap();
     let shop = "- **Shop** (acme-shop-1)\n  - Platform: Acme Cloud\n  - Login: profile `acme`\n";
-    review.retype(&review.preview().replace("## Default", &format!("{shop}\n## Default"))).unwrap();
-    anonymize(&mut review, "Acme Ltd");
+    session
+        .retype(&session.preview().replace("## Default", &format!("{shop}\n## Default")))
+        .unwrap();
+    anonymize(&mut session, "Acme Ltd");
 
-    assert_eq!(decide_the_rest(&mut review, ClientChoice::Anonymize).len(), 2);
-    let refusal = both_pages(&review).unwrap_err();
+    assert_eq!(decide_the_rest(&mut session, ClientChoice::Anonymize).len(), 2);
+    let refusal = both_pages(&session).unwrap_err();
     assert_eq!(refusal.message, "“acmeops” may name the client Acme Ltd.");
-    assert!(review.export(Version::Draft, Standing::default()).is_err());
-    assert_eq!(review.view().blocker, None, "the file does not hold it");
+    assert!(session.export(Version::Draft, ProjectStatus::default()).is_err());
+    assert_eq!(session.view().blocker, None, "the file does not hold it");
 
-    assert!(decide_the_rest(&mut review, ClientChoice::Anonymize).contains(&"acmeops".into()));
-    let pages = both_pages(&review).unwrap();
+    assert!(decide_the_rest(&mut session, ClientChoice::Anonymize).contains(&"acmeops".into()));
+    let pages = both_pages(&session).unwrap();
     assert!(!pages.to_lowercase().contains("acme"), "{pages}");
     for part in ["Client-A-prod", "Client-A Cloud", "Client-A North", "[hidden]-shop-1"] {
         assert!(pages.contains(part), "{part}");
@@ -172,24 +176,24 @@ fn no_page_holds_the_name_in_any_field_or_in_the_evidence() {
 #[test]
 fn a_page_keeps_a_kept_word_and_its_own() {
     let file = FORMAT_1.replace("billing squad", "Business Intelligence, Natur");
-    let (_folder, mut review) = opened(Some(&file));
-    anonymize(&mut review, "Intel");
-    anonymize(&mut review, "Natur");
-    assert!(both_pages(&review).is_err());
-    decide_the_rest(&mut review, ClientChoice::Keep);
-    let pages = both_pages(&review).unwrap();
+    let (_folder, mut session) = opened(Some(&file));
+    anonymize(&mut session, "Intel");
+    anonymize(&mut session, "Natur");
+    assert!(both_pages(&session).is_err());
+    decide_the_rest(&mut session, ClientChoice::Keep);
+    let pages = both_pages(&session).unwrap();
     assert!(pages.contains("Business Intelligence, Client-B") && pages.contains("Signature"));
 }
 
 #[test]
 fn present_hides_what_save_would_redact() {
-    let (run, (_folder, mut review)) = (random_run(40), opened(Some(FORMAT_1)));
-    review.edit(Edit::SetName { text: run.clone() }).unwrap();
-    review.edit(in_row(EntryEdit::SetRole { text: format!("Reader {run}") })).unwrap();
-    let pages = both_pages(&review).unwrap();
+    let (run, (_folder, mut session)) = (random_run(40), opened(Some(FORMAT_1)));
+    session.edit(Edit::SetName { text: run.clone() }).unwrap();
+    session.edit(in_row(EntryEdit::SetRole { text: format!("Reader {run}") })).unwrap();
+    let pages = both_pages(&session).unwrap();
     assert!(!pages.contains(&run) && pages.contains(&format!("Reader {REDACTED}")));
-    review.mark_not_secret(&run);
-    assert!(both_pages(&review).unwrap().contains(&format!("Reader {run}")));
+    session.mark_not_secret(&run);
+    assert!(both_pages(&session).unwrap().contains(&format!("Reader {run}")));
 }
 
 #[test]
@@ -201,13 +205,13 @@ fn the_capability_report_neither_leaks_nor_mangles() {
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let scan = runtime.block_on(remit_scan::scan(&project, &machine, &home, &[]));
 
-    let mut review = Session::open(project, Scrubber::default());
-    anonymize(&mut review, "Intel");
-    assert!(review.capability_report(&scan).err().unwrap().message.contains("“IntelliJ”"));
-    let doubts = vec![review.view().clients.listed[0].doubts[0].id.clone()];
+    let mut session = Session::open(project, Scrubber::default());
+    anonymize(&mut session, "Intel");
+    assert!(session.scan_report(&scan).err().unwrap().message.contains("“IntelliJ”"));
+    let doubts = vec![session.view().clients.listed[0].doubts[0].id.clone()];
     let (name, choice) = ("Intel".to_owned(), ClientChoice::Keep);
-    review.edit_clients(ClientEdit::Decide { name, doubts, choice }).unwrap();
-    let report = review.capability_report(&scan).unwrap();
+    session.edit_clients(ClientEdit::Decide { name, doubts, choice }).unwrap();
+    let report = session.scan_report(&scan).unwrap();
     let text = report.text.as_str();
     assert!(report.is_anonymized && text.contains("For Client-A, in IntelliJ."), "{text}");
     assert!(text.contains("[hidden].example") && !text.contains("intelprod"), "{text}");
@@ -216,19 +220,19 @@ fn the_capability_report_neither_leaks_nor_mangles() {
 #[test]
 fn a_client_named_like_a_word_of_the_page_changes_only_its_own_places() {
     let pages = |name: &str, client: Option<&str>| {
-        let (_folder, mut review) = opened(None);
+        let (_folder, mut session) = opened(None);
         let found = Environment {
             id: "7d3c1a52-90be-4c11-a6f4-0a0b0c0d0e0f".into(),
             name: format!("{name}-one"),
             ..Environment::example("one", Access::Admin)
         };
-        review.adopt(&[found]).unwrap();
-        review.edit(Edit::SetName { text: "Billing".into() }).unwrap();
-        review.edit(in_row(EntryEdit::SetStage { stage: Stage::Prod })).unwrap();
+        session.adopt(&[found]).unwrap();
+        session.edit(Edit::SetName { text: "Billing".into() }).unwrap();
+        session.edit(in_row(EntryEdit::SetStage { stage: Stage::Prod })).unwrap();
         if let Some(client) = client {
-            anonymize(&mut review, client);
+            anonymize(&mut session, client);
         }
-        both_pages(&review).unwrap_or_else(|error| error.message)
+        both_pages(&session).unwrap_or_else(|error| error.message)
     };
     let mut wrong = Vec::new();
     for name in ["Azure", "Access", "Admin", "Prod", "Agent", "Shell", "AT&T", "E.ON", "Data"] {
@@ -247,8 +251,8 @@ fn a_client_named_like_a_word_of_the_page_changes_only_its_own_places() {
 #[test]
 fn advice_is_not_shown_as_something_that_the_agent_must_ask_about() {
     let text = TYPED.replace("text real skippers", "text real skippers (advice only)");
-    let (_folder, review) = opened(Some(&text));
-    let page = exported(&review, Version::Saved);
+    let (_folder, session) = opened(Some(&text));
+    let page = exported(&session, Version::Saved);
     assert!(page.contains("<dt>Advice, not enforced</dt><dd>text real skippers</dd>"));
     assert!(!page.contains("(advice only)"));
 }

@@ -10,10 +10,10 @@ use serde_json::json;
 use super::*;
 use crate::draft::{Edit, EntryEdit, List};
 
+mod anonymizing;
 mod choices;
 mod disk;
 mod export;
-mod private;
 mod reported;
 mod sample;
 mod sequences;
@@ -32,19 +32,19 @@ fn opened(file: Option<&str>) -> (tempfile::TempDir, Session) {
     (folder, Session::open(project, Scrubber::default()))
 }
 
-fn reopened(review: &Session, settings: &tempfile::TempDir) -> Session {
-    Session::open(review.project.clone(), Scrubber::default())
+fn reopened(session: &Session, settings: &tempfile::TempDir) -> Session {
+    Session::open(session.project.clone(), Scrubber::default())
         .remembering(Settings::in_folder(settings.path()))
 }
 
 fn drafted() -> (tempfile::TempDir, Session) {
-    let (folder, mut review) = opened(None);
-    review.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
-    (folder, review)
+    let (folder, mut session) = opened(None);
+    session.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
+    (folder, session)
 }
 
-fn on_disk(review: &Session) -> String {
-    fs::read_to_string(review.project.context_file()).unwrap()
+fn on_disk(session: &Session) -> String {
+    fs::read_to_string(session.project.context_file()).unwrap()
 }
 
 fn is_empty(folder: &tempfile::TempDir) -> bool {
@@ -71,83 +71,87 @@ fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
         (add(List::Forbidden), Field::Forbidden),
     ];
     for (edit, field) in edits {
-        let (folder, mut review) = drafted();
-        review.edit(edit).unwrap();
+        let (folder, mut session) = drafted();
+        session.edit(edit).unwrap();
 
-        let view = review.view();
+        let view = session.view();
         assert_eq!(
             view.findings.iter().map(|found| found.field).collect::<Vec<_>>(),
             [Some(field)]
         );
         assert!(view.blocker.as_ref().unwrap().contains("JWT"));
-        assert!(review.preview().contains(HIDDEN) && !review.preview().contains(&token[..20]));
-        assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
+        assert!(session.preview().contains(HIDDEN) && !session.preview().contains(&token[..20]));
+        assert_eq!(session.save().unwrap_err().kind, ErrorKind::Secret);
         assert!(is_empty(&folder));
 
-        review.undo();
-        review.save().unwrap();
+        session.undo();
+        session.save().unwrap();
     }
 }
 
 #[test]
 fn a_random_run_is_redacted_unless_marked() {
     let run = random_run(40);
-    let (_folder, mut review) = drafted();
-    review.edit(in_row(EntryEdit::Rename { text: run.clone() })).unwrap();
-    assert_eq!((review.view().blocker, review.view().findings[0].run.as_ref()), (None, Some(&run)));
-    review.save().unwrap();
-    assert!(
-        on_disk(&review).contains(&format!("- **{REDACTED}**")) && !on_disk(&review).contains(&run)
+    let (_folder, mut session) = drafted();
+    session.edit(in_row(EntryEdit::Rename { text: run.clone() })).unwrap();
+    assert_eq!(
+        (session.view().blocker, session.view().findings[0].run.as_ref()),
+        (None, Some(&run))
     );
-    assert!(!review.has_unsaved_changes());
+    session.save().unwrap();
+    assert!(
+        on_disk(&session).contains(&format!("- **{REDACTED}**"))
+            && !on_disk(&session).contains(&run)
+    );
+    assert!(!session.has_unsaved_changes());
 
-    review.edit(Edit::SetOwner { text: run.clone() }).unwrap();
-    review.mark_not_secret(&run);
-    review.save().unwrap();
-    assert!(on_disk(&review).contains(&run));
+    session.edit(Edit::SetOwner { text: run.clone() }).unwrap();
+    session.mark_not_secret(&run);
+    session.save().unwrap();
+    assert!(on_disk(&session).contains(&run));
 }
 
 #[test]
 fn the_preview_is_what_gets_saved_and_names_no_person() {
-    let (_folder, mut review) = drafted();
-    let preview = review.preview();
-    review.save().unwrap();
-    assert_eq!(on_disk(&review), preview);
+    let (_folder, mut session) = drafted();
+    let preview = session.preview();
+    session.save().unwrap();
+    assert_eq!(on_disk(&session), preview);
     assert!(preview.contains("user account") && !preview.contains("ann@"));
 }
 
 #[test]
 fn discarding_leaves_nothing_behind() {
-    let (folder, mut review) = drafted();
-    assert!(review.has_unsaved_changes());
-    review.discard();
-    assert!(!review.has_unsaved_changes() && review.view().rows.is_empty() && is_empty(&folder));
+    let (folder, mut session) = drafted();
+    assert!(session.has_unsaved_changes());
+    session.discard();
+    assert!(!session.has_unsaved_changes() && session.view().rows.is_empty() && is_empty(&folder));
 }
 
 #[test]
 fn a_failed_save_keeps_the_edits() {
-    let (folder, mut review) = drafted();
-    review.edit(Edit::SetOwner { text: "delivery team".into() }).unwrap();
+    let (folder, mut session) = drafted();
+    session.edit(Edit::SetOwner { text: "delivery team".into() }).unwrap();
     let obstacle = folder.path().join(remit_store::FOLDER);
     fs::write(&obstacle, "").unwrap();
-    assert!(review.save().unwrap_err().message.starts_with("Could not write in"));
+    assert!(session.save().unwrap_err().message.starts_with("Could not write in"));
 
     fs::remove_file(obstacle).unwrap();
-    review.save().unwrap();
-    assert!(on_disk(&review).contains("delivery team"));
+    session.save().unwrap();
+    assert!(on_disk(&session).contains("delivery team"));
 }
 
 #[test]
 fn editing_a_saved_file_changes_one_line_and_not_the_date() {
     for ending in ["\n", "\r\n"] {
-        let (_folder, mut review) = opened(Some(&FORMAT_1.replace('\n', ending)));
+        let (_folder, mut session) = opened(Some(&FORMAT_1.replace('\n', ending)));
         for text in ["o", "op", "ops"] {
-            review.edit(Edit::SetOwner { text: text.into() }).unwrap();
+            session.edit(Edit::SetOwner { text: text.into() }).unwrap();
         }
-        assert_eq!(review.history.len(), 1, "typing is one step to undo");
-        review.save().unwrap();
+        assert_eq!(session.history.len(), 1, "typing is one step to undo");
+        session.save().unwrap();
         assert_eq!(
-            on_disk(&review),
+            on_disk(&session),
             FORMAT_1.replace("billing squad", "ops").replace('\n', ending)
         );
     }
@@ -163,12 +167,12 @@ fn a_file_that_cannot_be_used_is_never_replaced() {
         (" ".repeat(remit_store::LARGEST_CONTEXT_FILE + 1), "256 KiB"),
     ];
     for (text, cause) in cases {
-        let (_folder, mut review) = opened(Some(&text));
-        assert!(review.view().locked.unwrap().message.contains(cause));
-        assert!(review.edit(Edit::ConfirmReview).is_err() && review.save().is_err());
-        assert!(review.retype(FORMAT_1).is_err() && review.outside_change().is_err());
-        assert!(review.resolve(Resolution::Overwrite).is_err());
-        assert_eq!(on_disk(&review), text);
+        let (_folder, mut session) = opened(Some(&text));
+        assert!(session.view().locked.unwrap().message.contains(cause));
+        assert!(session.edit(Edit::ConfirmReview).is_err() && session.save().is_err());
+        assert!(session.retype(FORMAT_1).is_err() && session.outside_change().is_err());
+        assert!(session.resolve(Resolution::Overwrite).is_err());
+        assert_eq!(on_disk(&session), text);
     }
 }
 
@@ -178,38 +182,38 @@ fn opening_and_saving_changes_no_byte() {
     for text in
         [TYPED, FORMAT_1, &format!("\u{feff}{TYPED}"), &mixed, TYPED.trim_end(), "", "A note."]
     {
-        let (_folder, mut review) = opened(Some(text));
-        assert!(!review.has_unsaved_changes());
-        review.save().unwrap();
-        assert_eq!(on_disk(&review), text);
+        let (_folder, mut session) = opened(Some(text));
+        assert!(!session.has_unsaved_changes());
+        session.save().unwrap();
+        assert_eq!(on_disk(&session), text);
     }
 }
 
 #[test]
 fn utf_16_is_saved_as_utf_8() {
-    let (_folder, mut review) = opened(Some(""));
+    let (_folder, mut session) = opened(Some(""));
     let bytes: Vec<u8> =
         format!("\u{feff}{TYPED}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    fs::write(review.project.context_file(), bytes).unwrap();
-    review.look_again();
-    review.save().unwrap();
-    assert_eq!(on_disk(&review), TYPED);
+    fs::write(session.project.context_file(), bytes).unwrap();
+    session.look_again();
+    session.save().unwrap();
+    assert_eq!(on_disk(&session), TYPED);
 }
 
 #[test]
 fn a_secret_in_an_opened_file_is_reported_and_stops_the_save_until_it_is_gone() {
     let token = jwt(&json!({"aud": "x"}));
-    let (_folder, mut review) = opened(Some(&format!("{TYPED}\nUse {token} for now.\n")));
-    let view = review.view();
+    let (_folder, mut session) = opened(Some(&format!("{TYPED}\nUse {token} for now.\n")));
+    let view = session.view();
     let warning = &view.saved.unwrap().warnings[0];
     assert!(warning.starts_with("Line 42 holds") && warning.contains("rotated"), "{warning}");
     assert_eq!((view.findings[0].field, view.findings[0].line), (None, 42));
-    assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
-    assert_eq!(review.hand_over().unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(session.save().unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(session.hand_over().unwrap_err().kind, ErrorKind::Secret);
 
-    review.retype(&review.draft_text().unwrap().editable).unwrap();
-    review.save().unwrap();
-    assert_eq!(on_disk(&review), format!("{TYPED}\nUse {HIDDEN} for now.\n"));
+    session.retype(&session.draft_text().unwrap().editable).unwrap();
+    session.save().unwrap();
+    assert_eq!(on_disk(&session), format!("{TYPED}\nUse {HIDDEN} for now.\n"));
 }
 
 #[test]
@@ -217,11 +221,11 @@ fn no_part_of_a_secret_that_a_list_cuts_up_is_shown_or_left_behind() {
     let tail = random_run(12);
     let text =
         TYPED.replace("wipe the database", &format!("use password: \"{},{tail}\"", random_run(6)));
-    let (_folder, mut review) = opened(Some(&text));
-    assert!(!review.scrubber.hide_secrets(&review.view()).to_string().contains(&tail));
+    let (_folder, mut session) = opened(Some(&text));
+    assert!(!session.scrubber.hide_secrets(&session.view()).to_string().contains(&tail));
     let first_half =
         Edit::Row { key: 2, edit: EntryEdit::Remove { list: List::Forbidden, index: 0 } };
-    assert_eq!(review.edit(first_half).unwrap_err().kind, ErrorKind::Secret);
+    assert_eq!(session.edit(first_half).unwrap_err().kind, ErrorKind::Secret);
 }
 
 #[test]
@@ -243,10 +247,10 @@ fn a_finding_leads_to_the_control_that_holds_it_or_else_to_its_line() {
         (entry("**dev**", &format!("Owner <!-- {token} -->")), None),
         (entry("**dev**", &format!("[Owner](https://x.example/{token})")), None),
     ] {
-        let (_folder, review) = opened(Some(&text));
-        let found = review.view().findings.pop().unwrap();
+        let (_folder, session) = opened(Some(&text));
+        let found = session.view().findings.pop().unwrap();
         assert_eq!(found.field, field, "{text}");
-        let editable = review.draft_text().unwrap().editable;
+        let editable = session.draft_text().unwrap().editable;
         assert!(editable.lines().nth(found.line - 1).unwrap().contains(HIDDEN), "{editable}");
     }
 }
@@ -256,21 +260,21 @@ fn what_the_file_already_held_is_redacted_only_after_a_question() {
     let run = random_run(40);
     let text = format!("{FORMAT_1}\nRoll back to {run} if it fails.\n");
     for is_secret in [true, false] {
-        let (_folder, mut review) = opened(Some(&text));
-        review.edit(Edit::SetOwner { text: "ops".into() }).unwrap();
-        assert!(review.view().blocker.is_some());
-        assert!(review.save().unwrap_err().hint.unwrap().contains("already in the file"));
-        assert_eq!(on_disk(&review), text);
+        let (_folder, mut session) = opened(Some(&text));
+        session.edit(Edit::SetOwner { text: "ops".into() }).unwrap();
+        assert!(session.view().blocker.is_some());
+        assert!(session.save().unwrap_err().hint.unwrap().contains("already in the file"));
+        assert_eq!(on_disk(&session), text);
 
         if is_secret {
-            review.allow_redaction(&run);
+            session.allow_redaction(&run);
         } else {
-            review.mark_not_secret(&run);
+            session.mark_not_secret(&run);
         }
-        review.save().unwrap();
+        session.save().unwrap();
         let expected = text.replace("billing squad", "ops");
         assert_eq!(
-            on_disk(&review),
+            on_disk(&session),
             expected.replace(&run, if is_secret { REDACTED } else { &run })
         );
     }

@@ -27,40 +27,40 @@ fn are_confirmed(rows: &[RowView]) -> Vec<bool> {
 }
 
 #[track_caller]
-fn check(review: &Session, expected: [bool; 2], case: &str) {
-    let (view, shown) = (review.view(), review.presentation(Version::Saved).unwrap());
+fn check(session: &Session, expected: [bool; 2], case: &str) {
+    let (view, shown) = (session.view(), session.presentation(Version::Saved).unwrap());
     for rows in [view.rows, view.saved.unwrap().rows] {
         assert_eq!(are_confirmed(&rows), expected, "{case}");
     }
     assert_eq!([0, 1].map(|at| !shown.rows[at]["access_certainty"].is_null()), expected, "{case}");
-    let page = review.export(Version::Saved, Default::default()).unwrap();
+    let page = session.export(Version::Saved, Default::default()).unwrap();
     assert_eq!(page.as_str().contains("not verified"), expected.contains(&false), "{case}");
 }
 
 #[test]
 fn a_role_changed_in_another_program_is_not_confirmed_and_saving_does_not_make_it_so() {
     for (old, new, is_reported) in EDITS {
-        let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
-        let mut review = reopened(&review, &settings);
-        review.save().unwrap();
+        let ((_folder, session), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+        let mut session = reopened(&session, &settings);
+        session.save().unwrap();
         let edited = FORMAT_1.replace(old, new);
-        fs::write(review.project.context_file(), &edited).unwrap();
-        review.look_again();
-        check(&review, [is_reported, true], old);
+        fs::write(session.project.context_file(), &edited).unwrap();
+        session.look_again();
+        check(&session, [is_reported, true], old);
 
-        reopened(&review, &settings).save().unwrap();
-        assert_eq!(on_disk(&review), edited);
-        check(&reopened(&review, &settings), [is_reported, true], old);
+        reopened(&session, &settings).save().unwrap();
+        assert_eq!(on_disk(&session), edited);
+        check(&reopened(&session, &settings), [is_reported, true], old);
     }
 }
 
 #[test]
 fn a_role_changed_as_text_loses_its_certainty_in_the_file_too() {
     for (old, new, is_reported) in EDITS {
-        let (_folder, mut review) = opened(Some(FORMAT_1));
-        review.retype(&FORMAT_1.replace(old, new)).unwrap();
-        review.save().unwrap();
-        check(&opened(Some(&on_disk(&review))).1, [is_reported, true], old);
+        let (_folder, mut session) = opened(Some(FORMAT_1));
+        session.retype(&FORMAT_1.replace(old, new)).unwrap();
+        session.save().unwrap();
+        check(&opened(Some(&on_disk(&session))).1, [is_reported, true], old);
     }
 }
 
@@ -75,48 +75,48 @@ fn an_entry_moved_to_another_place_loses_its_certainty_in_the_file() {
         (set_id("github.com/Tailspin/Billing"), true),
         (EntryEdit::Rename { text: "Billing".into() }, true),
     ] {
-        let (_folder, mut review) = opened(Some(FORMAT_1));
+        let (_folder, mut session) = opened(Some(FORMAT_1));
         let case = format!("{edit:?}");
-        review.edit(Edit::Row { key: 2, edit }).unwrap();
-        review.save().unwrap();
-        check(&opened(Some(&on_disk(&review))).1, [true, is_reported], &case);
+        session.edit(Edit::Row { key: 2, edit }).unwrap();
+        session.save().unwrap();
+        check(&opened(Some(&on_disk(&session))).1, [true, is_reported], &case);
     }
-    let (_folder, mut review) = opened(Some(FORMAT_1));
-    review.retype(&FORMAT_1.replace("(`github.com/tailspin/", "(`github.com/other/")).unwrap();
-    review.save().unwrap();
-    check(&opened(Some(&on_disk(&review))).1, [true, false], "another id beside the old URL");
+    let (_folder, mut session) = opened(Some(FORMAT_1));
+    session.retype(&FORMAT_1.replace("(`github.com/tailspin/", "(`github.com/other/")).unwrap();
+    session.save().unwrap();
+    check(&opened(Some(&on_disk(&session))).1, [true, false], "another id beside the old URL");
 }
 
 #[test]
 fn what_discovery_reported_stays_confirmed_through_anonymizing_and_a_restart() {
-    let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
-    let mut review = reopened(&review, &settings);
-    review.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
-    world::decide_all(&mut review, Some(true));
+    let ((_folder, session), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+    let mut session = reopened(&session, &settings);
+    session.adopt(&[Environment::example("fab-dev", Access::Write)]).unwrap();
+    world::decide_all(&mut session, Some(true));
     let name = || "Contributor".to_owned();
-    review.edit_clients(ClientEdit::Add { name: name() }).unwrap();
-    review
+    session.edit_clients(ClientEdit::Add { name: name() }).unwrap();
+    session
         .edit_clients(ClientEdit::Choose { name: name(), choice: ClientChoice::Anonymize })
         .unwrap();
-    review.save().unwrap();
-    assert_eq!(are_confirmed(&reopened(&review, &settings).view().rows), [true; 3]);
+    session.save().unwrap();
+    assert_eq!(are_confirmed(&reopened(&session, &settings).view().rows), [true; 3]);
 }
 
 #[test]
 fn discovering_again_confirms_a_change_that_came_from_elsewhere() {
-    let ((_folder, review), settings) = (opened(None), tempfile::tempdir().unwrap());
-    let mut review = reopened(&review, &settings);
-    review.adopt(&[Environment::example("fab-dev", Access::Read)]).unwrap();
-    review.save().unwrap();
-    let theirs = on_disk(&review).replace("read (confirmed)", "write (confirmed)");
-    fs::write(review.project.context_file(), theirs).unwrap();
-    let certainty = |review: &Session| review.view().saved.unwrap().rows[0].reach.certainty;
+    let ((_folder, session), settings) = (opened(None), tempfile::tempdir().unwrap());
+    let mut session = reopened(&session, &settings);
+    session.adopt(&[Environment::example("fab-dev", Access::Read)]).unwrap();
+    session.save().unwrap();
+    let theirs = on_disk(&session).replace("read (confirmed)", "write (confirmed)");
+    fs::write(session.project.context_file(), theirs).unwrap();
+    let certainty = |session: &Session| session.view().saved.unwrap().rows[0].reach.certainty;
 
-    let mut review = reopened(&review, &settings);
-    assert_eq!(certainty(&review), None);
+    let mut session = reopened(&session, &settings);
+    assert_eq!(certainty(&session), None);
     let findings = vec![Environment::example("fab-dev", Access::Write)];
-    review.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
-    assert_eq!(certainty(&review), Some(Certainty::Confirmed));
-    review.save().unwrap();
-    assert_eq!(certainty(&reopened(&review, &settings)), Some(Certainty::Confirmed));
+    session.compare(DiscoveryResult { findings, ..DiscoveryResult::default() });
+    assert_eq!(certainty(&session), Some(Certainty::Confirmed));
+    session.save().unwrap();
+    assert_eq!(certainty(&reopened(&session, &settings)), Some(Certainty::Confirmed));
 }

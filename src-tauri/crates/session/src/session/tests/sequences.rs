@@ -71,7 +71,7 @@ struct Wishes {
 }
 
 struct Run {
-    review: Session,
+    session: Session,
     world: World,
     wishes: Wishes,
     earlier: Vec<Wishes>,
@@ -93,10 +93,10 @@ fn writes_of(entry: &Entry) -> BTreeSet<String> {
 
 impl Run {
     fn take(&mut self, step: &Step) {
-        let (steps_to_undo, before) = (self.review.history.len(), self.wishes.clone());
-        let Self { review, world, wishes, .. } = self;
-        let row = |review: &Session, at: &Index| {
-            let rows = &review.draft.rows;
+        let (steps_to_undo, before) = (self.session.history.len(), self.wishes.clone());
+        let Self { session, world, wishes, .. } = self;
+        let row = |session: &Session, at: &Index| {
+            let rows = &session.draft.entries;
             (!rows.is_empty())
                 .then(|| at.get(rows))
                 .map(|row| (row.key, environment_of(&row.entry)))
@@ -107,22 +107,22 @@ impl Run {
             &Step::Pick(cli, client, ticks) => {
                 let names = World::names(cli, CLIENTS[client]);
                 let bit = |name: &str| names.iter().position(|it| it == name).unwrap();
-                world.check(review, cli, CLIENTS[client], |name| ticks >> bit(name) & 1 == 1);
+                world.check(session, cli, CLIENTS[client], |name| ticks >> bit(name) & 1 == 1);
             }
-            &Step::PickNone(cli) => world.restart(review, cli),
-            &Step::LeaveOutCli(cli) => world.leave_out(review, cli),
+            &Step::PickNone(cli) => world.restart(session, cli),
+            &Step::LeaveOutCli(cli) => world.leave_out(session, cli),
             &Step::CheckAgain(cli) => {
-                world.check_all(review, cli, world.picked(cli).unwrap_or(CLIENTS[0]));
+                world.check_all(session, cli, world.picked(cli).unwrap_or(CLIENTS[0]));
             }
             &Step::LoseEnvironment(cli, client, at) => {
                 world.gone.push(World::names(cli, CLIENTS[client])[at].clone());
-                world.check_all(review, cli, CLIENTS[client]);
+                world.check_all(session, cli, CLIENTS[client]);
             }
             &Step::ChangeAccess(is_wider) => {
                 world.access = if is_wider { Access::Admin } else { Access::Read };
             }
             Step::Allow(at) | Step::Rename(at) | Step::SetStage(at, _) => {
-                let Some((key, name)) = row(review, at) else { return };
+                let Some((key, name)) = row(session, at) else { return };
                 let words = "read secrets".to_owned();
                 let edit = match step {
                     Step::Allow(_) => {
@@ -131,70 +131,70 @@ impl Run {
                     &Step::SetStage(_, stage) => EntryEdit::SetStage { stage },
                     _ => EntryEdit::Rename { text: format!("our {name}") },
                 };
-                review.edit(Edit::Row { key, edit }).unwrap();
-                review.end_typing();
+                session.edit(Edit::Row { key, edit }).unwrap();
+                session.end_typing();
                 if let (Step::SetStage(..), Some(row)) =
-                    (step, review.draft.rows.iter().find(|it| it.key == key))
+                    (step, session.draft.entries.iter().find(|it| it.key == key))
                 {
                     wishes.most_writes.insert(name, writes_of(&row.entry));
                 }
             }
             Step::Remove(at) => {
-                let Some((key, name)) = row(review, at) else { return };
-                review.edit(Edit::RemoveEnvironment { key }).unwrap();
+                let Some((key, name)) = row(session, at) else { return };
+                session.edit(Edit::RemoveEnvironment { key }).unwrap();
                 wishes.removed.insert(name);
             }
             Step::RemoveAsText(at) => {
-                let Some((_, name)) = row(review, at) else { return };
-                rewrite(review, |text| {
+                let Some((_, name)) = row(session, at) else { return };
+                rewrite(session, |text| {
                     let blocks =
                         text.split("\n\n").filter(|it| !it.contains(&format!("`id-{name}`")));
                     blocks.collect::<Vec<_>>().join("\n\n")
                 });
                 wishes.removed.insert(name);
             }
-            Step::PutBack(at) if !review.draft.removed.is_empty() => {
-                let row = at.get(&review.draft.removed).clone();
-                review.edit(Edit::PutBack { key: row.key }).unwrap();
+            Step::PutBack(at) if !session.draft.removed.is_empty() => {
+                let row = at.get(&session.draft.removed).clone();
+                session.edit(Edit::PutBack { key: row.key }).unwrap();
                 wishes.removed.remove(&environment_of(&row.entry));
             }
             Step::PutBack(_) => {}
             Step::Note => {
-                rewrite(review, |text| format!("{text}\n## Notes\n\n{note}\n"));
+                rewrite(session, |text| format!("{text}\n## Notes\n\n{note}\n"));
                 wishes.notes.push((note, None));
             }
             Step::NoteUnder(at) => {
-                let Some((_, name)) = row(review, at) else { return };
-                rewrite(review, |text| with_note_under(&text, &name, &note));
+                let Some((_, name)) = row(session, at) else { return };
+                rewrite(session, |text| with_note_under(&text, &name, &note));
                 wishes.notes.push((note, Some(name)));
             }
             Step::Decide(at, accept) => self.decide(|count| vec![at.index(count)], *accept),
             &Step::DecideAll(accept) => self.decide(|count| (0..count).collect(), Some(accept)),
             Step::Undo => {
-                review.undo();
+                session.undo();
                 self.wishes = self.earlier.pop().unwrap_or(before);
                 return;
             }
             Step::Save => return self.save(),
             Step::Reopen => {
-                self.review = Session::open(review.project.clone(), Scrubber::default());
+                self.session = Session::open(session.project.clone(), Scrubber::default());
                 self.world.close();
                 (self.wishes, self.earlier) = (self.saved.1.clone(), Vec::new());
                 return;
             }
         }
-        if self.review.history.len() > steps_to_undo {
+        if self.session.history.len() > steps_to_undo {
             self.earlier.push(before);
         }
     }
 
     fn decide(&mut self, which: impl Fn(usize) -> Vec<usize>, accept: Option<bool>) {
-        let changes = self.review.draft.refresh.clone().unwrap_or_default().changes;
+        let changes = self.session.draft.refresh.clone().unwrap_or_default().changes;
         if changes.is_empty() {
             return;
         }
         let changes = which(changes.len()).into_iter().map(|at| changes[at].key).collect();
-        self.review.edit(Edit::Decide { changes, accept }).unwrap();
+        self.session.edit(Edit::Decide { changes, accept }).unwrap();
     }
 
     fn has_a_found_row(&self) -> bool {
@@ -202,8 +202,8 @@ impl Run {
     }
 
     fn save(&mut self) {
-        let is_first = self.review.opened().is_none();
-        if let Err(error) = self.review.save() {
+        let is_first = self.session.opened().is_none();
+        if let Err(error) = self.session.save() {
             let is_expected = |it| error.message.starts_with(it);
             assert!(
                 ["Accept or decline", "There are no environments"].into_iter().any(is_expected),
@@ -212,7 +212,7 @@ impl Run {
             assert!(!error.message.starts_with("There") || !self.has_a_found_row());
             return;
         }
-        let text = on_disk(&self.review);
+        let text = on_disk(&self.session);
         let entries = remit_context_file::parse(&text).unwrap().engagement.entries;
         let held: BTreeSet<String> = entries.iter().map(environment_of).collect();
         assert_eq!(held.len(), entries.len(), "{text}");
@@ -249,9 +249,9 @@ proptest! {
     fn a_save_holds_no_unpicked_or_removed_environment_and_loses_no_note(
         steps in prop::collection::vec(step(), 10..40),
     ) {
-        let (_folder, review) = opened(None);
+        let (_folder, session) = opened(None);
         let mut run = Run {
-            review,
+            session,
             world: World::new(),
             wishes: Wishes::default(),
             earlier: Vec::new(),

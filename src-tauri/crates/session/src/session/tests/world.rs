@@ -41,9 +41,9 @@ impl World {
     }
 
     /// "Check again" or "Change logins", up to where the user must choose.
-    pub(super) fn restart(&mut self, review: &mut Session, cli: usize) {
+    pub(super) fn restart(&mut self, session: &mut Session, cli: usize) {
         self.checks[cli] = Some((None, Vec::new()));
-        review.compare(self.outcome());
+        session.compare(self.outcome());
     }
 
     /// Remit was closed.
@@ -52,27 +52,27 @@ impl World {
     }
 
     /// "Start over", without this CLI.
-    pub(super) fn leave_out(&mut self, review: &mut Session, cli: usize) {
+    pub(super) fn leave_out(&mut self, session: &mut Session, cli: usize) {
         self.checks[cli] = None;
-        review.compare(self.outcome());
+        session.compare(self.outcome());
     }
 
     /// Picks the client's login, and reads the roles of what `is_ticked`.
     pub(super) fn check(
         &mut self,
-        review: &mut Session,
+        session: &mut Session,
         cli: usize,
         client: &'static str,
         is_ticked: impl Fn(&str) -> bool,
     ) {
-        self.restart(review, cli);
+        self.restart(session, cli);
         let read = self.listed(cli, client).into_iter().filter(|name| is_ticked(name)).collect();
         self.checks[cli] = Some((Some(client), read));
-        review.compare(self.outcome());
+        session.compare(self.outcome());
     }
 
-    pub(super) fn check_all(&mut self, review: &mut Session, cli: usize, client: &'static str) {
-        self.check(review, cli, client, |_| true);
+    pub(super) fn check_all(&mut self, session: &mut Session, cli: usize, client: &'static str) {
+        self.check(session, cli, client, |_| true);
     }
 
     fn outcome(&self) -> DiscoveryResult {
@@ -112,26 +112,26 @@ impl World {
     }
 }
 
-pub(super) fn names(review: &Session) -> Vec<String> {
-    review.draft.rows.iter().map(|row| row.entry.name.clone()).collect()
+pub(super) fn names(session: &Session) -> Vec<String> {
+    session.draft.entries.iter().map(|row| row.entry.name.clone()).collect()
 }
 
-pub(super) fn key_of(review: &Session, name: &str) -> u32 {
-    review.draft.rows.iter().find(|row| row.entry.name == name).expect(name).key
+pub(super) fn key_of(session: &Session, name: &str) -> u32 {
+    session.draft.entries.iter().find(|row| row.entry.name == name).expect(name).key
 }
 
-pub(super) fn cards(review: &Session) -> Vec<ChangeView> {
-    review.refresh_view().map(|refresh| refresh.changes).unwrap_or_default()
+pub(super) fn cards(session: &Session) -> Vec<ChangeView> {
+    session.refresh_view().map(|refresh| refresh.changes).unwrap_or_default()
 }
 
-pub(super) fn decide_all(review: &mut Session, accept: Option<bool>) {
-    let changes = cards(review).iter().map(|card| card.key).collect();
-    review.edit(Edit::Decide { changes, accept }).unwrap();
+pub(super) fn decide_all(session: &mut Session, accept: Option<bool>) {
+    let changes = cards(session).iter().map(|card| card.key).collect();
+    session.edit(Edit::Decide { changes, accept }).unwrap();
 }
 
 /// "Edit as text".
-pub(super) fn rewrite(review: &mut Session, change: impl FnOnce(String) -> String) {
-    review.retype(&change(review.draft_text().unwrap().editable)).unwrap();
+pub(super) fn rewrite(session: &mut Session, change: impl FnOnce(String) -> String) {
+    session.retype(&change(session.draft_text().unwrap().editable)).unwrap();
 }
 
 pub(super) fn with_note_under(text: &str, name: &str, note: &str) -> String {

@@ -118,9 +118,9 @@ fn summary_rows_in_remits_words_follow_and_the_users_stay() {
 #[test]
 fn facts_are_added_to_a_typed_entry() {
     let linked = revise(TYPED, |mut draft| {
-        let live = &mut draft.rows[2].entry;
+        let live = &mut draft.entries[2].entry;
         (live.id, live.login) = (Some("42".into()), Some(Named::new("tenant", "t")));
-        draft.rows[1].entry.id = Some("qa".into());
+        draft.entries[1].entry.id = Some("qa".into());
         draft
     });
     let expected = TYPED

@@ -89,7 +89,7 @@ fn a_remark_outlives_its_value() {
         "### A (a)\n- Role: x\n- URL: https://a.example (VPN; ask Bob)\n- Auth: user, MFA by phone",
     );
     let revised = revise(&text, |mut draft| {
-        (draft.rows[0].entry.url, draft.rows[0].entry.auth) = (None, None);
+        (draft.entries[0].entry.url, draft.entries[0].entry.auth) = (None, None);
         draft
     });
     let kept =

@@ -28,7 +28,7 @@ fn remove(key: u32, list: List, index: usize) -> Edit {
 fn revise(text: &str, change: impl FnOnce(Draft) -> Draft) -> Result<String> {
     let document = Document::read(text.to_owned())?;
     let draft = change(Draft::from_saved(document.engagement().clone()));
-    let origins: Vec<_> = draft.rows.iter().map(|row| row.origin).collect();
+    let origins: Vec<_> = draft.entries.iter().map(|row| row.origin).collect();
     Ok(document.revised(&draft.engagement(), &origins)?.text().to_owned())
 }
 

@@ -53,7 +53,7 @@ fn whatever_follows_the_label_it_reads_back() {
                 let entry = Entry { id: id.map(Into::into), ..named };
                 let entries = vec![entry.clone(), entry];
                 let engagement = Engagement { entries, ..Engagement::default() };
-                let text = write(&engagement).text;
+                let text = write(&engagement);
                 assert!(parse(&text).unwrap().engagement == engagement, "{text}");
             }
         }

@@ -16,7 +16,7 @@ fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
     let words = prop_oneof![hostile_text(), "delete|read data|deploy code|any write"];
     let stage =
         prop::sample::select(vec![Stage::Dev, Stage::Test, Stage::Prod, Stage::Unclassified]);
-    let of_row = prop_oneof![
+    let of_entry = prop_oneof![
         hostile_text().prop_map(|text| EntryEdit::Rename { text }),
         prop_oneof![hostile_text(), Just(String::new())]
             .prop_map(|text| EntryEdit::SetRole { text }),
@@ -30,7 +30,7 @@ fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
         (list(), 0..3_usize).prop_map(|(list, index)| EntryEdit::Remove { list, index }),
     ];
     prop_oneof![
-        6 => (1..=rows, of_row).prop_map(|(key, edit)| Edit::Row { key, edit }),
+        6 => (1..=rows, of_entry).prop_map(|(key, edit)| Edit::Row { key, edit }),
         1 => (1..=rows).prop_map(|key| Edit::RemoveEnvironment { key }),
         1 => hostile_text().prop_map(|name| Edit::AddEnvironment { name, id: String::new(), cli: None }),
         1 => hostile_text().prop_map(|text| Edit::SetName { text }),
@@ -105,9 +105,9 @@ proptest! {
         let flat = FORMAT_1.replace("logs, traces", "logs");
         let engagement = Document::read(flat).unwrap().engagement().clone();
         let draft = after_all(Draft::from_saved(engagement.clone()), edits);
-        let actions = || draft.rows.iter().flat_map(|row| row.entry.pre_authorized.iter().chain(&row.entry.forbidden));
+        let actions = || draft.entries.iter().flat_map(|row| row.entry.pre_authorized.iter().chain(&row.entry.forbidden));
         prop_assume!(actions().all(|it| !is_list_keyword(it) && it.label.chars().all(|c| c.is_alphanumeric() || c == ' ') && !it.label.contains("except")));
-        prop_assert_eq!(revise(&write(&engagement).text, |_| draft.clone()).unwrap(), write(&draft.engagement()).text);
+        prop_assert_eq!(revise(&write(&engagement), |_| draft.clone()).unwrap(), write(&draft.engagement()));
     }
 }
 
@@ -122,7 +122,7 @@ proptest! {
         let entry = Entry { role: Some(name.clone()), pre_authorized: vec![action, Platform::OTHER.action_from_words("delete", false)], ..Entry::named(&name) };
         let entries = vec![Entry::named("first one"), Entry { id: Some(id), ..entry.clone() }, Entry { name: format!("{name}{name}"), ..entry.clone() }, entry];
         let engagement = Engagement { name: Some(name.clone()), owner: Some(name), last_reviewed: None, entries };
-        let text = write(&engagement).text;
+        let text = write(&engagement);
 
         // Words such as "except" or "forbidden" may narrow an entry, wherever they stand.
         let mut read = parse(&text).unwrap().engagement;

@@ -9,30 +9,30 @@ use std::collections::HashSet;
 use remit_model::{Engagement, Entry};
 
 use super::Draft;
-use super::choice::Choice;
+use super::choice::DraftChoice;
 
 impl Draft {
-    /// What `shown` calls each row that depends on a login, with the row's key.
+    /// What `shown` calls each entry that depends on a login, with the entry's key.
     pub(super) fn names_of_findings(&self, shown: &Engagement) -> Vec<(u32, String)> {
         let mut names = Vec::new();
-        for (row, entry) in self.rows.iter().zip(&shown.entries) {
-            if self.inputs.findings.with_key(row.key).is_some() {
-                names.extend(names_of(entry).map(|name| (row.key, name.clone())));
+        for (draft_entry, entry) in self.entries.iter().zip(&shown.entries) {
+            if self.inputs.findings.with_key(draft_entry.key).is_some() {
+                names.extend(names_of(entry).map(|name| (draft_entry.key, name.clone())));
             }
         }
         names
     }
 
     /// The first such name that `text` still holds, and its byte offset.
-    pub(crate) fn trace_in(&self, text: &str) -> Option<(&str, usize)> {
+    pub(crate) fn leftover_name_in(&self, text: &str) -> Option<(&str, usize)> {
         let (mut gone, mut fine) = (Vec::new(), HashSet::new());
         for choice in self.inputs.choices.iter() {
             match choice {
-                Choice::Text { names, .. } => {
+                DraftChoice::Text { names, .. } => {
                     let findings = &self.inputs.findings;
                     gone.extend(names.iter().filter(|(key, _)| findings.with_key(*key).is_none()));
                 }
-                Choice::KeepName(name) => drop(fine.insert(name)),
+                DraftChoice::KeepName(name) => drop(fine.insert(name)),
                 _ => {}
             }
         }

@@ -1,14 +1,12 @@
 //! Everything the user can do to one environment.
 
-mod choices;
-
 use remit_model::{Access, Action, ActionId, Entry, Error, Reach, Result, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::edit::{no_longer_there, optional, required, set_address};
-use super::lists::drafted_lists;
-use super::{Area, Row, claims_more};
+use super::proposal::drafted_lists;
+use super::{Area, DraftEntry, claims_more, list_edit};
 
 #[derive(Clone, Deserialize, TS)]
 #[cfg_attr(test, derive(Debug))]
@@ -92,20 +90,20 @@ impl List {
     }
 }
 
-impl Row {
+impl DraftEntry {
     /// As [`Self::apply`], but a choice that is taken back leaves both lists as they were in
     /// `original`. Only that tells an action that was forbidden from one that was not listed.
     pub fn apply_since(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
         let flipped = match &edit {
             EntryEdit::SetArea { area, allow } => {
                 let mut actions = area.actions(&self.entry);
-                actions.retain(|it| choices::is_allowed(&self.entry, it) != *allow);
+                actions.retain(|it| list_edit::is_allowed(&self.entry, it) != *allow);
                 actions
             }
             _ => Vec::new(),
         };
         self.apply(edit)?;
-        flipped.iter().for_each(|action| choices::restore(&mut self.entry, original, action));
+        flipped.iter().for_each(|action| list_edit::restore(&mut self.entry, original, action));
         Ok(())
     }
 
@@ -147,14 +145,14 @@ impl Row {
                 let words = required(&words, "Say what the action is.")?;
                 let platform = self.platform();
                 let means = means.map(|id| platform.by_id(id).ok_or_else(no_longer_there));
-                let settled = choices::settled(platform, &words, means.transpose()?);
+                let settled = list_edit::settled(platform, &words, means.transpose()?);
                 ensure_is_action(&settled)?;
                 self.entry.forbidden.retain(|it| it.is_outside_list || it.label != words);
                 self.add(List::Forbidden, settled)?;
             }
             EntryEdit::SetArea { area, allow } => {
                 for action in area.actions(&self.entry) {
-                    if choices::is_allowed(&self.entry, &action) != allow {
+                    if list_edit::is_allowed(&self.entry, &action) != allow {
                         self.add(
                             if allow { List::PreAuthorized } else { List::Forbidden },
                             action,
@@ -177,12 +175,12 @@ impl Row {
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
     fn set_stage(&mut self, stage: Stage) {
-        let drafted = |row: &Self| {
+        let drafted = |draft_entry: &Self| {
             drafted_lists(
-                row.platform(),
-                &row.verdict(),
-                row.entry.reach.access,
-                row.evidence.as_ref(),
+                draft_entry.platform(),
+                &draft_entry.classification(),
+                draft_entry.entry.reach.access,
+                draft_entry.evidence.as_ref(),
             )
         };
         let (outside, listed): (Vec<Action>, Vec<Action>) =
@@ -201,15 +199,15 @@ impl Row {
         let actions = list.of(&mut self.entry);
         match actions.get(index) {
             None => Err(no_longer_there()),
-            Some(rule) if rule.is_outside_list => Err(choices::stands_elsewhere(rule)),
+            Some(rule) if rule.is_outside_list => Err(list_edit::stands_elsewhere(rule)),
             Some(_) => Ok(actions.remove(index)),
         }
     }
 
     fn add(&mut self, list: List, action: Action) -> Result<()> {
         match list {
-            List::PreAuthorized => choices::allow(&mut self.entry, action),
-            List::Forbidden => choices::forbid(&mut self.entry, action),
+            List::PreAuthorized => list_edit::allow(&mut self.entry, action),
+            List::Forbidden => list_edit::forbid(&mut self.entry, action),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use remit_context_file::{Document, Field, Place};
+use remit_context_file::{Document, Field, FieldLocation};
 use remit_model::Engagement;
 use remit_scrub::{Finding, Handling, ROTATE_ADVICE};
 use serde::Serialize;
@@ -63,7 +63,7 @@ impl Session {
     pub(super) fn without_split_secrets(&self, document: &Document) -> Option<Engagement> {
         let text = document.text();
         let is_split = |found: &Finding| {
-            let field = document.place_at(found.start).map(|place| place.field);
+            let field = document.field_at(found.start).map(|place| place.field);
             found.action == Handling::Refuse
                 && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
                 && text[found.start..found.end].contains([',', ';'])
@@ -85,7 +85,7 @@ impl Session {
     fn finding_view(&self, document: &Document, found: &Finding, line: usize) -> FindingView {
         let value = &document.text()[found.start..found.end];
         let place = control_holding(document, found);
-        let row = place.and_then(|place| self.draft().rows.get(place.entry?));
+        let row = place.and_then(|place| self.draft.entries.get(place.entry?));
         let field = place.map(|place| place.field);
         let part = match field {
             Some(Field::PreAuthorized) => "“Pre-authorized”".to_owned(),
@@ -94,7 +94,7 @@ impl Session {
             Some(field) => format!("“{}”", field.label()),
             None => format!("Line {line}"),
         };
-        let of_row =
+        let of_entry =
             row.filter(|_| field != Some(Field::Name)).map(|row| format!(" in {}", row.entry.name));
         // It may be a commit's hash that someone relies on.
         let needs_leave = !self.may_redact.contains(value)
@@ -108,7 +108,7 @@ impl Session {
             action,
             message: format!(
                 "{part}{} holds {}.",
-                of_row.unwrap_or_default(),
+                of_entry.unwrap_or_default(),
                 found.kind.description()
             ),
             advice,
@@ -123,8 +123,8 @@ impl Session {
 
 /// The field whose control in the window shows this. A comment or a link on a field's line is in
 /// none, and neither is a field that only the text has.
-fn control_holding(document: &Document, found: &Finding) -> Option<Place> {
-    let place = document.place_at(found.start)?;
+fn control_holding(document: &Document, found: &Finding) -> Option<FieldLocation> {
+    let place = document.field_at(found.start)?;
     let engagement = document.engagement();
     let entry = place.entry.and_then(|index| engagement.entries.get(index));
     let shown_in = |field: Field| match field {
@@ -144,5 +144,5 @@ fn control_holding(document: &Document, found: &Finding) -> Option<Place> {
     let beside = (place.field == Field::Name).then_some(Field::Url);
     let holds_it = |field: &Field| shown_in(*field).is_some_and(|it| bare(&it).contains(&value));
     let field = [place.field].into_iter().chain(beside).find(holds_it)?;
-    Some(Place { field, ..place })
+    Some(FieldLocation { field, ..place })
 }

@@ -5,7 +5,7 @@ use remit_scan::Scan;
 use remit_scrub::Scrubbed;
 
 use super::Session;
-use super::private::Audience;
+use super::page_filter::PageFilter;
 
 /// Its text is a repository's, which Remit cannot edit. So a secret is not refused, only hidden.
 pub struct SharedReport {
@@ -18,10 +18,10 @@ pub struct SharedReport {
 
 impl Session {
     /// With this folder's client names and "not a secret" marks applied.
-    pub fn capability_report(&self, scan: &Scan) -> Result<SharedReport> {
-        let mut audience = Audience::of(self);
-        audience.ensure_stand_ins_known()?;
-        let scrubber = audience.scrubber.clone();
+    pub fn scan_report(&self, scan: &Scan) -> Result<SharedReport> {
+        let mut filter = PageFilter::of(self);
+        filter.ensure_stand_ins_known()?;
+        let scrubber = filter.scrubber.clone();
         let (mut text, mut secrets) = (String::new(), 0);
         // By line, so that a key with no end takes one row with it and not the rest.
         for line in scan.markdown().lines() {
@@ -33,8 +33,8 @@ impl Session {
         // What shows only across lines.
         secrets += scrubber.findings(&text).len();
         let masked = scrubber.mask(&text);
-        let text = audience.markdown(&masked);
-        audience.ensure_decided()?;
+        let text = filter.markdown(&masked);
+        filter.ensure_decided()?;
         let is_anonymized = text != masked;
         Ok(SharedReport { text: scrubber.scrub(&scrubber.mask(&text))?, secrets, is_anonymized })
     }

@@ -9,9 +9,9 @@ use remit_scrub::{Handling, REDACTED, Scrubbed, Scrubber};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Session;
 use crate::anonymizing;
-use crate::anonymizing::{DoubtKind, Page};
-use crate::session::Session;
+use crate::anonymizing::{DoubtKind, PageAnonymizer};
 use crate::settings::FolderSettings;
 
 /// The JSON fields that hold one of a few fixed words, which the window goes by.
@@ -22,30 +22,30 @@ const LAYOUT_ATTRIBUTES: [&str; 3] = [" class=", " content=", " scope="];
 const SETTLE_FIRST: &str = "Settle that on the Review screen before you show it to others.";
 
 /// For one page. Pass all of it through, then call [`ensure_decided`](Self::ensure_decided).
-pub(in crate::session) struct Audience<'a> {
-    review: &'a Session,
+pub(super) struct PageFilter<'a> {
+    session: &'a Session,
     /// As they are on disk now, whichever window changed them last.
     pub settings: FolderSettings,
     /// For secrets only.
     pub scrubber: Scrubber,
-    page: Page,
+    page: PageAnonymizer,
     /// What Save would redact, longest first.
     redacted_runs: Vec<String>,
 }
 
-impl<'a> Audience<'a> {
-    pub(crate) fn of(review: &'a Session) -> Self {
-        let (settings, _) = review.private.current(&review.project);
-        let mut scrubber = review.scrubber.clone();
+impl<'a> PageFilter<'a> {
+    pub(crate) fn of(session: &'a Session) -> Self {
+        let (settings, _) = session.local.current(&session.project);
+        let mut scrubber = session.scrubber.clone();
         settings.configure(&mut scrubber);
         scrubber.ask_about(Vec::new());
-        let page = Page::new(&settings.clients);
-        Self { review, settings, scrubber, page, redacted_runs: Vec::new() }
+        let page = PageAnonymizer::new(&settings.clients);
+        Self { session, settings, scrubber, page, redacted_runs: Vec::new() }
     }
 
     /// For a page that holds more than the saved file does.
     pub(crate) fn ensure_stand_ins_known(&self) -> Result<()> {
-        let Some(stand_in) = self.review.unknown_stand_ins(&self.settings).into_iter().next()
+        let Some(stand_in) = self.session.unknown_stand_ins(&self.settings).into_iter().next()
         else {
             return Ok(());
         };
@@ -57,7 +57,7 @@ impl<'a> Audience<'a> {
     /// that is neither kept nor anonymized, is refused.
     pub(crate) fn made_from(&mut self, source: &impl Debug, engagement: &Engagement) -> Result<()> {
         // Checked as Markdown, where a label still stands beside its value.
-        let markdown = remit_context_file::write(engagement).text;
+        let markdown = remit_context_file::write(engagement);
         let findings = self.scrubber.findings(&markdown);
         if let Some(found) = findings.iter().find(|found| found.action == Handling::Refuse) {
             let message = format!("The review holds {}.", found.kind.description());
@@ -156,7 +156,7 @@ impl<'a> Audience<'a> {
     /// Refuses a page that still holds an undecided word. Each is then listed with its client, since
     /// the file may not have it.
     pub(crate) fn ensure_decided(self) -> Result<()> {
-        let mut listed = remit_model::lock(&self.review.private.page_doubts);
+        let mut listed = remit_model::lock(&self.session.local.page_doubts);
         let mut known: HashSet<(String, String)> =
             listed.iter().map(|(client, doubt)| (client.clone(), doubt.id())).collect();
         for (client, doubt) in &self.page.doubts {
@@ -164,8 +164,8 @@ impl<'a> Audience<'a> {
                 listed.push((client.clone(), doubt.clone()));
             }
         }
-        let standing = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
-        let Some((client, doubt)) = standing else { return Ok(()) };
+        let status = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
+        let Some((client, doubt)) = status else { return Ok(()) };
         let message = format!("“{}” may name the client {client}.", doubt.text);
         Err(Error::new(ErrorKind::UndecidedName, message).hint("Replace or keep it first."))
     }

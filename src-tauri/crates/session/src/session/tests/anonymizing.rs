@@ -16,31 +16,31 @@ Intel opens it in IntelliJ. See https://docs.intel.example/billing, run `tools/i
 write to desk@intel.example.
 ";
 
-pub(super) fn anonymize(review: &mut Session, name: &str) {
-    review.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
+pub(super) fn anonymize(session: &mut Session, name: &str) {
+    session.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
     let choice = ClientChoice::Anonymize;
-    review.edit_clients(ClientEdit::Choose { name: name.into(), choice }).unwrap();
+    session.edit_clients(ClientEdit::Choose { name: name.into(), choice }).unwrap();
 }
 
 /// Gives the texts of the places that it decided.
-pub(super) fn decide_the_rest(review: &mut Session, choice: ClientChoice) -> Vec<String> {
-    let client = review.view().clients.listed.remove(0);
+pub(super) fn decide_the_rest(session: &mut Session, choice: ClientChoice) -> Vec<String> {
+    let client = session.view().clients.listed.remove(0);
     let open = client.doubts.into_iter().filter(|it| it.choice.is_none());
     let (doubts, texts) = open.map(|it| (it.id, it.doubt.text)).unzip();
-    review.edit_clients(ClientEdit::Decide { name: client.name, doubts, choice }).unwrap();
+    session.edit_clients(ClientEdit::Decide { name: client.name, doubts, choice }).unwrap();
     texts
 }
 
 fn with_client(text: &str, name: &str, choice: ClientChoice) -> ([tempfile::TempDir; 2], Session) {
-    let ((folder, review), settings) = (opened(Some(text)), tempfile::tempdir().unwrap());
-    let mut review = reopened(&review, &settings);
-    review.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
-    assert_eq!(review.view().findings[0].client.as_deref(), Some(name));
-    assert!(review.save().is_err() && review.hand_over().is_err(), "not decided yet");
-    review.edit_clients(ClientEdit::Choose { name: name.into(), choice }).unwrap();
-    decide_the_rest(&mut review, ClientChoice::Keep);
-    review.save().unwrap();
-    ([folder, settings], review)
+    let ((folder, session), settings) = (opened(Some(text)), tempfile::tempdir().unwrap());
+    let mut session = reopened(&session, &settings);
+    session.edit_clients(ClientEdit::Add { name: name.into() }).unwrap();
+    assert_eq!(session.view().findings[0].client.as_deref(), Some(name));
+    assert!(session.save().is_err() && session.hand_over().is_err(), "not decided yet");
+    session.edit_clients(ClientEdit::Choose { name: name.into(), choice }).unwrap();
+    decide_the_rest(&mut session, ClientChoice::Keep);
+    session.save().unwrap();
+    ([folder, settings], session)
 }
 
 fn open_at(folder: &std::path::Path, settings: &tempfile::TempDir) -> Session {
@@ -48,8 +48,8 @@ fn open_at(folder: &std::path::Path, settings: &tempfile::TempDir) -> Session {
         .remembering(Settings::in_folder(settings.path()))
 }
 
-fn names(review: &Session) -> Vec<String> {
-    review.view().clients.listed.into_iter().map(|client| client.name).collect()
+fn names(session: &Session) -> Vec<String> {
+    session.view().clients.listed.into_iter().map(|client| client.name).collect()
 }
 
 fn put_file(folder: &std::path::Path, text: &str) {
@@ -61,34 +61,34 @@ fn put_file(folder: &std::path::Path, text: &str) {
 fn anonymized_project() -> (tempfile::TempDir, tempfile::TempDir, String) {
     let (root, settings) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     put_file(&root.path().join("old"), FORMAT_1);
-    let mut review = open_at(&root.path().join("old"), &settings);
-    anonymize(&mut review, "Tailspin");
-    review.save().unwrap();
-    review.look_again();
-    let file = on_disk(&review);
+    let mut session = open_at(&root.path().join("old"), &settings);
+    anonymize(&mut session, "Tailspin");
+    session.save().unwrap();
+    session.look_again();
+    let file = on_disk(&session);
     (root, settings, file)
 }
 
 #[test]
 fn a_kept_name_changes_nothing() {
-    let (_folders, review) = with_client(FORMAT_1, "Tailspin", ClientChoice::Keep);
-    assert_eq!(on_disk(&review), FORMAT_1);
+    let (_folders, session) = with_client(FORMAT_1, "Tailspin", ClientChoice::Keep);
+    assert_eq!(on_disk(&session), FORMAT_1);
 }
 
 #[test]
 fn anonymizing_reaches_names_and_notes_but_no_id() {
     let text = format!("{FORMAT_1}\nAsk TAILSPIN's desk first.\n");
-    let ([_folder, settings], review) = with_client(&text, "Tailspin", ClientChoice::Anonymize);
+    let ([_folder, settings], session) = with_client(&text, "Tailspin", ClientChoice::Anonymize);
     let expected = text
         .replace("tailspin", "Client-A")
         .replace("TAILSPIN", "Client-A")
         .replace("github.com/Client-A", "github.com/tailspin");
-    assert_eq!(on_disk(&review), expected);
+    assert_eq!(on_disk(&session), expected);
 
-    let review = reopened(&review, &settings);
-    assert!(!review.has_unsaved_changes());
+    let session = reopened(&session, &settings);
+    assert!(!session.has_unsaved_changes());
     assert_eq!(
-        review.view().clients.listed[0].stays_in,
+        session.view().clients.listed[0].stays_in,
         [
             "The id of Client-A/billing: github.com/tailspin/billing",
             "The URL of Client-A/billing: https://github.com/tailspin/billing"
@@ -100,18 +100,18 @@ fn anonymizing_reaches_names_and_notes_but_no_id() {
 fn anonymizing_changes_no_stage_platform_or_catalogue_action() {
     let before =
         Document::read(TYPED.replace("Live (https://suedhafen.example)", "Liveline (x)")).unwrap();
-    let (_folders, review) = with_client(before.text(), "Liveline", ClientChoice::Anonymize);
-    assert!(on_disk(&review).contains("### Client-A (x)\n\n- **Stage:** PROD\n"));
+    let (_folders, session) = with_client(before.text(), "Liveline", ClientChoice::Anonymize);
+    assert!(on_disk(&session).contains("### Client-A (x)\n\n- **Stage:** PROD\n"));
 
     for name in ["Access", "Active", "Stage", "Admin"] {
         let file = FORMAT_1.replace("**Role:** admin", "**Role:** owner");
         assert_eq!(on_disk(&with_client(&file, name, ClientChoice::Anonymize).1), file);
     }
     for name in ["Azure", "Code"] {
-        let (_folders, review) = with_client(FORMAT_1, name, ClientChoice::Anonymize);
+        let (_folders, session) = with_client(FORMAT_1, name, ClientChoice::Anonymize);
         assert!(
-            on_disk(&review).contains("**Platform:** Azure")
-                && on_disk(&review).contains("- deploy code\n")
+            on_disk(&session).contains("**Platform:** Azure")
+                && on_disk(&session).contains("- deploy code\n")
         );
     }
 }
@@ -126,43 +126,43 @@ fn choices_survive_a_refresh_and_stay_out_of_the_project() {
         findings: ["fabrikam-dev", "fabrikam-uat", "fabrikam-old"].map(found).into(),
         ..DiscoveryResult::default()
     };
-    let (folder, mut review) = opened(None);
+    let (folder, mut session) = opened(None);
     let (settings, run) = (tempfile::tempdir().unwrap(), random_run(40));
-    review = reopened(&review, &settings);
-    review.adopt(&[found("fabrikam-dev")]).unwrap();
-    review.edit(Edit::SetOwner { text: run.clone() }).unwrap();
-    review.mark_not_secret(&run);
-    review.edit_clients(ClientEdit::Add { name: "Fabrikam".into() }).unwrap();
-    review
+    session = reopened(&session, &settings);
+    session.adopt(&[found("fabrikam-dev")]).unwrap();
+    session.edit(Edit::SetOwner { text: run.clone() }).unwrap();
+    session.mark_not_secret(&run);
+    session.edit_clients(ClientEdit::Add { name: "Fabrikam".into() }).unwrap();
+    session
         .edit_clients(ClientEdit::Choose {
             name: "Fabrikam".into(),
             choice: ClientChoice::Anonymize,
         })
         .unwrap();
-    review.save().unwrap();
+    session.save().unwrap();
 
-    let mut review = reopened(&review, &settings);
-    review.compare(outcome());
-    let refresh = review.view().refresh.unwrap();
+    let mut session = reopened(&session, &settings);
+    session.compare(outcome());
+    let refresh = session.view().refresh.unwrap();
     assert_eq!((refresh.unchanged, refresh.changes.len()), (1, 2));
-    assert!(review.save().unwrap_err().message.contains("2 changes"));
+    assert!(session.save().unwrap_err().message.contains("2 changes"));
     for change in refresh.changes {
-        review
+        session
             .edit(Edit::Decide {
                 changes: vec![change.key],
                 accept: Some(change.name == "fabrikam-uat"),
             })
             .unwrap();
     }
-    review.save().unwrap();
-    let file = on_disk(&review);
+    session.save().unwrap();
+    let file = on_disk(&session);
     assert!(
         file.contains("**Client-A-uat**") && file.contains(&run) && !file.contains("fabrikam"),
         "{file}"
     );
 
     assert_eq!(
-        Vec::from_iter(reopened(&review, &settings).memory().ticks.into_keys()),
+        Vec::from_iter(reopened(&session, &settings).memory().ticks.into_keys()),
         ["az 00000000-0000-4000-8000-000000000111"]
     );
     assert_eq!(fs::read_dir(folder.path().join(remit_store::FOLDER)).unwrap().count(), 1);
@@ -172,48 +172,48 @@ fn choices_survive_a_refresh_and_stay_out_of_the_project() {
 
 #[test]
 fn what_is_no_clients_name_is_refused() {
-    let (_folder, mut review) = drafted();
+    let (_folder, mut session) = drafted();
     for name in ["", "x", "Client", "Client-B", &jwt(&json!({})), &"long ".repeat(30)] {
-        assert!(review.edit_clients(ClientEdit::Add { name: name.into() }).is_err(), "{name}");
+        assert!(session.edit_clients(ClientEdit::Add { name: name.into() }).is_err(), "{name}");
     }
 }
 
 #[test]
 fn an_id_in_a_note_and_a_url_beside_a_nickname_keep_working() {
     let text = "## Active environments\n- **Contoso Dev** (contoso-dev)\n  - URL: https://contoso-dev.example\n  - Note: pass `--project contoso-dev` for Blue\n    Yonder and Contoso\n";
-    let (_folders, review) = with_client(text, "Contoso", ClientChoice::Anonymize);
-    assert_eq!(on_disk(&review), text.replace("Contoso", "Client-A"));
-    let (_folders, review) = with_client(text, "Blue Yonder", ClientChoice::Anonymize);
-    assert_eq!(on_disk(&review), text.replace("Blue\n    Yonder", "Client-A"));
+    let (_folders, session) = with_client(text, "Contoso", ClientChoice::Anonymize);
+    assert_eq!(on_disk(&session), text.replace("Contoso", "Client-A"));
+    let (_folders, session) = with_client(text, "Blue Yonder", ClientChoice::Anonymize);
+    assert_eq!(on_disk(&session), text.replace("Blue\n    Yonder", "Client-A"));
 }
 
 #[test]
 fn an_id_or_login_that_is_just_the_name_stays_and_nothing_piles_up() {
     let text = "# contoso\n\n## Active environments\n- **contoso** (contoso)\n  - Login: profile contoso\n\n| Env | Posture |\n";
-    let (_folders, mut review) = with_client(text, "Contoso", ClientChoice::Anonymize);
-    review.save().unwrap();
-    assert_eq!(on_disk(&review), text.replacen("contoso", "Client-A", 2));
-    assert!(!review.has_unsaved_changes());
+    let (_folders, mut session) = with_client(text, "Contoso", ClientChoice::Anonymize);
+    session.save().unwrap();
+    assert_eq!(on_disk(&session), text.replacen("contoso", "Client-A", 2));
+    assert!(!session.has_unsaved_changes());
 }
 
 #[test]
 fn doubtful_places_wait_for_a_decision_which_is_remembered_and_can_be_changed() {
-    let ((_folder, review), settings) = (opened(Some(INTEL)), tempfile::tempdir().unwrap());
-    let mut review = reopened(&review, &settings);
-    anonymize(&mut review, "Intel");
+    let ((_folder, session), settings) = (opened(Some(INTEL)), tempfile::tempdir().unwrap());
+    let mut session = reopened(&session, &settings);
+    anonymize(&mut session, "Intel");
     let sure =
         INTEL.replace("intel-billing", "Client-A-billing").replace("intel-dev", "Client-A-dev");
     let sure = sure.replace("Intel opens", "Client-A opens");
-    assert_eq!(review.preview(), sure);
-    assert_eq!(review.view().blocker.unwrap(), "5 places may still name Intel.");
-    let places = review.view().clients.listed.remove(0).doubts;
+    assert_eq!(session.preview(), sure);
+    assert_eq!(session.view().blocker.unwrap(), "5 places may still name Intel.");
+    let places = session.view().clients.listed.remove(0).doubts;
     assert_eq!(places[0].place.as_deref(), Some("Role of Client-A-dev"));
     assert!(
         places[1].place.as_ref().unwrap().starts_with("Line 11: Client-A opens it in IntelliJ.")
     );
 
     assert_eq!(
-        decide_the_rest(&mut review, ClientChoice::Keep),
+        decide_the_rest(&mut session, ClientChoice::Keep),
         [
             "Intelligence",
             "IntelliJ",
@@ -222,37 +222,37 @@ fn doubtful_places_wait_for_a_decision_which_is_remembered_and_can_be_changed() 
             "tools/intel-sync.sh"
         ]
     );
-    review.save().unwrap();
-    assert_eq!(on_disk(&review), sure);
+    session.save().unwrap();
+    assert_eq!(on_disk(&session), sure);
 
-    let mut review = reopened(&review, &settings);
-    assert!(review.view().findings.is_empty() && !review.has_unsaved_changes());
+    let mut session = reopened(&session, &settings);
+    assert!(session.view().findings.is_empty() && !session.has_unsaved_changes());
     let (name, doubts) = ("Intel".to_owned(), vec![places[2].id.clone()]);
-    review
+    session
         .edit_clients(ClientEdit::Decide { name, doubts, choice: ClientChoice::Anonymize })
         .unwrap();
-    assert_eq!(review.preview(), sure.replace("desk@intel", "desk@Client-A"));
+    assert_eq!(session.preview(), sure.replace("desk@intel", "desk@Client-A"));
 }
 
 #[test]
 fn a_name_that_the_guard_needs_can_only_be_kept() {
     let text = "## Active environments\n- **acme-prod**\n  - Forbidden: any write\n";
-    let (_folder, mut review) = opened(Some(text));
-    anonymize(&mut review, "Acme");
-    decide_the_rest(&mut review, ClientChoice::Anonymize);
-    assert!(review.view().blocker.is_some());
-    decide_the_rest(&mut review, ClientChoice::Keep);
-    assert_eq!((review.view().blocker, review.preview()), (None, text.to_owned()));
-    let page = review.export(Version::Saved, Default::default()).unwrap();
+    let (_folder, mut session) = opened(Some(text));
+    anonymize(&mut session, "Acme");
+    decide_the_rest(&mut session, ClientChoice::Anonymize);
+    assert!(session.view().blocker.is_some());
+    decide_the_rest(&mut session, ClientChoice::Keep);
+    assert_eq!((session.view().blocker, session.preview()), (None, text.to_owned()));
+    let page = session.export(Version::Saved, Default::default()).unwrap();
     assert!(page.as_str().contains("Client-A-prod") && !page.as_str().contains("acme"));
 }
 
 #[test]
 fn a_secret_is_neither_shown_nor_stored_as_a_doubtful_place() {
     let run = random_run(12);
-    let (_folder, mut review) = opened(Some(&format!("acmeprod has password: acme{run}\n")));
-    anonymize(&mut review, "Acme");
-    let clients = json!(review.view().clients).to_string();
+    let (_folder, mut session) = opened(Some(&format!("acmeprod has password: acme{run}\n")));
+    anonymize(&mut session, "Acme");
+    let clients = json!(session.view().clients).to_string();
     assert!(clients.contains("acmeprod") && !clients.contains(&run[..4]), "{clients}");
 }
 
@@ -262,10 +262,10 @@ fn a_renamed_or_moved_folder_keeps_its_client() {
     fs::create_dir(root.path().join("archive")).unwrap();
     for (from, to) in [("old", "new"), ("new", "archive/new"), ("archive/new", "old")] {
         fs::rename(root.path().join(from), root.path().join(to)).unwrap();
-        let mut review = open_at(&root.path().join(to), &settings);
-        review.edit(Edit::SetOwner { text: format!("Tailspin in {to}") }).unwrap();
-        review.save().unwrap();
-        assert!(on_disk(&review).contains(&format!("Client-A in {to}")));
+        let mut session = open_at(&root.path().join(to), &settings);
+        session.edit(Edit::SetOwner { text: format!("Tailspin in {to}") }).unwrap();
+        session.save().unwrap();
+        assert!(on_disk(&session).contains(&format!("Client-A in {to}")));
     }
 
     // Before anything was saved.
@@ -323,8 +323,8 @@ fn the_released_settings_follow_a_rename_once_they_have_been_opened() {
 
 #[test]
 fn a_second_window_knows_the_client_on_every_page_and_in_its_save() {
-    let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
-    let [mut first, mut second, mut third] = [(); 3].map(|()| reopened(&review, &settings));
+    let ((_folder, session), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+    let [mut first, mut second, mut third] = [(); 3].map(|()| reopened(&session, &settings));
     second.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
     anonymize(&mut first, "Tailspin");
 
@@ -342,14 +342,14 @@ fn a_second_window_knows_the_client_on_every_page_and_in_its_save() {
 #[test]
 fn an_open_window_keeps_its_client_when_the_settings_are_damaged() {
     let (root, settings, _) = anonymized_project();
-    let mut review = open_at(&root.path().join("old"), &settings);
+    let mut session = open_at(&root.path().join("old"), &settings);
     let stored = fs::read_dir(settings.path().join("folders")).unwrap().next().unwrap().unwrap();
     fs::write(stored.path(), "{").unwrap();
-    review.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
-    review.save().unwrap();
-    assert!(on_disk(&review).contains("Client-A ops"));
-    review.mark_not_secret("a run");
-    assert_eq!(names(&reopened(&review, &settings)), ["Tailspin"]);
+    session.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
+    session.save().unwrap();
+    assert!(on_disk(&session).contains("Client-A ops"));
+    session.mark_not_secret("a run");
+    assert_eq!(names(&reopened(&session, &settings)), ["Tailspin"]);
 }
 
 #[test]
@@ -357,31 +357,31 @@ fn a_stand_in_that_this_computer_does_not_know_is_asked_about_once() {
     let (_root, _settings, file) = anonymized_project();
     let file = file.replace("Client-A", "Client-C");
     for (name, owner) in [(Some("Tailspin"), "Client-C ops"), (None, "Tailspin ops")] {
-        let ((_folder, review), settings) = (opened(Some(&file)), tempfile::tempdir().unwrap());
-        let mut review = reopened(&review, &settings);
-        review.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
-        assert!(review.view().blocker.unwrap().contains("whom Client-C stands for"));
-        assert!(review.presentation(Version::Draft).is_err());
-        assert!(review.presentation(Version::Saved).is_ok(), "it shows only what the file does");
+        let ((_folder, session), settings) = (opened(Some(&file)), tempfile::tempdir().unwrap());
+        let mut session = reopened(&session, &settings);
+        session.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
+        assert!(session.view().blocker.unwrap().contains("whom Client-C stands for"));
+        assert!(session.presentation(Version::Draft).is_err());
+        assert!(session.presentation(Version::Saved).is_ok(), "it shows only what the file does");
 
         let (stand_in, name) = ("Client-C".to_owned(), name.map(str::to_owned));
-        review.edit_clients(ClientEdit::Identify { stand_in, name }).unwrap();
-        review.save().unwrap();
-        assert!(on_disk(&review).contains(owner));
-        assert_eq!(reopened(&review, &settings).view().blocker, None);
+        session.edit_clients(ClientEdit::Identify { stand_in, name }).unwrap();
+        session.save().unwrap();
+        assert!(on_disk(&session).contains(owner));
+        assert_eq!(reopened(&session, &settings).view().blocker, None);
     }
 }
 
 #[test]
 fn an_open_window_keeps_its_client_when_the_settings_are_gone() {
-    let ((_folder, review), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
-    let mut review = reopened(&review, &settings);
-    anonymize(&mut review, "Tailspin");
+    let ((_folder, session), settings) = (opened(Some(FORMAT_1)), tempfile::tempdir().unwrap());
+    let mut session = reopened(&session, &settings);
+    anonymize(&mut session, "Tailspin");
     fs::remove_dir_all(settings.path().join("folders")).unwrap();
-    review.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
-    review.save().unwrap();
-    assert!(on_disk(&review).contains("Client-A ops"));
-    assert_eq!(names(&reopened(&review, &settings)), ["Tailspin"]);
+    session.edit(Edit::SetOwner { text: "Tailspin ops".into() }).unwrap();
+    session.save().unwrap();
+    assert!(on_disk(&session).contains("Client-A ops"));
+    assert_eq!(names(&reopened(&session, &settings)), ["Tailspin"]);
 }
 
 #[test]
@@ -390,12 +390,12 @@ fn a_name_that_was_only_tried_does_not_answer_for_a_colleagues_stand_in() {
         ClientEdit::Remove { name: "Wingtip".into() },
         ClientEdit::Choose { name: "Wingtip".into(), choice: ClientChoice::Keep },
     ] {
-        let (_folder, mut review) = opened(Some(FORMAT_1));
-        anonymize(&mut review, "Wingtip");
-        review.edit_clients(undo).unwrap();
-        put_file(review.project.folder(), &FORMAT_1.replace("billing squad", "Client-A"));
-        review.look_again();
-        assert_eq!(review.view().clients.unknown_stand_ins, ["Client-A"]);
+        let (_folder, mut session) = opened(Some(FORMAT_1));
+        anonymize(&mut session, "Wingtip");
+        session.edit_clients(undo).unwrap();
+        put_file(session.project.folder(), &FORMAT_1.replace("billing squad", "Client-A"));
+        session.look_again();
+        assert_eq!(session.view().clients.unknown_stand_ins, ["Client-A"]);
     }
 }
 
@@ -403,9 +403,9 @@ fn a_name_that_was_only_tried_does_not_answer_for_a_colleagues_stand_in() {
 fn a_short_name_inside_a_secret_does_not_get_it_past_the_scrubber() {
     let key = ["AKIA", "Q3ZK7", "BP", "2XW5NR4TM"].concat();
     for text in [key, format!("password: BP{}!", 2024), format!("password: bp-{}", random_run(9))] {
-        let (_folder, mut review) = opened(Some(FORMAT_1));
-        anonymize(&mut review, "BP");
-        review.edit(Edit::SetOwner { text }).unwrap();
-        assert_eq!(review.save().unwrap_err().kind, ErrorKind::Secret);
+        let (_folder, mut session) = opened(Some(FORMAT_1));
+        anonymize(&mut session, "BP");
+        session.edit(Edit::SetOwner { text }).unwrap();
+        assert_eq!(session.save().unwrap_err().kind, ErrorKind::Secret);
     }
 }

@@ -7,9 +7,9 @@ use remit_scrub::{ClientName, Handling};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::Session;
 use crate::anonymizing;
 use crate::anonymizing::{Client, ClientChoice, Decision, DoubtKind};
-use crate::session::Session;
 
 const LONGEST_NAME: usize = 100;
 
@@ -43,7 +43,7 @@ pub enum ClientEdit {
 
 impl Session {
     pub fn edit_clients(&mut self, edit: ClientEdit) -> Result<()> {
-        self.read_private_again();
+        self.reload_settings();
         match edit {
             ClientEdit::Add { name } => self.add_client(&plain(&name), None)?,
             ClientEdit::Choose { name, choice } => {
@@ -54,7 +54,9 @@ impl Session {
             }
             ClientEdit::Remove { name } => {
                 self.release_stand_in(&name);
-                self.change_private(|kept| kept.clients.retain(|client| !client.is_called(&name)));
+                self.change_settings(|folder| {
+                    folder.clients.retain(|client| !client.is_called(&name))
+                });
             }
             ClientEdit::Decide { name, doubts, choice } => self.decide(&name, &doubts, choice)?,
             ClientEdit::Identify { stand_in, name } => self.identify(&stand_in, name.as_deref())?,
@@ -65,13 +67,13 @@ impl Session {
     /// If the file holds this client's stand-in, the user knows whom it stood for and is not asked.
     fn release_stand_in(&mut self, name: &str) {
         let in_file = self.saved().map_or("", |saved| saved.document.text());
-        let client = self.private.kept.clients.iter().find(|client| {
+        let client = self.local.folder.clients.iter().find(|client| {
             client.is_called(name)
                 && client.choice == Some(ClientChoice::Anonymize)
                 && in_file.contains(&client.stand_in)
         });
         if let Some(stand_in) = client.map(|client| client.stand_in.clone()) {
-            self.change_private(|kept| kept.unnamed_stand_ins.extend([stand_in.clone()]));
+            self.change_settings(|folder| folder.unnamed_stand_ins.extend([stand_in.clone()]));
         }
     }
 
@@ -90,12 +92,12 @@ impl Session {
     }
 
     fn identify(&mut self, stand_in: &str, name: Option<&str>) -> Result<()> {
-        if !self.unknown_stand_ins(&self.private.kept).iter().any(|it| it == stand_in) {
+        if !self.unknown_stand_ins(&self.local.folder).iter().any(|it| it == stand_in) {
             // Another window has answered.
             return Ok(());
         }
         let Some(name) = name.map(plain) else {
-            self.change_private(|kept| kept.unnamed_stand_ins.extend([stand_in.to_owned()]));
+            self.change_settings(|folder| folder.unnamed_stand_ins.extend([stand_in.to_owned()]));
             return Ok(());
         };
         self.add_client(&name, Some(stand_in))?;
@@ -106,11 +108,11 @@ impl Session {
 
     fn change_client(&mut self, name: &str, change: impl Fn(&mut Client)) -> Result<()> {
         let name = plain(name);
-        if !self.private.kept.clients.iter().any(|client| client.is_called(&name)) {
+        if !self.local.folder.clients.iter().any(|client| client.is_called(&name)) {
             return Err(Error::bad_input(format!("“{name}” is not listed.")).hint("Add it first."));
         }
-        self.change_private(|kept| {
-            kept.clients.iter_mut().filter(|client| client.is_called(&name)).for_each(&change);
+        self.change_settings(|folder| {
+            folder.clients.iter_mut().filter(|client| client.is_called(&name)).for_each(&change);
         });
         Ok(())
     }
@@ -121,7 +123,7 @@ impl Session {
             return Err(Error::bad_input("That does not look like a client’s name.")
                 .hint("Give between 2 and 100 letters, as in “Fabrikam”."));
         };
-        let listed = &self.private.kept.clients;
+        let listed = &self.local.folder.clients;
         if listed.iter().any(|client| client.is_called(name)) {
             return Ok(());
         }
@@ -139,7 +141,7 @@ impl Session {
         }
         let client =
             Client { name: name.to_owned(), choice: None, stand_in, decisions: BTreeMap::new() };
-        self.change_private(|kept| kept.clients.push(client.clone()));
+        self.change_settings(|folder| folder.clients.push(client.clone()));
         Ok(())
     }
 }

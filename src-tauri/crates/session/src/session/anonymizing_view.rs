@@ -9,9 +9,9 @@ use remit_scrub::{Finding, Handling};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::{FindingView, Session};
 use crate::anonymizing;
 use crate::anonymizing::{Client, ClientChoice, Doubt};
-use crate::session::{FindingView, Session};
 use crate::settings::FolderSettings;
 
 #[derive(Serialize, TS)]
@@ -46,17 +46,17 @@ pub struct DoubtView {
 }
 
 /// A doubt where it first stands in the draft.
-struct InDraft {
+struct DoubtInDraft {
     client: String,
     view: DoubtView,
     line: usize,
 }
 
 impl Session {
-    pub(in crate::session) fn clients_view(&self) -> ClientsView {
+    pub(super) fn clients_view(&self) -> ClientsView {
         let mut in_draft = self.composed().map(|it| self.doubts_in(it)).unwrap_or_default();
         let mut listed = Vec::new();
-        for client in &self.private.kept.clients {
+        for client in &self.local.folder.clients {
             let mut view = ClientView {
                 name: client.name.clone(),
                 choice: client.choice,
@@ -71,15 +71,15 @@ impl Session {
             }
             listed.push(view);
         }
-        ClientsView { listed, unknown_stand_ins: self.unknown_stand_ins(&self.private.kept) }
+        ClientsView { listed, unknown_stand_ins: self.unknown_stand_ins(&self.local.folder) }
     }
 
     /// At most one finding for each name or stand-in, however often it stands in the file.
-    pub(in crate::session) fn undecided_clients(
+    pub(super) fn undecided_clients(
         &self,
         document: &Document,
     ) -> impl Iterator<Item = FindingView> {
-        let (kept, text) = (&self.private.kept, document.text());
+        let (folder, text) = (&self.local.folder, document.text());
         let mut findings = Vec::new();
         let mut ask = |client: &str, line, message, advice| {
             findings.push(FindingView {
@@ -93,15 +93,15 @@ impl Session {
                 client: Some(client.to_owned()),
             });
         };
-        for (name, at) in anonymizing::undecided_in(&kept.clients, text) {
+        for (name, at) in anonymizing::undecided_in(&folder.clients, text) {
             let message = format!("The file names the client {name}.");
             let advice = "Keep the name, or have a stand-in saved in its place.";
             ask(name, document.line_at(at), message, advice);
         }
         let doubts = self.doubts_in(document);
-        for Client { name, .. } in &kept.clients {
-            let is_open = |it: &&InDraft| it.client == *name && it.view.choice.is_none();
-            let open: Vec<&InDraft> = doubts.iter().filter(is_open).collect();
+        for Client { name, .. } in &folder.clients {
+            let is_open = |it: &&DoubtInDraft| it.client == *name && it.view.choice.is_none();
+            let open: Vec<&DoubtInDraft> = doubts.iter().filter(is_open).collect();
             let Some(first) = open.first() else { continue };
             let message = match open.len() {
                 1 => format!("1 place may still name {name}."),
@@ -114,7 +114,7 @@ impl Session {
                 "Replace or keep each, under “Client names” in Remit’s window.",
             );
         }
-        for stand_in in self.unknown_stand_ins(kept) {
+        for stand_in in self.unknown_stand_ins(folder) {
             if let Some(at) = text.find(&stand_in) {
                 let message = format!("This computer does not know whom {stand_in} stands for.");
                 let advice = "Give the client’s name, or new text could bring it into the file.";
@@ -125,19 +125,19 @@ impl Session {
     }
 
     /// A colleague anonymized the file, or it is a copy. Discovery would bring the real name back.
-    pub(in crate::session) fn unknown_stand_ins(&self, kept: &FolderSettings) -> Vec<String> {
+    pub(super) fn unknown_stand_ins(&self, folder: &FolderSettings) -> Vec<String> {
         let text = self.saved().map_or("", |saved| saved.document.text());
         let is_unknown = |stand_in: &&str| {
             let is_its_own = |client: &Client| {
                 client.choice == Some(ClientChoice::Anonymize) && client.stand_in == *stand_in
             };
-            !kept.unnamed_stand_ins.contains(*stand_in) && !kept.clients.iter().any(is_its_own)
+            !folder.unnamed_stand_ins.contains(*stand_in) && !folder.clients.iter().any(is_its_own)
         };
         anonymizing::stand_ins_in(text).into_iter().filter(is_unknown).map(str::to_owned).collect()
     }
 
-    fn doubts_in(&self, document: &Document) -> Vec<InDraft> {
-        let places = self.private.anonymizer.doubtful_places(document);
+    fn doubts_in(&self, document: &Document) -> Vec<DoubtInDraft> {
+        let places = self.local.anonymizer.doubtful_places(document);
         if places.is_empty() {
             return Vec::new();
         }
@@ -156,7 +156,7 @@ impl Session {
                     place: Some(place_in_words(document, &place.at, &secrets)),
                 };
                 let line = document.line_at(place.at.start);
-                doubts.push(InDraft { client: place.client.name.clone(), view, line });
+                doubts.push(DoubtInDraft { client: place.client.name.clone(), view, line });
             }
         }
         doubts
@@ -171,7 +171,7 @@ impl Session {
                 views.push(DoubtView { id: id.clone(), doubt, choice, place: None });
             }
         }
-        for (name, doubt) in remit_model::lock(&self.private.page_doubts).iter() {
+        for (name, doubt) in remit_model::lock(&self.local.page_doubts).iter() {
             if *name == client.name && seen.insert(doubt.id()) {
                 let place = Some("In Present, the export or the capability report".to_owned());
                 views.push(DoubtView { id: doubt.id(), doubt: doubt.clone(), choice: None, place });
@@ -182,7 +182,7 @@ impl Session {
     }
 
     fn ids_that_hold(&self, client: &Client) -> Vec<String> {
-        let anonymizer = &self.private.anonymizer;
+        let anonymizer = &self.local.anonymizer;
         let mut found = Vec::new();
         for entry in self.composed().iter().flat_map(|composed| &composed.engagement().entries) {
             let url = entry.url.clone().filter(|_| anonymizer.optional_url(entry).is_none());
@@ -206,7 +206,7 @@ fn touches(secrets: &[Finding], at: &Range<usize>) -> bool {
 /// The field, or for a note the words around it.
 fn place_in_words(document: &Document, at: &Range<usize>, secrets: &[Finding]) -> String {
     const AROUND: usize = 30;
-    if let Some(place) = document.place_at(at.start) {
+    if let Some(place) = document.field_at(at.start) {
         let entry = place.entry.and_then(|index| document.engagement().entries.get(index));
         return match entry {
             Some(_) if place.field == Field::Name => "In the list of environments".to_owned(),
