@@ -1,8 +1,10 @@
+//! The labels that Remit knows, and recognizing one at the start of a line.
+
 use remit_model::wording::CROSSES;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::inline::after_dash;
+use crate::inline::{after_dash, range_in};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -77,7 +79,7 @@ impl Field {
     /// before it, emphasis around it and a remark in brackets after it.
     pub(super) fn starting(line: &str) -> Option<(Self, &str)> {
         let (field, label) = Self::label_in(line)?;
-        let at = super::inline::range_in(line, label);
+        let at = range_in(line, label);
         let is_padding = |c: char| c.is_whitespace() || EMPHASIS.contains(&c);
         let mut rest = line[at.end..].trim_start_matches(is_padding);
         while rest.starts_with('(') {
@@ -85,6 +87,7 @@ impl Field {
         }
         let marks = |text: &str| text.matches(EMPHASIS).count();
         let opened = marks(&line[..at.start]);
+        // A dash may stand for the colon, where that cannot be mistaken for a name or a remark.
         let takes_a_dash = |value: &&str| match field {
             Self::Forbidden => true,
             // What stands before a later colon may be a condition.
@@ -95,6 +98,7 @@ impl Field {
         let alone = (rest.is_empty() && field.is_list()).then_some(rest);
         let mut value =
             rest.strip_prefix(':').or(after_dash(rest).filter(takes_a_dash)).or(alone)?;
+        // In `**Role:** Owner` and `**Role: Owner**`, the label's emphasis closes in the value.
         let closed = marks(&line[at.end..line.len() - rest.len()]);
         for _ in closed..opened {
             value = value.strip_prefix(EMPHASIS).or(value.strip_suffix(EMPHASIS)).unwrap_or(value);

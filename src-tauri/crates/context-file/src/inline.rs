@@ -1,18 +1,17 @@
 //! Text inside one line of Markdown, in both directions.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser};
-use regex::Regex;
+use regex::{Regex, regex};
 use remit_model::plain;
 use remit_model::wording::CROSSES;
 use remit_scrub::REDACTED;
 
-use super::pattern;
-
 /// The plugin takes the latest of these anywhere in the file for the review date.
-static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)(20\d\d)-(\d\d)-(\d\d)"));
+fn iso_date() -> &'static Regex {
+    regex!(r"(?-u)(20\d\d)-(\d\d)-(\d\d)")
+}
 
 /// Markdown that reads back as exactly `text`, and does nothing else.
 pub(super) fn escape(text: &str) -> String {
@@ -22,26 +21,26 @@ pub(super) fn escape(text: &str) -> String {
 
 fn escape_part(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
+    let is_in_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
     let mut out = String::with_capacity(text.len());
     for (at, &c) in chars.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| chars[at]);
         let after = chars.get(at + 1).copied();
         let is_markup = match c {
             '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '|' | '~' | '#' => true,
-            '_' => {
-                !(before.is_some_and(char::is_alphanumeric)
-                    && after.is_some_and(char::is_alphanumeric))
-            }
+            '_' => !(is_in_word(before) && is_in_word(after)),
             '&' => after != Some(' '),
             '!' => before == Some('<'),
             // `@path` imports a file into an agent's instructions.
-            '@' => !before.is_some_and(char::is_alphanumeric),
+            '@' => !is_in_word(before),
             _ => false,
         };
-        out.extend(is_markup.then_some('\\'));
+        if is_markup {
+            out.push('\\');
+        }
         out.push(c);
     }
-    DATE.replace_all(&out, r"$1\-$2\-$3").into_owned()
+    iso_date().replace_all(&out, r"$1\-$2\-$3").into_owned()
 }
 
 /// For text that starts a bullet, where it could pass for a list marker, a label or a `check:`.
@@ -56,7 +55,7 @@ pub(super) fn escape_item(text: &str) -> String {
 /// A code span, unless the text holds something that only escaping can disarm.
 pub(super) fn code(text: &str) -> String {
     let harmless = text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-    if harmless && !text.is_empty() && !DATE.is_match(text) && plain(text) == text {
+    if harmless && !text.is_empty() && !iso_date().is_match(text) && plain(text) == text {
         format!("`{text}`")
     } else {
         escape(text)
@@ -109,23 +108,29 @@ pub(super) fn after_dash(text: &str) -> Option<&str> {
     text.strip_prefix('—').or(text.strip_prefix(['-', '–']).filter(spaced))
 }
 
+/// Each character that can act as punctuation, with its offset: not escaped, and not in code.
+fn active_chars(markdown: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut in_code, mut is_escaped) = (false, false);
+    markdown.char_indices().filter(move |&(_, c)| {
+        if std::mem::take(&mut is_escaped) {
+            return false;
+        }
+        in_code ^= c == '`';
+        is_escaped = c == '\\' && !in_code;
+        !in_code
+    })
+}
+
 /// The outermost round brackets, other than escaped ones and those of code or a link.
 pub(super) fn bracket_groups(markdown: &str) -> impl Iterator<Item = Range<usize>> {
-    let (mut depth, mut in_code, mut escaped, mut start) = (0_usize, false, false, 0);
-    markdown.char_indices().filter_map(move |(at, c)| {
-        match c {
-            _ if escaped => escaped = false,
-            '`' => in_code = !in_code,
-            _ if in_code => {}
-            '\\' => escaped = true,
-            '(' => (start, depth) = (if depth == 0 { at } else { start }, depth + 1),
-            ')' if depth > 0 => {
-                depth -= 1;
-                return (depth == 0 && !markdown[..start].ends_with(']')).then_some(start..at + 1);
-            }
-            _ => {}
+    let mut opened = Vec::new();
+    active_chars(markdown).filter_map(move |(at, c)| {
+        if c == '(' {
+            opened.push(at);
         }
-        None
+        let start = opened.pop_if(|_| c == ')')?;
+        let is_link = markdown[..start].ends_with(']');
+        (opened.is_empty() && !is_link).then_some(start..at + 1)
     })
 }
 
@@ -143,14 +148,9 @@ pub(super) fn address_in(markdown: &str) -> &str {
 
 /// Splits at commas and semicolons that are not in brackets or code.
 pub(super) fn split_list(markdown: &str) -> Vec<&str> {
-    let (mut depth, mut in_code, mut escaped, mut start) = (0_usize, false, false, 0);
-    let mut items = Vec::new();
-    for (at, c) in markdown.char_indices() {
+    let (mut items, mut depth, mut start) = (Vec::new(), 0_usize, 0);
+    for (at, c) in active_chars(markdown) {
         match c {
-            _ if escaped => escaped = false,
-            '`' => in_code = !in_code,
-            _ if in_code => {}
-            '\\' => escaped = true,
             '(' | '[' => depth += 1,
             ')' | ']' => depth = depth.saturating_sub(1),
             ',' | ';' if depth == 0 => {
@@ -192,4 +192,9 @@ pub(super) fn split_brackets(text: &str) -> (&str, Option<&str>) {
 pub(super) fn range_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
+}
+
+/// Whether a colon ends the line, inside or outside its emphasis: `**Retired:**`.
+pub(super) fn ends_with_colon(markdown: &str) -> bool {
+    markdown.trim_end_matches(['*', '_']).ends_with(':')
 }

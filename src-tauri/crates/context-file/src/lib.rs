@@ -1,47 +1,48 @@
-//! The context file's parser and writer. No I/O.
+//! Reads, writes and patches `.ravenclaude/environment-context.md`. No I/O.
+//!
+//! People type into this file, so the crate follows two rules. Where the text leaves doubt, it is
+//! read so as to allow less. And an edit changes only the lines that it must.
+//!
+//! | Folder | Goes from | To |
+//! |---|---|---|
+//! | `read` | Text, in any form that people type | An engagement, warnings, and where each value stands |
+//! | `write` | An engagement | The text of a new file |
+//! | `patch` | Two engagements | The line edits that turn the one's text into the other's |
+//! | `document` | Text and a wanted engagement | Patched text, which is read back to check it |
+//!
+//! The files beside those folders hold the syntax that they share.
+//!
+//! ```
+//! use remit_context_file::Document;
+//!
+//! let text = "## Active environments\n### shop-dev\n- Role: Reader\n\nAnn looks after it.\n";
+//! let document = Document::read(text.to_owned())?;
+//! let mut wanted = document.engagement().clone();
+//! assert_eq!(wanted.entries[0].stage, remit_model::Stage::Dev);
+//!
+//! wanted.entries[0].role = Some("Owner".to_owned());
+//! let revised = document.revised(&wanted, &[Some(0)])?;
+//! assert_eq!(revised.text(), text.replace("Reader", "Owner"));
+//! # Ok::<(), remit_model::Error>(())
+//! ```
 
-mod access;
-mod blocks;
-mod date;
 mod document;
-mod doubts;
 mod field;
-mod head;
 mod inline;
-mod layout;
-mod legible;
-mod lists;
-mod outline;
-mod outside;
+mod item;
+mod list_words;
+mod name_line;
 mod patch;
 mod read;
-mod structure;
 mod summary;
-mod transplant;
-mod typed_list;
 mod write;
 
-pub use document::{Document, FieldLocation};
+pub use document::{Document, FieldLocation, Transplant};
 pub use field::Field;
-pub use lists::{MOST_ACTIONS, action as action_in, is_list_keyword, reread_actions};
+pub use list_words::{MOST_ACTIONS, action_in, is_list_keyword, reread_actions};
 pub use patch::says_the_same;
-pub use read::{Parsed, parse};
-pub use transplant::Transplant;
+pub use read::{Parsed, parse, roles_in};
 pub use write::write;
-
-/// The number in `<!-- remit format N -->`.
-pub const FORMAT: u32 = 1;
-
-/// Splits a Role field into its roles, each with the remarks in its brackets.
-pub fn roles_in(text: &str) -> Vec<(&str, Option<&str>)> {
-    let roles =
-        inline::split_list(text).into_iter().filter(|role| !role.eq_ignore_ascii_case("unknown"));
-    roles.map(inline::split_brackets).collect()
-}
-
-fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("the parser's patterns are valid")
-}
 
 #[cfg(test)]
 mod tests;

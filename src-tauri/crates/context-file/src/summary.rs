@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use remit_model::{Action, Entry};
 
-use super::inline::{code, escape, text_of};
-use super::outline::Item;
-use super::pattern;
+use crate::inline::{code, escape, text_of};
+use crate::item::{Item, cells};
 
 const GO_AHEAD: &str = "Go ahead with pre-authorized actions. Ask about anything else.";
 const READS_ONLY: &str = "Reads only. Every write needs the user's confirmation first.";
@@ -23,66 +21,55 @@ const TEMPLATE_ROWS: [&str; 2] = [
     "NO writes without explicit per-action user confirmation. Reads are fine.",
 ];
 
-static SAYS_NO_WRITES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u)^(?:reads?[ -]only|no writes)"));
-static SAYS_GO_AHEAD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^(?:go ahead|full access|anything goes|(?:execute|proceed|act)(?-u:\b).*(?:without asking|freely|autonomously))",
-    )
-});
-
 /// A row as Remit writes it.
 #[derive(PartialEq)]
-pub(super) struct Row {
+pub(super) struct SummaryRow {
     /// Markdown.
     pub name: String,
-    pub posture: &'static str,
+    pub sentence: &'static str,
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for SummaryRow {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "| {} | {} |", self.name, self.posture)
+        write!(out, "| {} | {} |", self.name, self.sentence)
     }
 }
 
-pub(super) fn rows(entries: &[Entry]) -> Vec<Row> {
+pub(super) fn rows(entries: &[Entry]) -> Vec<SummaryRow> {
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     entries.iter().for_each(|entry| *namesakes.entry(entry.name.to_lowercase()).or_default() += 1);
     let row = |entry: &Entry| {
-        // Two subscriptions are often called the same, and their postures may differ.
+        // Two subscriptions are often called the same, and their rows may differ.
         let id = entry.id.as_ref().filter(|_| namesakes[&entry.name.to_lowercase()] > 1);
         let id = id.map(|id| format!(" ({})", code(id))).unwrap_or_default();
-        Row { name: format!("{}{id}", escape(&entry.name)), posture: posture(entry) }
+        SummaryRow { name: format!("{}{id}", escape(&entry.name)), sentence: sentence(entry) }
     };
     entries.iter().map(row).collect()
 }
 
-/// By the entry's two lists alone, so that a row does not outlast a note that is deleted.
-fn posture(entry: &Entry) -> &'static str {
+/// What the entry's row says. It goes by the two lists alone, so that a row does not outlast a
+/// note that is deleted.
+fn sentence(entry: &Entry) -> &'static str {
     let restrictions = entry.restrictions();
     let is_listed = |action: &Action| restrictions.covering(action).any(|it| !it.is_outside_list);
-    match entry
-        .granted()
-        .into_iter()
-        .filter(|action| !is_listed(action))
-        .map(|action| action.writes)
-        .max()
-    {
-        Some(true) => GO_AHEAD,
-        Some(false) => READS_ONLY,
-        None => ASK_ALWAYS,
+    let mut allowed = entry.granted();
+    allowed.retain(|action| !is_listed(action));
+    match &allowed[..] {
+        [] => ASK_ALWAYS,
+        some if some.iter().any(|action| action.writes) => GO_AHEAD,
+        _ => READS_ONLY,
     }
 }
 
 /// A row in the file that names an entry. The cells are slices of the item's Markdown.
-pub(super) struct TypedRow<'a> {
+pub(super) struct TypedSummaryRow<'a> {
     pub item: &'a Item,
     pub entry: usize,
     pub name: &'a str,
     pub says: &'a str,
 }
 
-impl TypedRow<'_> {
+impl TypedSummaryRow<'_> {
     pub(super) fn is_in_remits_words(&self) -> bool {
         [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.as_typed_plainly().as_str())
     }
@@ -94,7 +81,7 @@ impl TypedRow<'_> {
     /// For a row in Remit's words that allows less than its entry. One of the two was changed by
     /// hand, and only the user knows which.
     pub(super) fn as_restriction(&self, entry: &Entry) -> Option<Action> {
-        if posture(entry) != GO_AHEAD {
+        if sentence(entry) != GO_AHEAD {
             return None;
         }
         let says = self.as_typed_plainly();
@@ -116,26 +103,11 @@ pub(super) fn is_remits_own(item: &Item) -> bool {
     item.markdown == RULES || [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&says.as_str())
 }
 
-/// A row needs no pipes at its ends.
-pub(super) fn cells(row: &str) -> Vec<&str> {
-    let mut is_escaped = false;
-    let cells = row.strip_prefix('|').unwrap_or(row).split(|c| {
-        let is_border = c == '|' && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-        is_border
-    });
-    cells.map(str::trim).collect()
-}
-
 /// Rows with the same name go to the entries of that name in turn.
 pub(super) fn typed_rows<'a>(
     items: impl IntoIterator<Item = &'a Item>,
     entries: &[Entry],
-) -> Vec<TypedRow<'a>> {
-    let mut items = below_the_header(items).peekable();
-    if items.peek().is_none() {
-        return Vec::new();
-    }
+) -> Vec<TypedSummaryRow<'a>> {
     let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, entry) in entries.iter().enumerate().rev() {
         let with_id = entry.id.as_ref().map(|id| format!("{} ({id})", entry.name));
@@ -149,35 +121,30 @@ pub(super) fn typed_rows<'a>(
         let candidates = by_name.get_mut(&text_of(name).to_lowercase())?;
         let entry = std::iter::from_fn(|| candidates.pop()).find(|&entry| !is_taken[entry])?;
         is_taken[entry] = true;
-        Some(TypedRow { item, entry, name, says })
+        Some(TypedSummaryRow { item, entry, name, says })
     };
-    items.filter(|item| item.is_table_row()).filter_map(row).collect()
-}
-
-fn below_the_header<'a>(
-    items: impl IntoIterator<Item = &'a Item>,
-) -> impl Iterator<Item = &'a Item> {
-    items.into_iter().skip_while(|item| !is_delimiter_row(item)).skip(1)
-}
-
-pub(super) fn is_delimiter_row(item: &Item) -> bool {
-    item.markdown.contains('|')
-        && item.markdown.contains('-')
-        && item.markdown.chars().all(|c| "|-: ".contains(c))
+    let below_header = items.into_iter().skip_while(|item| !item.is_delimiter_row()).skip(1);
+    below_header.filter(|item| item.is_table_row()).filter_map(row).collect()
 }
 
 /// The rows that say something else than their entries.
-pub(super) fn contradictions<'a>(items: &[&'a Item], entries: &[Entry]) -> Vec<TypedRow<'a>> {
-    let contradicts = |row: &TypedRow| {
-        let truth = posture(&entries[row.entry]);
+pub(super) fn contradictions<'a>(
+    items: &[&'a Item],
+    entries: &[Entry],
+) -> Vec<TypedSummaryRow<'a>> {
+    let contradicts = |row: &TypedSummaryRow| {
+        let truth = sentence(&entries[row.entry]);
         if row.is_in_remits_words() {
             return row.as_typed_plainly() != truth;
         }
         let says = text_of(row.says);
         if truth == GO_AHEAD {
-            SAYS_NO_WRITES.is_match(&says)
+            regex!(r"(?i-u)^(?:reads?[ -]only|no writes)").is_match(&says)
         } else {
-            SAYS_GO_AHEAD.is_match(&says) && !says.to_lowercase().contains("read")
+            let go_ahead = regex!(
+                r"(?i)^(?:go ahead|full access|anything goes|(?:execute|proceed|act)(?-u:\b).*(?:without asking|freely|autonomously))"
+            );
+            go_ahead.is_match(&says) && !says.to_lowercase().contains("read")
         }
     };
     typed_rows(items.iter().copied(), entries).into_iter().filter(contradicts).collect()

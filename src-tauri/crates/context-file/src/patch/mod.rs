@@ -1,30 +1,33 @@
 //! The line edits that turn a file's engagement into another.
 
-mod lines;
+mod line_edits;
 mod list;
 mod remarks;
 mod removal;
 mod table;
 
-use std::ops::Range;
-
-pub(super) use lines::Lines;
+pub(super) use line_edits::LineEdits;
+use remarks::{delete_field, replace_value, set_value};
 use remit_model::{Action, Engagement, Entry};
 
-use super::inline::{code, id, is_placeholder};
-use super::layout::{EntryLayout, Layout, Spot};
-use super::outline::{Item, Kind};
-use super::write::{self, ENVIRONMENTS_HEADING, METADATA_HEADING};
-use super::{Field, date};
+use crate::Field;
+use crate::inline::{code, id, is_placeholder};
+use crate::item::ItemKind;
+use crate::read::date;
+use crate::read::layout::{EntryLayout, FieldLayout, Layout};
+use crate::write::entry::{self, entry_value, field_line, field_lines, list_of, nested_prefix};
+use crate::write::{self, ENVIRONMENTS_HEADING, METADATA_HEADING};
 
+/// `origins[n]` is the entry of `old` that the n-th of `new` stems from.
 pub(super) fn apply(
-    lines: &mut Lines,
+    lines: &mut LineEdits,
     layout: &Layout,
     old: &Engagement,
     new: &Engagement,
     origins: &[Option<usize>],
 ) {
-    metadata(lines, layout, old, new);
+    change_metadata(lines, layout, old, new);
+    // For each old entry, its index among the new ones.
     let mut successors: Vec<Option<usize>> = vec![None; old.entries.len()];
     let mut added = Vec::new();
     for (index, origin) in origins.iter().enumerate().take(new.entries.len()) {
@@ -33,11 +36,11 @@ pub(super) fn apply(
             None => added.push(index),
         }
     }
-    for ((place, was), successor) in layout.entries.iter().zip(&old.entries).zip(&successors) {
+    for ((own, was), successor) in layout.entries.iter().zip(&old.entries).zip(&successors) {
         match successor.map(|index| &new.entries[index]) {
             Some(is) if says_the_same(was, is) => {}
-            Some(is) => entry(lines, place, was, is),
-            None => removal::apply(lines, place),
+            Some(is) => change_entry(lines, own, was, is),
+            None => removal::apply(lines, own),
         }
     }
     append(lines, layout, added.iter().map(|&index| &new.entries[index]));
@@ -62,195 +65,171 @@ fn same_actions(a: &[Action], b: &[Action]) -> bool {
     a.iter().all(|action| is_in(b, action)) && b.iter().all(|action| is_in(a, action))
 }
 
-fn metadata(lines: &mut Lines, layout: &Layout, old: &Engagement, new: &Engagement) {
+fn change_metadata(lines: &mut LineEdits, layout: &Layout, old: &Engagement, new: &Engagement) {
     if let Some(title) = layout.title.as_ref().filter(|title| title.markdown == write::title(old)) {
         lines.rewrite(title, &[(0..title.markdown.len(), &write::title(new))]);
     }
-    let mut homeless = Vec::new();
+    let mut unplaced = Vec::new();
     for field in Field::OF_ENGAGEMENT {
         let value = write::engagement_value(new, field);
         if value == write::engagement_value(old, field) {
             continue;
         }
-        let spots = || layout.metadata.iter().filter(|spot| spot.field == field);
-        match (spots().next_back(), value) {
-            (Some(spot), Some(value)) => {
+        match (layout.metadata.iter().rfind(|it| it.field == field), value) {
+            (Some(labelled), Some(value)) => {
                 // A remark beside the date is the user's.
-                let typed = &spot.item.markdown[spot.value.clone()];
+                let typed = labelled.typed_value();
                 match date::find(typed).filter(|_| field == Field::LastReviewed) {
-                    Some(at) => replace_value(
-                        lines,
-                        &spot.item,
-                        spot.value.clone(),
-                        &[&typed[..at.start], &value, &typed[at.end..]].concat(),
-                    ),
-                    None => set_value(lines, spot, &value),
+                    Some(at) => {
+                        let dated = [&typed[..at.start], &value, &typed[at.end..]].concat();
+                        replace_value(lines, &labelled.item, labelled.value.clone(), &dated);
+                    }
+                    None => set_value(lines, labelled, &value),
                 }
             }
-            (Some(_), None) => clear_repeated(lines, spots()),
+            (Some(_), None) => clear_repeated(lines, &layout.metadata, field),
             (None, Some(value)) => match gap_for(field, &Field::OF_ENGAGEMENT, &layout.metadata) {
                 Some((before, prefix)) => {
-                    lines.insert(before, [write::field_line(&prefix, field, &value)])
+                    lines.insert(before, [field_line(&prefix, field, &value)])
                 }
-                None => homeless.push(write::field_line("- ", field, &value)),
+                None => unplaced.push(field_line("- ", field, &value)),
             },
             (None, None) => {}
         }
     }
     match layout.below_metadata_heading {
-        _ if homeless.is_empty() => {}
-        Some(below) => lines.insert(below, [String::new()].into_iter().chain(homeless)),
+        _ if unplaced.is_empty() => {}
+        Some(below) => lines.insert(below, [String::new()].into_iter().chain(unplaced)),
         None => {
             let before = layout.environments_heading.or(layout.summary_heading);
-            section(lines, before, METADATA_HEADING, [vec![String::new()], homeless].concat());
+            add_section(lines, before, METADATA_HEADING, [vec![String::new()], unplaced].concat());
         }
     }
 }
 
 /// The last value is the one that is read. An earlier one would take its place, and becomes a
 /// comment, as the window never showed it.
-fn clear_repeated<'a>(lines: &mut Lines, spots: impl DoubleEndedIterator<Item = &'a Spot>) {
+fn clear_repeated(lines: &mut LineEdits, metadata: &[FieldLayout], field: Field) {
     let mut is_hidden = false;
-    for spot in spots.rev() {
-        let typed = &spot.item.markdown[spot.value.clone()];
+    for labelled in metadata.iter().rev().filter(|it| it.field == field) {
+        let typed = labelled.typed_value();
         let is_value = !typed.is_empty() && !is_placeholder(typed);
-        match is_hidden && is_value {
-            true => lines.delete_item(&remarks::keeping(&spot.item, [typed])),
-            false => delete_field(lines, spot),
+        if is_hidden && is_value {
+            lines.delete_item(&remarks::keeping(&labelled.item, [typed]));
+        } else {
+            delete_field(lines, labelled);
         }
         is_hidden |= is_value;
     }
 }
 
-fn entry(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry) {
-    let spot_of = |field| place.fields.iter().find(|spot| spot.field == field);
+fn change_entry(lines: &mut LineEdits, layout: &EntryLayout, old: &Entry, new: &Entry) {
+    let line_of = |field| layout.fields.iter().find(|it| it.field == field);
     // A URL that was typed as a field stays one.
-    let url_is_a_field = new.id.is_some() || spot_of(Field::Url).is_some();
-    head(lines, place, old, new, url_is_a_field);
+    let url_is_a_field = new.id.is_some() || line_of(Field::Url).is_some();
+    change_name_line(lines, layout, old, new);
 
     for field in Field::OF_ENTRY {
-        let insert = |lines: &mut Lines| {
+        let insert = |lines: &mut LineEdits| {
+            let below_name = (layout.head.lines.end, nested_prefix(&layout.head.prefix));
             let (before, prefix) =
-                gap_for(field, &Field::OF_ENTRY, &place.fields).unwrap_or_else(|| {
-                    (place.head.lines.end, write::nested_prefix(&place.head.prefix))
-                });
-            lines.insert(before, write::field_lines(new, field, &prefix));
+                gap_for(field, &Field::OF_ENTRY, &layout.fields).unwrap_or(below_name);
+            lines.insert(before, field_lines(new, field, &prefix));
         };
-        if let (Some(was), Some(is)) = (write::list_of(old, field), write::list_of(new, field)) {
-            let labels: Vec<&Spot> =
-                place.fields.iter().filter(|spot| spot.field == field).collect();
+        if let (Some(was), Some(is)) = (list_of(old, field), list_of(new, field)) {
+            let labels: Vec<&FieldLayout> =
+                layout.fields.iter().filter(|it| it.field == field).collect();
             let typed =
-                if field == Field::Forbidden { &place.forbidden } else { &place.pre_authorized };
+                if field == Field::Forbidden { &layout.forbidden } else { &layout.pre_authorized };
+            let platform = remit_model::platform(new.platform.as_deref());
             match labels[..] {
                 _ if same_actions(&was, &is) => {}
                 [] => insert(lines),
-                _ => list::apply(
-                    lines,
-                    &labels,
-                    typed,
-                    remit_model::platform(new.platform.as_deref()),
-                    &is,
-                ),
+                _ => list::apply(lines, &labels, typed, platform, &is),
             }
             continue;
         }
         let (was, is) = match field {
             Field::Url => (
-                spot_of(field).and(old.url.as_deref()).map(code),
+                line_of(field).and(old.url.as_deref()).map(code),
                 new.url.as_deref().filter(|_| url_is_a_field).map(code),
             ),
-            _ => (write::entry_value(old, field), write::entry_value(new, field)),
+            _ => (entry_value(old, field), entry_value(new, field)),
         };
-        match (spot_of(field), is) {
+        match (line_of(field), is) {
             (_, is) if is == was => {}
-            (Some(spot), Some(value)) => set_value(lines, spot, &value),
-            (Some(spot), None) => delete_field(lines, spot),
+            (Some(labelled), Some(value)) => set_value(lines, labelled, &value),
+            (Some(labelled), None) => delete_field(lines, labelled),
             (None, _) => insert(lines),
         }
     }
 }
 
-fn head(lines: &mut Lines, place: &EntryLayout, old: &Entry, new: &Entry, url_is_a_field: bool) {
-    let markdown = &place.head.markdown;
-    let is_bold = place.name.start > 0;
+/// Changes the name, and the id or URL in the brackets after it.
+fn change_name_line(lines: &mut LineEdits, layout: &EntryLayout, old: &Entry, new: &Entry) {
+    let markdown = &layout.head.markdown;
+    let is_bold = layout.name.start > 0;
     let mut name = if old.name == new.name {
-        markdown[place.name.clone()].to_owned()
+        markdown[layout.name.clone()].to_owned()
     } else if is_bold {
-        write::bare_name(&new.name)
+        entry::bare_name(&new.name)
     } else {
-        write::name(&new.name, !matches!(place.head.kind, Kind::Heading(_)))
+        entry::name(&new.name, !layout.head.is_heading())
     };
-    let had_url_field = place.fields.iter().any(|spot| spot.field == Field::Url);
+    let had_url_field = layout.fields.iter().any(|it| it.field == Field::Url);
     let was = old.id.as_ref().or(old.url.as_ref().filter(|_| !had_url_field));
-    let is = new.id.as_ref().or(new.url.as_ref().filter(|_| !url_is_a_field));
-    let (at, bracketed) = match (place.bracketed.clone(), is) {
+    let is = new.id.as_ref().or(new.url.as_ref().filter(|_| !had_url_field));
+    let (at, bracketed) = match (layout.bracketed.clone(), is) {
         _ if was == is => (markdown.len()..markdown.len(), String::new()),
         (Some(at), is) => (at, is.map(|it| id(it)).unwrap_or_default()),
         (None, is) => {
-            let end = place.after_name;
+            let end = layout.after_name;
             (end..end, is.map(|it| format!(" ({})", id(it))).unwrap_or_default())
         }
     };
-    let (before, between) = (&markdown[..place.name.start], &markdown[place.name.end..at.start]);
+    let (before, between) = (&markdown[..layout.name.start], &markdown[layout.name.end..at.start]);
     let line = [before, &name, between, &bracketed, &markdown[at.end..]].concat();
-    if line != *markdown && write::reads_as_field(&line, place.takes_any_name) {
-        name = write::with_first_letter_encoded(&name);
+    if line != *markdown && entry::reads_as_field(&line, layout.takes_any_name) {
+        name = entry::with_first_letter_encoded(&name);
     }
-    lines.rewrite(&place.head, &[(place.name.clone(), &name), (at, &bracketed)]);
-}
-
-fn set_value(lines: &mut Lines, spot: &Spot, value: &str) {
-    let item = remarks::keeping(&spot.item, remarks::lost_with(spot, Some(value)));
-    replace_value(lines, &item, spot.value.clone(), value);
-}
-
-fn delete_field(lines: &mut Lines, spot: &Spot) {
-    lines.delete_item(&remarks::keeping(&spot.item, remarks::lost_with(spot, None)));
-}
-
-fn replace_value(lines: &mut Lines, item: &Item, at: Range<usize>, value: &str) {
-    let space = if item.markdown[..at.start].ends_with(' ') || !at.is_empty() { "" } else { " " };
-    lines.rewrite(item, &[(at, &format!("{space}{value}"))]);
+    lines.rewrite(&layout.head, &[(layout.name.clone(), &name), (at, &bracketed)]);
 }
 
 /// Where a missing field goes among those that are there, and the prefix of its neighbour.
-fn gap_for(field: Field, order: &[Field], spots: &[Spot]) -> Option<(usize, String)> {
-    let is_line = |spot: &&Spot| !matches!(spot.item.kind, Kind::Heading(_));
-    let mut earlier = order.iter().take_while(|&&other| other != field).collect::<Vec<_>>();
-    earlier.reverse();
-    let above = earlier
-        .iter()
-        .find_map(|&&other| spots.iter().filter(is_line).rfind(|spot| spot.field == other));
+fn gap_for(field: Field, order: &[Field], fields: &[FieldLayout]) -> Option<(usize, String)> {
+    let on_lines = || fields.iter().filter(|it| !it.item.is_heading());
+    let earlier = &order[..order.iter().position(|&other| other == field)?];
+    let above = earlier.iter().rev().find_map(|&other| on_lines().rfind(|it| it.field == other));
     let (before, neighbour) = match above {
-        Some(spot) => (spot.lines.end, spot),
-        None => spots.iter().find(is_line).map(|spot| (spot.lines.start, spot))?,
+        Some(labelled) => (labelled.lines.end, labelled),
+        None => on_lines().next().map(|it| (it.lines.start, it))?,
     };
     Some((before, neighbour.item.prefix.clone()))
 }
 
 /// New entries look like the last one that is there.
-fn append<'a>(lines: &mut Lines, layout: &Layout, entries: impl Iterator<Item = &'a Entry>) {
+fn append<'a>(lines: &mut LineEdits, layout: &Layout, entries: impl Iterator<Item = &'a Entry>) {
     let last = layout.entries.last();
     let head_prefix = last.map_or("- ", |last| &last.head.prefix);
-    let bullets = last.into_iter().flat_map(|last| &last.fields).map(|spot| &spot.item);
-    let field_prefix = (bullets.filter(|item| item.kind == Kind::Bullet))
-        .map(|item| item.prefix.clone())
-        .next()
-        .unwrap_or_else(|| write::nested_prefix(head_prefix));
+    let mut fields = last.into_iter().flat_map(|last| &last.fields).map(|it| &it.item);
+    let field_prefix = match fields.find(|item| item.kind == ItemKind::Bullet) {
+        Some(bullet) => bullet.prefix.clone(),
+        None => nested_prefix(head_prefix),
+    };
     let mut new = Vec::new();
     for entry in entries {
         new.push(String::new());
-        new.extend(write::entry_lines(entry, head_prefix, &field_prefix));
+        new.extend(entry::entry_lines(entry, head_prefix, &field_prefix));
     }
     match layout.after_entries {
         _ if new.is_empty() => {}
         Some(after) => lines.insert(after, new),
-        None => section(lines, layout.summary_heading, ENVIRONMENTS_HEADING, new),
+        None => add_section(lines, layout.summary_heading, ENVIRONMENTS_HEADING, new),
     }
 }
 
 /// A new section before this line, or at the end.
-fn section(lines: &mut Lines, before: Option<usize>, heading: &str, mut body: Vec<String>) {
+fn add_section(lines: &mut LineEdits, before: Option<usize>, heading: &str, mut body: Vec<String>) {
     body.insert(0, heading.to_owned());
     body.insert(if before.is_some() { body.len() } else { 0 }, String::new());
     lines.insert(before.unwrap_or(lines.count()), body);

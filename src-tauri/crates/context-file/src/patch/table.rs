@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use remit_model::{Engagement, Entry};
 
-use super::Lines;
+use super::line_edits::LineEdits;
 use crate::inline::range_in;
-use crate::layout::Layout;
-use crate::outline::Item;
+use crate::item::Item;
+use crate::read::layout::Layout;
 use crate::summary;
 
 /// Rows in Remit's words follow every change. Of one in the user's, only the name does.
 pub(super) fn apply(
-    lines: &mut Lines,
+    lines: &mut LineEdits,
     layout: &Layout,
     old: &Engagement,
     new: &Engagement,
@@ -29,8 +29,8 @@ pub(super) fn apply(
         };
         let was = &were[row.entry];
         let name = if was.name == is.name { row.name } else { &is.name };
-        let says = if row.is_in_remits_words() && was.posture != is.posture {
-            is.posture
+        let says = if row.is_in_remits_words() && was.sentence != is.sentence {
+            is.sentence
         } else {
             row.says
         };
@@ -45,7 +45,7 @@ pub(super) fn apply(
     for row in summary::typed_rows(free, &newcomers) {
         let is_boilerplate = row.is_in_remits_words() || row.is_the_templates();
         if let Some(is) = missing[row.entry].take().filter(|_| is_boilerplate) {
-            lines.rewrite(row.item, &[(range_in(&row.item.markdown, row.says), is.posture)]);
+            lines.rewrite(row.item, &[(range_in(&row.item.markdown, row.says), is.sentence)]);
         }
     }
     if let Some(end) = end_of_table(&layout.summary) {
@@ -55,7 +55,7 @@ pub(super) fn apply(
 
 /// A note that is indented under a row stays under it.
 fn end_of_table(items: &[Item]) -> Option<usize> {
-    let mut items = items.iter().skip_while(|item| !summary::is_delimiter_row(item));
+    let mut items = items.iter().skip_while(|item| !item.is_delimiter_row());
     let delimiter = items.next()?;
     let mut end = delimiter.lines.end;
     for item in items {

@@ -1,11 +1,17 @@
-//! Reads the Access field, which [`Reach::describe`] writes.
+//! Reads the Role field, and the Access field that [`Reach::describe`] writes.
 
 use remit_model::{Access, Beyond, Certainty, Reach};
 
-use super::inline;
+use crate::inline;
+
+/// Splits a Role field into its roles, each with the remarks in its brackets.
+pub fn roles_in(text: &str) -> Vec<(&str, Option<&str>)> {
+    let roles = inline::split_list(text).into_iter();
+    roles.filter(|role| !role.eq_ignore_ascii_case("unknown")).map(inline::split_brackets).collect()
+}
 
 /// As in `read (inferred), can read secrets; write, in resource group app`.
-pub(super) fn read(text: &str) -> Option<Reach> {
+pub(crate) fn read(text: &str) -> Option<Reach> {
     let mut reach = Reach::default();
     let mut level_and_flags = Vec::new();
     for clause in clauses(text) {

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use remit_model::{Sign, Stage, classify};
 
-use super::Field;
-use super::inline::{after_dash, bracket_groups, range_in, split_list, text_of};
+use crate::Field;
+use crate::inline::{after_dash, bracket_groups, range_in, split_list, text_of};
 
 /// The parts are Markdown, and slices of the line.
 #[derive(Clone, Copy)]
-pub(super) struct Head<'a> {
+pub(super) struct NameLine<'a> {
     pub name: &'a str,
     pub is_bold: bool,
     /// Where the name's markup ends.
@@ -19,7 +19,7 @@ pub(super) struct Head<'a> {
     pub rest: &'a str,
 }
 
-impl<'a> Head<'a> {
+impl<'a> NameLine<'a> {
     pub(super) fn of(line: &'a str) -> Self {
         let bold = bold_name(line);
         let (name, after_name, brackets) = match bold {
@@ -42,7 +42,8 @@ impl<'a> Head<'a> {
         Self { name: link_text(name), is_bold: bold.is_some(), after_name, bracketed, rest }
     }
 
-    /// The id among the remarks in the brackets: a code span, or a long first word.
+    /// The id among the remarks in the brackets. In ``(subscription `a`, EU)`` it is the code span,
+    /// in `(0b1f6471-1bf0, EU)` the first word, and in `(the old one)` all of it.
     pub(super) fn id(&self) -> Option<&'a str> {
         let bracketed = self.bracketed?;
         let pieces: Vec<&str> = bracketed.split('`').collect();
@@ -79,18 +80,21 @@ pub(super) fn is_label_or_name(line: &str) -> bool {
     })
 }
 
-/// Of such a line: its emphasis runs past the label, it has an id, or it is only `Stage:`.
+/// Whether such a line is dressed as a name: `**Auth - Prod**` is, and `**Auth** - OAuth` is not.
+/// An id before the value also makes it one, and so does a bare `Stage:`, as staging is often
+/// called.
 pub(super) fn is_marked_as_name(line: &str) -> bool {
     let Some((field, value)) = Field::starting(line) else { return false };
-    let head = Head::of(line);
-    let runs_past_label = Field::label_in(line)
-        .is_some_and(|(_, label)| !line[range_in(line, label).end..].starts_with(['*', '_']));
-    let has_id = head.id().is_some_and(|id| {
-        id.starts_with('`')
-            && (value.is_empty() || range_in(line, id).end < range_in(line, value).start)
-    });
-    let is_alone = value.is_empty() && line.contains(':');
-    has_id || if is_alone { field == Field::Stage } else { runs_past_label }
+    let is_before_value =
+        |id: &str| value.is_empty() || range_in(line, id).end < range_in(line, value).start;
+    if NameLine::of(line).id().is_some_and(|id| id.starts_with('`') && is_before_value(id)) {
+        return true;
+    }
+    if value.is_empty() && line.contains(':') {
+        return field == Field::Stage;
+    }
+    Field::label_in(line)
+        .is_some_and(|(_, label)| !line[range_in(line, label).end..].starts_with(['*', '_']))
 }
 
 /// The stage that these words name, if any.
@@ -127,4 +131,10 @@ fn brackets_with_id(line: &str) -> Option<Range<usize>> {
 fn link_text(name: &str) -> &str {
     let link = name.strip_prefix('[').filter(|_| name.ends_with(')'));
     link.and_then(|link| link.split_once("](")).map_or(name, |(text, _)| text)
+}
+
+/// The template's "Self-serve checks", under which nothing is policy.
+pub(super) fn is_self_serve(markdown: &str) -> bool {
+    let start = markdown.trim_start_matches(['*', '_']).get(.."self-serve checks".len());
+    start.is_some_and(|start| start.replace('-', " ").eq_ignore_ascii_case("self serve checks"))
 }

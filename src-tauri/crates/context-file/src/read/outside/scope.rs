@@ -15,7 +15,7 @@ const STAGES: [(&str, Stage); 3] =
     [("dev", Stage::Dev), ("test", Stage::Test), ("prod", Stage::Prod)];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Subject {
+pub(super) enum Subject {
     All,
     Stage(Stage),
     /// By its name.
@@ -45,9 +45,9 @@ impl Subject {
 }
 
 /// The entries by name, id and URL, and the platforms by name.
-pub(super) struct Names(HashMap<Vec<String>, Vec<Subject>>);
+pub(super) struct NameIndex(HashMap<Vec<String>, Vec<Subject>>);
 
-impl Names {
+impl NameIndex {
     pub(super) fn of(entries: &[Entry]) -> Self {
         let mut names: HashMap<_, Vec<_>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
@@ -103,19 +103,20 @@ impl Names {
         if !is_plain.contains(&false) {
             return self.in_name(text);
         }
-        Vec::from_iter(text.has("everywhere").then_some(Subject::All))
+        if text.has("everywhere") { vec![Subject::All] } else { Vec::new() }
     }
 
     /// `Never deploy to PROD` and `PROD is frozen` are about production alone. `Never delete test
     /// data`, `Never delete, even in DEV` and `Never delete, or deploy to PROD` name nothing.
     pub(super) fn in_sentence(&self, text: &Cues) -> Vec<Subject> {
-        let mentions = self.mentions(text);
-        let (Some((first, _)), Some((last, _))) = (mentions.first(), mentions.last()) else {
-            return Vec::from_iter(text.has("everywhere").then_some(Subject::All));
-        };
         if text.has("everywhere") {
             return vec![Subject::All];
         }
+        let mentions = self.mentions(text);
+        let (Some((first, _)), Some((last, _))) = (mentions.first(), mentions.last()) else {
+            return Vec::new();
+        };
+        // The names take up `start..end`, with an article before and a word like "tenant" after.
         let is_article = |word: &&String| ["the", "any", "all"].contains(&word.as_str());
         let start =
             first.start - text.words[..first.start].iter().rev().take_while(is_article).count();

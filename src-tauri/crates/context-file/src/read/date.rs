@@ -1,33 +1,26 @@
-use std::sync::LazyLock;
+//! The review date, in the forms that people type.
 
 use jiff::civil::Date;
-use regex::Regex;
+use regex::regex;
 
-use super::pattern;
-
-static ORDINAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9])(?:st|nd|rd|th)"));
-static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?-u)\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?(?:\.|st|nd|rd|th)?[ -][A-Za-z]+[.,]?[ -]\d{4}|[A-Za-z]+\.? \d\d?(?:st|nd|rd|th)?,? \d{4}",
-    )
-});
 const ORDERS: &[&str] =
     &["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
 
 /// Where the first thing that looks like a date stands.
-pub(super) fn find(text: &str) -> Option<std::ops::Range<usize>> {
-    DATE.find(text).map(|found| found.range())
+pub(crate) fn find(text: &str) -> Option<std::ops::Range<usize>> {
+    regex!(r"(?-u)\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?(?:\.|st|nd|rd|th)?[ -][A-Za-z]+[.,]?[ -]\d{4}|[A-Za-z]+\.? \d\d?(?:st|nd|rd|th)?,? \d{4}").find(text).map(|found| found.range())
 }
 
 /// The first date in the text, or a sentence on why there is none.
-pub(super) fn parse(text: &str) -> Result<Date, String> {
+pub(crate) fn parse(text: &str) -> Result<Date, String> {
     // The form that Remit writes needs no pattern, which would be compiled for every verdict.
     if let Ok(date) = Date::strptime("%Y-%m-%d", text)
         && date.year() > 1900
     {
         return Ok(date);
     }
-    let written = ORDINAL.replace_all(find(text).map_or("", |at| &text[at]), "$1");
+    let typed = find(text).map_or("", |at| &text[at]);
+    let written = regex!(r"([0-9])(?:st|nd|rd|th)").replace_all(typed, "$1");
     let parts: Vec<&str> =
         written.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let spaced = parts.join(" ");

@@ -1,42 +1,36 @@
 //! One list of actions as it was typed, before any `same as` is followed.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
+use remit_model::wording::CROSSES;
 use remit_model::wording::cues::Cues;
+use remit_model::{Action, Platform};
 
-use super::inline::{self, text_of};
-use super::lists::takes_back;
-use super::outline::{self, Item, Kind};
-use super::{Field, pattern};
+use crate::Field;
+use crate::inline::{self, text_of};
+use crate::item::{Item, ItemKind, is_note};
+use crate::list_words::{action_in, forbids_none, is_none, same_as, takes_back};
 
-/// In the label's own brackets: `Pre-authorized (only after the freeze):`.
-static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i-u)\b(?:only|if|when|after|before|until|from|during|except|unless|with|once|not|pending|proposed|planned|draft|requested|suspended|paused|revoked|expired|was|formerly|previously|old|example)\b",
-    )
-});
 const STRIKE_MARKS: [&str; 7] = ["~~", "<s>", "</s>", "<del>", "</del>", "<strike>", "</strike>"];
 
 #[derive(Default, Clone)]
-pub(super) struct TypedList {
+pub(crate) struct TypedList {
     pub line: usize,
-    pub items: Vec<Typed>,
+    pub items: Vec<ListItem>,
     /// In its label, with the brackets.
     pub condition: Option<String>,
 }
 
 #[derive(Clone)]
-pub(super) struct Typed {
+pub(crate) struct ListItem {
     /// What a reader sees of it.
     pub text: String,
     pub markdown: String,
-    pub source: Source,
-    pub standing: Standing,
+    pub source: ItemSource,
+    pub status: ItemStatus,
 }
 
 #[derive(Clone)]
-pub(super) enum Source {
+pub(crate) enum ItemSource {
     /// After the label that starts on the line with this number.
     OnTheLine(usize),
     /// A bullet of its own, and then any deeper ones.
@@ -44,30 +38,52 @@ pub(super) enum Source {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
-    Clear,
+pub(crate) enum ItemStatus {
+    /// It means what it says.
+    Plain,
     /// A permission that is struck out or not ticked.
     Withdrawn,
     /// A `same as` that names no one list.
-    Unclear,
+    Unresolved,
     /// A forbidden `same as` that leads back to its own list.
     Circular,
-    /// A `same as` that was unclear until an edit elsewhere gave it a meaning.
-    Awoken,
+    /// A `same as` that was unresolved until an edit elsewhere gave it a meaning.
+    NewlyResolved,
 }
 
-impl Typed {
-    fn new(markdown: &str, source: Source, is_withdrawn: bool) -> Self {
+impl ListItem {
+    fn new(markdown: &str, source: ItemSource, is_withdrawn: bool) -> Self {
         let unboxed = ["[x] ", "[X] ", "[ ] "].iter().find_map(|it| markdown.strip_prefix(it));
         let text = text_of(unboxed.unwrap_or(markdown));
-        let standing = if is_withdrawn { Standing::Withdrawn } else { Standing::Clear };
-        Self { text, markdown: markdown.to_owned(), source, standing }
+        let status = if is_withdrawn { ItemStatus::Withdrawn } else { ItemStatus::Plain };
+        Self { text, markdown: markdown.to_owned(), source, status }
+    }
+
+    /// Whether it stands after this label, and not in a bullet of its own.
+    pub(crate) fn is_on_line_of(&self, label: &Item) -> bool {
+        matches!(self.source, ItemSource::OnTheLine(line) if line == label.line)
+    }
+
+    /// `None` for `none`, for a `same as` that stands for another list, and for what grants
+    /// nothing.
+    pub(crate) fn action(&self, platform: &Platform, field: Field) -> Option<Action> {
+        let (text, is_forbidden) = (&self.text, field == Field::Forbidden);
+        let is_none = if is_forbidden { forbids_none(text) } else { is_none(text) };
+        let words = match self.status {
+            ItemStatus::Plain if !text.is_empty() && !is_none && same_as(text).is_none() => text,
+            // It could forbid anything. In these words it means the same wherever it is written.
+            ItemStatus::Unresolved if is_forbidden => &format!("any write (in place of “{text}”)"),
+            ItemStatus::Circular => &format!("everything (in place of “{text}”)"),
+            _ => return None,
+        };
+        Some(action_in(platform, field, words))
     }
 }
 
 impl TypedList {
-    /// `value` is the rest of the label's line, and `nested` the bullets under it. Returns warnings.
-    pub(super) fn read(
+    /// `value` is the rest of the label's line, and `nested` the bullets under it. Returns
+    /// warnings.
+    pub(crate) fn read(
         &mut self,
         field: Field,
         label: &Item,
@@ -76,31 +92,34 @@ impl TypedList {
     ) -> Vec<&'static str> {
         self.line = label.line;
         let first = self.items.len();
+        // In `a, ~~b, c, d~~` the `c` is struck out too, although it has no mark.
         let mut is_struck = false;
         for markdown in inline::list_items(value).iter().filter(|_| !is_unfilled(field, value)) {
             let marks = strike_marks(markdown);
             let is_withdrawn = is_struck || marks > 0 || inline::is_crossed(markdown);
-            self.items.push(Typed::new(markdown, Source::OnTheLine(label.line), is_withdrawn));
+            let source = ItemSource::OnTheLine(label.line);
+            self.items.push(ListItem::new(markdown, source, is_withdrawn));
             is_struck ^= marks % 2 == 1;
         }
         let on_the_line = self.items.len() - first;
         self.read_nested(field, nested);
 
         let mut warnings = Vec::new();
-        let is_withdrawn = |item: &&mut Typed| item.standing == Standing::Withdrawn;
+        let is_withdrawn = |item: &&mut ListItem| item.status == ItemStatus::Withdrawn;
         for item in self.items[first..].iter_mut().filter(is_withdrawn) {
             if field == Field::PreAuthorized {
                 warnings = vec!["what is struck out or not ticked is not pre-authorized."];
                 continue;
             }
-            if !item.markdown.starts_with(remit_model::wording::CROSSES) {
+            // A cross before a restriction only stresses it.
+            if !item.markdown.starts_with(CROSSES) {
                 warnings = vec![
                     "what is struck out or not ticked is still forbidden. Delete it to lift that.",
                 ];
             }
             let text = STRIKE_MARKS.iter().fold(item.text.clone(), |text, it| text.replace(it, ""));
-            let is_mark = |c: char| "~ ".contains(c) || remit_model::wording::CROSSES.contains(&c);
-            (item.text, item.standing) = (text.trim_matches(is_mark).to_owned(), Standing::Clear);
+            let is_mark = |c: char| "~ ".contains(c) || CROSSES.contains(&c);
+            (item.text, item.status) = (text.trim_matches(is_mark).to_owned(), ItemStatus::Plain);
         }
         if field == Field::PreAuthorized && self.keep_limits(label, value, on_the_line) {
             warnings.push("this list has an exception or a condition, so it is kept as plain words. List only what is allowed.");
@@ -110,8 +129,8 @@ impl TypedList {
 
     fn read_nested(&mut self, field: Field, nested: &[Item]) {
         let is_aside = |child: &Item| {
-            child.kind == Kind::Text
-                && outline::is_note(&child.markdown)
+            child.kind == ItemKind::Text
+                && is_note(&child.markdown)
                 && match field {
                     Field::Forbidden => child.markdown.to_lowercase().starts_with("note"),
                     _ => !takes_back(&child.markdown),
@@ -122,31 +141,33 @@ impl TypedList {
             let is_deeper = child.indent > *top.get_or_insert(child.indent) + 1;
             match self.items.last_mut() {
                 // A deeper bullet qualifies the action above it.
-                Some(Typed { text, source: Source::Nested(own), .. }) if is_deeper => {
+                Some(ListItem { text, source: ItemSource::Nested(own), .. }) if is_deeper => {
                     *text += &format!(" ({})", text_of(&child.markdown));
                     own.push(child.clone());
                 }
                 _ => {
                     let markdown = &child.markdown;
                     let is_withdrawn = strike_marks(markdown) > 0 || inline::is_crossed(markdown);
-                    let source = Source::Nested(vec![child.clone()]);
-                    self.items.push(Typed::new(markdown, source, is_withdrawn));
+                    let source = ItemSource::Nested(vec![child.clone()]);
+                    self.items.push(ListItem::new(markdown, source, is_withdrawn));
                 }
             }
         }
     }
 
-    /// A line cut into pieces could authorize the very thing that it takes back, so it stays whole.
+    /// Keeps an exception or a condition with the permissions that it limits. Returns whether there
+    /// was one. Cut at its comma, `everything except deploy, delete` would grant `delete`, so such
+    /// a line stays one item.
     fn keep_limits(&mut self, label: &Item, value: &str, on_the_line: usize) -> bool {
         let is_whole =
             on_the_line > 1 && self.items[..on_the_line].iter().any(|item| takes_back(&item.text));
         if is_whole {
-            self.items
-                .splice(..on_the_line, [Typed::new(value, Source::OnTheLine(label.line), false)]);
+            let whole = ListItem::new(value, ItemSource::OnTheLine(label.line), false);
+            self.items.splice(..on_the_line, [whole]);
         }
         let before_value = &label.markdown[..inline::range_in(&label.markdown, value).start];
         let mut remarks = inline::bracket_groups(before_value).map(|at| &before_value[at]);
-        self.condition = remarks.find(|remark| CONDITION.is_match(remark)).map(text_of);
+        self.condition = remarks.find(|remark| is_condition(remark)).map(text_of);
         if let Some(condition) = &self.condition {
             let filled = self.items.iter_mut().filter(|item| !item.text.is_empty());
             filled.for_each(|item| item.text += &format!(" {condition}"));
@@ -156,7 +177,7 @@ impl TypedList {
 }
 
 /// Someone who fills in `<list>` may leave the brackets around what they forbid.
-pub(super) fn is_unfilled(field: Field, markdown: &str) -> bool {
+pub(crate) fn is_unfilled(field: Field, markdown: &str) -> bool {
     inline::is_placeholder(markdown)
         && (field != Field::Forbidden
             || markdown.contains("list")
@@ -165,12 +186,14 @@ pub(super) fn is_unfilled(field: Field, markdown: &str) -> bool {
 
 /// How often striking out starts or ends. One tilde on each side is enough for GitHub.
 fn strike_marks(markdown: &str) -> usize {
-    if !markdown.contains(['~', '<']) {
-        return 0;
-    }
     let unescaped = markdown.replace(r"\~", "").replace(r"\<", "");
     let rest = unescaped.replace("~~", "");
     let opens = rest.strip_prefix('~').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     let pairs: usize = STRIKE_MARKS.iter().map(|mark| unescaped.matches(mark).count()).sum();
     pairs + usize::from(opens) + usize::from(rest.ends_with('~'))
+}
+
+/// For the label's own brackets: `Pre-authorized (only after the freeze):`.
+fn is_condition(remark: &str) -> bool {
+    regex!(r"(?i-u)\b(?:only|if|when|after|before|until|from|during|except|unless|with|once|not|pending|proposed|planned|draft|requested|suspended|paused|revoked|expired|was|formerly|previously|old|example)\b").is_match(remark)
 }

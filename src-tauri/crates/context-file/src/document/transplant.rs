@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use remit_model::{Entry, Error, Result};
 
-use super::{Document, summary};
+use super::Document;
+use crate::summary;
 
 /// An entry of an earlier version, to be put back as it was typed, notes and all.
 pub struct Transplant {
@@ -82,9 +83,9 @@ impl Document {
 
     /// Without the paragraphs that merely follow it: those stayed when it was taken out.
     fn lines_of_entry(&self, entry: usize) -> Vec<&str> {
-        let place = &self.layout.entries[entry];
-        let is_own = |line: &usize| !place.paragraphs.iter().any(|it| it.contains(line));
-        place.lines.clone().filter(is_own).map(|line| self.text_of_line(line)).collect()
+        let layout = &self.layout.entries[entry];
+        let is_own = |line: &usize| !layout.paragraphs.iter().any(|it| it.contains(line));
+        layout.lines.clone().filter(is_own).map(|line| self.text_of_line(line)).collect()
     }
 
     /// The lines of each entry's row.
@@ -92,10 +93,6 @@ impl Document {
         let rows = summary::typed_rows(&self.layout.summary, &self.engagement().entries);
         let text = |lines: &Range<usize>| lines.clone().map(|it| self.text_of_line(it)).collect();
         rows.iter().map(|row| (row.entry, text(&row.item.lines))).collect()
-    }
-
-    fn text_of_line(&self, line: usize) -> &str {
-        &self.text()[self.lines[line].clone()]
     }
 
     fn start_of_line(&self, line: usize) -> usize {

@@ -2,22 +2,24 @@
 
 use remit_model::wording::cues::{Cues, Setting};
 
-use super::lines::{Line, abridged};
+use super::finder::RestrictionFinder;
+use super::passage::{Passage, abridged};
+use super::phrases::sentences;
 use super::scope::Subject;
-use super::{Finder, sentences};
-use crate::head::stage_in;
 use crate::inline::text_of;
-use crate::summary::{cells, is_delimiter_row};
+use crate::item::cells;
+use crate::name_line::stage_in;
+use crate::read::blocks::Section;
 
-impl Finder<'_> {
+impl RestrictionFinder<'_> {
     /// False for a line that only has a `|` in it.
-    pub(super) fn read_row(&mut self, line: &Line, following: &[Line]) -> bool {
+    pub(super) fn read_row(&mut self, line: &Passage, following: &[Passage]) -> bool {
         let row = cells(&line.markdown);
-        if following.first().is_some_and(|next| is_delimiter_row(next.item)) {
+        if following.first().is_some_and(|next| next.item.is_delimiter_row()) {
             self.columns = row.into_iter().map(|cell| text_of(&abridged(cell))).collect();
             return true;
         }
-        if is_delimiter_row(line.item) {
+        if line.item.is_delimiter_row() {
             return true;
         }
         let is_row = !self.columns.is_empty() || line.markdown.starts_with('|');
@@ -58,18 +60,18 @@ impl Finder<'_> {
         named
     }
 
-    fn read_cell(&mut self, line: &Line, cell: &str, at: usize, name: &str, named: &[Subject]) {
+    /// `name` is the row's first cell, and `named` whom that names.
+    fn read_cell(&mut self, line: &Passage, cell: &str, at: usize, name: &str, named: &[Subject]) {
         let (column, text) = (self.column(at), text_of(cell));
         let (header, first) = (Cues::of(&column), Cues::of(name));
         let in_column = self.names().in_title(&header);
         let is_about_environments = !named.is_empty() || !in_column.is_empty();
-        let is_for_the_unlisted = first
-            .words
-            .iter()
-            .any(|it| ["else", "other", "others", "unlisted"].contains(&it.as_str()));
-        if is_for_the_unlisted
-            || header.has("permission") && !header.has("heading") && !first.has("action")
-        {
+        // "Everything else: ask" is so anyway, and a column of permissions restricts nothing.
+        let is_for_the_unlisted =
+            first.words.iter().any(|it| remit_model::is_one_of("else|other|others|unlisted", it));
+        let lists_permissions =
+            header.has("permission") && !header.has("heading") && !first.has("action");
+        if is_for_the_unlisted || lists_permissions {
             return;
         }
         let says_no = Cues::of(&text).restricts(Setting::Cell);
@@ -86,15 +88,14 @@ impl Finder<'_> {
                 self.add(line, &column, named);
             }
         } else {
-            let is_posture = header.has("neutral") || self.blocks.is_in_summary(line.item);
-            let setting =
-                if is_posture && (is_about_environments || self.blocks.is_in_summary(line.item)) {
-                    Setting::Cell
-                } else if is_about_environments || self.owner(line).is_some() {
-                    Setting::Policy
-                } else {
-                    Setting::Prose
-                };
+            let is_in_summary = self.blocks.section_of(line.item) == Some(Section::Summary);
+            let setting = if is_in_summary || (header.has("neutral") && is_about_environments) {
+                Setting::Cell
+            } else if is_about_environments || self.enclosing_entry(line).is_some() {
+                Setting::Policy
+            } else {
+                Setting::Prose
+            };
             for sentence in
                 sentences(&text).into_iter().filter(|it| Cues::of(it).restricts(setting))
             {

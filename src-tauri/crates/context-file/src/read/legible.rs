@@ -1,22 +1,19 @@
 //! Takes out what nobody sees, but would keep a bullet or a label from being recognized.
 
-use std::borrow::Cow;
-
 use remit_model::ansi;
 
 /// Every line break stays.
-pub(super) fn legible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unseen) {
-        return text.into();
-    }
+pub(super) fn legible(text: &str) -> String {
     let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
     while let Some(c) = rest.chars().next() {
         // Emoji and some scripts are joined with such characters.
         let may_join = !c.is_control() && kept.ends_with(|it: char| !it.is_ascii() && it != '•');
-        kept.extend((!is_unseen(c) || may_join).then_some(c));
+        if may_join || !is_unseen(c) {
+            kept.push(c);
+        }
         rest = &rest[ansi::code_length(rest).unwrap_or(c.len_utf8())..];
     }
-    kept.into()
+    kept
 }
 
 /// Control characters, the soft hyphen, zero-width characters and marks of direction.

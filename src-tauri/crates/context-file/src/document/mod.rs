@@ -1,16 +1,19 @@
 //! A file's text together with what it says, changed line by line so that the rest stays.
 
+mod structure;
+mod transplant;
+
 use std::collections::HashSet;
 use std::ops::Range;
 
 use remit_model::{Engagement, Error, Result};
 
-use super::layout::Layout;
-use super::legible::legible;
-use super::patch::{self, Lines};
-use super::read::{Parsed, parse_and};
-use super::typed_list::Standing;
-use super::{Field, summary};
+pub use self::transplant::Transplant;
+use crate::patch::{self, LineEdits};
+use crate::read::layout::Layout;
+use crate::read::typed_list::ItemStatus;
+use crate::read::{Parsed, parse_with_layout};
+use crate::{Field, summary, write};
 
 /// The field that a piece of the text belongs to, so that a finding can lead back to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,18 +27,15 @@ pub struct FieldLocation {
 pub struct Document {
     text: String,
     parsed: Parsed,
-    pub(super) layout: Layout,
+    layout: Layout,
     /// Byte ranges in `text`, without the line endings.
-    pub(super) lines: Vec<Range<usize>>,
+    lines: Vec<Range<usize>>,
 }
 
 impl Document {
     pub fn read(text: String) -> Result<Self> {
-        let lines = line_ranges(&text);
-        let seen: Vec<_> = lines.iter().map(|line| legible(&text[line.clone()])).collect();
-        let slices: Vec<&str> = seen.iter().map(AsRef::as_ref).collect();
-        let (parsed, layout) = parse_and(&text, |blocks, used| Layout::of(blocks, used, &slices))?;
-        Ok(Self { text, parsed, layout, lines })
+        let (parsed, layout) = parse_with_layout(&text)?;
+        Ok(Self { lines: line_ranges(&text), text, parsed, layout })
     }
 
     pub fn text(&self) -> &str {
@@ -50,27 +50,27 @@ impl Document {
         &self.parsed.engagement
     }
 
-    /// This text, changed only where it must to say `target`. `origins[n]` is the entry here
-    /// that `target`'s n-th stems from. Those keep their order, and new entries come last.
-    pub fn revised(&self, target: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
-        let mut revised = self.patched(target, origins)?;
+    /// This text, changed only where it must to say `wanted`. `origins[n]` is the entry here
+    /// that `wanted`'s n-th stems from. Those keep their order, and new entries come last.
+    pub fn revised(&self, wanted: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
+        let mut revised = self.patched(wanted, origins)?;
         // One change can alter what another line means: a `same as DEV`, or a stage that came
         // from a name. Reading the result shows which, and a further round writes them out.
         const FURTHER_ROUNDS: usize = 3;
-        let in_place: Vec<Option<usize>> = (0..target.entries.len()).map(Some).collect();
+        let in_place: Vec<Option<usize>> = (0..wanted.entries.len()).map(Some).collect();
         let mut keeps_notes = true;
         for _ in 0..FURTHER_ROUNDS {
-            if revised.says(target) || revised.engagement().entries.len() != in_place.len() {
+            if revised.says(wanted) || revised.engagement().entries.len() != in_place.len() {
                 break;
             }
-            revised.mark_awoken(self, origins);
-            revised = revised.patched(target, &in_place)?;
+            revised.mark_newly_resolved(self, origins);
+            revised = revised.patched(wanted, &in_place)?;
             // A note that has come to read as a part of a field would be corrected away.
-            let mut lines = revised.lines.iter().map(|line| &revised.text[line.clone()]);
+            let mut lines = (0..revised.lines.len()).map(|index| revised.text_of_line(index));
             keeps_notes = self.notes(origins).all(|note| lines.any(|line| line == note));
         }
-        if !keeps_notes || !revised.says(target) {
-            return Err(self.refusal(target, origins).hint("Make it with “Edit as text”."));
+        if !keeps_notes || !revised.says(wanted) {
+            return Err(self.refusal(wanted, origins).hint("Make it with “Edit as text”."));
         }
         Ok(revised)
     }
@@ -79,17 +79,14 @@ impl Document {
     pub fn field_at(&self, offset: usize) -> Option<FieldLocation> {
         let line = self.line_at(offset) - 1;
         let layout = &self.layout;
-        if let Some(spot) = layout.metadata.iter().find(|spot| spot.lines.contains(&line)) {
-            return Some(FieldLocation { entry: None, field: spot.field });
+        if let Some(labelled) = layout.metadata.iter().find(|it| it.lines.contains(&line)) {
+            return Some(FieldLocation { entry: None, field: labelled.field });
         }
         let index = layout.entries.partition_point(|entry| entry.lines.end <= line);
         let entry = layout.entries.get(index)?;
-        let spot = entry.fields.iter().find(|spot| spot.lines.contains(&line));
-        let field = spot.map(|spot| spot.field).or(entry
-            .head
-            .lines
-            .contains(&line)
-            .then_some(Field::Name))?;
+        let labelled = entry.fields.iter().find(|it| it.lines.contains(&line));
+        let name = entry.head.lines.contains(&line).then_some(Field::Name);
+        let field = labelled.map(|it| it.field).or(name)?;
         Some(FieldLocation { entry: Some(index), field })
     }
 
@@ -97,7 +94,7 @@ impl Document {
     pub fn derived_lines(&self) -> Vec<usize> {
         let rows = summary::typed_rows(&self.layout.summary, &self.engagement().entries);
         let rows = rows.iter().filter(|row| row.is_in_remits_words()).map(|row| row.item);
-        let own_title = super::write::title(self.engagement());
+        let own_title = write::title(self.engagement());
         let title = self.layout.title.iter().filter(|title| title.markdown == own_title);
         title.chain(rows).map(|item| item.line).collect()
     }
@@ -105,7 +102,7 @@ impl Document {
     /// The byte ranges, in order, of the words that give the file its shape: section headings,
     /// labels, Remit's own sentences and the format comment.
     pub fn structure(&self) -> Vec<Range<usize>> {
-        super::structure::of(&self.text, &self.lines, &self.layout)
+        structure::of(&self.text, &self.lines, &self.layout)
     }
 
     /// Counted from 1.
@@ -119,7 +116,7 @@ impl Document {
         let modelled: HashSet<usize> = entry.modelled_lines().collect();
         let staying: HashSet<usize> = entry.paragraphs.iter().cloned().flatten().collect();
         let is_note = |line: usize| {
-            let text = self.text[self.lines[line].clone()].trim();
+            let text = self.text_of_line(line).trim();
             text.contains("<!--") || !(text.is_empty() || modelled.contains(&line))
         };
         entry.lines.clone().filter(|line| !staying.contains(line)).any(is_note)
@@ -136,69 +133,70 @@ impl Document {
 
     /// The lines, in order, that no edit may touch while the entries in `origins` stay.
     fn notes(&self, origins: &[Option<usize>]) -> impl Iterator<Item = &str> {
-        let (layout, staying) =
-            (&self.layout, HashSet::<&usize>::from_iter(origins.iter().flatten()));
-        let items = layout.metadata.iter().map(|spot| &spot.item).chain(&layout.title);
+        let layout = &self.layout;
+        let staying: HashSet<&usize> = origins.iter().flatten().collect();
+        let items = layout.metadata.iter().map(|it| &it.item).chain(&layout.title);
         let mut own: HashSet<usize> =
             items.chain(&layout.summary).flat_map(|item| item.lines.clone()).collect();
         for (index, entry) in layout.entries.iter().enumerate() {
             own.extend(entry.modelled_lines());
             own.extend(entry.lines.clone().filter(|_| !staying.contains(&index)));
         }
-        let notes = self.lines.iter().enumerate().filter(move |(index, _)| !own.contains(index));
-        notes.map(|(_, line)| &self.text[line.clone()]).filter(|line| !line.trim().is_empty())
+        let notes = (0..self.lines.len()).filter(move |index| !own.contains(index));
+        notes.map(|index| self.text_of_line(index)).filter(|line| !line.trim().is_empty())
     }
 
-    /// Finds each `same as` that authorized nothing in `original`, and now would.
-    fn mark_awoken(&mut self, original: &Self, origins: &[Option<usize>]) {
+    /// Finds each `same as` that granted nothing in `original`, and now would. Adding an
+    /// environment called DEV must not bring a forgotten `same as DEV` to life.
+    fn mark_newly_resolved(&mut self, original: &Self, origins: &[Option<usize>]) {
         for (entry, origin) in self.layout.entries.iter_mut().zip(origins) {
             let Some(was) = origin.and_then(|at| original.layout.entries.get(at)) else { continue };
-            let unclear =
-                was.pre_authorized.items.iter().filter(|it| it.standing == Standing::Unclear);
-            let unclear: HashSet<&str> = unclear.map(|item| item.text.as_str()).collect();
+            let items = was.pre_authorized.items.iter();
+            let unresolved: HashSet<&String> =
+                items.filter(|it| it.status == ItemStatus::Unresolved).map(|it| &it.text).collect();
             for item in &mut entry.pre_authorized.items {
-                if item.standing == Standing::Clear && unclear.contains(item.text.as_str()) {
-                    item.standing = Standing::Awoken;
+                if item.status == ItemStatus::Plain && unresolved.contains(&item.text) {
+                    item.status = ItemStatus::NewlyResolved;
                 }
             }
         }
     }
 
-    fn refusal(&self, target: &Engagement, origins: &[Option<usize>]) -> Error {
-        let conditional = target.entries.iter().zip(origins).find_map(|(is, &origin)| {
-            let (was, list) = (
-                self.engagement().entries.get(origin?)?,
-                &self.layout.entries[origin?].pre_authorized,
-            );
+    fn refusal(&self, wanted: &Engagement, origins: &[Option<usize>]) -> Error {
+        for (is, origin) in wanted.entries.iter().zip(origins) {
+            let Some(at) = origin.filter(|&at| at < self.layout.entries.len()) else { continue };
+            let (was, list) =
+                (&self.engagement().entries[at], &self.layout.entries[at].pre_authorized);
             let grows = is.pre_authorized.iter().any(|it| !was.pre_authorized.contains(it));
-            Some((list.line, list.condition.as_ref().filter(|_| grows)?))
-        });
-        Error::bad_input(match conditional {
-            Some((line, condition)) => format!(
-                "Remit cannot make this change: the condition {condition} on line {line} would apply to the new action too."
-            ),
-            None => {
-                "Remit cannot make this change without altering what the rest of the file means."
-                    .to_owned()
+            if grows && let Some(condition) = &list.condition {
+                return Error::bad_input(format!(
+                    "Remit cannot make this change: the condition {condition} on line {} would apply to the new action too.",
+                    list.line
+                ));
             }
-        })
+        }
+        Error::bad_input(
+            "Remit cannot make this change without altering what the rest of the file means.",
+        )
     }
 
-    fn patched(&self, target: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
-        let mut lines = Lines::new(&self.text, &self.lines, self.line_ending());
-        patch::apply(&mut lines, &self.layout, self.engagement(), target, origins);
+    fn text_of_line(&self, line: usize) -> &str {
+        &self.text()[self.lines[line].clone()]
+    }
+
+    fn patched(&self, wanted: &Engagement, origins: &[Option<usize>]) -> Result<Self> {
+        let mut lines = LineEdits::new(&self.text, &self.lines, self.line_ending());
+        patch::apply(&mut lines, &self.layout, self.engagement(), wanted, origins);
         Self::read(lines.finish())
     }
 
-    fn says(&self, target: &Engagement) -> bool {
+    fn says(&self, wanted: &Engagement) -> bool {
         let own = self.engagement();
-        (&own.name, own.last_reviewed, &own.owner, own.entries.len())
-            == (&target.name, target.last_reviewed, &target.owner, target.entries.len())
-            && own
-                .entries
-                .iter()
-                .zip(&target.entries)
-                .all(|(own, target)| patch::says_the_same(own, target))
+        let mut pairs = own.entries.iter().zip(&wanted.entries);
+        (&own.name, own.last_reviewed, &own.owner)
+            == (&wanted.name, wanted.last_reviewed, &wanted.owner)
+            && own.entries.len() == wanted.entries.len()
+            && pairs.all(|(own, wanted)| patch::says_the_same(own, wanted))
     }
 }
 
@@ -206,8 +204,7 @@ fn line_ranges(text: &str) -> Vec<Range<usize>> {
     let mut lines = Vec::new();
     let mut start = 0;
     while start < text.len() {
-        let end = memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..])
-            .map_or(text.len(), |at| start + at);
+        let end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
         lines.push(start..end);
         start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
     }

@@ -1,19 +1,22 @@
+//! Collecting changes to single lines, and making them all at once.
+
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::outline::{Item, may_wrap};
+use crate::Field;
+use crate::item::{Item, ItemKind, is_rule, kind_of, leading_blanks};
 
 /// Changes to a text by line index. Untouched lines keep every byte, their endings too.
-pub(crate) struct Lines<'a> {
+pub(crate) struct LineEdits<'a> {
     text: &'a str,
     ranges: &'a [Range<usize>],
     ending: &'static str,
-    /// `None` deletes the line.
-    replaced: HashMap<usize, Option<String>>,
+    /// What stands in place of a line: another one, or nothing.
+    replaced: HashMap<usize, Vec<String>>,
     inserted_before: HashMap<usize, Vec<String>>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineEdits<'a> {
     pub(crate) fn new(text: &'a str, ranges: &'a [Range<usize>], ending: &'static str) -> Self {
         Self { text, ranges, ending, replaced: HashMap::new(), inserted_before: HashMap::new() }
     }
@@ -31,16 +34,15 @@ impl<'a> Lines<'a> {
     }
 
     pub(crate) fn delete(&mut self, lines: Range<usize>) {
-        self.replaced.extend(lines.map(|index| (index, None)));
+        self.replaced.extend(lines.map(|index| (index, Vec::new())));
     }
 
     /// Takes out an item's text, and leaves its comments.
     pub(crate) fn delete_item(&mut self, item: &Item) {
         self.delete(item.lines.clone());
         if !item.comments.is_empty() {
-            let blanks = &item.prefix[..item.prefix.len() - item.prefix.trim_start().len()];
-            let line = format!("{blanks}{}", item.comments.trim_start());
-            self.replaced.insert(item.lines.start, Some(line));
+            let line = [leading_blanks(&item.prefix), item.comments.trim_start()].concat();
+            self.replaced.insert(item.lines.start, vec![line]);
         }
     }
 
@@ -56,7 +58,7 @@ impl<'a> Lines<'a> {
         let trailing = &last[last.trim_end().len()..];
         self.delete(item.lines.clone());
         let line = format!("{}{}{}{trailing}", item.prefix, markdown.trim_end(), item.comments);
-        self.replaced.insert(item.lines.start, Some(line));
+        self.replaced.insert(item.lines.start, vec![line]);
     }
 
     pub(crate) fn finish(mut self) -> String {
@@ -84,8 +86,7 @@ impl<'a> Lines<'a> {
             let ending = if next > range.end { &self.text[range.end..next] } else { self.ending };
             match self.replaced.get(&index) {
                 None => push(&self.text[range.clone()], ending),
-                Some(Some(line)) => push(line, ending),
-                Some(None) => {}
+                Some(lines) => lines.iter().for_each(|line| push(line, ending)),
             }
         }
         if !self.text.is_empty() && !self.text.ends_with(['\r', '\n']) {
@@ -93,4 +94,14 @@ impl<'a> Lines<'a> {
         }
         out
     }
+}
+
+/// Whether this line, put directly under a bullet, could be read as the rest of that bullet.
+fn may_wrap(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty()
+        && kind_of(line).0 == ItemKind::Text
+        && Field::starting(line).is_none()
+        && !line.starts_with(['|', '<'])
+        && !is_rule(line)
 }
