@@ -25,8 +25,8 @@ pub(super) async fn export_review(
     let (page, workspace) = state.with_folder(|OpenFolder { session, workspace, .. }| {
         session.look_again();
         let is_enforced = guard::status(workspace) == Enforcement::On && session.has_usable_file();
-        let standing = ProjectStatus { is_enforced, is_sample: workspace.is_sample };
-        Ok((session.export(version, standing)?, workspace.clone()))
+        let status = ProjectStatus { is_enforced, is_sample: workspace.is_sample };
+        Ok((session.export(version, status)?, workspace.clone()))
     })?;
     let name = format!("agent-access-review-{}.html", remit_store::today());
     let file = save_as(&window, &workspace, name, &page).await?;

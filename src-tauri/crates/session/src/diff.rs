@@ -35,7 +35,9 @@ pub(crate) fn difference(old: &str, new: &str) -> Vec<DiffLine> {
     }
     let mut lines = Vec::new();
     for hunk in diffy::create_patch(old, new).hunks() {
-        lines.extend((!lines.is_empty()).then(|| line(DiffKind::Gap, "")));
+        if !lines.is_empty() {
+            lines.push(line(DiffKind::Gap, ""));
+        }
         lines.extend(hunk.lines().iter().map(|changed| match *changed {
             diffy::Line::Context(text) => line(DiffKind::Same, text),
             diffy::Line::Delete(text) => line(DiffKind::Removed, text),
@@ -48,7 +50,7 @@ pub(crate) fn difference(old: &str, new: &str) -> Vec<DiffLine> {
 /// `None` where the two changed the same lines.
 pub(crate) fn merge(ancestor: &str, ours: &str, theirs: &str) -> Option<String> {
     let is_hopeless = is_rewritten(ancestor, ours) || is_rewritten(ancestor, theirs);
-    (!is_hopeless).then(|| diffy::merge(ancestor, ours, theirs).ok())?
+    if is_hopeless { None } else { diffy::merge(ancestor, ours, theirs).ok() }
 }
 
 fn is_rewritten(old: &str, new: &str) -> bool {

@@ -1,4 +1,29 @@
 //! An open project: its draft, refresh, undo, anonymizing, role map and export.
+//!
+//! A [`Session`] is what one window, or one run of `remit discover`, works on:
+//!
+//! ```text
+//! saved file + findings + the user's choices → draft → text → anonymized → scrubbed → disk
+//!                                                └→ map → the window's view, or an exported page
+//! ```
+//!
+//! [`draft`], [`anonymizing`], [`map`] and [`export`] hold the rules and do no I/O. [`settings`] is
+//! what this computer remembers. The session joins them, and is the only way to save.
+//!
+//! ```
+//! use remit_model::{Access, Environment};
+//!
+//! let folder = tempfile::tempdir().unwrap();
+//! let project = remit_store::Project::open(folder.path())?;
+//! let mut session = remit_session::Session::open(project, remit_scrub::Scrubber::default());
+//! session.adopt(&[Environment::example("shop-prod", Access::Admin)])?;
+//! session.save()?;
+//!
+//! // The login could do anything there, but production is drafted with reading only.
+//! let saved = std::fs::read_to_string(session.project().context_file()).unwrap();
+//! assert!(saved.contains("**Pre-authorized action categories:** read configuration\n"));
+//! # Ok::<(), remit_model::Error>(())
+//! ```
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
@@ -13,5 +38,5 @@ pub mod settings;
 pub use session::{
     ActionView, Addable, ChangeView, ClientEdit, ClientView, ClientsView, DraftText, FindingView,
     GitFate, OutsideChange, Presentation, RefreshView, RemovedView, Resolution, RowView, SavedView,
-    Session, SessionView, SharedReport, TraceView, UncheckedView, Version,
+    Session, SessionView, SharedReport, TraceView, Version,
 };

@@ -3,22 +3,22 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use remit_model::{Action, Entry, Named, Platform, Reach, is_guid};
+use remit_model::{Action, Entry, Named, Platform, Reach, is_guid, is_one_of};
 use remit_scrub::{ClientName, HIDDEN, REDACTED};
 
 use super::{Client, ClientChoice, Doubt, DoubtKind, token};
 
 /// Names of firms that technical notes also use as plain words, even with a capital.
-const EVERYDAY_WORDS: &str = "access admin agent apple block box bridge cloud code compass core \
-    data delta edge express flow focus gateway global link live mesh meta next open oracle orange \
-    order post power prime shell signal sky slack source spark square stack stream switch target \
-    test total unity visa zoom";
+const EVERYDAY_WORDS: &str = "access|admin|agent|apple|block|box|bridge|cloud|code|compass|core|\
+    data|delta|edge|express|flow|focus|gateway|global|link|live|mesh|meta|next|open|oracle|orange|\
+    order|post|power|prime|shell|signal|sky|slack|source|spark|square|stack|stream|switch|target|\
+    test|total|unity|visa|zoom";
 
 /// Replaces the names that the user chose to anonymize. Ids and logins must keep working, so they
 /// stay as they are, and so does every doubtful place that the user has not chosen to replace.
 #[derive(Clone, Default)]
 pub struct Anonymizer {
-    clients: Vec<(ClientName, Client)>,
+    pub(super) clients: Vec<(ClientName, Client)>,
     /// Remit's own phrases that happen to hold a name, as `deploy code` does for the client Code.
     own_phrases: Vec<String>,
 }
@@ -67,14 +67,6 @@ impl Anonymizer {
         };
         let own_phrases = phrases.into_iter().filter(holds_a_name).map(str::to_owned).collect();
         Self { clients, own_phrases }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.clients.len()
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.clients.is_empty()
     }
 
     /// Surely or perhaps.
@@ -132,7 +124,7 @@ impl Anonymizer {
     /// The entry as it is saved. The guard finds it by the same id, login or name as before.
     pub fn entry(&self, original: &Entry) -> Entry {
         let mut entry = original.clone();
-        if self.is_empty() {
+        if self.clients.is_empty() {
             return entry;
         }
         if !is_known_by_name(original) {
@@ -180,8 +172,8 @@ impl Anonymizer {
     }
 }
 
-/// Whether the guard has nothing but the name to find this entry by, as in `guard::entries`. On a
-/// platform that it knows, a nickname in the brackets is no id.
+/// Whether the guard has nothing but the name to find this entry by. On a platform that it knows,
+/// a nickname in the brackets is no id.
 pub(super) fn is_known_by_name(entry: &Entry) -> bool {
     let mut written = entry.id.iter().chain(&entry.url);
     if remit_model::platform(entry.platform.as_deref()).cli.is_none() {
@@ -265,7 +257,7 @@ impl Mention<'_> {
     /// keeping it keeps no other "Shell".
     fn everyday_phrase(&self, text: &str, text_kind: TextKind) -> Option<String> {
         let word = &text[self.at.clone()];
-        let is_everyday = EVERYDAY_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let is_everyday = is_one_of(EVERYDAY_WORDS, &word.to_ascii_lowercase());
         if !is_everyday || token::token_around(text, &self.at) != self.at {
             return None;
         }

@@ -1,5 +1,6 @@
 //! Anonymizing the context file: all of its text, without changing what it means.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -30,7 +31,7 @@ impl Anonymizer {
     /// The user decides about the text as it is shown, where one name in an address may have been
     /// replaced already. So each further name may take a further pass.
     pub fn document(&self, mut document: Document) -> Result<Document> {
-        for _ in 0..self.len() {
+        for _ in 0..self.clients.len() {
             let before = document.text().to_owned();
             document = self.one_pass(document)?;
             if document.text() == before {
@@ -47,8 +48,8 @@ impl Anonymizer {
         if mentions.is_empty() {
             return Ok(document);
         }
-        let outline = DocumentIndex::of(&document, self);
-        let is_replaced = |mention: &&Mention| match outline.rule_for(mention) {
+        let index = DocumentIndex::of(&document, self);
+        let is_replaced = |mention: &&Mention| match index.rule_for(mention) {
             MentionRule::Replace(text_kind) => mention.is_replaced(text, text_kind),
             MentionRule::Stay | MentionRule::Ask(_) => false,
         };
@@ -73,22 +74,16 @@ impl Anonymizer {
     /// In order of position.
     pub(crate) fn doubtful_places(&self, document: &Document) -> Vec<DoubtfulPlace<'_>> {
         let text = document.text();
-        let mentions = self.mentions(text);
-        if mentions.is_empty() {
-            return Vec::new();
-        }
-        let outline = DocumentIndex::of(document, self);
+        let index = LazyCell::new(|| DocumentIndex::of(document, self));
         let mut places = Vec::new();
-        for mention in mentions {
-            let doubt = match outline.rule_for(&mention) {
+        for mention in self.mentions(text) {
+            let doubt = match index.rule_for(&mention) {
                 MentionRule::Replace(text_kind) => mention.doubt(text, text_kind),
                 MentionRule::Stay => None,
                 MentionRule::Ask(doubt) => Some(doubt),
             };
-            if let Some(doubt) = doubt {
-                let at = token::token_around(text, &mention.at);
-                places.push(DoubtfulPlace { client: mention.client, doubt, at });
-            }
+            let (client, at) = (mention.client, token::token_around(text, &mention.at));
+            places.extend(doubt.map(|doubt| DoubtfulPlace { client, doubt, at }));
         }
         places
     }
@@ -137,8 +132,9 @@ struct DocumentIndex<'a> {
     derived_lines: HashSet<usize>,
     /// In lower case. A note may quote one, in a command that must keep working.
     ids: HashSet<String>,
-    /// Where an entry's name stands, and whose it is.
-    names: (Vec<Range<usize>>, Vec<&'a Entry>),
+    /// Where an entry's name stands, and for each such place whose name it is.
+    names: Vec<Range<usize>>,
+    named_entries: Vec<&'a Entry>,
     /// The words of the restrictions outside the lists, in lower case.
     outside_rules: HashSet<String>,
 }
@@ -154,6 +150,8 @@ impl<'a> DocumentIndex<'a> {
             .match_kind(MatchKind::LeftmostLongest)
             .build(named.iter().map(|entry| &entry.name));
         let found = search.iter().flat_map(|search| search.find_iter(text));
+        let (names, named_entries) =
+            found.map(|it| (it.range(), named[it.pattern().as_usize()])).unzip();
         let rules = entries.iter().flat_map(|it| &it.forbidden).filter(|it| it.is_outside_list);
         Self {
             document,
@@ -162,11 +160,14 @@ impl<'a> DocumentIndex<'a> {
             code: token::code_in(text),
             derived_lines: document.derived_lines().into_iter().collect(),
             ids: addresses.map(|id| id.to_lowercase()).collect(),
-            names: found.map(|it| (it.range(), named[it.pattern().as_usize()])).unzip(),
+            names,
+            named_entries,
             outside_rules: rules.map(|rule| rule.label.to_lowercase()).collect(),
         }
     }
 
+    /// For the client Acme: `**acme-dev**` is replaced and the id `acme-01` beside it stays. A path
+    /// in a note is replaced or asked about as the mention's own doubt decides.
     fn rule_for(&self, mention: &Mention) -> MentionRule {
         if token::covering(&self.structure, &mention.at).is_some() {
             return MentionRule::Stay;
@@ -184,12 +185,12 @@ impl<'a> DocumentIndex<'a> {
 
         let is_code = token::covering(&self.code, &mention.at).is_some();
         let is_just_the_name = mention.is_whole && token == mention.at;
-        if let Some(index) = token::covering(&self.names.0, &token) {
-            let name = &self.names.0[index];
+        if let Some(index) = token::covering(&self.names, &token) {
+            let name = &self.names[index];
             let is_reference = self.is_reference(name, field);
             let is_quoted = text[..name.start].ends_with('`') && text[name.end..].starts_with('`');
             let says_more = !is_just_the_name || *name != token;
-            if is_known_by_name(self.names.1[index]) {
+            if is_known_by_name(self.named_entries[index]) {
                 if is_reference || (says_more && field.is_none()) {
                     return MentionRule::Stay;
                 }
@@ -212,8 +213,9 @@ impl<'a> DocumentIndex<'a> {
         }
     }
 
-    /// Whether an entry's name must go on naming it here: in a table's row, a `same as`, a section's
-    /// heading or a restriction. A restriction that names no entry would hold all of them.
+    /// Whether an entry's name must go on naming it here: in a table's row, a `same as`, a
+    /// section's heading or a restriction. A restriction that names no entry would hold all of
+    /// them.
     fn is_reference(&self, name: &Range<usize>, field: Option<Field>) -> bool {
         let text = self.document.text();
         let line_start = text[..name.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);

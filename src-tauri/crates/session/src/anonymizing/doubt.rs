@@ -1,4 +1,4 @@
-//! The places that only the user can judge.
+//! The places that only the user can decide.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -25,7 +25,8 @@ pub enum DoubtKind {
     EntryUrl,
     /// The name of an entry that has no id. The guard knows it by no other, so it can only be kept.
     EntryName,
-    /// A word that may be the name, in an address on a page. It is left out there unless it is kept.
+    /// A word that may be the name, in an address on a page. It is left out there unless it is
+    /// kept.
     HiddenWord,
 }
 

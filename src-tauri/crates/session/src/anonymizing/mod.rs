@@ -49,8 +49,8 @@ impl Client {
     }
 }
 
-/// Each name that is neither kept nor anonymized yet and that the text may hold, with where it first
-/// stands.
+/// Each name that is neither kept nor anonymized yet and that the text may hold, with where it
+/// first stands.
 pub(crate) fn undecided_in<'a>(clients: &'a [Client], text: &str) -> Vec<(&'a str, usize)> {
     let mut found = Vec::new();
     for client in clients.iter().filter(|client| client.choice.is_none()) {

@@ -16,6 +16,7 @@ const LEFT_OUT: &str = "[hidden]";
 /// For a name that is listed, and neither kept nor anonymized yet.
 const UNDECIDED_CLIENT: &str = "[client]";
 
+#[derive(Default)]
 pub(crate) struct PageAnonymizer {
     anonymizer: Anonymizer,
     /// The entries' ids and logins. `acme-prod` can be an id without looking it.
@@ -38,12 +39,7 @@ struct SourceWords {
 impl PageAnonymizer {
     pub(crate) fn new(clients: &[Client]) -> Self {
         let hidden = clients.iter().filter(|client| client.choice != Some(ClientChoice::Keep));
-        Self {
-            anonymizer: Anonymizer::of(hidden),
-            ids: HashSet::new(),
-            source: None,
-            doubts: Vec::new(),
-        }
+        Self { anonymizer: Anonymizer::of(hidden), ..Self::default() }
     }
 
     /// `source` is all the data that the page shows. A plain word that is in none of its strings is
@@ -54,7 +50,8 @@ impl PageAnonymizer {
             self.ids.extend(entry.id.iter().chain(login).cloned());
         }
         let mut words = SourceWords::default();
-        if !self.anonymizer.is_empty() {
+        if !self.anonymizer.clients.is_empty() {
+            // `Debug` reaches every string, in quotes, so that a new field cannot be forgotten.
             let debug = format!("{source:?}").replace("\\\\", " ").replace("\\\"", " ");
             let debug = debug.replace("\\n", " ").replace("\\t", " ");
             for string in debug.split('"').skip(1).step_by(2).filter(|it| !is_platform(it)) {

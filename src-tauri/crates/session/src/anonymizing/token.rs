@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
+use remit_model::{is_guid, is_one_of};
 use unicode_normalization::char::is_combining_mark;
 
 /// In characters, on each side. It keeps the cost linear in a text without spaces.
@@ -13,28 +14,8 @@ const DELIMITERS: &str = "`<>\"()[]|*,;“”‘„«»—";
 const OPENERS: [char; 3] = ['\'', '_', '~'];
 const CLOSERS: [char; 9] = ['.', ':', '!', '?', '\'', '’', '_', '~', '\\'];
 /// What follows one of these in the same clause may be its argument.
-const PROGRAMS: [&str; 20] = [
-    "aws",
-    "az",
-    "azd",
-    "cd",
-    "curl",
-    "docker",
-    "dotnet",
-    "gcloud",
-    "gh",
-    "git",
-    "gsutil",
-    "helm",
-    "kubectl",
-    "npm",
-    "npx",
-    "pac",
-    "psql",
-    "scp",
-    "ssh",
-    "terraform",
-];
+const PROGRAMS: &str = "aws|az|azd|cd|curl|docker|dotnet|gcloud|gh|git|gsutil|helm|kubectl|npm|\
+    npx|pac|psql|scp|ssh|terraform";
 /// In words, up to the argument.
 const LONGEST_COMMAND: usize = 6;
 
@@ -97,9 +78,10 @@ fn is_in_longer_address(text: &str, token: &Range<usize>) -> bool {
     if earlier.clone().next().is_some_and(is_path) && after.split(' ').nth(1).is_some_and(is_path) {
         return true;
     }
-    let clause = earlier.take(LONGEST_COMMAND).take_while(|word| !word.ends_with(['.', ',', ';']));
+    let mut clause =
+        earlier.take(LONGEST_COMMAND).take_while(|word| !word.ends_with(['.', ',', ';']));
     !text[token.clone()].contains(char::is_uppercase)
-        && clause.map(|word| word.trim_start_matches(['(', '"'])).any(|it| PROGRAMS.contains(&it))
+        && clause.any(|word| is_one_of(PROGRAMS, word.trim_start_matches(['(', '"'])))
 }
 
 fn is_option(token: &str) -> bool {
@@ -118,7 +100,7 @@ pub(super) fn is_in_hex(text: &str, at: &Range<usize>) -> bool {
         return false;
     }
     let run = &text[widened(text, at, |c| c.is_ascii_hexdigit() || c == '-')];
-    remit_model::is_guid(run.trim_matches('-'))
+    is_guid(run.trim_matches('-'))
         || (word.len() >= SHORTEST_HASH && word.contains(char::is_numeric) && !may_be_name)
 }
 

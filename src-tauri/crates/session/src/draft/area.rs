@@ -80,13 +80,12 @@ impl Area {
         let mut catalogue =
             Vec::from_iter(remit_model::platform(entry.platform.as_deref()).catalogue);
         // Without a Platform field, its two lists show which platforms it is meant for.
-        let is_beyond =
-            |id: &ActionId| entry.platform.is_none() && Platform::OTHER.by_id(*id).is_none();
         let forbidden = entry.forbidden.iter().filter_map(|rule| known_action(&rule.label));
-        for id in granted.iter().copied().chain(forbidden).filter_map(|it| it.id).filter(is_beyond)
-        {
-            let platform = remit_model::platforms().find(|platform| platform.by_id(id).is_some());
-            catalogue.extend(platform.into_iter().flat_map(|it| it.catalogue));
+        for id in granted.iter().copied().chain(forbidden).filter_map(|it| it.id) {
+            if entry.platform.is_none() && Platform::OTHER.by_id(id).is_none() {
+                let platform = remit_model::platforms().find(|it| it.by_id(id).is_some());
+                catalogue.extend(platform.into_iter().flat_map(|it| it.catalogue));
+            }
         }
         // A restriction that is understood shows in the columns of the actions that it forbids.
         let is_unclear = |rule: &&Action| !rule.is_outside_list && Meaning::of(rule).is_unclear;

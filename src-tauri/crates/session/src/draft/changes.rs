@@ -5,9 +5,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::DraftEntry;
-use super::facts::{Difference, brought_up_to_date, differences, exceeds, with_facts};
+use super::facts::{Difference, differences, exceeds, with_facts};
 use super::findings::FoundEnvironment;
-use super::warnings::role_permits;
+use super::warnings::{is_unrecorded_production, role_permits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -18,7 +18,8 @@ pub enum ChangeKind {
     Narrower,
     Gone,
     Wider,
-    /// It was found through another login or identity than the file's, which says nothing of the file's own.
+    /// It was found through another login or identity than the file's, which says nothing of the
+    /// file's own.
     Rerouted,
     /// Other facts differ, or are known for the first time.
     Changed,
@@ -46,11 +47,16 @@ pub struct Change {
     pub(super) updated: Option<Entry>,
 }
 
-/// Whether it is in, whether it is production, whether it is a lookalike, and what its facts are.
+/// An entry can raise four questions, each with a key of its own: whether it is in, whether it is
+/// production, whether it is a lookalike, and what its facts are.
 const QUESTIONS_PER_ENTRY: u32 = 4;
 
 impl Change {
-    fn of_entry(kind: ChangeKind, draft_entry: &DraftEntry, found: Option<&Environment>) -> Self {
+    pub(super) fn of_entry(
+        kind: ChangeKind,
+        draft_entry: &DraftEntry,
+        found: Option<&Environment>,
+    ) -> Self {
         let question = match kind {
             ChangeKind::New | ChangeKind::Gone => 0,
             ChangeKind::Production => 1,
@@ -70,42 +76,27 @@ impl Change {
     }
 
     /// Those that any change to this entry can have.
-    pub(super) fn keys_of(draft_entry: u32) -> impl Iterator<Item = u32> {
-        draft_entry * QUESTIONS_PER_ENTRY..(draft_entry + 1) * QUESTIONS_PER_ENTRY
-    }
-
-    pub(super) fn new(draft_entry: &DraftEntry, found: &Environment) -> Self {
-        Self::of_entry(ChangeKind::New, draft_entry, Some(found))
-    }
-
-    pub(super) fn gone(draft_entry: &DraftEntry) -> Self {
-        Self::of_entry(ChangeKind::Gone, draft_entry, None)
+    pub(super) fn keys_of(entry_key: u32) -> impl Iterator<Item = u32> {
+        entry_key * QUESTIONS_PER_ENTRY..(entry_key + 1) * QUESTIONS_PER_ENTRY
     }
 
     /// Only where discovery is sure of it.
     pub(super) fn to_production(draft_entry: &DraftEntry, found: &Environment) -> Option<Self> {
-        let is_surely_prod = found.stage.stage == Stage::Prod && !found.stage.check;
-        let beyond_reading = draft_entry
-            .entry
-            .pre_authorized
-            .iter()
-            .filter(|it| !it.is(&common::READ_CONFIGURATION));
-        (is_surely_prod && !draft_entry.entry.stage.is_guarded()).then(|| Self {
-            uncovered: beyond_reading.cloned().collect(),
-            ..Self::of_entry(ChangeKind::Production, draft_entry, Some(found))
-        })
+        let mut uncovered = draft_entry.entry.pre_authorized.clone();
+        uncovered.retain(|action| !action.is(&common::READ_CONFIGURATION));
+        let change = || Self::of_entry(ChangeKind::Production, draft_entry, Some(found));
+        is_unrecorded_production(&draft_entry.entry, found).then(|| Self { uncovered, ..change() })
     }
 
     /// The entry does not say what was found.
     pub(super) fn is_due(entry: &Entry, found: &FoundEnvironment) -> bool {
-        let updated = brought_up_to_date(entry, &found.as_saved, &found.environment);
-        !differences(entry, &updated).is_empty()
+        !differences(entry, &found.update(entry)).is_empty()
     }
 
     /// `None` if the entry already says what was found.
     pub(super) fn between(draft_entry: &DraftEntry, found: &FoundEnvironment) -> Option<Self> {
         let before = &draft_entry.entry;
-        let after = brought_up_to_date(before, &found.as_saved, &found.environment);
+        let after = found.update(before);
         if differences(before, &after).is_empty() {
             return None;
         }
@@ -148,8 +139,8 @@ impl Change {
     pub(super) fn apply(&self, draft_entry: &mut DraftEntry) {
         self.apply_to(&mut draft_entry.entry);
         if let (ChangeKind::Production, Some(found)) = (self.kind, &self.found) {
-            (draft_entry.stage_reason, draft_entry.check_stage) =
-                (found.stage.reason.clone(), false);
+            draft_entry.stage_reason.clone_from(&found.stage.reason);
+            draft_entry.check_stage = false;
         }
     }
 

@@ -8,7 +8,7 @@ use remit_model::{Action, Entry, Reach};
 
 use super::{Change, DraftEntry};
 
-/// Oldest first.
+/// Every choice since the last save, oldest first. Undo goes back to an earlier copy of it.
 #[derive(Clone, Default)]
 pub(crate) struct ChoiceLog(Vec<Arc<DraftChoice>>);
 
@@ -17,11 +17,9 @@ pub(super) enum DraftChoice {
     Name(Option<String>),
     Owner(Option<String>),
     LastReviewed(Option<Date>),
-    /// By hand, or by a colleague whose version of the file the user kept.
-    Add {
-        draft_entry: Box<DraftEntry>,
-        is_in_file: bool,
-    },
+    AddByHand(Box<DraftEntry>),
+    /// An entry of a colleague's, whose version of the file the user kept.
+    AddFromDisk(Box<DraftEntry>),
     /// `found` is the key of the finding that the entry stood for, which must not take its place.
     Remove {
         key: u32,
@@ -34,8 +32,8 @@ pub(super) enum DraftChoice {
         after: Box<Entry>,
         sets_stage: bool,
     },
-    /// The notes and layout of edited text. `keys` are the entries of its entries, in order. What the
-    /// user changed in those is recorded in choices of its own.
+    /// The notes and layout of edited text. `keys` are the entries of its entries, in order. What
+    /// the user changed in those is recorded in choices of its own.
     Text {
         text: Arc<Document>,
         keys: Vec<u32>,
@@ -78,9 +76,9 @@ impl ChoiceLog {
         }
     }
 
-    pub(super) fn put_back(&mut self, draft_entry: u32) {
+    pub(super) fn put_back(&mut self, removed: u32) {
         self.0.retain(
-            |choice| !matches!(**choice, DraftChoice::Remove { key, .. } if key == draft_entry),
+            |choice| !matches!(**choice, DraftChoice::Remove { key, .. } if key == removed),
         );
     }
 
@@ -137,8 +135,8 @@ pub(super) fn carry_over(entry: &mut Entry, before: &Entry, after: &Entry) {
 /// Gives `entry` the lists of `after`, which the user saw and chose. Where `entry` has since become
 /// narrower than `before`, so do they. They never become wider.
 ///
-/// So an entry that the user set to "Ask" gains nothing when a later check finds a stronger role, and
-/// loses its drafted writes when one finds that it is production.
+/// So an entry that the user set to "Ask" gains nothing when a later check finds a stronger role,
+/// and loses its drafted writes when one finds that it is production.
 pub(super) fn carry_over_lists(entry: &mut Entry, before: &Entry, after: &Entry) {
     let has = |list: &[Action], action: &Action| list.iter().any(|it| it.same_as(action));
     let mut allowed = after.pre_authorized.clone();
@@ -151,8 +149,4 @@ pub(super) fn carry_over_lists(entry: &mut Entry, before: &Entry, after: &Entry)
     }
     forbidden.sort_by_key(|rule| rule.is_outside_list);
     (entry.pre_authorized, entry.forbidden) = (allowed, forbidden);
-}
-
-pub(super) fn have_same_lists(a: &Entry, b: &Entry) -> bool {
-    (&a.pre_authorized, &a.forbidden) == (&b.pre_authorized, &b.forbidden)
 }

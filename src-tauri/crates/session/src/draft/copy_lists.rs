@@ -5,8 +5,8 @@ use remit_model::{Action, Entry};
 use super::Area;
 
 /// Actions that both platforms have, and those in the user's words, are copied. One that only the
-/// target has is never allowed by a guess: it stays as it was, unless the source allows nothing
-/// of its kind. What the user forbade there in their own words stays too.
+/// destination has is never allowed by a guess: it stays as it was, unless the source allows
+/// nothing of its kind. What the user forbade there in their own words stays too.
 pub(super) fn copy_lists(source: &Entry, destination: &mut Entry) {
     let [from, to] =
         [source, &*destination].map(|entry| remit_model::platform(entry.platform.as_deref()));

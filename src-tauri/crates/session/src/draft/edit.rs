@@ -4,17 +4,16 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 use remit_discovery::{are_one_environment, may_be_on};
-use remit_model::{Access, Entry, Error, ErrorKind, Result, Sign, classify, plain};
+use remit_model::{Access, Entry, Error, Result, Sign, classify};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::choice::DraftChoice;
 use super::copy_lists::copy_lists;
+use super::findings::letters;
 use super::proposal::drafted_lists;
-use super::refresh::letters;
-use super::{Draft, DraftEntry, EntryEdit, derive};
-
-const LONGEST_TEXT: usize = 64 * 1024;
+use super::typed_values::{has_the_id, no_longer_there, optional, required, set_address};
+use super::{Draft, DraftEntry, EntryEdit};
 
 /// Has no `Debug`: what the user pasted may be a secret.
 #[derive(Clone, Deserialize, TS)]
@@ -74,14 +73,9 @@ impl Draft {
                 let draft_entry = by_hand(inputs.last_key, &name, &id, cli.as_deref())?;
                 self.ensure_no_twin(&draft_entry)?;
                 self.ensure_no_namesake(&draft_entry.entry)?;
-                choices.push(DraftChoice::Add {
-                    draft_entry: Box::new(draft_entry),
-                    is_in_file: false,
-                });
+                choices.push(DraftChoice::AddByHand(Box::new(draft_entry)));
             }
-            Edit::RemoveEnvironment { key } => {
-                choices.push(self.removal_of(self.draft_entry(key)?))
-            }
+            Edit::RemoveEnvironment { key } => choices.push(self.removal_of(self.with_key(key)?)),
             Edit::KeepName { name } => choices.push(DraftChoice::KeepName(name)),
             Edit::PutBack { key } => {
                 let draft_entry = self.removed.iter().find(|it| it.key == key);
@@ -91,21 +85,17 @@ impl Draft {
             Edit::Row { key, edit } => {
                 let moves = matches!(edit, EntryEdit::SetId { .. } | EntryEdit::SetPlatform { .. });
                 let sets_stage = matches!(edit, EntryEdit::SetStage { .. });
-                let mut after = self.draft_entry(key)?.clone();
-                after.apply_since(
-                    edit,
-                    self.first_entry(key).unwrap_or(&self.draft_entry(key)?.entry),
-                )?;
+                let before = self.with_key(key)?;
+                let mut after = before.clone();
+                after.apply_since(edit, self.first_entry(key).unwrap_or(&before.entry))?;
                 if moves {
                     self.ensure_no_twin(&after)?;
                 }
-                choices.push(DraftChoice::alter(self.draft_entry(key)?, after.entry, sets_stage));
+                choices.push(DraftChoice::alter(before, after.entry, sets_stage));
             }
             Edit::ApplyToStage { key } => {
-                let source = &self.draft_entry(key)?.entry;
-                let is_peer = |draft_entry: &&DraftEntry| {
-                    draft_entry.key != key && draft_entry.entry.stage == source.stage
-                };
+                let source = &self.with_key(key)?.entry;
+                let is_peer = |it: &&DraftEntry| it.key != key && it.entry.stage == source.stage;
                 for draft_entry in self.entries.iter().filter(is_peer) {
                     let mut after = draft_entry.entry.clone();
                     copy_lists(source, &mut after);
@@ -115,7 +105,7 @@ impl Draft {
             Edit::Decide { changes, accept } => {
                 let keys: HashSet<u32> = changes.into_iter().collect();
                 choices.reopen(|change| keys.contains(&change.key));
-                // An answer is to the change as it stands without any earlier answer.
+                // The user decides on the change as it stands without any earlier decision.
                 let reopened = self.with_choices(choices.clone(), today);
                 let open = reopened.refresh.into_iter().flat_map(|refresh| refresh.changes);
                 for change in open.filter(|change| keys.contains(&change.key)) {
@@ -125,25 +115,21 @@ impl Draft {
                 }
             }
         }
-        Ok(derive::draft(inputs, today))
+        Ok(Self::derived_from(inputs, today))
     }
 
-    fn draft_entry(&self, key: u32) -> Result<&DraftEntry> {
+    fn with_key(&self, key: u32) -> Result<&DraftEntry> {
         self.entries.iter().find(|it| it.key == key).ok_or_else(no_longer_there)
     }
 
     /// As the file has it, as it was drafted, or as it was added.
     fn first_entry(&self, key: u32) -> Option<&Entry> {
         let added = self.inputs.choices.iter().filter_map(|choice| match choice {
-            DraftChoice::Add { draft_entry, .. } => Some(&**draft_entry),
+            DraftChoice::AddByHand(added) | DraftChoice::AddFromDisk(added) => Some(&**added),
             _ => None,
         });
-        let draft_entry = self.inputs.start.entries.iter().chain(added).find(|it| it.key == key);
-        draft_entry.map(|draft_entry| &draft_entry.entry).or(self
-            .inputs
-            .findings
-            .with_key(key)
-            .map(|it| &it.drafted))
+        let own = self.inputs.start.entries.iter().chain(added).find(|it| it.key == key);
+        own.map(|it| &it.entry).or(self.inputs.findings.with_key(key).map(|it| &it.drafted))
     }
 
     pub(super) fn removal_of(&self, draft_entry: &DraftEntry) -> DraftChoice {
@@ -161,18 +147,15 @@ impl Draft {
 
     /// Only an id tells two environments of one name apart.
     fn ensure_no_namesake(&self, entry: &Entry) -> Result<()> {
-        let is_namesake = |draft_entry: &&DraftEntry| {
-            draft_entry.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
-                && !letters(&entry.name).is_empty()
-                && letters(&draft_entry.entry.name) == letters(&entry.name)
-        };
-        match self.entries.iter().find(is_namesake) {
-            Some(draft_entry) if entry.id.is_none() && entry.url.is_none() => Err(
-                Error::bad_input(format!("“{}” is already in the list.", draft_entry.entry.name))
-                    .hint("If this is another one, give its id or URL."),
-            ),
-            _ => Ok(()),
-        }
+        let name = letters(&entry.name);
+        let is_told_apart = name.is_empty() || entry.id.is_some() || entry.url.is_some();
+        let namesake = self.entries.iter().find(|it| {
+            letters(&it.entry.name) == name
+                && it.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
+        });
+        let Some(namesake) = namesake.filter(|_| !is_told_apart) else { return Ok(()) };
+        Err(Error::bad_input(format!("“{}” is already in the list.", namesake.entry.name))
+            .hint("If this is another one, give its id or URL."))
     }
 }
 
@@ -187,39 +170,6 @@ fn by_hand(key: u32, name: &str, id: &str, cli: Option<&str>) -> Result<DraftEnt
     entry.stage = classification.stage;
     (entry.pre_authorized, entry.forbidden) =
         drafted_lists(platform, &classification, Access::Unknown, None);
-    Ok(DraftEntry {
-        check_stage: classification.check,
-        ..DraftEntry::new(key, entry, &classification.reason)
-    })
-}
-
-pub(super) fn has_the_id(twin: &Entry) -> Error {
-    Error::bad_input(format!("“{}” already has this id.", twin.name))
-}
-
-/// Replaces what stands in the entry's brackets.
-pub(super) fn set_address(entry: &mut Entry, text: Option<String>) {
-    let url_beside_id = entry.url.take().filter(|_| entry.id.is_some());
-    (entry.id, entry.url) = match text {
-        Some(url) if url.contains("://") => (None, Some(url)),
-        id => (id, url_beside_id),
-    };
-}
-
-pub(super) fn optional(text: &str) -> Result<Option<String>> {
-    if text.len() > LONGEST_TEXT {
-        return Err(Error::new(
-            ErrorKind::TooLarge,
-            "That text is longer than the limit of 64 KiB.",
-        ));
-    }
-    Ok(Some(plain(text)).filter(|text| !text.is_empty()))
-}
-
-pub(super) fn required(text: &str, complaint: &str) -> Result<String> {
-    optional(text)?.ok_or_else(|| Error::bad_input(complaint))
-}
-
-pub(super) fn no_longer_there() -> Error {
-    Error::bad_input("That item is no longer in the draft.")
+    let draft_entry = DraftEntry::new(key, entry, &classification.reason);
+    Ok(DraftEntry { check_stage: classification.check, ..draft_entry })
 }

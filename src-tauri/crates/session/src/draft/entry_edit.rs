@@ -4,8 +4,8 @@ use remit_model::{Access, Action, ActionId, Entry, Error, Reach, Result, Stage};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::edit::{no_longer_there, optional, required, set_address};
 use super::proposal::drafted_lists;
+use super::typed_values::{no_longer_there, optional, required, set_address};
 use super::{Area, DraftEntry, claims_more, list_edit};
 
 #[derive(Clone, Deserialize, TS)]
@@ -74,40 +74,21 @@ pub enum List {
     Forbidden,
 }
 
-impl List {
-    fn other(self) -> Self {
-        match self {
-            Self::PreAuthorized => Self::Forbidden,
-            Self::Forbidden => Self::PreAuthorized,
-        }
-    }
-
-    fn of(self, entry: &mut Entry) -> &mut Vec<Action> {
-        match self {
-            Self::PreAuthorized => &mut entry.pre_authorized,
-            Self::Forbidden => &mut entry.forbidden,
-        }
-    }
-}
-
 impl DraftEntry {
     /// As [`Self::apply`], but a choice that is taken back leaves both lists as they were in
     /// `original`. Only that tells an action that was forbidden from one that was not listed.
-    pub fn apply_since(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
-        let flipped = match &edit {
-            EntryEdit::SetArea { area, allow } => {
-                let mut actions = area.actions(&self.entry);
-                actions.retain(|it| list_edit::is_allowed(&self.entry, it) != *allow);
-                actions
-            }
-            _ => Vec::new(),
-        };
+    pub(super) fn apply_since(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
+        let mut flipped = Vec::new();
+        if let EntryEdit::SetArea { area, allow } = edit {
+            flipped = area.actions(&self.entry);
+            flipped.retain(|it| list_edit::is_allowed(&self.entry, it) != allow);
+        }
         self.apply(edit)?;
         flipped.iter().for_each(|action| list_edit::restore(&mut self.entry, original, action));
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, edit: EntryEdit) -> Result<()> {
+    fn apply(&mut self, edit: EntryEdit) -> Result<()> {
         let before = self.entry.clone();
         match edit {
             EntryEdit::Rename { text } => {
@@ -151,18 +132,18 @@ impl DraftEntry {
                 self.add(List::Forbidden, settled)?;
             }
             EntryEdit::SetArea { area, allow } => {
+                let list = if allow { List::PreAuthorized } else { List::Forbidden };
                 for action in area.actions(&self.entry) {
                     if list_edit::is_allowed(&self.entry, &action) != allow {
-                        self.add(
-                            if allow { List::PreAuthorized } else { List::Forbidden },
-                            action,
-                        )?;
+                        self.add(list, action)?;
                     }
                 }
             }
             EntryEdit::Move { list, index } => {
                 let action = self.take(list, index)?;
-                self.add(list.other(), action)?;
+                let other =
+                    if list == List::Forbidden { List::PreAuthorized } else { List::Forbidden };
+                self.add(other, action)?;
             }
             EntryEdit::Remove { list, index } => drop(self.take(list, index)?),
         }
@@ -175,20 +156,14 @@ impl DraftEntry {
 
     /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
     fn set_stage(&mut self, stage: Stage) {
-        let drafted = |draft_entry: &Self| {
-            drafted_lists(
-                draft_entry.platform(),
-                &draft_entry.classification(),
-                draft_entry.entry.reach.access,
-                draft_entry.evidence.as_ref(),
-            )
+        let drafted = |it: &Self| {
+            let access = it.entry.reach.access;
+            drafted_lists(it.platform(), &it.classification(), access, it.evidence.as_ref())
         };
         let (outside, listed): (Vec<Action>, Vec<Action>) =
             self.entry.forbidden.iter().cloned().partition(|rule| rule.is_outside_list);
         let untouched = drafted(self) == (self.entry.pre_authorized.clone(), listed);
-        self.entry.stage = stage;
-        self.stage_reason = "You chose this stage.".to_owned();
-        self.check_stage = false;
+        self.choose_stage(stage);
         if untouched {
             (self.entry.pre_authorized, self.entry.forbidden) = drafted(self);
             self.entry.forbidden.extend(outside);
@@ -196,7 +171,10 @@ impl DraftEntry {
     }
 
     fn take(&mut self, list: List, index: usize) -> Result<Action> {
-        let actions = list.of(&mut self.entry);
+        let actions = match list {
+            List::PreAuthorized => &mut self.entry.pre_authorized,
+            List::Forbidden => &mut self.entry.forbidden,
+        };
         match actions.get(index) {
             None => Err(no_longer_there()),
             Some(rule) if rule.is_outside_list => Err(list_edit::stands_elsewhere(rule)),

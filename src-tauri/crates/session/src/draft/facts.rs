@@ -1,25 +1,14 @@
 //! The part of an entry that discovery can know, as opposed to the user's choices.
 
-use remit_model::{Access, Entry, Environment, Named, Reach};
+use remit_model::{Access, Entry, Environment, Named, Reach, is_one_of};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// How the remarks that Remit writes beside a role begin.
-const OWN_REMARKS: &[&str] = &[
-    "through ",
-    "inherited",
-    "on ",
-    "conditional",
-    "eligible",
-    "not active",
-    "inferred",
-    "possible",
-    "direct",
-    "inline",
-    "attached",
-    "as ",
-    "granted ",
-];
+use super::roles::ListedRole;
+
+/// The remarks that Remit writes beside a role.
+const OWN_REMARKS: &str = "through *|inherited*|on *|conditional*|eligible*|not active*|inferred*|\
+    possible*|direct*|inline*|attached*|as *|granted *";
 
 /// People's words for a kind of identity. The first kind with a word in the text is meant.
 const KINDS_OF_IDENTITY: [(&str, &[&str]); 3] = [
@@ -39,13 +28,10 @@ pub struct Difference {
 /// `before` with the facts of `fresh`, which is the entry for `found`. What means the same stays as
 /// it was typed.
 pub(super) fn brought_up_to_date(before: &Entry, fresh: &Entry, found: &Environment) -> Entry {
-    let typed_if_same = |typed: &Option<String>, fresh: &Option<String>| match (typed, fresh) {
-        (Some(typed), Some(fresh))
-            if typed.trim_end_matches('/').eq_ignore_ascii_case(fresh.trim_end_matches('/')) =>
-        {
-            Some(typed.clone())
-        }
-        _ => fresh.clone().or(typed.clone()),
+    let typed_if_same = |typed: &Option<String>, fresh: &Option<String>| {
+        let bare =
+            |text: &Option<String>| Some(text.as_ref()?.trim_end_matches('/').to_ascii_lowercase());
+        if fresh.is_none() || bare(typed) == bare(fresh) { typed.clone() } else { fresh.clone() }
     };
     let mut after = with_facts(before, fresh);
     after.id = typed_if_same(&before.id, &fresh.id);
@@ -84,16 +70,14 @@ fn describes(typed: &Named, auth: &Named, identity: &str) -> bool {
     }
 }
 
-/// A person's remark stays with its role. If that role is gone, the first one that is left takes it:
-/// `Reader (until May)` becomes `Owner (was Reader: until May)`.
+/// A person's remark stays with its role. If that role is gone, the first one that is left takes
+/// it: `Reader (until May)` becomes `Owner (was Reader: until May)`.
 fn with_typed_remarks(fresh: Option<&str>, before: &Entry) -> Option<String> {
-    let fresh = fresh?;
-    let mut roles: Vec<(&str, Vec<String>)> = Vec::new();
-    for (name, remarks) in remit_context_file::roles_in(fresh) {
-        roles.push((name, each_remark(remarks).map(str::to_owned).collect()));
-    }
+    let mut roles: Vec<(&str, Vec<String>)> = ListedRole::all(fresh)
+        .map(|role| (role.name, role.each_remark().map(str::to_owned).collect()))
+        .collect();
     if roles.is_empty() {
-        return Some(fresh.to_owned());
+        return fresh.map(str::to_owned);
     }
     let place_of = |roles: &[(&str, Vec<String>)], name: &str| {
         // A translated role also has its English name: `Systemanpasser / System Customizer`.
@@ -102,22 +86,24 @@ fn with_typed_remarks(fresh: Option<&str>, before: &Entry) -> Option<String> {
         roles.iter().position(|(own, _)| is_it(own))
     };
     let typed = before.role.as_deref().unwrap_or_default();
-    // A platform's own name for a role can hold a dash too.
+    // `Owner — until May` is a role with a remark, but a platform's name for a role can hold a
+    // dash.
     let dash = [" — ", " – ", " - "].iter().filter_map(|dash| typed.split_once(dash));
     let dash = dash.min_by_key(|(name, _)| name.len()).filter(|(name, _)| {
         let is_by_hand = before.login.is_none() && place_of(&roles, typed).is_none();
         place_of(&roles, name).is_some() || (is_by_hand && !name.contains(['(', ',']))
     });
     let typed_roles = match dash {
-        Some((name, remark)) => vec![(name, Some(remark))],
-        None => remit_context_file::roles_in(typed),
+        Some((name, remark)) => vec![ListedRole { name, remarks: Some(remark) }],
+        None => ListedRole::all(Some(typed)).collect(),
     };
-    for (name, remarks) in typed_roles {
+    for role @ ListedRole { name, .. } in typed_roles {
         let is_said =
             |remark: &&str| roles.iter().any(|(_, all)| all.iter().any(|it| it == remark));
-        let is_remits = |remark: &&str| OWN_REMARKS.iter().any(|own| remark.starts_with(own));
-        let own: Vec<String> = each_remark(remarks)
-            .filter(|remark| !is_remits(remark) && !is_said(remark))
+
+        let own: Vec<String> = role
+            .each_remark()
+            .filter(|remark| !is_one_of(OWN_REMARKS, remark) && !is_said(remark))
             .map(str::to_owned)
             .collect();
         match place_of(&roles, name) {
@@ -131,10 +117,6 @@ fn with_typed_remarks(fresh: Option<&str>, before: &Entry) -> Option<String> {
         remarks => format!("{name} ({remarks})"),
     });
     Some(written.collect::<Vec<_>>().join(", "))
-}
-
-fn each_remark(remarks: Option<&str>) -> impl Iterator<Item = &str> {
-    remarks.into_iter().flat_map(|remarks| remarks.split(", "))
 }
 
 /// The name, stage and lists are the user's. The rest is what discovery can know.

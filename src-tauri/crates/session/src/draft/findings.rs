@@ -6,6 +6,7 @@ use std::sync::Arc;
 use remit_discovery::DiscoveryResult;
 use remit_model::{Entry, Environment};
 
+use super::facts::brought_up_to_date;
 use super::{DraftEntry, drafted_entry};
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub(super) struct FoundEnvironment {
     pub key: u32,
     pub environment: Environment,
     pub drafted: Entry,
-    /// The same as it would be written.
+    /// The drafted entry as it would be written: anonymized, if the user chose that.
     pub as_saved: Entry,
 }
 
@@ -37,6 +38,11 @@ impl FoundEnvironment {
             evidence: Some(self.environment.clone()),
             ..DraftEntry::new(self.key, self.drafted.clone(), &stage.reason)
         }
+    }
+
+    /// The entry, with the facts that were found.
+    pub(super) fn update(&self, entry: &Entry) -> Entry {
+        brought_up_to_date(entry, &self.as_saved, &self.environment)
     }
 
     pub(super) fn is(&self, entry: &Entry) -> bool {
@@ -52,7 +58,7 @@ impl FoundEnvironment {
 }
 
 impl Findings {
-    /// Those that take the place of these.
+    /// The findings that take the place of these. An environment that is new gets the next key.
     pub(super) fn after(
         &self,
         outcome: &Arc<DiscoveryResult>,
@@ -131,7 +137,14 @@ impl Findings {
     }
 }
 
-/// The same for every way of typing one address.
+/// For looking an address up among many. Two that are the same have the same key, but only
+/// [`Entry::answers_to`] says whether they are.
 pub(super) fn address_key(address: &str) -> String {
-    address.rsplit("://").next().unwrap_or(address).trim_end_matches('/').to_ascii_lowercase()
+    let (host, path) = remit_model::host_and_path(address);
+    letters(&(host + path))
+}
+
+/// `Fab Dev` and `fab-dev` give the same.
+pub(super) fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }

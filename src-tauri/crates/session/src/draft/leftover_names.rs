@@ -59,7 +59,7 @@ fn names_of(entry: &Entry) -> impl Iterator<Item = &String> {
 /// `dev` is not in `fab-dev`.
 fn find_word(text: &str, word: &str) -> Option<usize> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-    let mut starts = memchr::memmem::find_iter(text.as_bytes(), word);
+    let mut starts = text.match_indices(word).map(|(at, _)| at);
     starts.find(|&at| {
         !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word)
     })

@@ -1,12 +1,8 @@
-//! An environment's two lists, and their cautious first draft.
+//! The cautious first draft of an entry, from its stage and what its login can do.
 
 use remit_model::{Access, Action, Classification, Entry, Environment, Platform, Tier, common};
 
 use super::{role_field, without_addresses};
-
-pub(crate) fn labels<'a>(actions: impl IntoIterator<Item = &'a Action>, between: &str) -> String {
-    actions.into_iter().map(|action| action.label.as_str()).collect::<Vec<_>>().join(between)
-}
 
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
@@ -41,34 +37,22 @@ pub(super) fn drafted_lists(
     access: Access,
     found: Option<&Environment>,
 ) -> (Vec<Action>, Vec<Action>) {
-    let settled_non_production = !stage.stage.is_guarded() && !stage.check;
+    let may_be_production = stage.stage.is_guarded() || stage.check;
     let widest = match access {
         Access::None => None,
-        Access::Admin if settled_non_production => Some(Tier::Broad),
-        Access::Write
-            if settled_non_production && found.is_some_and(|found| found.earns_broad_set) =>
-        {
-            Some(Tier::Broad)
-        }
-        Access::Write if settled_non_production => Some(Tier::Scoped),
-        _ => Some(Tier::Configuration),
+        _ if may_be_production => Some(Tier::Configuration),
+        Access::Admin => Some(Tier::Broad),
+        Access::Write if found.is_some_and(|found| found.earns_broad_set) => Some(Tier::Broad),
+        Access::Write => Some(Tier::Scoped),
+        Access::Read | Access::Unknown => Some(Tier::Configuration),
     };
-    let of_tier = |wanted: &dyn Fn(Tier) -> bool| {
-        platform
-            .catalogue
-            .iter()
-            .filter(|known| wanted(known.tier))
-            .map(|known| known.action())
-            .collect::<Vec<_>>()
-    };
-    let mut pre_authorized = of_tier(&|tier| Some(tier) <= widest);
+    let within_tier = platform.catalogue.iter().filter(|known| Some(known.tier) <= widest);
+    let mut pre_authorized: Vec<Action> = within_tier.map(|known| known.action()).collect();
     pre_authorized.retain(|action| !found.is_some_and(|found| found.cannot(action)));
-    let forbidden = if widest > Some(Tier::Configuration) {
-        let mut guarded = of_tier(&|tier| tier == Tier::Guarded);
-        guarded.retain(|action| !action.is(&common::ANY_WRITE));
-        guarded
-    } else {
-        vec![common::ANY_WRITE.action(), common::READ_SECRETS.action()]
-    };
-    (pre_authorized, forbidden)
+    if widest <= Some(Tier::Configuration) {
+        return (pre_authorized, vec![common::ANY_WRITE.action(), common::READ_SECRETS.action()]);
+    }
+    let guarded = platform.catalogue.iter().filter(|known| known.tier == Tier::Guarded);
+    let forbidden = guarded.map(|known| known.action()).filter(|it| !it.is(&common::ANY_WRITE));
+    (pre_authorized, forbidden.collect())
 }

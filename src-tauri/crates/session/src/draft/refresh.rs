@@ -3,23 +3,26 @@
 use std::collections::{HashMap, HashSet};
 
 use remit_model::Entry;
+use serde::Serialize;
+use ts_rs::TS;
 
-use super::derive::{AppliedChoices, Candidate, CandidateSource};
-use super::findings::{Findings, FoundEnvironment};
+use super::candidates::{AppliedChoices, Candidate, CandidateSource};
+use super::findings::{Findings, FoundEnvironment, letters};
 use super::{Change, ChangeKind};
 
 #[derive(Debug, Clone, Default)]
 pub struct Refresh {
     pub changes: Vec<Change>,
-    pub unchecked: Vec<UncheckedEntry>,
+    pub unchecked: Vec<UncheckedView>,
     /// How many entries were found as the file has them.
     pub unchanged: usize,
 }
 
-#[derive(Debug, Clone)]
-pub struct UncheckedEntry {
-    /// The entry's.
-    pub key: u32,
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct UncheckedView {
+    pub row: u32,
+    pub name: String,
     pub reason: String,
 }
 
@@ -30,14 +33,14 @@ impl Refresh {
 
     /// Every entry was checked and every change answered, so the file counts as reviewed.
     pub(super) fn covers_every_entry(&self) -> bool {
-        let is_answered = |change: &Change| match change.kind {
+        let is_decided = |change: &Change| match change.kind {
             // Declined, it leaves the file's own login unchecked.
             ChangeKind::Rerouted => change.accepted == Some(true),
             _ => change.accepted.is_some(),
         };
         self.unchanged + self.changes.len() > 0
             && self.unchecked.is_empty()
-            && self.changes.iter().all(is_answered)
+            && self.changes.iter().all(is_decided)
     }
 }
 
@@ -54,37 +57,23 @@ struct Comparison<'a> {
 /// The changes, and the keys of the candidates that are not in the draft because of them.
 ///
 /// Without a file there is nothing to protect: findings are in unless an entry stands for them.
-pub(super) fn compare(
-    applied: &AppliedChoices,
-    findings: &Findings,
-    has_file: bool,
-) -> (Option<Refresh>, HashSet<u32>) {
-    let mut comparison = Comparison {
-        applied,
-        findings,
-        has_file,
-        refresh: Refresh::default(),
-        taken: HashSet::new(),
-        left_out: HashSet::new(),
-    };
+pub(super) fn compare(applied: &AppliedChoices, has_file: bool) -> (Option<Refresh>, HashSet<u32>) {
+    let findings = applied.findings;
+    let (refresh, taken, left_out) = Default::default();
+    let mut comparison = Comparison { applied, findings, has_file, refresh, taken, left_out };
     for candidate in &applied.candidates {
         let found = findings.known_as(&candidate.draft_entry.entry);
-        comparison
-            .taken
-            .extend(found.map(|it| it.key).filter(|&key| key != candidate.draft_entry.key));
+        comparison.taken.extend(found.map(|it| it.key).filter(|&key| key != candidate.key()));
     }
     let is_own = |it: &&Candidate| it.source != CandidateSource::Discovery && !it.is_removed;
     let own: Vec<&Candidate> = applied.candidates.iter().filter(is_own).collect();
     let lookalikes = comparison.lookalikes(&own);
     let mut follow_ups = Vec::new();
     for candidate in own {
-        match (
-            findings.known_as(&candidate.draft_entry.entry),
-            lookalikes.get(&candidate.draft_entry.key),
-        ) {
-            (Some(found), _) => comparison.known(candidate, found),
+        match (findings.known_as(&candidate.draft_entry.entry), lookalikes.get(&candidate.key())) {
+            (Some(found), _) => comparison.compare_with(candidate, found),
             (None, Some(found)) => follow_ups.extend(comparison.lookalike(candidate, found)),
-            (None, None) => comparison.missing(candidate, None),
+            (None, None) => comparison.not_found(candidate, None),
         }
     }
     applied.candidates.iter().for_each(|candidate| comparison.newcomer(candidate));
@@ -92,7 +81,7 @@ pub(super) fn compare(
     comparison.refresh.changes.sort_by_key(|change| (change.kind, change.draft_entry.entry.stage));
     // Below the question that they follow from.
     for (candidate, reason) in follow_ups {
-        comparison.missing(candidate, Some(reason));
+        comparison.not_found(candidate, Some(reason));
     }
 
     let Comparison { refresh, left_out, .. } = comparison;
@@ -101,16 +90,16 @@ pub(super) fn compare(
 }
 
 impl<'a> Comparison<'a> {
-    /// Returns the user's answer to it.
+    /// Returns whether the user accepted it, if they have decided.
     fn propose(&mut self, mut change: Change) -> Option<bool> {
         if change.cli().is_some_and(|cli| self.findings.is_settled(cli)) {
             return Some(false);
         }
-        let answer = self.applied.decisions.get(&change.key);
-        let is_to_this = |(to, _): &&(&Change, bool)| {
-            to.found.as_ref().map(|it| &it.key) == change.found.as_ref().map(|it| &it.key)
-        };
-        change.accepted = answer.filter(is_to_this).map(|&(_, accept)| accept);
+        // A decision about what one login found does not hold for what another finds.
+        let found_key = |change: &Change| change.found.as_ref().map(|found| found.key.clone());
+        let decision = self.applied.decisions.get(&change.key);
+        change.accepted =
+            decision.filter(|it| found_key(it.0) == found_key(&change)).map(|it| it.1);
         let accepted = change.accepted;
         if !self.has_taken_effect(change.key) {
             self.refresh.changes.push(change);
@@ -119,8 +108,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn has_taken_effect(&self, key: u32) -> bool {
-        let answer = self.applied.decisions.get(&key);
-        answer.is_some_and(|&(change, accept)| accept && change.alters_its_entry())
+        let decision = self.applied.decisions.get(&key);
+        decision.is_some_and(|&(change, accept)| accept && change.alters_its_entry())
     }
 
     /// They are as they were when the user accepted them: their entries no longer differ.
@@ -137,11 +126,12 @@ impl<'a> Comparison<'a> {
 
     fn not_checked(&mut self, candidate: &Candidate, reason: String) {
         if self.has_file {
-            self.refresh.unchecked.push(UncheckedEntry { key: candidate.draft_entry.key, reason });
+            let name = candidate.draft_entry.entry.name.clone();
+            self.refresh.unchecked.push(UncheckedView { row: candidate.key(), name, reason });
         }
     }
 
-    fn known(&mut self, candidate: &Candidate, found: &FoundEnvironment) {
+    fn compare_with(&mut self, candidate: &Candidate, found: &FoundEnvironment) {
         let draft_entry = &candidate.draft_entry;
         if found.says_nothing() {
             return self.not_checked(candidate, "Its roles could not be read.".to_owned());
@@ -173,7 +163,7 @@ impl<'a> Comparison<'a> {
         None
     }
 
-    fn missing(&mut self, candidate: &Candidate, own_reason: Option<String>) {
+    fn not_found(&mut self, candidate: &Candidate, own_reason: Option<String>) {
         let draft_entry = &candidate.draft_entry;
         if let Some(reason) = self.findings.outcome.why_not_checked(&draft_entry.entry) {
             return self.not_checked(candidate, own_reason.unwrap_or(reason));
@@ -181,28 +171,33 @@ impl<'a> Comparison<'a> {
         let lines = self.applied.text.as_ref().zip(draft_entry.origin);
         let lines = lines.or(candidate.earlier.as_ref().map(|(text, entry)| (text, *entry)));
         let has_notes = lines.is_some_and(|(text, entry)| text.has_notes_under(entry));
-        if self.propose(Change { has_notes, ..Change::gone(draft_entry) }) == Some(true) {
+        if self
+            .propose(Change { has_notes, ..Change::of_entry(ChangeKind::Gone, draft_entry, None) })
+            == Some(true)
+        {
             self.left_out.insert(draft_entry.key);
         }
     }
 
+    /// Settles whether a finding's own entry is in the draft.
     fn newcomer(&mut self, candidate: &Candidate) {
-        let Some(found) = self.findings.with_key(candidate.draft_entry.key) else { return };
-        let is_in =
-            if self.taken.contains(&found.key) || self.findings.is_settled(found.environment.cli) {
-                false
-            } else if candidate.is_removed {
-                // It is listed among the removed entries, and has no card.
-                return;
-            } else if self.applied.removed_findings.contains(&found.key) {
-                false
-            } else if self.has_file {
-                self.propose(Change::new(&candidate.draft_entry, &found.environment)) == Some(true)
-            } else {
-                true
-            };
+        let Some(FoundEnvironment { key, environment, .. }) =
+            self.findings.with_key(candidate.key())
+        else {
+            return;
+        };
+        let is_dealt_with = self.taken.contains(key) || self.findings.is_settled(environment.cli);
+        if candidate.is_removed && !is_dealt_with {
+            // It is listed among the removed entries, and is no change to decide.
+            return;
+        }
+        let change =
+            || Change::of_entry(ChangeKind::New, &candidate.draft_entry, Some(environment));
+        let is_in = !is_dealt_with
+            && !self.applied.removed_findings.contains(key)
+            && (!self.has_file || self.propose(change()) == Some(true));
         if !is_in {
-            self.left_out.insert(found.key);
+            self.left_out.insert(*key);
         }
     }
 
@@ -213,11 +208,11 @@ impl<'a> Comparison<'a> {
             !self.applied.removed_findings.contains(&found.key) && !self.taken.contains(&found.key)
         };
         for found in self.findings.all.iter().filter(is_free) {
-            names_of(found)
-                .into_iter()
-                .for_each(|name| by_name.entry(name).or_default().push(found));
+            for name in names_of(found) {
+                by_name.entry(name).or_default().push(found);
+            }
         }
-        let mut suitors: HashMap<u32, usize> = HashMap::new();
+        let mut entries_alike: HashMap<u32, usize> = HashMap::new();
         let mut sole = HashMap::new();
         for draft_entry in own.iter().map(|candidate| &candidate.draft_entry) {
             if self.findings.known_as(&draft_entry.entry).is_some() {
@@ -229,19 +224,14 @@ impl<'a> Comparison<'a> {
                 namesakes.copied().filter(|found| could_be(&draft_entry.entry, found)).collect();
             alike.sort_by_key(|found| found.key);
             alike.dedup_by_key(|found| found.key);
-            alike.iter().for_each(|found| *suitors.entry(found.key).or_default() += 1);
+            alike.iter().for_each(|found| *entries_alike.entry(found.key).or_default() += 1);
             if let [found] = alike[..] {
                 sole.insert(draft_entry.key, found);
             }
         }
-        sole.retain(|_, found| suitors[&found.key] == 1);
+        sole.retain(|_, found| entries_alike[&found.key] == 1);
         sole
     }
-}
-
-/// `Fab Dev` and `fab-dev` give the same.
-pub(super) fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// People put a name or the first part of a host in the brackets, where Remit puts an id.

@@ -1,7 +1,7 @@
 //! Edited text, recorded as the choices that it amounts to.
 //!
-//! The text shows entries that came from a login. Taking it whole would make them the user's own, and
-//! they would outlast that login. So only what the user changed in it is recorded.
+//! The text shows entries that came from a login. Taking it whole would make them the user's own,
+//! and they would outlast that login. So only what the user changed in it is recorded.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,15 +12,15 @@ use remit_discovery::are_one_environment;
 use remit_model::{Engagement, Entry, Result};
 
 use super::choice::{DraftChoice, carry_over};
-use super::edit::has_the_id;
 use super::findings::address_key;
-use super::state::FROM_THE_FILE;
-use super::{Draft, DraftEntry, derive};
+use super::inputs::FROM_THE_FILE;
+use super::typed_values::has_the_id;
+use super::{Draft, DraftEntry};
 
 impl Draft {
     /// `shown` is this draft as the user saw it, perhaps anonymized. `is_in_file`: new entries come
-    /// from the disk, and not from the user. `is_unproved` says whether an entry, with the entry that
-    /// it was, now claims a role that nothing has confirmed.
+    /// from the disk, and not from the user. `is_unproved` says whether an entry, with the entry
+    /// that it was, now claims a role that nothing has confirmed.
     pub(crate) fn retyped(
         &self,
         shown: &Engagement,
@@ -61,7 +61,9 @@ impl Draft {
             } else {
                 inputs.last_key += 1;
                 let draft_entry = Box::new(DraftEntry::new(inputs.last_key, entry, FROM_THE_FILE));
-                choices.push(DraftChoice::Add { draft_entry, is_in_file });
+                let add =
+                    if is_in_file { DraftChoice::AddFromDisk } else { DraftChoice::AddByHand };
+                choices.push(add(draft_entry));
                 keys.push(inputs.last_key);
             }
         }
@@ -73,7 +75,7 @@ impl Draft {
         }
         let names = self.names_of_findings(shown);
         choices.push(DraftChoice::Text { text: Arc::clone(&text), keys, names });
-        Ok(derive::draft(inputs, today))
+        Ok(Self::derived_from(inputs, today))
     }
 }
 
@@ -113,21 +115,16 @@ fn pair_up<'a>(
 
 /// A file may come with two entries for one environment. An edit adds none.
 fn ensure_no_new_twins(before: &Engagement, after: &Engagement) -> Result<()> {
-    let words = |entry: &Entry| -> HashSet<String> {
-        entry.id.iter().chain(&entry.url).map(|address| address_key(address)).collect()
-    };
     let mut seen = HashSet::new();
-    let repeated = after.entries.iter().filter(|entry| {
-        words(entry).into_iter().filter(|word| !seen.insert(word.clone())).count() > 0
-    });
-    let count = |within: &Engagement, entry: &Entry| {
-        within.entries.iter().filter(|other| are_one_environment(other, entry)).count()
-    };
-    for entry in repeated {
-        if count(after, entry) > count(before, entry).max(1) {
-            let first = after.entries.iter().find(|other| are_one_environment(other, entry));
-            return Err(has_the_id(first.unwrap_or(entry)));
+    for entry in &after.entries {
+        let keys: HashSet<_> =
+            entry.id.iter().chain(&entry.url).map(|it| address_key(it)).collect();
+        let is_twin = |other: &&Entry| are_one_environment(other, entry);
+        let count = |within: &Engagement| within.entries.iter().filter(is_twin).count();
+        if !seen.is_disjoint(&keys) && count(after) > count(before).max(1) {
+            return Err(has_the_id(after.entries.iter().find(is_twin).unwrap_or(entry)));
         }
+        seen.extend(keys);
     }
     Ok(())
 }

@@ -1,22 +1,18 @@
 //! What an entry says of its login: the roles in its Role field, and its Access.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
-use remit_model::{Entry, Environment, Role};
+use regex::regex;
+use remit_model::{Entry, Environment, Role, is_one_of};
 
-/// How the remarks begin that keep a role from counting for the whole environment.
-const PARTIAL: [&str; 3] = ["eligible", "on ", "possible"];
-/// How those begin that weaken a role which does count.
-const UNCERTAIN: [&str; 2] = ["conditional", "inferred"];
+/// The remarks that keep a role from counting for the whole environment.
+const PARTIAL: &str = "eligible*|on *|possible*";
+/// Those that weaken a role which does count.
+const UNCERTAIN: &str = "conditional*|inferred*";
 
 /// A policy or a group can be named after a person, and the file records no people.
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\w.+]+@[\w.-]+\.\p{L}+").expect("valid pattern"));
-
 pub(crate) fn without_addresses(text: &str) -> String {
-    ADDRESS.replace_all(text, "someone").into_owned()
+    regex!(r"[\w.+]+@[\w.-]+\.\p{L}+").replace_all(text, "someone").into_owned()
 }
 
 /// The Role field for what discovery found.
@@ -48,24 +44,24 @@ impl<'a> ListedRole<'a> {
         self.remarks.into_iter().flat_map(|remarks| remarks.split(", "))
     }
 
+    /// `pattern` is as [`is_one_of`] takes it.
+    pub(crate) fn has_remark(&self, pattern: &str) -> bool {
+        self.each_remark().any(|remark| is_one_of(pattern, remark))
+    }
+
     /// Active, certain to reach the login, and on the whole environment.
     pub(crate) fn counts(&self) -> bool {
-        !self.each_remark().any(|remark| PARTIAL.iter().any(|it| remark.starts_with(it)))
+        !self.has_remark(PARTIAL)
     }
 
     /// It gives what it gives only in a part, under a condition, once activated, or perhaps.
     pub(crate) fn is_limited(&self) -> bool {
-        !self.counts() || self.each_remark().any(|remark| remark.starts_with("conditional"))
-    }
-
-    pub(crate) fn is_eligible(&self) -> bool {
-        self.each_remark().any(|remark| remark.starts_with("eligible"))
+        !self.counts() || self.has_remark("conditional*")
     }
 
     /// Its name and limits, whatever else a person has noted beside it.
     pub(crate) fn claim(&self) -> String {
-        let is_limit =
-            |remark: &&str| PARTIAL.iter().chain(&UNCERTAIN).any(|it| remark.starts_with(it));
+        let is_limit = |it: &&str| is_one_of(PARTIAL, it) || is_one_of(UNCERTAIN, it);
         let parts = [self.name].into_iter().chain(self.each_remark().filter(is_limit));
         parts.collect::<Vec<_>>().join("\n").to_lowercase()
     }
@@ -78,7 +74,7 @@ pub(crate) fn claims(entry: &Entry) -> impl Iterator<Item = String> {
 }
 
 /// The platform and the address that the claims are about.
-pub(crate) fn place(entry: &Entry) -> (&'static str, String) {
+pub(crate) fn claimed_environment(entry: &Entry) -> (&'static str, String) {
     let address = entry.id.as_ref().or(entry.url.as_ref()).unwrap_or(&entry.name).to_lowercase();
     (remit_model::platform(entry.platform.as_deref()).cli.unwrap_or_default(), address)
 }
@@ -86,5 +82,6 @@ pub(crate) fn place(entry: &Entry) -> (&'static str, String) {
 /// Whether `after` says something of the login that `before` did not, or says it of another place.
 pub(crate) fn claims_more(after: &Entry, before: &Entry) -> bool {
     let earlier: HashSet<String> = claims(before).collect();
-    place(after) != place(before) || claims(after).any(|claim| !earlier.contains(&claim))
+    claimed_environment(after) != claimed_environment(before)
+        || claims(after).any(|claim| !earlier.contains(&claim))
 }

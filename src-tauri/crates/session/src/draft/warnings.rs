@@ -6,15 +6,15 @@ use super::{DraftEntry, labels};
 
 pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
     let entry = &draft_entry.entry;
-    let widened = || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION));
+    let widened =
+        || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION)).collect();
     let restrictions = entry.restrictions();
-    let held_back = |rule: &Action| {
-        format!(
-            "Every write asks, because Remit cannot tell which commands “{}” is about.",
-            rule.label
-        )
-    };
-    let mut warnings: Vec<String> = restrictions.unclear().map(held_back).collect();
+    let mut warnings = Vec::new();
+    for Action { label, .. } in restrictions.unclear() {
+        warnings.push(format!(
+            "Every write asks, because Remit cannot tell which commands “{label}” is about."
+        ));
+    }
     warnings.dedup();
     let mut warn = |text: &str, actions: Vec<&Action>| {
         if !actions.is_empty() {
@@ -22,18 +22,13 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
         }
     };
 
-    match entry.stage {
-        Stage::Prod => {
-            warn("In production, the agent will do this without asking", widened().collect())
-        }
-        Stage::Unclassified => warn(
-            "This may be production, and the agent will do this without asking",
-            widened().collect(),
-        ),
-        Stage::Dev | Stage::Test => {}
+    if entry.stage == Stage::Prod {
+        warn("In production, the agent will do this without asking", widened());
+    } else if entry.stage == Stage::Unclassified {
+        warn("This may be production, and the agent will do this without asking", widened());
     }
     if entry.reach.access == Access::Unknown {
-        warn("It is not known whether this login can do this", widened().collect());
+        warn("It is not known whether this login can do this", widened());
     } else {
         let beyond = entry
             .allowed()
@@ -58,9 +53,7 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
         warnings.push(format!("Discovery found {found}, which the file does not record."));
     }
     if let Some(found) = &draft_entry.evidence
-        && found.stage.stage == Stage::Prod
-        && !found.stage.check
-        && !entry.stage.is_guarded()
+        && is_unrecorded_production(entry, found)
     {
         warnings.push(format!("This looks like production. {}", found.stage.reason));
     }
@@ -79,7 +72,15 @@ pub(crate) fn role_permits(entry: &Entry, found: Option<&Environment>, action: &
     if found.is_some_and(|found| found.cannot(action)) {
         return false;
     }
+    reach.access >= needed_access(entry, action)
+}
+
+pub(crate) fn needed_access(entry: &Entry, action: &Action) -> Access {
     let known = action.id.and_then(|id| remit_model::platform(entry.platform.as_deref()).by_id(id));
-    let own_words_need = if action.writes { Access::Write } else { Access::Read };
-    reach.access >= known.map_or(own_words_need, |known| known.needs)
+    known.map_or(if action.writes { Access::Write } else { Access::Read }, |known| known.needs)
+}
+
+/// Discovery is sure that it is production, and the entry says dev or test.
+pub(super) fn is_unrecorded_production(entry: &Entry, found: &Environment) -> bool {
+    found.stage.stage == Stage::Prod && !found.stage.check && !entry.stage.is_guarded()
 }

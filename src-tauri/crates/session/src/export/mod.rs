@@ -157,12 +157,8 @@ fn environment(row: &DraftEntry) -> Markup {
         (labels(entry.allowed(), "; "), labels(entry.restrictions_enforced(), "; "));
     let advice = entry.advice().join("; ");
     let roles = map::held_roles(row);
-    let place: Vec<&str> = entry
-        .platform
-        .iter()
-        .chain(entry.id.as_ref().or(entry.url.as_ref()))
-        .map(String::as_str)
-        .collect();
+    let address = entry.id.as_deref().or(entry.url.as_deref());
+    let place: Vec<&str> = entry.platform.as_deref().into_iter().chain(address).collect();
     html! {
         section.environment {
             h3 { (stage(entry.stage)) " " (entry.name) " " small { (place.join(" · ")) } }

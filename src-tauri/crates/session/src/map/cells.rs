@@ -1,11 +1,11 @@
 //! A row's mark for each kind of action.
 
-use remit_model::{Access, Action, Beyond, Certainty, common};
+use remit_model::{Access, Action, Beyond, Certainty, Entry, common};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::reach::{limited_roles, reach};
-use crate::draft::{Area, DraftEntry, role_permits};
+use crate::draft::{Area, DraftEntry, needed_access, role_permits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -39,6 +39,9 @@ pub struct CellAction {
     pub beyond: Option<String>,
 }
 
+/// One for each area. Each action is proven for the login, ruled out, or neither. A Reader with
+/// confirmed access gets n/a under Delete. If the level was only typed, or the login also holds
+/// Owner on one resource group, it gets a dashed Ask.
 pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
     let entry = &draft_entry.entry;
     let reach = reach(draft_entry);
@@ -52,17 +55,16 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
         let is_secrets = action.is(&common::READ_SECRETS);
         // Discovery tries a few permissions for each action. A writer that lacks those has others.
         let is_sampled =
-            reach.access >= Access::Write && needs(draft_entry, action) <= reach.access;
-        let is_judged = if is_secrets { knows_of_secrets } else { !is_sampled };
+            reach.access >= Access::Write && needed_access(entry, action) <= reach.access;
+        let is_fully_known = if is_secrets { knows_of_secrets } else { !is_sampled };
         is_confirmed
-            && is_judged
-            && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, draft_entry, action))
+            && is_fully_known
+            && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, entry, action))
     };
     let pre_authorized: Vec<&Action> = entry.allowed().collect();
-    let judged = |action: Action| {
+    let cell_action = |action: Action| {
         let is_proven = !is_unknown && role_permits(entry, draft_entry.evidence.as_ref(), &action);
-        let beyond =
-            reach.beyond.iter().find(|more| !is_proven && may_cover(more, draft_entry, &action));
+        let beyond = reach.beyond.iter().find(|more| !is_proven && may_cover(more, entry, &action));
         CellAction {
             agent_may: pre_authorized.iter().any(|allowed| allowed.same_as(&action)),
             login_can: (is_proven || is_ruled_out(&action)).then_some(is_proven),
@@ -71,15 +73,15 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
         }
     };
     let cell = |(area, actions): (Area, Vec<Action>)| {
-        let actions: Vec<CellAction> = actions.into_iter().map(judged).collect();
+        let actions: Vec<CellAction> = actions.into_iter().map(cell_action).collect();
         let allowed = || actions.iter().filter(|it| it.agent_may);
         // A platform without a catalogue has no list of its writes, but its login may have them.
         let is_open_ended = area == Area::Deploy && actions.is_empty();
         let login_can = actions.iter().any(|it| it.login_can == Some(true))
             || (is_open_ended && reach.access >= Access::Write);
-        let is_open = actions.iter().any(|it| it.login_can.is_none())
+        let is_unsettled = actions.iter().any(|it| it.login_can.is_none())
             || (is_open_ended && !is_ruled_out(&common::ANY_WRITE.action()));
-        let is_unknown = is_unknown || (is_open && !login_can);
+        let is_unknown = is_unknown || (is_unsettled && !login_can);
         let mark = match allowed().count() {
             0 if login_can || is_unknown || area == Area::Other => Mark::Ask,
             0 => Mark::NotHeld,
@@ -92,16 +94,7 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
     Area::ALL.into_iter().zip(Area::actions_of_each(entry)).map(cell).collect()
 }
 
-/// The level that an action takes.
-fn needs(draft_entry: &DraftEntry, action: &Action) -> Access {
-    match action.id.and_then(|id| draft_entry.platform().by_id(id)) {
-        Some(known) => known.needs,
-        None if action.writes => Access::Write,
-        None => Access::Read,
-    }
-}
-
-fn may_cover(more: &Beyond, draft_entry: &DraftEntry, action: &Action) -> bool {
+fn may_cover(more: &Beyond, entry: &Entry, action: &Action) -> bool {
     if more.access == Access::Unknown {
         return true;
     }
@@ -109,5 +102,5 @@ fn may_cover(more: &Beyond, draft_entry: &DraftEntry, action: &Action) -> bool {
         // Whoever can grant access can grant itself the secrets.
         return more.can_read_secrets || more.access == Access::Admin;
     }
-    more.access >= needs(draft_entry, action)
+    more.access >= needed_access(entry, action)
 }

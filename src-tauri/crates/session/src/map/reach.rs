@@ -6,19 +6,16 @@ use super::role_names::{level_of, sounds_like_a_writer};
 use crate::draft::{DraftEntry, ListedRole};
 
 pub(crate) fn reach(draft_entry: &DraftEntry) -> Reach {
-    let is_just_judged =
-        draft_entry.evidence.as_ref().is_some_and(|found| found.reach == draft_entry.entry.reach);
-    if is_just_judged {
-        with_self_grant(draft_entry.entry.reach.clone())
-    } else {
-        recorded_reach(&draft_entry.entry)
-    }
+    let DraftEntry { entry, evidence, .. } = draft_entry;
+    let is_as_discovered = evidence.as_ref().is_some_and(|found| found.reach == entry.reach);
+    if is_as_discovered { with_self_grant(entry.reach.clone()) } else { recorded_reach(entry) }
 }
 
 /// The Access field, with what the Role field adds to it.
 ///
-/// A typed or older entry can say `read (confirmed)` beside `Reader, Owner (on resource group app)`.
-/// That is shown as `read (inferred); admin, on resource group app`. The entry stays as it is.
+/// A typed or older entry can say `read (confirmed)` beside
+/// `Reader, Owner (on resource group app)`. That is shown as
+/// `read (inferred); admin, on resource group app`. The entry stays as it is.
 pub fn recorded_reach(entry: &Entry) -> Reach {
     let mut reach = entry.reach.clone();
     // Discovery has said what the other roles give.
@@ -43,8 +40,8 @@ pub fn recorded_reach(entry: &Entry) -> Reach {
 
 /// A login that only reads, but can grant access, can give itself the rest.
 fn with_self_grant(mut reach: Reach) -> Reach {
-    let is_told = reach.access >= Access::Write || reach.beyond.iter().any(Beyond::may_write);
-    if reach.can_grant_access && !is_told {
+    let shows_writing = reach.access >= Access::Write || reach.beyond.iter().any(Beyond::may_write);
+    if reach.can_grant_access && !shows_writing {
         let limit = "by granting itself a role".to_owned();
         reach.add_beyond(Beyond { access: Access::Unknown, can_read_secrets: false, limit });
     }
@@ -58,13 +55,13 @@ pub(super) fn limited_roles(entry: &Entry) -> Vec<Beyond> {
 }
 
 fn suggested_by(role: &ListedRole) -> Beyond {
-    let is_possible = role.each_remark().any(|remark| remark.starts_with("possible"));
+    let is_possible = role.has_remark("possible*");
     let access = match level_of(role.name) {
         Access::Write | Access::Admin if is_possible => Access::Unknown,
         level => level,
     };
     let mut limits = Vec::new();
-    if role.is_eligible() {
+    if role.has_remark("eligible*") {
         limits.push(format!("once {} is activated", role.name));
     } else if is_possible {
         limits.push(format!("if it holds {}", role.name));

@@ -6,8 +6,7 @@ use ts_rs::TS;
 
 use super::role_names::level_of;
 use super::{held_roles, reach};
-use crate::draft;
-use crate::draft::{DraftEntry, ListedRole};
+use crate::draft::{DraftEntry, ListedRole, labels, warnings};
 
 /// A row names this many grants beyond its level. Its role's panel has them all.
 const MOST_NAMED: usize = 3;
@@ -31,47 +30,36 @@ pub enum RemarkKind {
 }
 
 pub(crate) fn remarks(draft_entry: &DraftEntry) -> Vec<Remark> {
-    let reach = reach(draft_entry);
+    let (entry, reach) = (&draft_entry.entry, reach(draft_entry));
     let mut remarks = Vec::new();
-    let mut add = |kind, text: Option<String>| {
-        if let Some(text) = text {
-            remarks.push(Remark { kind, text });
-        }
-    };
+    let mut add = |kind, text| remarks.push(Remark { kind, text });
     let callout = callout(draft_entry, &reach);
     // Beside a level that changes nothing, the callout names a grant that does.
-    let is_all_told = callout.is_some()
+    let callout_says_it_all = callout.is_some()
         && reach.access < Access::Write
         && matches!(&reach.beyond[..], [only] if only.may_write());
-    add(RemarkKind::Callout, callout);
-    if !is_all_told {
+    if let Some(callout) = callout {
+        add(RemarkKind::Callout, callout);
+    }
+    if !reach.beyond.is_empty() && !callout_says_it_all {
         add(RemarkKind::Beyond, beyond(&reach));
     }
-    add(RemarkKind::OwnWords, own_words("Also goes ahead with", draft_entry.entry.allowed()));
-    add(
-        RemarkKind::OwnWords,
-        own_words("Must also ask about", draft_entry.entry.restrictions_enforced()),
-    );
-    let advice = draft_entry.entry.advice().join("; ");
-    if !advice.is_empty() {
-        add(RemarkKind::OwnWords, Some(format!("Advice to the agent, not enforced: {advice}")));
+    let in_own_words = |action: &&Action| action.id.is_none();
+    for (lead, words) in [
+        ("Also goes ahead with", labels(entry.allowed().filter(in_own_words), "; ")),
+        ("Must also ask about", labels(entry.restrictions_enforced().filter(in_own_words), "; ")),
+        ("Advice to the agent, not enforced", entry.advice().join("; ")),
+    ] {
+        if !words.is_empty() {
+            add(RemarkKind::OwnWords, format!("{lead}: {words}"));
+        }
     }
-    for warning in draft::warnings(draft_entry) {
-        add(RemarkKind::Warning, Some(warning));
-    }
+    warnings(draft_entry).into_iter().for_each(|warning| add(RemarkKind::Warning, warning));
     remarks
 }
 
-fn own_words<'a>(lead: &str, actions: impl Iterator<Item = &'a Action>) -> Option<String> {
-    let labels = draft::labels(actions.filter(|it| it.id.is_none()), "; ");
-    (!labels.is_empty()).then(|| format!("{lead}: {labels}"))
-}
-
 /// As in "Beyond read access: write, in resource group app; possibly more, through a group."
-fn beyond(reach: &Reach) -> Option<String> {
-    if reach.beyond.is_empty() {
-        return None;
-    }
+fn beyond(reach: &Reach) -> String {
     let in_words = |more: &&Beyond| {
         let secrets = if more.can_read_secrets { " (can read secrets)" } else { "" };
         format!("{}{secrets}", more.describe())
@@ -85,7 +73,7 @@ fn beyond(reach: &Reach) -> Option<String> {
         Access::Unknown | Access::None => "The login’s access".to_owned(),
         access => format!("Beyond {} access", access.word()),
     };
-    Some(format!("{lead}: {}.", named.join("; ")))
+    format!("{lead}: {}.", named.join("; "))
 }
 
 /// Admin, write, what may be anything, and then reads.
@@ -146,7 +134,7 @@ fn what_it_is(draft_entry: &DraftEntry, level: Access) -> String {
 /// Those that may give more than the login has: `Owner and Contributor (on resource group app)`.
 fn eligible_roles(entry: &Entry) -> Option<String> {
     let mut names = Vec::new();
-    for role in ListedRole::all(entry.role.as_deref()).filter(ListedRole::is_eligible) {
+    for role in ListedRole::all(entry.role.as_deref()).filter(|it| it.has_remark("eligible*")) {
         let gives_more = match level_of(role.name) {
             Access::Unknown => entry.reach.access < Access::Admin,
             level => level > entry.reach.access.max(Access::Read),

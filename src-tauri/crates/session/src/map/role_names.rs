@@ -19,10 +19,15 @@ const WELL_KNOWN: [(&str, Access); 12] = [
     ("System Customizer", Access::Write),
 ];
 /// How a reader's name ends.
-const READERS: &str = "reader viewer browser readonly readonlyaccess viewonlyaccess securityaudit";
-/// Found in the names of roles that change things.
-const WRITERS: &str = "admin owner contributor editor write developer officer operator \
-    creator deployer publisher sender maintain fullaccess";
+const READERS: [&str; 7] = [
+    "reader",
+    "viewer",
+    "browser",
+    "readonly",
+    "readonlyaccess",
+    "viewonlyaccess",
+    "securityaudit",
+];
 
 /// `Unknown` where the name does not tell.
 pub(super) fn level_of(name: &str) -> Access {
@@ -33,12 +38,14 @@ pub(super) fn level_of(name: &str) -> Access {
         return *level;
     }
     let lower = name.to_lowercase();
-    if READERS.split(' ').any(|end| lower.ends_with(end)) { Access::Read } else { Access::Unknown }
+    if READERS.iter().any(|end| lower.ends_with(end)) { Access::Read } else { Access::Unknown }
 }
 
 /// Not for a well-known role: a lower level beside one means that something holds it back, such as
 /// a deny assignment.
 pub(super) fn sounds_like_a_writer(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    level_of(name) == Access::Unknown && WRITERS.split(' ').any(|word| lower.contains(word))
+    let writers = regex::regex!(
+        "admin|owner|contributor|editor|write|developer|officer|operator|creator|deployer|publisher|sender|maintain|fullaccess"
+    );
+    level_of(name) == Access::Unknown && writers.is_match(&name.to_lowercase())
 }

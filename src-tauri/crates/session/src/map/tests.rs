@@ -20,7 +20,8 @@ fn entry(name: &str, platform: &str, access: &str, allowed: &str, forbidden: &st
     )
 }
 
-/// Read, Deploy, Data, Delete, Access, Secrets, and Other where it is used. A question mark stands for a dashed outline.
+/// Read, Deploy, Data, Delete, Access, Secrets, and Other where it is used. A question mark stands
+/// for a dashed outline.
 fn marks(row: &DraftEntry) -> String {
     let shown =
         |cell: &Cell| format!("{}{}", cell.mark.word(), if cell.is_unproven { "?" } else { "" });

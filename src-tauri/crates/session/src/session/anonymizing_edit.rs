@@ -8,8 +8,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::Session;
-use crate::anonymizing;
-use crate::anonymizing::{Client, ClientChoice, Decision, DoubtKind};
+use crate::anonymizing::{self, Client, ClientChoice, Decision, DoubtKind};
 
 const LONGEST_NAME: usize = 100;
 
@@ -73,7 +72,7 @@ impl Session {
                 && in_file.contains(&client.stand_in)
         });
         if let Some(stand_in) = client.map(|client| client.stand_in.clone()) {
-            self.change_settings(|folder| folder.unnamed_stand_ins.extend([stand_in.clone()]));
+            self.change_settings(|folder| folder.unnamed_stand_ins.extend([stand_in]));
         }
     }
 
@@ -112,7 +111,7 @@ impl Session {
             return Err(Error::bad_input(format!("“{name}” is not listed.")).hint("Add it first."));
         }
         self.change_settings(|folder| {
-            folder.clients.iter_mut().filter(|client| client.is_called(&name)).for_each(&change);
+            folder.clients.iter_mut().filter(|client| client.is_called(&name)).for_each(change);
         });
         Ok(())
     }
@@ -141,7 +140,7 @@ impl Session {
         }
         let client =
             Client { name: name.to_owned(), choice: None, stand_in, decisions: BTreeMap::new() };
-        self.change_settings(|folder| folder.clients.push(client.clone()));
+        self.change_settings(|folder| folder.clients.push(client));
         Ok(())
     }
 }

@@ -10,8 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{FindingView, Session};
-use crate::anonymizing;
-use crate::anonymizing::{Client, ClientChoice, Doubt};
+use crate::anonymizing::{self, Client, ClientChoice, Doubt};
 use crate::settings::FolderSettings;
 
 #[derive(Serialize, TS)]
@@ -75,10 +74,7 @@ impl Session {
     }
 
     /// At most one finding for each name or stand-in, however often it stands in the file.
-    pub(super) fn undecided_clients(
-        &self,
-        document: &Document,
-    ) -> impl Iterator<Item = FindingView> {
+    pub(super) fn undecided_clients(&self, document: &Document) -> Vec<FindingView> {
         let (folder, text) = (&self.local.folder, document.text());
         let mut findings = Vec::new();
         let mut ask = |client: &str, line, message, advice| {
@@ -107,12 +103,8 @@ impl Session {
                 1 => format!("1 place may still name {name}."),
                 count => format!("{count} places may still name {name}."),
             };
-            ask(
-                name,
-                first.line,
-                message,
-                "Replace or keep each, under “Client names” in Remit’s window.",
-            );
+            let advice = "Replace or keep each, under “Client names” in Remit’s window.";
+            ask(name, first.line, message, advice);
         }
         for stand_in in self.unknown_stand_ins(folder) {
             if let Some(at) = text.find(&stand_in) {
@@ -121,7 +113,7 @@ impl Session {
                 ask(&stand_in, document.line_at(at), message, advice);
             }
         }
-        findings.into_iter()
+        findings
     }
 
     /// A colleague anonymized the file, or it is a copy. Discovery would bring the real name back.

@@ -16,22 +16,18 @@ const MOST_LEFT_OUT: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct DiscoveryState {
-    outcome: Arc<DiscoveryResult>,
+    pub outcome: Arc<DiscoveryResult>,
     /// The CLIs that have reported nothing new since the last save.
     settled: Vec<&'static str>,
     /// After "Don't save", until the user asks for the findings again or they change.
     is_set_aside: bool,
-    /// The user's answers in every check since the folder was opened.
+    /// What the user ticked and unticked in every check since the folder was opened.
     ticks: BTreeMap<String, bool>,
     /// Counts the times that findings changed what there is to review.
     pub version: u32,
 }
 
 impl DiscoveryState {
-    pub(super) fn outcome(&self) -> &DiscoveryResult {
-        &self.outcome
-    }
-
     pub(super) fn set_aside(&mut self) {
         self.is_set_aside = self.outcome.clis().any(|cli| !self.settled.contains(&cli));
     }
@@ -95,10 +91,9 @@ impl Session {
     }
 
     pub(super) fn ensure_one_login_each(&self) -> Result<()> {
-        self.draft.reached_twice().map_or(Ok(()), |name| {
-            Err(Error::bad_input(format!("“{name}” is reached through more than one login."))
-                .hint("Choose the one login that the agent uses."))
-        })
+        let Some(name) = self.draft.reached_twice() else { return Ok(()) };
+        Err(Error::bad_input(format!("“{name}” is reached through more than one login."))
+            .hint("Choose the one login that the agent uses."))
     }
 
     /// What a check should start from.
@@ -122,18 +117,18 @@ impl Session {
         let surveys =
             self.discovered.outcome.surveys.iter().filter(|_| !self.discovered.is_set_aside);
         let listed = surveys.flat_map(|survey| survey.listed.iter().take(MOST_LEFT_OUT));
-        let mut answers: BTreeMap<String, bool> = self.discovered.ticks.clone();
-        answers.retain(|key, _| RememberedChoices::is_login_key(key));
-        answers.extend(listed.cloned().chain(self.taken_out()).map(|key| (key, false)));
+        let mut ticks: BTreeMap<String, bool> = self.discovered.ticks.clone();
+        ticks.retain(|key, _| RememberedChoices::is_login_key(key));
+        ticks.extend(listed.cloned().chain(self.taken_out()).map(|key| (key, false)));
         let saved = self.draft.entries.iter().filter_map(DraftEntry::cli_and_id);
-        answers.extend(saved.map(|(cli, id)| (RememberedChoices::environment_key(cli, id), true)));
-        self.discovered.ticks.extend(answers.clone());
+        ticks.extend(saved.map(|(cli, id)| (RememberedChoices::environment_key(cli, id), true)));
+        self.discovered.ticks.extend(ticks.clone());
 
         let declined = &self.local.folder.declined;
-        if answers.iter().any(|(key, is_in)| declined.contains(key) == *is_in) {
+        if ticks.iter().any(|(key, is_in)| declined.contains(key) == *is_in) {
             self.change_settings(|folder| {
-                folder.declined.retain(|key| !answers.contains_key(key));
-                let left_out = answers.iter().filter(|(_, is_in)| !**is_in);
+                folder.declined.retain(|key| !ticks.contains_key(key));
+                let left_out = ticks.iter().filter(|(_, is_in)| !**is_in);
                 folder.declined.extend(left_out.map(|(key, _)| key.clone()));
             });
         }

@@ -1,16 +1,14 @@
 //! When the disk is not as Remit left it: a change made outside, or a link out of the project.
 
 use remit_context_file::Document;
-use remit_model::{Error, ErrorKind, Result};
+use remit_model::{Error, Result};
 use remit_scrub::Handling;
-use remit_store::Stored;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::reported::Author;
-use super::{FileOnDisk, SavedFile, Session, ensure_known_format};
-use crate::diff;
-use crate::diff::{DiffLine, difference};
+use super::{FileOnDisk, SavedFile, Session, ensure_known_format, not_compared};
+use crate::diff::{self, DiffLine, difference};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -37,7 +35,7 @@ impl Session {
     pub fn look_again(&mut self) {
         self.reload_settings();
         self.look_at_disk();
-        // An answer to a change may leave the text as it is.
+        // A decision on a change may leave the text as it is.
         let has_choices = !self.draft.choices().is_empty();
         let would_lose_edits = self.handed_over.is_some()
             || (has_choices && (self.draft.refresh.is_some() || self.is_edited()));
@@ -78,33 +76,30 @@ impl Session {
     /// What to ask about after a save was stopped. A version that Remit could not open is an
     /// error, and is never overwritten.
     pub fn outside_change(&mut self) -> Result<OutsideChange> {
-        self.shown_from_disk = None;
-        let stored = self.project.read()?;
-        let theirs = self.usable(stored.clone())?;
+        self.shown_from_disk = not_compared();
+        let theirs =
+            self.project.read()?.map(|it| SavedFile::new(it, &self.scrubber)).transpose()?;
+        theirs.iter().try_for_each(|saved| ensure_known_format(&saved.document))?;
+        self.shown_from_disk = Ok(theirs.clone());
         let shown = |saved: Option<&SavedFile>| {
-            saved
-                .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Handling::Refuse]))
-                .unwrap_or_default()
+            let text = saved.map_or("", |saved| saved.document.text());
+            self.scrubber.mask_only(text, &[Handling::Refuse])
         };
-        let change = OutsideChange {
+        Ok(OutsideChange {
             was_deleted: theirs.is_none(),
             difference: difference(&shown(self.opened()), &shown(theirs.as_deref())),
             can_keep_both: theirs.is_some_and(|theirs| self.merged_with(&theirs).is_some()),
-        };
-        self.shown_from_disk = Some(stored);
-        Ok(change)
+        })
     }
 
     /// It applies only to the version that [`outside_change`](Self::outside_change) showed.
     pub fn resolve(&mut self, resolution: Resolution) -> Result<()> {
-        let unasked =
-            || Error::new(ErrorKind::ChangedOnDisk, "The file on disk has not been compared yet.");
-        let stored = self.shown_from_disk.clone().ok_or_else(unasked)?;
+        let theirs = self.shown_from_disk.clone()?;
         match resolution {
-            Resolution::Overwrite => self.save_over(stored),
+            Resolution::Overwrite => self.save_over(theirs.map(|it| it.stored.clone())),
             Resolution::KeepBoth => {
                 let clash = || Error::bad_input("The two versions change the same lines.");
-                let theirs = self.usable(stored)?.ok_or_else(clash)?;
+                let theirs = theirs.ok_or_else(clash)?;
                 let merged = self.merged_with(&theirs).ok_or_else(clash)?;
                 let draft = self.retyped(merged, Author::Unknown)?;
                 self.on_disk = Ok(Some(theirs));
@@ -113,12 +108,6 @@ impl Session {
                 Ok(())
             }
         }
-    }
-
-    fn usable(&self, stored: Option<Stored>) -> FileOnDisk {
-        let saved = stored.map(|stored| SavedFile::new(stored, &self.scrubber)).transpose()?;
-        saved.iter().try_for_each(|saved| ensure_known_format(&saved.document))?;
-        Ok(saved)
     }
 
     fn merged_with(&self, theirs: &SavedFile) -> Option<Document> {

@@ -5,11 +5,12 @@ use remit_model::{Action, Error, ErrorKind, Result, plain};
 use remit_store::today;
 
 use super::Session;
+use super::saved::not_compared;
 use crate::draft::{Draft, Edit, EntryEdit};
 
 const UNDO_DEPTH: usize = 100;
 
-/// A field of the engagement, or of the row with this key.
+/// A field of the engagement, or of the entry with this key.
 pub(super) type TextField = (Option<u32>, Field);
 
 impl Session {
@@ -62,25 +63,16 @@ impl Session {
     }
 
     /// A draft that cannot be written is refused.
-    pub(super) fn move_to(&mut self, mut draft: Draft) -> Result<()> {
-        self.composed = Ok(self.compose(&mut draft)?);
-        self.draft = draft;
-        Ok(())
-    }
-
     fn apply(&mut self, before: &Draft, edit: Edit) -> Result<()> {
-        let renamed = match edit {
-            Edit::Row { key, edit: EntryEdit::Rename { .. } | EntryEdit::SetId { .. } } => {
-                Some(key)
-            }
-            _ => None,
-        };
+        let renamed =
+            text_field(&edit).filter(|(_, field)| matches!(field, Field::Name | Field::Url));
+        let renamed = renamed.and_then(|(key, _)| key);
         let mut after = before.edited(edit, today())?;
         let composed = self.compose(&mut after)?;
-        // A rule elsewhere in the file may know the row by its name.
+        // A rule elsewhere in the file may know the entry by its name.
         let rules = |draft: &Draft| -> Vec<Action> {
-            let rows = draft.entries.iter().filter(|row| Some(row.key) == renamed);
-            let forbidden = rows.flat_map(|it| &it.entry.forbidden);
+            let entries = draft.entries.iter().filter(|it| Some(it.key) == renamed);
+            let forbidden = entries.flat_map(|it| &it.entry.forbidden);
             forbidden.filter(|rule| rule.is_outside_list).cloned().collect()
         };
         let staying = rules(&after);
@@ -96,7 +88,7 @@ impl Session {
     pub(super) fn start_from(&mut self, draft: Draft) {
         self.draft = draft;
         self.recompose();
-        self.shown_from_disk = None;
+        self.shown_from_disk = not_compared();
         self.history.clear();
         self.typing_in = None;
     }

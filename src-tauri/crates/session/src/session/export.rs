@@ -12,8 +12,7 @@ use super::row_view::row_view;
 use super::{RowView, Session};
 use crate::anonymizing::Anonymizer;
 use crate::draft::{Draft, DraftEntry, without_addresses};
-use crate::export;
-use crate::export::{PageContent, ProjectStatus};
+use crate::export::{self, PageContent, ProjectStatus};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -37,13 +36,9 @@ pub struct Presentation {
 impl Session {
     pub fn presentation(&self, version: Version) -> Result<Presentation> {
         let (draft, is_saved, mut filter) = self.for_sharing(version)?;
-        let rows: Vec<RowView> =
-            draft.entries.iter().map(|draft_entry| row_view(draft_entry, &self.scrubber)).collect();
         let name = filter.json(&draft.name).as_str().map(str::to_owned);
-        let rows = match filter.json(&rows) {
-            Value::Array(rows) => rows,
-            _ => Vec::new(),
-        };
+        let rows =
+            draft.entries.iter().map(|it| filter.json(&row_view(it, &self.scrubber))).collect();
         filter.ensure_decided()?;
         Ok(Presentation { name, last_reviewed: draft.last_reviewed.map(in_words), is_saved, rows })
     }
@@ -76,16 +71,13 @@ impl Session {
         // While the two agree, the draft is the one that knows the evidence.
         let mut draft = match saved.filter(|_| is_changed) {
             Some(saved) => Draft::from_saved(saved.document.engagement().clone()),
-            None => self.draft().clone(),
+            None => self.draft.clone(),
         };
         if draft.entries.is_empty() {
             return Err(Error::bad_input("There are no environments to show yet."));
         }
         let mut filter = PageFilter::of(self);
-        let has_findings = |draft_entry: &DraftEntry| {
-            draft_entry.evidence.is_some() || draft_entry.unrecorded.is_some()
-        };
-        if saved.is_none() || draft.entries.iter().any(has_findings) {
+        if saved.is_none() || draft.entries.iter().any(DraftEntry::was_discovered) {
             filter.ensure_stand_ins_known()?;
         }
 
@@ -105,23 +97,18 @@ impl Session {
 }
 
 fn not_checked(draft: &Draft) -> Vec<String> {
-    let is_as_recorded = |draft_entry: &&DraftEntry| {
-        draft_entry.evidence.is_none() && draft_entry.unrecorded.is_none()
-    };
-    let recorded: Vec<&str> =
-        draft.entries.iter().filter(is_as_recorded).map(|it| &it.entry.name[..]).collect();
-    let mut lines = Vec::from_iter((!recorded.is_empty()).then(|| {
-        format!("These are shown as the file records them, and were not checked again for this page: {}.", recorded.join(", "))
-    }));
-    for draft_entry in &draft.entries {
-        let stage = draft_entry.check_stage.then(|| "its stage has not been confirmed.".to_owned());
-        let notes = draft_entry.evidence.iter().flat_map(|found| found.notes.clone());
-        lines.extend(
-            stage
-                .into_iter()
-                .chain(notes)
-                .map(|line| format!("{}: {line}", draft_entry.entry.name)),
-        );
+    let as_recorded = draft.entries.iter().filter(|it| !it.was_discovered());
+    let names = as_recorded.map(|it| it.entry.name.as_str()).collect::<Vec<_>>();
+    let mut lines = Vec::new();
+    if !names.is_empty() {
+        lines.push(format!("These are shown as the file records them, and were not checked again for this page: {}.", names.join(", ")));
+    }
+    for DraftEntry { entry, check_stage, evidence, .. } in &draft.entries {
+        if *check_stage {
+            lines.push(format!("{}: its stage has not been confirmed.", entry.name));
+        }
+        let notes = evidence.iter().flat_map(|found| &found.notes);
+        lines.extend(notes.map(|note| format!("{}: {note}", entry.name)));
     }
     lines
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use remit_store::{Project, Settings};
+use remit_store::{Project, Settings, today};
 
 use super::Session;
 use crate::anonymizing::{Anonymizer, Doubt};
@@ -10,33 +10,28 @@ use crate::settings::FolderSettings;
 
 #[derive(Default)]
 pub(super) struct LocalSettings {
-    settings: Settings,
+    pub store: Settings,
     pub folder: FolderSettings,
     pub anonymizer: Anonymizer,
     /// Why the settings could not be read or written. They then last only for this run.
     pub trouble: Option<String>,
-    /// `kept` holds a choice that could not be stored.
+    /// `folder` holds a choice that could not be stored.
     is_ahead_of_disk: bool,
-    /// The undecided words that pages held, each with its client's name. The file may not have them.
+    /// The undecided words that pages held, each with its client's name. The file may not have
+    /// them.
     pub page_doubts: Mutex<Vec<(String, Doubt)>>,
 }
 
 impl LocalSettings {
-    pub(super) fn read(settings: Settings, project: &Project) -> Self {
-        let mut local = Self { settings, ..Self::default() };
-        (local.folder, local.trouble) = local.current(project);
-        local
-    }
-
     /// The settings as they are now, since another window may have changed them, and any trouble
     /// with them. Trouble never makes this window forget a client.
     pub(super) fn current(&self, project: &Project) -> (FolderSettings, Option<String>) {
         let mut own = self.folder.clone();
         // A folder that was moved while open has taken its settings with it.
-        if !self.settings.remembers() || !project.folder().is_dir() {
+        if !self.store.remembers() || !project.folder().is_dir() {
             return (own, self.trouble.clone());
         }
-        match FolderSettings::read_for_open_project(&self.settings, project) {
+        match FolderSettings::read_for_open_project(&self.store, project) {
             Ok(None) => (own, self.trouble.clone()),
             Ok(Some(stored)) if self.is_ahead_of_disk => {
                 for client in stored.clients {
@@ -63,34 +58,33 @@ impl Session {
 
     /// Another window may have changed them.
     pub(super) fn reload_settings(&mut self) {
-        if self.local.settings.remembers() {
-            let mut local = std::mem::take(&mut self.local);
-            (local.folder, local.trouble) = local.current(&self.project);
-            self.take_settings(local);
+        let (folder, trouble) = self.local.current(&self.project);
+        self.local.trouble = trouble;
+        if folder != self.local.folder || self.composed_on != today() {
+            self.local.folder = folder;
+            self.apply_settings();
         }
     }
 
-    pub(super) fn take_settings(&mut self, mut local: LocalSettings) {
-        local.anonymizer = Anonymizer::new(&local.folder.clients);
-        local.folder.configure(&mut self.scrubber);
-        self.local = local;
+    pub(super) fn apply_settings(&mut self) {
+        self.local.anonymizer = Anonymizer::new(&self.local.folder.clients);
+        self.local.folder.configure(&mut self.scrubber);
         self.recompose();
     }
 
     /// A choice holds for this run even if it cannot be stored.
-    pub(super) fn change_settings(&mut self, change: impl Fn(&mut FolderSettings)) {
-        let mut local = std::mem::take(&mut self.local);
+    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut FolderSettings)) {
+        let local = &mut self.local;
         (local.folder, local.trouble) = local.current(&self.project);
         change(&mut local.folder);
-        if local.settings.remembers() && self.project.folder().is_dir() {
-            let stored = FolderSettings::change(&local.settings, &self.project, |stored| {
-                stored.clone_from(&local.folder)
-            });
+        if local.store.remembers() && self.project.folder().is_dir() {
+            let overwrite = |stored: &mut FolderSettings| stored.clone_from(&local.folder);
+            let stored = FolderSettings::change(&local.store, &self.project, overwrite);
             local.is_ahead_of_disk = stored.is_err();
             local.trouble = stored.err().map(|error| {
                 format!("{error} Client names and marks last only until Remit is closed.")
             });
         }
-        self.take_settings(local);
+        self.apply_settings();
     }
 }

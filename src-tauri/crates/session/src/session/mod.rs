@@ -26,15 +26,16 @@ use discovered::DiscoveryState;
 pub use disk::{OutsideChange, Resolution};
 use editing::TextField;
 pub use export::{Presentation, Version};
+use jiff::civil::Date;
 use local_settings::LocalSettings;
-pub use refresh_view::{ChangeView, RefreshView, UncheckedView};
+pub use refresh_view::{ChangeView, RefreshView};
 use remit_context_file::Document;
 use remit_model::Result;
 use remit_scrub::Scrubber;
-use remit_store::{PrivateFolder, Project, Settings, Stored, today};
+use remit_store::{PrivateFolder, Project, Settings, today};
 use reported::ReportedRoles;
 pub use row_view::{ActionView, Addable, RowView};
-use saved::{FileOnDisk, SavedFile, ensure_known_format};
+use saved::{FileOnDisk, SavedFile, ensure_known_format, not_compared};
 pub use scan_report::SharedReport;
 pub use secrets::FindingView;
 pub use text::DraftText;
@@ -57,13 +58,16 @@ pub struct Session {
     draft: Draft,
     /// The text that the draft comes to, anonymized but not yet scrubbed.
     composed: Result<Document>,
+    /// A draft can be dated today, so it is composed again on another day.
+    composed_on: Date,
+    /// The choices before each edit, for undo.
     history: Vec<ChoiceLog>,
     /// The text field being typed in, whose keystrokes make one choice.
     typing_in: Option<TextField>,
     /// The runs that the file already held, and that the user agreed to have redacted.
     may_redact: HashSet<String>,
-    /// What the disk held when the user was asked about a change made outside.
-    shown_from_disk: Option<Option<Stored>>,
+    /// What the disk held when the user was asked about a change made outside. An error until then.
+    shown_from_disk: FileOnDisk,
     /// Holds the copy that the user's editor has. Dropping it removes the copy.
     handed_over: Option<PrivateFolder>,
 }
@@ -81,6 +85,7 @@ impl Session {
         let draft = Draft::new(project.name(), today());
         Self {
             composed: draft.document(),
+            composed_on: today(),
             project,
             scrubber,
             local: LocalSettings::default(),
@@ -93,7 +98,7 @@ impl Session {
             history: Vec::new(),
             typing_in: None,
             may_redact: HashSet::new(),
-            shown_from_disk: None,
+            shown_from_disk: not_compared(),
             handed_over: None,
         }
     }
@@ -101,9 +106,10 @@ impl Session {
     /// With the project's client names and marks, which it also keeps there from now on.
     #[must_use]
     pub fn remembering(mut self, settings: Settings) -> Self {
-        let local = LocalSettings::read(settings, &self.project);
-        self.reported.recall(&local.folder);
-        self.take_settings(local);
+        self.local.store = settings;
+        (self.local.folder, self.local.trouble) = self.local.current(&self.project);
+        self.reported.recall(&self.local.folder);
+        self.apply_settings();
         self
     }
 
@@ -114,10 +120,6 @@ impl Session {
     /// Whether the disk holds a file that the guard would follow.
     pub fn has_usable_file(&self) -> bool {
         self.saved().is_some_and(|saved| ensure_known_format(&saved.document).is_ok())
-    }
-
-    fn draft(&self) -> &Draft {
-        &self.draft
     }
 
     fn composed(&self) -> Result<&Document> {
@@ -134,6 +136,7 @@ impl Session {
     fn recompose(&mut self) {
         let draft = self.with_findings(&self.draft);
         self.take_draft(draft);
+        self.composed_on = today();
         self.saved_rows.take();
     }
 
@@ -149,12 +152,12 @@ impl Session {
     }
 
     fn is_edited(&self) -> bool {
-        self.handed_over.is_some()
-            || match (self.opened(), &self.composed) {
-                (Some(opened), Ok(composed)) => opened.document.text() != composed.text(),
-                (Some(_), Err(_)) => !self.draft.choices().is_empty(),
-                (None, _) => self.opened.is_ok() && !self.draft.is_blank(),
-            }
+        let differs = match (self.opened(), &self.composed) {
+            (Some(opened), Ok(composed)) => opened.document.text() != composed.text(),
+            (Some(_), Err(_)) => !self.draft.choices().is_empty(),
+            (None, _) => self.opened.is_ok() && !self.draft.is_blank(),
+        };
+        differs || self.handed_over.is_some()
     }
 }
 

@@ -10,8 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Session;
-use crate::anonymizing;
-use crate::anonymizing::{DoubtKind, PageAnonymizer};
+use crate::anonymizing::{self, DoubtKind, PageAnonymizer};
 use crate::settings::FolderSettings;
 
 /// The JSON fields that hold one of a few fixed words, which the window goes by.
@@ -34,7 +33,7 @@ pub(super) struct PageFilter<'a> {
 }
 
 impl<'a> PageFilter<'a> {
-    pub(crate) fn of(session: &'a Session) -> Self {
+    pub(super) fn of(session: &'a Session) -> Self {
         let (settings, _) = session.local.current(&session.project);
         let mut scrubber = session.scrubber.clone();
         settings.configure(&mut scrubber);
@@ -44,7 +43,7 @@ impl<'a> PageFilter<'a> {
     }
 
     /// For a page that holds more than the saved file does.
-    pub(crate) fn ensure_stand_ins_known(&self) -> Result<()> {
+    pub(super) fn ensure_stand_ins_known(&self) -> Result<()> {
         let Some(stand_in) = self.session.unknown_stand_ins(&self.settings).into_iter().next()
         else {
             return Ok(());
@@ -55,7 +54,7 @@ impl<'a> PageFilter<'a> {
 
     /// `source` is all that the page is made from. An engagement that holds a secret, or a client
     /// that is neither kept nor anonymized, is refused.
-    pub(crate) fn made_from(&mut self, source: &impl Debug, engagement: &Engagement) -> Result<()> {
+    pub(super) fn made_from(&mut self, source: &impl Debug, engagement: &Engagement) -> Result<()> {
         // Checked as Markdown, where a label still stands beside its value.
         let markdown = remit_context_file::write(engagement);
         let findings = self.scrubber.findings(&markdown);
@@ -75,7 +74,7 @@ impl<'a> PageFilter<'a> {
     }
 
     /// What the scrubber redacts in this text is redacted on the page, wherever it stands there.
-    pub(crate) fn redact_as_in(&mut self, markdown: &str) {
+    pub(super) fn redact_as_in(&mut self, markdown: &str) {
         for found in self.scrubber.findings(markdown) {
             if found.action == Handling::Redact {
                 let run = &markdown[found.start..found.end];
@@ -86,11 +85,11 @@ impl<'a> PageFilter<'a> {
         self.redacted_runs.dedup();
     }
 
-    pub(crate) fn markdown(&mut self, markdown: &str) -> String {
+    pub(super) fn markdown(&mut self, markdown: &str) -> String {
         self.page.markdown(markdown)
     }
 
-    pub(crate) fn json(&mut self, value: &impl Serialize) -> Value {
+    pub(super) fn json(&mut self, value: &impl Serialize) -> Value {
         let mut json = self.scrubber.mask_json(value);
         self.rewrite_strings(&mut json);
         json
@@ -112,8 +111,8 @@ impl<'a> PageFilter<'a> {
     }
 
     /// `html` is as maud writes it: every `<`, `>` and `"` of its text is escaped.
-    pub(crate) fn html(&mut self, html: &str) -> Result<Scrubbed> {
-        // The stand-in for a redacted run would read as a tag.
+    pub(super) fn html(&mut self, html: &str) -> Result<Scrubbed> {
+        // The placeholder for a redacted run would read as a tag.
         let html = self.scrubber.scrub(html)?.as_str().replace(REDACTED, &escaped(REDACTED));
         let mut out = String::with_capacity(html.len());
         for piece in html.split_inclusive('<') {
@@ -144,18 +143,13 @@ impl<'a> PageFilter<'a> {
     }
 
     fn text(&mut self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for run in &self.redacted_runs {
-            if text.contains(run) {
-                text = text.replace(run, REDACTED);
-            }
-        }
-        self.page.text(&text)
+        let redact = |text: String, run: &String| text.replace(run, REDACTED);
+        self.page.text(&self.redacted_runs.iter().fold(text.to_owned(), redact))
     }
 
-    /// Refuses a page that still holds an undecided word. Each is then listed with its client, since
-    /// the file may not have it.
-    pub(crate) fn ensure_decided(self) -> Result<()> {
+    /// Refuses a page that still holds an undecided word. Each is then listed with its client,
+    /// since the file may not have it.
+    pub(super) fn ensure_decided(self) -> Result<()> {
         let mut listed = remit_model::lock(&self.session.local.page_doubts);
         let mut known: HashSet<(String, String)> =
             listed.iter().map(|(client, doubt)| (client.clone(), doubt.id())).collect();
@@ -164,8 +158,8 @@ impl<'a> PageFilter<'a> {
                 listed.push((client.clone(), doubt.clone()));
             }
         }
-        let status = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
-        let Some((client, doubt)) = status else { return Ok(()) };
+        let undecided = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
+        let Some((client, doubt)) = undecided else { return Ok(()) };
         let message = format!("“{}” may name the client {client}.", doubt.text);
         Err(Error::new(ErrorKind::UndecidedName, message).hint("Replace or keep it first."))
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Session;
-use crate::draft::{Change, ChangeKind, Difference, labels};
+use crate::draft::{Change, ChangeKind, Difference, UncheckedView, labels};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -31,26 +31,12 @@ pub struct ChangeView {
     pub differences: Vec<Difference>,
 }
 
-#[derive(Serialize, TS)]
-#[ts(export)]
-pub struct UncheckedView {
-    pub row: u32,
-    pub name: String,
-    pub reason: String,
-}
-
 impl Session {
     pub(super) fn refresh_view(&self) -> Option<RefreshView> {
-        let draft = &self.draft;
-        let refresh = draft.refresh.as_ref()?;
-        let unchecked = refresh.unchecked.iter().filter_map(|unchecked| {
-            let row = draft.entries.iter().find(|it| it.key == unchecked.key)?;
-            let (name, reason) = (row.entry.name.clone(), unchecked.reason.clone());
-            Some(UncheckedView { row: row.key, name, reason })
-        });
+        let refresh = self.draft.refresh.as_ref()?;
         Some(RefreshView {
             changes: refresh.changes.iter().map(|change| self.change_view(change)).collect(),
-            unchecked: unchecked.collect(),
+            unchecked: refresh.unchecked.clone(),
             unchanged: refresh.unchanged,
         })
     }
@@ -60,7 +46,7 @@ impl Session {
         let if_accepted = if_accepted(change);
         let login = match &change.found {
             Some(found) => {
-                let label = self.discovered.outcome().label_of(found);
+                let label = self.discovered.outcome.label_of(found);
                 let is_said = found.identity.is_empty() || found.identity == label;
                 if is_said { label.to_owned() } else { format!("{label} ({})", found.identity) }
             }
@@ -89,67 +75,45 @@ impl Session {
 }
 
 fn what_happened(change: &Change) -> String {
-    let entry = &change.draft_entry.entry;
-    match change.kind {
+    let (entry, found) = (&change.draft_entry.entry, change.found.as_ref());
+    let stage = entry.stage.label();
+    let (name, reason) = found.map_or(("", ""), |it| (&it.name, &it.stage.reason));
+    let text = match change.kind {
         ChangeKind::New => match (entry.reach.access, &entry.role) {
-            (Access::Unknown, _) | (_, None) => "It is not in the file yet.".to_owned(),
-            (_, Some(role)) => format!("It is not in the file yet. The login has {role}."),
+            (Access::Unknown, _) | (_, None) => "It is not in the file yet.",
+            (_, Some(role)) => &format!("It is not in the file yet. The login has {role}."),
         },
         ChangeKind::Production => {
-            let reason: String =
-                change.found.iter().map(|found| found.stage.reason.as_str()).collect();
-            format!(
-                "The file says {}, but this looks like production. {reason}",
-                entry.stage.label()
-            )
+            &format!("The file says {stage}, but this looks like production. {reason}")
         }
         ChangeKind::Rerouted => {
-            "It was found through another login or identity than the one in the file.".to_owned()
+            "It was found through another login or identity than the one in the file."
         }
-        ChangeKind::Gone => "Its login no longer lists it.".to_owned(),
-        ChangeKind::Wider => "The login can do more than the file says.".to_owned(),
-        ChangeKind::Narrower => {
-            "The login is no longer shown to have all that the file assumes.".to_owned()
-        }
-        ChangeKind::Changed => "The details in the file are incomplete or out of date.".to_owned(),
-        ChangeKind::Recognized => {
-            format!(
-                "By its name, this looks like “{}”. Is it?",
-                change.found.as_ref().map_or("", |found| &found.name)
-            )
-        }
-    }
+        ChangeKind::Gone => "Its login no longer lists it.",
+        ChangeKind::Wider => "The login can do more than the file says.",
+        ChangeKind::Narrower => "The login is no longer shown to have all that the file assumes.",
+        ChangeKind::Changed => "The details in the file are incomplete or out of date.",
+        ChangeKind::Recognized => &format!("By its name, this looks like “{name}”. Is it?"),
+    };
+    text.to_owned()
 }
 
 fn if_accepted(change: &Change) -> String {
-    let entry = &change.draft_entry.entry;
-    match change.kind {
-        ChangeKind::New if entry.pre_authorized.is_empty() => {
-            "it is added with nothing pre-authorized.".to_owned()
-        }
-        ChangeKind::New => format!(
-            "it is added, with these pre-authorized: {}.",
-            labels(&entry.pre_authorized, ", ")
-        ),
+    let allowed = labels(&change.draft_entry.entry.pre_authorized, ", ");
+    let lost = labels(&change.uncovered, ", ");
+    let text = match change.kind {
+        ChangeKind::New if allowed.is_empty() => "it is added with nothing pre-authorized.",
+        ChangeKind::New => &format!("it is added, with these pre-authorized: {allowed}."),
         ChangeKind::Gone if change.has_notes => {
-            "its entry is removed, with the notes that stand under it.".to_owned()
+            "its entry is removed, with the notes that stand under it."
         }
-        ChangeKind::Gone => "its entry is removed.".to_owned(),
-        ChangeKind::Production if change.uncovered.is_empty() => {
-            "its stage becomes PROD.".to_owned()
-        }
+        ChangeKind::Gone => "its entry is removed.",
+        ChangeKind::Production if lost.is_empty() => "its stage becomes PROD.",
         ChangeKind::Production => {
-            format!(
-                "its stage becomes PROD, and the file no longer pre-authorizes: {}.",
-                labels(&change.uncovered, ", ")
-            )
+            &format!("its stage becomes PROD, and the file no longer pre-authorizes: {lost}.")
         }
-        _ if change.uncovered.is_empty() => {
-            "the file records this. What the agent may do stays as it is.".to_owned()
-        }
-        _ => format!(
-            "the file records this, and no longer pre-authorizes: {}.",
-            labels(&change.uncovered, ", ")
-        ),
-    }
+        _ if lost.is_empty() => "the file records this. What the agent may do stays as it is.",
+        _ => &format!("the file records this, and no longer pre-authorizes: {lost}."),
+    };
+    text.to_owned()
 }

@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 use remit_context_file::Document;
 use remit_model::{Engagement, Entry, Result};
 use remit_store::today;
-use sha2::{Digest, Sha256};
 
 use super::Session;
-use crate::draft::{Draft, DraftEntry, claims, claims_more, place};
+use crate::draft::{Draft, DraftEntry, claimed_environment, claims, claims_more};
 use crate::settings::FolderSettings;
 
 /// Fingerprints of what the entries claim. `None` until there is a file.
@@ -34,7 +33,7 @@ impl ReportedRoles {
         self.0.get_or_insert_with(|| file.entries.iter().flat_map(fingerprints).collect());
     }
 
-    /// The row as it may be shown. Its text keeps the certainty, which may be a colleague's.
+    /// The entry as it may be shown. Its text keeps the certainty, which may be a colleague's.
     pub(super) fn checked<'a>(&self, draft_entry: &'a DraftEntry) -> Cow<'a, DraftEntry> {
         let mut draft_entry = Cow::Borrowed(draft_entry);
         if draft_entry.entry.reach.certainty.is_some() && !self.covers(&draft_entry) {
@@ -54,26 +53,26 @@ impl ReportedRoles {
 
 /// Each claim counts only for its own environment, so a copied entry inherits none.
 fn fingerprints(entry: &Entry) -> impl Iterator<Item = u64> {
-    let (platform, address) = place(entry);
+    let (platform, address) = claimed_environment(entry);
     claims(entry).map(move |claim| {
-        let digest = Sha256::digest(format!("{platform}\n{address}\n{claim}"));
-        digest[..8].iter().fold(0, |number, &byte| (number << 8) | u64::from(byte))
+        let hex = remit_scrub::fingerprint(&format!("{platform}\n{address}\n{claim}"));
+        u64::from_str_radix(&hex[..16], 16).expect("a fingerprint is hexadecimal")
     })
 }
 
 impl Session {
     /// `saved` is the draft as it was just written.
     pub(super) fn record_reported(&mut self, saved: &Engagement) {
-        let rows = self.draft.entries.iter().zip(&saved.entries);
-        let reported = rows.filter(|(draft_entry, entry)| {
-            entry.reach.certainty.is_some() && self.reported.covers(draft_entry)
-        });
-        let record: BTreeSet<u64> = reported.flat_map(|(_, entry)| fingerprints(entry)).collect();
-        self.reported.0 = Some(record);
+        let mut record = BTreeSet::new();
+        for (draft_entry, entry) in self.draft.entries.iter().zip(&saved.entries) {
+            if entry.reach.certainty.is_some() && self.reported.covers(draft_entry) {
+                record.extend(fingerprints(entry));
+            }
+        }
+        self.reported.0 = Some(record.clone());
         // Writing would set damaged settings aside, and end the warning about them.
         if self.local.trouble.is_none() && self.local.folder.reported != self.reported.0 {
-            let record = self.reported.0.clone();
-            self.change_settings(|folder| folder.reported.clone_from(&record));
+            self.change_settings(|folder| folder.reported = Some(record));
         }
     }
 

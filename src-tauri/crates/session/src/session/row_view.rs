@@ -86,11 +86,9 @@ pub(super) fn row_view(draft_entry: &DraftEntry, scrubber: &Scrubber) -> RowView
     let mut unclear: Vec<String> = restrictions.unclear().map(|it| it.label.clone()).collect();
     unclear.dedup();
     let missing_from = |actions: &[Action], except: Option<ActionId>| {
+        let is_listed = |id| actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list);
         let ids = draft_entry.platform().catalogue.iter().map(|known| known.id);
-        ids.filter(|&id| {
-            Some(id) != except && !actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list)
-        })
-        .collect()
+        ids.filter(|&id| Some(id) != except && !is_listed(id)).collect()
     };
     RowView {
         key: draft_entry.key,

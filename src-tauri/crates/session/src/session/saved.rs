@@ -79,12 +79,10 @@ impl Session {
         if self.draft.entries.is_empty() && !self.draft.has_text() {
             return Err(Error::bad_input("There are no environments to save yet."));
         }
-        match self.draft.refresh.as_ref().map_or(0, |refresh| refresh.open_changes()) {
-            0 => {}
-            1 => return Err(Error::bad_input("Accept or decline 1 change to save.")),
-            open => {
-                return Err(Error::bad_input(format!("Accept or decline {open} changes to save.")));
-            }
+        let open = self.draft.refresh.as_ref().map_or(0, |refresh| refresh.open_changes());
+        if open > 0 {
+            let changes = if open == 1 { "change" } else { "changes" };
+            return Err(Error::bad_input(format!("Accept or decline {open} {changes} to save.")));
         }
         if let Some(trace) = self.trace() {
             return Err(Error::bad_input(trace.message).hint("Take it out, or choose “Keep it”."));
@@ -116,4 +114,8 @@ pub(super) fn ensure_known_format(document: &Document) -> Result<()> {
     }
     Err(Error::new(ErrorKind::ReadOnly, "A newer version of Remit wrote this file.")
         .hint("Update Remit to change it."))
+}
+
+pub(super) fn not_compared() -> FileOnDisk {
+    Err(Error::new(ErrorKind::ChangedOnDisk, "The file on disk has not been compared yet."))
 }

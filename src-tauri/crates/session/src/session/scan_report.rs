@@ -1,4 +1,4 @@
-//! The capability report, made fit to leave this computer.
+//! The scan's report, made fit to leave this computer.
 
 use remit_model::Result;
 use remit_scan::Scan;

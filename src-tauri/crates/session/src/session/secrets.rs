@@ -34,15 +34,12 @@ impl Session {
         findings.retain(|found| found.action != Handling::Ask);
         let value = |found: &Finding| &document.text()[found.start..found.end];
         // A name stands in the file twice, and is mended in one place.
-        let derived: HashSet<usize> = if findings.is_empty() {
-            HashSet::new()
-        } else {
-            document.derived_lines().into_iter().collect()
-        };
+        let derived: HashSet<usize> = document.derived_lines().into_iter().collect();
         let is_derived = |found: &Finding| derived.contains(&document.line_at(found.start));
         let originals: HashSet<&str> =
             findings.iter().filter(|it| !is_derived(it)).map(value).collect();
-        // The window shows a secret of several lines as one, and lines are counted as it shows them.
+        // The window shows a secret of several lines as one, and lines are counted as it shows
+        // them.
         let (mut views, mut hidden_lines) = (Vec::new(), 0);
         for found in &findings {
             if !(is_derived(found) && originals.contains(value(found))) {
@@ -58,8 +55,8 @@ impl Session {
         views
     }
 
-    /// A list cuts a secret with a comma in it into actions, and only the first looks like a secret.
-    /// For a document that has one, this is what it says with its secrets hidden.
+    /// A list cuts a secret with a comma in it into actions, and only the first looks like a
+    /// secret. For a document that has one, this is what it says with its secrets hidden.
     pub(super) fn without_split_secrets(&self, document: &Document) -> Option<Engagement> {
         let text = document.text();
         let is_split = |found: &Finding| {
@@ -68,12 +65,10 @@ impl Session {
                 && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
                 && text[found.start..found.end].contains([',', ';'])
         };
-        let hidden = self
-            .scrubber
-            .findings(text)
-            .iter()
-            .any(is_split)
-            .then(|| self.scrubber.mask_only(text, &[Handling::Refuse]))?;
+        if !self.scrubber.findings(text).iter().any(is_split) {
+            return None;
+        }
+        let hidden = self.scrubber.mask_only(text, &[Handling::Refuse]);
         Some(remit_context_file::parse(&hidden).map(|parsed| parsed.engagement).unwrap_or_default())
     }
 
@@ -94,23 +89,21 @@ impl Session {
             Some(field) => format!("“{}”", field.label()),
             None => format!("Line {line}"),
         };
-        let of_entry =
-            row.filter(|_| field != Some(Field::Name)).map(|row| format!(" in {}", row.entry.name));
+        let in_entry = match row {
+            Some(row) if field != Some(Field::Name) => format!(" in {}", row.entry.name),
+            _ => String::new(),
+        };
         // It may be a commit's hash that someone relies on.
-        let needs_leave = !self.may_redact.contains(value)
+        let needs_consent = !self.may_redact.contains(value)
             && self.opened().is_some_and(|opened| opened.document.text().contains(value));
         let (action, advice) = match found.action {
             Handling::Refuse => (Handling::Refuse, ROTATE_ADVICE),
-            _ if needs_leave => (Handling::Ask, "It is already in the file. Is it a secret?"),
+            _ if needs_consent => (Handling::Ask, "It is already in the file. Is it a secret?"),
             _ => (Handling::Redact, "It will be saved as <rotate-and-set-as-env-var>."),
         };
         FindingView {
             action,
-            message: format!(
-                "{part}{} holds {}.",
-                of_entry.unwrap_or_default(),
-                found.kind.description()
-            ),
+            message: format!("{part}{in_entry} holds {}.", found.kind.description()),
             advice,
             row: row.map(|row| row.key),
             field,

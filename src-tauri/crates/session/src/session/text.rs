@@ -29,19 +29,15 @@ pub struct DraftText {
 impl Session {
     /// The draft's Markdown with every finding masked.
     pub fn preview(&self) -> String {
-        self.composed
-            .as_ref()
-            .map(|composed| self.scrubber.mask(composed.text()))
-            .unwrap_or_default()
+        self.scrubber.mask(self.composed().map_or("", Document::text))
     }
 
     pub fn draft_text(&self) -> Result<DraftText> {
         let text = self.composed()?.text();
         let preview = self.scrubber.mask_only(text, &[Handling::Refuse, Handling::Redact]);
-        let saved = self
-            .saved()
-            .map(|saved| self.scrubber.mask_only(saved.document.text(), &[Handling::Refuse]));
-        let editable = self.scrubber.mask_only(text, &[Handling::Refuse]);
+        let hide_secrets = |text| self.scrubber.mask_only(text, &[Handling::Refuse]);
+        let saved = self.saved().map(|saved| hide_secrets(saved.document.text()));
+        let editable = hide_secrets(text);
         Ok(DraftText {
             difference: saved.map(|saved| difference(&saved, &preview)),
             hides_secrets: editable != text,
@@ -71,8 +67,9 @@ impl Session {
         if self.composed.as_ref().is_ok_and(|composed| composed.text() == text) {
             return Ok(());
         }
-        let before = self.draft.clone();
-        self.move_to(self.retyped(read(text)?, Author::User)?)?;
+        let mut draft = self.retyped(read(text)?, Author::User)?;
+        self.composed = Ok(self.compose(&mut draft)?);
+        let before = std::mem::replace(&mut self.draft, draft);
         self.remember(&before);
         Ok(())
     }
@@ -95,12 +92,9 @@ impl Session {
     /// Takes what the editor saved, and removes the copy. After an error the copy stays, so that
     /// the user can mend it.
     pub fn take_back(&mut self) -> Result<()> {
-        let file = self.handed_over.as_ref().map(|folder| folder.path().join(remit_store::FILE));
-        let bytes =
-            file.map(|file| remit_store::read_bytes(&file, LARGEST_CONTEXT_FILE)).transpose()?;
-        let bytes = bytes
-            .flatten()
-            .ok_or_else(|| Error::bad_input("The editor’s copy is no longer there."))?;
+        let is_gone = || Error::bad_input("The editor’s copy is no longer there.");
+        let file = self.handed_over.as_ref().ok_or_else(is_gone)?.path().join(remit_store::FILE);
+        let bytes = remit_store::read_bytes(&file, LARGEST_CONTEXT_FILE)?.ok_or_else(is_gone)?;
         let text = remit_store::decode(&bytes)?;
         let draft = self.composed()?.text();
         let handed = self.scrubber.mask_only(draft, &[Handling::Redact]);
@@ -108,17 +102,15 @@ impl Session {
             return Err(Error::bad_input("The editor’s copy has not changed.")
                 .hint("Save it in your editor first."));
         }
-        // A line that was redacted for the copy and comes back untouched is still the user's to judge.
+        // A line that was redacted for the copy and comes back untouched is still the user's to
+        // judge.
         let redacted = handed.lines().zip(draft.lines()).filter(|(handed, own)| handed != own);
         let mut originals: HashMap<&str, Vec<&str>> = HashMap::new();
         redacted.for_each(|(handed, own)| originals.entry(handed).or_default().insert(0, own));
         let restore = |line: &str| {
             let content = line.trim_end_matches(['\r', '\n']);
-            [
-                originals.get_mut(content).and_then(Vec::pop).unwrap_or(content),
-                &line[content.len()..],
-            ]
-            .concat()
+            let original = originals.get_mut(content).and_then(Vec::pop).unwrap_or(content);
+            [original, &line[content.len()..]].concat()
         };
         let text: String = text.split_inclusive('\n').map(restore).collect();
         self.retype(&text)?;

@@ -91,10 +91,7 @@ impl Session {
     /// May hold what the user pasted: pass it through the scrubber before it leaves the backend.
     pub fn view(&self) -> SessionView {
         let draft = &self.draft;
-        let removed = |draft_entry: &DraftEntry| RemovedView {
-            key: draft_entry.key,
-            name: draft_entry.entry.name.clone(),
-        };
+        let removed = |it: &DraftEntry| RemovedView { key: it.key, name: it.entry.name.clone() };
         let findings = self.findings();
         let objection = findings.iter().find(|found| found.action != Handling::Redact);
         let has_secret = findings.iter().any(|found| found.action == Handling::Refuse);
@@ -136,21 +133,14 @@ impl Session {
         Some(TraceView { name: name.to_owned(), line, message })
     }
 
-    /// `with_secret` is the rows' text, if it holds one.
-    fn row_views(&self, rows: &[DraftEntry], with_secret: Option<&Document>) -> Vec<RowView> {
-        let view = |draft_entry: &DraftEntry| {
-            row_view(&self.reported.checked(draft_entry), &self.scrubber)
+    /// `with_secret` is the entries' text, if it holds one.
+    fn row_views(&self, entries: &[DraftEntry], with_secret: Option<&Document>) -> Vec<RowView> {
+        let view = |it: &DraftEntry| row_view(&self.reported.checked(it), &self.scrubber);
+        let Some(hidden) = with_secret.and_then(|text| self.without_split_secrets(text)) else {
+            return entries.iter().map(view).collect();
         };
-        let Some(hidden) = with_secret.and_then(|document| self.without_split_secrets(document))
-        else {
-            return rows.iter().map(view).collect();
-        };
-        let hiding = |(draft_entry, entry): (&DraftEntry, _)| {
-            let mut draft_entry = draft_entry.clone();
-            draft_entry.entry = entry;
-            view(&draft_entry)
-        };
-        rows.iter().zip(hidden.entries).map(hiding).collect()
+        let pairs = entries.iter().zip(hidden.entries);
+        pairs.map(|(own, entry)| view(&DraftEntry { entry, ..own.clone() })).collect()
     }
 
     fn saved_view(&self, saved: &SavedFile) -> SavedView {

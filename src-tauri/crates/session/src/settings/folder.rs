@@ -15,7 +15,7 @@ use crate::anonymizing::Client;
 
 const FOLDERS: &str = "folders";
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FolderSettings {
     pub clients: Vec<Client>,
@@ -30,7 +30,7 @@ pub struct FolderSettings {
     /// Fingerprints of the roles and access that platforms had reported at the last save.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reported: Option<BTreeSet<u64>>,
-    /// `None` in the settings of version 0.1.0, which went by the path alone.
+    /// `None` in format 1 as it was first released. Such settings belong to their path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) whereabouts: Option<Whereabouts>,
     /// Written by a later Remit, and kept for it.
@@ -47,7 +47,7 @@ impl FolderSettings {
     }
 
     /// They follow a folder that was renamed or moved.
-    pub fn read(settings: &Settings, project: &Project) -> Result<FolderSettings> {
+    pub fn read(settings: &Settings, project: &Project) -> Result<Self> {
         settings.read(&file_of(settings, project))
     }
 
@@ -55,11 +55,11 @@ impl FolderSettings {
     pub fn change(
         settings: &Settings,
         project: &Project,
-        change: impl FnOnce(&mut FolderSettings),
-    ) -> Result<FolderSettings> {
-        settings.change(&file_of(settings, project), |kept: &mut Self| {
-            change(kept);
-            kept.whereabouts = Some(Whereabouts::of(project));
+        change: impl FnOnce(&mut Self),
+    ) -> Result<Self> {
+        settings.change(&file_of(settings, project), |stored: &mut Self| {
+            change(stored);
+            stored.whereabouts = Some(Whereabouts::of(project));
         })
     }
 
@@ -68,17 +68,17 @@ impl FolderSettings {
     pub(crate) fn read_for_open_project(
         settings: &Settings,
         project: &Project,
-    ) -> Result<Option<FolderSettings>> {
+    ) -> Result<Option<Self>> {
         let file = file_of(settings, project);
-        let kept: Self = settings.read(&file)?;
+        let stored: Self = settings.read(&file)?;
         if !has_file(settings, &file) {
             return Ok(None);
         }
-        if kept.whereabouts != Some(Whereabouts::of(project)) {
+        if stored.whereabouts != Some(Whereabouts::of(project)) {
             // They can be used even where they cannot be written.
-            return Ok(Some(Self::change(settings, project, |_| {}).unwrap_or(kept)));
+            return Ok(Some(Self::change(settings, project, |_| {}).unwrap_or(stored)));
         }
-        Ok(Some(kept))
+        Ok(Some(stored))
     }
 }
 

@@ -19,7 +19,8 @@ pub(super) struct Whereabouts {
     /// The folder's inode and creation time, as far as the file system has them.
     number: String,
     /// What a rename keeps and no copy does. Any one that is left proves the folder the same.
-    traces: BTreeSet<String>,
+    #[serde(rename = "traces")]
+    identity_marks: BTreeSet<String>,
     /// Fingerprints of the context file's engagement name and ids.
     engagement: String,
     environments: BTreeSet<String>,
@@ -44,7 +45,7 @@ impl Whereabouts {
         Self {
             path: project.folder().to_string_lossy().into_owned(),
             number: fs::metadata(project.folder()).map(|it| number(&it)).unwrap_or_default(),
-            traces: traces(project.folder()),
+            identity_marks: identity_marks(project.folder()),
             engagement: short_fingerprint(file.name.as_deref().unwrap_or_default()),
             environments: ids.map(|id| short_fingerprint(&id.to_lowercase())).collect(),
         }
@@ -52,9 +53,9 @@ impl Whereabouts {
 
     /// `None` if `here` is another project than the one recorded.
     pub(super) fn likeness(&self, here: &Self) -> Option<Likeness> {
-        let has_traces = !self.traces.is_disjoint(&here.traces);
+        let shares_a_mark = !self.identity_marks.is_disjoint(&here.identity_marks);
         if self.path == here.path {
-            if has_traces {
+            if shares_a_mark {
                 return Some(Likeness::Folder);
             }
             let is_same = if self.environments.is_empty() {
@@ -66,7 +67,7 @@ impl Whereabouts {
         }
         // The old path is looked at last, since it may be on a network drive that is gone.
         let old_folder = Path::new(&self.path);
-        if has_traces && self.traces.is_disjoint(&traces(old_folder)) {
+        if shares_a_mark && self.identity_marks.is_disjoint(&identity_marks(old_folder)) {
             return Some(Likeness::Folder);
         }
         let has_same_file = !self.environments.is_empty()
@@ -77,7 +78,7 @@ impl Whereabouts {
 
 /// An inode alone proves nothing, since a new folder is soon given a deleted one's. Where the file
 /// system has no creation times, the times at which the folder and its contents last changed serve.
-fn traces(folder: &Path) -> BTreeSet<String> {
+fn identity_marks(folder: &Path) -> BTreeSet<String> {
     const MOST_CHILDREN: usize = 32;
     let Ok(metadata) = fs::metadata(folder) else { return BTreeSet::new() };
     let number = number(&metadata);
@@ -85,9 +86,9 @@ fn traces(folder: &Path) -> BTreeSet<String> {
         return BTreeSet::from([number]);
     }
     let children = fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_CHILDREN);
-    let mut traces = vec![nanoseconds(metadata.modified()).to_string()];
-    traces.extend(children.filter_map(|child| trace_of_child(&child.metadata().ok()?)));
-    traces.iter().map(|trace| short_fingerprint(&format!("{number} {trace}"))).collect()
+    let mut identity_marks = vec![nanoseconds(metadata.modified()).to_string()];
+    identity_marks.extend(children.filter_map(|child| mark_of_child(&child.metadata().ok()?)));
+    identity_marks.iter().map(|mark| short_fingerprint(&format!("{number} {mark}"))).collect()
 }
 
 fn number(folder: &Metadata) -> String {
@@ -99,13 +100,13 @@ fn number(folder: &Metadata) -> String {
 }
 
 #[cfg(unix)]
-fn trace_of_child(child: &Metadata) -> Option<String> {
+fn mark_of_child(child: &Metadata) -> Option<String> {
     use std::os::unix::fs::MetadataExt;
     Some(format!("{} {} {}", child.ino(), child.ctime(), child.ctime_nsec()))
 }
 
 #[cfg(not(unix))]
-fn trace_of_child(_: &Metadata) -> Option<String> {
+fn mark_of_child(_: &Metadata) -> Option<String> {
     None
 }
 

@@ -81,3 +81,20 @@ fn with_edits_what_is_shown_as_saved_still_follows_the_disk() {
     let status = crate::export::ProjectStatus { is_enforced: true, is_sample: false };
     assert!(session.export(Version::Saved, status).unwrap().as_str().contains("No, advice only"));
 }
+
+#[test]
+fn looking_again_composes_nothing_until_the_settings_or_the_day_change() {
+    let settings = tempfile::tempdir().unwrap();
+    let (_folder, first) = opened(Some(FORMAT_1));
+    let (mut session, mut other) = (reopened(&first, &settings), reopened(&first, &settings));
+    let is_composed_again = |session: &mut Session| {
+        session.view();
+        session.look_again();
+        session.saved_rows.get().is_none()
+    };
+    assert!(!is_composed_again(&mut session));
+    other.mark_not_secret(&random_run(40));
+    assert!(is_composed_again(&mut session) && !is_composed_again(&mut session));
+    session.composed_on = today().yesterday().unwrap();
+    assert!(is_composed_again(&mut session));
+}
