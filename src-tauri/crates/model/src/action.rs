@@ -1,21 +1,12 @@
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 use ts_rs::TS;
 
 use super::Access;
 
 /// Every action of every catalogue. Tables and JSON spell them as `deploy-code`.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    TS,
-    strum::EnumString,
-    strum::IntoStaticStr,
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS, EnumString, IntoStaticStr,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -67,9 +58,6 @@ impl Action {
     }
 
     pub fn same_as(&self, other: &Self) -> bool {
-        if self.label.is_ascii() && other.label.is_ascii() {
-            return self.label.eq_ignore_ascii_case(&other.label);
-        }
         let lower = |c: char| c.to_lowercase();
         self.label.chars().flat_map(lower).eq(other.label.chars().flat_map(lower))
     }
@@ -130,9 +118,9 @@ impl CatalogueAction {
     }
 }
 
-/// The actions that every platform has.
+/// The actions that every platform has, and those that the clouds share.
 pub mod common {
-    use super::Tier::{Configuration, Guarded, Scoped};
+    use super::Tier::{Broad, Configuration, Guarded, Scoped};
     use super::{Access, ActionId, CatalogueAction};
 
     pub const READ_CONFIGURATION: CatalogueAction =
@@ -154,87 +142,15 @@ pub mod common {
     pub const ANY_WRITE: CatalogueAction =
         CatalogueAction::write(ActionId::AnyWrite, "any write", Guarded)
             .such_as("Anything that changes something");
-}
 
-#[derive(Debug, Serialize, TS)]
-#[ts(export)]
-pub struct Platform {
-    /// The CLI's name; `None` for [`Platform::OTHER`].
-    pub cli: Option<&'static str>,
-    /// As the file's Platform field spells it.
-    pub name: &'static str,
-    /// What else people write there.
-    #[serde(skip)]
-    pub also_called: &'static [&'static str],
-    /// What the platform calls one environment, and several.
-    pub noun: &'static str,
-    pub nouns: &'static str,
-    /// An id or URL as people write it, in the one form in which ids are compared. `None` for a
-    /// mere name.
-    #[serde(skip)]
-    pub parse_id: fn(&str) -> Option<String>,
-    /// The guard is silent on any read but a secret's, even where the file has no entry.
-    #[serde(skip)]
-    pub reads_need_no_entry: bool,
-    /// Its probe looks at whether the roles can read secrets.
-    #[serde(skip)]
-    pub reports_secret_access: bool,
-    #[ts(as = "Vec<CatalogueAction>")]
-    pub catalogue: &'static [CatalogueAction],
-}
-
-impl Platform {
-    /// For an environment that no probe covers.
-    pub const OTHER: Self = Self {
-        cli: None,
-        name: "Other",
-        also_called: &[],
-        noun: "environment",
-        nouns: "environments",
-        parse_id: |_| None,
-        reads_need_no_entry: false,
-        reports_secret_access: false,
-        catalogue: &[
-            common::READ_CONFIGURATION,
-            common::READ_DATA,
-            common::DELETE,
-            common::MANAGE_ACCESS,
-            common::READ_SECRETS,
-            common::ANY_WRITE,
-        ],
-    };
-
-    /// For the text of a Platform field, which may end in a remark: `GCP (europe-west1)`.
-    pub fn is_called(&self, text: &str) -> bool {
-        let name = text.split(" (").next().unwrap_or(text);
-        let mut own = [&self.name].into_iter().chain(&self.cli).chain(self.also_called);
-        own.any(|own| own.eq_ignore_ascii_case(name))
-    }
-
-    pub fn by_id(&self, id: ActionId) -> Option<&'static CatalogueAction> {
-        self.catalogue.iter().find(|known| known.id == id)
-    }
-
-    /// The catalogue's action if the words are its label. Anything else counts as a write unless
-    /// it is marked, here or by ending in `(read-only)`.
-    pub fn action_from_words(&self, words: &str, read_only: bool) -> Action {
-        let unmarked = strip_read_only_mark(words);
-        let label = unmarked.unwrap_or(words);
-        match self.catalogue.iter().find(|known| known.label.eq_ignore_ascii_case(label)) {
-            // A catalogue write that someone limited to reading must not turn back into the write.
-            Some(known) if !(known.writes && (read_only || unmarked.is_some())) => known.action(),
-            _ => Action {
-                id: None,
-                label: label.to_owned(),
-                writes: !read_only && unmarked.is_none(),
-                is_outside_list: false,
-            },
-        }
-    }
-}
-
-fn strip_read_only_mark(words: &str) -> Option<&str> {
-    let (label, mark) = words.strip_suffix(')')?.rsplit_once('(')?;
-    let is_mark = mark.replace(['-', ' '], "").eq_ignore_ascii_case("readonly");
-    Some(label.trim_end()).filter(|label| is_mark && !label.is_empty())
+    pub(crate) const DEPLOY_CODE: CatalogueAction =
+        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped);
+    pub(crate) const CHANGE_APP_SETTINGS: CatalogueAction =
+        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped);
+    pub(crate) const START_STOP: CatalogueAction =
+        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped);
+    pub(crate) const CHANGE_RESOURCES: CatalogueAction =
+        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad);
+    pub(crate) const WRITE_DATA: CatalogueAction =
+        CatalogueAction::write(ActionId::WriteData, "write data", Broad);
 }

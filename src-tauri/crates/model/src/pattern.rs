@@ -1,6 +1,6 @@
 //! Short lists of words, written as `a|b*|*c`.
 
-/// Whether `word` fits one of `a|b*|*c`. It allocates nothing, since a verdict asks this often.
+/// Whether `word` fits one of `a|b*|*c`. A star is any text: up to 127 bytes, or more at the end.
 pub fn is_one_of(alternatives: &str, word: &str) -> bool {
     alternatives.as_bytes().split(|byte| *byte == b'|').any(|it| fits(it, word.as_bytes()))
 }

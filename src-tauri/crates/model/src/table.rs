@@ -23,3 +23,8 @@ pub fn lines(table: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn words(table: &str) -> impl Iterator<Item = (&str, &str)> {
     lines(table).flat_map(|(heading, line)| line.split('|').map(move |word| (heading, word)))
 }
+
+/// The same for one heading.
+pub fn words_under<'a>(table: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
+    lines(table).filter(move |(above, _)| *above == heading).flat_map(|(_, line)| line.split('|'))
+}

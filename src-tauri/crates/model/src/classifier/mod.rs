@@ -1,16 +1,18 @@
 //! From names, tags and types to a stage. Any hint of production wins. The words are in `words.txt`.
 
+mod folded;
 mod tags;
 #[cfg(test)]
 mod tests;
-mod text;
 mod words;
 
-use self::tags::Key;
-use self::text::letters;
-use self::words::{Found, Meaning};
+use self::folded::letters;
+use self::tags::TagKey;
+use self::words::{StageHint, StageWord};
 use crate::{Classification, Sign, Stage, plain};
 
+/// `ContosoUAT` is test. `app-stg` is test for the user to check, since it may mean storage, and so
+/// is a dev or test name beside a tag that could not be read.
 pub fn classify(signs: &[Sign]) -> Classification {
     let mut evidence = Evidence::default();
     for sign in signs {
@@ -33,20 +35,21 @@ pub fn classify(signs: &[Sign]) -> Classification {
 /// For the name of a resource, a script or a file. Nobody is asked to check these, so
 /// `reproduce.sh` and `nonprod` do not count as they would for an environment.
 pub fn sounds_like_production(name: &str) -> bool {
-    words::find(name).first().is_some_and(|found| found.meaning <= Meaning::ProbablyProduction)
+    words::find(name).first().is_some_and(|found| found.hint <= StageHint::ProbablyProduction)
 }
 
 #[derive(Default)]
 struct Evidence {
-    verdicts: Vec<Classification>,
+    /// What each sign says by itself.
+    candidates: Vec<Classification>,
     /// Each keeps dev or test from being settled, and can follow "But".
     doubts: Vec<String>,
 }
 
 impl Evidence {
-    /// Of the verdicts for one stage, the first that needs no second look.
+    /// Of the candidates for one stage, the first that needs no second look.
     fn best(&self, stage: Stage) -> Option<Classification> {
-        let of_stage = self.verdicts.iter().filter(|found| found.stage == stage);
+        let of_stage = self.candidates.iter().filter(|found| found.stage == stage);
         of_stage.min_by_key(|found| found.check).cloned()
     }
 
@@ -63,7 +66,7 @@ impl Evidence {
             Sign::ProfileName(text) => {
                 let text = plain(text);
                 let found = words::find(&text);
-                let is_weak = found.first().is_some_and(|it| it.meaning != Meaning::Production);
+                let is_weak = found.first().is_some_and(|it| it.hint != StageHint::Production);
                 self.read(&format!("Only the local profile’s name “{text}”"), &found, is_weak);
             }
             Sign::Tag { key, value } => self.read_tag(&plain(key), &plain(value)),
@@ -78,7 +81,7 @@ impl Evidence {
     }
 
     fn decide(&mut self, stage: Stage, reason: String, check: bool) {
-        self.verdicts.push(Classification { stage, reason, check });
+        self.candidates.push(Classification { stage, reason, check });
     }
 
     fn doubt(&mut self, word: &str, source: &str) {
@@ -87,21 +90,21 @@ impl Evidence {
     }
 
     /// Whether the words gave a stage. A weak source never settles one.
-    fn read(&mut self, source: &str, found: &[Found], is_weak: bool) -> bool {
-        if let Some(hint) = found.iter().find(|it| it.meaning == Meaning::PerhapsProduction) {
+    fn read(&mut self, source: &str, found: &[StageWord], is_weak: bool) -> bool {
+        if let Some(hint) = found.iter().find(|it| it.hint == StageHint::PerhapsProduction) {
             self.doubt(hint.word, source);
         }
-        let Some(Found { word, meaning }) = found.first() else { return false };
+        let Some(StageWord { word, hint }) = found.first() else { return false };
         let unsure = ", which may mean something else";
-        let (stage, caveat) = match meaning {
-            Meaning::Production => (Stage::Prod, ""),
-            Meaning::ProbablyProduction => (Stage::Prod, unsure),
-            Meaning::OnlyLooksLikeProduction => (Stage::Prod, ", which may not mean production"),
-            Meaning::Test => (Stage::Test, ""),
-            Meaning::Dev => (Stage::Dev, ""),
-            Meaning::ProbablyTest => (Stage::Test, unsure),
-            Meaning::ProbablyDev => (Stage::Dev, unsure),
-            Meaning::PerhapsProduction | Meaning::NoStage => return false,
+        let (stage, caveat) = match hint {
+            StageHint::Production => (Stage::Prod, ""),
+            StageHint::ProbablyProduction => (Stage::Prod, unsure),
+            StageHint::OnlyLooksLikeProduction => (Stage::Prod, ", which may not mean production"),
+            StageHint::Test => (Stage::Test, ""),
+            StageHint::Dev => (Stage::Dev, ""),
+            StageHint::ProbablyTest => (Stage::Test, unsure),
+            StageHint::ProbablyDev => (Stage::Dev, unsure),
+            StageHint::PerhapsProduction | StageHint::NoStage => return false,
         };
         let reason = format!("{source} contains “{word}”{caveat}.");
         self.decide(stage, reason, is_weak || !caveat.is_empty());
@@ -110,14 +113,14 @@ impl Evidence {
 
     /// For text that is about something else: `team: dev` says nothing, but `tier: prod` does.
     fn read_production(&mut self, source: &str, text: &str) {
-        for Found { word, meaning } in words::find(text) {
-            match meaning {
-                Meaning::Production => {
+        for StageWord { word, hint } in words::find(text) {
+            match hint {
+                StageHint::Production => {
                     return self.decide(Stage::Prod, format!("{source} contains “{word}”."), true);
                 }
-                Meaning::ProbablyProduction => return self.doubt(word, source),
+                StageHint::ProbablyProduction => return self.doubt(word, source),
                 // `tier: P1`, but not `owner: Dr P. Smith`.
-                Meaning::PerhapsProduction
+                StageHint::PerhapsProduction
                     if letters(word) == letters(text).trim_end_matches(char::is_numeric) =>
                 {
                     return self.doubt(word, source);
@@ -129,13 +132,13 @@ impl Evidence {
 
     fn read_tag(&mut self, key: &str, value: &str) {
         let source = format!("The tag “{key}: {value}”");
-        let kind = Key::of(key);
+        let kind = TagKey::of(key);
         self.read_flag(&source, key, value);
-        if kind == Key::Other {
+        if kind == TagKey::Other {
             return self.read_production(&source, value);
         }
-        let names_a_stage = self.read(&source, &words::find(value), kind != Key::Stage);
-        if kind == Key::Related {
+        let names_a_stage = self.read(&source, &words::find(value), kind != TagKey::Stage);
+        if kind == TagKey::Related {
             return;
         }
         if !names_a_stage {
@@ -147,14 +150,13 @@ impl Evidence {
 
     /// For a tag whose key names the stage: `IsProduction: true`, `NonProd: no`, `Prod: partly`.
     fn read_flag(&mut self, source: &str, key: &str, value: &str) {
-        let Some(&Found { word, meaning }) = words::find(key).first() else { return };
-        let is_negated =
-            meaning == Meaning::OnlyLooksLikeProduction && sounds_like_production(word);
-        let is_lower_stage = is_negated || matches!(meaning, Meaning::Test | Meaning::Dev);
+        let Some(&StageWord { word, hint }) = words::find(key).first() else { return };
+        let is_negated = hint == StageHint::OnlyLooksLikeProduction && sounds_like_production(word);
+        let is_lower_stage = is_negated || matches!(hint, StageHint::Test | StageHint::Dev);
         match tags::yes_or_no(value) {
             Some(true) => self.read_production(source, key),
             Some(false) if is_lower_stage => self.doubt(value, source),
-            None if meaning == Meaning::Production => self.doubt(word, source),
+            None if hint == StageHint::Production => self.doubt(word, source),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::text::{Folded, letters};
+use super::folded::{Folded, letters};
 use super::words::section;
 
 static KEYS: LazyLock<Vec<String>> = LazyLock::new(|| section("tag key").map(letters).collect());
@@ -10,7 +10,7 @@ static BESIDE: LazyLock<Vec<String>> =
     LazyLock::new(|| section("beside a tag key").map(letters).collect());
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Key {
+pub(super) enum TagKey {
     /// `Environment`, `fab:env-name`, `Entorno`.
     Stage,
     /// `MigrationStage`, `EnvironmentTier`, `Envrionment`: a stage, but perhaps of something else.
@@ -20,7 +20,7 @@ pub(super) enum Key {
     Other,
 }
 
-impl Key {
+impl TagKey {
     pub(super) fn of(key: &str) -> Self {
         let whole = letters(key.rsplit(['/', ':']).find(|part| !part.is_empty()).unwrap_or(key));
         let mut core = whole.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -55,11 +55,6 @@ fn has_a_word_starting_with_a_key(key: &str) -> bool {
 pub(super) fn yes_or_no(value: &str) -> Option<bool> {
     let value = letters(value);
     let is_in = |title| section(title).any(|word| letters(word) == value);
-    if value.is_empty() || is_in("yes") {
-        Some(true)
-    } else if is_in("no") {
-        Some(false)
-    } else {
-        None
-    }
+    let is_yes = value.is_empty() || is_in("yes");
+    (is_yes || is_in("no")).then_some(is_yes)
 }

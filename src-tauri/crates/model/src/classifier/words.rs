@@ -4,11 +4,15 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::text::{Folded, is_separator, letters};
+use super::folded::{Folded, is_separator, letters};
+use crate::table;
 
-/// In the order in which they win over each other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Meaning {
+const TABLE: &str = include_str!("words.txt");
+
+/// The headings of `words.txt` that name a stage, in the order in which they win over each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum StageHint {
     Production,
     ProbablyProduction,
     OnlyLooksLikeProduction,
@@ -20,25 +24,11 @@ pub(super) enum Meaning {
     NoStage,
 }
 
-const SECTIONS: [(&str, Meaning); 9] = [
-    ("production", Meaning::Production),
-    ("probably production", Meaning::ProbablyProduction),
-    ("only looks like production", Meaning::OnlyLooksLikeProduction),
-    ("test", Meaning::Test),
-    ("dev", Meaning::Dev),
-    ("probably test", Meaning::ProbablyTest),
-    ("probably dev", Meaning::ProbablyDev),
-    ("perhaps production", Meaning::PerhapsProduction),
-    ("no stage", Meaning::NoStage),
-];
-
 /// Sorted by their first byte.
-static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| {
-    let mut words = Vec::new();
-    for (title, meaning) in SECTIONS {
-        words.extend(section(title).map(|written| Word::new(written, meaning)));
-    }
-    words.sort_by_key(Word::first_byte);
+static WORDS: LazyLock<Vec<ListedWord>> = LazyLock::new(|| {
+    let listed = |(heading, word): (&str, _)| Some(ListedWord::new(word, heading.parse().ok()?));
+    let mut words: Vec<ListedWord> = table::words(TABLE).filter_map(listed).collect();
+    words.sort_by_key(ListedWord::first_byte);
     words
 });
 static NEGATIONS: LazyLock<Vec<String>> =
@@ -48,16 +38,14 @@ static ENDINGS: LazyLock<Vec<String>> =
 
 /// The words under one `[title]`, as they are written.
 pub(super) fn section(title: &'static str) -> impl Iterator<Item = &'static str> {
-    static TABLE: LazyLock<Vec<(&str, &str)>> =
-        LazyLock::new(|| crate::table::words(include_str!("words.txt")).collect());
-    TABLE.iter().filter(move |(heading, _)| *heading == title).map(|(_, word)| *word)
+    table::words_under(TABLE, title)
 }
 
 /// A word that a name holds, and what it means there.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Found {
+pub(super) struct StageWord {
     pub word: &'static str,
-    pub meaning: Meaning,
+    pub hint: StageHint,
 }
 
 /// Whether the text holds only the table's words, numbers and endings. `Test environment 2` does,
@@ -74,9 +62,9 @@ pub(super) fn is_all_understood(text: &str) -> bool {
 }
 
 /// Every word in the name, with the one that wins first.
-pub(super) fn find(name: &str) -> Vec<Found> {
+pub(super) fn find(name: &str) -> Vec<StageWord> {
     let name = Folded::of(name);
-    let mut matches: Vec<(Range<usize>, &Word)> = Vec::new();
+    let mut matches: Vec<(Range<usize>, &ListedWord)> = Vec::new();
     for (start, _) in name.text.char_indices().filter(|(_, c)| !is_separator(*c)) {
         let byte = name.text.as_bytes()[start];
         let candidates = &WORDS[WORDS.partition_point(|word| word.first_byte() < byte)..];
@@ -89,36 +77,36 @@ pub(super) fn find(name: &str) -> Vec<Found> {
 
     // A word inside a longer one does not count: `prod` in `product`.
     matches.sort_by_key(|(range, word)| {
-        (range.start, Reverse(range.end), word.meaning != Meaning::NoStage, word.meaning)
+        (range.start, Reverse(range.end), word.hint != StageHint::NoStage, word.hint)
     });
     let mut found = Vec::new();
     let mut read_up_to = 0;
     for (range, word) in matches {
         if range.end > read_up_to {
-            found.push(Found { word: word.spelling, meaning: word.meaning_at(&name, &range) });
+            found.push(StageWord { word: word.spelling, hint: word.hint_at(&name, &range) });
             read_up_to = range.end;
         }
     }
-    found.sort_by_key(|found| found.meaning);
+    found.sort_by_key(|found| found.hint);
     found
 }
 
-struct Word {
+struct ListedWord {
     spelling: &'static str,
     folded: String,
-    meaning: Meaning,
+    hint: StageHint,
     may_start_inside: bool,
     may_end_inside: bool,
     must_be_joined: bool,
 }
 
-impl Word {
-    fn new(written: &'static str, meaning: Meaning) -> Self {
+impl ListedWord {
+    fn new(written: &'static str, hint: StageHint) -> Self {
         let spelling = written.trim_matches(['*', '-']);
         Self {
             spelling,
             folded: Folded::of(spelling).text,
-            meaning,
+            hint,
             may_start_inside: written.starts_with('*'),
             may_end_inside: written.ends_with('*'),
             must_be_joined: written.starts_with('-'),
@@ -136,27 +124,25 @@ impl Word {
             rest = rest.trim_start_matches(is_separator).strip_prefix(part)?;
         }
         let end = name.text.len() - rest.len();
-        let fits = if self.must_be_joined {
+        if self.must_be_joined {
             let is_whole = name.text.trim().len() == end - start;
             let is_joined = matches!(name.before(start), Some('-' | '_'))
                 && matches!(name.after(end), None | Some('-' | '_' | '.'));
-            is_whole || is_joined
-        } else {
-            (self.may_start_inside || name.is_boundary(start))
-                && (self.may_end_inside || ends_word(name, end))
-        };
-        fits.then_some(end)
+            return (is_whole || is_joined).then_some(end);
+        }
+        let starts_well = self.may_start_inside || name.is_boundary(start);
+        (starts_well && (self.may_end_inside || ends_word(name, end))).then_some(end)
     }
 
     /// Negation turns a word round, and standing inside or before another weakens it.
-    fn meaning_at(&self, name: &Folded, range: &Range<usize>) -> Meaning {
-        use Meaning::*;
+    fn hint_at(&self, name: &Folded, range: &Range<usize>) -> StageHint {
+        use StageHint::*;
         let is_whole = name.is_boundary(range.start) && ends_word(name, range.end);
         // `ContosoDev` is a stage, and `DevPortal` may be a product.
         let is_clear = is_whole && is_last_part(name, range.end);
         // As in an id: `org4acc1`.
         let follows_digit = name.before(range.start).is_some_and(|c| c.is_ascii_digit());
-        match self.meaning {
+        match self.hint {
             Production | ProbablyProduction if is_negated(name, range.start) => {
                 OnlyLooksLikeProduction
             }
@@ -165,7 +151,7 @@ impl Word {
             Test if !is_clear => ProbablyTest,
             Dev if !is_clear => ProbablyDev,
             ProbablyTest | ProbablyDev if !is_clear || follows_digit => NoStage,
-            meaning => meaning,
+            hint => hint,
         }
     }
 }
@@ -177,12 +163,7 @@ fn ends_word(name: &Folded, at: usize) -> bool {
 
 /// Whether no more than an ending and a number stand between here and the next separator.
 fn is_last_part(name: &Folded, at: usize) -> bool {
-    let is_over = |rest: &str| {
-        rest.trim_start_matches(|c: char| c.is_ascii_digit())
-            .chars()
-            .next()
-            .is_none_or(is_separator)
-    };
+    let is_over = |rest: &str| rest.chars().find(|c| !c.is_ascii_digit()).is_none_or(is_separator);
     let rest = &name.text[at..];
     is_over(rest) || ENDINGS.iter().any(|ending| rest.strip_prefix(ending).is_some_and(is_over))
 }

@@ -1,5 +1,4 @@
-use crate::Tier::{Broad, Scoped};
-use crate::{ActionId, CatalogueAction, Platform, common};
+use crate::{Platform, common};
 
 pub const PLATFORM: Platform = Platform {
     cli: Some("aws"),
@@ -13,16 +12,12 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download an S3 object or query a DynamoDB table"),
-        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
+        common::DEPLOY_CODE
             .such_as("Publish a build to an existing Lambda function or ECS service"),
-        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
-            .such_as("Edit a Lambda function’s configuration"),
-        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
-            .such_as("Stop an EC2 instance or restart a database"),
-        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
-            .such_as("Deploy a CloudFormation stack or add a bucket"),
-        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
-            .such_as("Upload an S3 object or change DynamoDB items"),
+        common::CHANGE_APP_SETTINGS.such_as("Edit a Lambda function’s configuration"),
+        common::START_STOP.such_as("Stop an EC2 instance or restart a database"),
+        common::CHANGE_RESOURCES.such_as("Deploy a CloudFormation stack or add a bucket"),
+        common::WRITE_DATA.such_as("Upload an S3 object or change DynamoDB items"),
         common::DELETE.such_as("Delete a stack or a bucket, or terminate an instance"),
         common::MANAGE_ACCESS.such_as("Attach an IAM policy, or change a bucket’s policy"),
         common::READ_SECRETS.such_as("Get a Secrets Manager value or decrypt a parameter"),

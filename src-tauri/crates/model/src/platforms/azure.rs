@@ -1,5 +1,4 @@
-use crate::Tier::{Broad, Scoped};
-use crate::{ActionId, CatalogueAction, Platform, common, is_guid};
+use crate::{Platform, common, is_guid};
 
 pub const PLATFORM: Platform = Platform {
     cli: Some("az"),
@@ -13,16 +12,11 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download a blob or query a database"),
-        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
-            .such_as("Publish a build to an existing web app or function"),
-        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
-            .such_as("Edit a web app’s configuration"),
-        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
-            .such_as("Restart an app or stop a virtual machine"),
-        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
-            .such_as("Run a Bicep deployment or add a storage account"),
-        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
-            .such_as("Upload a blob or change database rows"),
+        common::DEPLOY_CODE.such_as("Publish a build to an existing web app or function"),
+        common::CHANGE_APP_SETTINGS.such_as("Edit a web app’s configuration"),
+        common::START_STOP.such_as("Restart an app or stop a virtual machine"),
+        common::CHANGE_RESOURCES.such_as("Run a Bicep deployment or add a storage account"),
+        common::WRITE_DATA.such_as("Upload a blob or change database rows"),
         common::DELETE.such_as("Delete a resource or a resource group"),
         common::MANAGE_ACCESS.such_as("Assign a role, or change a key vault’s access policy"),
         common::READ_SECRETS.such_as("Show a key vault secret or list storage keys"),

@@ -1,4 +1,4 @@
-use crate::Tier::{Broad, Scoped};
+use crate::Tier::Broad;
 use crate::{ActionId, CatalogueAction, Platform, common};
 
 pub const PLATFORM: Platform = Platform {
@@ -13,16 +13,12 @@ pub const PLATFORM: Platform = Platform {
     catalogue: &[
         common::READ_CONFIGURATION.such_as("List resources and look at their settings"),
         common::READ_DATA.such_as("Download an object or query a BigQuery table"),
-        CatalogueAction::write(ActionId::DeployCode, "deploy code", Scoped)
+        common::DEPLOY_CODE
             .such_as("Deploy a revision of an existing Cloud Run service or function"),
-        CatalogueAction::write(ActionId::ChangeAppSettings, "change app settings", Scoped)
-            .such_as("Edit a Cloud Run service’s variables"),
-        CatalogueAction::write(ActionId::StartStop, "start and stop resources", Scoped)
-            .such_as("Stop a virtual machine or restart a Cloud SQL instance"),
-        CatalogueAction::write(ActionId::ChangeResources, "create and change resources", Broad)
-            .such_as("Add a bucket or apply a Terraform plan"),
-        CatalogueAction::write(ActionId::WriteData, "write data", Broad)
-            .such_as("Upload an object or change database rows"),
+        common::CHANGE_APP_SETTINGS.such_as("Edit a Cloud Run service’s variables"),
+        common::START_STOP.such_as("Stop a virtual machine or restart a Cloud SQL instance"),
+        common::CHANGE_RESOURCES.such_as("Add a bucket or apply a Terraform plan"),
+        common::WRITE_DATA.such_as("Upload an object or change database rows"),
         CatalogueAction::write(ActionId::EnableServices, "enable services", Broad)
             .such_as("Turn on an API for the project"),
         common::DELETE.such_as("Delete a resource or shut down the project"),

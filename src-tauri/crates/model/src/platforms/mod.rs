@@ -1,4 +1,5 @@
-//! The platforms, each with its catalogue of actions.
+//! The platforms, each with its catalogue of actions. A new one is a file here and a line in
+//! `PLATFORMS`. An action that no other platform has also needs an [`ActionId`](crate::ActionId).
 
 pub mod aws;
 pub mod azure;

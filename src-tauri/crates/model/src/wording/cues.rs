@@ -9,6 +9,8 @@ static CUES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(include_str!("cue
 
 /// How many words may stand between a word such as "no" and the action that it is about.
 const NEAR: usize = 3;
+/// The kinds of cue that a heading above several environments is made of.
+const IN_A_HEADING: [&str; 7] = ["heading", "neutral", "all", "place", "dev", "test", "prod"];
 
 /// How much it takes for a sentence to be a restriction. It depends on where the sentence stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,14 +103,14 @@ impl Cues {
 
     /// A label or a heading above things that are forbidden: `Never`, `Not allowed in PROD`.
     pub fn heads_restrictions(&self) -> bool {
-        let plain = ["heading", "neutral", "all", "place", "dev", "test", "prod"];
-        self.has("heading") && !self.has("action") && (self.has("forbids") || self.has_only(&plain))
+        self.has("heading")
+            && !self.has("action")
+            && (self.has("forbids") || self.has_only(&IN_A_HEADING))
     }
 
     /// A name that is no environment's: `All environments`, `Global rules`, `Never`.
     pub fn names_a_group(&self) -> bool {
-        let plain = ["heading", "neutral", "all", "place", "dev", "test", "prod"];
-        (self.has("all") || self.has("heading")) && self.has_only(&plain)
+        (self.has("all") || self.has("heading")) && self.has_only(&IN_A_HEADING)
     }
 
     /// A title above environments that are retired, planned or examples.

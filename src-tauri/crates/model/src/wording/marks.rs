@@ -35,16 +35,14 @@ pub fn settled(label: &str) -> Option<&str> {
 
 /// The words before `(except …)`, and what it lists.
 pub fn exceptions(label: &str) -> (&str, Vec<&str>) {
-    let Some((words, listed)) = label.strip_suffix(')').and_then(|it| it.rsplit_once(EXCEPT))
-    else {
-        return (label, Vec::new());
-    };
     // In `(except a) (b)`, the exception is not the end.
-    let first_bracket = listed.chars().find(|c| "()".contains(*c));
-    if first_bracket == Some(')') {
-        return (label, Vec::new());
+    let ends_the_label = |listed: &str| listed.chars().find(|c| "()".contains(*c)) != Some(')');
+    match label.strip_suffix(')').and_then(|it| it.rsplit_once(EXCEPT)) {
+        Some((words, listed)) if ends_the_label(listed) => {
+            (words, listed.split(BETWEEN_EXCEPTIONS).collect())
+        }
+        _ => (label, Vec::new()),
     }
-    (words, listed.split(BETWEEN_EXCEPTIONS).collect())
 }
 
 pub fn with_exceptions(words: &str, exceptions: &[&str]) -> String {

@@ -14,7 +14,7 @@
 
 use std::sync::LazyLock;
 
-use super::phrases::{BREAK, Found, Phrases, words};
+use super::phrases::{BREAK, PhraseMatch, Phrases, words};
 use super::{known_action, marks};
 use crate::{Action, ActionId, Platform, common};
 
@@ -73,11 +73,8 @@ impl Meaning {
         let meant = marks::means(before);
         // Other words in those brackets may hold a further restriction.
         let are_labels = exceptions.iter().all(|label| known_action(label).is_some());
-        let mut meaning = read(match meant {
-            Some((words, _)) => words,
-            None if are_labels => before,
-            None => label,
-        });
+        let unmarked = if are_labels { before } else { label };
+        let mut meaning = read(meant.map_or(unmarked, |(words, _)| words));
         if let Some((_, label)) = meant {
             meaning.bans.extend(known_action(label).and_then(|known| known.id).map(Ban::Action));
             meaning.is_unclear = false;
@@ -99,7 +96,7 @@ impl Meaning {
     }
 
     /// Whether it names actions, but none that this platform has.
-    pub fn is_foreign_to(&self, platform: &Platform) -> bool {
+    pub(super) fn is_foreign_to(&self, platform: &Platform) -> bool {
         let is_own = |ban: &Ban| match ban {
             Ban::Action(id) => platform.by_id(*id).is_some(),
             Ban::AnyRead => true,
@@ -114,7 +111,7 @@ impl Meaning {
 }
 
 #[derive(Default, PartialEq, Clone, Copy)]
-enum Part {
+enum ClausePart {
     #[default]
     Verb,
     Object,
@@ -124,7 +121,7 @@ enum Part {
 #[derive(Default)]
 struct Clause {
     bans: Vec<Ban>,
-    part: Part,
+    part: ClausePart,
     has_verb: bool,
     has_thing: bool,
     has_unknown_word: bool,
@@ -137,24 +134,25 @@ impl Clause {
     }
 
     /// `found` are the longest phrases at one place. They are several where a word has two uses.
-    fn take(&mut self, found: &[Found], follows_a_verb: bool) {
+    fn take(&mut self, found: &[PhraseMatch], follows_a_verb: bool) {
         let is = |kind: &str| found.iter().any(|it| it.kind == kind);
         let qualifies = is("qualifier") || (is("place") && self.bans != [ANY_WRITE]);
         if qualifies && (self.has_verb || follows_a_verb) {
-            self.part = Part::Qualifier;
+            self.part = ClausePart::Qualifier;
         }
-        let is_action = |it: &&Found| !["qualifier", "place", "filler", "thing"].contains(&it.kind);
+        let is_action =
+            |it: &&PhraseMatch| !["qualifier", "place", "filler", "thing"].contains(&it.kind);
         match (self.part, found.iter().find(is_action)) {
-            (Part::Qualifier, _) | (Part::Object, None) => {}
+            (ClausePart::Qualifier, _) | (ClausePart::Object, None) => {}
             (_, Some(action)) => self.take_action(action.kind),
-            (Part::Verb, None) if is("thing") => self.has_thing = true,
-            (Part::Verb, None) => self.has_unknown_word |= !is("filler") && !is("place"),
+            (ClausePart::Verb, None) if is("thing") => self.has_thing = true,
+            (ClausePart::Verb, None) => self.has_unknown_word |= !is("filler") && !is("place"),
         }
     }
 
     fn take_action(&mut self, kind: &'static str) {
         let bans = kind.split(' ').filter_map(Ban::from_heading);
-        if self.part == Part::Object {
+        if self.part == ClausePart::Object {
             // In "delete everything", that is only what is deleted.
             self.bans.extend(bans.filter(|_| !kind.starts_with("any-")));
             return;
@@ -164,7 +162,11 @@ impl Clause {
         self.has_unknown_word |= kind.ends_with("hint");
         if kind.ends_with("object") {
             // What follows "everything but" is what it does not forbid.
-            self.part = if kind.starts_with("any-write") { Part::Qualifier } else { Part::Object };
+            self.part = if kind.starts_with("any-write") {
+                ClausePart::Qualifier
+            } else {
+                ClausePart::Object
+            };
         }
     }
 }
@@ -190,11 +192,11 @@ fn read(text: &str) -> Meaning {
     }
     clauses.push(clause);
 
-    let mut meaning = Meaning::default();
+    let mut bans = Vec::new();
     for clause in &clauses {
         let is_certain =
             |ban: &&Ban| clause.is_understood() || ![ANY_WRITE, Ban::AnyRead].contains(ban);
-        meaning.bans.extend(clause.bans.iter().filter(is_certain));
+        bans.extend(clause.bans.iter().filter(is_certain));
     }
     let is_understood =
         clauses.iter().all(Clause::is_understood) && clauses.iter().any(|it| it.has_verb);
@@ -202,6 +204,5 @@ fn read(text: &str) -> Meaning {
     let first = clauses.iter().find(|it| it.has_verb || it.has_unknown_word);
     let starts_with_any_write =
         first.is_some_and(|it| it.is_understood() && it.bans.contains(&ANY_WRITE));
-    meaning.is_unclear = !is_understood && !starts_with_any_write;
-    meaning
+    Meaning { bans, exceptions: Vec::new(), is_unclear: !is_understood && !starts_with_any_write }
 }

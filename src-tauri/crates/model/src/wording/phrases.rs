@@ -1,10 +1,12 @@
 //! Tables of phrases, and finding them in a person's words.
 //!
-//! In a table, a line in brackets names the kind of the phrases below it. In a phrase, `|`
+//! A table's `[heading]` names the kind of the phrases below it. In a phrase, `|`
 //! separates a word's alternatives, a final `*` is any ending, `..` is up to three words, and `,`
 //! is punctuation, "and" or "or".
 
 use std::collections::HashMap;
+
+use crate::{is_one_of, table};
 
 /// Marks that people put before what is not allowed.
 pub const CROSSES: [char; 7] = ['☐', '❌', '❎', '✗', '✘', '🚫', '⛔'];
@@ -40,7 +42,7 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
-pub struct Phrases {
+pub(super) struct Phrases {
     /// By the first two bytes of the first word.
     by_start: HashMap<&'static [u8], Vec<Phrase>>,
 }
@@ -53,7 +55,7 @@ struct Phrase {
 }
 
 #[derive(Clone, Copy)]
-pub struct Found {
+pub(super) struct PhraseMatch {
     pub kind: &'static str,
     /// In words.
     pub length: usize,
@@ -64,9 +66,9 @@ fn start_of(word: &str) -> &[u8] {
 }
 
 impl Phrases {
-    pub fn new(table: &'static str) -> Self {
+    pub(super) fn new(table: &'static str) -> Self {
         let mut by_start: HashMap<_, Vec<_>> = HashMap::new();
-        for (kind, line) in crate::table::lines(table) {
+        for (kind, line) in table::lines(table) {
             let (alternatives, rest) = line.split_once(' ').unwrap_or((line, ""));
             for first in alternatives.split('|') {
                 by_start.entry(start_of(first)).or_default().push(Phrase { kind, first, rest });
@@ -76,14 +78,14 @@ impl Phrases {
     }
 
     /// Every phrase that these words start with.
-    pub fn starting(&self, words: &[String]) -> Vec<Found> {
+    pub(super) fn starting(&self, words: &[String]) -> Vec<PhraseMatch> {
         let mut found = Vec::new();
         let Some((word, following)) = words.split_first() else { return found };
         for phrase in self.by_start.get(start_of(word)).into_iter().flatten() {
-            if fits(word, phrase.first)
+            if is_one_of(phrase.first, word)
                 && let Some(length) = length_of(phrase.rest, following)
             {
-                found.push(Found { kind: phrase.kind, length: length + 1 });
+                found.push(PhraseMatch { kind: phrase.kind, length: length + 1 });
             }
         }
         found
@@ -101,15 +103,8 @@ fn length_of(phrase: &str, words: &[String]) -> Option<usize> {
         return (0..=room).find_map(|gap| Some(gap + length_of(rest, &words[gap..])?));
     }
     let word = words.first()?;
-    if !first.split('|').any(|wanted| fits(word, wanted)) {
+    if !is_one_of(first, word) {
         return None;
     }
     Some(1 + length_of(rest, &words[1..])?)
-}
-
-fn fits(word: &str, wanted: &str) -> bool {
-    match wanted.as_bytes() {
-        [stem @ .., b'*'] => word.as_bytes().starts_with(stem),
-        _ => word == wanted,
-    }
 }

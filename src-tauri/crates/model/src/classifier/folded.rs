@@ -11,11 +11,7 @@ pub(super) struct Folded {
 
 impl Folded {
     pub(super) fn of(name: &str) -> Self {
-        let chars: Vec<char> = if name.is_ascii() {
-            name.chars().collect()
-        } else {
-            name.nfkc().filter(|&c| !is_invisible(c)).collect()
-        };
+        let chars: Vec<char> = name.nfkc().filter(|&c| !is_invisible(c)).collect();
         let mut folded = Self { text: String::with_capacity(name.len()), humps: Vec::new() };
         for (at, &c) in chars.iter().enumerate() {
             if at > 0 && c.is_uppercase() {

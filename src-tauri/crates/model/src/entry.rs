@@ -1,0 +1,116 @@
+use crate::wording::{self, Restrictions, marks};
+use crate::{Action, Named, Reach, Stage};
+
+/// An environment's record in the context file or the draft.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub id: Option<String>,
+    pub url: Option<String>,
+    pub platform: Option<String>,
+    pub login: Option<Named>,
+    pub stage: Stage,
+    pub role: Option<String>,
+    pub reach: Reach,
+    pub auth: Option<Named>,
+    pub token_acquisition: Option<String>,
+    pub pre_authorized: Vec<Action>,
+    pub forbidden: Vec<Action>,
+}
+
+impl Entry {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            id: None,
+            url: None,
+            platform: None,
+            login: None,
+            stage: Stage::Unclassified,
+            role: None,
+            reach: Reach::default(),
+            auth: None,
+            token_acquisition: None,
+            pre_authorized: Vec::new(),
+            forbidden: Vec::new(),
+        }
+    }
+
+    pub fn restrictions(&self) -> Restrictions<'_> {
+        Restrictions::of(&self.forbidden, crate::platform(self.platform.as_deref()))
+    }
+
+    /// Each restriction once, and none that the user has settled in other words.
+    pub fn restrictions_shown(&self) -> impl Iterator<Item = &Action> {
+        let mut shown: Vec<&Action> = Vec::new();
+        for rule in self.restrictions().all() {
+            if !shown.iter().any(|it| it.same_as(rule)) {
+                shown.push(rule);
+            }
+        }
+        shown.into_iter()
+    }
+
+    /// The restrictions that make the guard ask.
+    pub fn restrictions_enforced(&self) -> impl Iterator<Item = &Action> {
+        self.restrictions_shown().filter(|rule| marks::advice(&rule.label).is_none())
+    }
+
+    /// The words of those that are marked as advice.
+    pub fn advice(&self) -> Vec<&str> {
+        self.restrictions_shown().filter_map(|rule| marks::advice(&rule.label)).collect()
+    }
+
+    /// Forbidden wins where the lists overlap, and an unclear restriction holds back every write.
+    pub fn forbids(&self, action: &Action) -> bool {
+        let restrictions = self.restrictions();
+        self.granted_by(action).into_iter().any(|action| restrictions.stop(action))
+    }
+
+    /// What the agent may really do without asking.
+    pub fn allowed(&self) -> impl Iterator<Item = &Action> {
+        let restrictions = self.restrictions();
+        self.granted().into_iter().filter(move |action| !restrictions.stop(action))
+    }
+
+    /// The pre-authorized list in the catalogue's terms, as far as it can be put in them.
+    pub fn granted(&self) -> Vec<&Action> {
+        let mut granted: Vec<&Action> = Vec::new();
+        for action in self.pre_authorized.iter().flat_map(|it| self.granted_by(it)) {
+            if action.id.is_none() || !granted.contains(&action) {
+                granted.push(action);
+            }
+        }
+        granted
+    }
+
+    /// The catalogue actions that a permission's words stand for here, or else itself.
+    pub fn granted_by<'a>(&self, permission: &'a Action) -> Vec<&'a Action> {
+        if permission.id.is_some() {
+            return vec![permission];
+        }
+        let known: Vec<&Action> = wording::granted_by(permission);
+        // "pac CLI" grants reads too, but not on Azure.
+        let platform = crate::platform(self.platform.as_deref());
+        let is_foreign =
+            |action: &&Action| action.id.is_some_and(|id| platform.by_id(id).is_none());
+        let is_for_another_platform = self.platform.is_some() && known.iter().any(is_foreign);
+        if known.is_empty() || is_for_another_platform { vec![permission] } else { known }
+    }
+
+    pub fn is_same_environment(&self, other: &Self) -> bool {
+        other.addresses().any(|address| self.answers_to(address))
+    }
+
+    /// Whether this is its id or its URL. People type a URL with or without its scheme and slash.
+    pub fn answers_to(&self, address: &str) -> bool {
+        fn bare(address: &str) -> &str {
+            address.split_once("://").map_or(address, |(_, rest)| rest).trim_end_matches('/')
+        }
+        self.addresses().any(|own| bare(own).eq_ignore_ascii_case(bare(address)))
+    }
+
+    fn addresses(&self) -> impl Iterator<Item = &str> {
+        self.id.iter().chain(&self.url).map(String::as_str)
+    }
+}
