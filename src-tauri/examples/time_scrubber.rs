@@ -21,7 +21,8 @@ const ENTRY: &str = "- **Fab Dev** (`5c2e9d10-77aa-4e03-9b61-444455556666`)
 
 ";
 
-/// A name, how the text starts, and what it then repeats. `¤` is eight random characters.
+/// A name, how the text starts, and what it then repeats. `¤` is eight random characters. The first
+/// is realistic, and the others look for time that grows faster than the text.
 const TEXTS: &[(&str, &str, &str)] = &[
     ("context file", "", ENTRY),
     ("one random word", "", "¤"),
@@ -49,7 +50,7 @@ const TEXTS: &[(&str, &str, &str)] = &[
     ("commands", "", "curl -u a:$B login -p $C echo abcdef "),
     ("runs just too short", "", "¤¤¤1234567 "),
     ("labelled hashes", "", "id 0123456789abcdef0123456789abcdef "),
-    ("coloured output", "", "\x1b[1mRole:\x1b[0m Key Vault \x1b[31mSecrets\x1b[0m User\n"),
+    ("ANSI codes", "", "\x1b[1mRole:\x1b[0m Key Vault \x1b[31mSecrets\x1b[0m User\n"),
     // A code between two words has the whole text read twice.
     ("labels, after a code", "a\x1b[1Cb ", "pw key token is fab-dev01 a/b:c1 x1y2 "),
     ("table of remarks", "|Password|Key|\n|-|-|\n", "|no|x|\n"),

@@ -22,7 +22,8 @@ static SCRUBBER: LazyLock<Scrubber> = LazyLock::new(|| {
 
 /// The blind part of the corpus stays held out.
 fn seeds() -> Vec<String> {
-    let parts = ["own", "second", "third"].map(|it| seeds::rows(&format!("scrub/src/corpus/{it}")));
+    let parts = ["basics", "marlow-notes", "lark-notes"]
+        .map(|it| seeds::rows(&format!("scrub/src/corpus/{it}")));
     let mut rng = Rng::with_seed(1);
     let filled = |case: &String| generate::expand(case, &mut rng).replace(['⟦', '⟧'], "");
     parts.iter().flatten().map(filled).chain(seeds::files("context-file/fixtures", ".md")).collect()

@@ -5,6 +5,11 @@ use std::sync::{Arc, Mutex};
 use remit_model::lock;
 use secrecy::{ExposeSecret, SecretString};
 
+use crate::finding::{Hit, Kind};
+
+/// Anything shorter is no credential, and would match ordinary words.
+const SHORTEST: usize = 16;
+
 /// Has no `Debug`, `Display` or `Serialize`, so it cannot reach a log, an error or the window.
 #[derive(Clone)]
 pub struct Token(Arc<SecretString>);
@@ -32,6 +37,19 @@ impl SeenTokens {
 
     pub fn all(&self) -> Vec<Token> {
         lock(&self.0).clone()
+    }
+
+    /// Where a token, or a part of a JWT, stands. A JWT's first part is a header that many share.
+    pub(crate) fn find(&self, text: &str) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for token in self.all() {
+            let parts = token.expose().split('.').skip(1).chain([token.expose()]);
+            for part in parts.filter(|part| part.len() >= SHORTEST) {
+                let starts = text.match_indices(part).map(|(at, _)| at);
+                hits.extend(starts.map(|at| (at..at + part.len(), Kind::SeenToken)));
+            }
+        }
+        hits
     }
 }
 

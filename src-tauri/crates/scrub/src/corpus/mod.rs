@@ -17,7 +17,7 @@ struct Tally {
     ordinary: usize,
     refused_secrets: usize,
     missed: Vec<String>,
-    refused: Vec<String>,
+    refused: usize,
     /// Refused or redacted.
     touched: Vec<String>,
 }
@@ -50,14 +50,18 @@ fn measure(secrets: &str, ordinary: &str) -> Tally {
         }
         tally.secrets += 1;
         tally.refused_secrets += usize::from(is_refused);
-        tally.missed.extend((!is_refused && !is_covered).then_some(case));
+        if !is_refused && !is_covered {
+            tally.missed.push(case);
+        }
     }
     for case in cases(ordinary) {
         let findings = scrubber.findings(&case);
         let is_refused = findings.iter().any(|it| it.action == Handling::Refuse);
         tally.ordinary += 1;
-        tally.refused.extend(is_refused.then(|| case.clone()));
-        tally.touched.extend((!findings.is_empty()).then_some(case));
+        tally.refused += usize::from(is_refused);
+        if !findings.is_empty() {
+            tally.touched.push(case);
+        }
     }
     tally
 }
@@ -78,7 +82,7 @@ fn check(part: &str, secrets: &str, ordinary: &str) {
         tally.secrets - tally.missed.len(),
         tally.refused_secrets,
         tally.ordinary,
-        tally.refused.len(),
+        tally.refused,
         tally.touched.len(),
     ];
     let measured = format!("| {} |", counts.map(grouped).join(" | "));
@@ -93,32 +97,38 @@ fn check(part: &str, secrets: &str, ordinary: &str) {
     assert!(row.is_some_and(|row| row.ends_with(&measured)), "{measured} is not {row:?}\n{cases}");
 }
 
+macro_rules! check {
+    ($part:literal) => {
+        check(
+            $part,
+            include_str!(concat!($part, "/secrets.txt")),
+            include_str!(concat!($part, "/ordinary.txt")),
+        )
+    };
+}
+
 #[test]
-fn own() {
-    check("own", include_str!("own/secrets.txt"), include_str!("own/ordinary.txt"));
+fn basics() {
+    check!("basics");
 }
 
 #[test]
 fn lookalikes() {
-    check(
-        "lookalikes",
-        include_str!("lookalikes/secrets.txt"),
-        include_str!("lookalikes/ordinary.txt"),
-    );
+    check!("lookalikes");
 }
 
 #[test]
-fn second() {
-    check("second", include_str!("second/secrets.txt"), include_str!("second/ordinary.txt"));
+fn marlow_notes() {
+    check!("marlow-notes");
 }
 
 #[test]
-fn third() {
-    check("third", include_str!("third/secrets.txt"), include_str!("third/ordinary.txt"));
+fn lark_notes() {
+    check!("lark-notes");
 }
 
 /// Held out: no rule is written with these cases in sight.
 #[test]
 fn blind() {
-    check("blind", include_str!("blind/secrets.txt"), include_str!("blind/ordinary.txt"));
+    check!("blind");
 }
