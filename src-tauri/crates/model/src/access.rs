@@ -32,8 +32,9 @@ impl Access {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[ts(export)]
 pub enum Certainty {
     /// The platform said so.
@@ -48,11 +49,7 @@ impl Certainty {
     pub const ALL: [Self; 3] = [Self::Confirmed, Self::Inferred, Self::Possible];
 
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Confirmed => "confirmed",
-            Self::Inferred => "inferred",
-            Self::Possible => "possible",
-        }
+        self.into()
     }
 }
 

@@ -41,12 +41,7 @@ impl Scrubber {
         Self { tokens, ..Self::default() }
     }
 
-    /// Lets one random-looking run through. A refusal has no such override.
-    pub fn mark_not_secret(&mut self, run: &str) {
-        self.not_secret.insert(fingerprint(run));
-    }
-
-    /// Replaces all "not a secret" marks by these [`fingerprint`]s.
+    /// Lets the redacted values with these [`fingerprint`]s through. A refusal has no such override.
     pub fn set_marks(&mut self, fingerprints: impl IntoIterator<Item = String>) {
         self.not_secret = fingerprints.into_iter().collect();
     }
@@ -69,9 +64,9 @@ impl Scrubber {
             detectors::formats::find(text, &mut hits);
         }
         let mut hits = merge(hits);
-        hits.retain(|(at, kind)| {
-            kind.handling() == Handling::Refuse || !self.is_marked(&text[at.clone()])
-        });
+        let is_marked =
+            |at: &Range<usize>| self.not_secret.contains(&fingerprint(&text[at.clone()]));
+        hits.retain(|(at, kind)| kind.handling() == Handling::Refuse || !is_marked(at));
         hits.extend(self.client_names(text, &hits));
         hits.sort_by_key(|(range, _)| range.start);
 
@@ -133,17 +128,10 @@ impl Scrubber {
         refused.map(|found| found.describe()).collect()
     }
 
-    fn is_marked(&self, run: &str) -> bool {
-        !self.not_secret.is_empty() && self.not_secret.contains(&fingerprint(run))
-    }
-
     /// The listed names, except where a secret or Remit's own placeholder for one stands.
     fn client_names(&self, text: &str, secrets: &[Hit]) -> Vec<Hit> {
         let names = self.clients.iter().flat_map(|name| name.find(text));
         let mut names: Vec<Hit> = names.map(|range| (range, Kind::ClientName)).collect();
-        if names.is_empty() {
-            return names;
-        }
         let redacted = text.match_indices(REDACTED).map(|(at, it)| at..at + it.len());
         let taken = redacted.map(|range| (range, Kind::RandomRun)).chain(secrets.iter().cloned());
         let taken = merge(taken.collect());

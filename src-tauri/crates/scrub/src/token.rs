@@ -35,14 +35,10 @@ impl SeenTokens {
         token
     }
 
-    pub fn all(&self) -> Vec<Token> {
-        lock(&self.0).clone()
-    }
-
     /// Where a token, or a part of a JWT, stands. A JWT's first part is a header that many share.
     pub(crate) fn find(&self, text: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for token in self.all() {
+        for token in lock(&self.0).iter() {
             let parts = token.expose().split('.').skip(1).chain([token.expose()]);
             for part in parts.filter(|part| part.len() >= SHORTEST) {
                 let starts = text.match_indices(part).map(|(at, _)| at);

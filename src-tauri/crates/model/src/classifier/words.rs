@@ -24,12 +24,9 @@ pub(super) enum StageHint {
     NoStage,
 }
 
-/// Sorted by their first byte.
 static WORDS: LazyLock<Vec<ListedWord>> = LazyLock::new(|| {
     let listed = |(heading, word): (&str, _)| Some(ListedWord::new(word, heading.parse().ok()?));
-    let mut words: Vec<ListedWord> = table::words(TABLE).filter_map(listed).collect();
-    words.sort_by_key(ListedWord::first_byte);
-    words
+    table::words(TABLE).filter_map(listed).collect()
 });
 static NEGATIONS: LazyLock<Vec<String>> =
     LazyLock::new(|| section("negation").map(letters).collect());
@@ -65,10 +62,8 @@ pub(super) fn is_all_understood(text: &str) -> bool {
 pub(super) fn find(name: &str) -> Vec<StageWord> {
     let name = Folded::of(name);
     let mut matches: Vec<(Range<usize>, &ListedWord)> = Vec::new();
-    for (start, _) in name.text.char_indices().filter(|(_, c)| !is_separator(*c)) {
-        let byte = name.text.as_bytes()[start];
-        let candidates = &WORDS[WORDS.partition_point(|word| word.first_byte() < byte)..];
-        for word in candidates.iter().take_while(|word| word.first_byte() == byte) {
+    for (start, first) in name.text.char_indices().filter(|(_, c)| !is_separator(*c)) {
+        for word in WORDS.iter().filter(|word| word.folded.starts_with(first)) {
             if let Some(end) = word.end_if_at(&name, start) {
                 matches.push((start..end, word));
             }
@@ -111,10 +106,6 @@ impl ListedWord {
             may_end_inside: written.ends_with('*'),
             must_be_joined: written.starts_with('-'),
         }
-    }
-
-    fn first_byte(&self) -> u8 {
-        self.folded.as_bytes()[0]
     }
 
     /// Where the word ends, if it stands at `start`.

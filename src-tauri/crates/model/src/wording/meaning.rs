@@ -86,9 +86,8 @@ impl Meaning {
     pub fn covers(&self, action: &Action) -> bool {
         let every = if action.writes { ANY_WRITE } else { Ban::AnyRead };
         let is_named = action.id.is_some_and(|id| self.bans.contains(&Ban::Action(id)));
-        (is_named || self.bans.contains(&every))
-            && (self.exceptions.is_empty()
-                || !self.exceptions.contains(&action.label.to_lowercase()))
+        let is_excepted = || self.exceptions.contains(&action.label.to_lowercase());
+        (is_named || self.bans.contains(&every)) && !is_excepted()
     }
 
     pub fn covers_any_write(&self) -> bool {

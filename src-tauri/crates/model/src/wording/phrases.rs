@@ -43,7 +43,7 @@ pub fn words(text: &str) -> Vec<String> {
 }
 
 pub(super) struct Phrases {
-    /// By the first two bytes of the first word.
+    /// By the first two bytes of the first word, as the guard reads a whole file for each verdict.
     by_start: HashMap<&'static [u8], Vec<Phrase>>,
 }
 
@@ -79,16 +79,16 @@ impl Phrases {
 
     /// Every phrase that these words start with.
     pub(super) fn starting(&self, words: &[String]) -> Vec<PhraseMatch> {
-        let mut found = Vec::new();
-        let Some((word, following)) = words.split_first() else { return found };
-        for phrase in self.by_start.get(start_of(word)).into_iter().flatten() {
-            if is_one_of(phrase.first, word)
-                && let Some(length) = length_of(phrase.rest, following)
-            {
-                found.push(PhraseMatch { kind: phrase.kind, length: length + 1 });
-            }
-        }
-        found
+        let Some((word, following)) = words.split_first() else { return Vec::new() };
+        let candidates = self.by_start.get(start_of(word)).into_iter().flatten();
+        let matched =
+            candidates.filter(|phrase| is_one_of(phrase.first, word)).filter_map(|phrase| {
+                Some(PhraseMatch {
+                    kind: phrase.kind,
+                    length: 1 + length_of(phrase.rest, following)?,
+                })
+            });
+        matched.collect()
     }
 }
 
@@ -102,9 +102,6 @@ fn length_of(phrase: &str, words: &[String]) -> Option<usize> {
         let room = words.iter().take(LONGEST_GAP).take_while(|word| *word != BREAK).count();
         return (0..=room).find_map(|gap| Some(gap + length_of(rest, &words[gap..])?));
     }
-    let word = words.first()?;
-    if !is_one_of(first, word) {
-        return None;
-    }
-    Some(1 + length_of(rest, &words[1..])?)
+    let (_, following) = words.split_first().filter(|(word, _)| is_one_of(first, word))?;
+    Some(1 + length_of(rest, following)?)
 }

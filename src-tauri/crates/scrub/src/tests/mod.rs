@@ -294,8 +294,7 @@ fn redacts_nearly_every_random_run_whole() {
 fn a_mark_lets_a_random_run_through_but_never_a_refusal() {
     let (run, token) = (random_run(40), jwt(&json!({})));
     let mut scrubber = Scrubber::default();
-    scrubber.mark_not_secret(&run);
-    scrubber.mark_not_secret(&token);
+    scrubber.set_marks([fingerprint(&run), fingerprint(&token)]);
     assert_eq!(scrubber.scrub(&run).unwrap().as_str(), run);
     assert!(scrubber.scrub(&token).is_err());
     assert!(scrubber.scrub(&format!("password: {run}")).is_err());
@@ -343,7 +342,7 @@ fn asks_about_a_client_and_weakens_no_other_finding() {
 
     let run = format!("fabrikam{}", random_run(40));
     assert_eq!(scrubber.mask(&run), REDACTED);
-    scrubber.mark_not_secret(&run);
+    scrubber.set_marks([fingerprint(&run)]);
     assert_eq!(scrubber.findings(&run)[0].action, Handling::Ask);
 }
 
@@ -373,7 +372,7 @@ fn names_the_vendor() {
 fn a_doubtful_value_is_redacted_and_can_be_marked() {
     let (text, mut scrubber) = ("Password: sql-west-7", Scrubber::default());
     assert_eq!(scrubber.scrub(text).unwrap().as_str(), format!("Password: {REDACTED}"));
-    scrubber.mark_not_secret("sql-west-7");
+    scrubber.set_marks([fingerprint("sql-west-7")]);
     assert_eq!(scrubber.scrub(text).unwrap().as_str(), text);
 }
 

@@ -6,21 +6,8 @@ use super::pointers::{is_path, is_pointer};
 use crate::text::vocabulary::{is_ending, is_known};
 use crate::text::{has_digit, is_any_case_of, is_jumbled, looks_issued, pieces};
 
-const BRACKETS: [(&str, &str); 13] = [
-    ("***", "***"),
-    ("<", ">"),
-    ("[", "]"),
-    ("{", "}"),
-    ("${", "}"),
-    ("$(", ")"),
-    ("#{", "}"),
-    ("#{", "}#"),
-    ("%", "%"),
-    ("((", "))"),
-    ("__", "__"),
-    ("&lt;", "&gt"),
-    ("‹", "›"),
-];
+/// What people and templates put around a placeholder's name.
+const BRACKETS: &str = "***…***|<…>|[…]|{…}|${…}|$(…)|#{…}|#{…}#|%…%|((…))|__…__|&lt;…&gt|‹…›";
 /// How a template's expression, a variable or a relative path starts.
 const STARTS: &str = "${{*|{{*|@{*|$[variables*|$__vault{*|$__file{*|$__env{*|$env:*|$Env:*|$ENV:*|\
     @Microsoft.*|~/*|./*|../*|.\\*";
@@ -29,14 +16,14 @@ const S_WORDS: &str = "ecret|ecure|ummer|pring|uper|unshine|unny|tar|ystem|afe|e
     nowball|occer|unday|aturday|eptember|trong|imple";
 
 pub(crate) fn is_placeholder(value: &str) -> bool {
-    let is_bracketed = |(open, close): &(&str, &str)| {
+    let is_bracketed = |(open, close): (&str, &str)| {
         let inner = value.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
         inner.is_some_and(|inner| {
             let is_pointer = inner.contains([':', '/']) && is_path(inner);
             inner.contains(' ') || is_pointer || (is_wordy(inner) && !inner.contains(';'))
         })
     };
-    BRACKETS.iter().any(is_bracketed)
+    BRACKETS.split('|').filter_map(|pair| pair.split_once('…')).any(is_bracketed)
         || is_variable(value)
         || is_one_of(STARTS, value)
         || is_pointer(value)
