@@ -28,6 +28,7 @@ fn only_advice_counts() {
         ("Use `npm test` instead of `npx jest`.", &["npm test check"]),
         ("`pytest -q` requires AWS credentials.", &["pytest -q needs-credentials"]),
         ("`pytest -q` needs no credentials.", &["pytest -q check"]),
+        ("See `équipe/test.sh`, and run `npm test`.", &["npm test check"]),
         ("The tribunal will make go to npm folders.", &[]),
         ("We like `pytest` and `eslint`.", &[]),
         ("Tests: `tests/`\n\nTest: see the wiki.", &[]),

@@ -43,7 +43,7 @@ impl Mention {
         let is_alone = words.next().is_none();
         if is_script(first) {
             // Alone in running text, `scripts/test.sh` is more often a file's name than an order.
-            let is_file_name = first[1..].contains('.') && !first.starts_with("./");
+            let is_file_name = first.chars().skip(1).any(|c| c == '.') && !first.starts_with("./");
             !(first.ends_with('/') || (is_alone && self.is_inline && is_file_name))
         } else if is_alone {
             let is_labelled_tool = self.label.is_some() && is_known(first);
