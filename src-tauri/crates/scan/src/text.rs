@@ -1,7 +1,5 @@
 //! Small readers that the many file formats share.
 
-use serde_json::Value;
-
 /// With `\n` for every kind of line ending.
 pub(super) fn with_line_feeds(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
@@ -15,12 +13,4 @@ pub(super) fn literals(code: &str) -> impl Iterator<Item = &str> {
 /// Counted from 1.
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
-}
-
-/// The strings of a list, or a lone string.
-pub(super) fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
-        other => other.as_str().into_iter().collect(),
-    }
 }

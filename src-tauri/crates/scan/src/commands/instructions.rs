@@ -12,6 +12,7 @@ use crate::repository::Repository;
 /// Claude Code's own limit.
 const MOST_HOPS: usize = 4;
 const MOST_FILES: usize = 200;
+const DEEPEST_RULES: usize = 3;
 const MOST_NESTED: usize = 30;
 const OUTSIDE: &str = "It imports a file outside the project, which was not read.";
 const TOO_MANY_HOPS: &str = "Its imports are past the limit of 4 hops, so they do not load.";
@@ -34,14 +35,13 @@ pub(super) fn read(repository: &Repository) -> Vec<Document> {
     collector.add_with_imports(&[".claude/CLAUDE.md", "CLAUDE.md", "CLAUDE.local.md"]);
     collector.add_with_imports(&["AGENTS.md"]);
     let mut folders = vec![PathBuf::from(".claude/rules")];
-    for _ in 0..3 {
+    for _ in 0..DEEPEST_RULES {
         let listed: Vec<PathBuf> =
             folders.iter().flat_map(|it| repository.files.list(it)).take(MOST_FILES).collect();
-        let rules = listed
-            .iter()
-            .filter_map(|path| join("", path.to_str()?))
-            .filter(|it| it.ends_with(".md"));
-        rules.for_each(|path| drop(collector.add(&path, Origin::Instructions)));
+        let paths = listed.iter().filter_map(|path| join("", path.to_str()?));
+        for rule in paths.filter(|path| path.ends_with(".md")) {
+            collector.add(&rule, Origin::Instructions);
+        }
         folders = listed.into_iter().filter(|path| path.extension().is_none()).collect();
     }
     for path in ["CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md"] {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use remit_tasks::strings;
 use wildmatch::WildMatch;
 
 use crate::names::Marker;
 use crate::paths::{below, folder_of, join};
 use crate::repository::Repository;
-use crate::text::{literals, strings};
+use crate::text::literals;
 
 const MOST_PATTERNS: usize = 1000;
 

@@ -3,7 +3,7 @@ use super::{check_effects, scanned};
 
 #[test]
 #[rustfmt::skip]
-fn tools_are_judged_by_their_arguments() {
+fn tools_are_assessed_by_their_arguments() {
     check_effects(&[], &[
         (Check, &[
             "eslint .", "eslint --fix-dry-run .", "npx --yes prettier@3.9.4 --check .", "vitest run",
@@ -88,7 +88,7 @@ fn scripts_are_followed_through_scripts_and_hooks() {
 
 #[test]
 #[rustfmt::skip]
-fn fanning_out_judges_every_package() {
+fn fanning_out_assesses_every_package() {
     let turbo = r#"{"tasks": { // Comments are allowed.
         "lint": {}, "check": {"dependsOn": ["^gen"]}, "serve": {"persistent": true},
         "live": {"env": ["CLOUD_API_TOKEN"]}, "//#tidy": {}
