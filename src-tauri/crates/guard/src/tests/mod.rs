@@ -1,5 +1,5 @@
 mod computer;
-mod hand_written;
+mod typed_files;
 #[cfg(unix)]
 mod interrupted;
 mod new_tools;

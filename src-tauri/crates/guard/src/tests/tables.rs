@@ -19,13 +19,13 @@ fn everyday_reads_are_silent() {
 
 #[test]
 fn each_case_gets_its_own_reason() {
-    Computer::new(false).check(include_str!("cases.txt"), "");
+    Computer::new(false).check(include_str!("reasons.txt"), "");
 }
 
 /// Its headers name the context file, where the CLIs point by default, and the answer.
 #[test]
 fn commands_as_agents_write_them() {
-    let files = [include_str!("first-sight.txt"), include_str!("weak-points.txt")];
+    let files = [include_str!("agent-commands.txt"), include_str!("roundabout-commands.txt")];
     for section in files.iter().flat_map(|file| file.split("\n\n[").skip(1)) {
         let (header, table) = section.split_once("]\n").unwrap();
         let [file, default, answer] = header.split(' ').collect::<Vec<_>>()[..] else {

@@ -29,7 +29,7 @@ fn file(body: &str) -> String {
 /// Each with what its header expects.
 fn files() -> Vec<(&'static str, String)> {
     let mut files = Vec::new();
-    for section in include_str!("hand-written.txt").split("\n\n[").skip(1) {
+    for section in include_str!("typed-files.txt").split("\n\n[").skip(1) {
         let (expected, bodies) = section.split_once("]\n").unwrap();
         files.extend(bodies.split("\n===\n").map(|body| (expected, file(body))));
     }
