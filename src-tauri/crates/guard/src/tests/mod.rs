@@ -1,9 +1,9 @@
 mod computer;
-mod typed_files;
 #[cfg(unix)]
 mod interrupted;
 mod new_tools;
 mod tables;
+mod typed_files;
 mod unseen_files;
 
 use std::path::{Path, PathBuf};

@@ -26,7 +26,7 @@ fn each_case_gets_its_own_reason() {
 #[test]
 fn commands_as_agents_write_them() {
     let files = [include_str!("agent-commands.txt"), include_str!("roundabout-commands.txt")];
-    for section in files.iter().flat_map(|file| file.split("\n\n[").skip(1)) {
+    for section in files.iter().flat_map(|file| file.split("\n[").skip(1)) {
         let (header, table) = section.split_once("]\n").unwrap();
         let [file, default, answer] = header.split(' ').collect::<Vec<_>>()[..] else {
             panic!("{header}")

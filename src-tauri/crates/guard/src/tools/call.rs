@@ -31,6 +31,14 @@ impl<'a> ToolCall<'a> {
         self.call.input.as_ref()
     }
 
+    /// `aws s3 rb help` does. In `aws ec2 stop-instances --instance-ids a help`, it is one more id.
+    pub(super) fn ends_in_help(&self, operands: &[&str]) -> bool {
+        let mut last_two = operands.iter().rev().zip(self.arguments().iter().rev()).take(2);
+        operands.len() <= 3
+            && operands.last() == Some(&"help")
+            && last_two.all(|(operand, word)| word.text.eq_ignore_ascii_case(operand))
+    }
+
     /// Call this before reading a default from the tool's settings, which would be out of date.
     pub(super) fn ensure_default_unchanged(&self) -> Result<(), UnknownTarget> {
         if self.is_default_changed {

@@ -4,7 +4,7 @@ mod profile;
 
 use remit_model::platforms::aws::{PLATFORM, is_account};
 use remit_model::{ActionId, is_one_of};
-use remit_shell::{Arguments, Syntax, UNKNOWN, Word};
+use remit_shell::{Arguments, Syntax, UNKNOWN};
 use remit_store::cli_config::aws as config;
 
 use super::table::{ActionTable, Lookup};
@@ -40,7 +40,7 @@ fn effects(call: &ToolCall) -> Effects {
     }
     if operands.is_empty()
         || arguments.wants_help
-        || ends_in_help(operands, call.arguments())
+        || call.ends_in_help(operands)
         || arguments.has("--generate-cli-skeleton")
     {
         return Effects::default();
@@ -53,14 +53,6 @@ fn effects(call: &ToolCall) -> Effects {
     let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "s3://"));
     Effects::on(&PLATFORM, &actions, &targets(call, &arguments))
         .with_resources(buckets.chain(arguments.values("--*bucket|--*bucket-name")))
-}
-
-/// `aws s3 rb help` does. In `aws ec2 stop-instances --instance-ids a help`, it is one more id.
-fn ends_in_help(operands: &[&str], words: &[Word]) -> bool {
-    let mut last_two = operands.iter().rev().zip(words.iter().rev()).take(2);
-    operands.len() <= 3
-        && operands.last() == Some(&"help")
-        && last_two.all(|(operand, word)| *operand == word.text)
 }
 
 fn is_aliased(call: &ToolCall, command: &[&str]) -> bool {

@@ -37,7 +37,9 @@ fn effects(call: &ToolCall) -> Effects {
     if arguments.has("--non-interactive") {
         return Effects::unknown(&PLATFORM, COMPUTED);
     }
-    if arguments.wants_help || prints_help(&words) {
+    // `pac solution` prints help too. An `@file` may hold more words.
+    let is_bare_group = words.len() < 2 && !words.iter().any(|it| it.starts_with([UNKNOWN, '@']));
+    if arguments.wants_help || is_bare_group || call.ends_in_help(&words) {
         return Effects::default();
     }
     let Lookup { mut actions, changes_default, .. } = TABLE.look_up_start(&words);
@@ -58,12 +60,6 @@ fn effects(call: &ToolCall) -> Effects {
         Vec::from_iter(arguments.values(SOURCE_FLAGS).into_iter().map(dataverse::environment));
     effects.steps.extend(Effects::on(&PLATFORM, &[ActionId::ReadData], &sources).steps);
     effects
-}
-
-/// `pac solution` does, and so does `pac solution import help`. An `@file` may hold more words.
-fn prints_help(words: &[&str]) -> bool {
-    let is_bare_group = words.len() < 2 && !words.iter().any(|it| it.starts_with([UNKNOWN, '@']));
-    is_bare_group || (words.len() <= 3 && words.last() == Some(&"help"))
 }
 
 fn targets(call: &ToolCall, words: &[&str], arguments: &Arguments) -> Vec<Target> {
