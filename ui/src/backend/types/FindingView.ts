@@ -8,7 +8,7 @@ export type FindingView = { action: Handling, message: string, advice: string, r
  */
 field: Field | null, line: number, 
 /**
- * The run that would be redacted, for the user to judge. Never something refused.
+ * The run that would be redacted, for the user to look at. Never something refused.
  */
 run: string | null, 
 /**

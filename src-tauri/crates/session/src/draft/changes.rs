@@ -169,7 +169,7 @@ fn uncovered(before: &Entry, after: &Entry, found: &Environment) -> Vec<Action> 
             || (action.is(&common::READ_CONFIGURATION) && entry.reach.access == Access::Unknown)
     };
     let as_it_was = Entry { reach: before.reach.clone(), ..after.clone() };
-    // With no earlier level to compare with, a person's own words cannot be judged.
+    // With no earlier level to compare with, a person's own words are left alone.
     let was_covered = |action: &Action| {
         if was_unknown { action.id.is_some() } else { is_covered(&as_it_was, None, action) }
     };

@@ -13,7 +13,7 @@ use super::{DraftEntry, drafted_entry};
 pub(super) struct Findings {
     /// In the order of their stages.
     pub all: Vec<FoundEnvironment>,
-    pub outcome: Arc<DiscoveryResult>,
+    pub result: Arc<DiscoveryResult>,
     pub reached_twice: Option<String>,
     settled: Vec<&'static str>,
     /// An environment keeps its key through every check and login, and with it the user's choices.
@@ -61,21 +61,21 @@ impl Findings {
     /// The findings that take the place of these. An environment that is new gets the next key.
     pub(super) fn after(
         &self,
-        outcome: &Arc<DiscoveryResult>,
+        result: &Arc<DiscoveryResult>,
         settled: &[&'static str],
         as_saved: &dyn Fn(&Entry) -> Entry,
         last_key: &mut u32,
     ) -> Self {
         let mut next = Self {
-            outcome: Arc::clone(outcome),
+            result: Arc::clone(result),
             settled: settled.to_vec(),
             keys: self.keys.clone(),
             ..Self::default()
         };
         let identity = |found: &Environment| (found.cli, found.id.to_lowercase());
         let mut routes: HashMap<_, usize> = HashMap::new();
-        outcome.findings.iter().for_each(|found| *routes.entry(identity(found)).or_default() += 1);
-        let mut by_stage: Vec<&Environment> = outcome.findings.iter().collect();
+        result.findings.iter().for_each(|found| *routes.entry(identity(found)).or_default() += 1);
+        let mut by_stage: Vec<&Environment> = result.findings.iter().collect();
         by_stage.sort_by_key(|found| found.stage.stage);
 
         for found in by_stage {
@@ -127,13 +127,13 @@ impl Findings {
         self.keys.iter().filter(move |(_, key)| keys.contains(key)).map(|(id, _)| id)
     }
 
-    /// The user saved after this CLI last reported, and so has answered all that it proposes.
+    /// The user saved after this CLI last reported, and so has decided all that it proposes.
     pub(super) fn is_settled(&self, cli: &str) -> bool {
         self.settled.contains(&cli)
     }
 
     pub(super) fn are_all_settled(&self) -> bool {
-        self.outcome.clis().all(|cli| self.is_settled(cli))
+        self.result.clis().all(|cli| self.is_settled(cli))
     }
 }
 

@@ -129,8 +129,7 @@ impl Draft {
         Self { inputs, ..draft }
     }
 
-    /// An entry whose lines are only in an earlier text gets them back, which shifts the later
-    /// ones.
+    /// An entry that has lines only in an earlier text gets them back, which shifts later entries.
     fn add_all(&mut self, candidates: impl Iterator<Item = Candidate>) {
         let (mut transplants, mut after) = (Vec::new(), None);
         for candidate in candidates {
@@ -163,13 +162,13 @@ impl Draft {
     /// `as_saved` gives an entry as it would be written, so that an anonymized name is no change.
     pub(crate) fn with_findings(
         &self,
-        outcome: &Arc<DiscoveryResult>,
+        result: &Arc<DiscoveryResult>,
         settled: &[&'static str],
         as_saved: &dyn Fn(&Entry) -> Entry,
         today: Date,
     ) -> Self {
         let mut inputs = self.inputs.clone();
-        let findings = self.inputs.findings.after(outcome, settled, as_saved, &mut inputs.last_key);
+        let findings = self.inputs.findings.after(result, settled, as_saved, &mut inputs.last_key);
         inputs.findings = Arc::new(findings);
         Self::derived_from(inputs, today)
     }

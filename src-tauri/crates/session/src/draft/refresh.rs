@@ -31,7 +31,7 @@ impl Refresh {
         self.changes.iter().filter(|change| change.accepted.is_none()).count()
     }
 
-    /// Every entry was checked and every change answered, so the file counts as reviewed.
+    /// Every entry was checked and every change decided, so the file counts as reviewed.
     pub(super) fn covers_every_entry(&self) -> bool {
         let is_decided = |change: &Change| match change.kind {
             // Declined, it leaves the file's own login unchecked.
@@ -165,7 +165,7 @@ impl<'a> Comparison<'a> {
 
     fn not_found(&mut self, candidate: &Candidate, own_reason: Option<String>) {
         let draft_entry = &candidate.draft_entry;
-        if let Some(reason) = self.findings.outcome.why_not_checked(&draft_entry.entry) {
+        if let Some(reason) = self.findings.result.why_not_checked(&draft_entry.entry) {
             return self.not_checked(candidate, own_reason.unwrap_or(reason));
         }
         let lines = self.applied.text.as_ref().zip(draft_entry.origin);

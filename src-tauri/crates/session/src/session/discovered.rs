@@ -16,7 +16,7 @@ const MOST_LEFT_OUT: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct DiscoveryState {
-    pub outcome: Arc<DiscoveryResult>,
+    pub result: Arc<DiscoveryResult>,
     /// The CLIs that have reported nothing new since the last save.
     settled: Vec<&'static str>,
     /// After "Don't save", until the user asks for the findings again or they change.
@@ -29,27 +29,27 @@ pub(super) struct DiscoveryState {
 
 impl DiscoveryState {
     pub(super) fn set_aside(&mut self) {
-        self.is_set_aside = self.outcome.clis().any(|cli| !self.settled.contains(&cli));
+        self.is_set_aside = self.result.clis().any(|cli| !self.settled.contains(&cli));
     }
 
     pub(super) fn settle(&mut self) {
         if !self.is_set_aside {
-            self.settled = BTreeSet::from_iter(self.outcome.clis()).into_iter().collect();
+            self.settled = BTreeSet::from_iter(self.result.clis()).into_iter().collect();
         }
     }
 }
 
 impl Session {
-    /// Puts discovery's current outcome in place of the earlier one. Without a file its findings
+    /// Puts discovery's current result in place of the earlier one. Without a file its findings
     /// are the draft; with one they are changes to accept or decline.
-    pub fn compare(&mut self, outcome: DiscoveryResult) {
+    pub fn compare(&mut self, result: DiscoveryResult) {
         let discovered = &mut self.discovered;
-        if *discovered.outcome == outcome {
+        if *discovered.result == result {
             return;
         }
-        discovered.settled.retain(|cli| outcome.agrees_on(cli, &discovered.outcome));
-        discovered.ticks.extend(outcome.surveys.iter().flat_map(|survey| survey.ticks.clone()));
-        (discovered.outcome, discovered.is_set_aside) = (Arc::new(outcome), false);
+        discovered.settled.retain(|cli| result.agrees_on(cli, &discovered.result));
+        discovered.ticks.extend(result.surveys.iter().flat_map(|survey| survey.ticks.clone()));
+        (discovered.result, discovered.is_set_aside) = (Arc::new(result), false);
 
         let to_review = |session: &Self| {
             let changes = session.draft.refresh.as_ref().map(|refresh| refresh.changes.len());
@@ -85,9 +85,9 @@ impl Session {
     }
 
     pub(super) fn with_findings(&self, draft: &Draft) -> Draft {
-        let DiscoveryState { outcome, settled, is_set_aside, .. } = &self.discovered;
-        let outcome = if *is_set_aside { &Arc::default() } else { outcome };
-        draft.with_findings(outcome, settled, &|entry| self.local.anonymizer.entry(entry), today())
+        let DiscoveryState { result, settled, is_set_aside, .. } = &self.discovered;
+        let result = if *is_set_aside { &Arc::default() } else { result };
+        draft.with_findings(result, settled, &|entry| self.local.anonymizer.entry(entry), today())
     }
 
     pub(super) fn ensure_one_login_each(&self) -> Result<()> {
@@ -115,7 +115,7 @@ impl Session {
     /// now on.
     pub(super) fn remember_left_out(&mut self) {
         let surveys =
-            self.discovered.outcome.surveys.iter().filter(|_| !self.discovered.is_set_aside);
+            self.discovered.result.surveys.iter().filter(|_| !self.discovered.is_set_aside);
         let listed = surveys.flat_map(|survey| survey.listed.iter().take(MOST_LEFT_OUT));
         let mut ticks: BTreeMap<String, bool> = self.discovered.ticks.clone();
         ticks.retain(|key, _| RememberedChoices::is_login_key(key));
@@ -138,6 +138,6 @@ impl Session {
     pub(super) fn likely_client(&self) -> Option<String> {
         let findings: Vec<&Environment> =
             self.draft.entries.iter().flat_map(|it| &it.evidence).collect();
-        self.discovered.outcome.organisation(&findings)
+        self.discovered.result.organisation(&findings)
     }
 }

@@ -46,7 +46,7 @@ impl Session {
         let if_accepted = if_accepted(change);
         let login = match &change.found {
             Some(found) => {
-                let label = self.discovered.outcome.label_of(found);
+                let label = self.discovered.result.label_of(found);
                 let is_said = found.identity.is_empty() || found.identity == label;
                 if is_said { label.to_owned() } else { format!("{label} ({})", found.identity) }
             }

@@ -21,7 +21,7 @@ pub struct FindingView {
     /// `None` in notes and other text that only the text editor reaches.
     pub field: Option<Field>,
     pub line: usize,
-    /// The run that would be redacted, for the user to judge. Never something refused.
+    /// The run that would be redacted, for the user to look at. Never something refused.
     pub run: Option<String>,
     /// The name to keep or anonymize.
     pub client: Option<String>,
@@ -80,7 +80,7 @@ impl Session {
     fn finding_view(&self, document: &Document, found: &Finding, line: usize) -> FindingView {
         let value = &document.text()[found.start..found.end];
         let place = control_holding(document, found);
-        let row = place.and_then(|place| self.draft.entries.get(place.entry?));
+        let draft_entry = place.and_then(|place| self.draft.entries.get(place.entry?));
         let field = place.map(|place| place.field);
         let part = match field {
             Some(Field::PreAuthorized) => "“Pre-authorized”".to_owned(),
@@ -89,8 +89,8 @@ impl Session {
             Some(field) => format!("“{}”", field.label()),
             None => format!("Line {line}"),
         };
-        let in_entry = match row {
-            Some(row) if field != Some(Field::Name) => format!(" in {}", row.entry.name),
+        let in_entry = match draft_entry {
+            Some(it) if field != Some(Field::Name) => format!(" in {}", it.entry.name),
             _ => String::new(),
         };
         // It may be a commit's hash that someone relies on.
@@ -105,7 +105,7 @@ impl Session {
             action,
             message: format!("{part}{in_entry} holds {}.", found.kind.description()),
             advice,
-            row: row.map(|row| row.key),
+            row: draft_entry.map(|it| it.key),
             field,
             line,
             run: (action != Handling::Refuse).then(|| value.to_owned()),

@@ -102,8 +102,8 @@ impl Session {
             return Err(Error::bad_input("The editor’s copy has not changed.")
                 .hint("Save it in your editor first."));
         }
-        // A line that was redacted for the copy and comes back untouched is still the user's to
-        // judge.
+        // A line that was redacted for the copy and comes back untouched gets its run back, since
+        // the user may yet mark that as not a secret.
         let redacted = handed.lines().zip(draft.lines()).filter(|(handed, own)| handed != own);
         let mut originals: HashMap<&str, Vec<&str>> = HashMap::new();
         redacted.for_each(|(handed, own)| originals.entry(handed).or_default().insert(0, own));

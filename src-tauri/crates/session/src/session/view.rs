@@ -168,7 +168,7 @@ impl Session {
 
     fn rows_of(&self, saved: &SavedFile) -> Vec<RowView> {
         // What was discovered this time is evidence for the saved entry too, where they agree.
-        let rows = self.with_findings(&Draft::of_file(&saved.document)).entries;
-        self.row_views(&rows, Some(&*saved.document).filter(|_| !saved.secrets.is_empty()))
+        let entries = self.with_findings(&Draft::of_file(&saved.document)).entries;
+        self.row_views(&entries, Some(&*saved.document).filter(|_| !saved.secrets.is_empty()))
     }
 }
