@@ -22,8 +22,8 @@ pub(super) struct ProcessTree {
 
 #[cfg(unix)]
 impl ProcessTree {
-    /// The watchdog starts first, since on a busy computer a start can take long enough for Remit
-    /// to be killed meanwhile. The child is unwatched only until its id is written.
+    /// The watchdog starts first, to keep short the time in which the child runs unwatched. A
+    /// kill between the child's start and the writing of its id still leaves it running.
     pub(super) fn start(mut command: CommandWrap) -> io::Result<Self> {
         let mut watchdog = Self::watch().inspect_err(|error| tracing::warn!(%error, "no watchdog"));
         let child = command.spawn()?;
