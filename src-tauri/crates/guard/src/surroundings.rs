@@ -1,4 +1,4 @@
-//! The computer as a request finds it. The guard reads no variable or setting but through this.
+//! The computer as a request finds it. The judge and the tools read variables only through this.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

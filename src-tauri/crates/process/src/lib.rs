@@ -63,7 +63,6 @@ pub use service::{EndedService, LANGUAGE_SERVERS, Pipes, Service};
 pub use simulation::Simulation;
 
 /// What `docs/allowed-commands.md` lists.
-#[cfg(any(test, feature = "test-support"))]
 pub mod listed {
     pub use super::desktop::{BROWSERS, EDITORS};
     pub use super::launcher::PRINT_UTF_8;

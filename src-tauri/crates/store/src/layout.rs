@@ -2,7 +2,5 @@
 
 pub const FOLDER: &str = ".ravenclaude";
 pub const FILE: &str = "environment-context.md";
-/// Where the Enforce switch writes.
-pub const AGENT_SETTINGS: [&str; 2] = [".claude", "settings.local.json"];
 /// Agents read no further than this.
 pub const LARGEST_CONTEXT_FILE: usize = 256 * 1024;

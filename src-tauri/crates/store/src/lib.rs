@@ -47,7 +47,7 @@ mod write;
 pub use claude_home::ClaudeHome;
 pub use clock::today;
 pub use files::{Evidence, Files, Warning};
-pub use layout::{AGENT_SETTINGS, FILE, FOLDER, LARGEST_CONTEXT_FILE};
+pub use layout::{FILE, FOLDER, LARGEST_CONTEXT_FILE};
 pub use leftovers::{remove_leftovers, remove_leftovers_in, remove_noted_leftovers};
 pub use private::PrivateFolder;
 pub use project::{Project, check_size};

@@ -7,7 +7,7 @@ use remit_model::{Error, ErrorKind, Result};
 use remit_scrub::Scrubbed;
 
 use crate::errors::{io_error, save_error, size_in_words};
-use crate::layout::{AGENT_SETTINGS, FILE, FOLDER, LARGEST_CONTEXT_FILE};
+use crate::layout::{FILE, FOLDER, LARGEST_CONTEXT_FILE};
 use crate::leftovers::remove_leftovers_in;
 use crate::read::{Stored, read_bytes};
 use crate::write::replace;
@@ -67,12 +67,10 @@ impl Project {
         outcome.map(|()| Stored(bytes.to_vec()))
     }
 
-    /// Removes the temporary files of writes that were cut short in this project. After a power
-    /// cut, [`crate::remove_leftovers`] may no longer know of them.
+    /// Removes the temporary files of saves that were cut short. After a power cut,
+    /// [`crate::remove_leftovers`] may no longer know of them.
     pub fn remove_leftovers(&self) {
-        let settings = self.through_links(AGENT_SETTINGS).ok();
-        let settings = settings.filter(|file| file.starts_with(&self.folder));
-        for file in [self.real_context_file().ok(), settings].into_iter().flatten() {
+        if let Ok(file) = self.real_context_file() {
             remove_leftovers_in(file.parent().unwrap_or(&self.folder));
         }
     }

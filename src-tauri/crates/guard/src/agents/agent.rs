@@ -33,6 +33,9 @@ pub trait Agent: Sync {
     fn preview_uninstall(&self, project: &Project) -> Result<SettingsChange>;
 
     fn uninstall(&self, project: &Project) -> Result<()>;
+
+    /// Removes the copy of the agent's settings that an install leaves if it is cut short.
+    fn remove_leftovers(&self, project: &Project);
 }
 
 pub enum ParsedEvent {

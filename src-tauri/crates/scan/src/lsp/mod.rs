@@ -99,7 +99,6 @@ pub(super) async fn probe(
 }
 
 /// What `docs/allowed-commands.md` lists.
-#[cfg(any(test, feature = "test-support"))]
 pub mod listed {
     pub use super::servers::{CACHES, OFFLINE, Server};
 

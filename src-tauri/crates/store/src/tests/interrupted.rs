@@ -119,7 +119,7 @@ fn a_write_under_way_and_files_of_others_are_left_alone() {
     let (folder, outside) =
         (remit_test_support::folder_with(&others), remit_test_support::folder_with(&others));
     let project = Project::open(folder.path()).unwrap();
-    for link in ["remit-draft-Ab12Cd", ".ravenclaude/.remit-saving-Ab12Cd", ".claude"] {
+    for link in ["remit-draft-Ab12Cd", ".ravenclaude/.remit-saving-Ab12Cd"] {
         std::os::unix::fs::symlink(outside.path().join("linked"), folder.path().join(link))
             .unwrap();
     }

@@ -83,4 +83,10 @@ impl Agent for ClaudeCode {
         let file = SettingsFile::read(project)?;
         file.write(project, file.without_hook()?.text)
     }
+
+    fn remove_leftovers(&self, project: &Project) {
+        if let Ok(file) = settings::real_path(project) {
+            remit_store::remove_leftovers_in(file.parent().unwrap_or(project.folder()));
+        }
+    }
 }

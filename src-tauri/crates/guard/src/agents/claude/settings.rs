@@ -28,11 +28,7 @@ pub(super) struct SettingsFile {
 
 impl SettingsFile {
     pub(super) fn read(project: &Project) -> Result<Self> {
-        let path = project.through_links([FOLDER, FILE])?;
-        if !path.starts_with(project.folder()) {
-            let message = format!("{SHOWN_PATH} is behind a link that leads out of the project.");
-            return Err(Error::bad_input(message).hint("Remove the link, then try again."));
-        }
+        let path = real_path(project)?;
         let bytes = remit_store::read_bytes(&path, LARGEST_CONTEXT_FILE)?;
         let text = bytes.map(String::from_utf8).transpose();
         let text = text.map_err(|_| unusable("is not saved as UTF-8"))?;
@@ -113,6 +109,15 @@ impl SettingsFile {
         }
         fs::remove_file(&self.path).map_err(could_not_change)
     }
+}
+
+pub(super) fn real_path(project: &Project) -> Result<PathBuf> {
+    let path = project.through_links([FOLDER, FILE])?;
+    if !path.starts_with(project.folder()) {
+        let message = format!("{SHOWN_PATH} is behind a link that leads out of the project.");
+        return Err(Error::bad_input(message).hint("Remove the link, then try again."));
+    }
+    Ok(path)
 }
 
 fn parse(text: &str) -> Result<Value> {

@@ -218,5 +218,10 @@ fn links_are_followed_only_inside_the_project() {
         std::os::unix::fs::symlink(target, scratch.project.folder().join(FOLDER)).unwrap();
         assert_eq!(ClaudeCode.install(&scratch.project, &scratch.program).is_ok(), is_inside);
         assert_eq!(folder.join(FILE).exists(), is_inside);
+
+        let leftover = folder.join(".remit-saving-Ab12Cd");
+        put(&leftover, b"");
+        ClaudeCode.remove_leftovers(&scratch.project);
+        assert_eq!(leftover.exists(), !is_inside);
     }
 }
