@@ -43,7 +43,7 @@ async fn a_direct_call_cannot_save_a_secret() {
     let sandbox = Sandbox::new();
     let window = Window::open(&sandbox).await;
     let edit = async |edit| window.invoke("edit", json!({"edit": edit})).await.unwrap();
-    edit(json!({"kind": "add-environment", "name": "dev", "id": "", "cli": null})).await;
+    edit(json!({"kind": "add-environment", "name": "dev", "id": "", "platform": null})).await;
 
     let value = fake::random_secret(20);
     let secrets = [

@@ -61,7 +61,9 @@ function ActionLine({
   action: CellAction;
   editable: boolean;
 }) {
-  const example = platformOf(row.cli).catalogue.find((known) => known.id === action.id)?.example;
+  const example = platformOf(row.known_platform).catalogue.find(
+    (known) => known.id === action.id,
+  )?.example;
   const answer = action.agent_may ? "pre_authorized" : "forbidden";
   return (
     <li class="row">

@@ -29,7 +29,7 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
   const [adding, setAdding] = useState(false);
   const addButton = useRef<HTMLButtonElement>(null);
   const { title, means, Icon, other, Move } = LISTS[list];
-  const { catalogue } = platformOf(row.cli);
+  const { catalogue } = platformOf(row.known_platform);
   const id = placeId(row.key, list);
 
   // The chip goes away, and the keyboard needs somewhere to be.

@@ -23,7 +23,7 @@ export function AddAction({ row, list, onDone }: Props) {
   }, []);
 
   const wanted = words.trim().toLowerCase();
-  const { catalogue } = platformOf(row.cli);
+  const { catalogue } = platformOf(row.known_platform);
   // A restriction in own words would hold back every write, so it is settled here.
   const needsMeaning =
     list === "forbidden" &&

@@ -13,10 +13,10 @@ const FORM = "add-environment";
 export function AddEnvironmentDialog() {
   const [name, setName] = useState("");
   const [id, setId] = useState("");
-  const [cli, setCli] = useState(platforms.value[0]?.cli ?? null);
+  const [platform, setPlatform] = useState(platforms.value[0]?.name ?? "");
   const add = async (event: Event) => {
     event.preventDefault();
-    if (!(await edit({ kind: "add-environment", name, id, cli }))) return;
+    if (!(await edit({ kind: "add-environment", name, id, platform }))) return;
     closeDialog();
     const added = folder().view.value?.rows.at(-1)?.key;
     if (added === undefined) return;
@@ -44,7 +44,7 @@ export function AddEnvironmentDialog() {
             onInput={(event) => setName(event.currentTarget.value)}
           />
         </label>
-        <PlatformField cli={cli} onPick={setCli} />
+        <PlatformField name={platform} onPick={setPlatform} />
         <label class="field">
           <span>Id or URL (optional)</span>
           <input

@@ -74,8 +74,8 @@ function StatedFacts({ row }: { row: RowView }) {
   return (
     <div class="facts">
       <PlatformField
-        cli={row.cli}
-        onPick={(cli) => editRow(row.key, { kind: "set-platform", cli })}
+        name={row.known_platform}
+        onPick={(platform) => editRow(row.key, { kind: "set-platform", platform })}
       />
       <LiveInput
         id={placeId(row.key, "url")}

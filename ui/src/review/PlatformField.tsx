@@ -1,16 +1,15 @@
 import { SelectField } from "../components/Select";
 import { platforms } from "../state/app";
 
-/** Null is a platform that has no CLI. */
-type Props = { cli: string | null; onPick: (cli: string | null) => void };
+type Props = { name: string; onPick: (name: string) => void };
 
-export function PlatformField({ cli, onPick }: Props) {
+export function PlatformField({ name, onPick }: Props) {
   return (
     <SelectField
       label="Platform"
-      value={cli ?? ""}
-      options={platforms.value.map((it) => [it.cli ?? "", it.name])}
-      onPick={(picked) => onPick(picked || null)}
+      value={name}
+      options={platforms.value.map((it) => [it.name, it.name])}
+      onPick={onPick}
     />
   );
 }

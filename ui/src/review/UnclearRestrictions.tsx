@@ -6,7 +6,7 @@ import "./restrictions.css";
 
 /** List items for a row's remarks: one click says what a restriction in own words means. */
 export function UnclearRestrictions({ row }: { row: RowView }) {
-  const { catalogue } = platformOf(row.cli);
+  const { catalogue } = platformOf(row.known_platform);
   const settle = async (button: HTMLElement, words: string, means: ActionId | null) => {
     const body = button.closest("tbody");
     // The buttons go away, and the keyboard needs somewhere to be.

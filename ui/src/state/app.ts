@@ -12,9 +12,10 @@ export const question = signal<{ loses: string; proceed: () => void } | null>(nu
 /** Files are being dragged over the window. */
 export const isDropTarget = signal(false);
 
-export function platformOf(cli: string | null): Platform {
-  const platform = platforms.value.find((known) => known.cli === cli);
-  if (!platform) throw new Error(`The backend named no platform for ${cli}`);
+/** By its name, or by the CLI that discovers it. */
+export function platformOf(name: string): Platform {
+  const platform = platforms.value.find((known) => known.name === name || known.cli === name);
+  if (!platform) throw new Error(`The backend named no platform for ${name}`);
   return platform;
 }
 

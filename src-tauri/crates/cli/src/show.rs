@@ -55,7 +55,7 @@ fn environment(entry: &Entry) -> Value {
         roles.into_iter().filter(|(_, it)| !it.is_some_and(|it| it.starts_with("eligible")));
     let reach = map::recorded_reach(entry);
     json!({
-        "cli": remit_model::platform(entry.platform.as_deref()).cli,
+        "cli": entry.known_platform().cli,
         "platform": entry.platform,
         "id": entry.id,
         "url": entry.url,

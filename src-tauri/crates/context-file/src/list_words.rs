@@ -121,7 +121,7 @@ pub fn action_in(platform: &Platform, field: Field, words: &str) -> Action {
 
 /// Reads an entry's actions again as its platform's, which may have just become known.
 pub fn reread_actions(entry: &mut Entry) {
-    let platform = remit_model::platform(entry.platform.as_deref());
+    let platform = entry.known_platform();
     let lists = [
         (Field::PreAuthorized, &mut entry.pre_authorized),
         (Field::Forbidden, &mut entry.forbidden),

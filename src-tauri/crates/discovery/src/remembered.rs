@@ -88,18 +88,18 @@ impl RememberedChoices {
 }
 
 pub(super) fn cli_of(entry: &Entry) -> Option<&'static str> {
-    remit_model::platform(entry.platform.as_deref()).cli
+    entry.known_platform().cli
 }
 
 /// An entry that names no platform may be any CLI's.
 pub fn may_be_on(entry: &Entry, cli: &str) -> bool {
-    cli_of(entry).is_none_or(|own| own == cli)
+    entry.known_platform().may_be(remit_model::platform(Some(cli)))
 }
 
 /// Whether two entries describe one environment. The same id is not enough: two platforms may each
 /// have a `fab-prod`.
 pub fn are_one_environment(entry: &Entry, other: &Entry) -> bool {
-    cli_of(other).is_none_or(|cli| may_be_on(entry, cli)) && entry.is_same_environment(other)
+    entry.known_platform().may_be(other.known_platform()) && entry.is_same_environment(other)
 }
 
 /// Whether the entry describes this environment. A refresh both ticks and compares by this rule.

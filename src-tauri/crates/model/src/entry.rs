@@ -1,5 +1,5 @@
 use crate::wording::{self, Restrictions, marks};
-use crate::{Action, Named, Reach, Stage};
+use crate::{Action, Named, Platform, Reach, Stage};
 
 /// An environment's record in the context file or the draft.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,8 +36,13 @@ impl Entry {
         }
     }
 
+    /// What its Platform field names, or else [`Platform::OTHER`].
+    pub fn known_platform(&self) -> &'static Platform {
+        crate::platform(self.platform.as_deref())
+    }
+
     pub fn restrictions(&self) -> Restrictions<'_> {
-        Restrictions::of(&self.forbidden, crate::platform(self.platform.as_deref()))
+        Restrictions::of(&self.forbidden, self.known_platform())
     }
 
     /// Each restriction once, and none that the user has settled in other words.
@@ -91,7 +96,7 @@ impl Entry {
         }
         let known: Vec<&Action> = wording::granted_by(permission);
         // "pac CLI" grants reads too, but not on Azure.
-        let platform = crate::platform(self.platform.as_deref());
+        let platform = self.known_platform();
         let is_foreign =
             |action: &&Action| action.id.is_some_and(|id| platform.by_id(id).is_none());
         let is_for_another_platform = self.platform.is_some() && known.iter().any(is_foreign);

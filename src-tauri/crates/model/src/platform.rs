@@ -6,7 +6,7 @@ use crate::{Action, ActionId, CatalogueAction, common};
 #[derive(Debug, Serialize, TS)]
 #[ts(export)]
 pub struct Platform {
-    /// The CLI's name; `None` for [`Platform::OTHER`].
+    /// The CLI whose probe discovers it, if there is one. A platform is known by its `name`.
     pub cli: Option<&'static str>,
     /// As the file's Platform field spells it.
     pub name: &'static str,
@@ -31,7 +31,7 @@ pub struct Platform {
 }
 
 impl Platform {
-    /// For an environment that no probe covers.
+    /// For an entry that names no platform, or one that Remit does not know.
     pub const OTHER: Self = Self {
         cli: None,
         name: "Other",
@@ -50,6 +50,20 @@ impl Platform {
             common::ANY_WRITE,
         ],
     };
+
+    pub fn is_other(&self) -> bool {
+        self.name == Self::OTHER.name
+    }
+
+    /// [`Self::OTHER`] may be any platform.
+    pub fn may_be(&self, other: &Self) -> bool {
+        self.name == other.name || self.is_other() || other.is_other()
+    }
+
+    /// What an entry's Platform field says.
+    pub fn field_text(&self) -> Option<String> {
+        (!self.is_other()).then(|| self.name.to_owned())
+    }
 
     /// For the text of a Platform field, which may end in a remark: `GCP (europe-west1)`.
     pub fn is_called(&self, text: &str) -> bool {

@@ -3,7 +3,7 @@ import type { CatalogueAction } from "./CatalogueAction";
 
 export type Platform = { 
 /**
- * The CLI's name; `None` for [`Platform::OTHER`].
+ * The CLI whose probe discovers it, if there is one. A platform is known by its `name`.
  */
 cli: string | null, 
 /**

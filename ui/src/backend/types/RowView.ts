@@ -10,7 +10,11 @@ import type { HeldRole } from "./HeldRole";
 import type { Remark } from "./Remark";
 import type { Stage } from "./Stage";
 
-export type RowView = { key: number, name: string, id: string | null, cli: string | null, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, remarks: Array<Remark>, pre_authorized: Array<ActionView>, forbidden: Array<ActionView>, addable: Addable, 
+export type RowView = { key: number, name: string, id: string | null, 
+/**
+ * The name of the platform whose catalogue applies.
+ */
+known_platform: string, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, remarks: Array<Remark>, pre_authorized: Array<ActionView>, forbidden: Array<ActionView>, addable: Addable, 
 /**
  * The restrictions that hold back every write, until the user says what they mean.
  */

@@ -141,7 +141,7 @@ fn change_entry(lines: &mut LineEdits, layout: &EntryLayout, old: &Entry, new: &
                 layout.fields.iter().filter(|it| it.field == field).collect();
             let typed =
                 if field == Field::Forbidden { &layout.forbidden } else { &layout.pre_authorized };
-            let platform = remit_model::platform(new.platform.as_deref());
+            let platform = new.known_platform();
             match labels[..] {
                 _ if same_actions(&was, &is) => {}
                 [] => insert(lines),

@@ -25,12 +25,12 @@ pub(super) enum Match {
 ///
 /// An entry without a Platform is tried on every platform.
 pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) -> Option<Match> {
-    let entry_platform = remit_model::platform(entry.platform.as_deref()).name;
-    let names_this_platform = entry_platform == platform.name;
+    let entry_platform = entry.known_platform();
+    let names_this_platform = entry_platform.name == platform.name;
     let on_match = match entry.platform {
         _ if names_this_platform => Match::Certain,
         None => Match::Certain,
-        Some(_) if entry_platform == Platform::OTHER.name => Match::OnUnknownPlatform,
+        Some(_) if entry_platform.is_other() => Match::OnUnknownPlatform,
         Some(_) => return None,
     };
     let addresses: Vec<&String> = entry.id.iter().chain(&entry.url).collect();

@@ -42,7 +42,7 @@ mod tests {
             };
             let lines = Vec::from_iter(platform.catalogue.iter().map(line));
             insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-                insta::assert_snapshot!(platform.cli.unwrap(), lines.join("\n"));
+                insta::assert_snapshot!(platform.name.to_lowercase().replace(' ', "-"), lines.join("\n"));
             });
         }
     }

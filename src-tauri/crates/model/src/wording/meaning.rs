@@ -100,7 +100,7 @@ impl Meaning {
             Ban::Action(id) => platform.by_id(*id).is_some(),
             Ban::AnyRead => true,
         };
-        platform.cli.is_some() && !self.bans.is_empty() && !self.bans.iter().any(is_own)
+        !platform.is_other() && !self.bans.is_empty() && !self.bans.iter().any(is_own)
     }
 
     /// True for advice, and for `everything else`.

@@ -139,8 +139,8 @@ impl Anonymizer {
                 entry.url = None;
             }
         }
-        let platform = remit_model::platform(original.platform.as_deref());
-        if platform.cli.is_none() {
+        let platform = original.known_platform();
+        if platform.is_other() {
             entry.platform = original.platform.as_deref().map(|name| self.name(name));
         }
         if let Some(Named { kind, name }) = &mut entry.auth {
@@ -176,14 +176,14 @@ impl Anonymizer {
 /// a nickname in the brackets is no id.
 pub(super) fn is_known_by_name(entry: &Entry) -> bool {
     let mut written = entry.id.iter().chain(&entry.url);
-    if remit_model::platform(entry.platform.as_deref()).cli.is_none() {
+    if entry.known_platform().is_other() {
         return written.next().is_none();
     }
     !written.any(|text| is_id_to_the_guard(entry, text))
 }
 
 fn is_id_to_the_guard(entry: &Entry, text: &str) -> bool {
-    (remit_model::platform(entry.platform.as_deref()).parse_id)(text).is_some()
+    (entry.known_platform().parse_id)(text).is_some()
 }
 
 impl Mention<'_> {

@@ -265,7 +265,7 @@ impl<'a> DocumentIndex<'a> {
                 Some(MentionRule::Stay)
             }
             Field::Platform if is_in(entry.platform.as_deref()) => {
-                remit_model::platform(entry.platform.as_deref()).cli.map(|_| MentionRule::Stay)
+                (!entry.known_platform().is_other()).then_some(MentionRule::Stay)
             }
             Field::Stage if is_in(Some(entry.stage.label())) => Some(MentionRule::Stay),
             Field::Access

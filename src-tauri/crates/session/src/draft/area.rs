@@ -77,8 +77,7 @@ impl Area {
     /// In the order of [`Self::ALL`]: the platform's actions of each kind, then the entry's own.
     pub(crate) fn actions_of_each(entry: &Entry) -> [Vec<Action>; 7] {
         let granted = entry.granted();
-        let mut catalogue =
-            Vec::from_iter(remit_model::platform(entry.platform.as_deref()).catalogue);
+        let mut catalogue = Vec::from_iter(entry.known_platform().catalogue);
         // Without a Platform field, its two lists show which platforms it is meant for.
         let forbidden = entry.forbidden.iter().filter_map(|rule| known_action(&rule.label));
         for id in granted.iter().copied().chain(forbidden).filter_map(|it| it.id) {

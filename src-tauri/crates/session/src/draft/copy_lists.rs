@@ -8,8 +8,7 @@ use super::Area;
 /// destination has is never allowed by a guess: it stays as it was, unless the source allows
 /// nothing of its kind. What the user forbade there in their own words stays too.
 pub(super) fn copy_lists(source: &Entry, destination: &mut Entry) {
-    let [from, to] =
-        [source, &*destination].map(|entry| remit_model::platform(entry.platform.as_deref()));
+    let [from, to] = [source, &*destination].map(|entry| entry.known_platform());
     let carries_over = |action: &&Action| action.id.is_none_or(|id| to.by_id(id).is_some());
     let is_only_there = |action: &&Action| action.id.is_some_and(|id| from.by_id(id).is_none());
     let has_a_like = |action: &&Action| source.allowed().any(|it| Area::of(it) == Area::of(action));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
-use remit_discovery::{are_one_environment, may_be_on};
+use remit_discovery::are_one_environment;
 use remit_model::{Access, Entry, Error, Result, Sign, classify};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -31,7 +31,7 @@ pub enum Edit {
     AddEnvironment {
         name: String,
         id: String,
-        cli: Option<String>,
+        platform: Option<String>,
     },
     RemoveEnvironment {
         key: u32,
@@ -68,9 +68,9 @@ impl Draft {
             Edit::SetName { text } => choices.push(DraftChoice::Name(optional(&text)?)),
             Edit::SetOwner { text } => choices.push(DraftChoice::Owner(optional(&text)?)),
             Edit::ConfirmReview => choices.push(DraftChoice::LastReviewed(Some(today))),
-            Edit::AddEnvironment { name, id, cli } => {
+            Edit::AddEnvironment { name, id, platform } => {
                 inputs.last_key += 1;
-                let draft_entry = by_hand(inputs.last_key, &name, &id, cli.as_deref())?;
+                let draft_entry = by_hand(inputs.last_key, &name, &id, platform.as_deref())?;
                 self.ensure_no_twin(&draft_entry)?;
                 self.ensure_no_namesake(&draft_entry.entry)?;
                 choices.push(DraftChoice::AddByHand(Box::new(draft_entry)));
@@ -150,8 +150,7 @@ impl Draft {
         let name = letters(&entry.name);
         let is_told_apart = name.is_empty() || entry.id.is_some() || entry.url.is_some();
         let namesake = self.entries.iter().find(|it| {
-            letters(&it.entry.name) == name
-                && it.platform().cli.is_none_or(|cli| may_be_on(entry, cli))
+            letters(&it.entry.name) == name && it.platform().may_be(entry.known_platform())
         });
         let Some(namesake) = namesake.filter(|_| !is_told_apart) else { return Ok(()) };
         Err(Error::bad_input(format!("“{}” is already in the list.", namesake.entry.name))
@@ -159,17 +158,16 @@ impl Draft {
     }
 }
 
-fn by_hand(key: u32, name: &str, id: &str, cli: Option<&str>) -> Result<DraftEntry> {
-    let platform = remit_model::platform(cli);
+fn by_hand(key: u32, name: &str, id: &str, platform: Option<&str>) -> Result<DraftEntry> {
     let mut entry = Entry::named(required(name, "An environment needs a name.")?);
-    entry.platform = platform.cli.map(|_| platform.name.to_owned());
+    entry.platform = remit_model::platform(platform).field_text();
     set_address(&mut entry, optional(id)?);
     let signs: Vec<Sign> =
         [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
     let classification = classify(&signs);
     entry.stage = classification.stage;
     (entry.pre_authorized, entry.forbidden) =
-        drafted_lists(platform, &classification, Access::Unknown, None);
+        drafted_lists(entry.known_platform(), &classification, Access::Unknown, None);
     let draft_entry = DraftEntry::new(key, entry, &classification.reason);
     Ok(DraftEntry { check_stage: classification.check, ..draft_entry })
 }

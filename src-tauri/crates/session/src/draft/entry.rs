@@ -38,7 +38,7 @@ impl DraftEntry {
     }
 
     pub fn platform(&self) -> &'static Platform {
-        remit_model::platform(self.entry.platform.as_deref())
+        self.entry.known_platform()
     }
 
     /// Discovery has read its roles since the folder was opened.

@@ -23,7 +23,7 @@ pub enum EntryEdit {
         stage: Stage,
     },
     SetPlatform {
-        cli: Option<String>,
+        platform: Option<String>,
     },
     /// An id or a URL.
     SetId {
@@ -95,9 +95,8 @@ impl DraftEntry {
                 self.entry.name = required(&text, "An environment needs a name.")?
             }
             EntryEdit::SetRole { text } => self.entry.role = optional(&text)?,
-            EntryEdit::SetPlatform { cli } => {
-                let platform = remit_model::platform(cli.as_deref());
-                self.entry.platform = platform.cli.map(|_| platform.name.to_owned());
+            EntryEdit::SetPlatform { platform } => {
+                self.entry.platform = remit_model::platform(platform.as_deref()).field_text();
                 remit_context_file::reread_actions(&mut self.entry);
             }
             EntryEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?),

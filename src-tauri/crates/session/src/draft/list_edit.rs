@@ -66,7 +66,7 @@ pub(super) fn forbid(entry: &mut Entry, action: Action) -> Result<()> {
 }
 
 fn change_exceptions(entry: &mut Entry, mut change: impl FnMut(&Action, &mut Vec<String>)) {
-    let platform = remit_model::platform(entry.platform.as_deref());
+    let platform = entry.known_platform();
     for rule in entry.forbidden.iter_mut().filter(|rule| !rule.is_outside_list) {
         let (words, before) = marks::exceptions(&rule.label);
         let mut exceptions: Vec<String> = before.iter().map(|it| (*it).to_owned()).collect();

@@ -76,7 +76,7 @@ pub(crate) fn claims(entry: &Entry) -> impl Iterator<Item = String> {
 /// The platform and the address that the claims are about.
 pub(crate) fn claimed_environment(entry: &Entry) -> (&'static str, String) {
     let address = entry.id.as_ref().or(entry.url.as_ref()).unwrap_or(&entry.name).to_lowercase();
-    (remit_model::platform(entry.platform.as_deref()).cli.unwrap_or_default(), address)
+    (entry.known_platform().cli.unwrap_or_default(), address)
 }
 
 /// Whether `after` says something of the login that `before` did not, or says it of another place.

@@ -45,8 +45,7 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
         in_own_words,
     );
 
-    if let Some(platform) = entry.platform.as_ref().filter(|_| draft_entry.platform().cli.is_none())
-    {
+    if let Some(platform) = entry.platform.as_ref().filter(|_| draft_entry.platform().is_other()) {
         warnings.push(format!("Remit does not know the platform “{platform}”, so the guard lets no command through for this environment."));
     }
     if let Some(found) = &draft_entry.unrecorded {
@@ -76,7 +75,7 @@ pub(crate) fn role_permits(entry: &Entry, found: Option<&Environment>, action: &
 }
 
 pub(crate) fn needed_access(entry: &Entry, action: &Action) -> Access {
-    let known = action.id.and_then(|id| remit_model::platform(entry.platform.as_deref()).by_id(id));
+    let known = action.id.and_then(|id| entry.known_platform().by_id(id));
     known.map_or(if action.writes { Access::Write } else { Access::Read }, |known| known.needs)
 }
 

@@ -371,7 +371,7 @@ fn a_typed_entry_is_completed_by_hand() {
         "- **Live** (x)\n  - Pre-authorized: reports, deploy code\n  - Forbidden: any write\n",
     );
     let edits = [
-        EntryEdit::SetPlatform { cli: Some("az".into()) },
+        EntryEdit::SetPlatform { platform: Some("az".into()) },
         EntryEdit::SetId { text: "https://live.example".into() },
         EntryEdit::SetAccess { access: Access::Write },
         EntryEdit::SetWrites { label: "reports".into(), writes: false },

@@ -14,8 +14,17 @@ use crate::anonymizing::{self, DoubtKind, PageAnonymizer};
 use crate::settings::FolderSettings;
 
 /// The JSON fields that hold one of a few fixed words, which the window goes by.
-const TAGS: [&str; 9] =
-    ["access", "access_certainty", "area", "certainty", "cli", "kind", "mark", "stage", "via"];
+const TAGS: [&str; 9] = [
+    "access",
+    "access_certainty",
+    "area",
+    "certainty",
+    "kind",
+    "known_platform",
+    "mark",
+    "stage",
+    "via",
+];
 /// The HTML attributes that hold no data.
 const LAYOUT_ATTRIBUTES: [&str; 3] = [" class=", " content=", " scope="];
 const SETTLE_FIRST: &str = "Settle that on the Review screen before you show it to others.";

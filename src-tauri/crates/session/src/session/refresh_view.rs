@@ -58,7 +58,10 @@ impl Session {
             accepted: change.accepted,
             name: entry.name.clone(),
             stage: entry.stage,
-            platform: remit_model::platform(change.cli()).name,
+            platform: change
+                .cli()
+                .map_or(change.draft_entry.platform(), |cli| remit_model::platform(Some(cli)))
+                .name,
             login,
             what_happened: what_happened(change),
             effect: match change.accepted {

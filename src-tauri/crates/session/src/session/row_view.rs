@@ -16,7 +16,8 @@ pub struct RowView {
     pub key: u32,
     pub name: String,
     pub id: Option<String>,
-    pub cli: Option<&'static str>,
+    /// The name of the platform whose catalogue applies.
+    pub known_platform: &'static str,
     pub platform: Option<String>,
     #[serde(flatten)]
     pub stage: Classification,
@@ -94,7 +95,7 @@ pub(super) fn row_view(draft_entry: &DraftEntry, scrubber: &Scrubber) -> RowView
         key: draft_entry.key,
         name: entry.name.clone(),
         id: entry.id.clone().or_else(|| entry.url.clone()),
-        cli: draft_entry.platform().cli,
+        known_platform: draft_entry.platform().name,
         platform: entry.platform.clone(),
         stage: draft_entry.classification(),
         reach: map::reach(draft_entry),

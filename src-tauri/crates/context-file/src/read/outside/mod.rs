@@ -78,7 +78,7 @@ fn apply(rules: &[OutsideRule], entry: &mut Entry, index: usize) {
         rule.listed_in != Some(index) && rule.subjects.iter().any(|it| it.includes(entry, index))
     };
     let own: Vec<&OutsideRule> = rules.iter().filter(is_for_it).take(MOST_RULES + 1).collect();
-    let platform = remit_model::platform(entry.platform.as_deref());
+    let platform = entry.known_platform();
     for (count, rule) in own.into_iter().enumerate() {
         let words = if count == MOST_RULES { TOO_MANY } else { &rule.words };
         let action = Action {

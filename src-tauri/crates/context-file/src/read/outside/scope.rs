@@ -35,8 +35,8 @@ impl Subject {
                 stage == entry.stage || (stage.is_guarded() && entry.stage.is_guarded())
             }
             Self::Platform(name) => {
-                let own = remit_model::platform(entry.platform.as_deref());
-                own.name == name || own.cli.is_none()
+                let own = entry.known_platform();
+                own.name == name || own.is_other()
             }
             Self::Entry(own) => index == own,
             Self::Entries(start, end) => (start..end).contains(&index),

@@ -59,9 +59,9 @@ fn the_draft_follows_stage_and_access() {
 
 #[test]
 fn an_id_that_two_platforms_share_lends_no_role() {
-    let by_hand = |draft: &Draft, cli: Option<&str>| {
-        let (name, id, cli) = ("typed".into(), "id-dev".into(), cli.map(String::from));
-        draft.edited(Edit::AddEnvironment { name, id, cli }, TODAY)
+    let by_hand = |draft: &Draft, platform: Option<&str>| {
+        let (name, id, platform) = ("typed".into(), "id-dev".into(), platform.map(String::from));
+        draft.edited(Edit::AddEnvironment { name, id, platform }, TODAY)
     };
     let access_after_discovery = |cli| {
         let draft = by_hand(&Draft::default(), cli).unwrap();

@@ -36,7 +36,11 @@ fn remove(session: &mut Session, name: &str) {
 }
 
 fn add_by_hand(session: &mut Session, name: &str, id: &str) -> Result<()> {
-    session.edit(Edit::AddEnvironment { name: name.into(), id: id.into(), cli: Some("az".into()) })
+    session.edit(Edit::AddEnvironment {
+        name: name.into(),
+        id: id.into(),
+        platform: Some("az".into()),
+    })
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
     let edits = [
         (Edit::SetName { text: text() }, Field::EngagementName),
         (Edit::SetOwner { text: text().replace('.', ".\u{200b}") }, Field::Owner),
-        (Edit::AddEnvironment { name: "x".into(), id: text(), cli: None }, Field::Url),
+        (Edit::AddEnvironment { name: "x".into(), id: text(), platform: None }, Field::Url),
         (in_row(EntryEdit::Rename { text: text() }), Field::Name),
         (in_row(EntryEdit::SetRole { text: text() }), Field::Role),
         (add(List::PreAuthorized), Field::PreAuthorized),

@@ -66,7 +66,7 @@ fn a_role_changed_as_text_loses_its_certainty_in_the_file_too() {
 
 #[test]
 fn an_entry_moved_to_another_place_loses_its_certainty_in_the_file() {
-    let set_platform = |cli: &str| EntryEdit::SetPlatform { cli: Some(cli.into()) };
+    let set_platform = |cli: &str| EntryEdit::SetPlatform { platform: Some(cli.into()) };
     let set_id = |text: &str| EntryEdit::SetId { text: text.into() };
     for (edit, is_reported) in [
         (set_platform("aws"), false),

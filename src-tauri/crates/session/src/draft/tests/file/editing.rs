@@ -85,7 +85,7 @@ fn a_stage_that_came_from_the_name_is_written_down_when_the_name_changes() {
 
 #[test]
 fn a_new_entry_looks_like_its_neighbour() {
-    let new = Edit::AddEnvironment { name: "Night (2)".into(), id: "n".into(), cli: None };
+    let new = Edit::AddEnvironment { name: "Night (2)".into(), id: "n".into(), platform: None };
     let lines = "\n\n### **Night (2)** (`n`)\n- **Stage:** unclassified\n- **Access:** unknown\n\
         - **Pre-authorized action categories:** read configuration\n\
         - **Forbidden (always require explicit user OK):** any write, read secrets\n\n## Releases";
@@ -94,7 +94,7 @@ fn a_new_entry_looks_like_its_neighbour() {
 
 #[test]
 fn missing_sections_are_added_and_placeholders_filled_in() {
-    let new = || Edit::AddEnvironment { name: "dev".into(), id: "".into(), cli: None };
+    let new = || Edit::AddEnvironment { name: "dev".into(), id: "".into(), platform: None };
     for text in ["", "Only a note.", "# Title\n\n## Active environments\n\nNone yet.\n\n## End\n"] {
         let with_owner = edited(&edited(text, new()), Edit::SetOwner { text: "ops".into() });
         let document = Document::read(with_owner).unwrap();

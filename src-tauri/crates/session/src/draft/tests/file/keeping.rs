@@ -9,7 +9,7 @@ fn file(body: &str) -> String {
 }
 
 fn new(name: &str) -> Edit {
-    Edit::AddEnvironment { name: name.into(), id: String::new(), cli: None }
+    Edit::AddEnvironment { name: name.into(), id: String::new(), platform: None }
 }
 
 fn stage(key: u32, stage: Stage) -> Edit {
@@ -168,7 +168,7 @@ fn a_note_under_a_summary_row_is_no_part_of_it() {
     }
     for rows in ["", "| C | x |\n"] {
         let text = format!("{}\n{rows}", with_row("| A | x |").trim_end());
-        let new = Edit::AddEnvironment { name: "B".into(), id: String::new(), cli: None };
+        let new = Edit::AddEnvironment { name: "B".into(), id: String::new(), platform: None };
         assert!(edited(&text, new).contains(&format!("x |\n  Ask Bob on Fridays.\n{rows}| B |")));
     }
     check(&with_row("- A | a bullet that wraps."), rename(), &[("### A", "### B")]);

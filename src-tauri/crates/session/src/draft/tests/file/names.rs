@@ -63,7 +63,7 @@ fn whatever_follows_the_label_it_reads_back() {
 #[test]
 fn it_is_added_to_a_file_of_any_style_and_written_plainly_in_remits() {
     let name = "Auth - Prod";
-    let new = || Edit::AddEnvironment { name: name.into(), id: String::new(), cli: None };
+    let new = || Edit::AddEnvironment { name: name.into(), id: String::new(), platform: None };
     assert!(edited(FORMAT_1, new()).contains("\n- **Auth - Prod**\n"));
     let renamed = edited(FORMAT_1, row(2, EntryEdit::Rename { text: name.into() }));
     assert!(renamed.contains("\n- **Auth - Prod** ("));

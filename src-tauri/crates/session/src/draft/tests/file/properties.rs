@@ -32,7 +32,7 @@ fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
     prop_oneof![
         6 => (1..=rows, of_entry).prop_map(|(key, edit)| Edit::Row { key, edit }),
         1 => (1..=rows).prop_map(|key| Edit::RemoveEnvironment { key }),
-        1 => hostile_text().prop_map(|name| Edit::AddEnvironment { name, id: String::new(), cli: None }),
+        1 => hostile_text().prop_map(|name| Edit::AddEnvironment { name, id: String::new(), platform: None }),
         1 => hostile_text().prop_map(|text| Edit::SetName { text }),
     ]
 }
