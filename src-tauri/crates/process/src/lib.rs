@@ -21,8 +21,6 @@
 //! ```
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
-// Some items are public only through `listed`, which only tests use.
-#![cfg_attr(not(feature = "test-support"), allow(unreachable_pub))]
 
 mod appimage;
 mod child;
