@@ -33,37 +33,32 @@ pub struct ListedSyntax<'a> {
     pub stops_at_operand: bool,
 }
 
-#[derive(Clone, Copy)]
-enum AnySyntax<'a> {
-    Guessed(&'a Syntax<'a>),
-    Listed(&'a ListedSyntax<'a>),
-}
-
-impl AnySyntax<'_> {
-    fn is_flag(self, text: &str) -> bool {
-        let name = text.split('=').next().unwrap_or(text);
-        let is_like_a_value = name == "-" || name.contains(char::is_whitespace);
-        name.starts_with('-') && (matches!(self, Self::Listed(_)) || !is_like_a_value)
-    }
-
-    fn takes_value(self, flag: &str) -> bool {
-        match self {
-            Self::Guessed(syntax) => !is_one_of(syntax.switches, flag),
-            Self::Listed(syntax) => is_one_of(syntax.valued_flags, flag),
-        }
-    }
-
-    fn long_with_one_dash(self) -> bool {
-        match self {
-            Self::Guessed(syntax) => syntax.long_with_one_dash,
-            Self::Listed(syntax) => syntax.long_with_one_dash,
-        }
-    }
-}
-
 pub struct Flag<'a> {
     pub name: String,
     pub values: Vec<&'a str>,
+}
+
+impl<'a> Flag<'a> {
+    /// `--name` or `--name=value`.
+    fn long(text: &'a str) -> Self {
+        let mut parts = text.splitn(2, '=');
+        Self { name: parts.next().unwrap_or(text).to_owned(), values: parts.collect() }
+    }
+
+    /// Each flag of `-xvf`. The first that takes a value takes the rest, less a `separator`.
+    fn cluster(text: &'a str, separator: &str, takes_value: impl Fn(&str) -> bool) -> Vec<Self> {
+        let mut flags = Vec::new();
+        for (at, letter) in text.char_indices().skip(1) {
+            let (name, attached) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
+            if takes_value(&name) && !attached.is_empty() {
+                let value = attached.strip_prefix(separator).unwrap_or(attached);
+                flags.push(Self { name, values: vec![value] });
+                break;
+            }
+            flags.push(Self { name, values: Vec::new() });
+        }
+        flags
+    }
 }
 
 #[derive(Default)]
@@ -80,42 +75,33 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     /// What follows `--` counts among the operands, so `rest` stays empty.
     pub fn parse(words: &'a [Word], syntax: &Syntax) -> Self {
-        let words = words.iter().map(|word| (word.text.as_str(), word.splits));
-        let mut parsed = Self::read(words, AnySyntax::Guessed(syntax));
-        parsed.operands.append(&mut parsed.rest);
-        parsed
-    }
-
-    pub fn parse_listed(words: &[&'a str], syntax: &ListedSyntax) -> Self {
-        Self::read(words.iter().map(|&text| (text, false)), AnySyntax::Listed(syntax))
-    }
-
-    /// Each word comes with its [`Word::splits`].
-    fn read(words: impl Iterator<Item = (&'a str, bool)>, syntax: AnySyntax) -> Self {
+        let takes_value = |flag: &str| !is_one_of(syntax.switches, flag);
         let mut parsed = Self::default();
-        let mut words = words.peekable();
+        let mut words = words.iter().peekable();
         let mut wants_value = false;
-        while let Some((text, splits)) = words.next().filter(|(text, _)| *text != "--") {
-            if syntax.is_flag(text) {
+        while let Some(Word { text, splits, .. }) = words.next().filter(|word| word.text != "--") {
+            let name = text.split('=').next().unwrap_or(text);
+            if name.starts_with('-') && name != "-" && !name.contains(char::is_whitespace) {
                 // After a flag that wants a value, some CLIs take `--help` as that value.
                 let is_help = text == "--help" || (text == "-h" && words.peek().is_none());
                 parsed.wants_help |= is_help && !wants_value;
                 parsed.unknown += usize::from(text.trim_start_matches('-').starts_with(UNKNOWN));
-                wants_value = parsed.add_flags(text, syntax);
-                if let (AnySyntax::Listed(_), Some(flag)) = (syntax, parsed.flags.last_mut())
-                    && std::mem::take(&mut wants_value)
-                {
-                    flag.values.push(words.next().map_or("", |(value, _)| value));
+                if text.starts_with("--") || syntax.long_with_one_dash {
+                    let flag = Flag::long(text);
+                    parsed.flags.push(Flag { name: flag.name.to_lowercase(), ..flag });
+                } else {
+                    // The cloud CLIs drop the `=` of `-n=x`. getopt keeps it.
+                    parsed.flags.extend(Flag::cluster(text, "=", takes_value));
                 }
+                wants_value = parsed.flag_without_value(takes_value).is_some();
                 continue;
             }
             let last_flag = parsed.flags.last_mut();
             let is_surely_value = wants_value
                 && last_flag.as_ref().is_some_and(|flag| !is_one_of(LIKELY_SWITCHES, &flag.name));
-            parsed.unknown += usize::from(splits && text.starts_with(UNKNOWN) && !is_surely_value);
+            parsed.unknown += usize::from(*splits && text.starts_with(UNKNOWN) && !is_surely_value);
             // Before the first operand, a further word is the subcommand and not part of a list.
-            let takes_lists = matches!(syntax, AnySyntax::Guessed(it) if it.takes_lists)
-                && !parsed.operands.is_empty();
+            let takes_lists = syntax.takes_lists && !parsed.operands.is_empty();
             match last_flag {
                 Some(flag) if wants_value || (takes_lists && !flag.values.is_empty()) => {
                     flag.values.push(text);
@@ -123,37 +109,39 @@ impl<'a> Arguments<'a> {
                 _ => parsed.operands.push(text),
             }
             wants_value = false;
-            if matches!(syntax, AnySyntax::Listed(it) if it.stops_at_operand) {
-                break;
-            }
         }
-        parsed.rest.extend(words.map(|(text, _)| text));
+        parsed.operands.extend(words.map(|word| word.text.as_str()));
         parsed
     }
 
-    /// Adds `--name=value`, or each flag of a cluster such as `-xvf`. Returns whether the last one
-    /// still needs its value.
-    fn add_flags(&mut self, text: &'a str, syntax: AnySyntax) -> bool {
-        let is_guessed = matches!(syntax, AnySyntax::Guessed(_));
-        let mut add = |name: String, value: Option<&'a str>| {
-            let wants_value = value.is_none() && syntax.takes_value(&name);
-            self.flags.push(Flag { name, values: value.into_iter().collect() });
-            wants_value
-        };
-        if text.starts_with("--") || text == "-" || syntax.long_with_one_dash() {
-            let (name, value) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
-            return add(if is_guessed { name.to_lowercase() } else { name.to_owned() }, value);
-        }
-        for (at, letter) in text.char_indices().skip(1) {
-            let (name, attached) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
-            if syntax.takes_value(&name) {
-                // The cloud CLIs drop the `=` of `-n=x`. getopt keeps it.
-                let value = attached.strip_prefix('=').filter(|_| is_guessed).unwrap_or(attached);
-                return add(name, (!attached.is_empty()).then_some(value));
+    pub fn parse_listed(words: &[&'a str], syntax: &ListedSyntax) -> Self {
+        let takes_value = |flag: &str| is_one_of(syntax.valued_flags, flag);
+        let mut parsed = Self::default();
+        let mut words = words.iter().copied();
+        while let Some(text) = words.next().filter(|text| *text != "--") {
+            if text.starts_with('-') {
+                if text.starts_with("--") || text == "-" || syntax.long_with_one_dash {
+                    parsed.flags.push(Flag::long(text));
+                } else {
+                    parsed.flags.extend(Flag::cluster(text, "", takes_value));
+                }
+                if let Some(flag) = parsed.flag_without_value(takes_value) {
+                    flag.values.push(words.next().unwrap_or_default());
+                }
+            } else {
+                parsed.operands.push(text);
+                if syntax.stops_at_operand {
+                    break;
+                }
             }
-            add(name, None);
         }
-        false
+        parsed.rest.extend(words);
+        parsed
+    }
+
+    /// The last flag, if it takes a value and has none attached.
+    fn flag_without_value(&mut self, takes_value: impl Fn(&str) -> bool) -> Option<&mut Flag<'a>> {
+        self.flags.last_mut().filter(|flag| flag.values.is_empty() && takes_value(&flag.name))
     }
 
     /// Gives a flag its full name wherever it is cut short, down to `shortest` characters.

@@ -5,7 +5,6 @@ use crate::state::{State, Value};
 
 /// One simple command. `words` is empty for a bare assignment or redirection.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Call {
     /// The program and its arguments, without wrappers and quotes.
     pub words: Vec<Word>,
@@ -44,7 +43,6 @@ impl Call {
 
     /// The call that is left when an outer program, which runs it with other variables, is taken
     /// off.
-    #[must_use]
     pub fn inner(&self, from: usize) -> Self {
         let mut inner = self.clone();
         inner.wrappers.extend(self.program());
@@ -54,7 +52,6 @@ impl Call {
     }
 
     /// A call that this one makes with other words, in the same folder.
-    #[must_use]
     pub fn starting(&self, words: Vec<Word>) -> Self {
         let mut state = self.state.clone();
         state.forget_variables();

@@ -25,6 +25,7 @@ mod arguments;
 mod bash;
 mod call;
 mod launchers;
+mod limits;
 pub mod powershell;
 mod state;
 mod word;
@@ -33,8 +34,6 @@ pub use arguments::{Arguments, Flag, ListedSyntax, Syntax};
 pub use bash::{calls, calls_with};
 pub use call::Call;
 pub use launchers::{is_launcher, launched_command};
+pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub use state::Value;
 pub use word::{UNKNOWN, Word};
-
-pub const MAX_BYTES: usize = 1024 * 1024;
-pub const MAX_DEPTH: usize = 64;

@@ -7,7 +7,6 @@ pub const UNKNOWN: char = '\u{fffc}';
 
 /// An argument as the program receives it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Word {
     /// Holds [`UNKNOWN`] for each part that is not known.
     pub text: String,

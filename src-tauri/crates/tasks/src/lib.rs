@@ -28,12 +28,11 @@
 //! ```
 
 mod files;
-mod runner;
 mod runners;
 mod shell_text;
 mod task;
 
 pub use files::{ProjectFiles, entries, strings};
-pub use runner::Runner;
+pub use runners::Runner;
 pub use shell_text::{quoted, quoted_arguments};
 pub use task::{Caveat, Task, TaskList};

@@ -157,7 +157,7 @@ impl Interpreter<'_> {
                 vec![absolute.unwrap_or_else(Word::unknown)]
             }
             None if self.state.has_unknown_variables && name != "PWD" => vec![Word::unknown()],
-            None => vec![(self.inherited)(name).map_or_else(Word::unknown, Word::new)],
+            None => vec![self.inherited(name).map_or_else(Word::unknown, Word::new)],
         };
         self.spend(items.iter().map(|item| 32 + item.text.len()).sum())?;
         Ok(items)
@@ -166,7 +166,7 @@ impl Interpreter<'_> {
     fn parameter(&mut self, parameter: &ParameterExpansion) -> Result<Vec<Word>> {
         let source = self.source.clone();
         if parameter.raw_body.slice(&source).matches("${").count() > crate::MAX_DEPTH {
-            return Err(super::parse::too_deep());
+            return Err(crate::limits::too_deep());
         }
         self.substitutions_in(parameter.raw_body.slice(&source))?;
         match parameter.bourne() {
@@ -252,13 +252,12 @@ impl Interpreter<'_> {
 
     fn here_document(&mut self, body: &ast::HeredocBody) -> Result<Word> {
         let (source, mut text) = (self.source.clone(), String::new());
+        let is_literal = body.mode == ast::HeredocBodyMode::Literal;
+        let quoting = if is_literal { Quoting::Single } else { Quoting::Document };
         for part in &body.parts {
             match &part.kind {
-                HeredocBodyPart::Literal(literal) if body.mode == ast::HeredocBodyMode::Literal => {
-                    text += &resolve(literal.as_str(&source, part.span), Quoting::Single);
-                }
                 HeredocBodyPart::Literal(literal) => {
-                    text += &resolve(literal.as_str(&source, part.span), Quoting::Document);
+                    text += &resolve(literal.as_str(&source, part.span), quoting);
                 }
                 HeredocBodyPart::Variable(name) => {
                     text += &joined(&self.lookup(name.as_str(), false)?);

@@ -6,12 +6,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use remit_model::{Error, ErrorKind, Result};
+use remit_model::{Error, Result};
 use shuck_ast::{
     BinaryOp, Command, CompoundCommand, ForCommand, IfCommand, Span, Stmt, StmtSeq, StmtTerminator,
 };
 
-use super::parse::{parse, too_deep};
+use super::parse::parse;
+use crate::limits::{too_deep, too_many_steps};
 use crate::state::State;
 use crate::{Call, MAX_BYTES, MAX_DEPTH, Word};
 
@@ -28,8 +29,12 @@ pub(super) struct Function {
     pub running: u8,
 }
 
+/// Gives the variables that the shell starts with.
+pub(super) type Environment<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
+
+#[derive(Default)]
 pub(super) struct Interpreter<'a> {
-    pub inherited: &'a dyn Fn(&str) -> Option<String>,
+    environment: Option<Environment<'a>>,
     /// The text that the tree being read points into.
     pub source: Rc<str>,
     pub state: State,
@@ -42,29 +47,18 @@ pub(super) struct Interpreter<'a> {
     pub printed: Word,
     pub calls: Vec<Call>,
     depth: usize,
-    budget: usize,
+    spent: usize,
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn new(inherited: &'a dyn Fn(&str) -> Option<String>) -> Self {
-        Self {
-            inherited,
-            source: "".into(),
-            state: State::default(),
-            functions: BTreeMap::new(),
-            wrappers: Vec::new(),
-            repeats: false,
-            input: None,
-            printed: Word::unknown(),
-            calls: Vec::new(),
-            depth: 0,
-            budget: BUDGET,
-        }
+    pub(super) fn run(text: &str, environment: Environment<'a>) -> Result<Vec<Call>> {
+        let mut this = Self { environment: Some(environment), ..Self::default() };
+        this.script(text)?;
+        this.finish()
     }
 
-    pub(super) fn run(mut self, text: &str) -> Result<Vec<Call>> {
-        self.script(text)?;
-        self.finish()
+    pub(super) fn inherited(&self, name: &str) -> Option<String> {
+        self.environment.and_then(|variable| variable(name))
     }
 
     pub(super) fn run_calls(mut self, calls: Vec<Call>) -> Result<Vec<Call>> {
@@ -90,11 +84,8 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn spend(&mut self, cost: usize) -> Result<()> {
-        let left = self.budget.checked_sub(cost);
-        self.budget = left.ok_or_else(|| {
-            Error::new(ErrorKind::TooLarge, "The command has too many steps to follow.")
-        })?;
-        Ok(())
+        self.spent += cost;
+        if self.spent > BUDGET { Err(too_many_steps()) } else { Ok(()) }
     }
 
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -13,10 +13,11 @@ mod simple_commands;
 mod tests;
 mod wrappers;
 
-use remit_model::{Error, ErrorKind, Result};
+use remit_model::{Error, Result};
 
-use self::interpreter::Interpreter;
-use crate::{Call, MAX_BYTES};
+use self::interpreter::{Environment, Interpreter};
+use crate::Call;
+use crate::limits::check_size;
 
 const STACK_BYTES: usize = 128 * 1024 * 1024;
 
@@ -28,27 +29,22 @@ pub fn calls(text: &str) -> Result<Vec<Call>> {
 }
 
 /// As [`calls`], where `inherited` gives the variables that the shell starts with.
-pub fn calls_with(
-    text: &str,
-    inherited: &(dyn Fn(&str) -> Option<String> + Sync),
-) -> Result<Vec<Call>> {
-    if text.len() > MAX_BYTES {
-        return Err(Error::new(ErrorKind::TooLarge, "The command is larger than 1 MiB."));
-    }
+pub fn calls_with(text: &str, inherited: Environment) -> Result<Vec<Call>> {
+    check_size(text)?;
     let text = escapes::without_masks(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
     // A few words without brackets or expansions cannot nest far. A scan reads hundreds of such
     // commands, and a thread for each would cost more than the reading.
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " -_./:=@&,*+'\"".contains(c);
     if text.chars().all(is_plain) && text.split([' ', '&']).count() <= 24 {
-        return Interpreter::new(inherited).run(&text);
+        return Interpreter::run(&text, inherited);
     }
-    on_a_large_stack(|| Interpreter::new(inherited).run(&text))
+    on_a_large_stack(|| Interpreter::run(&text, inherited))
 }
 
 /// For another shell's calls, whose words are already split: what each starts behind wrappers such
 /// as `sudo` and `bash -c`. Each keeps its own variables and folder.
 pub(crate) fn without_wrappers(calls: Vec<Call>) -> Result<Vec<Call>> {
-    on_a_large_stack(|| Interpreter::new(&|_| None).run_calls(calls))
+    on_a_large_stack(|| Interpreter::default().run_calls(calls))
 }
 
 /// The caller's stack may be too small for the deepest command that is allowed.

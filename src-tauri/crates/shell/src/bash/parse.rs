@@ -1,11 +1,11 @@
 //! From text to a syntax tree, within limits that the parser lacks.
 
-use remit_model::{Error, ErrorKind, Result};
+use remit_model::{Error, Result};
 use shuck_ast::StmtSeq;
 use shuck_parser::parser::Parser;
 use shuck_parser::{ShellDialect, ShellProfile};
 
-use crate::{MAX_BYTES, MAX_DEPTH};
+use crate::limits::{MAX_BYTES, MAX_DEPTH, too_deep};
 
 /// The parser's own depth limit misses three kinds of repetition: `time time …`, braces that are
 /// never closed, and here-documents on one line. This many of each are allowed.
@@ -13,10 +13,6 @@ const MAX_REPEATS: usize = 2_000;
 /// The parser reads on from each open brace to the end, so this bounds their number times the text's
 /// length. Those in quotes and here-documents count too, and are harmless, hence the margin.
 const MAX_BRACE_STEPS: usize = 2 * MAX_DEPTH * MAX_BYTES;
-
-pub(super) fn too_deep() -> Error {
-    Error::new(ErrorKind::TooLarge, format!("The command is nested more than {MAX_DEPTH} deep."))
-}
 
 pub(super) fn parse(text: &str) -> Result<StmtSeq> {
     if overtaxes_the_parser(text) {

@@ -60,7 +60,7 @@ impl Interpreter<'_> {
             items = vec![Word::several()];
         }
         let value = Word::new(joined(&items));
-        self.state.set(name, items, export || (self.inherited)(name).is_some());
+        self.state.set(name, items, export || self.inherited(name).is_some());
         Ok((name.to_owned(), value))
     }
 

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
+use remit_model::ErrorKind;
 
 use super::*;
-use crate::{MAX_DEPTH, Word, word};
+use crate::{MAX_BYTES, MAX_DEPTH, Word, word};
 
 /// Calls as `wrapper>program|argument`, with ` ; ` between them.
 fn shown(text: &str) -> String {

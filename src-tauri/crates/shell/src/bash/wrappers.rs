@@ -2,7 +2,7 @@
 
 use remit_model::is_one_of;
 
-use crate::launchers::wrapper_syntax;
+use crate::launchers::LAUNCHERS;
 use crate::word::joined;
 use crate::{Arguments, Call, ListedSyntax, UNKNOWN, Word};
 
@@ -67,9 +67,10 @@ fn split_flags<'w>(words: &'w [Word], valued_flags: &str) -> (Arguments<'w>, &'w
 
 /// A wrapper from the table of launchers.
 fn open_listed(program: &str, call: &mut Call) -> Option<Wrapped> {
-    let (valued_flags, own_operands) = wrapper_syntax(program)?;
+    let wrapper = LAUNCHERS.get(program)?;
+    let own_operands = wrapper.own_operands?;
     let arguments = call.words.get(1..)?;
-    let (flags, operands) = split_flags(arguments, valued_flags);
+    let (flags, operands) = split_flags(arguments, &wrapper.valued_flags);
     let mut command = operands.get(own_operands..)?.to_vec();
     let value_of = |names| flags.values(names).first().copied();
     match program {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use remit_model::{Error, ErrorKind, Result, is_one_of};
+use remit_model::{Result, is_one_of};
 
 use super::constants::Constants;
 use super::syntax::{Command, Part, Token};
+use crate::limits::too_many_steps;
 use crate::state::State;
 use crate::{Call, UNKNOWN, Word};
 
@@ -113,10 +114,7 @@ impl Interpreter {
             }
         }
         if self.calls.len() > MOST_CALLS || self.changes.variables > MOST_VARIABLE_CHANGES {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "The command has too many steps to follow.",
-            ));
+            return Err(too_many_steps());
         }
         Ok(())
     }

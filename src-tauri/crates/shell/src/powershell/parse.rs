@@ -1,9 +1,10 @@
 //! From text to commands, in one pass.
 
-use remit_model::{Error, ErrorKind, Result, is_one_of};
+use remit_model::{Error, Result, is_one_of};
 
 use super::syntax::{Command, Part, Token};
-use crate::{MAX_BYTES, MAX_DEPTH, UNKNOWN};
+use crate::UNKNOWN;
+use crate::limits::{MAX_DEPTH, check_size, too_deep};
 
 const COMMAND_ENDS: [char; 6] = [';', '\n', '|', '&', ')', '}'];
 /// These take `a,b` as a list and `-Path:a` as two words, where a program gets one word.
@@ -13,9 +14,7 @@ const LONGEST_CMDLET: usize = 128;
 const MOST_ASSIGNED_TOKENS: usize = 8;
 
 pub(super) fn parse(text: &str) -> Result<Vec<Command>> {
-    if text.len() > MAX_BYTES {
-        return Err(Error::new(ErrorKind::TooLarge, "The command is larger than 1 MiB."));
-    }
+    check_size(text)?;
     // PowerShell takes typographic quotes and dashes for plain ones.
     let text = (text.replace("\r\n", "\n").replace('\r', "\n"))
         .replace(['‘', '’', '‚', '‛'], "'")
@@ -62,8 +61,7 @@ impl<'a> Parser<'a> {
     fn commands(&mut self, closer: Option<char>) -> Result<Vec<Command>> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            let message = format!("The command is nested more than {MAX_DEPTH} deep.");
-            return Err(Error::new(ErrorKind::TooLarge, message));
+            return Err(too_deep());
         }
         let (mut commands, mut is_invoked) = (Vec::new(), false);
         loop {
@@ -246,11 +244,8 @@ impl<'a> Parser<'a> {
         }
         let name = if self.skip("{") { self.take_until("}")? } else { self.take_while(is_in_name) };
         let has_member = !token.is_quoted && self.rest.starts_with(['.', '[']);
-        token.parts.push(if has_member {
-            Part::Unknown
-        } else {
-            Part::Variable(name.to_lowercase())
-        });
+        let part = if has_member { Part::Unknown } else { Part::Variable(name.to_lowercase()) };
+        token.parts.push(part);
         Ok(())
     }
 }
