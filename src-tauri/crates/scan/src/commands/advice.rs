@@ -44,12 +44,10 @@ pub(super) fn gather(assessor: &Assessor, stacks: &[Stack], documents: Vec<Docum
                     advice.prohibited.insert(spelling(&mention.text));
                 }
                 Tone::Limited if document.origin != Origin::NestedInstructions => {
-                    let source = format!(
-                        "{}:{}",
-                        assessor.repository.files.show(&document.path),
-                        mention.line
-                    );
-                    advice.limited.insert(spelling(&mention.text), source);
+                    let file = assessor.repository.files.show(&document.path);
+                    advice
+                        .limited
+                        .insert(spelling(&mention.text), format!("{file}:{}", mention.line));
                 }
                 Tone::Advice if !has_placeholder(&mention.text) => {
                     advice.commands.extend(command(assessor, stacks, &document, mention));

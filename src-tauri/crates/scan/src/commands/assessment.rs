@@ -11,21 +11,9 @@ use ts_rs::TS;
 use super::purpose::Purpose::{self, Build, EndToEnd, Lint, Test, Typecheck};
 
 /// From harmless to worst.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    TS,
-    EnumString,
-    IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
+#[derive(EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[ts(export, rename = "CommandEffect")]
 pub enum Effect {
@@ -80,6 +68,10 @@ impl Assessment {
 
     pub(super) fn live_tests() -> Self {
         Self::unknown("tests of a kind that may need running services or credentials")
+    }
+
+    pub(super) fn folder_not_known(program: &str) -> Self {
+        Self::unknown(&format!("{program} in a folder that cannot be told"))
     }
 
     pub(super) fn missing(what: &str) -> Self {

@@ -114,11 +114,9 @@ pub(super) fn spelling(command: &str) -> String {
 
 /// The text that runs `command` in `folder`, starting from the project's own.
 pub(super) fn in_folder(folder: &str, command: &str) -> String {
-    match folder {
-        "" => command.to_owned(),
-        _ if folder.starts_with('-') => {
-            format!("cd {} && {command}", quoted(&format!("./{folder}")))
-        }
-        _ => format!("cd {} && {command}", quoted(folder)),
+    if folder.is_empty() {
+        return command.to_owned();
     }
+    let prefix = if folder.starts_with('-') { "./" } else { "" };
+    format!("cd {} && {command}", quoted(&format!("{prefix}{folder}")))
 }

@@ -1,17 +1,17 @@
 //! Each stack's usual commands, for what the project itself does not say.
 
+use remit_model::table;
 use remit_tasks::quoted;
 
-use super::Purpose::{Build, DevServer, EndToEnd, FormatCheck, Lint, Test, Typecheck};
+use super::Purpose::{DevServer, EndToEnd, FormatCheck, Lint, Test, Typecheck};
 use super::command::in_folder;
 use super::effect::Assessor;
-use super::manifests::python_prefix;
+use super::manifests::{python_prefix, shallow_manifests};
 use super::{Command, Effect, Origin, Purpose};
 use crate::names::Marker;
-use crate::paths;
 use crate::paths::{below, folder_of, name_of};
 use crate::repository::Repository;
-use crate::stack::{DEEPEST_PROJECT, Stack};
+use crate::stack::Stack;
 
 const MOST_FOLDERS: usize = 8;
 
@@ -28,8 +28,7 @@ pub(super) fn gather(assessor: &Assessor, stacks: &[Stack], found: &[Command]) -
     };
     let mut all = Vec::new();
     for stack in stacks {
-        let manifests = stack.manifests.iter().filter(|it| paths::depth(it) <= DEEPEST_PROJECT);
-        for manifest in manifests.take(MOST_FOLDERS) {
+        for manifest in shallow_manifests(stack).take(MOST_FOLDERS) {
             for (purpose, text) in of_stack(repository, stack, manifest) {
                 let command = new(&in_folder(folder_of(manifest), &text), purpose, manifest);
                 if !found.iter().any(|other| takes_the_place_of(other, &command)) {
@@ -61,88 +60,43 @@ fn takes_the_place_of(found: &Command, default: &Command) -> bool {
 
 fn of_stack(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
     let folder = folder_of(manifest);
-    let has = |names: &[&str]| repository.first_of(folder, names).is_some();
-    let list = |commands: &[(bool, Purpose, &str)]| with_prefix("", commands);
-    match stack.name {
-        "node" if stack.workspaces.is_empty() => node(repository, manifest),
-        "python" => python(repository, stack, manifest),
-        "rust" => {
-            let all = if stack.workspaces.is_empty() { "" } else { " --workspace" };
-            let test = if has(&[".config/nextest.toml"]) { "nextest run" } else { "test" };
-            list(&[
-                (true, FormatCheck, "cargo fmt --all --check"),
-                (true, Lint, &format!("cargo clippy{all} --all-targets")),
-                (true, Test, &format!("cargo {test}{all}")),
-                (true, Build, &format!("cargo build{all}")),
-            ])
-        }
-        "go" if has(&["go.mod"]) => {
-            let has_linter =
-                has(&[".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"]);
-            list(&[
-                (true, FormatCheck, "gofmt -l ."),
-                (has_linter, Lint, "golangci-lint run"),
-                (true, Lint, "go vet ./..."),
-                (true, Test, "go test ./..."),
-                (true, Build, "go build ./..."),
-            ])
-        }
-        "ruby" => {
-            let is_rails = has(&["bin/rails"]);
-            let has_minitest = has(&["test"]) && has(&["Rakefile"]);
-            let minitest = if is_rails { "bin/rails test" } else { "bundle exec rake test" };
-            list(&[
-                (has(&[".rubocop.yml"]), Lint, "bundle exec rubocop"),
-                (has(&[".standard.yml"]), Lint, "bundle exec standardrb"),
-                (has(&[".rspec", "spec"]), Test, "bundle exec rspec"),
-                (has_minitest, Test, minitest),
-                (is_rails, DevServer, "bin/rails server"),
-            ])
-        }
-        "dotnet" => {
-            // dotnet refuses to choose among several.
-            let files = repository.files.list(folder);
-            let beside = files.iter().filter_map(|it| it.extension()?.to_str());
-            let is_alone =
-                beside.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1;
-            let named =
-                if is_alone { String::new() } else { format!(" {}", quoted(name_of(manifest))) };
-            list(&[
-                (true, FormatCheck, &format!("dotnet format{named} --verify-no-changes")),
-                (true, Test, &format!("dotnet test{named}")),
-                (true, Build, &format!("dotnet build{named}")),
-            ])
-        }
-        "java" if manifest.ends_with("pom.xml") => with_prefix(
-            if has(&["mvnw"]) { "./mvnw " } else { "mvn " },
-            &[(true, Test, "test"), (true, Build, "compile")],
-        ),
-        "java" => {
-            let has_spotless = ["build.gradle", "build.gradle.kts"]
-                .iter()
-                .any(|it| repository.mentions(&below(folder, it), "spotless"));
-            let start = if has(&["gradlew"]) { "./gradlew " } else { "gradle " };
-            let goals = [
-                (has_spotless, FormatCheck, "spotlessCheck"),
-                (true, Test, "test"),
-                (true, Build, "assemble"),
-            ];
-            with_prefix(start, &goals)
-        }
-        "terraform" => list(&[
-            (true, FormatCheck, "terraform fmt -check -recursive"),
-            (true, Lint, "terraform validate"),
-            (has(&[".tflint.hcl"]), Lint, "tflint"),
-        ]),
-        "bicep" => list(&[(true, Lint, &format!("bicep lint {}", quoted(name_of(manifest))))]),
-        "helm" => list(&[(true, Lint, "helm lint .")]),
-        "deno" => list(&[
-            (true, FormatCheck, "deno fmt --check"),
-            (true, Lint, "deno lint"),
-            (true, Test, "deno test"),
-        ]),
-        _ => Vec::new(),
+    let named = || format!(" {}", quoted(name_of(manifest)));
+    let (heading, scope) = match stack.name {
+        "node" if stack.workspaces.is_empty() => return node(repository, manifest),
+        "python" => return python(repository, stack, manifest),
+        "rust" if !stack.workspaces.is_empty() => ("rust", " --workspace".to_owned()),
+        // dotnet refuses to choose among several.
+        "dotnet" if !has_one_dotnet_project(repository, folder) => ("dotnet", named()),
+        "bicep" => ("bicep", named()),
+        "java" if manifest.ends_with("pom.xml") => ("maven", String::new()),
+        "java" => ("gradle", String::new()),
+        name => (name, String::new()),
+    };
+    let lines = table::lines(include_str!("defaults.txt")).filter(|(above, _)| *above == heading);
+    let applying = lines.filter_map(|(_, line)| {
+        let (purpose, rest) = line.split_once(' ')?;
+        let (command, conditions) = rest.split_once(" if ").unwrap_or((rest, ""));
+        let applies = conditions.split_terminator(" and ").all(|it| holds(repository, folder, it));
+        applies.then(|| (purpose.parse().expect("a purpose"), command.replace("{scope}", &scope)))
+    });
+    applying.collect()
+}
+
+/// One condition of defaults.txt.
+fn holds(repository: &Repository, folder: &str, condition: &str) -> bool {
+    if let Some(opposite) = condition.strip_prefix("no ") {
+        return !holds(repository, folder, opposite);
     }
+    condition.split('|').any(|alternative| match alternative.split_once(':') {
+        Some((file, word)) => repository.mentions(&below(folder, file), word),
+        None => repository.has(&below(folder, alternative)),
+    })
+}
+
+fn has_one_dotnet_project(repository: &Repository, folder: &str) -> bool {
+    let files = repository.files.list(folder);
+    let extensions = files.iter().filter_map(|it| it.extension()?.to_str());
+    extensions.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count() == 1
 }
 
 /// Each command comes with whether it applies to this project.
@@ -189,11 +143,9 @@ fn python(repository: &Repository, stack: &Stack, manifest: &str) -> Defaults {
     let texts: Vec<_> =
         files.iter().filter_map(|name| repository.text(&below(folder, name))).collect();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_prose = |it: &str| it.trim_start().starts_with('#') || it.starts_with("description");
     let uses = |tool: &str| {
-        let lines = texts
-            .iter()
-            .flat_map(|text| text.lines())
-            .filter(|line| !line.trim_start().starts_with('#') && !line.starts_with("description"));
+        let lines = texts.iter().flat_map(|text| text.lines()).filter(|line| !is_prose(line));
         lines.flat_map(|line| line.split(|c| !is_word(c))).any(|word| word == tool)
     };
     let has_ruff = uses("ruff") || has(&["ruff.toml", ".ruff.toml"]);

@@ -19,20 +19,19 @@ const MOST_FOLDERS: usize = 20;
 const SHADOWED: &str = "ci|server|audit|install|version";
 
 pub(super) fn gather(assessor: &Assessor, stacks: &[Stack]) -> Vec<Command> {
-    let with_tasks = stacks
-        .iter()
-        .filter(|stack| ["node", "python", "go", "rust", "makefile"].contains(&stack.name));
-    let manifests = with_tasks
-        .flat_map(|stack| &stack.manifests)
-        .filter(|it| paths::depth(it) <= DEEPEST_PROJECT);
-    let folders: BTreeSet<&str> =
-        manifests.map(|manifest| folder_of(manifest)).chain([""]).collect();
+    let with_tasks = stacks.iter().filter(|it| is_one_of("node|python|go|rust|makefile", it.name));
+    let manifests = with_tasks.flat_map(shallow_manifests);
+    let folders: BTreeSet<&str> = manifests.map(folder_of).chain([""]).collect();
     let mut all = Vec::new();
     for folder in folders.into_iter().take(MOST_FOLDERS) {
         Runner::ALL.into_iter().for_each(|runner| all.extend(tasks(assessor, runner, folder)));
     }
     all.extend(scripts(assessor));
     all
+}
+
+pub(super) fn shallow_manifests(stack: &Stack) -> impl Iterator<Item = &str> {
+    stack.manifests.iter().map(String::as_str).filter(|it| paths::depth(it) <= DEEPEST_PROJECT)
 }
 
 fn tasks(assessor: &Assessor, runner: Runner, folder: &str) -> Vec<Command> {
@@ -53,9 +52,7 @@ fn tasks(assessor: &Assessor, runner: Runner, folder: &str) -> Vec<Command> {
     let command = |name: &String| {
         let text = match (start.as_str(), name.as_str()) {
             ("npm run", "test") => "npm test".to_owned(),
-            ("pnpm" | "yarn", name) if is_one_of(SHADOWED, name) => {
-                format!("{start} run {name}")
-            }
+            ("pnpm" | "yarn", name) if is_one_of(SHADOWED, name) => format!("{start} run {name}"),
             ("yarn", "check") => "yarn run check".to_owned(),
             _ => format!("{start} {}", quoted(name)),
         };
@@ -109,11 +106,8 @@ pub(super) fn python_prefix(repository: &Repository, folder: &str) -> String {
 
 /// Those named for nothing but their job, as `script/test` is, and every `verify…`.
 fn scripts(assessor: &Assessor) -> Vec<Command> {
-    let files = &assessor.repository.files;
-    let listed = ["scripts", "script", "bin"]
-        .into_iter()
-        .filter(|it| assessor.repository.has(it))
-        .flat_map(|it| files.list(it));
+    let folders = ["scripts", "script", "bin"].into_iter().filter(|it| assessor.repository.has(it));
+    let listed = folders.flat_map(|folder| assessor.repository.files.list(folder));
     let paths =
         listed.filter_map(|path| paths::join("", path.to_str()?)).chain(["verify.sh".to_owned()]);
     paths.filter_map(|path| script(assessor, &path)).take(MOST_PER_FILE).collect()
@@ -145,11 +139,6 @@ fn script(assessor: &Assessor, path: &str) -> Option<Command> {
     } else {
         assessment.purpose(purpose::of_task(stem)).unwrap_or(Purpose::Lint)
     };
-    Some(Command::new(
-        &text,
-        purpose,
-        assessment,
-        Origin::Manifest,
-        Some(files.evidence(path, None)),
-    ))
+    let evidence = files.evidence(path, None);
+    Some(Command::new(&text, purpose, assessment, Origin::Manifest, Some(evidence)))
 }

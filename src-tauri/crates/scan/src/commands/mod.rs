@@ -16,7 +16,6 @@ mod prose;
 mod purpose;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 pub use assessment::Effect;
 use command::spelling;
@@ -60,18 +59,12 @@ pub(super) fn rank(repository: &Repository, own: &[OwnCommand], found: &[Command
     });
     let (mut all, mut positions) = (Vec::<Command>::new(), HashMap::new());
     for command in own.chain(found.iter().cloned()) {
-        match positions.entry(spelling(&command.command)) {
-            Entry::Vacant(position) => {
-                position.insert(all.len());
-                all.push(command);
-            }
+        let position = *positions.entry(spelling(&command.command)).or_insert(all.len());
+        if position == all.len() {
+            all.push(command);
+        } else if command.effect > all[position].effect {
             // One source may know that a command needs credentials where another does not say.
-            Entry::Occupied(position) => {
-                let first = &mut all[*position.get()];
-                if command.effect > first.effect {
-                    (first.effect, first.reason) = (command.effect, command.reason);
-                }
-            }
+            (all[position].effect, all[position].reason) = (command.effect, command.reason);
         }
     }
     choice::recommend(&mut all);

@@ -9,22 +9,9 @@ use ts_rs::TS;
 use crate::paths::name_of;
 
 /// In the order of running: the quickest first.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    TS,
-    EnumString,
-    IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
+#[derive(EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[ts(export, rename = "CommandPurpose")]
 pub enum Purpose {

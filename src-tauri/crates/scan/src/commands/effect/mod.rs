@@ -76,12 +76,11 @@ impl<'a> Assessor<'a> {
         if ["while true", "while :"].iter().any(|it| text.contains(it)) && !text.contains("break") {
             assessment.add(Assessment::new(Effect::NeverEnds, "an endless loop"));
         }
-        assessment.and(
-            match self.calls.get(text, || remit_shell::calls(text).ok().map(Arc::from)) {
-                Some(calls) => calls.iter().map(|call| self.call(folder, call)).collect(),
-                None => Assessment::unknown("text that is not plain shell"),
-            },
-        )
+        let Some(calls) = self.calls.get(text, || remit_shell::calls(text).ok().map(Arc::from))
+        else {
+            return assessment.and(Assessment::unknown("text that is not plain shell"));
+        };
+        assessment.and(calls.iter().map(|call| self.call(folder, call)).collect())
     }
 
     /// Returns whether the work is still within its limit.
@@ -166,13 +165,11 @@ impl<'a> Assessor<'a> {
 
     /// Assesses each task or script once. One that is met inside itself is a cycle.
     fn once(&self, key: String, assess: impl FnOnce() -> Assessment) -> Assessment {
-        if let Some(known) = self.assessed.borrow().get(&key) {
-            return known
-                .clone()
-                .unwrap_or_else(|| Assessment::unknown("a task that calls itself"));
-        }
-        if self.depth.get() >= DEEPEST {
-            return Assessment::too_many_steps();
+        match self.assessed.borrow().get(&key) {
+            Some(Some(assessment)) => return assessment.clone(),
+            Some(None) => return Assessment::unknown("a task that calls itself"),
+            None if self.depth.get() >= DEEPEST => return Assessment::too_many_steps(),
+            None => {}
         }
         self.assessed.borrow_mut().insert(key.clone(), None);
         let assessment = self.one_step_deeper(assess);

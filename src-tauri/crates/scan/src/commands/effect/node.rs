@@ -103,7 +103,7 @@ impl Assessor<'_> {
             return Assessment::new(Effect::NeverEnds, "bun --watch");
         }
         let Some(folder) = folder::chosen_by("-C|--dir|--prefix|--cwd", &call.own, folder) else {
-            return Assessment::unknown(&format!("{manager} in a folder that cannot be told"));
+            return Assessment::folder_not_known(manager);
         };
         let workspace = self.workspace_of(&folder);
         let root = workspace.as_ref().map(|workspace| workspace.root.as_str());

@@ -20,6 +20,7 @@ pub(super) fn assess(
             upward(folder).flat_map(move |above| names.iter().map(move |it| below(above, it)));
         paths.filter_map(|path| repository.text(&path))
     };
+    let mentions = |names, parts: &[&str]| texts(names).any(|text| holds_any(&text, parts));
     let has_line =
         |names, is_sign: fn(&str) -> bool| texts(names).any(|it| it.lines().any(is_sign));
     let nearest = |names| texts(names).next().unwrap_or_default();
@@ -32,12 +33,8 @@ pub(super) fn assess(
             writes("ruff check, with fix = true in its settings")
         }
         "golangci-lint" if !has("--fix=false") && has_line(GOLANGCI, starts_with_fix) => fixes(),
-        "markdownlint-cli2" if has_line(MARKDOWNLINT, holds_fix) => fixes(),
-        "standardrb"
-            if !has("--no-fix") && has_line(&[".standard.yml"], |it| it.contains("fix: true")) =>
-        {
-            fixes()
-        }
+        "markdownlint-cli2" if mentions(MARKDOWNLINT, &["fix: true", "\"fix\": true"]) => fixes(),
+        "standardrb" if !has("--no-fix") && mentions(&[".standard.yml"], &["fix: true"]) => fixes(),
         "rubocop" => by_flags_in(program, &nearest(&[".rubocop"])),
         "pytest" => by_flags_in(program, &pytest_flags(repository, folder)),
         "tsc" | "tsgo" | "vue-tsc"
@@ -46,7 +43,7 @@ pub(super) fn assess(
         {
             writes("tsc, with neither noEmit nor outDir")
         }
-        "mvn" if runs_phases() && has_line(&["pom.xml"], binds_maven_formatter) => {
+        "mvn" if runs_phases() && mentions(&["pom.xml"], MAVEN_FORMATTERS) => {
             writes("a formatter bound to the Maven build")
         }
         "gradle" if has_line(&["build.gradle", "build.gradle.kts"], binds_gradle_formatter) => {
@@ -61,6 +58,8 @@ pub(super) fn assess(
 
 const GOLANGCI: &[&str] = &[".golangci.yml", ".golangci.yaml", ".golangci.toml"];
 const MARKDOWNLINT: &[&str] = &[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"];
+const MAVEN_FORMATTERS: &[&str] =
+    &["<goal>apply</goal>", "<goal>format</goal>", "<goal>sort</goal>"];
 const PLAYWRIGHT: &[&str] =
     &["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"];
 
@@ -70,14 +69,6 @@ fn holds_any(line: &str, parts: &[&str]) -> bool {
 
 fn starts_with_fix(line: &str) -> bool {
     is_one_of("fix: true*|fix = true*", line.trim())
-}
-
-fn holds_fix(line: &str) -> bool {
-    holds_any(line, &["fix: true", "\"fix\": true"])
-}
-
-fn binds_maven_formatter(line: &str) -> bool {
-    holds_any(line, &["<goal>apply</goal>", "<goal>format</goal>", "<goal>sort</goal>"])
 }
 
 fn binds_gradle_formatter(line: &str) -> bool {
@@ -120,6 +111,8 @@ fn pytest_flags(repository: &Repository, folder: &str) -> String {
 /// settings are followed through `extends`, but not into a package.
 fn emits_beside_sources(repository: &Repository, folder: &str, arguments: &[&str]) -> bool {
     const MOST_PARENTS: usize = 8;
+    const OUTPUT_KEYS: &[&str] =
+        &["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""];
     let named = arguments.iter().find(|it| !it.starts_with('-')).and_then(|it| join(folder, it));
     let mut path = match named {
         Some(path) if path.ends_with(".json") => path,
@@ -127,11 +120,7 @@ fn emits_beside_sources(repository: &Repository, folder: &str, arguments: &[&str
     };
     let emits_elsewhere = |line: &str| {
         let no_emit = line.split_once("\"noEmit\"").map(|it| it.1.trim_start_matches([':', ' ']));
-        no_emit.is_some_and(|value| value.starts_with("true"))
-            || holds_any(
-                line,
-                &["\"outDir\"", "\"outFile\"", "\"declarationDir\"", "\"references\""],
-            )
+        no_emit.is_some_and(|value| value.starts_with("true")) || holds_any(line, OUTPUT_KEYS)
     };
     for _ in 0..MOST_PARENTS {
         let Some(text) = repository.text(&path) else { return false };

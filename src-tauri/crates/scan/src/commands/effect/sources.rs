@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use remit_model::table;
+
 use super::scripts::too_long;
 use super::{Assessment, Assessor, Effect, Folder, Purpose, resolve, rules, signs};
 use crate::commands::assessment::ToolUse;
@@ -11,34 +13,7 @@ use crate::paths::{folder_of, join};
 use crate::text::literals;
 
 const MOST_IMPORTS: usize = 24;
-
-#[rustfmt::skip]
-const CLOUDS: &[&str] = &[
-    "boto3", "aws-sdk", "azure.identity", "@azure/", "google.cloud", "@google-cloud", "googleapis",
-    "@octokit", "firebase-admin",
-];
-#[rustfmt::skip]
-const SERVERS: &[&str] = &[
-    ".listen(", "createServer(", "serve_forever", "uvicorn", "app.run(", "Bun.serve(", "Deno.serve(",
-];
-const DELETIONS: &[&str] = &["rmSync", ".rm(", " rm(", "rimraf", "rmtree", "emptyDir"];
-#[rustfmt::skip]
-const CHANGES: &[&str] = &[
-    "writeFile", "appendFile", "WriteStream", "outputFile", "writeJson", "outputJson", "rmSync",
-    "rmdir", "unlink", "rename", "copyFile", "cpSync", "copySync", "emptyDir", "removeSync", ".rm(",
-    " rm(", ".cp(", "rimraf", "Bun.write", "writeTextFile", "write_text", "write_bytes", "shutil",
-    "os.remove", "os.replace", "\"w\"", "'w'", "\"wb\"", "'wb'", "\"a\")", "'a')", "\"w+\"",
-    "\"r+\"", "to_csv", ".save(", "fix: true",
-];
-/// What a check or a build may do only in ways that cannot be told from the text.
-#[rustfmt::skip]
-const OPAQUE: &[&str] = &[
-    "child_process", "execa", "shelljs", "\"zx", "'zx", "Bun.spawn", "Bun.$", "$`", "Deno.Command",
-    "spawn", "subprocess", "os.system", "os.exec", "os.popen", "fetch(", "http", "axios", "undici",
-    "requests", "urllib", "socket", "sqlite", "sqlalchemy", "psycopg", "prisma", "\"pg\"", "'pg'",
-    "mongo", "redis", "watch", "Watch", "setInterval", "while True", "while (true)", "input(",
-    "stdin", "prompts", "eval(", "importlib", "dotenv",
-];
+const SIGNS: &str = include_str!("sources.txt");
 
 impl Assessor<'_> {
     pub(super) fn source_file(&self, folder: Folder, path: &str, arguments: &[&str]) -> Assessment {
@@ -106,18 +81,18 @@ impl Assessor<'_> {
 /// What the code of `path` shows. That is `script` or one of its imports, and `named` is the
 /// purpose in the script's name. Writing is only called so where no name suggests a check.
 fn by_signs(code: &str, path: &str, script: &str, named: Option<Purpose>) -> Assessment {
-    let shows = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    let shows = |kind: &str| table::words_under(SIGNS, kind).any(|sign| code.contains(sign));
     let is_unnamed_script = named.is_none() && path == script;
     let is_build = named == Some(Purpose::Build);
-    if shows(CLOUDS) {
+    if shows("clouds") {
         Assessment::new(Effect::NeedsCredentials, &format!("a cloud's library in {path}"))
-    } else if is_unnamed_script && shows(SERVERS) {
+    } else if is_unnamed_script && shows("servers") {
         Assessment::new(Effect::NeverEnds, &format!("a server in {path}"))
-    } else if is_unnamed_script && shows(CHANGES) {
+    } else if is_unnamed_script && shows("changes") {
         Assessment::new(Effect::Writes, script)
-    } else if shows(SERVERS) || shows(OPAQUE) || (shows(CHANGES) && !is_build) {
+    } else if shows("servers") || shows("opaque") || (shows("changes") && !is_build) {
         Assessment::unknown(script)
-    } else if is_build && shows(DELETIONS) {
+    } else if is_build && shows("deletions") {
         Assessment::new(Effect::Writes, &format!("{script}, which deletes"))
     } else {
         Assessment::default()
@@ -128,17 +103,12 @@ fn by_signs(code: &str, path: &str, script: &str, named: Option<Purpose>) -> Ass
 fn imports(code: &str, path: &str) -> Vec<String> {
     let folder = folder_of(path);
     if path.ends_with(".py") {
-        let modules = code
-            .lines()
-            .map(str::trim)
-            .filter_map(|line| line.strip_prefix("from ").or(line.strip_prefix("import ")));
-        let modules = modules
-            .filter_map(|rest| rest.split([' ', ',']).next())
-            .map(|it| it.trim_start_matches('.').replace('.', "/"));
-        return modules
-            .flat_map(|module| [folder, "", "src"].map(|from| join(from, &module)))
-            .flatten()
-            .collect();
+        let imported = code.lines().map(str::trim).filter_map(|line| {
+            let rest = line.strip_prefix("from ").or(line.strip_prefix("import "))?;
+            Some(rest.split([' ', ',']).next()?.trim_start_matches('.').replace('.', "/"))
+        });
+        let places = imported.flat_map(|module| [folder, "", "src"].map(|it| join(it, &module)));
+        return places.flatten().collect();
     }
     let lines = code.lines().filter(|line| {
         ["import", "from ", "require("].iter().any(|it| line.contains(it))

@@ -90,9 +90,7 @@ impl Assessor<'_> {
             _ => parse_leading_flags(words, &flags.join("|")),
         };
         let Some(folder) = folder::chosen_by(folder_flags, &arguments, folder) else {
-            return Some(Assessment::unknown(&format!(
-                "{program} in a folder that cannot be told"
-            )));
+            return Some(Assessment::folder_not_known(program));
         };
         let list = match arguments.values(file_flags).last() {
             Some(file) => resolve(Some(&folder), file).and_then(|it| self.tasks_at(runner, &it)),

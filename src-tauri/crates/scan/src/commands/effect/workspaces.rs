@@ -10,7 +10,7 @@ use serde_json::Value;
 use wildmatch::WildMatch;
 
 use super::{Assessment, Assessor, Effect, Folder, parse_flags, rules, signs};
-use crate::paths::{below, upward};
+use crate::paths::{below, depth, upward};
 use crate::repository::Repository;
 use crate::stack::workspace::members;
 
@@ -44,16 +44,12 @@ impl Workspace {
     pub(super) fn chosen(&self, filters: &[&str]) -> Vec<&Member> {
         let mut chosen = Vec::new();
         for filter in filters {
-            let (wild, depth) =
-                (WildMatch::new(filter.trim_start_matches("./")), filter.matches('/').count());
-            let is_in_folder = |it: &Member| {
-                wild.matches(&it.folder)
-                    && (filter.contains("**") || it.folder.matches('/').count() < depth)
-            };
+            let pattern = WildMatch::new(filter.trim_start_matches("./"));
+            let is_in_reach = |folder| filter.contains("**") || depth(folder) < depth(filter);
             let before = chosen.len();
-            chosen.extend(
-                self.members.iter().filter(|it| wild.matches(&it.name) || is_in_folder(it)),
-            );
+            chosen.extend(self.members.iter().filter(|Member { name, folder, .. }| {
+                pattern.matches(name) || (pattern.matches(folder) && is_in_reach(folder))
+            }));
             if chosen.len() == before {
                 return self.members.iter().collect();
             }
@@ -66,9 +62,8 @@ impl Workspace {
     }
 
     fn dependencies<'a>(&'a self, member: &'a Member) -> impl Iterator<Item = &'a Member> {
-        let listed = ["dependencies", "devDependencies", "optionalDependencies"]
-            .into_iter()
-            .flat_map(|key| entries(&member.manifest[key]));
+        let keys = ["dependencies", "devDependencies", "optionalDependencies"];
+        let listed = keys.into_iter().flat_map(|key| entries(&member.manifest[key]));
         listed.filter_map(|(name, _)| self.named(name))
     }
 }

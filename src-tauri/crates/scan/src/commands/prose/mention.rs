@@ -13,12 +13,9 @@ const STARTERS: &str = "make|just|task|poe|tox|nox|npx|bunx|pnpx|uvx|turbo|nx|le
 const COMPLETE: &str = "pytest|rspec|rubocop|standardrb|mypy|pyright|tox|nox|phpunit|flake8|jest|\
     vitest|tsc|oxlint|tflint|make";
 /// At the start of a word, these stand for something that the reader is to fill in.
-#[rustfmt::skip]
-const PLACEHOLDERS: &[&str] = &[
-    "path/to", "test_name", "testname", "testmethod", "methodname", "classname", "test-name",
-    "test name", "your", "my_", "my-", "mytest", "myclass", "foo", "some_", "some-", "xxx", "xyz",
-    "specific", "filename", "pattern", "package-name", "package_name", "…",
-];
+const PLACEHOLDERS: &str = "path/to|test_name|testname|testmethod|methodname|classname|test-name|\
+    test name|your|my_|my-|mytest|myclass|foo|some_|some-|xxx|xyz|specific|filename|pattern|\
+    package-name|package_name|…";
 
 pub(in crate::commands) struct Mention {
     pub text: String,
@@ -90,7 +87,7 @@ pub(in crate::commands) fn has_placeholder(text: &str) -> bool {
         let inside = lower.split_once(open).map(|(_, rest)| rest);
         inside.is_some_and(|rest| !rest.starts_with(' ') && rest.contains(close))
     };
-    let starts_a_word = |part: &&str| {
+    let starts_a_word = |part: &str| {
         lower.match_indices(part).any(|(at, _)| !lower[..at].ends_with(char::is_alphabetic))
     };
     let is_capitals =
@@ -102,7 +99,7 @@ pub(in crate::commands) fn has_placeholder(text: &str) -> bool {
         || lower.contains("...")
         || lower.contains('$')
         || lower.ends_with([':', '*'])
-        || PLACEHOLDERS.iter().any(starts_a_word)
+        || PLACEHOLDERS.split('|').any(starts_a_word)
         || text.split(|c: char| !c.is_alphanumeric()).any(is_some_name)
         || text.split_whitespace().skip(1).any(is_capitals)
 }

@@ -83,8 +83,7 @@ pub(super) fn read(text: &str) -> Prose {
             }
             Event::Start(Tag::List(_)) => {
                 reader.end_block();
-                let tone = reader.surrounding();
-                reader.lists.push(tone);
+                reader.lists.push(reader.surrounding());
                 reader.lead_in = Tone::Advice;
             }
             Event::End(TagEnd::List(_)) => drop(reader.lists.pop()),
@@ -130,29 +129,25 @@ impl ProseReader {
         let mut spans = spans.into_iter();
         let mut start = 0;
         for (line, &number) in block.split('\n').zip(&self.block_lines.clone()) {
-            let labelled = split_label(line);
-            if let Some((label, text)) = labelled.filter(|(_, text)| !text.contains(SPAN)) {
-                self.add(Mention::new(text, number, Some(label), around));
+            let (label, text) = split_label(line);
+            if label.is_some() && !text.contains(SPAN) {
+                self.add(Mention::new(text, number, label, around));
             }
             // In "Test: `pytest`", the label is the first span's.
-            let mut line_label = labelled.filter(|(_, text)| text.starts_with(SPAN)).map(|it| it.0);
+            let mut line_label = label.filter(|_| text.starts_with(SPAN));
             for ((at, _), (code, number)) in line.match_indices(SPAN).zip(&mut spans) {
-                let may_have_label = labelled.is_some() || code.contains(": ");
+                let may_have_label = label.is_some() || code.contains(": ");
                 if !may_have_label && !mention::may_be_a_command(&code) {
                     continue;
                 }
                 let (before, after) =
                     (&block[..start + at], &block[start + at + SPAN.len_utf8()..]);
                 let (tone, needs_credentials) = tone::of_span(before, after, around);
-                let (own_label, code) =
-                    split_label(&code).map_or((None, &*code), |(label, rest)| (Some(label), rest));
+                let (own_label, code) = split_label(&code);
                 let label = own_label.or(line_label.take());
                 let is_inline = label.is_none() && !tone::is_order(before);
-                self.add(Mention {
-                    needs_credentials,
-                    is_inline,
-                    ..Mention::new(code, number, label, tone)
-                });
+                let mention = Mention::new(code, number, label, tone);
+                self.add(Mention { needs_credentials, is_inline, ..mention });
             }
             start += line.len() + 1;
         }
@@ -188,8 +183,7 @@ impl ProseReader {
             }
             let whole = whole.trim_start_matches("$ ");
             let (text, remark) = whole.split_once(" #").unwrap_or((whole, ""));
-            let (label, text) =
-                split_label(text).map_or((None, text.trim()), |(label, rest)| (Some(label), rest));
+            let (label, text) = split_label(text);
             // The lines after it run there too.
             if let Some(to) = text.strip_prefix("cd ").filter(|to| !to.contains([' ', ';'])) {
                 folder = (!to.starts_with("..") && to != "-").then(|| to.to_owned());
@@ -213,8 +207,12 @@ impl ProseReader {
 }
 
 /// `lint: ruff check .`, but not the script name `lint:fix`.
-fn split_label(line: &str) -> Option<(Purpose, &str)> {
-    let (label, rest) = line.split_once(": ").or_else(|| line.split_once(":\t"))?;
-    let label = Some(label).filter(|label| label.len() < 24)?;
-    Some((purpose::of_label(label)?, rest.trim()))
+fn split_label(line: &str) -> (Option<Purpose>, &str) {
+    if let Some((label, rest)) = line.split_once(": ").or_else(|| line.split_once(":\t"))
+        && label.len() < 24
+        && let Some(purpose) = purpose::of_label(label)
+    {
+        return (Some(purpose), rest.trim());
+    }
+    (None, line.trim())
 }
