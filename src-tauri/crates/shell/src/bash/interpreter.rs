@@ -63,11 +63,11 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn run_calls(mut self, calls: Vec<Call>) -> Result<Vec<Call>> {
         for mut call in calls {
-            for word in &mut call.words {
+            for word in call.words.iter_mut().chain(&mut call.input) {
                 word.text = super::escapes::without_masks(&word.text);
             }
             (self.wrappers, self.repeats) = (call.wrappers.clone(), call.repeats);
-            self.state = call.state.clone();
+            (self.state, self.input) = (call.state.clone(), call.input.clone());
             self.start(call)?;
         }
         self.finish()

@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 
+use remit_model::is_one_of;
+
 /// Together these bound what filling in can add to a script.
 const LONGEST_VALUE: usize = 512;
 const LONGEST_SCRIPT: usize = 32 * 1024;
 /// A script with one of these can set a variable without writing `$name =`.
 const INDIRECT_ASSIGNMENTS: [&str; 7] =
     ["param", "function ", "variable", "[ref]", ".ps1", "iex", "invoke-expression"];
+/// So can the short names of `Set-Variable`, `-OutVariable` and their kin.
+const SHORT_NAMES: &str = "sv|nv|clv|rv|-ov|-ev|-wv|-iv|-pv|-outv*|-errorv*|-pipelinev*";
 
 #[derive(Default)]
 pub(super) struct Constants {
@@ -22,9 +26,7 @@ impl Constants {
         let mut constants = Self::default();
         // A CLI's `--parameters` is no `param` block.
         let script = script.to_lowercase().replace("--param", "");
-        if script.len() > LONGEST_SCRIPT
-            || INDIRECT_ASSIGNMENTS.iter().any(|it| script.contains(it))
-        {
+        if script.len() > LONGEST_SCRIPT || may_assign_indirectly(&script) {
             return constants;
         }
         for rest in script.split('$').skip(1) {
@@ -52,4 +54,14 @@ impl Constants {
     pub(super) fn value(&self, name: &str) -> Option<&str> {
         self.values.get(name).map(String::as_str)
     }
+}
+
+fn may_assign_indirectly(script: &str) -> bool {
+    let script = script.replace(['–', '—', '―'], "-");
+    let mut words = script.split(|c: char| !c.is_alphanumeric() && !"-_$".contains(c));
+    // `set` is one too, but only as a command: `az account set` changes no variable.
+    let mut commands = script.split(['\n', '\r', ';', '|', '&', '(', '{', '=']);
+    INDIRECT_ASSIGNMENTS.iter().any(|it| script.contains(it))
+        || words.any(|word| is_one_of(SHORT_NAMES, word))
+        || commands.any(|command| command.split_whitespace().next() == Some("set"))
 }

@@ -15,6 +15,8 @@ use crate::{Call, UNKNOWN, Word};
 const EXPRESSION: &str = "(expression)";
 const FOLDER_CHANGERS: &str =
     r"cd|cd..|cd\|chdir|sl|set-location|push-location|pop-location|pushd|popd";
+/// These run the text that is piped into them.
+const SHELLS: &str = "sh|bash|zsh|dash|ksh|ash|iex|invoke-expression|pwsh|powershell|cmd|wsl|ssh";
 /// Each call keeps the state that it finds, so these bound the memory.
 const MOST_CALLS: usize = 100_000;
 const MOST_VARIABLE_CHANGES: usize = 2_000;
@@ -62,7 +64,7 @@ impl Interpreter {
     }
 
     pub(super) fn run(mut self, commands: &[Command]) -> Result<Vec<Call>> {
-        commands.iter().try_for_each(|command| self.command(command, true))?;
+        self.commands(commands, true)?;
         self.forget_what_blocks_cannot_rely_on();
         Ok(self.calls)
     }
@@ -88,7 +90,25 @@ impl Interpreter {
     }
 
     /// A command `is_certain` to run, and only once, if it stands outside every bracket.
-    fn command(&mut self, command: &Command, is_certain: bool) -> Result<()> {
+    fn commands(&mut self, commands: &[Command], is_certain: bool) -> Result<()> {
+        let mut input = None;
+        for command in commands {
+            let printed = self.command(command, input.as_ref(), is_certain)?;
+            // A pipe goes on over a line break, and over the `&` that invokes a command.
+            if !command.tokens.is_empty() {
+                input = command.is_piped.then_some(printed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns what it prints.
+    fn command(
+        &mut self,
+        command: &Command,
+        input: Option<&Word>,
+        is_certain: bool,
+    ) -> Result<Word> {
         self.arguments(&command.assigned)?;
         let (first_call, before) = (self.calls.len(), self.changes);
         let arguments = without_common_parameters(self.arguments(&command.tokens)?);
@@ -110,13 +130,20 @@ impl Interpreter {
         if !is_constant {
             let call = self.call(&arguments, command.is_invoked, is_certain);
             if !call.words.is_empty() || !outputs.is_empty() {
-                self.calls.push(Call { outputs, ..call });
+                let runs_input =
+                    call.words.iter().filter_map(Word::program).any(|it| is_one_of(SHELLS, &it));
+                let input = input.filter(|_| runs_input).cloned();
+                self.calls.push(Call { outputs, input, ..call });
             }
         }
         if self.calls.len() > MOST_CALLS || self.changes.variables > MOST_VARIABLE_CHANGES {
             return Err(too_many_steps());
         }
-        Ok(())
+        Ok(match &arguments[..] {
+            [text] if text.is_string && !command.is_invoked => text.word.clone(),
+            [echo, text] if echo.is("echo|write|write-output") => text.word.clone(),
+            _ => Word::unknown(),
+        })
     }
 
     /// Also records the calls in their brackets.
@@ -139,7 +166,7 @@ impl Interpreter {
                 Part::Unknown => text.push(UNKNOWN),
                 Part::Group(commands) | Part::Block(commands) => {
                     let (first, before) = (self.calls.len(), self.changes);
-                    commands.iter().try_for_each(|command| self.command(command, false))?;
+                    self.commands(commands, false)?;
                     if matches!(part, Part::Block(_)) {
                         self.blocks.push((first..self.calls.len(), before));
                     }

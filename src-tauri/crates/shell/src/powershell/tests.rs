@@ -84,7 +84,24 @@ fn fills_in_only_variables_that_never_change() {
         ("$a += 'x'; az $a", "…"),
         ("$a = 'x' | b; az $a", "…"),
         ("$a = 'x'; Set-Variable a y; az $a", "…"),
+        ("$a = 'x'; sv a y; az $a", "…"),
+        ("$a = 'x'; if ($b) { Set a y }; az $a", "…"),
+        ("$a = 'x'; echo y -ov a; az $a", "…"),
+        ("$a = 'x'; echo y –OutVar:a; az $a", "…"),
+        ("$a = 'x'; echo y -OutVariable a; az $a", "…"),
+        ("$sv = 'x'; az account set $sv -o tsv", "account|set|x|-o|tsv"),
     ]);
+}
+
+#[test]
+fn reads_text_that_is_piped_into_a_shell() {
+    check_arguments(&[
+        ("'az 1' | bash; echo \"az 2\" | sudo sh; Write-Output 'az 3' |\n & bash.exe", "1 ; 2 ; 3"),
+        ("$a = 'az 1'; $a | bash", "1"),
+        ("'az 1' | cat; bash; 'az 2'; bash; 'az 3' | bash a.sh", ""),
+    ]);
+    let calls = read("'az 1' | iex").unwrap();
+    assert_eq!(calls.last().unwrap().input, Some(Word::new("az 1")));
 }
 
 #[test]
@@ -138,7 +155,7 @@ fn notes_the_files_that_are_written() {
 
 #[test]
 fn text_that_cannot_be_seen_is_an_unknown_program() {
-    for text in ["iex $a", "a | iex", "Set-Alias a az", "& $a", "bash -c $a"] {
+    for text in ["iex $a", "a | iex", "Set-Alias a az", "& $a", "bash -c $a", "a | bash"] {
         let is_unknown = |call: &Call| !call.words.is_empty() && call.program().is_none();
         assert!(read(text).unwrap().iter().any(is_unknown), "{text}");
     }
