@@ -1,5 +1,7 @@
 //! A Markdown file's YAML head, read as Claude Code reads it: strictly, then with values quoted.
 
+mod shortcut;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 
@@ -80,7 +82,8 @@ fn opening(body: &str) -> Option<&str> {
 }
 
 fn parse_leniently(yaml: &str) -> Frontmatter {
-    let retried = parse(yaml).or_else(|fault| match fault {
+    let strict = shortcut::read(yaml).map_or_else(|| parse(yaml), Ok);
+    let retried = strict.or_else(|fault| match fault {
         Fault::Invalid { .. } => parse(&yaml.lines().map(repair).collect::<Vec<_>>().join("\n")),
         _ => Err(fault),
     });
