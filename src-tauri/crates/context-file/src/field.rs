@@ -2,28 +2,44 @@
 
 use remit_model::wording::CROSSES;
 use serde::Serialize;
+use strum::{EnumString, IntoStaticStr};
 use ts_rs::TS;
 
 use crate::inline::{after_dash, range_in};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS)]
+// `to_string` is the label that Remit writes. Each `serialize` is one that it reads, in lower case
+// and with only its letters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, TS, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[ts(export)]
 pub enum Field {
+    #[strum(to_string = "Engagement name", serialize = "engagementname", serialize = "engagement")]
     EngagementName,
+    #[strum(to_string = "Last reviewed", serialize = "lastreviewed")]
     LastReviewed,
+    #[strum(to_string = "Owner", serialize = "owner")]
     Owner,
     /// An environment's name and id.
     Name,
+    #[strum(to_string = "Platform", serialize = "platform")]
     Platform,
+    #[strum(to_string = "URL", serialize = "url")]
     Url,
+    #[strum(to_string = "Login", serialize = "login")]
     Login,
+    #[strum(to_string = "Stage", serialize = "stage")]
     Stage,
+    #[strum(to_string = "Role", serialize = "role", serialize = "roles")]
     Role,
+    #[strum(to_string = "Access", serialize = "access")]
     Access,
+    #[strum(to_string = "Auth mechanism", serialize = "authmechanism", serialize = "auth")]
     Auth,
+    #[strum(to_string = "Token acquisition", serialize = "tokenacquisition")]
     TokenAcquisition,
+    #[strum(to_string = "Pre-authorized action categories", serialize = "preauthorized")]
     PreAuthorized,
+    #[strum(to_string = "Forbidden (always require explicit user OK)", serialize = "forbidden")]
     Forbidden,
 }
 
@@ -49,22 +65,7 @@ impl Field {
 
     /// As Remit writes it.
     pub fn label(self) -> &'static str {
-        match self {
-            Self::EngagementName => "Engagement name",
-            Self::LastReviewed => "Last reviewed",
-            Self::Owner => "Owner",
-            Self::Name => "Name",
-            Self::Platform => "Platform",
-            Self::Url => "URL",
-            Self::Login => "Login",
-            Self::Stage => "Stage",
-            Self::Role => "Role",
-            Self::Access => "Access",
-            Self::Auth => "Auth mechanism",
-            Self::TokenAcquisition => "Token acquisition",
-            Self::PreAuthorized => "Pre-authorized action categories",
-            Self::Forbidden => "Forbidden (always require explicit user OK)",
-        }
+        self.into()
     }
 
     pub(super) fn is_metadata(self) -> bool {
@@ -129,21 +130,6 @@ impl Field {
         let letters = letters.to_lowercase().replace("authoris", "authoriz");
         let stem =
             ["actioncategories", "actions"].iter().find_map(|tail| letters.strip_suffix(tail));
-        Some(match stem.unwrap_or(&letters) {
-            "engagementname" | "engagement" => Self::EngagementName,
-            "lastreviewed" => Self::LastReviewed,
-            "owner" => Self::Owner,
-            "platform" => Self::Platform,
-            "url" => Self::Url,
-            "login" => Self::Login,
-            "stage" => Self::Stage,
-            "role" | "roles" => Self::Role,
-            "access" => Self::Access,
-            "authmechanism" | "auth" => Self::Auth,
-            "tokenacquisition" => Self::TokenAcquisition,
-            "preauthorized" => Self::PreAuthorized,
-            "forbidden" => Self::Forbidden,
-            _ => return None,
-        })
+        stem.unwrap_or(&letters).parse().ok()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Parser};
 use regex::{Regex, regex};
 use remit_model::plain;
@@ -15,8 +16,7 @@ fn iso_date() -> &'static Regex {
 
 /// Markdown that reads back as exactly `text`, and does nothing else.
 pub(super) fn escape(text: &str) -> String {
-    let text = plain(text);
-    text.split(REDACTED).map(escape_part).collect::<Vec<_>>().join(REDACTED)
+    plain(text).split(REDACTED).map(escape_part).join(REDACTED)
 }
 
 fn escape_part(text: &str) -> String {
@@ -66,12 +66,6 @@ pub(super) fn code(text: &str) -> String {
 pub(super) fn text_of(markdown: &str) -> String {
     if !markdown.contains(['\\', '`', '*', '_', '[', '<', '&']) {
         return plain(markdown);
-    }
-    if let Some(code) = markdown.strip_prefix('`').and_then(|open| open.strip_suffix('`'))
-        && !code.is_empty()
-        && !code.contains('`')
-    {
-        return plain(code);
     }
     // The leading word keeps "1." or "#" from opening a block.
     let line = format!("x {markdown}");

@@ -1,8 +1,8 @@
 //! The summary table, which is derived from the entries.
 
 use std::collections::HashMap;
-use std::fmt;
 
+use itertools::Itertools;
 use regex::regex;
 use remit_model::{Action, Entry};
 
@@ -22,22 +22,20 @@ const TEMPLATE_ROWS: [&str; 2] = [
 ];
 
 /// A row as Remit writes it.
-#[derive(PartialEq)]
 pub(super) struct SummaryRow {
     /// Markdown.
     pub name: String,
     pub sentence: &'static str,
 }
 
-impl fmt::Display for SummaryRow {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "| {} | {} |", self.name, self.sentence)
+impl SummaryRow {
+    pub(super) fn line(&self) -> String {
+        format!("| {} | {} |", self.name, self.sentence)
     }
 }
 
 pub(super) fn rows(entries: &[Entry]) -> Vec<SummaryRow> {
-    let mut namesakes: HashMap<String, usize> = HashMap::new();
-    entries.iter().for_each(|entry| *namesakes.entry(entry.name.to_lowercase()).or_default() += 1);
+    let namesakes = entries.iter().counts_by(|entry| entry.name.to_lowercase());
     let row = |entry: &Entry| {
         // Two subscriptions are often called the same, and their rows may differ.
         let id = entry.id.as_ref().filter(|_| namesakes[&entry.name.to_lowercase()] > 1);
@@ -67,15 +65,17 @@ pub(super) struct TypedSummaryRow<'a> {
     pub entry: usize,
     pub name: &'a str,
     pub says: &'a str,
+    /// What it says, without the curly quotation marks that editors put in.
+    plainly: String,
 }
 
 impl TypedSummaryRow<'_> {
     pub(super) fn is_in_remits_words(&self) -> bool {
-        [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.as_typed_plainly().as_str())
+        [GO_AHEAD, READS_ONLY, ASK_ALWAYS].contains(&self.plainly.as_str())
     }
 
     pub(super) fn is_the_templates(&self) -> bool {
-        TEMPLATE_ROWS.contains(&self.as_typed_plainly().as_str())
+        TEMPLATE_ROWS.contains(&self.plainly.as_str())
     }
 
     /// For a row in Remit's words that allows less than its entry. One of the two was changed by
@@ -84,16 +84,9 @@ impl TypedSummaryRow<'_> {
         if sentence(entry) != GO_AHEAD {
             return None;
         }
-        let says = self.as_typed_plainly();
-        let start =
-            [READS_ONLY, ASK_ALWAYS].into_iter().find(|it| *it == says)?.split('.').next()?;
-        let label = format!("The summary says {}", start.to_lowercase());
+        let says = [READS_ONLY, ASK_ALWAYS].into_iter().find(|it| *it == self.plainly)?;
+        let label = format!("The summary says {}", says.split('.').next()?.to_lowercase());
         Some(Action { id: None, label, writes: true, is_outside_list: true })
-    }
-
-    /// Editors put in curly quotation marks.
-    fn as_typed_plainly(&self) -> String {
-        self.says.replace('’', "'").replace(['“', '”'], "\"")
     }
 }
 
@@ -121,7 +114,8 @@ pub(super) fn typed_rows<'a>(
         let candidates = by_name.get_mut(&text_of(name).to_lowercase())?;
         let entry = std::iter::from_fn(|| candidates.pop()).find(|&entry| !is_taken[entry])?;
         is_taken[entry] = true;
-        Some(TypedSummaryRow { item, entry, name, says })
+        let plainly = says.replace('’', "'").replace(['“', '”'], "\"");
+        Some(TypedSummaryRow { item, entry, name, says, plainly })
     };
     let below_header = items.into_iter().skip_while(|item| !item.is_delimiter_row()).skip(1);
     below_header.filter(|item| item.is_table_row()).filter_map(row).collect()
@@ -135,7 +129,7 @@ pub(super) fn contradictions<'a>(
     let contradicts = |row: &TypedSummaryRow| {
         let truth = sentence(&entries[row.entry]);
         if row.is_in_remits_words() {
-            return row.as_typed_plainly() != truth;
+            return row.plainly != truth;
         }
         let says = text_of(row.says);
         if truth == GO_AHEAD {

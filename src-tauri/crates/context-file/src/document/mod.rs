@@ -6,6 +6,7 @@ mod transplant;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
 use remit_model::{Engagement, Error, Result};
 
 pub use self::transplant::Transplant;
@@ -99,12 +100,6 @@ impl Document {
         title.chain(rows).map(|item| item.line).collect()
     }
 
-    /// The byte ranges, in order, of the words that give the file its shape: section headings,
-    /// labels, Remit's own sentences and the format comment.
-    pub fn structure(&self) -> Vec<Range<usize>> {
-        structure::of(&self.text, &self.lines, &self.layout)
-    }
-
     /// Counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         self.lines.partition_point(|line| line.start <= offset).max(1)
@@ -124,11 +119,9 @@ impl Document {
 
     /// The one that most lines have.
     pub fn line_ending(&self) -> &'static str {
-        let count = |ending: &str| {
-            let ends = self.lines.windows(2).map(|pair| &self.text[pair[0].end..pair[1].start]);
-            ends.filter(|end| *end == ending).count()
-        };
-        ["\r", "\r\n", "\n"].into_iter().max_by_key(|ending| count(ending)).unwrap_or("\n")
+        let ends =
+            self.lines.windows(2).map(|pair| &self.text[pair[0].end..pair[1].start]).counts();
+        ["\r", "\r\n", "\n"].into_iter().max_by_key(|ending| ends.get(ending)).unwrap_or("\n")
     }
 
     /// The lines, in order, that no edit may touch while the entries in `origins` stay.

@@ -61,16 +61,12 @@ impl<'a> LineEdits<'a> {
         self.replaced.insert(item.lines.start, vec![line]);
     }
 
-    pub(crate) fn finish(mut self) -> String {
-        let mut out = String::with_capacity(self.text.len());
-        let mut last_ending = "";
-        let mut push = |line: &str, ending: &'a str| {
-            out.push_str(line);
-            out.push_str(ending);
-            last_ending = ending;
-        };
+    pub(crate) fn finish(self) -> String {
+        // Each line with its ending.
+        let mut out: Vec<(&str, &str)> = Vec::new();
         for index in 0..=self.ranges.len() {
-            let mut inserted = self.inserted_before.remove(&index).unwrap_or_default();
+            let inserted = self.inserted_before.get(&index).map_or(&[][..], Vec::as_slice);
+            out.extend(inserted.iter().map(|line| (line.as_str(), self.ending)));
             let is_prose = |line: &Range<usize>| {
                 !self.replaced.contains_key(&index) && may_wrap(&self.text[line.clone()])
             };
@@ -78,21 +74,21 @@ impl<'a> LineEdits<'a> {
             if inserted.last().is_some_and(|last| !last.is_empty())
                 && self.ranges.get(index).is_some_and(is_prose)
             {
-                inserted.push(String::new());
+                out.push(("", self.ending));
             }
-            inserted.iter().for_each(|line| push(line, self.ending));
             let Some(range) = self.ranges.get(index) else { break };
             let next = self.ranges.get(index + 1).map_or(self.text.len(), |next| next.start);
             let ending = if next > range.end { &self.text[range.end..next] } else { self.ending };
             match self.replaced.get(&index) {
-                None => push(&self.text[range.clone()], ending),
-                Some(lines) => lines.iter().for_each(|line| push(line, ending)),
+                None => out.push((&self.text[range.clone()], ending)),
+                Some(lines) => out.extend(lines.iter().map(|line| (line.as_str(), ending))),
             }
         }
-        if !self.text.is_empty() && !self.text.ends_with(['\r', '\n']) {
-            out.truncate(out.len() - last_ending.len());
+        let lacks_last_ending = !self.text.is_empty() && !self.text.ends_with(['\r', '\n']);
+        if lacks_last_ending && let Some((_, ending)) = out.last_mut() {
+            *ending = "";
         }
-        out
+        out.into_iter().flat_map(|(line, ending)| [line, ending]).collect()
     }
 }
 

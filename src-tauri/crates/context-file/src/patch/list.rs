@@ -9,7 +9,7 @@ use crate::inline::{escape, escape_item, split_list};
 use crate::item::ItemKind;
 use crate::list_words::{forbids_none, is_none, words_for};
 use crate::read::layout::FieldLayout;
-use crate::read::typed_list::{ItemSource, ItemStatus, ListItem, TypedList};
+use crate::read::typed_list::{ItemStatus, ListItem, TypedList};
 use crate::write::entry::{fits_on_one_line, nested_prefix};
 
 /// After a `same as`, this makes it name no environment.
@@ -40,20 +40,16 @@ pub(super) fn apply(
             // It authorizes nothing, so the window does not show it and nobody asked for it to go.
             _ if action.is_none() && item.status != ItemStatus::Plain => {}
             _ => {
-                // With a mark added or taken off, its words stay.
-                let stays = |old: &Action| wanted.iter().any(|new| unmarked(new) == unmarked(old));
-                remove(
-                    lines,
-                    item,
-                    action.as_ref(),
-                    action.as_ref().is_some_and(stays),
-                    &mut remarks,
-                );
+                let has_remark = has_remark(item, action.as_ref(), wanted);
+                remove_bullets(lines, item, has_remark, action.is_some());
+                if has_remark || has_link(&item.markdown) {
+                    remarks.push(item);
+                }
                 continue;
             }
         }
-        if let (ItemStatus::NewlyResolved, ItemSource::Nested(own)) = (item.status, &item.source) {
-            lines.rewrite(&own[0], &[(0..own[0].markdown.len(), &markdown_of(item))]);
+        if let (ItemStatus::NewlyResolved, Some(own)) = (item.status, item.bullets.first()) {
+            lines.rewrite(own, &[(0..own.markdown.len(), &markdown_of(item))]);
         }
         staying.push(item);
     }
@@ -68,7 +64,7 @@ pub(super) fn apply(
     };
     let on_the_line = |label: &FieldLayout, with_new: bool| -> Vec<String> {
         let markdown = |planned: &Planned| match planned {
-            Planned::Kept(item) => item.is_on_line_of(&label.item).then(|| markdown_of(item)),
+            Planned::Kept(item) => (item.line == label.item.line).then(|| markdown_of(item)),
             Planned::New(action) => with_new.then(|| escape(&words_for(action))),
         };
         order.iter().filter_map(markdown).collect()
@@ -78,10 +74,8 @@ pub(super) fn apply(
     for label in earlier {
         set_line(lines, label, &on_the_line(label, false), &remarks);
     }
-    let nested_like = typed.items.iter().find_map(|item| match &item.source {
-        ItemSource::Nested(own) if own[0].kind == ItemKind::Bullet => Some(own[0].prefix.clone()),
-        _ => None,
-    });
+    let mut nested = typed.items.iter().filter_map(|item| item.bullets.first());
+    let nested_like = nested.find(|it| it.kind == ItemKind::Bullet).map(|it| it.prefix.clone());
     let takes_a_value =
         (last.item.markdown.contains(':') || !last.value.is_empty()) && !last.item.is_heading();
     let all = on_the_line(last, true);
@@ -99,10 +93,7 @@ pub(super) fn apply(
         let mut after = last.item.lines.end;
         for planned in order {
             match planned {
-                Planned::Kept(ListItem { source: ItemSource::Nested(own), .. }) => {
-                    after = own[own.len() - 1].lines.end
-                }
-                Planned::Kept(_) => {}
+                Planned::Kept(item) => after = item.bullets.last().map_or(after, |it| it.lines.end),
                 Planned::New(action) => {
                     lines.insert(after, [format!("{prefix}{}", escape_item(&words_for(action)))])
                 }
@@ -120,32 +111,22 @@ fn markdown_of(item: &ListItem) -> String {
     format!("{}{mark}", item.markdown)
 }
 
-/// An item on a label's line that leaves words behind is added to `remarks`.
-fn remove<'a>(
-    lines: &mut LineEdits,
-    item: &'a ListItem,
-    action: Option<&Action>,
-    keeps_its_words: bool,
-    remarks: &mut Vec<&'a ListItem>,
-) {
-    let has_remark = match action {
-        _ if keeps_its_words => false,
-        Some(action) => action.is(&common::ANY_WRITE) && action.label.split(' ').nth(2).is_some(),
+/// Whether an item that goes has words of a person's, which would be lost with it.
+fn has_remark(item: &ListItem, action: Option<&Action>, wanted: &[Action]) -> bool {
+    match action {
+        // With a mark added or taken off, its words stay.
+        Some(old) if wanted.iter().any(|new| unmarked(new) == unmarked(old)) => false,
+        Some(old) => old.is(&common::ANY_WRITE) && old.label.split(' ').nth(2).is_some(),
         None => (is_none(&item.text) || forbids_none(&item.text)) && item.markdown.contains(' '),
-    };
-    match &item.source {
-        ItemSource::OnTheLine(_) if has_remark || has_link(&item.markdown) => remarks.push(item),
-        ItemSource::OnTheLine(_) => {}
-        ItemSource::Nested(own) => {
-            for (depth, line) in own.iter().enumerate() {
-                // Without an action to show it, a deeper bullet was never in the window.
-                let is_kept = has_remark
-                    || has_link(&line.markdown)
-                    || !line.comments.is_empty()
-                    || (depth > 0 && action.is_none());
-                lines.delete_item(&keeping(line, is_kept.then_some(line.markdown.as_str())));
-            }
-        }
+    }
+}
+
+fn remove_bullets(lines: &mut LineEdits, item: &ListItem, has_remark: bool, is_action: bool) {
+    for (depth, line) in item.bullets.iter().enumerate() {
+        // Without an action to show it, a deeper bullet was never in the window.
+        let was_hidden = !line.comments.is_empty() || (depth > 0 && !is_action);
+        let is_kept = has_remark || was_hidden || has_link(&line.markdown);
+        lines.delete_item(&keeping(line, is_kept.then_some(line.markdown.as_str())));
     }
 }
 
@@ -153,7 +134,7 @@ fn set_line(lines: &mut LineEdits, label: &FieldLayout, items: &[String], remark
     let typed = label.typed_value();
     if split_list(typed) != items {
         let separator = if typed.contains(';') && !typed.contains(',') { "; " } else { ", " };
-        let remarks = remarks.iter().filter(|item| item.is_on_line_of(&label.item));
+        let remarks = remarks.iter().filter(|item| item.line == label.item.line);
         let item = keeping(&label.item, remarks.map(|item| item.markdown.as_str()));
         replace_value(lines, &item, label.value.clone(), &items.join(separator));
     }

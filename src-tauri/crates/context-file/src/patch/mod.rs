@@ -179,13 +179,12 @@ fn change_name_line(lines: &mut LineEdits, layout: &EntryLayout, old: &Entry, ne
     let had_url_field = layout.fields.iter().any(|it| it.field == Field::Url);
     let was = old.id.as_ref().or(old.url.as_ref().filter(|_| !had_url_field));
     let is = new.id.as_ref().or(new.url.as_ref().filter(|_| !had_url_field));
-    let (at, bracketed) = match (layout.bracketed.clone(), is) {
-        _ if was == is => (markdown.len()..markdown.len(), String::new()),
-        (Some(at), is) => (at, is.map(|it| id(it)).unwrap_or_default()),
-        (None, is) => {
-            let end = layout.after_name;
-            (end..end, is.map(|it| format!(" ({})", id(it))).unwrap_or_default())
+    let (at, bracketed) = match (layout.bracketed.clone(), is.map(|it| id(it))) {
+        (Some(at), text) if was != is => (at, text.unwrap_or_default()),
+        (None, Some(text)) if was != is => {
+            (layout.after_name..layout.after_name, format!(" ({text})"))
         }
+        _ => (markdown.len()..markdown.len(), String::new()),
     };
     let (before, between) = (&markdown[..layout.name.start], &markdown[layout.name.end..at.start]);
     let line = [before, &name, between, &bracketed, &markdown[at.end..]].concat();
@@ -212,10 +211,8 @@ fn append<'a>(lines: &mut LineEdits, layout: &Layout, entries: impl Iterator<Ite
     let last = layout.entries.last();
     let head_prefix = last.map_or("- ", |last| &last.head.prefix);
     let mut fields = last.into_iter().flat_map(|last| &last.fields).map(|it| &it.item);
-    let field_prefix = match fields.find(|item| item.kind == ItemKind::Bullet) {
-        Some(bullet) => bullet.prefix.clone(),
-        None => nested_prefix(head_prefix),
-    };
+    let bullet = fields.find(|item| item.kind == ItemKind::Bullet);
+    let field_prefix = bullet.map_or(nested_prefix(head_prefix), |it| it.prefix.clone());
     let mut new = Vec::new();
     for entry in entries {
         new.push(String::new());

@@ -29,11 +29,8 @@ pub(super) fn apply(
         };
         let was = &were[row.entry];
         let name = if was.name == is.name { row.name } else { &is.name };
-        let says = if row.is_in_remits_words() && was.sentence != is.sentence {
-            is.sentence
-        } else {
-            row.says
-        };
+        let is_outdated = row.is_in_remits_words() && was.sentence != is.sentence;
+        let says = if is_outdated { is.sentence } else { row.says };
         let within = |cell| range_in(&row.item.markdown, cell);
         lines.rewrite(row.item, &[(within(row.name), name), (within(row.says), says)]);
     }
@@ -49,7 +46,7 @@ pub(super) fn apply(
         }
     }
     if let Some(end) = end_of_table(&layout.summary) {
-        lines.insert(end, missing.into_iter().flatten().map(ToString::to_string));
+        lines.insert(end, missing.into_iter().flatten().map(summary::SummaryRow::line));
     }
 }
 

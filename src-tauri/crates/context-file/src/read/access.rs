@@ -45,20 +45,10 @@ pub(crate) fn read(text: &str) -> Option<Reach> {
     Some(reach)
 }
 
-/// Splits at semicolons. A doubled one is part of a name.
+/// Splits at semicolons. A doubled one is part of a name, and is set aside meanwhile as a line
+/// break, which no field holds.
 fn clauses(text: &str) -> Vec<String> {
-    let mut clauses = Vec::new();
-    let mut clause = String::new();
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        if c == ';' && chars.next_if_eq(&';').is_none() {
-            clauses.push(std::mem::take(&mut clause).trim().to_owned());
-        } else {
-            clause.push(c);
-        }
-    }
-    clauses.push(clause.trim().to_owned());
-    clauses
+    text.replace(";;", "\n").split(';').map(|it| it.replace('\n', ";").trim().to_owned()).collect()
 }
 
 /// A clause that starts with a level. The rest is its limit.

@@ -1,5 +1,6 @@
 //! The review date, in the forms that people type.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 use regex::regex;
 
@@ -21,16 +22,10 @@ pub(crate) fn parse(text: &str) -> Result<Date, String> {
     }
     let typed = find(text).map_or("", |at| &text[at]);
     let written = regex!(r"([0-9])(?:st|nd|rd|th)").replace_all(typed, "$1");
-    let parts: Vec<&str> =
-        written.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
-    let spaced = parts.join(" ");
-    let mut readings: Vec<Date> = ORDERS
-        .iter()
-        .filter_map(|order| Date::strptime(order, &spaced).ok())
-        .filter(|date| date.year() > 1900)
-        .collect();
-    readings.dedup();
-    match readings[..] {
+    let spaced =
+        written.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).join(" ");
+    let readings = ORDERS.iter().filter_map(|order| Date::strptime(order, &spaced).ok());
+    match readings.filter(|date| date.year() > 1900).dedup().collect_vec()[..] {
         [date] => Ok(date),
         [] => Err(format!("“{text}” is not a date. Write it as YYYY-MM-DD.")),
         _ => Err(format!(

@@ -49,12 +49,9 @@ pub(crate) fn parse_with_layout(text: &str) -> Result<(Parsed, Layout)> {
     let mut engagement = reader.metadata(&blocks.metadata);
     reader.warnings.append(&mut blocks.warnings);
 
-    let (mut entries, first_lines): (Vec<Entry>, Vec<usize>) = (blocks.environments.iter())
-        .filter_map(|block| Some((reader.entry(block)?, block.head.line)))
-        .unzip();
-    let is_entry = |block: &EnvironmentBlock| first_lines.binary_search(&block.head.line).is_ok();
-    let entry_blocks: Vec<&EnvironmentBlock> =
-        blocks.environments.iter().filter(|it| is_entry(it)).collect();
+    let as_entry = |block| Some((reader.entry(block)?, block));
+    let (mut entries, entry_blocks): (Vec<Entry>, Vec<&EnvironmentBlock>) =
+        blocks.environments.iter().filter_map(as_entry).unzip();
     outside::add_restrictions(&outline, &blocks, &entry_blocks, &mut entries);
     let lines: Vec<&str> = text.lines().collect();
     let mut layout = Layout::of(&blocks, &entry_blocks, &lines);

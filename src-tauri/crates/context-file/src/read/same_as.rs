@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use remit_model::{Action, Entry, Error, ErrorKind, Result};
 
 use super::typed_list::{ItemStatus, ListItem, TypedList};
@@ -115,9 +116,8 @@ impl ListResolver<'_> {
         let name = name.to_lowercase();
         let all = [&self.by_name, &self.by_stage].into_iter().filter_map(|by| by.get(&name));
         let is_other = |index: &&usize| self.chain.last() != Some(*index);
-        let mut others =
-            all.map(|it| it.iter().filter(is_other)).find(|it| it.clone().next().is_some())?;
-        let first = *others.next()?;
-        (others.next().is_none() && self.chain.len() < LONGEST_CHAIN).then_some(first)
+        let others =
+            all.map(|it| it.iter().filter(is_other)).find(|it| it.clone().next().is_some());
+        others?.copied().exactly_one().ok().filter(|_| self.chain.len() < LONGEST_CHAIN)
     }
 }

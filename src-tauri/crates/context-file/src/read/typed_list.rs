@@ -25,16 +25,11 @@ pub(crate) struct ListItem {
     /// What a reader sees of it.
     pub text: String,
     pub markdown: String,
-    pub source: ItemSource,
+    /// The number of the line that its own bullet, or else its label, starts on.
+    pub line: usize,
+    /// Its own bullet and then any deeper ones. Empty if it stands after the label.
+    pub bullets: Vec<Item>,
     pub status: ItemStatus,
-}
-
-#[derive(Clone)]
-pub(crate) enum ItemSource {
-    /// After the label that starts on the line with this number.
-    OnTheLine(usize),
-    /// A bullet of its own, and then any deeper ones.
-    Nested(Vec<Item>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,16 +47,11 @@ pub(crate) enum ItemStatus {
 }
 
 impl ListItem {
-    fn new(markdown: &str, source: ItemSource, is_withdrawn: bool) -> Self {
+    fn new(markdown: &str, line: usize, is_withdrawn: bool) -> Self {
         let unboxed = ["[x] ", "[X] ", "[ ] "].iter().find_map(|it| markdown.strip_prefix(it));
         let text = text_of(unboxed.unwrap_or(markdown));
         let status = if is_withdrawn { ItemStatus::Withdrawn } else { ItemStatus::Plain };
-        Self { text, markdown: markdown.to_owned(), source, status }
-    }
-
-    /// Whether it stands after this label, and not in a bullet of its own.
-    pub(crate) fn is_on_line_of(&self, label: &Item) -> bool {
-        matches!(self.source, ItemSource::OnTheLine(line) if line == label.line)
+        Self { text, markdown: markdown.to_owned(), line, bullets: Vec::new(), status }
     }
 
     /// `None` for `none`, for a `same as` that stands for another list, and for what grants
@@ -97,8 +87,7 @@ impl TypedList {
         for markdown in inline::list_items(value).iter().filter(|_| !is_unfilled(field, value)) {
             let marks = strike_marks(markdown);
             let is_withdrawn = is_struck || marks > 0 || inline::is_crossed(markdown);
-            let source = ItemSource::OnTheLine(label.line);
-            self.items.push(ListItem::new(markdown, source, is_withdrawn));
+            self.items.push(ListItem::new(markdown, label.line, is_withdrawn));
             is_struck ^= marks % 2 == 1;
         }
         let on_the_line = self.items.len() - first;
@@ -139,18 +128,15 @@ impl TypedList {
         let mut top = None;
         for child in nested.iter().filter(|it| !is_unfilled(field, &it.markdown) && !is_aside(it)) {
             let is_deeper = child.indent > *top.get_or_insert(child.indent) + 1;
-            match self.items.last_mut() {
+            let markdown = &child.markdown;
+            if is_deeper && let Some(above) = self.items.last_mut() {
                 // A deeper bullet qualifies the action above it.
-                Some(ListItem { text, source: ItemSource::Nested(own), .. }) if is_deeper => {
-                    *text += &format!(" ({})", text_of(&child.markdown));
-                    own.push(child.clone());
-                }
-                _ => {
-                    let markdown = &child.markdown;
-                    let is_withdrawn = strike_marks(markdown) > 0 || inline::is_crossed(markdown);
-                    let source = ItemSource::Nested(vec![child.clone()]);
-                    self.items.push(ListItem::new(markdown, source, is_withdrawn));
-                }
+                above.text += &format!(" ({})", text_of(markdown));
+                above.bullets.push(child.clone());
+            } else {
+                let is_withdrawn = strike_marks(markdown) > 0 || inline::is_crossed(markdown);
+                let item = ListItem::new(markdown, child.line, is_withdrawn);
+                self.items.push(ListItem { bullets: vec![child.clone()], ..item });
             }
         }
     }
@@ -162,8 +148,7 @@ impl TypedList {
         let is_whole =
             on_the_line > 1 && self.items[..on_the_line].iter().any(|item| takes_back(&item.text));
         if is_whole {
-            let whole = ListItem::new(value, ItemSource::OnTheLine(label.line), false);
-            self.items.splice(..on_the_line, [whole]);
+            self.items.splice(..on_the_line, [ListItem::new(value, label.line, false)]);
         }
         let before_value = &label.markdown[..inline::range_in(&label.markdown, value).start];
         let mut remarks = inline::bracket_groups(before_value).map(|at| &before_value[at]);

@@ -28,7 +28,7 @@ pub fn write(engagement: &Engagement) -> String {
     }
     lines.push(format!("## Default-assumption summary\n\n{}\n", summary::RULES));
     lines.push(format!("{}\n|---|---|", summary::HEADER));
-    lines.extend(summary::rows(&entries).iter().map(ToString::to_string));
+    lines.extend(summary::rows(&entries).iter().map(summary::SummaryRow::line));
     lines.join("\n") + "\n"
 }
 

@@ -57,8 +57,7 @@ impl Anonymizer {
         phrases.extend(clients.iter().map(|(_, client)| client.stand_in.as_str()));
         for platform in remit_model::platforms().chain([&Platform::OTHER]) {
             phrases.push(platform.name);
-            phrases
-                .extend(platform.catalogue.iter().flat_map(|known| [known.id.into(), known.label]));
+            phrases.extend(platform.catalogue.iter().flat_map(|it| [it.id.into(), it.label]));
         }
         // A phrase that is no more than the name would shield the name itself.
         let holds_a_name = |phrase: &&str| {
@@ -93,8 +92,7 @@ impl Anonymizer {
             mentions.retain(|mention| token::covering(&found, &mention.at).is_none());
         }
         // "Fabrikam Bank" before "Fabrikam".
-        mentions
-            .sort_by_key(|mention| (mention.at.start, !mention.is_whole, Reverse(mention.at.end)));
+        mentions.sort_by_key(|it| (it.at.start, !it.is_whole, Reverse(it.at.end)));
         let mut end = 0;
         mentions.retain(|mention| {
             let counts = mention.at.start >= end && !token::is_in_hex(text, &mention.at);
@@ -124,20 +122,12 @@ impl Anonymizer {
     /// The entry as it is saved. The guard finds it by the same id, login or name as before.
     pub fn entry(&self, original: &Entry) -> Entry {
         let mut entry = original.clone();
-        if self.clients.is_empty() {
-            return entry;
-        }
         if !is_known_by_name(original) {
             entry.name = self.name(&original.name);
         }
         if let Some(url) = self.optional_url(original) {
             let doubt = Doubt::new(DoubtKind::EntryUrl, url);
-            let is_left_out = |mention: &Mention| {
-                mention.client.choice_for(&doubt) == Some(ClientChoice::Anonymize)
-            };
-            if self.mentions(url).iter().any(is_left_out) {
-                entry.url = None;
-            }
+            entry.url.take_if(|_| self.mentions(url).iter().any(|it| it.is_chosen_to_go(&doubt)));
         }
         let platform = original.known_platform();
         if platform.is_other() {
@@ -211,8 +201,11 @@ impl Mention<'_> {
     }
 
     pub(super) fn is_replaced(&self, text: &str, text_kind: TextKind) -> bool {
-        self.doubt(text, text_kind)
-            .is_none_or(|doubt| self.client.choice_for(&doubt) == Some(ClientChoice::Anonymize))
+        self.doubt(text, text_kind).is_none_or(|doubt| self.is_chosen_to_go(&doubt))
+    }
+
+    fn is_chosen_to_go(&self, doubt: &Doubt) -> bool {
+        self.client.choice_for(doubt) == Some(ClientChoice::Anonymize)
     }
 
     pub(super) fn as_word(&self, text: &str) -> Doubt {
@@ -245,10 +238,8 @@ impl Mention<'_> {
 
     /// In lower case and in mid-sentence, as in "open a shell" for the client Shell.
     fn reads_as_ordinary_word(&self, text: &str) -> bool {
-        let follows_a_word = text[..self.at.start]
-            .strip_suffix(' ')
-            .is_some_and(|it| it.ends_with(char::is_alphabetic));
-        follows_a_word
+        let before_space = text[..self.at.start].strip_suffix(' ');
+        before_space.is_some_and(|it| it.ends_with(char::is_alphabetic))
             && text[self.at.clone()].chars().all(char::is_lowercase)
             && token::token_around(text, &self.at) == self.at
     }

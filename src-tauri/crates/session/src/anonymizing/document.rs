@@ -220,10 +220,8 @@ impl<'a> DocumentIndex<'a> {
         let text = self.document.text();
         let line_start = text[..name.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let line = text[line_start..].trim_start();
-        if matches!(field, Some(Field::PreAuthorized | Field::Forbidden))
-            || line.starts_with('|')
-            || line.starts_with("##")
-        {
+        let is_in_list = matches!(field, Some(Field::PreAuthorized | Field::Forbidden));
+        if is_in_list || line.starts_with('|') || line.starts_with("##") {
             return true;
         }
         // A rule's words have lost their markup, so it is known by the name and a word beside it.
@@ -256,10 +254,8 @@ impl<'a> DocumentIndex<'a> {
                 }
             }
             Field::Url if is_in(entry.url.as_deref()) => {
-                match self.anonymizer.optional_url(entry) {
-                    Some(url) => Some(MentionRule::Ask(Doubt::new(DoubtKind::EntryUrl, url))),
-                    None => Some(MentionRule::Stay),
-                }
+                let ask = |url| MentionRule::Ask(Doubt::new(DoubtKind::EntryUrl, url));
+                Some(self.anonymizer.optional_url(entry).map_or(MentionRule::Stay, ask))
             }
             Field::Login if is_in(entry.login.as_ref().map(ToString::to_string).as_deref()) => {
                 Some(MentionRule::Stay)

@@ -1,6 +1,7 @@
 //! The places that only the user can decide.
 
 use serde::{Deserialize, Serialize};
+use strum::Display;
 use ts_rs::TS;
 
 use super::ClientChoice;
@@ -13,8 +14,11 @@ pub struct Doubt {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[ts(export)]
 pub enum DoubtKind {
     /// It may or may not be the name: `acmeprod`, `Intelligence`.
@@ -45,13 +49,6 @@ impl Doubt {
 
     /// The same in any letter case. Settings store it, so it must never change.
     pub fn id(&self) -> String {
-        let kind = match self.kind {
-            DoubtKind::Word => "word",
-            DoubtKind::Address => "address",
-            DoubtKind::EntryUrl => "entry-url",
-            DoubtKind::EntryName => "entry-name",
-            DoubtKind::HiddenWord => "hidden-word",
-        };
-        remit_scrub::fingerprint(&format!("{kind} {}", self.text.to_lowercase()))
+        remit_scrub::fingerprint(&format!("{} {}", self.kind, self.text.to_lowercase()))
     }
 }

@@ -12,6 +12,7 @@ mod token;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use anonymizer::Anonymizer;
+pub(crate) use document::DoubtfulPlace;
 pub use doubt::{Decision, Doubt, DoubtKind};
 pub(crate) use page::PageAnonymizer;
 use remit_scrub::ClientName;
@@ -52,14 +53,11 @@ impl Client {
 /// Each name that is neither kept nor anonymized yet and that the text may hold, with where it
 /// first stands.
 pub(crate) fn undecided_in<'a>(clients: &'a [Client], text: &str) -> Vec<(&'a str, usize)> {
-    let mut found = Vec::new();
-    for client in clients.iter().filter(|client| client.choice.is_none()) {
-        let mentions = ClientName::new(&client.name).into_iter().flat_map(|it| it.mentions(text));
-        if let Some(first) = mentions.map(|mention| mention.at.start).min() {
-            found.push((client.name.as_str(), first));
-        }
-    }
-    found
+    let first_place = |client: &'a Client| {
+        let mentions = ClientName::new(&client.name)?.mentions(text);
+        Some((client.name.as_str(), mentions.iter().map(|mention| mention.at.start).min()?))
+    };
+    clients.iter().filter(|client| client.choice.is_none()).filter_map(first_place).collect()
 }
 
 /// The first of `Client-A`, `Client-B` and so on that is not taken.

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Parser, Tag};
 use remit_model::{is_guid, is_one_of};
 use unicode_normalization::char::is_combining_mark;
@@ -128,7 +129,7 @@ pub(super) fn holds(value: &str, token: &str) -> bool {
         let text = unescaped(text).to_lowercase();
         let tokens = text.split(is_delimiter);
         let bare = tokens.map(|it| it.trim_start_matches(OPENERS).trim_end_matches(CLOSERS));
-        format!(" {} ", bare.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "))
+        format!(" {} ", bare.filter(|it| !it.is_empty()).join(" "))
     };
     spaced(value).contains(&spaced(token))
 }

@@ -3,9 +3,13 @@
 use remit_model::wording::{Meaning, known_action};
 use remit_model::{Action, ActionId, Entry, Platform};
 use serde::{Deserialize, Serialize};
+use strum::{EnumIter, IntoStaticStr};
 use ts_rs::TS;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+// A variant's name is its column's title.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, EnumIter, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 #[ts(export)]
 pub enum Area {
@@ -20,16 +24,6 @@ pub enum Area {
 }
 
 impl Area {
-    pub const ALL: [Self; 7] = [
-        Self::Read,
-        Self::Deploy,
-        Self::Data,
-        Self::Delete,
-        Self::Access,
-        Self::Secrets,
-        Self::Other,
-    ];
-
     /// `None` for "any write", which is no action of its own.
     pub fn of(action: &Action) -> Option<Self> {
         Some(match action.id {
@@ -44,18 +38,6 @@ impl Area {
             _ if action.writes => Self::Deploy,
             _ => Self::Read,
         })
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Read => "Read",
-            Self::Deploy => "Deploy",
-            Self::Data => "Data",
-            Self::Delete => "Delete",
-            Self::Access => "Access",
-            Self::Secrets => "Secrets",
-            Self::Other => "Other",
-        }
     }
 
     pub fn meaning(self) -> &'static str {
@@ -74,7 +56,7 @@ impl Area {
         std::mem::take(&mut Self::actions_of_each(entry)[self as usize])
     }
 
-    /// In the order of [`Self::ALL`]: the platform's actions of each kind, then the entry's own.
+    /// In the order of the variants: the platform's actions of each kind, then the entry's own.
     pub(crate) fn actions_of_each(entry: &Entry) -> [Vec<Action>; 7] {
         let granted = entry.granted();
         let mut catalogue = Vec::from_iter(entry.known_platform().catalogue);

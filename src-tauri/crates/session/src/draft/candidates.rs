@@ -11,7 +11,7 @@ use jiff::civil::Date;
 use remit_context_file::Document;
 use remit_model::{Entry, Stage};
 
-use super::choice::{DraftChoice, carry_over, carry_over_lists};
+use super::choice::{DraftChoice, carried_over, carry_over_lists};
 use super::facts::other_grants;
 use super::findings::Findings;
 use super::inputs::Inputs;
@@ -36,6 +36,7 @@ pub(super) struct Candidate {
 }
 
 /// What applying the choices comes to.
+#[derive(Default)]
 pub(super) struct AppliedChoices<'a> {
     pub name: Option<String>,
     pub owner: Option<String>,
@@ -49,7 +50,7 @@ pub(super) struct AppliedChoices<'a> {
     /// The keys of the findings whose own entries were removed.
     pub removed_findings: HashSet<u32>,
     pub text: Option<Arc<Document>>,
-    pub findings: &'a Findings,
+    pub findings: Arc<Findings>,
     index_by_key: HashMap<u32, usize>,
 }
 
@@ -59,26 +60,19 @@ impl<'a> AppliedChoices<'a> {
             name: start.name.clone(),
             owner: start.owner.clone(),
             last_reviewed: start.last_reviewed,
-            is_date_chosen: false,
-            candidates: Vec::new(),
-            decisions: HashMap::new(),
-            accepted: Vec::new(),
-            removed_findings: HashSet::new(),
             text: start.text.clone(),
-            findings,
-            index_by_key: HashMap::new(),
+            findings: Arc::clone(findings),
+            ..Self::default()
         };
         start.entries.iter().for_each(|it| applied.add(it.clone(), CandidateSource::File));
-        findings
-            .all
-            .iter()
-            .for_each(|it| applied.add(it.draft_entry(), CandidateSource::Discovery));
+        for found in &findings.all {
+            applied.add(found.draft_entry(), CandidateSource::Discovery);
+        }
         choices.iter().for_each(|choice| applied.apply(choice));
         applied
     }
 
     fn apply(&mut self, choice: &'a DraftChoice) {
-        let findings = self.findings;
         match choice {
             DraftChoice::Name(name) => self.name.clone_from(name),
             DraftChoice::Owner(owner) => self.owner.clone_from(owner),
@@ -88,11 +82,11 @@ impl<'a> AppliedChoices<'a> {
             DraftChoice::AddByHand(added) => self.add(*added.clone(), CandidateSource::Hand),
             DraftChoice::AddFromDisk(added) => self.add(*added.clone(), CandidateSource::File),
             DraftChoice::Remove { key, found } => {
-                self.change(*key, |it| it.is_removed = true);
+                self.change(*key, |it, _| it.is_removed = true);
                 self.removed_findings.extend(found);
             }
             DraftChoice::Alter { key, before, after, sets_stage } => {
-                self.change(*key, |it| it.alter(before, after, *sets_stage, findings));
+                self.change(*key, |it, findings| it.alter(before, after, *sets_stage, findings));
             }
             DraftChoice::Text { text, keys, .. } => self.take_text(text, keys),
             DraftChoice::KeepName(_) => {}
@@ -110,7 +104,7 @@ impl<'a> AppliedChoices<'a> {
             is_stage_chosen: false,
         };
         if source != CandidateSource::Discovery {
-            candidate.find_evidence(self.findings);
+            candidate.find_evidence(&self.findings);
         }
         self.index_by_key.insert(candidate.key(), self.candidates.len());
         self.candidates.push(candidate);
@@ -120,21 +114,20 @@ impl<'a> AppliedChoices<'a> {
         self.index_by_key.get(&key).map(|&at| &self.candidates[at])
     }
 
-    fn change(&mut self, key: u32, change: impl FnOnce(&mut Candidate)) {
+    fn change(&mut self, key: u32, change: impl FnOnce(&mut Candidate, &Findings)) {
         if let Some(&at) = self.index_by_key.get(&key) {
-            change(&mut self.candidates[at]);
+            change(&mut self.candidates[at], &self.findings);
         }
     }
 
     fn decide(&mut self, change: &'a Change, accept: bool) {
-        let findings = self.findings;
-        if change.found.as_ref().is_some_and(|found| !findings.has(found)) {
+        if change.found.as_ref().is_some_and(|found| !self.findings.has(found)) {
             return;
         }
         self.decisions.insert(change.key, (change, accept));
         if accept && change.alters_its_entry() {
             self.accepted.push(change);
-            self.change(change.draft_entry.key, |candidate| {
+            self.change(change.draft_entry.key, |candidate, findings| {
                 change.apply(&mut candidate.draft_entry);
                 change.apply_to(&mut candidate.unedited);
                 candidate.find_evidence(findings);
@@ -172,15 +165,14 @@ impl Candidate {
 
     fn alter(&mut self, before: &Entry, after: &Entry, sets_stage: bool, findings: &Findings) {
         let draft_entry = &mut self.draft_entry;
-        carry_over(&mut draft_entry.entry, before, after);
+        draft_entry.entry = carried_over(&draft_entry.entry, before, after);
         if sets_stage {
             draft_entry.choose_stage(after.stage);
             self.is_stage_chosen = true;
         }
-        if sets_stage
-            || before.pre_authorized != after.pre_authorized
-            || before.forbidden != after.forbidden
-        {
+        let changes_lists =
+            before.pre_authorized != after.pre_authorized || before.forbidden != after.forbidden;
+        if sets_stage || changes_lists {
             carry_over_lists(&mut draft_entry.entry, before, after);
             remit_context_file::reread_actions(&mut draft_entry.entry);
         }

@@ -43,7 +43,7 @@ pub struct Change {
     pub uncovered: Vec<Action>,
     /// Removing the entry would remove text of a person's.
     pub has_notes: bool,
-    /// The entry's entry with what was found. Only its facts count, not its lists.
+    /// The entry with what was found. Only its facts count, not its lists.
     pub(super) updated: Option<Entry>,
 }
 
@@ -116,11 +116,8 @@ impl Change {
         } else {
             ChangeKind::Changed
         };
-        Some(Self {
-            updated: Some(after),
-            uncovered,
-            ..Self::of_entry(kind, draft_entry, Some(&found.environment))
-        })
+        let change = Self::of_entry(kind, draft_entry, Some(&found.environment));
+        Some(Self { updated: Some(after), uncovered, ..change })
     }
 
     pub fn differences(&self) -> Vec<Difference> {

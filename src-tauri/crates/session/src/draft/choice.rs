@@ -14,39 +14,28 @@ pub(crate) struct ChoiceLog(Vec<Arc<DraftChoice>>);
 
 /// One about an entry that is not there, such as an unpicked login's, has no effect.
 pub(super) enum DraftChoice {
+    /// The engagement's. `None`, here and in the next two, takes the field out.
     Name(Option<String>),
+    /// Who answers for the file.
     Owner(Option<String>),
+    /// A date that the user set, which no later check replaces.
     LastReviewed(Option<Date>),
+    /// An entry that the user added in the window, or typed into the text.
     AddByHand(Box<DraftEntry>),
     /// An entry of a colleague's, whose version of the file the user kept.
     AddFromDisk(Box<DraftEntry>),
     /// `found` is the key of the finding that the entry stood for, which must not take its place.
-    Remove {
-        key: u32,
-        found: Option<u32>,
-    },
+    Remove { key: u32, found: Option<u32> },
     /// Only what differs between the two is the user's choice, and the stage if they set it.
-    Alter {
-        key: u32,
-        before: Box<Entry>,
-        after: Box<Entry>,
-        sets_stage: bool,
-    },
-    /// The notes and layout of edited text. `keys` are the entries of its entries, in order. What
-    /// the user changed in those is recorded in choices of its own.
-    Text {
-        text: Arc<Document>,
-        keys: Vec<u32>,
-        /// What the text called each finding, with its key.
-        names: Vec<(u32, String)>,
-    },
+    Alter { key: u32, before: Box<Entry>, after: Box<Entry>, sets_stage: bool },
+    /// The notes and layout of edited text. `keys` are those of its entries, in order. What the
+    /// user changed in them is recorded in choices of its own. `names` are what the text called
+    /// each finding, with its key.
+    Text { text: Arc<Document>, keys: Vec<u32>, names: Vec<(u32, String)> },
     /// One of those names may stay, although its finding has gone.
     KeepName(String),
     /// It holds only while discovery still shows what the change was made from.
-    Decide {
-        change: Box<Change>,
-        accept: bool,
-    },
+    Decide { change: Box<Change>, accept: bool },
 }
 
 impl DraftChoice {
@@ -77,9 +66,7 @@ impl ChoiceLog {
     }
 
     pub(super) fn put_back(&mut self, removed: u32) {
-        self.0.retain(
-            |choice| !matches!(**choice, DraftChoice::Remove { key, .. } if key == removed),
-        );
+        self.0.retain(|it| !matches!(**it, DraftChoice::Remove { key, .. } if key == removed));
     }
 
     pub(super) fn reopen(&mut self, is_meant: impl Fn(&Change) -> bool) {
@@ -93,43 +80,46 @@ impl ChoiceLog {
 ///
 /// Say that the user renamed an entry while it showed one login's role. Applied to the same
 /// environment through another login, the name changes and that login's role stays.
-pub(super) fn carry_over(entry: &mut Entry, before: &Entry, after: &Entry) {
-    fn field<T: PartialEq + Clone>(own: &mut T, before: &T, after: &T) {
-        if before != after {
-            own.clone_from(after);
-        }
-    }
+pub(super) fn carried_over(entry: &Entry, before: &Entry, after: &Entry) -> Entry {
+    let (reach, was, is) = (&entry.reach, &before.reach, &after.reach);
     // Without `..`, so that a new field cannot be forgotten.
-    let Entry {
-        name,
-        id,
-        url,
-        platform,
-        login,
-        stage,
-        role,
-        reach,
-        auth,
-        token_acquisition,
-        pre_authorized: _,
-        forbidden: _,
-    } = entry;
-    field(name, &before.name, &after.name);
-    field(id, &before.id, &after.id);
-    field(url, &before.url, &after.url);
-    field(platform, &before.platform, &after.platform);
-    field(login, &before.login, &after.login);
-    field(stage, &before.stage, &after.stage);
-    field(role, &before.role, &after.role);
-    field(auth, &before.auth, &after.auth);
-    field(token_acquisition, &before.token_acquisition, &after.token_acquisition);
-    let Reach { access, certainty, can_grant_access, can_read_secrets, beyond } = reach;
-    let (before, after) = (&before.reach, &after.reach);
-    field(access, &before.access, &after.access);
-    field(certainty, &before.certainty, &after.certainty);
-    field(can_grant_access, &before.can_grant_access, &after.can_grant_access);
-    field(can_read_secrets, &before.can_read_secrets, &after.can_read_secrets);
-    field(beyond, &before.beyond, &after.beyond);
+    Entry {
+        name: chosen(&entry.name, &before.name, &after.name),
+        id: chosen(&entry.id, &before.id, &after.id),
+        url: chosen(&entry.url, &before.url, &after.url),
+        platform: chosen(&entry.platform, &before.platform, &after.platform),
+        login: chosen(&entry.login, &before.login, &after.login),
+        stage: chosen(&entry.stage, &before.stage, &after.stage),
+        role: chosen(&entry.role, &before.role, &after.role),
+        auth: chosen(&entry.auth, &before.auth, &after.auth),
+        token_acquisition: chosen(
+            &entry.token_acquisition,
+            &before.token_acquisition,
+            &after.token_acquisition,
+        ),
+        reach: Reach {
+            access: chosen(&reach.access, &was.access, &is.access),
+            certainty: chosen(&reach.certainty, &was.certainty, &is.certainty),
+            can_grant_access: chosen(
+                &reach.can_grant_access,
+                &was.can_grant_access,
+                &is.can_grant_access,
+            ),
+            can_read_secrets: chosen(
+                &reach.can_read_secrets,
+                &was.can_read_secrets,
+                &is.can_read_secrets,
+            ),
+            beyond: chosen(&reach.beyond, &was.beyond, &is.beyond),
+        },
+        pre_authorized: entry.pre_authorized.clone(),
+        forbidden: entry.forbidden.clone(),
+    }
+}
+
+/// `after` if the user changed it, and otherwise `own`.
+pub(super) fn chosen<T: PartialEq + Clone>(own: &T, before: &T, after: &T) -> T {
+    if before == after { own.clone() } else { after.clone() }
 }
 
 /// Gives `entry` the lists of `after`, which the user saw and chose. Where `entry` has since become

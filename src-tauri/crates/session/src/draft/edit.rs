@@ -21,42 +21,26 @@ use super::{Draft, DraftEntry, EntryEdit};
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Edit {
-    SetName {
-        text: String,
-    },
-    SetOwner {
-        text: String,
-    },
+    /// Names the engagement. Empty text takes the field out.
+    SetName { text: String },
+    /// Empty text takes the field out.
+    SetOwner { text: String },
+    /// Dates the file today.
     ConfirmReview,
-    AddEnvironment {
-        name: String,
-        id: String,
-        platform: Option<String>,
-    },
-    RemoveEnvironment {
-        key: u32,
-    },
+    /// One that no login found. `id` may be a URL, or empty.
+    AddEnvironment { name: String, id: String, platform: Option<String> },
+    /// It is listed among the removed until the next save.
+    RemoveEnvironment { key: u32 },
     /// Lets the text go on naming an environment that is no longer found.
-    KeepName {
-        name: String,
-    },
+    KeepName { name: String },
     /// Undoes a removal, however long ago.
-    PutBack {
-        key: u32,
-    },
-    Row {
-        key: u32,
-        edit: EntryEdit,
-    },
+    PutBack { key: u32 },
+    /// An edit to the one entry with this key.
+    Row { key: u32, edit: EntryEdit },
     /// Gives every other environment of this one's stage its choices.
-    ApplyToStage {
-        key: u32,
-    },
+    ApplyToStage { key: u32 },
     /// Accepts or declines changes that discovery found. `None` opens them again.
-    Decide {
-        changes: Vec<u32>,
-        accept: Option<bool>,
-    },
+    Decide { changes: Vec<u32>, accept: Option<bool> },
 }
 
 impl Draft {
@@ -87,7 +71,7 @@ impl Draft {
                 let sets_stage = matches!(edit, EntryEdit::SetStage { .. });
                 let before = self.with_key(key)?;
                 let mut after = before.clone();
-                after.apply_since(edit, self.first_entry(key).unwrap_or(&before.entry))?;
+                after.apply(edit, self.first_entry(key).unwrap_or(&before.entry))?;
                 if moves {
                     self.ensure_no_twin(&after)?;
                 }

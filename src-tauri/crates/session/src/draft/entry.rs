@@ -1,5 +1,6 @@
 //! One environment in the draft.
 
+use itertools::Itertools;
 use remit_model::{Action, Classification, Entry, Environment, Platform, Stage};
 
 /// An entry as the file will have it, with what the draft knows besides.
@@ -63,5 +64,5 @@ impl DraftEntry {
 }
 
 pub(crate) fn labels<'a>(actions: impl IntoIterator<Item = &'a Action>, between: &str) -> String {
-    actions.into_iter().map(|action| action.label.as_str()).collect::<Vec<_>>().join(between)
+    actions.into_iter().map(|action| action.label.as_str()).join(between)
 }

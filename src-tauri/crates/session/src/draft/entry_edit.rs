@@ -13,57 +13,31 @@ use super::{Area, DraftEntry, claims_more, list_edit};
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum EntryEdit {
-    Rename {
-        text: String,
-    },
-    SetRole {
-        text: String,
-    },
-    SetStage {
-        stage: Stage,
-    },
-    SetPlatform {
-        platform: Option<String>,
-    },
+    /// An empty name is refused.
+    Rename { text: String },
+    /// A role that is typed has no certainty.
+    SetRole { text: String },
+    /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
+    SetStage { stage: Stage },
+    /// Both lists are then read by that platform's catalogue.
+    SetPlatform { platform: Option<String> },
     /// An id or a URL.
-    SetId {
-        text: String,
-    },
+    SetId { text: String },
     /// As the user states it, so with no certainty.
-    SetAccess {
-        access: Access,
-    },
+    SetAccess { access: Access },
     /// Says whether an action in the user's own words writes.
-    SetWrites {
-        label: String,
-        writes: bool,
-    },
+    SetWrites { label: String, writes: bool },
     /// `words` is a catalogue label or the user's own.
-    Add {
-        list: List,
-        words: String,
-        read_only: bool,
-    },
+    Add { list: List, words: String, read_only: bool },
     /// Says which catalogue action a restriction in the user's own words means, by its id. `None`
     /// marks it as advice. It is added if the environment does not have it yet.
-    Settle {
-        words: String,
-        means: Option<ActionId>,
-    },
+    Settle { words: String, means: Option<ActionId> },
     /// Allows or forbids every action of a kind.
-    SetArea {
-        area: Area,
-        allow: bool,
-    },
+    SetArea { area: Area, allow: bool },
     /// From `list` to the other one.
-    Move {
-        list: List,
-        index: usize,
-    },
-    Remove {
-        list: List,
-        index: usize,
-    },
+    Move { list: List, index: usize },
+    /// A restriction that stands outside the list cannot be removed here.
+    Remove { list: List, index: usize },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -75,20 +49,9 @@ pub enum List {
 }
 
 impl DraftEntry {
-    /// As [`Self::apply`], but a choice that is taken back leaves both lists as they were in
-    /// `original`. Only that tells an action that was forbidden from one that was not listed.
-    pub(super) fn apply_since(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
-        let mut flipped = Vec::new();
-        if let EntryEdit::SetArea { area, allow } = edit {
-            flipped = area.actions(&self.entry);
-            flipped.retain(|it| list_edit::is_allowed(&self.entry, it) != allow);
-        }
-        self.apply(edit)?;
-        flipped.iter().for_each(|action| list_edit::restore(&mut self.entry, original, action));
-        Ok(())
-    }
-
-    fn apply(&mut self, edit: EntryEdit) -> Result<()> {
+    /// An area that is switched back leaves both lists as they were in `original`. Only that tells
+    /// an action that was forbidden from one that was not listed.
+    pub(super) fn apply(&mut self, edit: EntryEdit, original: &Entry) -> Result<()> {
         let before = self.entry.clone();
         match edit {
             EntryEdit::Rename { text } => {
@@ -106,11 +69,8 @@ impl DraftEntry {
                     Reach { access, certainty: None, can_grant_access, ..self.entry.reach.clone() };
             }
             EntryEdit::SetWrites { label, writes } => {
-                let Entry { pre_authorized, forbidden, .. } = &mut self.entry;
-                let own = pre_authorized
-                    .iter_mut()
-                    .chain(forbidden)
-                    .filter(|it| it.id.is_none() && !it.is_outside_list);
+                let listed = self.entry.pre_authorized.iter_mut().chain(&mut self.entry.forbidden);
+                let own = listed.filter(|it| it.id.is_none() && !it.is_outside_list);
                 own.filter(|it| it.label == label).for_each(|action| action.writes = writes);
                 remit_context_file::reread_actions(&mut self.entry);
             }
@@ -132,11 +92,14 @@ impl DraftEntry {
             }
             EntryEdit::SetArea { area, allow } => {
                 let list = if allow { List::PreAuthorized } else { List::Forbidden };
-                for action in area.actions(&self.entry) {
-                    if list_edit::is_allowed(&self.entry, &action) != allow {
-                        self.add(list, action)?;
+                let mut flipped = area.actions(&before);
+                for action in &flipped {
+                    if list_edit::is_allowed(&self.entry, action) != allow {
+                        self.add(list, action.clone())?;
                     }
                 }
+                flipped.retain(|it| list_edit::is_allowed(&before, it) != allow);
+                flipped.iter().for_each(|it| list_edit::restore(&mut self.entry, original, it));
             }
             EntryEdit::Move { list, index } => {
                 let action = self.take(list, index)?;
@@ -153,7 +116,6 @@ impl DraftEntry {
         Ok(())
     }
 
-    /// Lists that are still as drafted follow the stage. The user's own stay, and get warnings.
     fn set_stage(&mut self, stage: Stage) {
         let drafted = |it: &Self| {
             let access = it.entry.reach.access;

@@ -1,5 +1,6 @@
 //! The part of an entry that discovery can know, as opposed to the user's choices.
 
+use itertools::Itertools;
 use remit_model::{Access, Entry, Environment, Named, Reach, is_one_of};
 use serde::Serialize;
 use ts_rs::TS;
@@ -98,25 +99,20 @@ fn with_typed_remarks(fresh: Option<&str>, before: &Entry) -> Option<String> {
         None => ListedRole::all(Some(typed)).collect(),
     };
     for role @ ListedRole { name, .. } in typed_roles {
-        let is_said =
-            |remark: &&str| roles.iter().any(|(_, all)| all.iter().any(|it| it == remark));
-
-        let own: Vec<String> = role
-            .each_remark()
-            .filter(|remark| !is_one_of(OWN_REMARKS, remark) && !is_said(remark))
-            .map(str::to_owned)
-            .collect();
+        let is_said = |remark: &String| roles.iter().any(|(_, all)| all.contains(remark));
+        let mut own = role.each_remark().map(str::to_owned).collect_vec();
+        own.retain(|remark| !is_one_of(OWN_REMARKS, remark) && !is_said(remark));
         match place_of(&roles, name) {
             Some(at) => roles[at].1.extend(own),
             None if own.is_empty() => {}
             None => roles[0].1.push(format!("was {name}: {}", own.join("; "))),
         }
     }
-    let written = roles.iter().map(|(name, remarks)| match remarks.join(", ") {
+    let mut written = roles.iter().map(|(name, remarks)| match remarks.join(", ") {
         remarks if remarks.is_empty() => (*name).to_owned(),
         remarks => format!("{name} ({remarks})"),
     });
-    Some(written.collect::<Vec<_>>().join(", "))
+    Some(written.join(", "))
 }
 
 /// The name, stage and lists are the user's. The rest is what discovery can know.

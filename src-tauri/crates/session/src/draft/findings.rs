@@ -1,8 +1,9 @@
 //! What the picked logins found, ready to be looked up.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use remit_discovery::DiscoveryResult;
 use remit_model::{Entry, Environment};
 
@@ -17,7 +18,7 @@ pub(super) struct Findings {
     pub reached_twice: Option<String>,
     settled: Vec<&'static str>,
     /// An environment keeps its key through every check and login, and with it the user's choices.
-    keys: HashMap<(&'static str, String), u32>,
+    pub keys: HashMap<(&'static str, String), u32>,
     by_key: HashMap<u32, usize>,
     by_address: HashMap<String, Vec<usize>>,
 }
@@ -73,12 +74,8 @@ impl Findings {
             ..Self::default()
         };
         let identity = |found: &Environment| (found.cli, found.id.to_lowercase());
-        let mut routes: HashMap<_, usize> = HashMap::new();
-        result.findings.iter().for_each(|found| *routes.entry(identity(found)).or_default() += 1);
-        let mut by_stage: Vec<&Environment> = result.findings.iter().collect();
-        by_stage.sort_by_key(|found| found.stage.stage);
-
-        for found in by_stage {
+        let routes = result.findings.iter().counts_by(identity);
+        for found in result.findings.iter().sorted_by_key(|found| found.stage.stage) {
             if routes[&identity(found)] > 1 {
                 next.reached_twice = Some(found.name.clone());
                 continue;
@@ -117,14 +114,6 @@ impl Findings {
             found.environment.login == environment.login
                 && found.drafted == drafted_entry(environment)
         })
-    }
-
-    /// The CLI and id of each environment with one of these keys, found now or earlier.
-    pub(super) fn ids_of(
-        &self,
-        keys: HashSet<u32>,
-    ) -> impl Iterator<Item = &(&'static str, String)> {
-        self.keys.iter().filter(move |(_, key)| keys.contains(key)).map(|(id, _)| id)
     }
 
     /// The user saved after this CLI last reported, and so has decided all that it proposes.

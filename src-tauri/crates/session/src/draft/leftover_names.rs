@@ -36,9 +36,6 @@ impl Draft {
                 _ => {}
             }
         }
-        if gone.is_empty() {
-            return None;
-        }
         // Two clients' environments can share a name, and two environments a login.
         let found = self.inputs.findings.all.iter().flat_map(|it| [&it.drafted, &it.as_saved]);
         fine.extend(found.flat_map(names_of));

@@ -1,7 +1,9 @@
 //! Setting the findings against the entries. It only proposes: the user accepts or declines.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::repeat;
 
+use itertools::Itertools;
 use remit_model::Entry;
 use serde::Serialize;
 use ts_rs::TS;
@@ -58,7 +60,7 @@ struct Comparison<'a> {
 ///
 /// Without a file there is nothing to protect: findings are in unless an entry stands for them.
 pub(super) fn compare(applied: &AppliedChoices, has_file: bool) -> (Option<Refresh>, HashSet<u32>) {
-    let findings = applied.findings;
+    let findings = &*applied.findings;
     let (refresh, taken, left_out) = Default::default();
     let mut comparison = Comparison { applied, findings, has_file, refresh, taken, left_out };
     for candidate in &applied.candidates {
@@ -171,21 +173,16 @@ impl<'a> Comparison<'a> {
         let lines = self.applied.text.as_ref().zip(draft_entry.origin);
         let lines = lines.or(candidate.earlier.as_ref().map(|(text, entry)| (text, *entry)));
         let has_notes = lines.is_some_and(|(text, entry)| text.has_notes_under(entry));
-        if self
-            .propose(Change { has_notes, ..Change::of_entry(ChangeKind::Gone, draft_entry, None) })
-            == Some(true)
-        {
+        let gone = Change { has_notes, ..Change::of_entry(ChangeKind::Gone, draft_entry, None) };
+        if self.propose(gone) == Some(true) {
             self.left_out.insert(draft_entry.key);
         }
     }
 
     /// Settles whether a finding's own entry is in the draft.
     fn newcomer(&mut self, candidate: &Candidate) {
-        let Some(FoundEnvironment { key, environment, .. }) =
-            self.findings.with_key(candidate.key())
-        else {
-            return;
-        };
+        let Some(found) = self.findings.with_key(candidate.key()) else { return };
+        let FoundEnvironment { key, environment, .. } = found;
         let is_dealt_with = self.taken.contains(key) || self.findings.is_settled(environment.cli);
         if candidate.is_removed && !is_dealt_with {
             // It is listed among the removed entries, and is no change to decide.
@@ -203,15 +200,10 @@ impl<'a> Comparison<'a> {
 
     /// By entry key, the finding with a name that only it and that entry have in common.
     fn lookalikes(&self, own: &[&Candidate]) -> HashMap<u32, &'a FoundEnvironment> {
-        let mut by_name: HashMap<String, Vec<&FoundEnvironment>> = HashMap::new();
-        let is_free = |found: &&FoundEnvironment| {
-            !self.applied.removed_findings.contains(&found.key) && !self.taken.contains(&found.key)
-        };
-        for found in self.findings.all.iter().filter(is_free) {
-            for name in names_of(found) {
-                by_name.entry(name).or_default().push(found);
-            }
-        }
+        let is_free =
+            |key| !self.applied.removed_findings.contains(&key) && !self.taken.contains(&key);
+        let free = self.findings.all.iter().filter(|found| is_free(found.key));
+        let by_name = free.flat_map(|it| names_of(it).into_iter().zip(repeat(it))).into_group_map();
         let mut entries_alike: HashMap<u32, usize> = HashMap::new();
         let mut sole = HashMap::new();
         for draft_entry in own.iter().map(|candidate| &candidate.draft_entry) {
@@ -220,10 +212,8 @@ impl<'a> Comparison<'a> {
             }
             let names = draft_entry.entry.id.iter().chain([&draft_entry.entry.name]);
             let namesakes = names.filter_map(|name| by_name.get(&letters(name))).flatten();
-            let mut alike: Vec<&FoundEnvironment> =
-                namesakes.copied().filter(|found| could_be(&draft_entry.entry, found)).collect();
-            alike.sort_by_key(|found| found.key);
-            alike.dedup_by_key(|found| found.key);
+            let alike = namesakes.copied().filter(|found| could_be(&draft_entry.entry, found));
+            let alike = alike.unique_by(|found| found.key).collect_vec();
             alike.iter().for_each(|found| *entries_alike.entry(found.key).or_default() += 1);
             if let [found] = alike[..] {
                 sole.insert(draft_entry.key, found);

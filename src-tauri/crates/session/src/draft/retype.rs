@@ -11,7 +11,7 @@ use remit_context_file::Document;
 use remit_discovery::are_one_environment;
 use remit_model::{Engagement, Entry, Result};
 
-use super::choice::{DraftChoice, carry_over};
+use super::choice::{DraftChoice, carried_over, chosen};
 use super::findings::address_key;
 use super::inputs::FROM_THE_FILE;
 use super::typed_values::has_the_id;
@@ -68,9 +68,7 @@ impl Draft {
             }
         }
         let staying: HashSet<u32> = keys.iter().copied().collect();
-        for draft_entry in
-            self.entries.iter().filter(|draft_entry| !staying.contains(&draft_entry.key))
-        {
+        for draft_entry in self.entries.iter().filter(|it| !staying.contains(&it.key)) {
             choices.push(self.removal_of(draft_entry));
         }
         let names = self.names_of_findings(shown);
@@ -81,15 +79,11 @@ impl Draft {
 
 /// The real entry, with each field that the user changed in the one that was shown.
 fn as_typed(real: &Entry, shown: &Entry, typed: &Entry) -> Entry {
-    let mut entry = real.clone();
-    carry_over(&mut entry, shown, typed);
-    if typed.pre_authorized != shown.pre_authorized {
-        entry.pre_authorized.clone_from(&typed.pre_authorized);
+    Entry {
+        pre_authorized: chosen(&real.pre_authorized, &shown.pre_authorized, &typed.pre_authorized),
+        forbidden: chosen(&real.forbidden, &shown.forbidden, &typed.forbidden),
+        ..carried_over(real, shown, typed)
     }
-    if typed.forbidden != shown.forbidden {
-        entry.forbidden.clone_from(&typed.forbidden);
-    }
-    entry
 }
 
 /// For each typed entry, the entry that it is: by its id or, of those then left, by its name.

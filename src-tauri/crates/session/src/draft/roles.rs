@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use regex::regex;
 use remit_model::{Entry, Environment, Role, is_one_of};
 
@@ -18,12 +19,7 @@ pub(crate) fn without_addresses(text: &str) -> String {
 /// The Role field for what discovery found.
 pub(crate) fn role_field(found: &Environment) -> String {
     let eligible = found.eligible_roles.iter().map(Role::eligible_summary);
-    let mut roles: Vec<String> = Vec::new();
-    for role in found.roles.iter().map(Role::summary).chain(eligible) {
-        if !roles.contains(&role) {
-            roles.push(role);
-        }
-    }
+    let roles = found.roles.iter().map(Role::summary).chain(eligible).unique().collect_vec();
     if roles.is_empty() { "unknown".to_owned() } else { without_addresses(&roles.join(", ")) }
 }
 
@@ -62,8 +58,7 @@ impl<'a> ListedRole<'a> {
     /// Its name and limits, whatever else a person has noted beside it.
     pub(crate) fn claim(&self) -> String {
         let is_limit = |it: &&str| is_one_of(PARTIAL, it) || is_one_of(UNCERTAIN, it);
-        let parts = [self.name].into_iter().chain(self.each_remark().filter(is_limit));
-        parts.collect::<Vec<_>>().join("\n").to_lowercase()
+        [self.name].into_iter().chain(self.each_remark().filter(is_limit)).join("\n").to_lowercase()
     }
 }
 

@@ -30,9 +30,8 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
     if entry.reach.access == Access::Unknown {
         warn("It is not known whether this login can do this", widened());
     } else {
-        let beyond = entry
-            .allowed()
-            .filter(|action| !role_permits(entry, draft_entry.evidence.as_ref(), action));
+        let found = draft_entry.evidence.as_ref();
+        let beyond = entry.allowed().filter(|action| !role_permits(entry, found, action));
         warn("This goes beyond what the login was shown to be able to do", beyond.collect());
     }
     let is_covered = |action: &&Action| restrictions.covering(action).next().is_some();

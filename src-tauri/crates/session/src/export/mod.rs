@@ -1,28 +1,17 @@
 //! The role map as one printable page, for a client to sign off. No I/O.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use remit_model::{Access, Stage};
+use strum::IntoEnumIterator;
 
-use crate::draft::{Area, DraftEntry, labels};
+use crate::draft::{Area, Draft, DraftEntry, labels, without_addresses};
 use crate::map;
 use crate::map::{HeldRole, Mark, RemarkKind};
 
 const STYLE: &str = include_str!("page.css");
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
-
-/// Everything on the page. Its names are already anonymized.
-pub(crate) struct PageContent {
-    pub name: String,
-    pub owner: Option<String>,
-    pub last_reviewed: Option<Date>,
-    pub is_stale: bool,
-    pub exported: Date,
-    pub rows: Vec<DraftEntry>,
-    pub not_checked: Vec<String>,
-    pub status: ProjectStatus,
-    pub is_saved: bool,
-}
 
 /// What the caller knows of the project, beyond its file.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,9 +20,9 @@ pub struct ProjectStatus {
     pub is_sample: bool,
 }
 
-pub(crate) fn page(content: &PageContent) -> String {
-    let mut rows: Vec<&DraftEntry> = content.rows.iter().collect();
-    rows.sort_by_key(|it| it.entry.stage);
+/// The draft's names are already anonymized.
+pub(crate) fn page(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> String {
+    let rows = draft.entries.iter().sorted_by_key(|it| it.entry.stage).collect_vec();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -41,17 +30,17 @@ pub(crate) fn page(content: &PageContent) -> String {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "AI agent access review: " (content.name) }
+                title { "AI agent access review: " (name(draft)) }
                 style { (PreEscaped(STYLE)) }
             }
             body {
                 main {
-                    (heading(content))
+                    (heading(draft, is_saved, status, today))
                     (role_map(&rows))
                     (legend())
                     h2 { "Each environment" }
                     @for row in &rows { (environment(row)) }
-                    (not_checked(content))
+                    (not_checked(&draft.entries))
                     (sign_off())
                 }
             }
@@ -60,18 +49,22 @@ pub(crate) fn page(content: &PageContent) -> String {
     page.into_string() + "\n"
 }
 
-fn heading(content: &PageContent) -> Markup {
-    let is_enforced = content.status.is_enforced && content.is_saved;
-    let reviewed = content.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
+fn name(draft: &Draft) -> &str {
+    draft.name.as_deref().unwrap_or("Unnamed engagement")
+}
+
+fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> Markup {
+    let is_enforced = status.is_enforced && is_saved;
+    let reviewed = draft.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
     html! {
-        @if content.status.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
-        @if !content.is_saved { p.flag { "Draft. These rules are not saved yet, so no agent reads them." } }
+        @if status.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
+        @if !is_saved { p.flag { "Draft. These rules are not saved yet, so no agent reads them." } }
         p.kicker { "AI agent access review" }
-        h1 { (content.name) }
+        h1 { (name(draft)) }
         dl.facts {
-            div { dt { "Last reviewed" } dd { (reviewed) @if content.is_stale { " (due for review)" } } }
-            @if let Some(owner) = &content.owner { div { dt { "Owner" } dd { (owner) } } }
-            div { dt { "Exported" } dd { (remit_model::in_words(content.exported)) } }
+            div { dt { "Last reviewed" } dd { (reviewed) @if draft.engagement().is_stale(today) { " (due for review)" } } }
+            @if let Some(owner) = &draft.owner { div { dt { "Owner" } dd { (owner) } } }
+            div { dt { "Exported" } dd { (remit_model::in_words(today)) } }
             div { dt { "Enforced" } dd { @if is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
         }
         p {
@@ -94,7 +87,7 @@ fn role_map(rows: &[&DraftEntry]) -> Markup {
             thead { tr {
                 th scope="col" { "Environment" }
                 th scope="col" { "The login’s role" }
-                @for area in Area::ALL.into_iter().filter(is_shown) { th.area scope="col" { (area.title()) } }
+                @for area in Area::iter().filter(is_shown) { th.area scope="col" { (<&str>::from(area)) } }
             } }
             @for row in rows {
                 @let roles = map::held_roles(row);
@@ -129,13 +122,7 @@ fn stage(stage: Stage) -> Markup {
 }
 
 fn mark(mark: Mark, is_unproven: bool) -> Markup {
-    let look = match mark {
-        Mark::Yes => "yes",
-        Mark::Some => "some",
-        Mark::Ask => "ask",
-        Mark::NotHeld => "not-held",
-    };
-    html! { span class={ "mark " (look) @if is_unproven { " unproven" } } { (mark.word()) } }
+    html! { span class={ "mark " (mark) @if is_unproven { " unproven" } } { (mark.word()) } }
 }
 
 fn legend() -> Markup {
@@ -184,8 +171,11 @@ fn held_role(role: &HeldRole) -> Markup {
     html! { (role.name) " " small { "(" (remarks.join(", ")) ")" } }
 }
 
-fn not_checked(content: &PageContent) -> Markup {
-    let unknown = content.rows.iter().filter(|it| it.entry.reach.access == Access::Unknown);
+fn not_checked(rows: &[DraftEntry]) -> Markup {
+    let unknown = rows.iter().filter(|it| it.entry.reach.access == Access::Unknown);
+    let as_recorded =
+        rows.iter().filter(|it| !it.was_discovered()).map(|it| &it.entry.name).collect_vec();
+    let line = |text: String| html! { li { (without_addresses(&text)) } };
     html! {
         section {
             h2 { "What was not checked" }
@@ -194,7 +184,13 @@ fn not_checked(content: &PageContent) -> Markup {
                     @let rest = if map::reach(row).beyond.is_empty() { "" } else { ", beyond what is listed above" };
                     li { (row.entry.name) ": what the login can do there is unknown" (rest) "." }
                 }
-                @for line in &content.not_checked { li { (line) } }
+                @if !as_recorded.is_empty() {
+                    (line(format!("These are shown as the file records them, and were not checked again for this page: {}.", as_recorded.iter().join(", "))))
+                }
+                @for DraftEntry { entry, check_stage, evidence, .. } in rows {
+                    @if *check_stage { (line(format!("{}: its stage has not been confirmed.", entry.name))) }
+                    @for note in evidence.iter().flat_map(|found| &found.notes) { (line(format!("{}: {note}", entry.name))) }
+                }
                 li { "Logins and environments that are not listed here. The agent is not authorized in any of them." }
                 li { "Access is what the readable roles prove for a whole environment, followed by what they give beyond that. A resource’s own rules, such as a key vault’s access policies, were not read and may give more." }
                 li { "A confirmed role is one that the platform reported. An inferred one rests on a name or an incomplete reading, and a possible one may not reach this login." }

@@ -2,6 +2,7 @@
 
 use remit_model::{Access, Action, Beyond, Certainty, Entry, common};
 use serde::Serialize;
+use strum::{Display, EnumIter, IntoEnumIterator};
 use ts_rs::TS;
 
 use super::reach::{limited_roles, reach};
@@ -17,8 +18,9 @@ pub struct Cell {
     pub actions: Vec<CellAction>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, Display, EnumIter)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[ts(export)]
 pub enum Mark {
     Yes,
@@ -91,7 +93,7 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
         let is_unproven = is_unknown || allowed().any(|it| it.login_can != Some(true));
         Cell { area, mark, is_unproven, actions }
     };
-    Area::ALL.into_iter().zip(Area::actions_of_each(entry)).map(cell).collect()
+    Area::iter().zip(Area::actions_of_each(entry)).map(cell).collect()
 }
 
 fn may_cover(more: &Beyond, entry: &Entry, action: &Action) -> bool {

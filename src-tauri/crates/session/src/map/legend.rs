@@ -1,6 +1,7 @@
 //! The map's words, the same in the window and in an export.
 
 use serde::Serialize;
+use strum::IntoEnumIterator;
 use ts_rs::TS;
 
 use super::Mark;
@@ -42,10 +43,9 @@ impl Mark {
 }
 
 pub fn legend() -> Legend {
-    let marks = [Mark::Yes, Mark::Some, Mark::Ask, Mark::NotHeld];
     Legend {
-        areas: Area::ALL.map(|area| (area, area.title(), area.meaning())).into(),
-        marks: marks.map(|mark| (mark, mark.word(), mark.meaning())).into(),
+        areas: Area::iter().map(|area| (area, area.into(), area.meaning())).collect(),
+        marks: Mark::iter().map(|mark| (mark, mark.word(), mark.meaning())).collect(),
         unproven: "Dashed: the login may be able to do this, or only in a part. It is not proven.",
         unverified: "as recorded, not verified",
     }

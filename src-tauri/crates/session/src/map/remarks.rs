@@ -1,5 +1,8 @@
 //! The sentences under a row of the map.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use remit_model::{Access, Action, Beyond, Entry, Reach, Stage, common};
 use serde::Serialize;
 use ts_rs::TS;
@@ -78,9 +81,7 @@ fn beyond(reach: &Reach) -> String {
 
 /// Admin, write, what may be anything, and then reads.
 fn strongest_first(reach: &Reach) -> Vec<&Beyond> {
-    let mut grants: Vec<&Beyond> = reach.beyond.iter().collect();
-    grants.sort_by_key(|more| std::cmp::Reverse((more.may_write(), more.access)));
-    grants
+    reach.beyond.iter().sorted_by_key(|it| Reverse((it.may_write(), it.access))).collect()
 }
 
 /// For where production meets a login that can, or may be able to, change it.
@@ -121,9 +122,7 @@ fn callout(draft_entry: &DraftEntry, reach: &Reach) -> Option<String> {
 
 /// `is Owner`, or `has admin access` where no one role is known to give the level.
 fn what_it_is(draft_entry: &DraftEntry, level: Access) -> String {
-    let roles = held_roles(draft_entry);
-    let counting: Vec<_> = roles.iter().filter(|role| role.counts).collect();
-    match &counting[..] {
+    match &held_roles(draft_entry).into_iter().filter(|role| role.counts).collect_vec()[..] {
         [role] if role.certainty.is_some() && role.name.starts_with(char::is_uppercase) => {
             format!("is {}", role.name)
         }

@@ -1,44 +1,29 @@
 //! What a role's name suggests. The file keeps only names, so this orders roles and raises doubts.
 //! It never proves a level.
 
-use remit_model::Access;
+use remit_model::{Access, is_one_of};
 
-/// The platforms' own general roles.
-const WELL_KNOWN: [(&str, Access); 12] = [
-    ("Owner", Access::Admin),
-    ("User Access Administrator", Access::Admin),
-    ("Role Based Access Control Administrator", Access::Admin),
-    ("Contributor", Access::Write),
-    ("roles/owner", Access::Admin),
-    ("roles/editor", Access::Write),
-    ("AdministratorAccess", Access::Admin),
-    ("AWSAdministratorAccess", Access::Admin),
-    ("PowerUserAccess", Access::Write),
-    ("AWSPowerUserAccess", Access::Write),
-    ("System Administrator", Access::Admin),
-    ("System Customizer", Access::Write),
-];
-/// How a reader's name ends.
-const READERS: [&str; 7] = [
-    "reader",
-    "viewer",
-    "browser",
-    "readonly",
-    "readonlyaccess",
-    "viewonlyaccess",
-    "securityaudit",
-];
+/// The platforms' own general roles, in lower case.
+const ADMINS: &str = "owner|user access administrator|role based access control administrator|\
+    roles/owner|administratoraccess|awsadministratoraccess|system administrator";
+const WRITERS: &str =
+    "contributor|roles/editor|poweruseraccess|awspoweruseraccess|system customizer";
+const READER_ENDINGS: &str =
+    "reader|viewer|browser|readonly|readonlyaccess|viewonlyaccess|securityaudit";
 
 /// `Unknown` where the name does not tell.
 pub(super) fn level_of(name: &str) -> Access {
     // A translated role ends with its English name: `Systemanpasser / System Customizer`.
-    let name = name.rsplit(" / ").next().unwrap_or(name);
-    if let Some((_, level)) = WELL_KNOWN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
-    {
-        return *level;
+    let name = name.rsplit(" / ").next().unwrap_or(name).to_ascii_lowercase();
+    if is_one_of(ADMINS, &name) {
+        Access::Admin
+    } else if is_one_of(WRITERS, &name) {
+        Access::Write
+    } else if READER_ENDINGS.split('|').any(|ending| name.ends_with(ending)) {
+        Access::Read
+    } else {
+        Access::Unknown
     }
-    let lower = name.to_lowercase();
-    if READERS.iter().any(|end| lower.ends_with(end)) { Access::Read } else { Access::Unknown }
 }
 
 /// Not for a well-known role: a lower level beside one means that something holds it back, such as

@@ -17,27 +17,15 @@ const LONGEST_NAME: usize = 100;
 #[ts(export)]
 pub enum ClientEdit {
     /// A name that is listed already stays as it is.
-    Add {
-        name: String,
-    },
-    Choose {
-        name: String,
-        choice: ClientChoice,
-    },
-    Remove {
-        name: String,
-    },
+    Add { name: String },
+    /// Keeps a listed name in the file, or has its stand-in saved in its place.
+    Choose { name: String, choice: ClientChoice },
+    /// Its decisions go with it.
+    Remove { name: String },
     /// `doubts` are ids from this client's view.
-    Decide {
-        name: String,
-        doubts: Vec<String>,
-        choice: ClientChoice,
-    },
+    Decide { name: String, doubts: Vec<String>, choice: ClientChoice },
     /// Says whom a stand-in in the file stands for, or that the user gives no name.
-    Identify {
-        stand_in: String,
-        name: Option<String>,
-    },
+    Identify { stand_in: String, name: Option<String> },
 }
 
 impl Session {
@@ -53,9 +41,7 @@ impl Session {
             }
             ClientEdit::Remove { name } => {
                 self.release_stand_in(&name);
-                self.change_settings(|folder| {
-                    folder.clients.retain(|client| !client.is_called(&name))
-                });
+                self.change_settings(|folder| folder.clients.retain(|it| !it.is_called(&name)));
             }
             ClientEdit::Decide { name, doubts, choice } => self.decide(&name, &doubts, choice)?,
             ClientEdit::Identify { stand_in, name } => self.identify(&stand_in, name.as_deref())?,

@@ -1,8 +1,8 @@
 //! The clients as the window shows them, and the questions about them that stop a save.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
 use remit_context_file::{Document, Field};
 use remit_model::plain;
 use remit_scrub::{Finding, Handling};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{FindingView, Session};
-use crate::anonymizing::{self, Client, ClientChoice, Doubt};
+use crate::anonymizing::{self, Client, ClientChoice, Decision, Doubt, DoubtfulPlace};
 use crate::settings::FolderSettings;
 
 #[derive(Serialize, TS)]
@@ -56,19 +56,14 @@ impl Session {
         let mut in_draft = self.composed().map(|it| self.doubts_in(it)).unwrap_or_default();
         let mut listed = Vec::new();
         for client in &self.local.folder.clients {
-            let mut view = ClientView {
-                name: client.name.clone(),
-                choice: client.choice,
-                stand_in: client.stand_in.clone(),
-                stays_in: Vec::new(),
-                doubts: Vec::new(),
-            };
+            let (mut doubts, mut stays_in) = (Vec::new(), Vec::new());
             if client.choice == Some(ClientChoice::Anonymize) {
                 let own = in_draft.extract_if(.., |it| it.client == client.name);
-                view.doubts = self.with_other_doubts(client, own.map(|it| it.view).collect());
-                view.stays_in = self.ids_that_hold(client);
+                doubts = self.with_other_doubts(client, own.map(|it| it.view).collect());
+                stays_in = self.ids_that_hold(client);
             }
-            listed.push(view);
+            let Client { name, choice, stand_in, .. } = client.clone();
+            listed.push(ClientView { name, choice, stand_in, stays_in, doubts });
         }
         ClientsView { listed, unknown_stand_ins: self.unknown_stand_ins(&self.local.folder) }
     }
@@ -137,40 +132,28 @@ impl Session {
         let mut secrets = self.scrubber.findings(document.text());
         secrets.retain(|found| found.action == Handling::Refuse);
 
-        let (mut seen, mut doubts) = (HashSet::new(), Vec::new());
-        for place in places.into_iter().filter(|place| !touches(&secrets, &place.at)) {
-            let id = place.doubt.id();
-            if seen.insert((&place.client.name, id.clone())) {
-                let view = DoubtView {
-                    id,
-                    choice: place.client.choice_for(&place.doubt),
-                    doubt: place.doubt,
-                    place: Some(place_in_words(document, &place.at, &secrets)),
-                };
-                let line = document.line_at(place.at.start);
-                doubts.push(DoubtInDraft { client: place.client.name.clone(), view, line });
-            }
-        }
-        doubts
+        let places = places.into_iter().filter(|place| !touches(&secrets, &place.at));
+        let in_draft = |DoubtfulPlace { client, doubt, at }| {
+            let place = Some(place_in_words(document, &at, &secrets));
+            let view =
+                DoubtView { id: doubt.id(), choice: client.choice_for(&doubt), doubt, place };
+            DoubtInDraft { client: client.name.clone(), view, line: document.line_at(at.start) }
+        };
+        places.unique_by(|it| (&it.client.name, it.doubt.id())).map(in_draft).collect()
     }
 
     /// Adds the decisions made, so that one can be changed, and the words that only pages hold.
     fn with_other_doubts(&self, client: &Client, mut views: Vec<DoubtView>) -> Vec<DoubtView> {
-        let mut seen: HashSet<String> = views.iter().map(|view| view.id.clone()).collect();
-        for (id, decision) in &client.decisions {
-            if seen.insert(id.clone()) {
-                let (doubt, choice) = (decision.doubt.clone(), Some(decision.choice));
-                views.push(DoubtView { id: id.clone(), doubt, choice, place: None });
-            }
+        for (id, Decision { doubt, choice }) in client.decisions.clone() {
+            views.push(DoubtView { id, doubt, choice: Some(choice), place: None });
         }
-        for (name, doubt) in remit_model::lock(&self.local.page_doubts).iter() {
-            if *name == client.name && seen.insert(doubt.id()) {
-                let place = Some("In Present, the export or the capability report".to_owned());
-                views.push(DoubtView { id: doubt.id(), doubt: doubt.clone(), choice: None, place });
-            }
+        let on_pages = remit_model::lock(&self.local.page_doubts);
+        for (_, doubt) in on_pages.iter().filter(|(name, _)| *name == client.name) {
+            let place = Some("In Present, the export or the capability report".to_owned());
+            views.push(DoubtView { id: doubt.id(), doubt: doubt.clone(), choice: None, place });
         }
-        views.sort_by_cached_key(|view| (view.doubt.kind, view.doubt.text.to_lowercase()));
-        views
+        let views = views.into_iter().unique_by(|view| view.id.clone());
+        views.sorted_by_cached_key(|it| (it.doubt.kind, it.doubt.text.to_lowercase())).collect()
     }
 
     fn ids_that_hold(&self, client: &Client) -> Vec<String> {

@@ -1,8 +1,9 @@
 //! What discovery has found for the open project, and what the user left out of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use remit_discovery::{DiscoveryResult, RememberedChoices};
 use remit_model::{Environment, Error, Result};
 use remit_store::today;
@@ -34,7 +35,7 @@ impl DiscoveryState {
 
     pub(super) fn settle(&mut self) {
         if !self.is_set_aside {
-            self.settled = BTreeSet::from_iter(self.result.clis()).into_iter().collect();
+            self.settled = self.result.clis().unique().collect();
         }
     }
 }
@@ -81,19 +82,13 @@ impl Session {
     /// For the command line, which has made every choice before it has a draft.
     pub fn adopt(&mut self, findings: &[Environment]) -> Result<()> {
         self.compare(DiscoveryResult { findings: findings.to_vec(), ..DiscoveryResult::default() });
-        self.ensure_one_login_each()
+        self.draft.ensure_one_login_each()
     }
 
     pub(super) fn with_findings(&self, draft: &Draft) -> Draft {
         let DiscoveryState { result, settled, is_set_aside, .. } = &self.discovered;
         let result = if *is_set_aside { &Arc::default() } else { result };
         draft.with_findings(result, settled, &|entry| self.local.anonymizer.entry(entry), today())
-    }
-
-    pub(super) fn ensure_one_login_each(&self) -> Result<()> {
-        let Some(name) = self.draft.reached_twice() else { return Ok(()) };
-        Err(Error::bad_input(format!("“{name}” is reached through more than one login."))
-            .hint("Choose the one login that the agent uses."))
     }
 
     /// What a check should start from.

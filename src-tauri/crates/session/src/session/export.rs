@@ -11,8 +11,8 @@ use super::page_filter::PageFilter;
 use super::row_view::row_view;
 use super::{RowView, Session};
 use crate::anonymizing::Anonymizer;
-use crate::draft::{Draft, DraftEntry, without_addresses};
-use crate::export::{self, PageContent, ProjectStatus};
+use crate::draft::{Draft, DraftEntry};
+use crate::export::{self, ProjectStatus};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -47,18 +47,7 @@ impl Session {
     /// environments: no folder, person, other login or declined environment.
     pub fn export(&self, version: Version, status: ProjectStatus) -> Result<Scrubbed> {
         let (draft, is_saved, mut filter) = self.for_sharing(version)?;
-        let content = PageContent {
-            name: draft.name.clone().unwrap_or_else(|| "Unnamed engagement".to_owned()),
-            owner: draft.owner.clone(),
-            last_reviewed: draft.last_reviewed,
-            is_stale: draft.engagement().is_stale(today()),
-            exported: today(),
-            not_checked: not_checked(&draft).iter().map(|line| without_addresses(line)).collect(),
-            rows: draft.entries,
-            status,
-            is_saved,
-        };
-        let page = filter.html(&export::page(&content))?;
+        let page = filter.html(&export::page(&draft, is_saved, status, today()))?;
         filter.ensure_decided()?;
         Ok(page)
     }
@@ -94,21 +83,4 @@ impl Session {
         }
         Ok((draft, saved.is_some(), filter))
     }
-}
-
-fn not_checked(draft: &Draft) -> Vec<String> {
-    let as_recorded = draft.entries.iter().filter(|it| !it.was_discovered());
-    let names = as_recorded.map(|it| it.entry.name.as_str()).collect::<Vec<_>>();
-    let mut lines = Vec::new();
-    if !names.is_empty() {
-        lines.push(format!("These are shown as the file records them, and were not checked again for this page: {}.", names.join(", ")));
-    }
-    for DraftEntry { entry, check_stage, evidence, .. } in &draft.entries {
-        if *check_stage {
-            lines.push(format!("{}: its stage has not been confirmed.", entry.name));
-        }
-        let notes = evidence.iter().flat_map(|found| &found.notes);
-        lines.extend(notes.map(|note| format!("{}: {note}", entry.name)));
-    }
-    lines
 }

@@ -1,10 +1,10 @@
 //! Makes a page fit for other eyes: without secrets, and without the names of clients.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::fmt::Debug;
 
-use remit_model::{Engagement, Error, ErrorKind, Result};
+use itertools::Itertools;
+use remit_model::{Engagement, Error, ErrorKind, Result, is_one_of};
 use remit_scrub::{Handling, REDACTED, Scrubbed, Scrubber};
 use serde::Serialize;
 use serde_json::Value;
@@ -14,17 +14,7 @@ use crate::anonymizing::{self, DoubtKind, PageAnonymizer};
 use crate::settings::FolderSettings;
 
 /// The JSON fields that hold one of a few fixed words, which the window goes by.
-const TAGS: [&str; 9] = [
-    "access",
-    "access_certainty",
-    "area",
-    "certainty",
-    "kind",
-    "known_platform",
-    "mark",
-    "stage",
-    "via",
-];
+const TAGS: &str = "access|access_certainty|area|certainty|kind|known_platform|mark|stage|via";
 /// The HTML attributes that hold no data.
 const LAYOUT_ATTRIBUTES: [&str; 3] = [" class=", " content=", " scope="];
 const SETTLE_FIRST: &str = "Settle that on the Review screen before you show it to others.";
@@ -36,7 +26,7 @@ pub(super) struct PageFilter<'a> {
     pub settings: FolderSettings,
     /// For secrets only.
     pub scrubber: Scrubber,
-    page: PageAnonymizer,
+    pub page: PageAnonymizer,
     /// What Save would redact, longest first.
     redacted_runs: Vec<String>,
 }
@@ -53,10 +43,8 @@ impl<'a> PageFilter<'a> {
 
     /// For a page that holds more than the saved file does.
     pub(super) fn ensure_stand_ins_known(&self) -> Result<()> {
-        let Some(stand_in) = self.session.unknown_stand_ins(&self.settings).into_iter().next()
-        else {
-            return Ok(());
-        };
+        let unknown = self.session.unknown_stand_ins(&self.settings);
+        let Some(stand_in) = unknown.first() else { return Ok(()) };
         let message = format!("This computer does not know whom {stand_in} stands for.");
         Err(Error::bad_input(message).hint(SETTLE_FIRST))
     }
@@ -71,9 +59,8 @@ impl<'a> PageFilter<'a> {
             let message = format!("The review holds {}.", found.kind.description());
             return Err(Error::new(ErrorKind::Secret, message).hint(SETTLE_FIRST));
         }
-        if let Some((name, _)) =
-            anonymizing::undecided_in(&self.settings.clients, &markdown).first()
-        {
+        let undecided = anonymizing::undecided_in(&self.settings.clients, &markdown);
+        if let Some((name, _)) = undecided.first() {
             let message = format!("The review names the client {name}.");
             return Err(Error::bad_input(message).hint(SETTLE_FIRST));
         }
@@ -94,10 +81,6 @@ impl<'a> PageFilter<'a> {
         self.redacted_runs.dedup();
     }
 
-    pub(super) fn markdown(&mut self, markdown: &str) -> String {
-        self.page.markdown(markdown)
-    }
-
     pub(super) fn json(&mut self, value: &impl Serialize) -> Value {
         let mut json = self.scrubber.mask_json(value);
         self.rewrite_strings(&mut json);
@@ -110,7 +93,7 @@ impl<'a> PageFilter<'a> {
             Value::Array(items) => items.iter_mut().for_each(|item| self.rewrite_strings(item)),
             Value::Object(fields) => {
                 for (name, value) in fields {
-                    if !(value.is_string() && TAGS.contains(&name.as_str())) {
+                    if !(value.is_string() && is_one_of(TAGS, name)) {
                         self.rewrite_strings(value);
                     }
                 }
@@ -160,13 +143,8 @@ impl<'a> PageFilter<'a> {
     /// since the file may not have it.
     pub(super) fn ensure_decided(self) -> Result<()> {
         let mut listed = remit_model::lock(&self.session.local.page_doubts);
-        let mut known: HashSet<(String, String)> =
-            listed.iter().map(|(client, doubt)| (client.clone(), doubt.id())).collect();
-        for (client, doubt) in &self.page.doubts {
-            if known.insert((client.clone(), doubt.id())) {
-                listed.push((client.clone(), doubt.clone()));
-            }
-        }
+        let all = listed.iter().chain(&self.page.doubts);
+        *listed = all.unique_by(|(client, doubt)| (client, doubt.id())).cloned().collect();
         let undecided = self.page.doubts.iter().find(|(_, doubt)| doubt.kind == DoubtKind::Word);
         let Some((client, doubt)) = undecided else { return Ok(()) };
         let message = format!("“{}” may name the client {client}.", doubt.text);

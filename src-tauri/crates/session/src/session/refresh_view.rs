@@ -52,16 +52,14 @@ impl Session {
             }
             None => entry.login.iter().map(ToString::to_string).collect(),
         };
+        let found_on = change.cli().map(|cli| remit_model::platform(Some(cli)));
         ChangeView {
             key: change.key,
             kind: change.kind,
             accepted: change.accepted,
             name: entry.name.clone(),
             stage: entry.stage,
-            platform: change
-                .cli()
-                .map_or(change.draft_entry.platform(), |cli| remit_model::platform(Some(cli)))
-                .name,
+            platform: found_on.unwrap_or(entry.known_platform()).name,
             login,
             what_happened: what_happened(change),
             effect: match change.accepted {

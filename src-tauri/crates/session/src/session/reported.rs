@@ -1,7 +1,6 @@
 //! Telling the roles that a platform reported from those that someone typed since. In the file the
 //! two look alike, so this computer remembers which it saved.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use remit_context_file::Document;
@@ -34,12 +33,10 @@ impl ReportedRoles {
     }
 
     /// The entry as it may be shown. Its text keeps the certainty, which may be a colleague's.
-    pub(super) fn checked<'a>(&self, draft_entry: &'a DraftEntry) -> Cow<'a, DraftEntry> {
-        let mut draft_entry = Cow::Borrowed(draft_entry);
-        if draft_entry.entry.reach.certainty.is_some() && !self.covers(&draft_entry) {
-            draft_entry.to_mut().entry.reach.certainty = None;
-        }
-        draft_entry
+    pub(super) fn checked(&self, draft_entry: &DraftEntry) -> DraftEntry {
+        let mut checked = draft_entry.clone();
+        checked.entry.reach.certainty.take_if(|_| !self.covers(draft_entry));
+        checked
     }
 
     fn covers(&self, draft_entry: &DraftEntry) -> bool {

@@ -1,5 +1,6 @@
 //! One environment as the window shows it.
 
+use itertools::Itertools;
 use remit_model::wording::marks;
 use remit_model::{Action, ActionId, Classification, Environment, Reach, common};
 use remit_scrub::Scrubber;
@@ -84,8 +85,6 @@ pub(super) fn row_view(draft_entry: &DraftEntry, scrubber: &Scrubber) -> RowView
         let is_shown = |(_, it): &(usize, &Action)| !it.is_outside_list || shown.contains(it);
         actions.iter().enumerate().filter(is_shown).map(view).collect()
     };
-    let mut unclear: Vec<String> = restrictions.unclear().map(|it| it.label.clone()).collect();
-    unclear.dedup();
     let missing_from = |actions: &[Action], except: Option<ActionId>| {
         let is_listed = |id| actions.iter().any(|it| it.id == Some(id) && !it.is_outside_list);
         let ids = draft_entry.platform().catalogue.iter().map(|known| known.id);
@@ -111,7 +110,7 @@ pub(super) fn row_view(draft_entry: &DraftEntry, scrubber: &Scrubber) -> RowView
             pre_authorized: missing_from(&entry.pre_authorized, Some(ActionId::AnyWrite)),
             forbidden: missing_from(&entry.forbidden, None),
         },
-        unclear,
+        unclear: restrictions.unclear().map(|it| it.label.clone()).dedup().collect(),
         warnings: draft::warnings(draft_entry),
         evidence: draft_entry.evidence.clone(),
     }

@@ -75,8 +75,8 @@ impl Session {
 
     pub(super) fn savable(&self) -> Result<&Document> {
         self.ensure_editable()?;
-        self.ensure_one_login_each()?;
-        if self.draft.entries.is_empty() && !self.draft.has_text() {
+        self.draft.ensure_one_login_each()?;
+        if self.draft.entries.is_empty() && self.draft.text.is_none() {
             return Err(Error::bad_input("There are no environments to save yet."));
         }
         let open = self.draft.refresh.as_ref().map_or(0, |refresh| refresh.open_changes());

@@ -33,7 +33,7 @@ impl Session {
         // What shows only across lines.
         secrets += scrubber.findings(&text).len();
         let masked = scrubber.mask(&text);
-        let text = filter.markdown(&masked);
+        let text = filter.page.markdown(&masked);
         filter.ensure_decided()?;
         let is_anonymized = text != masked;
         Ok(SharedReport { text: scrubber.scrub(&scrubber.mask(&text))?, secrets, is_anonymized })

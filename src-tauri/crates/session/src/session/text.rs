@@ -142,11 +142,9 @@ fn with_endings_of(before: &Document, text: &str) -> String {
         endings.entry(content).or_default().push(&line[content.len()..]);
     }
     let usual = before.line_ending();
-    let restore = |line: &str| match line.strip_suffix('\n') {
-        Some(content) => {
-            [content, endings.get_mut(content).and_then(Vec::pop).unwrap_or(usual)].concat()
-        }
-        None => line.to_owned(),
+    let restore = |line: &str| {
+        let Some(content) = line.strip_suffix('\n') else { return line.to_owned() };
+        [content, endings.get_mut(content).and_then(Vec::pop).unwrap_or(usual)].concat()
     };
     unified.split_inclusive('\n').map(restore).collect()
 }

@@ -39,7 +39,6 @@ pub struct WindowSize {
 
 #[derive(Debug, Serialize, TS)]
 #[ts(export)]
-#[non_exhaustive]
 pub struct RecentFolder {
     /// What the window calls it by, so that it never hands over a path.
     pub id: String,

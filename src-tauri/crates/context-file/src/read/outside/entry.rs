@@ -10,7 +10,7 @@ use super::phrases::restricts;
 use super::scope::Subject;
 use crate::inline::{self, text_of};
 use crate::read::block::FieldLine;
-use crate::read::typed_list::{ItemSource, ListItem};
+use crate::read::typed_list::ListItem;
 use crate::{Field, list_words};
 
 impl RestrictionFinder<'_> {
@@ -51,7 +51,7 @@ impl RestrictionFinder<'_> {
             Field::Forbidden => self.share_forbidden_list(line, index, field),
             Field::PreAuthorized => {
                 let items = self.entry_blocks[index].pre_authorized.items.iter();
-                for ListItem { text, .. } in items.filter(|it| it.is_on_line_of(line.item)) {
+                for ListItem { text, .. } in items.filter(|it| it.line == line.item.line) {
                     let is_own_words = known_action(text).is_none() && !list_words::is_none(text);
                     if is_own_words && Cues::of(text).limits_a_permission() {
                         self.push(text, vec![Subject::Entry(index)], None);
@@ -95,13 +95,9 @@ impl RestrictionFinder<'_> {
         if !is_for_others && !may_be_for_all {
             return;
         }
-        let is_of_this_label = |item: &&ListItem| match &item.source {
-            ItemSource::Nested(own) => {
-                field.nested.binary_search_by_key(&own[0].line, |it| it.line).is_ok()
-            }
-            ItemSource::OnTheLine(number) => *number == line.item.line,
-        };
-        for item in self.entry_blocks[index].forbidden.items.iter().filter(is_of_this_label) {
+        let lines = field.item.line..=field.nested.last().unwrap_or(field.item).line;
+        let items = &self.entry_blocks[index].forbidden.items;
+        for item in items.iter().filter(|it| lines.contains(&it.line)) {
             if is_for_others {
                 self.push(&item.text, subjects.clone(), Some(index));
             } else if restricts(&item.text) {

@@ -15,7 +15,7 @@ use crate::item::ItemKind;
 use crate::name_line::NameLine;
 use crate::read::block::{EnvironmentBlock, FieldLine};
 use crate::read::blocks::{FileBlocks, Section};
-use crate::read::typed_list::{ItemSource, is_unfilled};
+use crate::read::typed_list::is_unfilled;
 use crate::{Field, summary};
 
 /// How many of the lines that a line stands under are searched for a name.
@@ -81,11 +81,8 @@ impl<'a> RestrictionFinder<'a> {
             for &line in &block.field_lines {
                 entry_lines.insert(line.item.line, EntryLine::Field(index, line));
             }
-            for typed in &block.forbidden.items {
-                if let ItemSource::Nested(own) = &typed.source {
-                    entry_lines.extend(own.iter().map(|item| (item.line, EntryLine::AlreadyRead)));
-                }
-            }
+            let bullets = block.forbidden.items.iter().flat_map(|typed| &typed.bullets);
+            entry_lines.extend(bullets.map(|item| (item.line, EntryLine::AlreadyRead)));
         }
         for item in blocks.summary.iter().filter(|item| summary::is_remits_own(item)) {
             entry_lines.insert(item.line, EntryLine::AlreadyRead);

@@ -26,7 +26,7 @@ use crate::{Field, list_words};
 const MOST_RULES: usize = 50;
 const TOO_MANY: &str = "everything (the file has more rules than Remit reads)";
 
-/// `used[n]` is the block of `entries[n]`.
+/// `entry_blocks[n]` is the block of `entries[n]`.
 pub(super) fn add_restrictions(
     outline: &Outline,
     blocks: &FileBlocks,

@@ -79,17 +79,12 @@ pub(super) fn of(outline: &Outline, stands_alone: impl Fn(&Item) -> bool) -> Vec
             && !is_note(markdown)
             && !markdown.starts_with("**")
             && Field::starting(markdown).is_none();
-        match lines.last_mut().filter(|_| goes_on) {
-            Some(paragraph) => paragraph.markdown.extend([" ", markdown]),
-            None => lines.push(Passage {
-                item,
-                kind,
-                markdown: markdown.to_owned(),
-                is_fenced,
-                is_code,
-            }),
-        }
         open_at = (is_prose && !markdown.is_empty()).then_some(item.lines.end);
+        let markdown = markdown.to_owned();
+        match lines.last_mut().filter(|_| goes_on) {
+            Some(paragraph) => paragraph.markdown.extend([" ", &markdown]),
+            None => lines.push(Passage { item, kind, markdown, is_fenced, is_code }),
+        }
     }
     lines
 }

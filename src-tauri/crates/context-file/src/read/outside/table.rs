@@ -96,9 +96,8 @@ impl RestrictionFinder<'_> {
             } else {
                 Setting::Prose
             };
-            for sentence in
-                sentences(&text).into_iter().filter(|it| Cues::of(it).restricts(setting))
-            {
+            let restricts = |sentence: &&str| Cues::of(sentence).restricts(setting);
+            for sentence in sentences(&text).into_iter().filter(restricts) {
                 if is_about_environments {
                     self.add(line, sentence, &[named, &in_column].concat());
                 } else {

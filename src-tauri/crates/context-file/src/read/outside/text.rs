@@ -7,7 +7,7 @@ use super::finder::{ParentKind, RestrictionFinder};
 use super::passage::{Passage, abridged};
 use super::phrases::{sentences, split_label, without_remark};
 use super::scope::Subject;
-use crate::inline::{self, text_of};
+use crate::inline::{range_in, text_of};
 use crate::item::ItemKind;
 use crate::name_line::NameLine;
 use crate::read::blocks::Section;
@@ -16,16 +16,14 @@ use crate::{Field, list_words};
 impl RestrictionFinder<'_> {
     /// `has_items`: other lines stand under this one.
     pub(super) fn read_text(&mut self, line: &Passage, has_items: bool) -> ParentKind {
-        let field = Field::starting(&line.markdown).map(|(field, _)| field);
+        let (field, value) = Field::starting(&line.markdown).unzip();
         let is_title = line.kind == ItemKind::Heading(1)
             && line.markdown.to_lowercase().starts_with("environment context");
         if is_title || field.is_some_and(Field::is_metadata) {
             return ParentKind::Plain;
         }
-        let (label, value) = match Field::starting(&line.markdown) {
-            Some((_, value)) => {
-                (&line.markdown[..inline::range_in(&line.markdown, value).start], value)
-            }
+        let (label, value) = match value {
+            Some(value) => (&line.markdown[..range_in(&line.markdown, value).start], value),
             None => split_label(&line.markdown).unwrap_or((&line.markdown, "")),
         };
         let title = Cues::of(without_remark(label));

@@ -209,7 +209,10 @@ fn an_edit_is_applied_to_what_a_later_check_finds() {
 fn one_environment_through_two_logins_needs_a_choice() {
     let twice = vec![Environment::example("dev", Read), Environment::example("dev", Admin)];
     let draft = having(&Draft::default(), twice);
-    assert_eq!((draft.reached_twice(), draft.entries.len()), (Some("dev"), 0));
+    assert_eq!(
+        (draft.inputs.findings.reached_twice.as_deref(), draft.entries.len()),
+        (Some("dev"), 0)
+    );
 }
 
 #[test]

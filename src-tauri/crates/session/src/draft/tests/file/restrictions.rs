@@ -108,8 +108,8 @@ fn any_choice_that_is_taken_back_restores_the_text() {
         {
             let restores = |allow: bool| {
                 let revised = revise(&text, |mut draft| {
-                    draft.entries[0].apply_since(set(area, allow), &original).unwrap();
-                    draft.entries[0].apply_since(set(area, !allow), &original).unwrap();
+                    draft.entries[0].apply(set(area, allow), &original).unwrap();
+                    draft.entries[0].apply(set(area, !allow), &original).unwrap();
                     draft
                 });
                 revised.unwrap() == text
