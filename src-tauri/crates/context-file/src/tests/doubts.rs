@@ -193,3 +193,13 @@ fn a_line_with_a_pipe_wraps_unless_it_is_a_row() {
         &[("**PROD** (`p`) — web | api\n  mirrors test data\n- Pre-authorized: x", "PROD#p +x")],
     );
 }
+
+#[test]
+fn a_repeated_forbidden_label_shares_only_its_own_items() {
+    let shared = "- Forbidden (in all environments):\n  - read secrets";
+    let lists = format!("- Forbidden: delete\n{shared}\n- Forbidden: deploy code");
+    assert_eq!(
+        reading(&format!("### A\n- Role: Owner\n{lists}\n### B\n- Role: Owner")),
+        "A -delete -read secrets -deploy code; B -read secrets"
+    );
+}

@@ -95,9 +95,11 @@ impl RestrictionFinder<'_> {
         if !is_for_others && !may_be_for_all {
             return;
         }
-        let lines = field.item.line..=field.nested.last().unwrap_or(field.item).line;
+        // The label may be repeated thousands of times, so its own items are found by halving.
         let items = &self.entry_blocks[index].forbidden.items;
-        for item in items.iter().filter(|it| lines.contains(&it.line)) {
+        let from_label = &items[items.partition_point(|it| it.line < field.item.line)..];
+        let last_line = field.nested.last().unwrap_or(field.item).line;
+        for item in from_label.iter().take_while(|it| it.line <= last_line) {
             if is_for_others {
                 self.push(&item.text, subjects.clone(), Some(index));
             } else if restricts(&item.text) {
