@@ -15,7 +15,6 @@ pub const ROTATE_ADVICE: &str = "Remove it. If it is real, have it rotated: it m
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[ts(export)]
-#[non_exhaustive]
 pub enum Handling {
     /// Nothing at all is written.
     Refuse,
@@ -49,9 +48,9 @@ impl Finding {
 }
 
 /// From the most certain to the least: where findings overlap, the first names them all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::EnumString)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     SeenToken,
     Jwt,
@@ -124,7 +123,7 @@ pub(crate) fn merge(mut hits: Vec<Hit>) -> Vec<Hit> {
         match merged.last_mut() {
             Some((last, last_kind)) if range.start < last.end => {
                 last.end = last.end.max(range.end);
-                *last_kind = std::cmp::min_by_key(*last_kind, kind, |&kind| kind as u8);
+                *last_kind = kind.min(*last_kind);
             }
             _ => merged.push((range, kind)),
         }

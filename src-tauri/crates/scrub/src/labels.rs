@@ -11,7 +11,8 @@ use crate::text::{
 };
 
 /// From the strongest to the weakest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum LabelKind {
     /// People choose these, so the value may look like anything.
     Password,
@@ -34,17 +35,7 @@ pub(crate) enum LabelKind {
 /// Each word's kind, and whether it may be the end of a longer word.
 static WORDS: LazyLock<Keywords<(LabelKind, bool)>> = LazyLock::new(|| {
     let words = table::words(include_str!("labels.txt")).map(|(heading, word)| {
-        let kind = match heading {
-            "password" => LabelKind::Password,
-            "pin" => LabelKind::Pin,
-            "bearer" => LabelKind::Bearer,
-            "secret" => LabelKind::Secret,
-            "signature" => LabelKind::Signature,
-            "weak" => LabelKind::Weak,
-            "basic" => LabelKind::Basic,
-            "login" => LabelKind::Login,
-            _ => unreachable!("labels.txt has no heading {heading}"),
-        };
+        let kind = heading.parse().expect("a known kind of label");
         (word.trim_start_matches('*'), (kind, word.starts_with('*')))
     });
     Keywords::new(words, true)

@@ -1,16 +1,13 @@
 //! Passwords that only their place in a command gives away: `mysql -p…`, `curl -u ann:…`.
 //!
 //! The text is read word by word. A program's name starts a [`Command`] for each of its rules in
-//! [`PROGRAMS`], and the words up to the end of that command are offered to each. This is no shell
-//! parser: commands stand in prose and tables, cut short or with their quotes unbalanced.
+//! `programs.txt`, and the words up to the end of that command are offered to each. This is no
+//! shell parser: commands stand in prose and tables, cut short or with their quotes unbalanced.
 
-use std::sync::LazyLock;
-
-use foldhash::HashMap;
 use remit_model::is_one_of;
 
-use super::programs::PROGRAMS;
 use super::programs::PasswordSyntax::*;
+use super::programs::{RULES, Rule};
 use crate::assess::Distance::{Adjacent, Assigned, Field, Near, Said};
 use crate::assess::assess;
 use crate::finding::{Hit, Kind};
@@ -22,19 +19,6 @@ use crate::value::{Shape, Value};
 /// How far after a program's name its arguments are looked for.
 const REACH: usize = 1000;
 const MOST_COMMANDS: usize = 8;
-
-/// For the last word of a program's name: the word that must stand before it, if any, and the
-/// rule's index in [`PROGRAMS`].
-static RULES: LazyLock<HashMap<&str, Vec<(&str, usize)>>> = LazyLock::new(|| {
-    let mut rules = HashMap::<_, Vec<_>>::default();
-    for (rule, (programs, _)) in PROGRAMS.iter().enumerate() {
-        for program in programs.split('|') {
-            let (first, last) = program.split_once(' ').unwrap_or(("", program));
-            rules.entry(last).or_default().push((first, rule));
-        }
-    }
-    rules
-});
 
 /// What stands between spaces.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +49,7 @@ impl Argument<'_> {
 
 /// One rule, applied to the words after a program's name.
 struct Command {
-    rule: usize,
+    rule: Rule,
     /// Where in the text it stops applying.
     until: usize,
     /// How many arguments have gone by, not counting options.
@@ -102,7 +86,7 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
                 }
             }
             for rule in rules_for(previous, word) {
-                if matches!(PROGRAMS[rule].1, Piped) && previous.text == "|" {
+                if rule.syntax == Piped && previous.text == "|" {
                     hits.extend(quoted_before_pipe(text, before_previous));
                 }
                 commands.retain(|command| command.rule != rule);
@@ -123,22 +107,18 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     }
 }
 
-/// The rules of [`PROGRAMS`] for the program that this word names.
-fn rules_for(previous: Argument, word: Argument) -> impl Iterator<Item = usize> {
+/// The rules for the program that this word names.
+fn rules_for(previous: Argument, word: Argument) -> impl Iterator<Item = Rule> {
     let rules = RULES.get(program_name(word.text).to_ascii_lowercase().as_str());
     // Neither `az login -u ssh -p …` nor `oc login host/ssh -p …` starts an ssh.
     let is_argument = previous.text == "-u" || (rules.is_some() && word.text.contains('/'));
-    let fits = move |first: &str, rule: usize| match first {
-        "" if matches!(PROGRAMS[rule].1, NoSecret(_)) && is_argument => false,
+    let fits = move |&&(first, rule): &&(&str, Rule)| match first {
+        "" if rule.syntax == NoSecret && is_argument => false,
         // `docker run --name mongo -p 27017` starts no mongo.
         "" => !previous.text.starts_with("--") || matches!(previous.text, "--" | "--rm"),
         _ => program_name(previous.text).eq_ignore_ascii_case(first),
     };
-    rules
-        .into_iter()
-        .flatten()
-        .filter(move |(first, rule)| fits(first, *rule))
-        .map(|&(_, rule)| rule)
+    rules.into_iter().flatten().filter(fits).map(|&(_, rule)| rule)
 }
 
 /// `signtool` in `"C:\Kits\SignTool.exe"`, in `$(signtool` and in `%SIGNTOOL%`.
@@ -158,16 +138,14 @@ fn program_name(word: &str) -> &str {
 
 impl Command {
     fn takes_no_secret_after(&self, previous: Argument) -> bool {
-        let NoSecret(options) = PROGRAMS[self.rule].1 else { return false };
-        is_one_of(options, previous.text)
+        self.rule.syntax == NoSecret && is_one_of(self.rule.options, previous.text)
     }
 
     fn read(&mut self, text: &str, previous: Argument, word: Argument) -> Option<Hit> {
-        match PROGRAMS[self.rule].1 {
-            Password(options) => {
-                after_password_option(text, option_value(text, options, previous, word)?)
-            }
-            Attached(options) => {
+        let options = self.rule.options;
+        match self.rule.syntax {
+            Password => after_password_option(text, option_value(text, options, previous, word)?),
+            Attached => {
                 let bare = skip(word.text, "\"'`");
                 let rest = options.split('|').find_map(|option| bare.strip_prefix(option))?;
                 let rest = rest.strip_prefix('=').unwrap_or(rest);
@@ -176,17 +154,17 @@ impl Command {
                 }
                 after_password_option(text, Value::at(text, word.end() - rest.len()))
             }
-            Key(options) => {
+            Key => {
                 let value = option_value(text, options, previous, word)?;
                 assess(text, &value, LabelKind::Secret, Assigned)
             }
-            UserAndPassword(options) => {
+            UserAndPassword => {
                 let attached = word.text.strip_prefix("-u").or(word.text.strip_prefix("-U"));
                 let value = option_value(text, options, previous, word)
                     .or_else(|| Some(Value::at(text, word.end() - attached?.len())))?;
                 after_user(text, value, word)
             }
-            Perhaps(options) => {
+            Perhaps => {
                 let value = option_value(text, options, previous, word)?;
                 let is_argument = value.is_quoted && previous.is_option();
                 assess(
@@ -196,7 +174,7 @@ impl Command {
                     if is_argument { Field } else { Adjacent },
                 )
             }
-            Position(position) => self.read_position(text, previous, word, position),
+            Position => self.read_position(text, previous, word),
             Anywhere if word.text.len() >= 6 && !word.is_option() => {
                 assess(text, &Value::at(text, word.start), LabelKind::Password, Near)
             }
@@ -216,13 +194,8 @@ impl Command {
         }
     }
 
-    fn read_position(
-        &mut self,
-        text: &str,
-        previous: Argument,
-        word: Argument,
-        position: usize,
-    ) -> Option<Hit> {
+    fn read_position(&mut self, text: &str, previous: Argument, word: Argument) -> Option<Hit> {
+        let position: usize = self.rule.options.parse().expect("a position is a number");
         // `net use` may name a drive first.
         let is_drive = word.text.len() == 2 && word.text.ends_with(':');
         let is_any_drive = word.text == "*" && self.position == 0;

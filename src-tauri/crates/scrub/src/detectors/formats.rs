@@ -1,30 +1,21 @@
 //! Secrets that can be known by their shape.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::vendors::{Format, MARKS};
+use super::vendors::{Format, MARKS, Rule};
 use crate::assess::{Distance, assess};
 use crate::finding::{Hit, Kind};
 use crate::labels::LabelKind;
 use crate::text::{
-    Keywords, is_hex, looks_issued, looks_like_a_body, shortly_after, shortly_before,
-    starts_with_guid,
+    is_hex, looks_issued, looks_like_a_body, shortly_after, shortly_before, starts_with_guid,
 };
 use crate::value::Value;
 use crate::value::placeholders::is_masked;
 
 const SHORTEST: usize = 8;
-
-static FORMATS: LazyLock<Keywords<(Kind, Format)>> = LazyLock::new(|| {
-    let marks = MARKS.iter().flat_map(|&(kind, format, marks)| {
-        marks.split('|').map(move |mark| (mark, (kind, format)))
-    });
-    Keywords::new(marks, false)
-});
 
 pub(crate) fn find(text: &str, hits: &mut Vec<Hit>) {
     if text.len() < SHORTEST {
@@ -32,9 +23,9 @@ pub(crate) fn find(text: &str, hits: &mut Vec<Hit>) {
     }
     // Marks inside a candidate are passed over, so no text is read twice.
     let mut read_to = 0;
-    for (mark, (kind, format)) in FORMATS.find(text) {
+    for (mark, rule) in MARKS.find(text) {
         if mark.start >= read_to
-            && let Some((range, secret)) = read(text, mark, read_to, kind, format)
+            && let Some((range, secret)) = read(text, mark, read_to, rule)
         {
             read_to = range.end;
             hits.extend(secret.map(|kind| (range, kind)));
@@ -45,17 +36,12 @@ pub(crate) fn find(text: &str, hits: &mut Vec<Hit>) {
 /// The text that belongs to a mark, and its kind if it turned out to be a secret.
 type Candidate = (Range<usize>, Option<Kind>);
 
-fn read(
-    text: &str,
-    mark: Range<usize>,
-    read_to: usize,
-    kind: Kind,
-    format: Format,
-) -> Option<Candidate> {
+fn read(text: &str, mark: Range<usize>, read_to: usize, rule: Rule) -> Option<Candidate> {
+    let Rule { kind, format, shortest, others } = rule;
     let candidate = |range: Range<usize>, is_secret: bool| Some((range, is_secret.then_some(kind)));
     match format {
-        Format::Prefix(..) | Format::AwsKeyId if !starts_word(text, mark.start) => None,
-        Format::Prefix(shortest, others) => {
+        Format::Prefix | Format::AwsKeyId if !starts_word(text, mark.start) => None,
+        Format::Prefix => {
             let body = text[mark.end..run_end(text, mark.end, others)].trim_end_matches('.');
             let end = mark.end + body.len();
             if body.len() < shortest {
@@ -64,7 +50,7 @@ fn read(
             let is_guid = starts_with_guid(body) && mark.len() > 4;
             candidate(mark.start..end, (is_guid || looks_like_a_body(body)) && !is_example(body))
         }
-        Format::Inside(shortest, others) => {
+        Format::Inside => {
             let range = around(text, &mark, read_to, others);
             let run = &text[range.clone()];
             // A much longer run holds a short mark by chance, and is left to `random`.

@@ -7,37 +7,9 @@ use std::ops::Range;
 
 use super::characters::{Characters, GUID_LENGTH, is_hex, is_jumbled, long_hex, starts_with_guid};
 
-/// The bits, in hex, that a letter costs after another: rows and columns are a to z, then the
+/// The bits, in hex, that a column's letter costs after a row's. Both are a to z, then `_` for the
 /// edge of a word. Counted over the words of technical Markdown.
-const PAIR_COST: [&[u8; 27]; 27] = [
-    b"8444975b5a6353b5b3426678695",
-    b"3666379937b27938b44739bc6c4",
-    b"396838a34c459a28a4635abc6c4",
-    b"4776277a38a67858c658579a7c1",
-    b"474366688aa55386733596758a3",
-    b"377734ac2ca49938b4654aba5c4",
-    b"4a9a39554cc67558c4585bbc7b1",
-    b"388929b93cc76738b5745aac6b3",
-    b"5645555cac8452369543a5c8c56",
-    b"3c8728c95cac78376c38276ccc5",
-    b"579626793a958576a8366a8b7c2",
-    b"3885289b3c838938c955579c4c3",
-    b"358728ac3aa75843a95859ab7c4",
-    b"4944463949788658b83366ab8c3",
-    b"6655866969644255c35545588b5",
-    b"398739854c937934c3545baa6c4",
-    b"67988aca9cc47ca8c7681a8acc4",
-    b"3865276a3c675647c645569c5c3",
-    b"5a5938a54c77785599435a8b7c1",
-    b"4a6928a42cc68948c4455c8b5c3",
-    b"4545475c5cb44374c333a9c9996",
-    b"3b8a1b9b2cc98a48b8798aba8c5",
-    b"387738943c959438c447ab8cac3",
-    b"494837963cc87972c8838ca67a2",
-    b"6768598b5cb66564c846aa7c871",
-    b"2a9919bc3cb8895ccb8967bc765",
-    b"45344555477546547434565a8ac",
-];
+const PAIR_COST: &[[u8; 30]] = include_bytes!("letter_pairs.txt").as_chunks().0;
 const EDGE: usize = 26;
 
 /// The evidence that a text is random, in tenths of a bit.

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use remit_model::table;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum WordKind {
     Glue,
     Topic,
@@ -31,17 +32,12 @@ static LISTINGS: LazyLock<HashMap<&str, Listing>> = LazyLock::new(|| {
     for (heading, word) in table::words(include_str!("vocabulary.txt")) {
         let listing = listings.entry(word).or_default();
         match heading {
-            "glue" => listing.kind = Some(WordKind::Glue),
-            "topic" => listing.kind = Some(WordKind::Topic),
-            "property" => listing.kind = Some(WordKind::Property),
-            "id" => listing.kind = Some(WordKind::Id),
-            "ending" => listing.kind = Some(WordKind::Ending),
             "product" => listing.is_product = true,
             "store" => listing.is_store = true,
             "placeholder" => listing.is_placeholder = true,
             "before a secret key" => listing.makes_key_secret = true,
             "before a public key" => listing.makes_key_public = true,
-            _ => unreachable!("vocabulary.txt has no heading {heading}"),
+            _ => listing.kind = Some(heading.parse().expect("a known kind of word")),
         }
     }
     listings
