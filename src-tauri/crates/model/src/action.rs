@@ -98,23 +98,17 @@ impl CatalogueAction {
         Self { id, label, example: "", writes: true, needs: Access::Write, tier }
     }
 
-    pub(crate) const fn needing(mut self, access: Access) -> Self {
-        self.needs = access;
-        self
+    pub(crate) const fn needing(self, needs: Access) -> Self {
+        Self { needs, ..self }
     }
 
-    pub(crate) const fn such_as(mut self, example: &'static str) -> Self {
-        self.example = example;
-        self
+    pub(crate) const fn such_as(self, example: &'static str) -> Self {
+        Self { example, ..self }
     }
 
     pub fn action(&self) -> Action {
-        Action {
-            id: Some(self.id),
-            label: self.label.to_owned(),
-            writes: self.writes,
-            is_outside_list: false,
-        }
+        let Self { id, label, writes, .. } = *self;
+        Action { id: Some(id), label: label.to_owned(), writes, is_outside_list: false }
     }
 }
 

@@ -2,7 +2,7 @@ use crate::wording::{self, Restrictions, marks};
 use crate::{Action, Named, Platform, Reach, Stage};
 
 /// An environment's record in the context file or the draft.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Entry {
     pub name: String,
     pub id: Option<String>,
@@ -20,20 +20,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn named(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            id: None,
-            url: None,
-            platform: None,
-            login: None,
-            stage: Stage::Unclassified,
-            role: None,
-            reach: Reach::default(),
-            auth: None,
-            token_acquisition: None,
-            pre_authorized: Vec::new(),
-            forbidden: Vec::new(),
-        }
+        Self { name: name.into(), ..Self::default() }
     }
 
     /// What its Platform field names, or else [`Platform::OTHER`].

@@ -16,7 +16,6 @@ pub struct Error {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(export)]
-#[non_exhaustive]
 pub enum ErrorKind {
     BadInput,
     ChangedOnDisk,

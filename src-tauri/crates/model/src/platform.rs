@@ -81,15 +81,11 @@ impl Platform {
     pub fn action_from_words(&self, words: &str, read_only: bool) -> Action {
         let unmarked = strip_read_only_mark(words);
         let label = unmarked.unwrap_or(words);
+        let writes = !read_only && unmarked.is_none();
         match self.catalogue.iter().find(|known| known.label.eq_ignore_ascii_case(label)) {
             // A catalogue write that someone limited to reading must not turn back into the write.
-            Some(known) if !(known.writes && (read_only || unmarked.is_some())) => known.action(),
-            _ => Action {
-                id: None,
-                label: label.to_owned(),
-                writes: !read_only && unmarked.is_none(),
-                is_outside_list: false,
-            },
+            Some(known) if writes || !known.writes => known.action(),
+            _ => Action { id: None, label: label.to_owned(), writes, is_outside_list: false },
         }
     }
 }

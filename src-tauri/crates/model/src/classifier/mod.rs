@@ -73,15 +73,13 @@ impl Evidence {
             Sign::Type { name, stage } => {
                 self.decide(*stage, format!("Its type is {name}."), false)
             }
-            Sign::ProdOrNothing(reason) => {
-                self.decide(Stage::Unclassified, (*reason).to_owned(), false);
-            }
+            Sign::ProdOrNothing(reason) => self.decide(Stage::Unclassified, *reason, false),
             Sign::Unread(what) => self.doubts.push(format!("{what} could not be read")),
         }
     }
 
-    fn decide(&mut self, stage: Stage, reason: String, check: bool) {
-        self.candidates.push(Classification { stage, reason, check });
+    fn decide(&mut self, stage: Stage, reason: impl Into<String>, check: bool) {
+        self.candidates.push(Classification { stage, reason: reason.into(), check });
     }
 
     fn doubt(&mut self, word: &str, source: &str) {

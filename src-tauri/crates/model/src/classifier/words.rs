@@ -87,25 +87,17 @@ pub(super) fn find(name: &str) -> Vec<StageWord> {
 }
 
 struct ListedWord {
+    /// With its stars or its hyphen, which the table explains.
+    written: &'static str,
     spelling: &'static str,
     folded: String,
     hint: StageHint,
-    may_start_inside: bool,
-    may_end_inside: bool,
-    must_be_joined: bool,
 }
 
 impl ListedWord {
     fn new(written: &'static str, hint: StageHint) -> Self {
         let spelling = written.trim_matches(['*', '-']);
-        Self {
-            spelling,
-            folded: Folded::of(spelling).text,
-            hint,
-            may_start_inside: written.starts_with('*'),
-            may_end_inside: written.ends_with('*'),
-            must_be_joined: written.starts_with('-'),
-        }
+        Self { written, spelling, folded: Folded::of(spelling).text, hint }
     }
 
     /// Where the word ends, if it stands at `start`.
@@ -115,14 +107,14 @@ impl ListedWord {
             rest = rest.trim_start_matches(is_separator).strip_prefix(part)?;
         }
         let end = name.text.len() - rest.len();
-        if self.must_be_joined {
+        if self.written.starts_with('-') {
             let is_whole = name.text.trim().len() == end - start;
             let is_joined = matches!(name.before(start), Some('-' | '_'))
                 && matches!(name.after(end), None | Some('-' | '_' | '.'));
             return (is_whole || is_joined).then_some(end);
         }
-        let starts_well = self.may_start_inside || name.is_boundary(start);
-        (starts_well && (self.may_end_inside || ends_word(name, end))).then_some(end)
+        let starts_well = self.written.starts_with('*') || name.is_boundary(start);
+        (starts_well && (self.written.ends_with('*') || ends_word(name, end))).then_some(end)
     }
 
     /// Negation turns a word round, and standing inside or before another weakens it.

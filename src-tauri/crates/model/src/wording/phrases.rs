@@ -81,14 +81,12 @@ impl Phrases {
     pub(super) fn starting(&self, words: &[String]) -> Vec<PhraseMatch> {
         let Some((word, following)) = words.split_first() else { return Vec::new() };
         let candidates = self.by_start.get(start_of(word)).into_iter().flatten();
-        let matched =
-            candidates.filter(|phrase| is_one_of(phrase.first, word)).filter_map(|phrase| {
-                Some(PhraseMatch {
-                    kind: phrase.kind,
-                    length: 1 + length_of(phrase.rest, following)?,
-                })
-            });
-        matched.collect()
+        let fitting = candidates.filter(|phrase| is_one_of(phrase.first, word));
+        let matched = |phrase: &Phrase| {
+            let length = 1 + length_of(phrase.rest, following)?;
+            Some(PhraseMatch { kind: phrase.kind, length })
+        };
+        fitting.filter_map(matched).collect()
     }
 }
 
