@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use remit_model::{Error, ErrorKind};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -9,7 +10,7 @@ use ts_rs::TS;
 pub const REDACTED: &str = "<rotate-and-set-as-env-var>";
 /// Replaces a secret in anything that is shown or printed.
 pub const HIDDEN: &str = "[secret hidden]";
-pub(crate) const CLIENT_ADVICE: &str = "Choose whether to keep the name or anonymize it.";
+const CLIENT_ADVICE: &str = "Choose whether to keep the name or anonymize it.";
 pub const ROTATE_ADVICE: &str = "Remove it. If it is real, have it rotated: it may have been seen.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -44,6 +45,16 @@ impl Finding {
             Handling::Ask => CLIENT_ADVICE,
         };
         format!("Line {} holds {}. {advice}", self.line, self.kind.description())
+    }
+
+    /// Why it stops a save.
+    pub(crate) fn not_saved(&self) -> Error {
+        let start = format!("Nothing was saved: line {}", self.line);
+        if self.action == Handling::Ask {
+            return Error::bad_input(format!("{start} names a client.")).hint(CLIENT_ADVICE);
+        }
+        let message = format!("{start} holds {}.", self.kind.description());
+        Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE)
     }
 }
 

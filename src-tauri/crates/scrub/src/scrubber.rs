@@ -6,7 +6,7 @@ use std::ops::Range;
 use remit_model::{Error, ErrorKind, Result};
 use sha2::{Digest, Sha256};
 
-use crate::finding::{CLIENT_ADVICE, Hit, merge};
+use crate::finding::{Hit, merge};
 use crate::text::Unescaped;
 use crate::{
     ClientName, Finding, HIDDEN, Handling, Kind, REDACTED, ROTATE_ADVICE, SeenTokens, detectors,
@@ -55,8 +55,8 @@ impl Scrubber {
     pub fn findings(&self, text: &str) -> Vec<Finding> {
         let mut hits = Vec::new();
         for reading in Unescaped::readings(text) {
-            let mut found = self.tokens.find(reading.text());
-            found.extend(detectors::find(reading.text()));
+            let mut found = self.tokens.find(&reading.text);
+            found.extend(detectors::find(&reading.text));
             hits.extend(merge(found).into_iter().map(|(at, kind)| (reading.original(at), kind)));
         }
         if text.contains('\x1b') {
@@ -89,24 +89,14 @@ impl Scrubber {
             if findings.is_empty() {
                 return Ok(Scrubbed(text));
             }
-            Self::allow_saving(&findings)?;
+            let first = |action| findings.iter().find(|found| found.action == action);
+            if let Some(found) = first(Handling::Refuse).or(first(Handling::Ask)) {
+                return Err(found.not_saved());
+            }
             text = replace(&text, &findings);
         }
         let message = "Nothing was saved: each redaction uncovers another possible secret.";
         Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE))
-    }
-
-    fn allow_saving(findings: &[Finding]) -> Result<()> {
-        let first = |action| findings.iter().find(|found| found.action == action);
-        if let Some(Finding { line, kind, .. }) = first(Handling::Refuse) {
-            let message = format!("Nothing was saved: line {line} holds {}.", kind.description());
-            return Err(Error::new(ErrorKind::Secret, message).hint(ROTATE_ADVICE));
-        }
-        if let Some(Finding { line, .. }) = first(Handling::Ask) {
-            let message = format!("Nothing was saved: line {line} names a client.");
-            return Err(Error::new(ErrorKind::BadInput, message).hint(CLIENT_ADVICE));
-        }
-        Ok(())
     }
 
     /// The text with every finding replaced, for showing or printing.
@@ -123,9 +113,8 @@ impl Scrubber {
 
     /// A sentence for each secret in a file that is already on disk.
     pub fn warnings(&self, text: &str) -> Vec<String> {
-        let refused =
-            self.findings(text).into_iter().filter(|found| found.action == Handling::Refuse);
-        refused.map(|found| found.describe()).collect()
+        let is_refused = |found: &&Finding| found.action == Handling::Refuse;
+        self.findings(text).iter().filter(is_refused).map(Finding::describe).collect()
     }
 
     /// The listed names, except where a secret or Remit's own placeholder for one stands.

@@ -4,11 +4,11 @@ use super::passphrase::{is_made_up_key, is_unknown_phrase};
 use super::scales::Distance::{self, *};
 use super::scales::Suspicion::{self, Harmless, Secret};
 use crate::text::vocabulary::is_known;
-use crate::text::{is_any_case_of, is_hex, is_jumbled, pieces, shortly_before};
+use crate::text::{is_any_case_of, is_hex, is_jumbled, pieces};
 use crate::value::names::{is_term, is_typical_password};
 use crate::value::{Shape, Value, is_strong};
 
-pub(super) fn assess(text: &str, value: &Value, shape: Shape, distance: Distance) -> Suspicion {
+pub(super) fn assess(value: &Value, shape: Shape, distance: Distance) -> Suspicion {
     let length = value.text.len();
     match shape {
         Shape::Random => match distance {
@@ -20,7 +20,7 @@ pub(super) fn assess(text: &str, value: &Value, shape: Shape, distance: Distance
         Shape::Symbols if is_strong(value.text) => Suspicion::of(distance <= Said, true),
         Shape::Guid => {
             // A GUID after "secret" is nearly always its id. Some keys and tokens are GUIDs.
-            let before = text[..value.range.start].trim_end_matches([' ', '`', '"']);
+            let before = value.source[..value.range.start].trim_end_matches([' ', '`', '"']);
             let is_key = ["token", "API key", "api key"].iter().any(|it| before.ends_with(it));
             Suspicion::of(distance == Assigned, distance <= Said || is_key)
         }
@@ -31,7 +31,7 @@ pub(super) fn assess(text: &str, value: &Value, shape: Shape, distance: Distance
             Suspicion::doubtful_if(is_phrase || looks_chosen(value.text))
         }
         Shape::Words if distance <= Field => {
-            let is_setting = distance == Assigned || follows_setting(text, value);
+            let is_setting = distance == Assigned || follows_setting(value);
             let is_made_up = is_setting && is_made_up_key(value.text);
             Suspicion::doubtful_if(is_made_up || is_unknown_phrase(value.text, 3))
         }
@@ -48,9 +48,9 @@ fn looks_chosen(value: &str) -> bool {
 }
 
 /// `client_secret: …` is a setting. "Client secret: …" is as often followed by the secret's name.
-fn follows_setting(text: &str, value: &Value) -> bool {
+fn follows_setting(value: &Value) -> bool {
     const SETTINGS: &str = "*clientsecret|*appsecret|*apisecret|*apikey|*secretkey|*accesskey|\
         *apitoken|*accesstoken|*authtoken";
-    let before = shortly_before(text, value.range.start).trim_end_matches([' ', ':', '"', '\'']);
+    let before = value.before().trim_end_matches([' ', ':', '"', '\'']);
     is_any_case_of(SETTINGS, &before.replace(['_', '-'], ""))
 }

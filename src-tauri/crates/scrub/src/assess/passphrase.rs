@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::scales::Distance::{self, *};
 use super::scales::Suspicion::{self, Doubtful, Harmless};
 use crate::text::vocabulary::{describes, is_glue, is_known, is_store, look_up};
-use crate::text::{is_any_case_of, pieces, shortly_before};
+use crate::text::{is_any_case_of, pieces};
 use crate::value::Value;
 
 /// How many of a passphrase's words count.
@@ -13,17 +13,12 @@ const WORDS_READ: usize = 8;
 
 /// Plain words are the password unless they read as a remark about it. `range` grows to hold the
 /// words that follow a value without quotes.
-pub(super) fn assess(
-    text: &str,
-    value: &Value,
-    distance: Distance,
-    range: &mut Range<usize>,
-) -> Suspicion {
+pub(super) fn assess(value: &Value, distance: Distance, range: &mut Range<usize>) -> Suspicion {
     if !value.is_quoted && distance != Assigned {
-        range.end = end_of_words(text, range.end);
+        range.end = end_of_words(value.source, range.end);
     }
-    match by_its_words(text, range, value.is_quoted, distance) {
-        Harmless if is_made_up_name(text, value, distance) => {
+    match by_its_words(value, range, distance) {
+        Harmless if is_made_up_name(value, distance) => {
             *range = value.range.clone();
             Doubtful
         }
@@ -47,12 +42,8 @@ fn end_of_words(text: &str, mut end: usize) -> usize {
 
 /// Counts the words that a remark would use. The more there are, and the farther the label is, the
 /// longer the phrase must be. It knows no grammar, so a passphrase that is a sentence passes.
-fn by_its_words(
-    text: &str,
-    range: &Range<usize>,
-    is_quoted: bool,
-    distance: Distance,
-) -> Suspicion {
+fn by_its_words(value: &Value, range: &Range<usize>, distance: Distance) -> Suspicion {
+    let Value { source: text, is_quoted, .. } = *value;
     let phrase = &text[range.clone()];
     let words = || pieces(phrase).take(WORDS_READ);
     let count = words().count();
@@ -113,7 +104,7 @@ fn by_its_words(
 /// The closer the label, the less it takes. After a colon, the value needs a word for a secret and
 /// an unfamiliar one. After `=`, the unfamiliar word is enough. In a connection string, which holds
 /// no variables, even `adminPassword` counts.
-fn is_made_up_name(text: &str, value: &Value, distance: Distance) -> bool {
+fn is_made_up_name(value: &Value, distance: Distance) -> bool {
     let words: Vec<&str> = pieces(value.text).take(WORDS_READ).collect();
     let has_glue = words.iter().any(|word| is_glue(word));
     let is_close = distance <= Said || value.is_quoted;
@@ -137,22 +128,22 @@ fn is_made_up_name(text: &str, value: &Value, distance: Distance) -> bool {
     if words.iter().any(|word| look_up(word).is_placeholder) {
         return false;
     }
-    has_unfamiliar || (!has_glue && (is_capitalised || is_in_connection_string(text, value)))
+    has_unfamiliar || (!has_glue && (is_capitalised || is_in_connection_string(value)))
 }
 
 /// `…;Password=Fabrikam/Password` and ODBC's `…;Pwd={FabrikamPassword}`, which anywhere else would
 /// be a path and a placeholder.
-pub(super) fn is_made_up_literal(text: &str, value: &Value) -> bool {
+pub(super) fn is_made_up_literal(value: &Value) -> bool {
     let name = value.text.trim_start_matches(['{', '!']);
     let letters = name.replace(['/', ':', '(', ')', '}'], "");
-    is_in_connection_string(text, value)
+    is_in_connection_string(value)
         && name.starts_with(char::is_uppercase)
         && !pieces(name).next().is_some_and(is_known)
         && is_made_up_key(&letters)
 }
 
-fn is_in_connection_string(text: &str, value: &Value) -> bool {
-    let before = shortly_before(text, value.range.start);
+fn is_in_connection_string(value: &Value) -> bool {
+    let before = value.before();
     before.rsplit_once(';').is_some_and(|(_, field)| field.len() < 16 && !field.contains('\n'))
 }
 

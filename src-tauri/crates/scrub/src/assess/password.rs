@@ -6,14 +6,14 @@ use super::passphrase::is_unknown_phrase;
 use super::scales::Distance::{self, *};
 use super::scales::Suspicion::{self, Harmless};
 use crate::text::vocabulary::is_known;
-use crate::text::{is_all_digits, is_hex, is_jumbled, pieces, shortly_before};
+use crate::text::{is_all_digits, is_hex, is_jumbled, pieces};
 use crate::value::names::{is_joined, is_resource, is_term, is_ticket, is_typical_password};
 use crate::value::{Shape, Value, is_strong};
 
-pub(super) fn assess(text: &str, value: &Value, shape: Shape, distance: Distance) -> Suspicion {
+pub(super) fn assess(value: &Value, shape: Shape, distance: Distance) -> Suspicion {
     let length = value.text.len();
     let is_direct = distance <= Field;
-    let is_alone = distance == Assigned || value.ends_clause(text);
+    let is_alone = distance == Assigned || value.ends_clause();
     match shape {
         Shape::Symbols if is_strong(value.text) => Suspicion::of(distance < Near, true),
         Shape::Symbols | Shape::Guid => Suspicion::of(is_direct, distance == Said),
@@ -62,18 +62,9 @@ fn mixed_in_a_sentence(value: &Value, distance: Distance, is_alone: bool) -> Sus
 
 /// After "second pass" or "password policy", the value must look like a password by itself, and it
 /// counts as farther away than it is.
-pub(super) fn after_ambiguous_label(
-    text: &str,
-    value: &Value,
-    shape: Shape,
-    distance: Distance,
-) -> Suspicion {
+pub(super) fn after_ambiguous_label(value: &Value, shape: Shape, distance: Distance) -> Suspicion {
     let distance = if distance <= Field { Said } else { distance.max(Introduced) };
-    if looks_like_password(value.text, shape) {
-        assess(text, value, shape, distance)
-    } else {
-        Harmless
-    }
+    if looks_like_password(value.text, shape) { assess(value, shape, distance) } else { Harmless }
 }
 
 pub(crate) fn looks_like_password(value: &str, shape: Shape) -> bool {
@@ -86,27 +77,22 @@ pub(crate) fn looks_like_password(value: &str, shape: Shape) -> bool {
 }
 
 /// After "user" or "sign in", the value is most often the account's name.
-pub(super) fn after_login(
-    text: &str,
-    value: &Value,
-    shape: Shape,
-    distance: Distance,
-) -> Suspicion {
+pub(super) fn after_login(value: &Value, shape: Shape, distance: Distance) -> Suspicion {
     let length = value.text.len();
     let is_offered = distance == Introduced && length >= 10 && is_jumbled(value.text);
     Suspicion::doubtful_if(match shape {
         Shape::Random => length < 32 && (is_offered || is_strong(value.text)),
-        Shape::Mixed => is_used_to_sign_in(text, value) && is_typical_password(value.text),
+        Shape::Mixed => is_used_to_sign_in(value) && is_typical_password(value.text),
         _ => false,
     })
 }
 
 /// "The admin user connects with …", unless it is a product that is on no list: that takes both
 /// a verb such as "works" and a number that could be a version, as in "works with Otter7".
-fn is_used_to_sign_in(text: &str, value: &Value) -> bool {
+fn is_used_to_sign_in(value: &Value) -> bool {
     const WORK: &str = "work*|integrat*|deal*|sync*|build*|built*|run*|compatible*|talk*|interact*|\
         communicat*|familiar*|deploys*|deployed*|host*|monitor*|test*|ship*";
-    let before = shortly_before(text, value.range.start).trim_end_matches(['`', '"']);
+    let before = value.before().trim_end_matches(['`', '"']);
     let Some(before) = before.strip_suffix(" with ") else { return false };
     let is_about_work = before.rsplit(' ').take(2).any(|word| is_one_of(WORK, word));
     !(is_about_work && has_version(value.text))

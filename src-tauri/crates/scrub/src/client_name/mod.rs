@@ -17,6 +17,7 @@ const LEGAL_FORMS: &str = "ab|ag|and|aps|as|asa|bv|co|company|corp|corporation|e
 /// Too many names have them for one to tell who is meant.
 const COMMON_WORDS: &str = "and|com|de|der|des|die|eu|for|global|group|holding|holdings|\
     international|it|of|partners|services|solutions|systems|the|uk|und|us|van|von";
+
 /// A name that the user listed as a client's.
 #[derive(Debug, Clone)]
 pub struct ClientName {

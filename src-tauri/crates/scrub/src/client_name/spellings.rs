@@ -6,18 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 const ACCENT: &str = r"[\u{300}-\u{36f}]";
-/// Letters that are also written as two, or as the first of the two.
-const DIGRAPHS: [(char, &str); 9] = [
-    ('ä', "ae"),
-    ('æ', "ae"),
-    ('ö', "oe"),
-    ('ø', "oe"),
-    ('œ', "oe"),
-    ('ü', "ue"),
-    ('å', "aa"),
-    ('ß', "ss"),
-    ('þ', "th"),
-];
+/// Pairs of letters, and the letters that are also written as that pair or as its first.
+const DIGRAPHS: [(&str, &str); 6] =
+    [("ae", "äæ"), ("oe", "öøœ"), ("ue", "ü"), ("aa", "å"), ("ss", "ß"), ("th", "þ")];
 /// Letters that Unicode does not take apart into a plain letter and an accent.
 const STROKED: [(char, char); 6] =
     [('ø', 'o'), ('ł', 'l'), ('đ', 'd'), ('ð', 'd'), ('ı', 'i'), ('İ', 'i')];
@@ -40,18 +31,12 @@ pub(super) fn is_in_word(c: char) -> bool {
 
 /// In lower case. `NorthWind` is two.
 fn words(name: &str) -> Vec<Vec<char>> {
-    let mut words: Vec<Vec<char>> = Vec::new();
-    let mut last = ' ';
-    for c in name.chars() {
-        if is_in_word(c) {
-            if !is_in_word(last) || (last.is_lowercase() && c.is_uppercase()) {
-                words.push(Vec::new());
-            }
-            words.last_mut().into_iter().for_each(|word| word.extend(c.to_lowercase().next()));
-        }
-        last = c;
-    }
-    words
+    let letters: Vec<char> = name.chars().collect();
+    let is_joined = |&last: &char, &next: &char| {
+        is_in_word(last) && is_in_word(next) && !(last.is_lowercase() && next.is_uppercase())
+    };
+    let words = letters.chunk_by(is_joined).filter(|word| is_in_word(word[0]));
+    words.map(|word| word.iter().filter_map(|c| c.to_lowercase().next()).collect()).collect()
 }
 
 /// What may stand between two words: the usual joiners, the name's own punctuation, and the
@@ -62,33 +47,24 @@ pub(super) fn gap(name: &str) -> String {
     let and = if own.contains(['&', '+']) { "&amp;|and|und|" } else { "" };
     // A wrapped line, with the indentation or quote mark of the next.
     let wrap = r"(?:\r?\n[ \t>]*)?";
-    let filler = format!(
-        r"(?:{and}%20|&nbsp;|[\p{{Zs}}\t\\*_.\-–{apostrophes}{}]){{0,6}}",
-        regex::escape(&own)
-    );
-    format!("{filler}{wrap}")
+    let own = regex::escape(&own);
+    format!(r"(?:{and}%20|&nbsp;|[\p{{Zs}}\t\\*_.\-–{apostrophes}{own}]){{0,6}}{wrap}")
 }
 
 fn spellings(word: &[char]) -> String {
     let mut pattern = String::new();
-    let mut rest = word;
-    while let [first, after @ ..] = rest {
-        let is_written_out = |pair: &str| pair.chars().eq(rest.iter().copied().take(2));
-        let joined: String =
-            DIGRAPHS.iter().filter(|(_, pair)| is_written_out(pair)).map(|(one, _)| one).collect();
-        let digraph = DIGRAPHS.iter().find(|(one, _)| one == first);
-        rest = after;
-        pattern += &if let Some(second) = after.first().filter(|_| !joined.is_empty()) {
-            rest = &after[1..];
-            format!(
-                r"(?:{}{}|[{joined}]|{first}[\u{{308}}\u{{30a}}])",
-                any_accent(*first),
-                any_accent(*second)
-            )
-        } else if let Some((_, pair)) = digraph {
-            format!("(?:{pair}|{}|{})", any_accent(*first), &pair[..1])
+    let mut letters = word.iter().copied().peekable();
+    while let Some(first) = letters.next() {
+        let (any_first, second) = (any_accent(first), letters.peek().copied().unwrap_or(' '));
+        let written_out = DIGRAPHS.iter().find(|(pair, _)| pair.chars().eq([first, second]));
+        pattern += &if let Some((_, joined)) = written_out {
+            letters.next();
+            let any_second = any_accent(second);
+            format!(r"(?:{any_first}{any_second}|[{joined}]|{first}[\u{{308}}\u{{30a}}])")
+        } else if let Some((pair, _)) = DIGRAPHS.iter().find(|(_, joined)| joined.contains(first)) {
+            format!("(?:{pair}|{any_first}|{})", &pair[..1])
         } else {
-            any_accent(*first)
+            any_first
         };
     }
     pattern

@@ -7,13 +7,13 @@
 use remit_model::is_one_of;
 
 use super::programs::PasswordSyntax::*;
-use super::programs::{RULES, Rule};
+use super::programs::{ProgramRule, RULES};
 use crate::assess::Distance::{Adjacent, Assigned, Field, Near, Said};
 use crate::assess::assess;
 use crate::finding::{Hit, Kind};
 use crate::labels::{self, Label, LabelKind};
 use crate::text::vocabulary::is_glue;
-use crate::text::{pieces, shortly_after, skip, text_after, text_before};
+use crate::text::{pieces, skip, text_after, text_before};
 use crate::value::{Shape, Value};
 
 /// How far after a program's name its arguments are looked for.
@@ -49,7 +49,7 @@ impl Argument<'_> {
 
 /// One rule, applied to the words after a program's name.
 struct Command {
-    rule: Rule,
+    rule: ProgramRule,
     /// Where in the text it stops applying.
     until: usize,
     /// How many arguments have gone by, not counting options.
@@ -108,11 +108,11 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
 }
 
 /// The rules for the program that this word names.
-fn rules_for(previous: Argument, word: Argument) -> impl Iterator<Item = Rule> {
+fn rules_for(previous: Argument, word: Argument) -> impl Iterator<Item = ProgramRule> {
     let rules = RULES.get(program_name(word.text).to_ascii_lowercase().as_str());
     // Neither `az login -u ssh -p …` nor `oc login host/ssh -p …` starts an ssh.
     let is_argument = previous.text == "-u" || (rules.is_some() && word.text.contains('/'));
-    let fits = move |&&(first, rule): &&(&str, Rule)| match first {
+    let fits = move |&&(first, rule): &&(&str, ProgramRule)| match first {
         "" if rule.syntax == NoSecret && is_argument => false,
         // `docker run --name mongo -p 27017` starts no mongo.
         "" => !previous.text.starts_with("--") || matches!(previous.text, "--" | "--rm"),
@@ -143,8 +143,9 @@ impl Command {
 
     fn read(&mut self, text: &str, previous: Argument, word: Argument) -> Option<Hit> {
         let options = self.rule.options;
+        let option_value = || value_of_option(text, options, previous, word);
         match self.rule.syntax {
-            Password => after_password_option(text, option_value(text, options, previous, word)?),
+            Password => after_password_option(option_value()?),
             Attached => {
                 let bare = skip(word.text, "\"'`");
                 let rest = options.split('|').find_map(|option| bare.strip_prefix(option))?;
@@ -152,34 +153,26 @@ impl Command {
                 if !rest.contains(char::is_alphanumeric) {
                     return None;
                 }
-                after_password_option(text, Value::at(text, word.end() - rest.len()))
+                after_password_option(Value::at(text, word.end() - rest.len()))
             }
-            Key => {
-                let value = option_value(text, options, previous, word)?;
-                assess(text, &value, LabelKind::Secret, Assigned)
-            }
+            Key => assess(&option_value()?, LabelKind::Secret, Assigned),
             UserAndPassword => {
                 let attached = word.text.strip_prefix("-u").or(word.text.strip_prefix("-U"));
-                let value = option_value(text, options, previous, word)
+                let value = option_value()
                     .or_else(|| Some(Value::at(text, word.end() - attached?.len())))?;
-                after_user(text, value, word)
+                after_user(value, word)
             }
             Perhaps => {
-                let value = option_value(text, options, previous, word)?;
+                let value = option_value()?;
                 let is_argument = value.is_quoted && previous.is_option();
-                assess(
-                    text,
-                    &value,
-                    LabelKind::Password,
-                    if is_argument { Field } else { Adjacent },
-                )
+                assess(&value, LabelKind::Password, if is_argument { Field } else { Adjacent })
             }
             Position => self.read_position(text, previous, word),
             Anywhere if word.text.len() >= 6 && !word.is_option() => {
-                assess(text, &Value::at(text, word.start), LabelKind::Password, Near)
+                assess(&Value::at(text, word.start), LabelKind::Password, Near)
             }
             AfterName if names_a_password(previous.text) && !word.is_option() => {
-                positional(text, Value::at(text, word.start), self.has_syntax)
+                positional(Value::at(text, word.start), self.has_syntax)
             }
             OracleLogin => {
                 let from = word.start + word.text.find('/').filter(|&slash| slash > 0)? + 1;
@@ -187,9 +180,9 @@ impl Command {
                 if from >= end || word.text.starts_with('@') {
                     return None;
                 }
-                assess(text, &Value::exactly(text, from..end), LabelKind::Password, Field)
+                assess(&Value::exactly(text, from..end), LabelKind::Password, Field)
             }
-            Printed if word.text.len() >= 6 => printed(text, Value::at(text, word.start)),
+            Printed if word.text.len() >= 6 => printed(Value::at(text, word.start)),
             _ => None,
         }
     }
@@ -214,22 +207,20 @@ impl Command {
             self.has_syntax |= !word.text.bytes().all(|it| it.is_ascii_alphabetic());
             return None;
         }
-        positional(text, value, self.has_syntax)
+        positional(value, self.has_syntax)
     }
 }
 
 /// The value that this word gives to one of the options.
-fn option_value<'a>(
+fn value_of_option<'a>(
     text: &'a str,
     options: &str,
     previous: Argument,
     word: Argument,
 ) -> Option<Value<'a>> {
     for option in options.split('|') {
-        let follows = after_option(previous.text, option).is_some_and(|rest| {
-            // As in `["sqlcmd", "-P", "…"]`
-            matches!(rest, "" | "\"," | "',")
-        });
+        // As in `["sqlcmd", "-P", "…"]`
+        let follows = matches!(after_option(previous.text, option), Some("" | "\"," | "',"));
         if follows && !(word.is_option() && word.text.len() < 16) {
             return Some(Value::at(text, word.start));
         }
@@ -256,44 +247,41 @@ fn after_option<'a>(word: &'a str, option: &str) -> Option<&'a str> {
 }
 
 /// What stands after a password's option, unless that is a sentence about the option.
-fn after_password_option(text: &str, value: Value) -> Option<Hit> {
+fn after_password_option(value: Value) -> Option<Hit> {
     // OpenSSL's way to say that the password itself follows.
     if value.text.starts_with("pass:") {
-        let value = Value::exactly(text, value.range.start + 5..value.range.end);
-        return assess(text, &value, LabelKind::Password, Assigned);
+        return assess(&value.without_first("pass:".len()), LabelKind::Password, Assigned);
     }
     if matches!(value.text, "flag" | "switch" | "argument") {
         return None;
     }
-    let hit = assess(text, &value, LabelKind::Password, Assigned)?;
+    let hit = assess(&value, LabelKind::Password, Assigned)?;
     let may_be_port = value.text.split(':').all(|number| number.parse::<u16>().is_ok());
     if may_be_port {
         return Some((hit.0, Kind::PossibleSecret));
     }
-    if value.ends_clause(text) || !value.text.bytes().all(|it| it.is_ascii_lowercase()) {
+    if value.ends_clause() || !value.text.bytes().all(|it| it.is_ascii_lowercase()) {
         return Some(hit);
     }
     // "/p takes the password", or `/p sunshine app.dll`?
-    let next = shortly_after(text, value.range.end).split_whitespace().next().unwrap_or_default();
+    let next = value.after().split_whitespace().next().unwrap_or_default();
     (!is_glue(next)).then_some((hit.0, Kind::PossibleSecret))
 }
 
 /// What stands in a password's place, where a sentence could have put any word.
-fn positional(text: &str, value: Value, has_syntax: bool) -> Option<Hit> {
+fn positional(value: Value, has_syntax: bool) -> Option<Hit> {
     if value.is_quoted || matches!(value.shape(), Shape::Symbols | Shape::Random | Shape::Guid) {
-        return assess(text, &value, LabelKind::Password, Assigned);
+        return assess(&value, LabelKind::Password, Assigned);
     }
-    let next = shortly_after(text, value.range.end).trim_start_matches(' ');
+    let next = value.after().trim_start_matches(' ');
     let is_plain_word = value.text.chars().skip(1).all(char::is_lowercase);
-    let is_in_command = if is_plain_word {
-        has_syntax && value.ends_clause(text)
-    } else {
-        has_syntax || value.ends_clause(text)
-    };
+    let ends_clause = value.ends_clause();
+    let is_in_command =
+        if is_plain_word { has_syntax && ends_clause } else { has_syntax || ends_clause };
     if !is_in_command && !next.starts_with(['/', '-']) {
         return None;
     }
-    let (range, _) = after_password_option(text, value)?;
+    let (range, _) = after_password_option(value)?;
     Some((range, Kind::PossibleSecret))
 }
 
@@ -308,26 +296,24 @@ fn names_a_password(word: &str) -> bool {
 }
 
 /// The password in `ann:…`, `ann%…` or `ann,…`.
-fn after_user(text: &str, value: Value, word: Argument) -> Option<Hit> {
+fn after_user(value: Value, word: Argument) -> Option<Hit> {
     let Some((user, _)) = value.text.split_once([':', '%', ',']) else {
         // A key in the user's place, with an empty password.
         let is_key = word.text.ends_with(':');
-        return is_key.then(|| assess(text, &value, LabelKind::Secret, Assigned)).flatten();
+        return is_key.then(|| assess(&value, LabelKind::Secret, Assigned)).flatten();
     };
-    let password = Value::exactly(text, value.range.start + user.len() + 1..value.range.end);
-    assess(text, &password, LabelKind::Password, Assigned)
+    assess(&value.without_first(user.len() + 1), LabelKind::Password, Assigned)
 }
 
 /// What `echo` pipes into something that takes a password.
-fn printed(text: &str, value: Value) -> Option<Hit> {
-    let rest = text_after(text, value.range.end, 100);
+fn printed(value: Value) -> Option<Hit> {
+    let rest = text_after(value.source, value.range.end, 100);
     let piped = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix('|')?.lines().next()?;
     if !["login", "passw", "secret", "sudo -S", "kinit"].iter().any(|it| piped.contains(it)) {
         return None;
     }
     let name = value.text.find(':').map_or(0, |colon| colon + 1);
-    let password = Value::exactly(text, value.range.start + name..value.range.end);
-    assess(text, &password, LabelKind::Password, Said)
+    assess(&value.without_first(name), LabelKind::Password, Said)
 }
 
 /// `last` is the last word of the quoted text.
@@ -335,7 +321,7 @@ fn quoted_before_pipe(text: &str, last: Argument) -> Option<Hit> {
     let quote = last.text.chars().next_back().filter(|it| ['"', '\''].contains(it))?;
     let end = last.end() - 1;
     let (_, quoted) = text_before(text, end, 100).rsplit_once([quote, '\n'])?;
-    assess(text, &Value::exactly(text, end - quoted.len()..end), LabelKind::Password, Assigned)
+    assess(&Value::exactly(text, end - quoted.len()..end), LabelKind::Password, Assigned)
 }
 
 /// Addresses with no `://`: Oracle's `user/password@host` and MySQL's `user:password@tcp(host)`.
@@ -350,5 +336,5 @@ fn before_host(text: &str, word: Argument) -> Option<Hit> {
         None => return None,
     };
     let password = Value::exactly(text, word.start + from + 1..word.start + account.len());
-    assess(text, &password, LabelKind::Password, Assigned)
+    assess(&password, LabelKind::Password, Assigned)
 }

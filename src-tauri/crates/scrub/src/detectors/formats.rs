@@ -5,7 +5,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::vendors::{Format, MARKS, Rule};
+use super::vendors::{Format, MARKS, MarkRule};
 use crate::assess::{Distance, assess};
 use crate::finding::{Hit, Kind};
 use crate::labels::LabelKind;
@@ -36,8 +36,8 @@ pub(crate) fn find(text: &str, hits: &mut Vec<Hit>) {
 /// The text that belongs to a mark, and its kind if it turned out to be a secret.
 type Candidate = (Range<usize>, Option<Kind>);
 
-fn read(text: &str, mark: Range<usize>, read_to: usize, rule: Rule) -> Option<Candidate> {
-    let Rule { kind, format, shortest, others } = rule;
+fn read(text: &str, mark: Range<usize>, read_to: usize, rule: MarkRule) -> Option<Candidate> {
+    let MarkRule { kind, format, shortest, others } = rule;
     let candidate = |range: Range<usize>, is_secret: bool| Some((range, is_secret.then_some(kind)));
     match format {
         Format::Prefix | Format::AwsKeyId if !starts_word(text, mark.start) => None,
@@ -183,10 +183,9 @@ fn url_credentials(text: &str, start: usize) -> Option<Candidate> {
     for (at, &byte) in rest.iter().enumerate() {
         match byte {
             b':' if rest[at..].starts_with(b"://") => break,
-            b':' if at_sign.is_none() => colon = colon.or(Some(at)),
+            // Even after an `@`, since a user's name may be an e-mail address.
+            b':' => colon = colon.or(Some(at)),
             b'@' if colon.is_some() || at_sign.is_none() => at_sign = Some(at),
-            // A user's name may be an e-mail address.
-            b':' if colon.is_none() => colon = Some(at),
             b'/' | b'?' | b'#' | b';' => {
                 let is_port = |colon: usize| rest[colon + 1..at].iter().all(u8::is_ascii_digit);
                 let is_past_host = byte == b'/' && at_sign > colon;
@@ -212,6 +211,6 @@ fn url_credentials(text: &str, start: usize) -> Option<Candidate> {
         let is_token = user.len() >= 20 && looks_issued(user);
         return is_token.then_some((start..start + colon, Some(Kind::UrlCredentials)));
     }
-    let (range, kind) = assess(text, &password, LabelKind::Password, Distance::Assigned)?;
+    let (range, kind) = assess(&password, LabelKind::Password, Distance::Assigned)?;
     Some((range, Some(if kind == Kind::Password { Kind::UrlCredentials } else { kind })))
 }

@@ -5,7 +5,7 @@ use crate::assess::Distance::{self, Assigned, Field};
 use crate::assess::assess;
 use crate::finding::Hit;
 use crate::labels::{self, Label, LabelKind};
-use crate::text::{has_digit, shortly_after};
+use crate::text::has_digit;
 use crate::value::Value;
 use crate::value::pointers::is_pointer;
 
@@ -41,7 +41,7 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
             if is_pointer(value.text) && !value.text.contains('=') {
                 pointer_end = value.range.end;
             }
-            if let Some(hit) = assess_tied(text, &label, value, distance) {
+            if let Some(hit) = assess_tied(&label, value, distance) {
                 if !label.is_accidental(text) {
                     hits.push(hit);
                 }
@@ -58,26 +58,27 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     hits.extend(waiting.iter().flatten().filter_map(|it| sentence::read(text, it, text.len())));
 }
 
-fn assess_tied(text: &str, label: &Label, value: Value, distance: Distance) -> Option<Hit> {
+fn assess_tied(label: &Label, value: Value, distance: Distance) -> Option<Hit> {
     if label.is_property && label.kind != LabelKind::PasswordOrNot {
         return None;
     }
     // In `--password walrus-7 a.jar`, the next word is another argument.
-    let is_argument =
-        distance == Field && labels::is_in_option(text, label.start) && has_digit(value.text);
+    let is_argument = distance == Field
+        && labels::is_in_option(value.source, label.start)
+        && has_digit(value.text);
     if label.kind == LabelKind::Password && (distance == Assigned || is_argument) {
-        return assess(text, &with_rest_of_field(text, label, value), label.kind, Assigned);
+        return assess(&with_rest_of_field(label, value), label.kind, Assigned);
     }
-    assess(text, &value, label.kind, distance)
+    assess(&value, label.kind, distance)
 }
 
 /// A connection string's value goes on to the next `;`, even over a space.
-fn with_rest_of_field<'a>(text: &'a str, label: &Label, value: Value<'a>) -> Value<'a> {
-    let field = shortly_after(text, value.range.end).split_once(';').map(|(rest, _)| rest);
+fn with_rest_of_field<'a>(label: &Label, value: Value<'a>) -> Value<'a> {
+    let field = value.after().split_once(';').map(|(rest, _)| rest);
     let is_words = |rest: &&str| rest.starts_with(' ') && !rest.contains(['=', '\n', '"', '`']);
     match field.filter(is_words) {
-        Some(rest) if !value.is_quoted && text[..label.start].ends_with(';') => {
-            Value::exactly(text, value.range.start..value.range.end + rest.trim_end().len())
+        Some(rest) if !value.is_quoted && value.source[..label.start].ends_with(';') => {
+            Value::exactly(value.source, value.range.start..value.range.end + rest.trim_end().len())
         }
         _ => value,
     }

@@ -40,7 +40,7 @@ fn second_argument(text: &str, name_end: usize) -> Option<Hit> {
         return None;
     }
     let value = Value::at(text, name_end + after.len() - second.len());
-    assess(text, &value, LabelKind::Password, Distance::Assigned)
+    assess(&value, LabelKind::Password, Distance::Assigned)
 }
 
 /// HashiCorp Vault's AppRole calls its password a "secret id". Entra's secret id is only an id, so

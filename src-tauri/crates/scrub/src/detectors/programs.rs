@@ -36,7 +36,8 @@ pub(super) enum PasswordSyntax {
 
 /// A line of the table.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Rule {
+pub(super) struct ProgramRule {
+    /// Tells apart lines that give different programs the same options.
     line: usize,
     pub syntax: PasswordSyntax,
     /// As `-a|-b`, or the number of a position.
@@ -44,12 +45,12 @@ pub(super) struct Rule {
 }
 
 /// By the last word of a program's name: the word that must stand before it, if any, and the rule.
-pub(super) static RULES: LazyLock<HashMap<&str, Vec<(&str, Rule)>>> = LazyLock::new(|| {
+pub(super) static RULES: LazyLock<HashMap<&str, Vec<(&str, ProgramRule)>>> = LazyLock::new(|| {
     let mut rules = HashMap::<_, Vec<_>>::default();
     for (line, (_, text)) in table::lines(include_str!("programs.txt")).enumerate() {
         let (programs, rule) = text.split_once(": ").expect("a colon follows the programs");
         let (syntax, options) = rule.split_once(' ').unwrap_or((rule, ""));
-        let rule = Rule { line, syntax: syntax.parse().expect("a known syntax"), options };
+        let rule = ProgramRule { line, syntax: syntax.parse().expect("a known syntax"), options };
         for program in programs.split('|') {
             let (first, last) = program.split_once(' ').unwrap_or(("", program));
             rules.entry(last).or_default().push((first, rule));
@@ -57,3 +58,21 @@ pub(super) static RULES: LazyLock<HashMap<&str, Vec<(&str, Rule)>>> = LazyLock::
     }
     rules
 });
+
+#[cfg(test)]
+mod tests {
+    use super::PasswordSyntax::*;
+    use super::RULES;
+
+    #[test]
+    fn each_line_has_what_its_syntax_needs() {
+        for (_, rule) in RULES.values().flatten() {
+            let fits = match rule.syntax {
+                Position => rule.options.parse::<usize>().is_ok(),
+                Anywhere | AfterName | OracleLogin | Printed | Piped => rule.options.is_empty(),
+                _ => !rule.options.is_empty() && !rule.options.contains(' '),
+            };
+            assert!(fits, "rule {}: {:?}", rule.line, rule.options);
+        }
+    }
+}

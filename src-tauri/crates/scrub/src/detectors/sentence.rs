@@ -7,7 +7,7 @@ use crate::assess::{assess, looks_like_password};
 use crate::finding::{Hit, Kind, REDACTED};
 use crate::labels::{Label, LabelKind};
 use crate::text::vocabulary::is_property_or_id;
-use crate::text::{Characters, is_hex, pieces, shortly_after, shortly_before, text_before};
+use crate::text::{Characters, is_hex, pieces, shortly_after, text_before};
 use crate::value::names::is_product;
 use crate::value::pointers::is_pointer;
 use crate::value::{Value, is_strong};
@@ -42,7 +42,7 @@ pub(super) fn read(text: &str, label: &Label, limit: usize) -> Option<Hit> {
         let may_be_phrase =
             label.kind == LabelKind::Password && !sentence.is_first && introduces(sentence.last);
         if (may_be_phrase || is_candidate(word, label.kind))
-            && let Some(hit) = sentence.assess(text, &Value::at(text, start).up_to('|'), label)
+            && let Some(hit) = sentence.assess(&Value::at(text, start).up_to('|'), label)
         {
             return (!label.is_accidental(text)).then_some(hit);
         }
@@ -55,25 +55,23 @@ pub(super) fn read(text: &str, label: &Label, limit: usize) -> Option<Hit> {
 /// A value that its label follows: "use … as the password", "… (admin password)".
 pub(super) fn read_back(text: &str, label: &Label) -> Option<Hit> {
     let before = text_before(text, label.start, 100);
+    let gap_before = |end: usize| before.as_bytes()[..end].iter().rposition(|&it| it <= b' ');
     let mut end = before.len();
     for _ in 0..4 {
-        let start = before.as_bytes()[..end].iter().rposition(|&it| it <= b' ')?;
-        if before.as_bytes()[start] != b' ' {
-            return None;
-        }
-        let word = &before[start + 1..end];
-        end = start;
+        let space = gap_before(end).filter(|&at| before.as_bytes()[at] == b' ')?;
+        let word = &before[space + 1..end];
         if matches!(word, "as" | "is" | "als" | "comme") || word.starts_with('(') {
-            let start =
-                before.as_bytes()[..end].iter().rposition(|&it| it <= b' ').map_or(0, |at| at + 1);
-            let value = Value::at(&text[..label.start], label.start - before.len() + start);
+            let start = gap_before(space).map_or(0, |at| at + 1);
             let is_whole = start > 0 || before.len() == label.start;
-            let (range, _) = assess(text, &value, label.kind, Introduced).filter(|_| is_whole)?;
-            return (!is_hex(value.text)).then_some((range, Kind::PossibleSecret));
+            let value = Value::at(&text[..label.start], label.start - before.len() + start);
+            let value = Value { source: text, ..value };
+            let (range, _) = assess(&value, label.kind, Introduced)?;
+            return (is_whole && !is_hex(value.text)).then_some((range, Kind::PossibleSecret));
         }
         if !word.bytes().all(|it| it.is_ascii_alphabetic()) {
             return None;
         }
+        end = space;
     }
     None
 }
@@ -117,15 +115,12 @@ impl<'a> Sentence<'a> {
         Self { distance, is_heading, is_first: true, is_id_next: label.is_property, last }
     }
 
-    fn assess(&self, text: &str, value: &Value, label: &Label) -> Option<Hit> {
-        let pair = if self.last == "/" {
-            after_slash(text, value, label)
-        } else {
-            joined_to_name(text, value, label)
-        };
+    fn assess(&self, value: &Value, label: &Label) -> Option<Hit> {
+        let second_half = if self.last == "/" { after_slash } else { joined_to_name };
         let is_named =
             || self.is_id_next && !(is_strong(value.text) && label.kind <= LabelKind::Secret);
-        pair.or_else(|| assess(text, value, label.kind, self.distance).filter(|_| !is_named()))
+        second_half(value, label)
+            .or_else(|| assess(value, label.kind, self.distance).filter(|_| !is_named()))
     }
 
     /// Moves past a word. "is" or a colon brings the next word closer to the label, a filler such as
@@ -176,19 +171,19 @@ fn is_qualifier(word: &str) -> bool {
 }
 
 /// The second half of "ann / Summer2024".
-fn after_slash(text: &str, value: &Value, label: &Label) -> Option<Hit> {
+fn after_slash(value: &Value, label: &Label) -> Option<Hit> {
     let is_password = looks_like_password(value.text, value.shape());
-    let is_clear = is_strong(value.text) && value.ends_clause(text);
+    let is_clear = is_strong(value.text) && value.ends_clause();
     let kind = if is_clear { Kind::Password } else { Kind::PossibleSecret };
     // "Office365 / Dynamics365" is a list, and "admin / Windows2019" a login.
-    let mut earlier = shortly_before(text, value.range.start).rsplit([' ', '/']);
+    let mut earlier = value.before().rsplit([' ', '/']);
     let is_list =
         is_product(value.text) && earlier.find(|it| !it.is_empty()).is_some_and(is_product);
     (is_password && label.kind != LabelKind::Weak && !is_list).then(|| (value.range.clone(), kind))
 }
 
 /// The second half of "ann:Summer2024" or "ann/Summer2024!".
-fn joined_to_name(text: &str, value: &Value, label: &Label) -> Option<Hit> {
+fn joined_to_name(value: &Value, label: &Label) -> Option<Hit> {
     if label.kind == LabelKind::Weak || is_pointer(value.text) {
         return None;
     }
@@ -196,12 +191,12 @@ fn joined_to_name(text: &str, value: &Value, label: &Label) -> Option<Hit> {
         |it: &u8| it.is_ascii_alphanumeric() || matches!(it, b'.' | b'_' | b'-' | b'@' | b'\\');
     let name = value.text.bytes().take(60).take_while(is_in_name).count();
     let rest = value.text[name..].strip_prefix([':', '/']).filter(|_| name > 1)?;
-    let second = Value::exactly(text, value.range.end - rest.len()..value.range.end);
+    let second = value.without_first(name + 1);
     let is_simple = rest.len() >= 6
         && !rest.contains(['/', ':', ' '])
         && (value.text.as_bytes()[name] == b':' || is_strong(rest))
         && !is_property_or_id(&value.text[..name]);
     // Unlike "ann / …", this is also how images and scopes are written.
-    let is_login = is_simple && after_slash(text, &second, label).is_some();
+    let is_login = is_simple && after_slash(&second, label).is_some();
     is_login.then(|| (value.range.clone(), Kind::PossibleSecret))
 }

@@ -35,15 +35,10 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) -> Vec<Range<usize>> {
                     Column::Holds(kind) if !cell.is_empty() => {
                         let value = Value::at(&text[..cell.end], cell.start);
                         // "Secret" and "Token" also head columns of names.
-                        hits.extend(assess(&text[..cell.end], &value, kind, Distance::Field));
+                        hits.extend(assess(&value, kind, Distance::Field));
                     }
                     Column::Ids => ids.push(cell),
-                    Column::Connections => {
-                        let id = text[cell.clone()].trim_matches('`');
-                        if id.len() == 32 && is_hex(id) {
-                            ids.push(cell);
-                        }
-                    }
+                    Column::Connections if is_connection_id(&text[cell.clone()]) => ids.push(cell),
                     _ => {}
                 }
             }
@@ -51,6 +46,11 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) -> Vec<Range<usize>> {
         above = row;
     }
     ids
+}
+
+fn is_connection_id(cell: &str) -> bool {
+    let id = cell.trim_matches('`');
+    id.len() == 32 && is_hex(id)
 }
 
 fn cells(text: &str, row: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -68,25 +68,19 @@ fn column(heading: &str) -> Column {
     if heading.len() < 2 || heading.len() > 40 {
         return Column::Other;
     }
-    let is_bare_pass = heading.trim_matches('*').eq_ignore_ascii_case("pass");
+    let says_id = pieces(heading).any(|word| word_kind(word) == Some(WordKind::Id));
+    if says_id && !heading.to_lowercase().ends_with("key") {
+        return Column::Ids;
+    }
     let strongest = labels::find(heading).filter(|it| !it.is_property).min_by_key(|it| it.kind);
-    match strongest {
-        _ if pieces(heading).any(|word| word_kind(word) == Some(WordKind::Id))
-            && !heading.to_lowercase().ends_with("key") =>
-        {
-            Column::Ids
-        }
-        // "Password required?" heads a column of answers.
-        Some(label) if label.kind == LabelKind::Password => {
-            let is_last = !heading[label.end..].trim_start().starts_with(char::is_alphabetic);
-            Column::Holds(if is_last && !is_bare_pass {
-                label.kind
-            } else {
-                LabelKind::PasswordOrNot
-            })
-        }
-        Some(label) => Column::Holds(label.kind),
-        None if speaks_of_connection(heading) => Column::Connections,
-        None => Column::Other,
+    let Some(label) = strongest else {
+        return if speaks_of_connection(heading) { Column::Connections } else { Column::Other };
+    };
+    // "Password required?" heads a column of answers.
+    let is_ambiguous = heading[label.end..].trim_start().starts_with(char::is_alphabetic)
+        || heading.trim_matches('*').eq_ignore_ascii_case("pass");
+    match label.kind {
+        LabelKind::Password if is_ambiguous => Column::Holds(LabelKind::PasswordOrNot),
+        kind => Column::Holds(kind),
     }
 }

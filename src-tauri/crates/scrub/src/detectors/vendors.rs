@@ -28,7 +28,7 @@ pub(super) enum Format {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
+pub(super) struct MarkRule {
     pub kind: Kind,
     pub format: Format,
     /// The run's least length, and its characters besides letters and digits.
@@ -36,11 +36,11 @@ pub(super) struct Rule {
     pub others: &'static str,
 }
 
-pub(super) static MARKS: LazyLock<Keywords<Rule>> = LazyLock::new(|| {
+pub(super) static MARKS: LazyLock<Keywords<MarkRule>> = LazyLock::new(|| {
     let marks = table::lines(include_str!("vendors.txt")).flat_map(|(heading, line)| {
         let mut fields = line.split(' ');
         let marks = fields.next().unwrap_or_default();
-        let rule = Rule {
+        let rule = MarkRule {
             kind: heading.parse().expect("a known kind"),
             format: fields.next().and_then(|it| it.parse().ok()).expect("a known format"),
             shortest: fields.next().map_or(0, |it| it.parse().expect("a length")),

@@ -6,7 +6,7 @@ use remit_model::ansi;
 
 /// Text as its reader gets it: with line feeds, and without Markdown's backslashes or ANSI codes.
 pub(crate) struct Unescaped {
-    text: String,
+    pub text: String,
     /// For each byte that was dropped, where in `text` it stood.
     dropped: Vec<usize>,
 }
@@ -45,10 +45,6 @@ impl Unescaped {
             rest = &rest[skipped + kept.len()..];
         }
         Self { text: text + rest, dropped }
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
     }
 
     /// Where this part of the text stood in the source.

@@ -12,13 +12,17 @@ use std::ops::Range;
 use placeholders::is_placeholder;
 pub(crate) use shape::{Shape, is_strong};
 
-use crate::text::shortly_after;
+use crate::text::{shortly_after, shortly_before};
 
 /// Enough of a value to tell what it is.
 const LONGEST_READ: usize = 200;
+const OPENING_QUOTES: [char; 8] = ['"', '\'', '`', '“', '„', '‘', '«', '「'];
+const CLOSING_QUOTES: [char; 8] = ['"', '\'', '`', '”', '“', '’', '»', '」'];
 
 /// One word, or all that stands in quotes or brackets.
 pub(crate) struct Value<'a> {
+    /// The text that it stands in.
+    pub source: &'a str,
     pub text: &'a str,
     pub range: Range<usize>,
     pub is_quoted: bool,
@@ -27,7 +31,7 @@ pub(crate) struct Value<'a> {
 impl<'a> Value<'a> {
     /// Where the syntax around it has already shown both ends.
     pub(crate) fn exactly(source: &'a str, range: Range<usize>) -> Self {
-        Self { text: &source[range.clone()], range, is_quoted: true }
+        Self { source, text: &source[range.clone()], range, is_quoted: true }
     }
 
     /// The value that starts here: `a b` in `**"a b"**`, all of `<your password>`, and `Otter7` in
@@ -36,11 +40,11 @@ impl<'a> Value<'a> {
         let rest = &source[start..];
         let markup = rest.bytes().take(4).take_while(|it| b"*_(".contains(it)).count();
         if let Some(open) = rest[markup..].chars().next()
-            && let Some(close) = closing_quote(open)
+            && let Some(pair) = OPENING_QUOTES.iter().position(|&quote| quote == open)
         {
             start += markup + open.len_utf8();
             start += source[start..].bytes().take(2).take_while(|&it| it == b'`').count();
-            if let Some(length) = find_in_line(&source[start..], close) {
+            if let Some(length) = find_in_line(&source[start..], CLOSING_QUOTES[pair]) {
                 let inner = &source[start..start + length];
                 let lead = inner.len() - inner.trim_start().len();
                 return Self::exactly(source, start + lead..start + lead + inner.trim().len());
@@ -72,7 +76,7 @@ impl<'a> Value<'a> {
             }
             word = word.strip_suffix("**").filter(|it| !it.ends_with('*')).unwrap_or(word);
         }
-        Self { text: word, range: start..start + word.len(), is_quoted: false }
+        Self { source, text: word, range: start..start + word.len(), is_quoted: false }
     }
 
     /// Only as far as the first `stop`, if it is not quoted.
@@ -84,27 +88,28 @@ impl<'a> Value<'a> {
         self
     }
 
+    /// What is left after so many bytes.
+    pub(crate) fn without_first(&self, length: usize) -> Self {
+        Self::exactly(self.source, self.range.start + length..self.range.end)
+    }
+
+    /// The few words before it.
+    pub(crate) fn before(&self) -> &'a str {
+        shortly_before(self.source, self.range.start)
+    }
+
+    pub(crate) fn after(&self) -> &'a str {
+        shortly_after(self.source, self.range.end)
+    }
+
     /// No more words follow in its sentence, field or cell.
-    pub(crate) fn ends_clause(&self, source: &str) -> bool {
-        let rest = shortly_after(source, self.range.end);
-        let next = rest.trim_start_matches([' ', '\t', '*', '_']);
+    pub(crate) fn ends_clause(&self) -> bool {
+        let next = self.after().trim_start_matches([' ', '\t', '*', '_']);
         self.is_quoted || !next.starts_with(char::is_alphanumeric)
     }
 
     pub(crate) fn shape(&self) -> Shape {
         Shape::of(&self.text[..self.text.floor_char_boundary(LONGEST_READ)])
-    }
-}
-
-fn closing_quote(open: char) -> Option<char> {
-    match open {
-        '"' | '\'' | '`' => Some(open),
-        '“' => Some('”'),
-        '„' => Some('“'),
-        '‘' => Some('’'),
-        '«' => Some('»'),
-        '「' => Some('」'),
-        _ => None,
     }
 }
 
