@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use remit_model::{Environment, Named, classify};
+use remit_model::{Environment, classify};
 
 use super::{OfferedEnvironment, RememberedChoices};
 use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe};
@@ -11,17 +11,17 @@ use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe};
 /// An environment and the login that reaches it.
 pub(super) struct ReachableEnvironment {
     pub login: Login,
-    pub identity: String,
-    pub auth: Named,
+    /// Without its environments.
+    pub listing: Arc<Listing>,
     pub listed: ListedEnvironment,
 }
 
 impl ReachableEnvironment {
-    pub(crate) fn all(login: &Login, listing: Listing) -> impl Iterator<Item = Arc<Self>> {
-        let Listing { identity, auth, environments, .. } = listing;
-        environments.into_iter().map(move |listed| {
-            let (login, identity, auth) = (login.clone(), identity.clone(), auth.clone());
-            Arc::new(Self { login, identity, auth, listed })
+    pub(crate) fn all(login: &Login, mut listing: Listing) -> impl Iterator<Item = Arc<Self>> {
+        let environments = std::mem::take(&mut listing.environments).into_iter();
+        let listing = Arc::new(listing);
+        environments.map(move |listed| {
+            Arc::new(Self { login: login.clone(), listing: Arc::clone(&listing), listed })
         })
     }
 
@@ -37,7 +37,7 @@ impl ReachableEnvironment {
             url: self.listed.url.clone(),
             name: self.listed.name.clone(),
             login: self.login.name.clone(),
-            identity: self.identity.clone(),
+            identity: self.listing.identity.clone(),
             stage: classify(&[self.listed.signs.clone(), grants.signs].concat()),
             reach: grants.reach,
             roles: grants.roles,
@@ -47,7 +47,7 @@ impl ReachableEnvironment {
             uncovered: grants.uncovered,
             token_acquisition: None,
             saved_login: self.login.saved_as.clone(),
-            auth: self.auth.clone(),
+            auth: self.listing.auth.clone(),
         }
     }
 }

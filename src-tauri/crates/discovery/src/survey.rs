@@ -14,12 +14,12 @@ use super::live_report::LiveReport;
 use super::{
     ListingSummary, LoginReport, LoginResult, RememberedChoices, Report, Step, SurveyResult,
 };
-use crate::probes::{Grants, Login, MOST_ENVIRONMENTS, Probe, ProbeSteps};
+use crate::probes::{Grants, Login, MOST_ENVIRONMENTS, Probe};
 
 pub struct Survey {
     probe: &'static Probe,
     runner: Arc<Runner>,
-    steps: Box<dyn ProbeSteps>,
+    project: Project,
     live_report: Arc<LiveReport>,
     remembered: Arc<RememberedChoices>,
     logins: Mutex<Vec<Login>>,
@@ -44,11 +44,10 @@ impl Survey {
         let log = Arc::clone(&live_report);
         let record = move |activity| log.update(|report| report.commands.push(activity));
         let runner = Arc::new(Runner::new(consent, probe.program, machine, launcher, record)?);
-        let steps = (probe.open)(Arc::clone(&runner), project.folder());
         Ok(Arc::new(Self {
             probe,
             runner,
-            steps,
+            project: project.clone(),
             live_report,
             remembered: Arc::clone(remembered),
             logins: Mutex::default(),
@@ -63,7 +62,7 @@ impl Survey {
     }
 
     pub fn reading_roles_has_side_effects(&self) -> bool {
-        self.steps.reading_roles_has_side_effects()
+        self.probe.reading_roles_has_side_effects
     }
 
     pub fn report(&self) -> Report {
@@ -118,7 +117,9 @@ impl Survey {
     /// Step one: lists the logins, and contacts nobody.
     pub async fn find_logins(&self) {
         let found = match self.runner.ensure_installed().await {
-            Ok(()) => self.steps.logins().await,
+            Ok(()) => {
+                (self.probe.find_logins)(Arc::clone(&self.runner), self.project.folder()).await
+            }
             Err(failure) => Err(failure),
         };
         let logins = found.unwrap_or_else(|failure| {
@@ -144,7 +145,7 @@ impl Survey {
         }
 
         let mut reachable = Vec::new();
-        let list = |login: Login| async move { (self.steps.environments(&login).await, login) };
+        let list = |login: Login| async move { (login.environments().await, login) };
         let mut listings = futures_util::stream::iter(picked)
             .map(list)
             .buffer_unordered(self.probe.program.parallel);
@@ -189,7 +190,7 @@ impl Survey {
         }
 
         let inspect = |it: Arc<ReachableEnvironment>| async move {
-            let grants = self.steps.roles(&it.login, &it.listed).await;
+            let grants = it.listing.role_reader.grants(&it.listed).await;
             // What a cancelled probe returns is incomplete, and must not pass for a result.
             if !self.runner.is_cancelled() {
                 self.live_report.show_environment(it.environment(self.probe, grants));

@@ -8,27 +8,6 @@ use remit_model::lock;
 use remit_process::Failure;
 use tokio::sync::OnceCell;
 
-use super::Login;
-
-/// What has been learned about each login.
-pub(super) struct ByLogin<T>(Mutex<HashMap<String, Arc<T>>>);
-
-impl<T> Default for ByLogin<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T> ByLogin<T> {
-    pub(super) fn insert(&self, login: &Login, state: T) {
-        lock(&self.0).insert(login.name.clone(), Arc::new(state));
-    }
-
-    pub(super) fn get(&self, login: &Login) -> Result<Arc<T>, Failure> {
-        lock(&self.0).get(&login.name).cloned().ok_or(Failure::SignedOut)
-    }
-}
-
 /// Reads each thing once, however many environments ask for it at the same time.
 pub(super) struct ReadOnce<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
 

@@ -3,7 +3,7 @@
 //!
 //! | In every folder | Job |
 //! |---|---|
-//! | `mod.rs` | Its [`Probe`], and what its [`ProbeSteps`] keep from one step to the next |
+//! | `mod.rs` | Its [`Probe`] |
 //! | `commands.rs` | The allow-list, and the variables that the CLI starts with |
 //! | `calls.rs` | Calling it, and what its errors mean |
 //! | `logins.rs`, `environments.rs`, `roles.rs` | The three steps: `find`, `list` and `grants` |
@@ -42,8 +42,8 @@ mod words;
 pub use claims::{Claim, Claims};
 pub(crate) use probe::Probe;
 use probe::{ExtraConsent, SampleData, TokenGuide};
-pub(crate) use steps::{Grants, ListedEnvironment, Listing, Login, MOST_ENVIRONMENTS, ProbeSteps};
-use steps::{direct_role, limited, reach_at};
+use steps::{EnvironmentLister, direct_role, limited, reach_at};
+pub(crate) use steps::{Grants, ListedEnvironment, Listing, Login, MOST_ENVIRONMENTS, RoleReader};
 
 /// In the order that the window shows them.
 pub(crate) static PROBES: &[&Probe] =

@@ -3,11 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use remit_model::Platform;
-use remit_process::{Program, Runner};
+use remit_process::{Failure, Program, Runner};
 use remit_store::Variables;
 
-use super::ProbeSteps;
+use super::Login;
+
+type FoundLogins<'a> = BoxFuture<'a, Result<Vec<Login>, Failure>>;
 
 pub(crate) struct Probe {
     pub platform: &'static Platform,
@@ -24,8 +27,10 @@ pub(crate) struct Probe {
     pub extra: Option<ExtraConsent>,
     pub token_guide: TokenGuide,
     pub sample: SampleData,
-    /// Makes the steps for one survey. It starts nothing yet.
-    pub open: fn(Arc<Runner>, project: &Path) -> Box<dyn ProbeSteps>,
+    /// If so, roles are never read for an environment that is not ticked.
+    pub reading_roles_has_side_effects: bool,
+    /// Step one, from local state only: the user has not yet said which client this engagement is for.
+    pub find_logins: fn(Arc<Runner>, project: &Path) -> FoundLogins<'_>,
 }
 
 /// Something beyond the CLI's commands, which needs a tick of its own in the consent dialog.

@@ -1,4 +1,9 @@
 //! The three steps of every probe, and what each gives back.
+//!
+//! Each step hands on all that the next may touch. Step one gives [`Login`]s, each with its
+//! [`EnvironmentLister`]. That gives a [`Listing`], whose [`RoleReader`] gives [`Grants`].
+
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use remit_model::{Access, ActionId, Beyond, Certainty, Named, Reach, Role, Sign, Via};
@@ -9,25 +14,21 @@ use super::Claims;
 /// Environments listed per CLI.
 pub(crate) const MOST_ENVIRONMENTS: usize = 5_000;
 
-/// The three steps of discovery. Each narrows what the next may touch.
+/// Step two, for one login.
 #[async_trait]
-pub(crate) trait ProbeSteps: Send + Sync {
-    /// From local state only: the user has not yet said which client this engagement is for.
-    async fn logins(&self) -> Result<Vec<Login>, Failure>;
-
+pub(crate) trait EnvironmentLister: Send + Sync {
     /// Proves a picked login with a live call and lists what it reaches.
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure>;
-
-    /// Cannot fail: what is unreadable becomes a note, and the access unknown.
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants;
-
-    /// If so, roles are never read for an environment that is not ticked.
-    fn reading_roles_has_side_effects(&self) -> bool {
-        false
-    }
+    async fn list(&self) -> Result<Listing, Failure>;
 }
 
-#[derive(Debug, Clone)]
+/// Step three, for one login.
+#[async_trait]
+pub(crate) trait RoleReader: Send + Sync {
+    /// Cannot fail: what is unreadable becomes a note, and the access unknown.
+    async fn grants(&self, environment: &ListedEnvironment) -> Grants;
+}
+
+#[derive(Clone)]
 pub(crate) struct Login {
     /// Unique within its CLI.
     pub name: String,
@@ -45,19 +46,28 @@ pub(crate) struct Login {
     pub switch: Option<String>,
     /// Why it is probed only when picked by name, even if it is the only one.
     pub caution: Option<String>,
+    pub lister: Option<Arc<dyn EnvironmentLister>>,
 }
 
 impl Login {
     /// One that can be picked, and is labelled by its name.
     pub(super) fn new(name: &str, detail: String, saved_as: Named, sign_in: String) -> Self {
         let (name, label, aliases) = (name.to_owned(), name.to_owned(), Vec::new());
-        let (unusable, switch, caution) = (None, None, None);
-        Self { name, aliases, label, detail, saved_as, sign_in, unusable, switch, caution }
+        let (unusable, switch, caution, lister) = (None, None, None, None);
+        Self { name, aliases, label, detail, saved_as, sign_in, unusable, switch, caution, lister }
+    }
+
+    pub(super) fn listed_by(self, lister: impl EnvironmentLister + 'static) -> Self {
+        Self { lister: Some(Arc::new(lister)), ..self }
+    }
+
+    pub(crate) async fn environments(&self) -> Result<Listing, Failure> {
+        let lister = self.lister.as_ref().filter(|_| self.unusable.is_none());
+        lister.ok_or(Failure::SignedOut)?.list().await
     }
 }
 
 /// What step two learns about one login.
-#[derive(Debug)]
 pub(crate) struct Listing {
     /// Names the user or principal. Shown, never saved.
     pub identity: String,
@@ -70,6 +80,7 @@ pub(crate) struct Listing {
     pub unproven: Option<Failure>,
     /// Nothing cut the list short, so the login does not reach what is missing from it.
     pub is_complete: bool,
+    pub role_reader: Arc<dyn RoleReader>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::profiles::AwsProfile;
-use super::settings::Settings;
+use super::settings::AwsSettings;
 
 const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 3];
 /// aws renews a token minutes before it expires, so one that just worked is left alone this long.
@@ -71,7 +71,7 @@ impl ProfileCaller {
     }
 
     async fn run(&self, shape: &'static Shape, values: &[&str]) -> Result<Output, Failure> {
-        Settings(self.runner.variables()).ensure_not_aliased(shape)?;
+        AwsSettings(self.runner.variables()).ensure_not_aliased(shape)?;
         let understand = |output: Output| {
             if output.succeeded() { Ok(output) } else { Err(failure(&self.runner, &output.stderr)) }
         };

@@ -30,7 +30,6 @@ impl<'a> Arn<'a> {
     }
 }
 
-#[derive(Clone)]
 pub(super) enum Principal {
     Root,
     User(String),
@@ -39,7 +38,6 @@ pub(super) enum Principal {
     Other,
 }
 
-#[derive(Clone)]
 pub(super) struct AwsIdentity {
     pub arn: String,
     pub partition: String,

@@ -17,16 +17,7 @@ mod simulator;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
-
-use async_trait::async_trait;
-use calls::ProfileCaller;
-use identity::AwsIdentity;
-use policies::ManagedPolicyCache;
-use remit_process::{Failure, Runner};
-
-use super::cache::ByLogin;
-use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
+use super::{Probe, SampleData, TokenGuide};
 
 pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::aws::PLATFORM,
@@ -48,38 +39,6 @@ pub(super) static PROBE: Probe = Probe {
         transcript: include_str!("sample/transcript.txt"),
         settings: &[(".aws/config", include_str!("sample/settings.txt"))],
     },
-    open: |runner, _| {
-        Box::new(Aws {
-            runner,
-            by_login: ByLogin::default(),
-            managed_policies: ManagedPolicyCache::default(),
-        })
-    },
+    reading_roles_has_side_effects: false,
+    find_logins: |runner, _| Box::pin(logins::find(runner)),
 };
-
-struct Aws {
-    runner: Arc<Runner>,
-    by_login: ByLogin<AwsLogin>,
-    managed_policies: ManagedPolicyCache,
-}
-
-/// What has been learned about one login.
-struct AwsLogin {
-    caller: ProfileCaller,
-    identity: OnceLock<AwsIdentity>,
-}
-
-#[async_trait]
-impl ProbeSteps for Aws {
-    async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        logins::find(self).await
-    }
-
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
-        environments::list(self, login).await
-    }
-
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
-        roles::grants(self, login, environment).await
-    }
-}

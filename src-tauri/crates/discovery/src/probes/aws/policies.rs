@@ -1,7 +1,7 @@
 //! Fetching from IAM the policies that a user or role holds, and their text.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use futures_util::future::{join, join_all};
 use remit_model::{lock, plain};
@@ -32,13 +32,10 @@ pub(super) struct HeldPolicies {
     pub gaps: Vec<String>,
 }
 
-/// The text of AWS's own policies, which is the same in every account.
-#[derive(Default)]
-pub(super) struct ManagedPolicyCache(Mutex<HashMap<String, PolicyDocument>>);
-
-pub(super) struct PolicyFetcher<'a> {
-    pub caller: &'a ProfileCaller,
-    pub managed_policies: &'a ManagedPolicyCache,
+pub(super) struct PolicyFetcher {
+    pub caller: ProfileCaller,
+    /// The text of AWS's own policies, which is the same in every account, by ARN.
+    pub managed_policies: Arc<Mutex<HashMap<String, PolicyDocument>>>,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +67,7 @@ impl HeldPolicies {
     }
 }
 
-impl PolicyFetcher<'_> {
+impl PolicyFetcher {
     pub(super) async fn user(&self, name: &str) -> HeldPolicies {
         let values = [name];
         let groups = self.caller.call::<Vec<Group>>(&commands::GROUPS, &values, "/Groups");
@@ -92,7 +89,7 @@ impl PolicyFetcher<'_> {
         name: &str,
         group: Option<String>,
     ) -> HeldPolicies {
-        let caller = self.caller;
+        let caller = &self.caller;
         let (attached, inline) = join(
             caller.call::<Vec<Attachment>>(&of.attached, &[name], "/AttachedPolicies"),
             caller.call::<Vec<String>>(&of.inline, &[name], "/PolicyNames"),
@@ -128,7 +125,7 @@ impl PolicyFetcher<'_> {
     }
 
     pub(super) async fn managed(&self, arn: &str) -> Result<PolicyDocument, Failure> {
-        if let Some(known) = lock(&self.managed_policies.0).get(arn) {
+        if let Some(known) = lock(&self.managed_policies).get(arn) {
             return Ok(known.clone());
         }
         let version: String =
@@ -140,7 +137,7 @@ impl PolicyFetcher<'_> {
             .await?;
         if let Some(of_aws) = Arn::parse(arn).filter(|arn| arn.account == "aws") {
             text.is_known_reader = READERS.contains(&of_aws.name());
-            lock(&self.managed_policies.0).insert(arn.to_owned(), text.clone());
+            lock(&self.managed_policies).insert(arn.to_owned(), text.clone());
         }
         Ok(text)
     }

@@ -7,7 +7,7 @@ use remit_process::Failure;
 use remit_store::cli_config::ini::Section;
 
 use super::commands::{self, is_region};
-use super::settings::Settings;
+use super::settings::AwsSettings;
 use crate::probes::Login;
 
 const KEY_VARIABLE: &str = "AWS_ACCESS_KEY_ID";
@@ -34,7 +34,7 @@ pub(super) struct AwsProfile {
     pub is_active: bool,
 }
 
-pub(super) fn list(settings: &Settings) -> Result<Vec<AwsProfile>, Failure> {
+pub(super) fn list(settings: &AwsSettings) -> Result<Vec<AwsProfile>, Failure> {
     let all = settings.profiles()?;
     let has_keys = settings.has_keys_in_environment();
     let active = settings.variable(&["AWS_PROFILE", "AWS_DEFAULT_PROFILE"]);

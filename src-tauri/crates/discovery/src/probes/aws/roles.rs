@@ -1,7 +1,9 @@
 //! Step three: a login's policies as roles, and its level from the best source that answers.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::future::{OptionFuture, join3};
 use remit_model::{Access, Certainty, Reach, Role, Via, plain};
 use remit_process::Failure;
@@ -9,13 +11,13 @@ use serde::Deserialize;
 
 use super::abilities::{Allowance, Allowances, from_permission_set};
 use super::beyond::PolicyTexts;
+use super::commands;
 use super::identity::{Arn, AwsIdentity, Principal};
 use super::permissions::{PolicyDocument, evaluate};
 use super::policies::{HeldPolicies, IamPolicy, PolicyFetcher};
 use super::simulator::SimulatorResults;
-use super::{Aws, commands};
 use crate::probes::wording::some_of;
-use crate::probes::{Grants, ListedEnvironment, Login, direct_role, limited, reach_at};
+use crate::probes::{Grants, ListedEnvironment, RoleReader, direct_role, limited, reach_at};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -40,24 +42,26 @@ struct IamRecords {
     simulated: Result<SimulatorResults, Failure>,
 }
 
-pub(super) async fn grants(probe: &Aws, login: &Login, _: &ListedEnvironment) -> Grants {
-    let signed_out = || Grants::unknown(Failure::SignedOut.note("The login"));
-    let Ok(state) = probe.by_login.get(login) else { return signed_out() };
-    let Some(identity) = state.identity.get() else { return signed_out() };
-    let mut grants = grants_of(
-        &PolicyFetcher { caller: &state.caller, managed_policies: &probe.managed_policies },
-        identity,
-    )
-    .await;
-    if identity.partition != "aws" {
-        grants.notes.push(format!("The account is in the {} partition.", identity.partition));
+pub(super) struct AwsRoleReader {
+    pub fetcher: Arc<PolicyFetcher>,
+    pub identity: AwsIdentity,
+}
+
+#[async_trait]
+impl RoleReader for AwsRoleReader {
+    async fn grants(&self, _: &ListedEnvironment) -> Grants {
+        let mut grants = grants_of(&self.fetcher, &self.identity).await;
+        let partition = &self.identity.partition;
+        if partition != "aws" {
+            grants.notes.push(format!("The account is in the {partition} partition."));
+        }
+        grants
     }
-    grants
 }
 
 /// The level comes from the first source that answers: the policy simulator, the policies' whole
 /// text, or the name of an SSO permission set.
-async fn grants_of(fetcher: &PolicyFetcher<'_>, identity: &AwsIdentity) -> Grants {
+async fn grants_of(fetcher: &PolicyFetcher, identity: &AwsIdentity) -> Grants {
     let from_identity = |name: &str, certainty, permits: &str| Role {
         certainty,
         scope_id: Some(identity.account.clone()),
@@ -137,12 +141,12 @@ fn root(role: Role) -> Grants {
 }
 
 async fn inspect(
-    fetcher: &PolicyFetcher<'_>,
+    fetcher: &PolicyFetcher,
     identity: &AwsIdentity,
     name: &str,
     is_role: bool,
 ) -> IamRecords {
-    let caller = fetcher.caller;
+    let caller = &fetcher.caller;
     let is_this_one = |arn: &str| {
         Arn::parse(arn).is_some_and(|it| it.account == identity.account && it.name() == name)
     };

@@ -13,9 +13,9 @@ const LARGEST_FILE: usize = 16 * 1024 * 1024;
 /// Of every other setting, only its presence is kept.
 const KEPT: &[&str] = &["region", "role_arn", "source_profile", "sso_session", "sso_start_url"];
 
-pub(super) struct Settings<'a>(pub &'a Variables);
+pub(super) struct AwsSettings<'a>(pub &'a Variables);
 
-impl Settings<'_> {
+impl AwsSettings<'_> {
     /// The first of these that is set.
     pub(super) fn variable(&self, names: &[&str]) -> Option<String> {
         let value = names.iter().find_map(|name| self.0.non_empty(name))?;

@@ -90,7 +90,7 @@ impl StoredAccount {
 }
 
 /// One identity in one tenant.
-#[derive(Debug)]
+#[derive(Clone)]
 pub(super) struct Tenancy {
     pub login: Login,
     pub identity: String,

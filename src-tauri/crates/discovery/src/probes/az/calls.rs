@@ -6,6 +6,7 @@ use remit_process::{Failure, Output, Runner, Shape};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::commands;
 use crate::probes::wording::error_line;
 
 /// `az rest` does not retry a 429 by itself.
@@ -24,6 +25,14 @@ pub(super) async fn call<T: DeserializeOwned>(
         output.json().map_err(|_| runner.not_understood(shape, &output))
     };
     runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await
+}
+
+pub(super) async fn current_cloud(runner: &Runner) -> Result<String, Failure> {
+    #[derive(Deserialize)]
+    struct Cloud {
+        name: String,
+    }
+    Ok(call::<Cloud>(runner, &commands::CLOUD, &[]).await?.name)
 }
 
 /// ARM's envelope around most things.

@@ -15,20 +15,12 @@ mod operations;
 mod permissions;
 mod roles;
 mod scope;
+mod subscription;
 #[cfg(test)]
 mod tests;
 mod token;
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
-
-use accounts::Tenancy;
-use async_trait::async_trait;
-use definitions::DefinitionCache;
-use remit_process::{Failure, Runner};
-
-use super::cache::ByLogin;
-use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
+use super::{Probe, SampleData, TokenGuide};
 
 pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::azure::PLATFORM,
@@ -45,37 +37,6 @@ pub(super) static PROBE: Probe = Probe {
         cloud_cli: Some("az"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    open: |runner, _| {
-        Box::new(Azure { runner, by_login: ByLogin::default(), token_cache: Default::default() })
-    },
+    reading_roles_has_side_effects: false,
+    find_logins: |runner, _| Box::pin(logins::find(runner)),
 };
-
-struct Azure {
-    runner: Arc<Runner>,
-    by_login: ByLogin<AzureLogin>,
-    /// Held while az may rewrite its token cache, which parallel calls can corrupt.
-    token_cache: tokio::sync::Mutex<()>,
-}
-
-/// What has been learned about one login.
-struct AzureLogin {
-    tenancy: Tenancy,
-    object_id: OnceLock<String>,
-    is_global_administrator: AtomicBool,
-    definitions: DefinitionCache,
-}
-
-#[async_trait]
-impl ProbeSteps for Azure {
-    async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        logins::find(self).await
-    }
-
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
-        environments::list(self, login).await
-    }
-
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
-        roles::grants(self, login, environment).await
-    }
-}

@@ -1,20 +1,22 @@
 //! Step three: from one subscription's assignments and denials to roles and an access level.
 
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
-use remit_model::{Access, Certainty, Reach, plain};
+use async_trait::async_trait;
+use remit_model::{Access, Certainty, Reach, Sign};
 use remit_process::{Failure, Runner};
 
 use super::abilities::AzureAbilities;
-use super::accounts::StoredAccount;
+use super::accounts::{StoredAccount, Tenancy};
 use super::assignments::{AssignmentLister, HeldRole};
 use super::calls::{self, ArmResource, PartialList};
+use super::commands;
+use super::definitions::DefinitionCache;
 use super::denials::Denial;
-use super::environments::Subscription;
 use super::permissions::Permission;
-use super::{Azure, commands};
+use super::subscription::{Subscription, cap_by_state};
 use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
-use crate::probes::{Grants, ListedEnvironment, Login, reach_at};
+use crate::probes::{Grants, ListedEnvironment, RoleReader, reach_at};
 
 const CONTESTED: &str = "az lists this subscription under more than one login and cannot be told \
     which to use, so it was not checked.";
@@ -26,71 +28,56 @@ const NO_ID: &str = "The login’s id could not be learned, so its roles cannot 
 const NONE_PROVEN: &str = "No role is proven to cover the whole subscription without conditions, \
     so its level there is unknown.";
 
-pub(super) async fn grants(
-    probe: &Azure,
-    login: &Login,
-    environment: &ListedEnvironment,
-) -> Grants {
-    let (runner, subscription) = (&*probe.runner, environment.id.as_str());
-    let unread = |note: &str| Grants::unknown(note).unsure_of("its tags");
-    let state = match probe.by_login.get(login) {
-        Ok(state) if state.tenancy.contested.contains(subscription) => return unread(CONTESTED),
-        Ok(state) => state,
-        Err(failure) => return unread(&failure.note("The login")),
-    };
-    let live = match Subscription::read(runner, subscription).await {
-        Err(failure) if !failure.is_refusal() => return unread(&failure.note("The subscription")),
-        live => live,
-    };
-    let local = state.tenancy.subscriptions.iter().find(|it| it.id == subscription);
-    let is_delegated = local.is_some_and(StoredAccount::is_delegated);
-    let definitions = &state.definitions;
-    let assignments = (state.object_id.get()).map(|identity| AssignmentLister {
-        runner,
-        definitions,
-        subscription,
-        identity,
-    });
-    let can_elevate = !is_delegated && state.is_global_administrator.load(Ordering::Relaxed);
-    let responses =
-        AuthorizationResponses::read(runner, subscription, assignments, is_delegated).await;
-    let mut grants = responses.grants(can_elevate);
-    if is_delegated {
-        grants.notes.push(DELEGATED.to_owned());
-    }
-    match live {
-        Ok(live) => {
-            cap_by_state(&live.state, &mut grants);
-            grants.signs.extend(live.signs());
-            grants
-        }
-        Err(failure) => {
-            grants.notes.push(failure.note("The subscription’s state and tags"));
-            if let Some(state) = local.and_then(|account| account.state.as_deref()) {
-                cap_by_state(state, &mut grants);
-            }
-            grants.unsure_of("its tags")
-        }
-    }
+pub(super) struct AzureRoleReader {
+    pub runner: Arc<Runner>,
+    pub tenancy: Tenancy,
+    /// The login's id in this tenant. Without it, no role can be listed.
+    pub object_id: Option<String>,
+    pub is_global_administrator: bool,
+    pub definitions: DefinitionCache,
 }
 
-/// In any other state Azure refuses to create, change or run anything, but still deletes.
-fn cap_by_state(state: &str, grants: &mut Grants) {
-    if ["Enabled", "PastDue"].contains(&state) {
-        return;
+#[async_trait]
+impl RoleReader for AzureRoleReader {
+    async fn grants(&self, environment: &ListedEnvironment) -> Grants {
+        let subscription = environment.id.as_str();
+        let unread = |note: &str| Grants::unknown(note).unsure_of("its tags");
+        if self.tenancy.contested.contains(subscription) {
+            return unread(CONTESTED);
+        }
+        let live = match Subscription::read(&self.runner, subscription).await {
+            Err(failure) if !failure.is_refusal() => {
+                return unread(&failure.note("The subscription"));
+            }
+            live => live,
+        };
+        let local = self.tenancy.subscriptions.iter().find(|it| it.id == subscription);
+        let is_delegated = local.is_some_and(StoredAccount::is_delegated);
+        let responses = AuthorizationResponses::read(self, subscription, is_delegated).await;
+        let mut grants = responses.grants(self.is_global_administrator && !is_delegated);
+        if is_delegated {
+            grants.notes.push(DELEGATED.to_owned());
+        }
+        match live {
+            Ok(live) => {
+                cap_by_state(&live.state, &mut grants);
+                grants.signs.extend(live.signs());
+            }
+            Err(failure) => {
+                grants.notes.push(failure.note("The subscription’s state and tags"));
+                grants.signs.push(Sign::Unread("its tags"));
+                if let Some(state) = local.and_then(|account| account.state.as_deref()) {
+                    cap_by_state(state, &mut grants);
+                }
+            }
+        }
+        grants
     }
-    let state = plain(state).to_lowercase();
-    let note = format!(
-        "The subscription is {state}, so nothing can be created or changed, whatever the roles \
-         say. Deleting still works."
-    );
-    grants.cap_at_reading(note, "only to delete");
 }
 
 /// All that Azure said of one login in one subscription.
 struct AuthorizationResponses<'a> {
     subscription: &'a str,
-    /// The login's object id. Without it, no role can be listed.
     identity: Option<&'a str>,
     active: PartialList<HeldRole>,
     eligible: PartialList<HeldRole>,
@@ -111,16 +98,13 @@ struct DeniedPermissions<'a> {
 }
 
 impl<'a> AuthorizationResponses<'a> {
-    async fn read(
-        runner: &Runner,
-        subscription: &'a str,
-        assignments: Option<AssignmentLister<'a>>,
-        is_delegated: bool,
-    ) -> Self {
-        let scope = [subscription];
+    async fn read(reader: &'a AzureRoleReader, subscription: &'a str, is_delegated: bool) -> Self {
+        let AzureRoleReader { runner, definitions, object_id, .. } = reader;
+        let (identity, scope) = (object_id.as_deref(), [subscription]);
         let roles = async {
-            let Some(assignments) = &assignments else { return Default::default() };
-            let own = [subscription, assignments.identity];
+            let Some(identity) = identity else { return Default::default() };
+            let assignments = AssignmentLister { runner, definitions, subscription, identity };
+            let own = [subscription, identity];
             tokio::join!(
                 assignments.list(&commands::ASSIGNMENTS, &own),
                 assignments.list(&commands::ELIGIBILITIES, &scope),
@@ -139,7 +123,7 @@ impl<'a> AuthorizationResponses<'a> {
         };
         Self {
             subscription,
-            identity: assignments.map(|assignments| assignments.identity),
+            identity,
             active,
             eligible,
             denials,

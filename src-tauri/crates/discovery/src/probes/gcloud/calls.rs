@@ -8,6 +8,7 @@ use std::time::Duration;
 use remit_process::{Failure, Output, Runner, Shape};
 use serde::de::DeserializeOwned;
 
+use super::identity::GoogleIdentity;
 use crate::probes::wording::error_line;
 
 pub(super) async fn call<T: DeserializeOwned>(
@@ -29,9 +30,11 @@ pub(super) async fn call<T: DeserializeOwned>(
 }
 
 /// Makes every call as one login.
+#[derive(Clone)]
 pub(super) struct LoginCaller {
     pub runner: Arc<Runner>,
     pub selector: String,
+    pub identity: GoogleIdentity,
 }
 
 impl LoginCaller {

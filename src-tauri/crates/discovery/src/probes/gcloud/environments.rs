@@ -1,44 +1,61 @@
-//! Step two: the list of projects, and what each says about its stage.
+//! Step two: the list of projects.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use remit_model::{Sign, lock, plain};
+use async_trait::async_trait;
 use remit_process::Failure;
 use remit_store::Variables;
-use serde::Deserialize;
 
-use super::GoogleCloud;
-use super::commands::{self, is_number, is_project_id};
-use super::policies::Resource;
-use crate::probes::{ListedEnvironment, Listing, Login};
+use super::calls::LoginCaller;
+use super::commands::{self, is_project_id};
+use super::projects::{Project, id_sign};
+use super::roles::GoogleRoleReader;
+use crate::probes::{EnvironmentLister, ListedEnvironment, Listing};
 
-pub(super) async fn list(probe: &GoogleCloud, login: &Login) -> Result<Listing, Failure> {
-    let state = probe.by_login.get(login)?;
-    let response = {
-        let _alone = probe.token_cache.lock().await;
-        state.caller.call(&commands::PROJECTS, &[]).await
-    };
-    let (projects, unproven) = match response {
-        Ok(projects) => (projects, None),
-        Err(failure) if failure.is_refusal() && state.own_project.is_some() => {
-            (Vec::new(), Some(failure))
-        }
-        Err(failure) => return Err(failure),
-    };
-    let offered = offer(projects, state.own_project.as_deref());
-    *lock(&state.projects) = offered.projects;
-    let mut notes = offered.notes;
-    notes.extend(unproven.as_ref().map(|failure| failure.note("The list of projects")));
-    notes.extend(note_on_overrides(probe.runner.variables()));
-    Ok(Listing {
-        identity: state.identity.describe(),
-        auth: state.identity.auth(),
-        environments: offered.environments,
-        claims: None,
-        notes,
-        is_complete: unproven.is_none(),
-        unproven,
-    })
+pub(super) struct GoogleLogin {
+    pub caller: LoginCaller,
+    pub own_project: Option<String>,
+    pub installation_unread: Option<Failure>,
+    /// Held during a login's first call, which may write a fresh token to gcloud's database.
+    pub token_cache: Arc<tokio::sync::Mutex<()>>,
+}
+
+#[async_trait]
+impl EnvironmentLister for GoogleLogin {
+    async fn list(&self) -> Result<Listing, Failure> {
+        let response = {
+            let _alone = self.token_cache.lock().await;
+            self.caller.call(&commands::PROJECTS, &[]).await
+        };
+        let (projects, unproven) = match response {
+            Ok(projects) => (projects, None),
+            Err(failure) if failure.is_refusal() && self.own_project.is_some() => {
+                (Vec::new(), Some(failure))
+            }
+            Err(failure) => return Err(failure),
+        };
+        let ProjectList { environments, mut notes, projects } =
+            offer(projects, self.own_project.as_deref());
+        notes.extend(unproven.as_ref().map(|failure| failure.note("The list of projects")));
+        notes.extend(note_on_overrides(self.caller.runner.variables()));
+        Ok(Listing {
+            identity: self.caller.identity.describe(),
+            auth: self.caller.identity.auth(),
+            environments,
+            claims: None,
+            notes,
+            is_complete: unproven.is_none(),
+            unproven,
+            role_reader: Arc::new(GoogleRoleReader {
+                caller: self.caller.clone(),
+                projects,
+                installation_unread: self.installation_unread.clone(),
+                policies: Default::default(),
+                definitions: Default::default(),
+            }),
+        })
+    }
 }
 
 /// gcloud did not get the variables that would override a configuration, but an agent's would.
@@ -51,50 +68,6 @@ fn note_on_overrides(variables: &Variables) -> Option<String> {
              may act as another identity or in another project."
         )
     })
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Project {
-    project_id: String,
-    project_number: Option<String>,
-    name: Option<String>,
-    lifecycle_state: Option<String>,
-    #[serde(default)]
-    labels: BTreeMap<String, String>,
-    pub parent: Option<Resource>,
-}
-
-impl Project {
-    /// Apps Script makes one for every script. `sys-admin-prod` is somebody's real project.
-    fn is_for_a_script(&self) -> bool {
-        self.project_id.strip_prefix("sys-").is_some_and(is_number)
-    }
-
-    pub(super) fn is_being_deleted(&self) -> bool {
-        self.lifecycle_state.as_deref().is_some_and(|state| state.starts_with("DELETE"))
-    }
-
-    pub(super) fn signs(&self) -> Vec<Sign> {
-        let labels = self.labels.clone().into_iter().map(|(key, value)| Sign::Tag { key, value });
-        labels.chain(self.name.iter().map(Sign::name)).chain([id_sign(&self.project_id)]).collect()
-    }
-
-    fn listed(&self, active: bool) -> ListedEnvironment {
-        let name = self.name.as_deref().map(plain).filter(|name| !name.is_empty());
-        ListedEnvironment {
-            id: self.project_id.clone(),
-            name: name.unwrap_or_else(|| self.project_id.clone()),
-            url: None,
-            active,
-            remark: None,
-            signs: self.signs(),
-        }
-    }
-}
-
-fn id_sign(id: &str) -> Sign {
-    Sign::Name { what: "The id", text: id.to_owned() }
 }
 
 #[derive(Default)]
@@ -142,20 +115,4 @@ fn offer(projects: Vec<Project>, own: Option<&str>) -> ProjectList {
         }
     }
     offered
-}
-
-/// A tag on the project, or one that it inherits.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Tag {
-    namespaced_tag_key: String,
-    namespaced_tag_value: String,
-}
-
-impl Tag {
-    /// Without the namespace, which is the name of whatever defined the tag.
-    pub(super) fn sign(&self) -> Sign {
-        let short = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
-        Sign::Tag { key: short(&self.namespaced_tag_key), value: short(&self.namespaced_tag_value) }
-    }
 }

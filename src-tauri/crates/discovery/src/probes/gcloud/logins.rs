@@ -3,49 +3,38 @@
 use std::sync::Arc;
 
 use remit_model::{Named, plain};
-use remit_process::Failure;
+use remit_process::{Failure, Runner};
 use serde::Deserialize;
 
 use super::calls::{LoginCaller, call};
 use super::commands::{self, SIGN_IN, is_selector};
+use super::environments::GoogleLogin;
 use super::identity::GoogleIdentity;
-use super::{GoogleCloud, GoogleLogin};
 use crate::probes::Login;
 
-pub(super) async fn find(probe: &GoogleCloud) -> Result<Vec<Login>, Failure> {
+pub(super) async fn find(runner: Arc<Runner>) -> Result<Vec<Login>, Failure> {
     // Alone, because the first start of all sets up gcloud's folder.
-    let configurations: Vec<Configuration> =
-        call(&probe.runner, &commands::CONFIGURATIONS, &[]).await?;
+    let configurations: Vec<Configuration> = call(&runner, &commands::CONFIGURATIONS, &[]).await?;
     let (accounts, installation) = tokio::join!(
-        call::<Vec<CredentialedAccount>>(&probe.runner, &commands::ACCOUNTS, &[]),
-        call::<Properties>(&probe.runner, &commands::INSTALLATION, &[]),
+        call::<Vec<CredentialedAccount>>(&runner, &commands::ACCOUNTS, &[]),
+        call::<Properties>(&runner, &commands::INSTALLATION, &[]),
     );
-    let listed = accounts.as_deref().unwrap_or_default();
-    let installation = installation.unwrap_or_else(|failure| {
-        let _ = probe.installation_unread.set(failure);
-        Properties::default()
-    });
-    let stored = stored(&configurations, listed, &installation);
+    let installation_unread = installation.as_ref().err().cloned();
+    let installation = installation.unwrap_or_default();
+    let stored = stored(&configurations, accounts.as_deref().unwrap_or_default(), &installation);
     if stored.is_empty() {
         return Err(accounts.err().unwrap_or(Failure::SignedOut));
     }
-    Ok(stored.into_iter().map(|stored| remember(probe, stored)).collect())
-}
-
-fn remember(
-    probe: &GoogleCloud,
-    StoredLogin { login, selector, identity, project }: StoredLogin,
-) -> Login {
-    let state = GoogleLogin {
-        caller: LoginCaller { runner: Arc::clone(&probe.runner), selector },
-        identity,
-        own_project: project,
-        projects: Default::default(),
-        policies: Default::default(),
-        definitions: Default::default(),
+    let token_cache = Arc::default();
+    let with_lister = |StoredLogin { login, selector, identity, project }| {
+        login.listed_by(GoogleLogin {
+            caller: LoginCaller { runner: Arc::clone(&runner), selector, identity },
+            own_project: project,
+            installation_unread: installation_unread.clone(),
+            token_cache: Arc::clone(&token_cache),
+        })
     };
-    probe.by_login.insert(&login, state);
-    login
+    Ok(stored.into_iter().map(with_lister).collect())
 }
 
 #[derive(Deserialize)]

@@ -11,23 +11,12 @@ mod logins;
 mod operations;
 mod permissions;
 mod policies;
+mod projects;
 mod roles;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
-
-use async_trait::async_trait;
-use calls::LoginCaller;
-use definitions::RoleCache;
-use environments::Project;
-use identity::GoogleIdentity;
-use policies::PolicyCache;
-use remit_process::{Failure, Runner};
-
-use super::cache::ByLogin;
-use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
+use super::{Probe, SampleData, TokenGuide};
 
 pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::google_cloud::PLATFORM,
@@ -44,42 +33,6 @@ pub(super) static PROBE: Probe = Probe {
         cloud_cli: Some("gcloud"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    open: |runner, _| {
-        let (by_login, token_cache, installation_unread) = Default::default();
-        Box::new(GoogleCloud { runner, by_login, token_cache, installation_unread })
-    },
+    reading_roles_has_side_effects: false,
+    find_logins: |runner, _| Box::pin(logins::find(runner)),
 };
-
-struct GoogleCloud {
-    runner: Arc<Runner>,
-    by_login: ByLogin<GoogleLogin>,
-    /// Held during a login's first call, which may write a fresh token to gcloud's database.
-    token_cache: tokio::sync::Mutex<()>,
-    /// Why the settings for all users, which could switch the identity, were not read.
-    installation_unread: OnceLock<Failure>,
-}
-
-/// What has been learned about one login.
-struct GoogleLogin {
-    caller: LoginCaller,
-    identity: GoogleIdentity,
-    own_project: Option<String>,
-    projects: Mutex<HashMap<String, Project>>,
-    policies: PolicyCache,
-    definitions: RoleCache,
-}
-
-#[async_trait]
-impl ProbeSteps for GoogleCloud {
-    async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        logins::find(self).await
-    }
-
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
-        environments::list(self, login).await
-    }
-
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
-        roles::grants(self, login, environment).await
-    }
-}

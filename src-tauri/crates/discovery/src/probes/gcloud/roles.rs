@@ -1,23 +1,25 @@
 //! Step three: from the policies that bear on one project to roles and an access level.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::future::join_all;
-use remit_model::{Access, Certainty, Role, Sign, lock, plain};
+use remit_model::{Access, Certainty, Role, Sign, plain};
 use remit_process::Failure;
 
 use super::abilities::{GoogleAbilities, telling_permissions};
 use super::bindings::HeldBinding;
-use super::definitions::RoleContents;
-use super::environments::{Project, Tag};
+use super::calls::LoginCaller;
+use super::commands;
+use super::definitions::{RoleCache, RoleContents};
 use super::identity::GoogleIdentity;
 use super::permissions::TestedPermissions;
-use super::policies::{AllowPolicy, Resource, ResourceKind};
-use super::{GoogleCloud, GoogleLogin, commands};
+use super::policies::{AllowPolicy, PolicyCache, Resource, ResourceKind};
+use super::projects::{Project, Tag};
 use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
-use crate::probes::{Grants, ListedEnvironment, Login};
+use crate::probes::{Grants, ListedEnvironment, RoleReader};
 
 /// A policy can give groups hundreds of roles, and each costs a call. The rest count as unread.
 const MOST_POSSIBLE_ROLES_READ: usize = 20;
@@ -28,56 +30,52 @@ const NO_ROLE: &str =
 const BEING_DELETED: &str =
     "The project is being deleted, so nothing can be changed, whatever the roles say.";
 
-pub(super) async fn grants(
-    probe: &GoogleCloud,
-    login: &Login,
-    environment: &ListedEnvironment,
-) -> Grants {
-    let mut grants = match probe.by_login.get(login) {
-        Ok(state) => inspect(&state, &environment.id).await,
-        Err(failure) => return Grants::unknown(failure.note("The login")).unsure_of("its tags"),
-    };
-    if let Some(failure) = probe.installation_unread.get() {
-        let what = "gcloud’s settings for all users, which could switch the identity,";
-        grants.notes.push(failure.note(what));
-        grants.reach.certainty = grants.reach.certainty.map(|_| Certainty::Inferred);
-    }
-    grants
+pub(super) struct GoogleRoleReader {
+    pub caller: LoginCaller,
+    /// Those that Google listed, by id.
+    pub projects: HashMap<String, Project>,
+    /// Why the settings for all users, which could switch the identity, were not read.
+    pub installation_unread: Option<Failure>,
+    pub policies: PolicyCache,
+    pub definitions: RoleCache,
 }
 
-async fn inspect(state: &GoogleLogin, id: &str) -> Grants {
-    let project = project(state, id).await;
-    let parent = project.as_ref().map(|project| project.parent.as_ref());
-    let values = [id];
-    let tags = state.caller.call::<Vec<Tag>>(&commands::TAGS, &values);
-    let (mut grants, tags) = tokio::join!(from_policies(state, id, parent), tags);
-    match tags {
-        Ok(tags) => grants.signs.extend(tags.iter().map(Tag::sign)),
-        Err(failure) => {
-            grants.notes.push(failure.note("The project’s tags"));
-            grants.signs.push(Sign::Unread("its tags"));
-        }
-    }
-    match project {
-        Ok(project) => {
-            grants.signs.extend(project.signs());
-            if project.is_being_deleted() {
-                grants.cap_at_reading(BEING_DELETED, "once the project is restored");
+#[async_trait]
+impl RoleReader for GoogleRoleReader {
+    async fn grants(&self, environment: &ListedEnvironment) -> Grants {
+        let (id, values) = (&environment.id, [environment.id.as_str()]);
+        let project = match self.projects.get(id) {
+            Some(project) => Ok(project.clone()),
+            None => self.caller.call(&commands::PROJECT, &values).await,
+        };
+        let parent = project.as_ref().map(|project| project.parent.as_ref());
+        let tags = self.caller.call::<Vec<Tag>>(&commands::TAGS, &values);
+        let (mut grants, tags) = tokio::join!(from_policies(self, id, parent), tags);
+        match tags {
+            Ok(tags) => grants.signs.extend(tags.iter().map(Tag::sign)),
+            Err(failure) => {
+                grants.notes.push(failure.note("The project’s tags"));
+                grants.signs.push(Sign::Unread("its tags"));
             }
         }
-        Err(failure) => {
-            grants.notes.push(failure.note("The project’s name, labels and parent"));
-            grants.signs.push(Sign::Unread("its labels"));
+        match project {
+            Ok(project) => {
+                grants.signs.extend(project.signs());
+                if project.is_being_deleted() {
+                    grants.cap_at_reading(BEING_DELETED, "once the project is restored");
+                }
+            }
+            Err(failure) => {
+                grants.notes.push(failure.note("The project’s name, labels and parent"));
+                grants.signs.push(Sign::Unread("its labels"));
+            }
         }
-    }
-    grants
-}
-
-async fn project(state: &GoogleLogin, id: &str) -> Result<Project, Failure> {
-    let listed = lock(&state.projects).get(id).cloned();
-    match listed {
-        Some(project) => Ok(project),
-        None => state.caller.call(&commands::PROJECT, &[id]).await,
+        if let Some(failure) = &self.installation_unread {
+            let what = "gcloud’s settings for all users, which could switch the identity,";
+            grants.notes.push(failure.note(what));
+            grants.reach.certainty = grants.reach.certainty.map(|_| Certainty::Inferred);
+        }
+        grants
     }
 }
 
@@ -87,14 +85,14 @@ async fn project(state: &GoogleLogin, id: &str) -> Result<Project, Failure> {
 /// that the login holds an editor's permissions, the level is write. If it lacks one, the role is
 /// left out. If Google does not answer, the role stays possible, beside the level.
 async fn from_policies(
-    state: &GoogleLogin,
+    reader: &GoogleRoleReader,
     project: &str,
     parent: Result<Option<&Resource>, &Failure>,
 ) -> Grants {
     let mut notes = Vec::new();
-    let policies = readable_policies(state, project, parent.unwrap_or(None), &mut notes).await;
+    let policies = readable_policies(reader, project, parent.unwrap_or(None), &mut notes).await;
     let has_unread_policy = parent.is_err() || !notes.is_empty();
-    let mut held = bindings(state, &policies, &mut notes).await;
+    let mut held = bindings(reader, &policies, &mut notes).await;
     let mut own = GoogleAbilities::default();
     held.iter().filter_map(HeldBinding::proven).for_each(|abilities| own.add(abilities));
 
@@ -103,15 +101,15 @@ async fn from_policies(
     let mut tested = None;
     let has_everything = own.grants() && own.writes_anything();
     if has_doubt && !has_everything {
-        match TestedPermissions::ask(&state.caller, project, telling_permissions()).await {
+        match TestedPermissions::ask(&reader.caller, project, telling_permissions()).await {
             Ok(response) => tested = Some(response),
             Err(failure) => notes.push(failure.note("The login’s permissions")),
         }
     }
     if with_tested(&own, tested.as_ref(), &held).access() < Access::Write {
-        read_possible_roles(state, &mut held).await;
+        read_possible_roles(reader, &mut held).await;
         if let Some(tested) = &mut tested {
-            tested.ask_about(&state.caller, project, &held).await;
+            tested.ask_about(&reader.caller, project, &held).await;
         }
     }
     held.retain(|held| !tested.as_ref().is_some_and(|tested| tested.rules_out(held)));
@@ -148,14 +146,16 @@ async fn from_policies(
 /// The bindings that are in force and may reach the login. The definitions of its own roles are
 /// read too.
 async fn bindings<'a>(
-    state: &GoogleLogin,
+    reader: &GoogleRoleReader,
     policies: &'a [Arc<AllowPolicy>],
     notes: &mut Vec<String>,
 ) -> Vec<HeldBinding<'a>> {
     let mut held = Vec::new();
     for policy in policies {
-        for found in
-            policy.bindings.iter().filter_map(|it| HeldBinding::find(&state.identity, policy, it))
+        for found in policy
+            .bindings
+            .iter()
+            .filter_map(|it| HeldBinding::find(&reader.caller.identity, policy, it))
         {
             if !found.binding.has_expired() {
                 held.push(found);
@@ -165,7 +165,7 @@ async fn bindings<'a>(
             }
         }
     }
-    read_definitions(state, held.iter_mut().filter(|held| held.is_own()).collect()).await;
+    read_definitions(reader, held.iter_mut().filter(|held| held.is_own()).collect()).await;
     for held in &held {
         let role = plain(held.binding.role());
         match &held.definition {
@@ -182,7 +182,7 @@ async fn bindings<'a>(
     held
 }
 
-async fn read_possible_roles(state: &GoogleLogin, held: &mut Vec<HeldBinding<'_>>) {
+async fn read_possible_roles(reader: &GoogleRoleReader, held: &mut Vec<HeldBinding<'_>>) {
     let mut roles = BTreeSet::new();
     let mut unread = Vec::new();
     for held in held.iter_mut().filter(|held| held.definition.is_none()) {
@@ -193,15 +193,16 @@ async fn read_possible_roles(state: &GoogleLogin, held: &mut Vec<HeldBinding<'_>
             unread.push(held);
         }
     }
-    read_definitions(state, unread).await;
+    read_definitions(reader, unread).await;
     held.retain(|held| !matches!(held.definition, Some(RoleContents::Disabled)));
 }
 
-async fn read_definitions(state: &GoogleLogin, held: Vec<&mut HeldBinding<'_>>) {
+async fn read_definitions(reader: &GoogleRoleReader, held: Vec<&mut HeldBinding<'_>>) {
     let mut reads = Vec::new();
     for held in held {
         reads.push(async move {
-            held.definition = Some(state.definitions.get(&state.caller, held.binding.role()).await);
+            held.definition =
+                Some(reader.definitions.get(&reader.caller, held.binding.role()).await);
         });
     }
     join_all(reads).await;
@@ -250,12 +251,12 @@ fn roles(
 
 /// The project's first, then upwards. Each that is missing gets a note.
 async fn readable_policies(
-    state: &GoogleLogin,
+    reader: &GoogleRoleReader,
     project: &str,
     parent: Option<&Resource>,
     notes: &mut Vec<String>,
 ) -> Vec<Arc<AllowPolicy>> {
-    if let GoogleIdentity::Unknown(source) = state.identity {
+    if let GoogleIdentity::Unknown(source) = reader.caller.identity {
         notes.push(format!(
             "This login’s credentials come from {source}, and gcloud does not say whose they are. \
              Its roles cannot be told from other people’s."
@@ -264,13 +265,13 @@ async fn readable_policies(
     }
     let mut line = vec![Resource { kind: ResourceKind::Project, id: project.to_owned() }];
     if let Some(parent) = parent {
-        let ancestors = state.policies.ancestors(&state.caller, project, parent).await;
+        let ancestors = reader.policies.ancestors(&reader.caller, project, parent).await;
         line.extend(ancestors.unwrap_or_else(|failure| {
             notes.push(failure.note(&format!("What lies above {}", parent.in_words())));
             vec![parent.clone()]
         }));
     }
-    let responses = join_all(line.iter().map(|it| state.policies.of(&state.caller, it))).await;
+    let responses = join_all(line.iter().map(|it| reader.policies.of(&reader.caller, it))).await;
     let mut policies = Vec::new();
     for (resource, response) in line.iter().zip(responses) {
         match response {

@@ -5,25 +5,34 @@
 //! gh would send it a token.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use remit_model::{Named, plain};
 use remit_process::{Failure, Runner};
+use remit_store::git;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::settings::{Hosts, Settings};
-use super::{GitHub, calls, commands};
+use super::environments::GitHubLogin;
+use super::settings::{GhSettings, Hosts};
+use super::{calls, commands};
 use crate::probes::Login;
 
-pub(super) async fn find(probe: &GitHub) -> Result<Vec<Login>, Failure> {
-    let mut hosts = Settings(probe.runner.variables()).hosts()?;
+pub(super) async fn find(runner: Arc<Runner>, project: &Path) -> Result<Vec<Login>, Failure> {
+    let mut hosts = GhSettings(runner.variables()).hosts()?;
     if hosts.is_empty() {
-        hosts = from_gh(&probe.runner).await?;
+        hosts = from_gh(&runner).await?;
     }
     if hosts.is_empty() {
         return Err(Failure::SignedOut);
     }
-    Ok(hosts.into_iter().map(|(host, user)| login(&plain(&host), user.as_deref())).collect())
+    let remotes = git::Repository::around(project).map(|it| it.remotes()).unwrap_or_default();
+    let with_lister = |(host, user): (String, Option<String>)| {
+        let (runner, host, remotes) = (Arc::clone(&runner), plain(&host), remotes.clone());
+        login(&host, user.as_deref()).listed_by(GitHubLogin { runner, host, remotes })
+    };
+    Ok(hosts.into_iter().map(with_lister).collect())
 }
 
 /// For a gh that keeps its settings elsewhere, as a snap does.

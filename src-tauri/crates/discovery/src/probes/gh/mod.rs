@@ -9,18 +9,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::sync::Arc;
-
-use async_trait::async_trait;
-use remit_process::{Failure, Runner};
-use remit_store::git;
-use remit_store::git::Remote;
-use roles::{Repository, Viewer};
-
-use super::cache::ByLogin;
-use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
+use super::{Probe, SampleData, TokenGuide};
 
 pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::github::PLATFORM,
@@ -41,40 +30,6 @@ pub(super) static PROBE: Probe = Probe {
         transcript: include_str!("sample/transcript.txt"),
         settings: &[(".config/gh/hosts.yml", include_str!("sample/settings.txt"))],
     },
-    open: |runner, project| Box::new(GitHub::new(runner, project)),
+    reading_roles_has_side_effects: false,
+    find_logins: |runner, project| Box::pin(logins::find(runner, project)),
 };
-
-struct GitHub {
-    runner: Arc<Runner>,
-    by_login: ByLogin<GitHubLogin>,
-    remotes: Vec<Remote>,
-}
-
-/// What has been learned about one login.
-struct GitHubLogin {
-    viewer: Viewer,
-    /// By lower-case `owner/name`, each with the command that showed it.
-    repositories: HashMap<String, (Repository, String)>,
-}
-
-impl GitHub {
-    fn new(runner: Arc<Runner>, project: &Path) -> Self {
-        let remotes = git::Repository::around(project).map(|repository| repository.remotes());
-        Self { runner, by_login: ByLogin::default(), remotes: remotes.unwrap_or_default() }
-    }
-}
-
-#[async_trait]
-impl ProbeSteps for GitHub {
-    async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        logins::find(self).await
-    }
-
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
-        environments::list(self, login).await
-    }
-
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
-        roles::grants(self, login, environment).await
-    }
-}

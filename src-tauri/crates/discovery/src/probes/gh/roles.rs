@@ -1,11 +1,15 @@
 //! Step three: from a repository's permissions and the token's scopes to roles and a level.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
 use remit_model::{Access, Certainty, Reach, Role, Sign, Via, plain};
 use remit_process::Runner;
 use serde::Deserialize;
 
-use super::{GitHub, calls, commands};
-use crate::probes::{Grants, ListedEnvironment, Login, direct_role, limited, reach_at};
+use super::{calls, commands};
+use crate::probes::{Grants, ListedEnvironment, RoleReader, direct_role, limited, reach_at};
 
 const SCOPES_UNKNOWN: &str = "The role is the user’s. The token does not say what it may do and \
     may allow less, so the access is unknown.";
@@ -26,18 +30,27 @@ const NARROW_SCOPES: &[(&str, Access, &str)] = &[
     ("delete_repo", Access::Admin, "by deleting the repository"),
 ];
 
-pub(super) async fn grants(
-    probe: &GitHub,
-    login: &Login,
-    environment: &ListedEnvironment,
-) -> Grants {
-    let grants = probe.by_login.get(login).ok().and_then(|state| {
-        let (repository, evidence) = state.repositories.get(&environment.name.to_lowercase())?;
-        Some(repository.grants(&state.viewer, evidence.clone()))
-    });
-    let mut grants = grants.unwrap_or_default();
-    add_deployments(&probe.runner, &login.name, &environment.name, &mut grants).await;
-    grants
+pub(super) struct GitHubRoleReader {
+    pub runner: Arc<Runner>,
+    pub host: String,
+    /// `None` for a fine-grained, app or Codespaces token, which does not say what it may do.
+    pub scopes: Option<Vec<String>>,
+    pub memberships: Vec<OrganizationMembership>,
+    pub memberships_evidence: String,
+    /// By lower-case `owner/name`, each with the command that showed it.
+    pub repositories: HashMap<String, (Repository, String)>,
+}
+
+#[async_trait]
+impl RoleReader for GitHubRoleReader {
+    async fn grants(&self, environment: &ListedEnvironment) -> Grants {
+        let mut grants = match self.repositories.get(&environment.name.to_lowercase()) {
+            Some((repository, evidence)) => repository.grants(self, evidence.clone()),
+            None => Grants::default(),
+        };
+        add_deployments(&self.runner, &self.host, &environment.name, &mut grants).await;
+        grants
+    }
 }
 
 /// Where a repository deploys to is a sign of its stage.
@@ -101,15 +114,6 @@ pub(super) struct OrganizationMembership {
 #[derive(Debug, Clone, Deserialize)]
 struct Organization {
     login: String,
-}
-
-/// The signed-in user, and what their token may do.
-#[derive(Debug, Default)]
-pub(super) struct Viewer {
-    /// `None` for a fine-grained, app or Codespaces token, which does not say what it may do.
-    pub scopes: Option<Vec<String>>,
-    pub memberships: Vec<OrganizationMembership>,
-    pub memberships_evidence: String,
 }
 
 impl Repository {
@@ -179,10 +183,10 @@ impl Repository {
         beyond
     }
 
-    fn grants(&self, viewer: &Viewer, evidence: String) -> Grants {
+    fn grants(&self, reader: &GitHubRoleReader, evidence: String) -> Grants {
         let mut grants = Grants::default();
         let owner = self.full_name.split('/').next().unwrap_or_default();
-        let membership = viewer.memberships.iter().find(|membership| {
+        let membership = reader.memberships.iter().find(|membership| {
             membership.state == "active"
                 && membership.organization.login.eq_ignore_ascii_case(owner)
         });
@@ -202,9 +206,9 @@ impl Repository {
             let role = direct_role(name, "repository", permits, evidence);
             grants.roles.push(Role { via, route: route.to_owned(), ..role });
 
-            let cap = self.cap(viewer.scopes.as_deref()).filter(|(most, _)| *most < access);
+            let cap = self.cap(reader.scopes.as_deref()).filter(|(most, _)| *most < access);
             grants.notes.extend(cap.map(|(_, why)| why.to_owned()));
-            let beyond = self.beyond(access, viewer.scopes.as_deref());
+            let beyond = self.beyond(access, reader.scopes.as_deref());
             let access = cap.map_or(access, |(most, _)| most);
             // GitHub never shows a stored secret's value, so no role reads secrets.
             grants.reach = Reach {
@@ -229,7 +233,7 @@ impl Repository {
                 &name,
                 &scope,
                 permits,
-                viewer.memberships_evidence.clone(),
+                reader.memberships_evidence.clone(),
             ));
         }
         grants

@@ -13,9 +13,9 @@ const LARGEST_SETTINGS: usize = 2 * 1024 * 1024;
 /// Each host, with its active user if that is known.
 pub(super) type Hosts = BTreeMap<String, Option<String>>;
 
-pub(super) struct Settings<'a>(pub &'a Variables);
+pub(super) struct GhSettings<'a>(pub &'a Variables);
 
-impl Settings<'_> {
+impl GhSettings<'_> {
     pub(super) fn hosts(&self) -> Result<Hosts, Failure> {
         let unreadable =
             || Failure::Other("gh’s settings file, hosts.yml, could not be read.".to_owned());

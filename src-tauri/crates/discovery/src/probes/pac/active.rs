@@ -3,8 +3,8 @@
 //! No command can name a profile, and anything on this computer may switch it. `auth list` tells,
 //! but takes seconds, so it runs only where there is reason to doubt.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use remit_model::lock;
@@ -20,6 +20,7 @@ use super::text;
 const PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct ActiveProfile {
+    pub runner: Arc<Runner>,
     pub profile: PacProfile,
     /// pac's file of profiles as it was at first, if it agreed with pac's own output.
     file: Option<ProfileFile>,
@@ -28,9 +29,15 @@ pub(super) struct ActiveProfile {
 }
 
 impl ActiveProfile {
-    pub(super) fn new(profile: &PacProfile, details: &ProfileDetails, file: ProfileFile) -> Self {
+    pub(super) fn new(
+        runner: Arc<Runner>,
+        profile: &PacProfile,
+        details: &ProfileDetails,
+        file: ProfileFile,
+    ) -> Self {
         let agrees = details.tenant.is_some() && file.tenant_of_active(profile) == details.tenant;
         Self {
+            runner,
             profile: profile.clone(),
             file: agrees.then_some(file),
             last_answer: Mutex::new(Instant::now()),
@@ -42,38 +49,37 @@ impl ActiveProfile {
     /// is dropped if pac says that it has connected as somebody else.
     pub(super) async fn call<T>(
         &self,
-        runner: &Runner,
         shape: &'static Shape,
         values: &[&str],
         read: impl Fn(&Output) -> Option<T>,
     ) -> Result<T, Failure> {
-        self.check(runner).await?;
+        self.check().await?;
         let understand = |output: Output| {
             if text::greets_a_stranger(&output.stdout, &self.profile.user) {
                 return Err(self.switched());
             }
-            understand(runner, shape, &output, &read)
+            understand(&self.runner, shape, &output, &read)
         };
         let result =
-            runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
+            self.runner.run_with_retries(shape, values, PAUSES_WHEN_THROTTLED, understand).await;
         self.answered();
         result
     }
 
     /// Asks pac if its file of profiles has changed or, without that file, after a pause.
-    pub(super) async fn check(&self, runner: &Runner) -> Result<(), Failure> {
+    pub(super) async fn check(&self) -> Result<(), Failure> {
         if self.is_switched.load(Ordering::Relaxed) {
             return Err(Failure::Switched);
         }
         let is_in_doubt = match &self.file {
-            Some(file) => !file.has_same_active(&ProfileFile::read(runner.variables())),
+            Some(file) => !file.has_same_active(&ProfileFile::read(self.runner.variables())),
             None => lock(&self.last_answer).elapsed() > PAUSE,
         };
-        if is_in_doubt { self.ask_pac(runner).await } else { Ok(()) }
+        if is_in_doubt { self.ask_pac().await } else { Ok(()) }
     }
 
-    pub(super) async fn ask_pac(&self, runner: &Runner) -> Result<(), Failure> {
-        let profiles = profiles::list(runner).await?;
+    pub(super) async fn ask_pac(&self) -> Result<(), Failure> {
+        let profiles = profiles::list(&self.runner).await?;
         if !profiles::active(&profiles).is_some_and(|now| now.is_same_as(&self.profile)) {
             return Err(self.switched());
         }

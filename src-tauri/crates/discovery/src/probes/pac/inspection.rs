@@ -1,13 +1,12 @@
 //! Sending queries to one environment, while its roles are read.
 
 use remit_model::{Role, Via};
-use remit_process::{Failure, Output, Runner, Shape};
+use remit_process::{Failure, Output, Shape};
 
 use super::active::ActiveProfile;
 use crate::probes::{Grants, direct_role};
 
 pub(super) struct Inspection<'a> {
-    pub runner: &'a Runner,
     pub active: &'a ActiveProfile,
     /// `env`, or `org` for an older pac.
     pub group: &'a str,
@@ -21,11 +20,11 @@ impl Inspection<'_> {
         read: fn(&Output, user: &str) -> Option<T>,
     ) -> Result<T, Failure> {
         let read = |output: &Output| read(output, &self.active.profile.user);
-        self.active.call(self.runner, query, &[self.group, self.url], read).await
+        self.active.call(query, &[self.group, self.url], read).await
     }
 
     pub(super) fn role(&self, name: &str, via: Via, permits: &str, query: &Shape) -> Role {
-        let evidence = self.runner.evidence(query, &[self.group, self.url]);
+        let evidence = self.active.runner.evidence(query, &[self.group, self.url]);
         Role {
             scope_id: Some(self.url.to_owned()),
             via,

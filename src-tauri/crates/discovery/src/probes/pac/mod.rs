@@ -22,15 +22,7 @@ mod tests;
 mod text;
 mod token;
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
-
-use active::ActiveProfile;
-use async_trait::async_trait;
-use profiles::ProfileDetails;
-use remit_process::{Failure, Runner};
-
-use super::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps, SampleData, TokenGuide};
+use super::{Probe, SampleData, TokenGuide};
 
 pub(super) static PROBE: Probe = Probe {
     platform: &remit_model::platforms::power_platform::PLATFORM,
@@ -49,40 +41,6 @@ pub(super) static PROBE: Probe = Probe {
         cloud_cli: Some("az"),
     },
     sample: SampleData { transcript: include_str!("sample/transcript.txt"), settings: &[] },
-    open: |runner, _| Box::new(PowerPlatform { runner, state: OnceLock::new() }),
+    reading_roles_has_side_effects: true,
+    find_logins: |runner, _| Box::pin(logins::find(runner)),
 };
-
-struct PowerPlatform {
-    runner: Arc<Runner>,
-    /// Only the active profile can be asked anything.
-    state: OnceLock<PacLogin>,
-}
-
-/// What has been learned about one login.
-struct PacLogin {
-    active: ActiveProfile,
-    details: ProfileDetails,
-    /// Set if this pac knows `env` only by its older name.
-    older_group: OnceLock<&'static str>,
-    /// Its token shows a directory role that can make itself System Administrator.
-    is_tenant_admin: AtomicBool,
-}
-
-#[async_trait]
-impl ProbeSteps for PowerPlatform {
-    async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        logins::find(self).await
-    }
-
-    async fn environments(&self, login: &Login) -> Result<Listing, Failure> {
-        environments::list(self, login).await
-    }
-
-    async fn roles(&self, login: &Login, environment: &ListedEnvironment) -> Grants {
-        roles::grants(self, login, environment).await
-    }
-
-    fn reading_roles_has_side_effects(&self) -> bool {
-        true
-    }
-}

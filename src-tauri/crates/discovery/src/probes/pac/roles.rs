@@ -3,51 +3,62 @@
 //! Two queries give the roles and their privileges. Where those fail, `templates.rs` asks less.
 
 use std::cmp::Reverse;
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
+use async_trait::async_trait;
 use remit_model::{Access, Via};
 use remit_process::Failure;
 
 use super::abilities::DataverseAbilities;
+use super::active::ActiveProfile;
 use super::inspection::{Inspection, unread};
 use super::query_output::{self, PrivilegeRow, RoleRow};
-use super::{PowerPlatform, built_in, calls, commands, templates};
-use crate::probes::{Grants, ListedEnvironment, Login, limited};
+use super::{built_in, calls, commands, templates};
+use crate::probes::{Grants, ListedEnvironment, RoleReader, limited};
 
-pub(super) async fn grants(
-    probe: &PowerPlatform,
-    _: &Login,
-    environment: &ListedEnvironment,
-) -> Grants {
-    let Some(state) = probe.state.get() else { return unread(&Failure::SignedOut) };
-    // pac prints the name above every result, where one with line breaks could pose as a table.
-    if environment.name.contains("roleid") {
-        return Grants::unknown(
-            "Its name could be taken for pac’s answer, so its roles were not read.",
-        );
-    }
-    let url = environment.url.as_deref().unwrap_or_default();
-    let group = state.older_group.get().unwrap_or(&"env");
-    let inspection = Inspection { runner: &probe.runner, active: &state.active, group, url };
-    let mut grants = match by_privileges(&inspection).await {
-        Ok(Some(grants)) => grants,
-        Ok(None) => templates::grants(&inspection).await,
-        // A simpler query may be quicker.
-        Err(failure) if calls::is_final(&failure) && !matches!(failure, Failure::TimedOut(_)) => {
-            unread(&failure)
+pub(super) struct PacRoleReader {
+    pub active: Arc<ActiveProfile>,
+    /// `env`, or `org` for an older pac.
+    pub group: &'static str,
+    /// Its token shows a directory role that can make itself System Administrator.
+    pub is_tenant_admin: bool,
+}
+
+#[async_trait]
+impl RoleReader for PacRoleReader {
+    async fn grants(&self, environment: &ListedEnvironment) -> Grants {
+        // pac prints the name above every result, where one with line breaks could pose as a table.
+        if environment.name.contains("roleid") {
+            return Grants::unknown(
+                "Its name could be taken for pac’s answer, so its roles were not read.",
+            );
         }
-        Err(failure) => {
-            let mut grants = templates::grants(&inspection).await;
-            if !grants.roles.is_empty() && grants.reach.access < Access::Admin {
-                grants.notes.insert(0, failure.note_with_detail("The roles’ privileges"));
+        let url = environment.url.as_deref().unwrap_or_default();
+        let inspection = Inspection { active: &self.active, group: self.group, url };
+        let mut grants = match by_privileges(&inspection).await {
+            Ok(Some(grants)) => grants,
+            Ok(None) => templates::grants(&inspection).await,
+            // A simpler query may be quicker.
+            Err(failure)
+                if calls::is_final(&failure) && !matches!(failure, Failure::TimedOut(_)) =>
+            {
+                unread(&failure)
             }
+            Err(failure) => {
+                let mut grants = templates::grants(&inspection).await;
+                if !grants.roles.is_empty() && grants.reach.access < Access::Admin {
+                    grants.notes.insert(0, failure.note_with_detail("The roles’ privileges"));
+                }
+                grants
+            }
+        };
+        if self.is_tenant_admin {
             grants
+                .reach
+                .add_beyond(limited(Access::Admin, "if it elevates itself as a tenant admin"));
         }
-    };
-    if state.is_tenant_admin.load(Ordering::Relaxed) {
-        grants.reach.add_beyond(limited(Access::Admin, "if it elevates itself as a tenant admin"));
+        grants
     }
-    grants
 }
 
 /// `None` if the queries found nothing, which the simpler ones should confirm.

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use futures_util::future::join_all;
 use remit_model::{Beyond, Reach, Role};
@@ -14,16 +14,16 @@ use remit_store::Variables;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe, ProbeSteps};
+use crate::probes::{Grants, ListedEnvironment, Listing, Login, Probe};
 
-/// Generic in the probe's steps only so that each CLI's tests can add methods of their own.
+/// Generic in the probe's login only so that each CLI's tests can add methods of their own.
 pub(in crate::probes) struct Fake<P> {
     probe: &'static Probe,
     cli: FakeCli,
     extras: Vec<&'static str>,
     variables: HashMap<&'static str, OsString>,
     home: TempDir,
-    steps: PhantomData<P>,
+    login: PhantomData<P>,
 }
 
 impl<P> Fake<P> {
@@ -38,7 +38,7 @@ impl<P> Fake<P> {
             extras: Vec::new(),
             variables,
             home,
-            steps: PhantomData,
+            login: PhantomData,
         }
     }
 
@@ -81,25 +81,25 @@ impl<P> Fake<P> {
     pub(crate) fn open(self) -> Opened {
         let Self { probe, cli, extras, variables, home, .. } = self;
         let runner = Arc::new(cli.runner(probe.program, &extras, Variables::Given(variables)));
-        Opened { steps: (probe.open)(Arc::clone(&runner), home.path()), runner, cli, _home: home }
+        Opened { probe, runner, cli, home }
     }
 }
 
 pub(in crate::probes) struct Opened {
-    pub steps: Box<dyn ProbeSteps>,
+    probe: &'static Probe,
     pub runner: Arc<Runner>,
     cli: FakeCli,
-    _home: TempDir,
+    home: TempDir,
 }
 
 impl Opened {
     pub(crate) async fn logins(&self) -> Result<Vec<Login>, Failure> {
-        self.steps.logins().await
+        (self.probe.find_logins)(Arc::clone(&self.runner), self.home.path()).await
     }
 
     /// Of the first login.
     pub(crate) async fn listing(&self) -> Result<Listing, Failure> {
-        self.steps.environments(&self.logins().await?[0]).await
+        self.logins().await?[0].environments().await
     }
 
     /// In the first environment of the first login.
@@ -123,9 +123,9 @@ impl Opened {
     /// With the listing's signs, as a survey has them.
     async fn inspect(&self, login: usize, most: usize) -> Vec<Grants> {
         let login = &self.logins().await.unwrap()[login];
-        let listing = self.steps.environments(login).await.unwrap();
+        let listing = login.environments().await.unwrap();
         let inspect = async |listed: &ListedEnvironment| {
-            let mut grants = self.steps.roles(login, listed).await;
+            let mut grants = listing.role_reader.grants(listed).await;
             grants.signs.extend(listed.signs.clone());
             grants
         };
@@ -167,4 +167,17 @@ pub(in crate::probes) fn summary(reach: &Reach) -> String {
         parts.push(format!("{}{secrets} {limit}", access.word()));
     }
     parts.join("; ")
+}
+
+/// For `unwrap_err`.
+impl fmt::Debug for Login {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the login {}", self.name)
+    }
+}
+
+impl fmt::Debug for Listing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "a listing of {:?}", self.environments)
+    }
 }

@@ -7,17 +7,19 @@ mod environments;
 mod logins;
 mod roles;
 
+use remit_process::Failure;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::probes::tests::fake::{Fake, with};
+use crate::probes::{Grants, Login};
 
 const ACCOUNT: &str = "123456789012";
 const ROLE_ARN: &str = "arn:aws:iam::123456789012:role/ci/deploy";
 const DENIED: &str = "An error occurred (AccessDenied) when calling the operation: no";
 const SIMULATOR: &str = "simulate-principal-policy";
 
-type FakeAws = Fake<Aws>;
+type FakeAws = Fake<super::environments::AwsLogin>;
 
 impl FakeAws {
     /// Profile `work`, as the role `deploy`, with no policy and the simulator refused.

@@ -9,11 +9,13 @@ mod logins;
 mod roles;
 
 use remit_model::{Access, Reach};
+use remit_process::Failure;
 use remit_process::fake::{fails, prints};
 use remit_test_support::jwt;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::probes::Login;
 use crate::probes::tests::fake::{Fake, check, summary, with};
 
 const TENANT: &str = "7e000000-0000-4000-8000-000000000001";
@@ -36,7 +38,7 @@ const ABOVE: &str = "/providers/Microsoft.Management/managementGroups/mg";
 const ADMIN: &str = "admin (confirmed), can grant access, can read secrets";
 const FORBIDDEN: &str = r#"ERROR: Forbidden({"error":{"code":"AuthorizationFailed"}})"#;
 
-type Az = Fake<Azure>;
+type Az = Fake<super::environments::AzureLogin>;
 
 impl Az {
     /// Ann, with one subscription and no role in it.

@@ -28,7 +28,7 @@ async fn configurations_then_accounts_that_have_none_from_local_state_only() {
     );
     assert_eq!(opened.calls_with("projects"), [""; 0]);
 
-    opened.steps.environments(&logins[2]).await.unwrap();
+    logins[2].environments().await.unwrap();
     assert_eq!(
         opened.calls_with("projects"),
         ["projects list --account=ann@contoso.example --format=json --quiet"]

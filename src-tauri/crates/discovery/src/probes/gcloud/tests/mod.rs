@@ -7,11 +7,13 @@ mod environments;
 mod logins;
 mod roles;
 
+use remit_process::Failure;
 use remit_process::fake::{fails, prints};
 use serde_json::{Value, json};
 
 use super::*;
 use crate::probes::tests::fake::{Fake, check, summary};
+use crate::probes::{Listing, Login};
 
 const ANN: &str = "user:ann@fabrikam.example";
 const DEPLOYER: &str = "deployer@fab-dev.iam.gserviceaccount.com";
@@ -20,7 +22,7 @@ const VIEWER: &str = "read (confirmed), can read secrets";
 const UNASKED: &str = "The login’s permissions could not be read";
 const DENIED: &str = "ERROR: (gcloud.x) [ann@fabrikam.example] does not have permission to access";
 
-type Gcloud = Fake<GoogleCloud>;
+type Gcloud = Fake<super::environments::GoogleLogin>;
 
 impl Gcloud {
     /// Ann, with one project that has no parent, tags or bindings, and a gcloud without `meta`.

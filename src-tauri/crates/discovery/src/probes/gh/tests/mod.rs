@@ -4,16 +4,18 @@ mod environments;
 mod logins;
 mod roles;
 
+use remit_process::Failure;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::probes::tests::fake::{Fake, check};
+use crate::probes::{ListedEnvironment, Listing};
 
 const NOT_FOUND: &str = "gh: Not Found (HTTP 404)";
 const REFUSED: &str = "gh: Resource not accessible by integration (HTTP 403)";
 const ROLES: [&str; 5] = ["pull", "triage", "push", "maintain", "admin"];
 
-type Gh = Fake<GitHub>;
+type Gh = Fake<super::environments::GitHubLogin>;
 
 impl Gh {
     /// Signed in to github.com, which has nothing.

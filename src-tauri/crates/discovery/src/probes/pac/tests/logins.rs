@@ -2,7 +2,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::*;
-use crate::probes::pac::profiles::parse;
+use crate::probes::pac::profiles::{ProfileDetails, parse};
 
 const APPLICATION: &str = "a9900001-0000-4000-8000-000000000001";
 
@@ -159,12 +159,12 @@ async fn a_profile_switched_while_the_user_chooses_gets_no_call() {
             let login = pac.logins().await.unwrap().remove(0);
             if is_before_listing {
                 switch().await;
-                assert_eq!(pac.steps.environments(&login).await.err(), Some(Failure::Switched));
+                assert_eq!(login.environments().await.err(), Some(Failure::Switched));
                 assert_eq!(pac.calls_with(""), ["auth list", "auth who", "auth list"]);
             } else {
-                let listed = pac.steps.environments(&login).await.unwrap().environments.remove(0);
+                let listing = login.environments().await.unwrap();
                 switch().await;
-                let grants = pac.steps.roles(&login, &listed).await;
+                let grants = listing.role_reader.grants(&listing.environments[0]).await;
                 assert_eq!(grants.notes, [Failure::Switched.note("Its roles")]);
                 assert_eq!(pac.calls_with("fetch"), [""; 0]);
             }
@@ -178,7 +178,7 @@ async fn an_unchanged_file_saves_asking_again_however_long_the_user_takes() {
     write_profiles(&pac, 0);
     let login = pac.logins().await.unwrap().remove(0);
     tokio::time::sleep(Duration::from_secs(600)).await;
-    pac.steps.environments(&login).await.unwrap();
+    login.environments().await.unwrap();
     assert_eq!(pac.calls_with("auth list").len(), 1);
 }
 

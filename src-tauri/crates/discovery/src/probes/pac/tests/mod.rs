@@ -7,15 +7,17 @@ mod roles;
 mod templates;
 mod token;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use remit_model::lock;
+use remit_process::Failure;
 use remit_process::fake::{fails, prints};
 use remit_test_support::jwt;
 use serde_json::json;
 
 use super::*;
 use crate::probes::tests::fake::{Fake, Opened};
+use crate::probes::{Grants, ListedEnvironment};
 
 const TENANT: &str = "a41d7c38-02be-4f57-8c19-777788889999";
 const OBJECT: &str = "01d00001-0000-4000-8000-000000000001";
@@ -24,7 +26,7 @@ const ORGANIZATION: &str = "22222222-2222-2222-2222-222222222222";
 const URL: &str = "https://fab-dev.crm4.dynamics.com";
 const USER: &str = "robin@fab.example";
 
-type Pac = Fake<PowerPlatform>;
+type Pac = Fake<super::environments::PacLogin>;
 
 impl Pac {
     /// Robin, with one sandbox.
