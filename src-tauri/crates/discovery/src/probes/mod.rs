@@ -5,7 +5,7 @@
 //! |---|---|
 //! | `mod.rs` | Its [`Probe`] |
 //! | `commands.rs` | The allow-list, and the variables that the CLI starts with |
-//! | `calls.rs` | Calling it, and what its errors mean |
+//! | `calls.rs`, `errors.txt` | Calling it, and what its errors mean |
 //! | `logins.rs`, `environments.rs`, `roles.rs` | The three steps: `find`, `list` and `grants` |
 //! | `manual.txt` | Its section of `docs/allowed-commands.md` |
 //! | `sample/` | Its output in the sample engagement |
@@ -16,11 +16,10 @@
 //! | `install.rs` | Where its installers put it, and how to start it there |
 //! | `settings.rs` | Its own files and variables |
 //! | `identity.rs` | Who a login is |
-//! | `token.rs` | Getting a token, to read its claims |
 //! | `definitions.rs`, `policies.rs` | Fetching what a role or a policy says |
 //! | `permissions.rs` | Whether that covers an operation |
 //! | `operations.rs`, `operations.txt` | Whether an operation changes anything, and in which service |
-//! | `abilities.rs` | From the operations covered to an access level |
+//! | `abilities.rs`, `abilities.txt` | From the operations covered to an access level |
 
 mod aws;
 mod az;
@@ -31,6 +30,7 @@ pub(crate) mod pac;
 mod beyond;
 mod cache;
 mod claims;
+mod errors;
 mod probe;
 mod steps;
 #[cfg(test)]

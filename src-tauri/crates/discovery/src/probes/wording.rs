@@ -22,10 +22,3 @@ pub(super) fn some_of(items: &[impl AsRef<str>]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
-
-/// The line that says what went wrong, in a CLI that marks it with `ERROR: `.
-pub(super) fn error_line(stderr: &str) -> &str {
-    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
-    let marked = lines.clone().find_map(|line| line.strip_prefix("ERROR: "));
-    marked.or(lines.next_back()).unwrap_or_default()
-}

@@ -19,8 +19,7 @@ impl WordList {
 
     pub(super) fn words(&self) -> &[&'static str] {
         self.words.get_or_init(|| {
-            let own = table::words(self.table).filter(|(heading, _)| *heading == self.heading);
-            let words: Vec<&str> = own.map(|(_, word)| word).collect();
+            let words: Vec<&str> = table::words_under(self.table, self.heading).collect();
             assert!(!words.is_empty(), "the table has no [{}]", self.heading);
             words
         })
@@ -28,6 +27,15 @@ impl WordList {
 
     pub(super) fn has(&self, word: &str) -> bool {
         self.words().iter().any(|listed| is_one_of(listed, word))
+    }
+
+    /// For a list whose lines are `key = value`.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.words().iter().filter_map(|line| line.split_once(" = "))
+    }
+
+    pub(super) fn value_of(&self, key: &str) -> Option<&'static str> {
+        self.pairs().find(|(listed, _)| *listed == key).map(|(_, value)| value)
     }
 }
 

@@ -5,42 +5,17 @@ use remit_model::{Access, ActionId, Certainty, Reach};
 use crate::probes::reach_at;
 use crate::probes::verbs::Effect;
 use crate::probes::wording::some_of;
+use crate::probes::words::WordList;
 
-/// One read and one write for each of eight common services.
-const READS: &[&str] = &[
-    "cloudformation:ListStacks",
-    "dynamodb:ListTables",
-    "ec2:DescribeInstances",
-    "ecs:ListClusters",
-    "lambda:ListFunctions",
-    "rds:DescribeDBInstances",
-    "s3:ListAllMyBuckets",
-    "sqs:ListQueues",
-];
-pub(super) const WRITES: &[&str] = &[
-    "cloudformation:UpdateStack",
-    "dynamodb:PutItem",
-    "ec2:StopInstances",
-    "ecs:UpdateService",
-    "lambda:UpdateFunctionCode",
-    "rds:ModifyDBInstance",
-    "s3:PutObject",
-    "sqs:CreateQueue",
-];
-/// How many of the eight services stand for the whole account. An organization that bans a service
+const TABLE: &str = include_str!("abilities.txt");
+static READS: WordList = WordList::new(TABLE, "reads");
+pub(super) static WRITES: WordList = WordList::new(TABLE, "writes");
+pub(super) static GRANTS: WordList = WordList::new(TABLE, "grants");
+pub(super) static SECRETS: WordList = WordList::new(TABLE, "secrets");
+
+/// How many of the table's eight services stand for the whole account. An organization that bans a service
 /// or two has not made its admins readers.
 const ACCOUNT_WIDE: usize = 6;
-pub(super) const GRANTS: &[&str] = &[
-    "iam:AttachRolePolicy",
-    "iam:AttachUserPolicy",
-    "iam:PutRolePolicy",
-    "iam:PutUserPolicy",
-    "iam:AddUserToGroup",
-    "iam:CreatePolicyVersion",
-    "iam:UpdateAssumeRolePolicy",
-];
-/// A parameter may be a SecureString, which the account's default key decrypts for any reader.
-pub(super) const SECRETS: &[&str] = &["secretsmanager:GetSecretValue", "ssm:GetParameter"];
 const DATA_READS: &[&str] = &["s3:GetObject", "dynamodb:GetItem"];
 /// The catalogue's actions, and the AWS actions of which one is enough for each.
 const COVERED_BY: &[(ActionId, &[&str])] = &[
@@ -56,7 +31,8 @@ const COVERED_BY: &[(ActionId, &[&str])] = &[
 pub(super) const READERS: &[&str] = &["ReadOnlyAccess", "ViewOnlyAccess", "SecurityAudit"];
 
 pub(super) fn probed_actions() -> impl Iterator<Item = &'static str> {
-    [READS, WRITES, GRANTS, SECRETS, DATA_READS].into_iter().flatten().copied()
+    let lists = [&READS, &WRITES, &GRANTS, &SECRETS].map(WordList::words);
+    lists.into_iter().flatten().chain(DATA_READS).copied()
 }
 
 /// How far one action is allowed. Weakest first.
@@ -90,10 +66,10 @@ impl Allowances {
     /// The level, counting only the actions that are allowed at least this far.
     pub(super) fn level(&self, least: Allowance) -> Access {
         let count = |actions| self.allowed_at_least(least, actions).len();
-        match count(WRITES) {
-            ACCOUNT_WIDE.. if count(GRANTS) > 0 => Access::Admin,
+        match count(WRITES.words()) {
+            ACCOUNT_WIDE.. if count(GRANTS.words()) > 0 => Access::Admin,
             1.. => Access::Write,
-            _ if count(READS) >= ACCOUNT_WIDE => Access::Read,
+            _ if count(READS.words()) >= ACCOUNT_WIDE => Access::Read,
             // A short list cannot prove "none".
             _ => Access::Unknown,
         }
@@ -110,8 +86,8 @@ impl Allowances {
         let is_settled = self.level(Allowance::Allowed) == at_best;
         let certainty = if is_settled { best } else { Certainty::Inferred };
         Reach {
-            can_grant_access: !self.allowed_at_least(Allowance::Likely, GRANTS).is_empty(),
-            can_read_secrets: !self.allowed_at_least(Allowance::Likely, SECRETS).is_empty(),
+            can_grant_access: !self.allowed_at_least(Allowance::Likely, GRANTS.words()).is_empty(),
+            can_read_secrets: !self.allowed_at_least(Allowance::Likely, SECRETS.words()).is_empty(),
             ..reach_at(access, certainty)
         }
     }
@@ -129,13 +105,14 @@ impl Allowances {
             self.0.iter().filter(|(_, it)| *it == allowance).map(|(action, _)| *action).collect()
         };
         let level = self.level(Allowance::Likely);
-        let mut writes = self.allowed_at_least(Allowance::Likely, WRITES);
+        let mut writes = self.allowed_at_least(Allowance::Likely, WRITES.words());
         if writes.len() >= ACCOUNT_WIDE {
             writes.clear();
         }
         let mut limited = exactly(Allowance::Limited);
         limited.retain(|action| {
-            !DATA_READS.contains(action) && (!READS.contains(action) || level < Access::Read)
+            !DATA_READS.contains(action)
+                && (!READS.words().contains(action) || level < Access::Read)
         });
         let lists = [
             ("It can write to only some services", writes),
@@ -157,11 +134,14 @@ impl Allowances {
         match self.level(Allowance::Limited) {
             Access::Admin => "Changes resources and grants access.",
             Access::Write
-                if self.allowed_at_least(Allowance::Limited, WRITES).len() >= ACCOUNT_WIDE =>
+                if self.allowed_at_least(Allowance::Limited, WRITES.words()).len()
+                    >= ACCOUNT_WIDE =>
             {
                 "Changes resources, but does not grant access."
             }
-            _ if !self.allowed_at_least(Allowance::Limited, GRANTS).is_empty() => "Grants access.",
+            _ if !self.allowed_at_least(Allowance::Limited, GRANTS.words()).is_empty() => {
+                "Grants access."
+            }
             _ if effect == Effect::Change => "Changes some services.",
             _ if effect == Effect::Unrated => "Runs operations that may change things.",
             Access::Read => "Reads across the account.",

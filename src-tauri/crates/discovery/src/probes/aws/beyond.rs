@@ -53,9 +53,9 @@ impl PolicyTexts<'_> {
     /// Call it once the level is set. `is_whole` says that no policy or boundary is missing.
     pub(super) fn add_beyond(&self, reach: &mut Reach, is_whole: bool) {
         // Where the text allows what the level does not count, something unseen may deny it.
-        let is_overruled = self.furthest(WRITES) == Some(Limit::Unlimited);
+        let is_overruled = self.furthest(WRITES.words()) == Some(Limit::Unlimited);
         let least = if is_overruled || !is_whole { Limit::UnlessDenied } else { Limit::Unlimited };
-        let granting = self.furthest(GRANTS);
+        let granting = self.furthest(GRANTS.words());
 
         let mut services_by_limit: BTreeMap<Limit, BTreeSet<String>> = BTreeMap::new();
         let mut unrated = BTreeSet::new();
@@ -87,7 +87,7 @@ impl PolicyTexts<'_> {
             let words = limit.max(Limit::UnlessDenied).words();
             reach.add_beyond(limited(Access::Admin, &format!("in IAM {words}")));
         }
-        if let Some(limit) = self.furthest(SECRETS).filter(|_| !reach.can_read_secrets) {
+        if let Some(limit) = self.furthest(SECRETS.words()).filter(|_| !reach.can_read_secrets) {
             let reading = limited(Access::Read, limit.max(Limit::UnlessDenied).words());
             reach.add_beyond(Beyond { can_read_secrets: true, ..reading });
         }
@@ -101,7 +101,7 @@ impl PolicyTexts<'_> {
 
     /// Examples, in lower case, of all that the texts mention beside reads.
     fn changes(&self) -> BTreeSet<(String, Effect)> {
-        let mut examples: Vec<String> = WRITES.iter().map(|&it| it.to_owned()).collect();
+        let mut examples: Vec<String> = WRITES.words().iter().map(|&it| it.to_owned()).collect();
         let texts = self.policies.iter().copied().chain(self.boundary);
         // Under a reader as its boundary, a login can do no more than that reader.
         let is_capped = self.boundary.is_some_and(|boundary| boundary.is_known_reader);

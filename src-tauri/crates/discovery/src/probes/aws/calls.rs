@@ -10,7 +10,9 @@ use serde_json::Value;
 
 use super::profiles::AwsProfile;
 use super::settings::AwsSettings;
+use crate::probes::errors::recognize;
 
+const ERRORS: &str = include_str!("errors.txt");
 const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 3];
 /// aws renews a token minutes before it expires, so one that just worked is left alone this long.
 const STAYS_FRESH: Duration = Duration::from_secs(60);
@@ -101,32 +103,11 @@ fn failure(runner: &Runner, stderr: &str) -> Failure {
         }
         None => stderr.to_owned(),
     };
+    if text.contains("custom-process") {
+        // aws repeats whatever the program printed, which may be a credential.
+        return Failure::Other("The profile’s credential_process failed.".to_owned());
+    }
     let line = text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
     let said = runner.quote(line.trim_start_matches("aws: [ERROR]:"));
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-
-    if mentions(&["custom-process"]) {
-        // aws repeats whatever the program printed, which may be a credential.
-        Failure::Other("The profile’s credential_process failed.".to_owned())
-    } else if mentions(&["(AccessDenied", "(ForbiddenException)"]) {
-        Failure::Refused(said)
-    } else if mentions(&["(NoSuchEntity)"]) {
-        Failure::NotFound(said)
-    } else if mentions(&["(Throttling", "(RequestLimitExceeded)", "(TooManyRequests"]) {
-        Failure::Throttled(said)
-    } else if mentions(&["Could not connect to", "Connect timeout", "Failed to connect to proxy"])
-        || mentions(&["Read timeout on", "Connection was closed"])
-    {
-        Failure::Offline(said)
-    } else if mentions(&["(ExpiredToken", "(InvalidClientTokenId)", "(SignatureDoesNotMatch)"])
-        || mentions(&["(UnauthorizedException)", "(InvalidGrantException)", "has expired"])
-    {
-        Failure::Expired(said)
-    } else if mentions(&["(NoCredentials)", "Unable to locate credentials"])
-        || mentions(&["Error loading SSO Token", "Error loading login session"])
-    {
-        Failure::SignedOut
-    } else {
-        Failure::Other(said)
-    }
+    recognize(ERRORS, &text, &said).unwrap_or(Failure::Other(said))
 }

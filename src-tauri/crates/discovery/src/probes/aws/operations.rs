@@ -8,21 +8,10 @@ const TABLE: &str = include_str!("operations.txt");
 static READ_VERBS: WordList = WordList::new(TABLE, "read verbs");
 static OTHER_READS: WordList = WordList::new(TABLE, "other reads");
 static UNRATED: WordList = WordList::new(TABLE, "unrated");
+static SERVICE_NAMES: WordList = WordList::new(TABLE, "service names");
 
 /// For the examples of `service:*`. A Deny of the first four leaves the last, as in Route 53.
 const CHANGE_VERBS: &[&str] = &["Create", "Update", "Delete", "Put", "Change"];
-/// Any other service is shown by its prefix.
-const SERVICE_NAMES: &[(&str, &str)] = &[
-    ("apigateway", "API Gateway"),
-    ("cloudformation", "CloudFormation"),
-    ("cloudfront", "CloudFront"),
-    ("cloudwatch", "CloudWatch"),
-    ("dynamodb", "DynamoDB"),
-    ("lambda", "Lambda"),
-    ("logs", "CloudWatch Logs"),
-    ("route53", "Route 53"),
-    ("secretsmanager", "Secrets Manager"),
-];
 
 /// Actions that the pattern matches. They need not exist.
 pub(super) fn examples_of(pattern: &str) -> Vec<String> {
@@ -55,8 +44,8 @@ pub(super) fn effect(action: &str) -> Effect {
 
 pub(super) fn service_name(prefix: &str) -> String {
     const LONGEST_ACRONYM: usize = 3;
-    if let Some((_, name)) = SERVICE_NAMES.iter().find(|(known, _)| *known == prefix) {
-        (*name).to_owned()
+    if let Some(name) = SERVICE_NAMES.value_of(prefix) {
+        name.to_owned()
     } else if !is_alphanumeric_or("-", prefix) {
         "some services".to_owned()
     } else if prefix.len() <= LONGEST_ACRONYM {

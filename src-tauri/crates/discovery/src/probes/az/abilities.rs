@@ -4,31 +4,22 @@ use std::collections::BTreeMap;
 
 use remit_model::{Access, ActionId};
 
-use super::operations::{ANY, Operation, SECRET_ACTIONS};
+use super::operations::{ANY, Operation};
 use super::permissions::{Permission, Plane};
 use crate::probes::beyond::{Ceiling, ExtraGrant};
 use crate::probes::verbs::Effect;
 use crate::probes::wording::permits;
+use crate::probes::words::WordList;
 
-const GRANT: &str = "microsoft.authorization/roleassignments/write";
-const SECRET_DATA_ACTIONS: &[&str] = &[
-    "microsoft.keyvault/vaults/secrets/getsecret/action",
-    "microsoft.containerservice/managedclusters/secrets/read",
-];
-/// "Any resource" must hold for these too, which a `notAction` or a denial could single out.
-const CORE_WRITES: &[&str] = &[
-    "microsoft.compute/virtualmachines/write",
-    "microsoft.network/virtualnetworks/write",
-    "microsoft.sql/servers/write",
-    "microsoft.storage/storageaccounts/write",
-    "microsoft.web/sites/write",
-];
-/// Any one of each is enough for an action of the catalogue.
-const DEPLOYS: &[&str] = &["microsoft.web/sites/publish/action", WRITE_CONTAINER_APPS];
-const CONFIGURES: &[&str] = &["microsoft.web/sites/config/write", WRITE_CONTAINER_APPS];
-const STARTS: &[&str] =
-    &["microsoft.compute/virtualmachines/start/action", "microsoft.web/sites/restart/action"];
-const WRITE_CONTAINER_APPS: &str = "microsoft.app/containerapps/write";
+const TABLE: &str = include_str!("abilities.txt");
+static SECRET_ACTIONS: WordList = WordList::new(TABLE, "secrets");
+static SECRET_DATA_ACTIONS: WordList = WordList::new(TABLE, "secrets in data");
+static CORE_WRITES: WordList = WordList::new(TABLE, "core writes");
+static DEPLOYS: WordList = WordList::new(TABLE, "deploys");
+static CONFIGURES: WordList = WordList::new(TABLE, "configures");
+static STARTS: WordList = WordList::new(TABLE, "starts");
+
+pub(super) const GRANT: &str = "microsoft.authorization/roleassignments/write";
 const RECORDS: &str = "records such as alerts and support requests";
 const LIST_STORAGE_KEYS: &str = "microsoft.storage/storageaccounts/listkeys/action";
 
@@ -62,10 +53,9 @@ impl AzureAbilities {
             let named = allowed.iter().flat_map(|permission| permission.operations(plane));
             Vec::from_iter(named.filter(|operation| undenied(plane, &operation.name)))
         });
-        let can_any =
-            |operations: &[&str]| operations.iter().any(|operation| can(Plane::Control, operation));
+        let can_any = |plane, list: &WordList| list.words().iter().any(|it| can(plane, it));
         let writes_anything = can(Plane::Control, &format!("{ANY}/write"))
-            && CORE_WRITES.iter().all(|write| can(Plane::Control, write));
+            && CORE_WRITES.words().iter().all(|write| can(Plane::Control, write));
         let reads_data = data.iter().any(Operation::is_read);
         let writes_data = data.iter().any(Operation::is_write);
         let mut changes = changes_by_service(&control, &data);
@@ -78,9 +68,9 @@ impl AzureAbilities {
         let covered = [
             (ActionId::ReadData, reads_data || has_storage_keys),
             (ActionId::WriteData, writes_data || has_storage_keys),
-            (ActionId::DeployCode, can_any(DEPLOYS)),
-            (ActionId::ChangeAppSettings, can_any(CONFIGURES)),
-            (ActionId::StartStop, can_any(STARTS)),
+            (ActionId::DeployCode, can_any(Plane::Control, &DEPLOYS)),
+            (ActionId::ChangeAppSettings, can_any(Plane::Control, &CONFIGURES)),
+            (ActionId::StartStop, can_any(Plane::Control, &STARTS)),
             (ActionId::ChangeResources, writes_anything),
         ];
         let uncovered = covered.into_iter().filter(|(_, is_covered)| !is_covered);
@@ -90,8 +80,8 @@ impl AzureAbilities {
             writes: control.iter().any(|it| it.is_write() && it.is_on_a_workload()),
             writes_anything,
             grants: can(Plane::Control, GRANT),
-            reads_secrets: can_any(SECRET_ACTIONS.words())
-                || SECRET_DATA_ACTIONS.iter().any(|action| can(Plane::Data, action)),
+            reads_secrets: can_any(Plane::Control, &SECRET_ACTIONS)
+                || can_any(Plane::Data, &SECRET_DATA_ACTIONS),
             reads_data,
             writes_data,
             changes,

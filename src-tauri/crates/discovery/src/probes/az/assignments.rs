@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::abilities::AzureAbilities;
 use super::calls::{self, ArmResource, PartialList};
-use super::definitions::{DefinitionCache, RoleDefinition, role_id};
+use super::definitions::{DefinitionCache, RoleDefinition};
 use super::permissions::Permission;
 use super::scope::Scope;
 use crate::probes::beyond::{Ceiling, ExtraGrant};
@@ -27,6 +27,10 @@ struct Assignment {
 }
 
 impl Assignment {
+    fn role_id(&self) -> String {
+        self.role_definition_id.rsplit('/').next().unwrap_or_default().to_lowercase()
+    }
+
     fn condition(&self) -> Option<&str> {
         self.condition.as_deref().filter(|condition| !condition.trim().is_empty())
     }
@@ -56,8 +60,8 @@ impl HeldRole {
 
     /// The same role on the same scope.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        let id = |held: &Self| role_id(&held.assignment.role_definition_id);
-        id(self) == id(other) && self.role.scope == other.role.scope
+        self.assignment.role_id() == other.assignment.role_id()
+            && self.role.scope == other.role.scope
     }
 
     /// Only what is certain, subscription-wide and beyond any condition raises the level.
@@ -136,10 +140,8 @@ impl AssignmentLister<'_> {
             Some((Scope::of(&assignment.scope, self.subscription)?, assignment))
         });
         let mut items = join_all(scoped.map(|(scope, assignment)| async {
-            let definition = self
-                .definitions
-                .get(self.runner, self.subscription, &assignment.role_definition_id)
-                .await;
+            let id = assignment.role_id();
+            let definition = self.definitions.get(self.runner, self.subscription, &id).await;
             let is_certain = is_own(&assignment) || (was_filtered && assignment.is_to_group());
             let role =
                 role(&assignment, &definition, &scope, !is_own(&assignment), is_certain, &evidence);
@@ -171,16 +173,17 @@ fn role(
         (false, false) => (Via::Direct, "direct"),
     };
     let abilities = AzureAbilities::of(&definition.permissions, &[]).describe();
+    let is_custom = definition.kind.as_deref() == Some("CustomRole");
     let permits = match definition.certainty {
         None => "Its definition could not be read, so it proves nothing.".to_owned(),
-        Some(Certainty::Confirmed) if definition.is_custom => format!("A custom role. {abilities}"),
+        Some(Certainty::Confirmed) if is_custom => format!("A custom role. {abilities}"),
         Some(Certainty::Confirmed) => abilities,
         Some(_) => {
             format!("{abilities} Known from its built-in id; the definition could not be read.")
         }
     };
     Role {
-        name: definition.name.clone(),
+        name: plain(&definition.role_name),
         scope: scope.words(),
         scope_id: Some(plain(&assignment.scope)),
         environment_wide: scope.covers_subscription(),

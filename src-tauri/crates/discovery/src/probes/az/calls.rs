@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::commands;
-use crate::probes::wording::error_line;
+use crate::probes::errors::{error_line, recognize};
 
+const ERRORS: &str = include_str!("errors.txt");
 /// `az rest` does not retry a 429 by itself.
 const PAUSES_WHEN_THROTTLED: &[u64] = &[1, 2, 4];
 const MOST_PAGES: usize = 100;
@@ -20,7 +21,7 @@ pub(super) async fn call<T: DeserializeOwned>(
 ) -> Result<T, Failure> {
     let understand = |output: Output| {
         if !output.succeeded() {
-            return Err(failure(runner, &output));
+            return Err(failure(runner, &output.stderr));
         }
         output.json().map_err(|_| runner.not_understood(shape, &output))
     };
@@ -99,39 +100,13 @@ fn added_parameters(link: &str) -> Vec<String> {
         .collect()
 }
 
-fn failure(runner: &Runner, output: &Output) -> Failure {
-    let stderr = output.stderr.as_str();
+fn failure(runner: &Runner, stderr: &str) -> Failure {
     let said = runner.quote(error_line(stderr));
-    let starts = |reason: &str| said.starts_with(reason);
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-
-    if starts("Forbidden(") || mentions(&["AuthorizationFailed", "Insufficient privileges"]) {
-        Failure::Refused(said)
-    } else if starts("Not Found(")
-        || mentions(&["SubscriptionNotFound"])
-        || (starts("Subscription '") && mentions(&["not found"]))
-    {
-        Failure::NotFound(said)
-    } else if starts("Too Many Requests(") || mentions(&["TooManyRequests"]) {
-        Failure::Throttled(said)
-    } else if starts("Unauthorized(")
-        || mentions(&["AADSTS", "InvalidAuthenticationToken", "ExpiredAuthenticationToken"])
-    {
-        Failure::Expired(said)
-    } else if mentions(&[
-        "Failed to establish a new connection",
-        "Max retries exceeded",
-        "Connection aborted",
-        "NameResolutionError",
-    ]) {
-        Failure::Offline(
-            runner.quote(stderr.lines().find(|line| line.contains("Connection")).unwrap_or(&said)),
-        )
-    } else if mentions(&["to setup account", "does not exist in MSAL token cache"]) {
-        Failure::SignedOut
-    } else if mentions(&["az login"]) {
-        Failure::Expired(said)
-    } else {
-        Failure::Other(said)
+    match recognize(ERRORS, stderr, &said) {
+        Some(Failure::Offline(said)) => {
+            let cause = stderr.lines().find(|line| line.contains("Connection"));
+            Failure::Offline(runner.quote(cause.unwrap_or(&said)))
+        }
+        known => known.unwrap_or(Failure::Other(said)),
     }
 }

@@ -1,6 +1,8 @@
 //! Role definitions, each read once per login.
 
-use remit_model::{Certainty, plain};
+use std::collections::HashMap;
+
+use remit_model::Certainty;
 use remit_process::Runner;
 use serde::Deserialize;
 
@@ -9,40 +11,19 @@ use super::commands;
 use super::permissions::Permission;
 use crate::probes::cache::ReadOnce;
 
-/// Built-in roles have the same id everywhere: id, name, actions and the actions taken back.
-const WELL_KNOWN: &[(&str, &str, &[&str], &[&str])] = &[
-    ("8e3af657-a8ff-443c-a75c-2fe8c4bcb635", "Owner", &["*"], &[]),
-    (
-        "b24988ac-6180-42a0-ab88-20f7382dd24c",
-        "Contributor",
-        &["*"],
-        &["Microsoft.Authorization/*/Write", "Microsoft.Authorization/*/Delete"],
-    ),
-    ("acdd72a7-3385-48ef-bd42-f606fba81ae7", "Reader", &["*/read"], &[]),
-    (
-        "18d7d88d-d35e-4fb5-a5c3-7773c20a72d9",
-        "User Access Administrator",
-        &["*/read", "Microsoft.Authorization/*"],
-        &[],
-    ),
-];
+/// A few built-in roles by id, which is the same everywhere.
+const WELL_KNOWN: &str = include_str!("well_known_roles.json");
 
-#[derive(Debug, Clone)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct RoleDefinition {
-    pub name: String,
-    pub is_custom: bool,
+    pub role_name: String,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
     pub permissions: Vec<Permission>,
     /// How well the permissions are known; `None` if they are not.
+    #[serde(skip)]
     pub certainty: Option<Certainty>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct DefinitionProperties {
-    role_name: String,
-    #[serde(rename = "type")]
-    kind: Option<String>,
-    permissions: Vec<Permission>,
 }
 
 #[derive(Default)]
@@ -54,37 +35,21 @@ impl DefinitionCache {
         &self,
         runner: &Runner,
         subscription: &str,
-        path: &str,
+        id: &str,
     ) -> RoleDefinition {
-        let id = role_id(path);
         let read = async {
-            let ArmResource::<DefinitionProperties> { properties } =
-                call(runner, &commands::DEFINITION, &[subscription, &id]).await?;
-            Ok(RoleDefinition {
-                name: plain(&properties.role_name),
-                is_custom: properties.kind.as_deref() == Some("CustomRole"),
-                permissions: properties.permissions,
-                certainty: Some(Certainty::Confirmed),
-            })
+            let ArmResource { properties } =
+                call(runner, &commands::DEFINITION, &[subscription, id]).await?;
+            Ok(RoleDefinition { certainty: Some(Certainty::Confirmed), ..properties })
         };
-        self.0.try_get(id.clone(), read).await.unwrap_or_else(|_| unread(&id))
+        self.0.try_get(id.to_owned(), read).await.unwrap_or_else(|_| unread(id))
     }
 }
 
-pub(super) fn role_id(path: &str) -> String {
-    path.rsplit('/').next().unwrap_or_default().to_lowercase()
-}
-
 fn unread(id: &str) -> RoleDefinition {
-    let Some((_, name, actions, not_actions)) = WELL_KNOWN.iter().find(|(known, ..)| *known == id)
-    else {
-        let name = format!("Unreadable role {}", plain(id));
-        return RoleDefinition { name, is_custom: false, permissions: Vec::new(), certainty: None };
-    };
-    RoleDefinition {
-        name: (*name).to_owned(),
-        is_custom: false,
-        permissions: vec![Permission::new(actions, not_actions)],
-        certainty: Some(Certainty::Inferred),
+    let mut well_known: HashMap<&str, _> = serde_json::from_str(WELL_KNOWN).expect("valid JSON");
+    match well_known.remove(id) {
+        Some(known) => RoleDefinition { certainty: Some(Certainty::Inferred), ..known },
+        None => RoleDefinition { role_name: format!("Unreadable role {id}"), ..Default::default() },
     }
 }

@@ -1,7 +1,6 @@
 //! The operations that a pattern in a role stands for, and what each does.
 
-use crate::probes::verbs;
-use crate::probes::verbs::Effect;
+use crate::probes::verbs::{self, Effect};
 use crate::probes::words::WordList;
 
 /// Stands for "some name that no rule mentions". If a rule covers an operation spelled with it,
@@ -12,24 +11,10 @@ const TABLE: &str = include_str!("operations.txt");
 static QUIET_READS: WordList = WordList::new(TABLE, "quiet reads");
 static HOUSEKEEPING: WordList = WordList::new(TABLE, "housekeeping");
 static GOVERNANCE: WordList = WordList::new(TABLE, "governance");
-pub(super) static SECRET_ACTIONS: WordList = WordList::new(TABLE, "secrets");
+static SERVICE_NAMES: WordList = WordList::new(TABLE, "service names");
 
 /// A `*` below a type whose name ends like this has nothing to change.
 const READ_ONLY_TYPES: &[&str] = &["operationresults/", "operationstatuses/", "/read/", "/usages/"];
-
-/// Any other service goes by the name of its provider.
-const SERVICE_NAMES: &[(&str, &str)] = &[
-    ("microsoft.app/", "Container Apps"),
-    ("microsoft.authorization/", "policy and access settings"),
-    ("microsoft.containerregistry/", "Container Registry"),
-    ("microsoft.containerservice/", "Kubernetes Service"),
-    ("microsoft.documentdb/", "Cosmos DB"),
-    ("microsoft.insights/", "Monitor"),
-    ("microsoft.keyvault/", "Key Vault"),
-    ("microsoft.operationalinsights/", "Log Analytics"),
-    ("microsoft.resources/tags/", "tags"),
-    ("microsoft.web/", "App Service"),
-];
 
 #[derive(Debug)]
 pub(super) struct Operation {
@@ -110,7 +95,7 @@ impl Operation {
 
     pub(super) fn service(&self) -> &str {
         let lower = self.name.to_lowercase();
-        if let Some((_, name)) = SERVICE_NAMES.iter().find(|(start, _)| lower.starts_with(start)) {
+        if let Some((_, name)) = SERVICE_NAMES.pairs().find(|(start, _)| lower.starts_with(start)) {
             return name;
         }
         let provider = self.name.split('/').next().unwrap_or_default();

@@ -23,12 +23,6 @@ pub(super) enum Plane {
 }
 
 impl Permission {
-    pub(super) fn new(actions: &[&str], not_actions: &[&str]) -> Self {
-        let owned =
-            |patterns: &[&str]| Some(patterns.iter().map(|&pattern| pattern.to_owned()).collect());
-        Self { actions: owned(actions), not_actions: owned(not_actions), ..Self::default() }
-    }
-
     pub(super) fn condition(&self) -> Option<&str> {
         self.condition.as_deref().filter(|condition| !condition.trim().is_empty())
     }
@@ -73,4 +67,13 @@ impl Permission {
 
 fn matches_any(patterns: &[String], operation: &str) -> bool {
     patterns.iter().any(|pattern| WildMatch::new_case_insensitive(pattern).matches(operation))
+}
+
+#[cfg(test)]
+impl Permission {
+    pub(super) fn new(actions: &[&str], not_actions: &[&str]) -> Self {
+        let owned =
+            |patterns: &[&str]| Some(patterns.iter().map(|&pattern| pattern.to_owned()).collect());
+        Self { actions: owned(actions), not_actions: owned(not_actions), ..Self::default() }
+    }
 }

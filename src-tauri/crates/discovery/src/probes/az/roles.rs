@@ -6,14 +6,14 @@ use async_trait::async_trait;
 use remit_model::{Access, Certainty, Reach, Sign};
 use remit_process::{Failure, Runner};
 
-use super::abilities::AzureAbilities;
+use super::abilities::{AzureAbilities, GRANT};
 use super::accounts::{StoredAccount, Tenancy};
 use super::assignments::{AssignmentLister, HeldRole};
 use super::calls::{self, ArmResource, PartialList};
 use super::commands;
 use super::definitions::DefinitionCache;
 use super::denials::Denial;
-use super::permissions::Permission;
+use super::permissions::{Permission, Plane};
 use super::subscription::{Subscription, cap_by_state};
 use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
 use crate::probes::{Grants, ListedEnvironment, RoleReader, reach_at};
@@ -173,13 +173,10 @@ impl<'a> AuthorizationResponses<'a> {
             extras.push(ExtraGrant { reads_secrets: spared.reads_secrets, ..extra });
         }
         extras.extend(self.unproven(&denied.certainly));
-        if can_elevate
-            && AzureAbilities::of(&[Permission::new(&["*"], &[])], &denied.certainly).grants
-        {
-            extras.push(ExtraGrant::new(
-                Ceiling::Admin,
-                "if it elevates itself as Global Administrator",
-            ));
+        let may_grant = !denied.certainly.iter().any(|it| it.covers(Plane::Control, GRANT));
+        if can_elevate && may_grant {
+            let limit = "if it elevates itself as Global Administrator";
+            extras.push(ExtraGrant::new(Ceiling::Admin, limit));
         }
         add_extras(&mut grants.reach, extras);
 

@@ -5,11 +5,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use remit_process::{Failure, Output, Runner, Shape};
+use remit_process::{Failure, Runner, Shape};
 use serde::de::DeserializeOwned;
 
 use super::identity::GoogleIdentity;
-use crate::probes::wording::error_line;
+use crate::probes::errors::{error_line, recognize};
+
+const ERRORS: &str = include_str!("errors.txt");
 
 pub(super) async fn call<T: DeserializeOwned>(
     runner: &Runner,
@@ -24,7 +26,8 @@ pub(super) async fn call<T: DeserializeOwned>(
     }
     // A list that failed still prints `[]`, or the pages that it got.
     if !output.succeeded() {
-        return Err(failure(runner, &output));
+        let said = runner.quote(error_line(&output.stderr));
+        return Err(recognize(ERRORS, &output.stderr, &said).unwrap_or(Failure::Other(said)));
     }
     output.json().map_err(|_| runner.not_understood(shape, &output))
 }
@@ -52,35 +55,5 @@ impl LoginCaller {
 
     fn with_login<'a>(&'a self, values: &[&'a str]) -> Vec<&'a str> {
         [&[self.selector.as_str()], values].concat()
-    }
-}
-
-fn failure(runner: &Runner, output: &Output) -> Failure {
-    let stderr = output.stderr.as_str();
-    let said = runner.quote(error_line(stderr));
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-
-    // Offline comes first: gcloud reports a refresh that found no network as a bad sign-in.
-    if mentions(&["Max retries exceeded", "ConnectionError", "Unable to find the server"]) {
-        Failure::Offline(said)
-    } else if mentions(&["do not currently have an active account", "any valid credentials"]) {
-        Failure::SignedOut
-    } else if mentions(&["invalid_grant", "Reauthentication", "UNAUTHENTICATED"]) {
-        Failure::Expired(said)
-    } else if mentions(&["RESOURCE_EXHAUSTED"]) {
-        Failure::Throttled(said)
-    } else if mentions(&[
-        "does not have permission",
-        "PERMISSION_DENIED",
-        "SERVICE_DISABLED",
-        "Failed to impersonate",
-    ]) {
-        Failure::Refused(said)
-    } else if mentions(&["NOT_FOUND"]) {
-        Failure::NotFound(said)
-    } else if mentions(&["problem refreshing"]) {
-        Failure::Expired(said)
-    } else {
-        Failure::Other(said)
     }
 }

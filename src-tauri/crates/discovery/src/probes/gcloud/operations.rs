@@ -1,35 +1,16 @@
 //! What one permission does, and in which service.
 
-use crate::probes::verbs;
-use crate::probes::verbs::Effect;
+use crate::probes::verbs::{self, Effect};
 use crate::probes::words::WordList;
 
 const TABLE: &str = include_str!("operations.txt");
 static QUIET_READS: WordList = WordList::new(TABLE, "quiet reads");
 static HOUSEKEEPING: WordList = WordList::new(TABLE, "housekeeping");
 static IMPERSONATES: WordList = WordList::new(TABLE, "impersonates");
+static SERVICE_NAMES: WordList = WordList::new(TABLE, "service names");
 pub(super) static WORKLOADS: WordList = WordList::new(TABLE, "workloads");
 pub(super) static SECRETS: WordList = WordList::new(TABLE, "secrets");
 pub(super) static EDITOR_MARKS: WordList = WordList::new(TABLE, "editor marks");
-
-/// Any other service goes by its id.
-const SERVICE_NAMES: &[(&str, &str)] = &[
-    ("artifactregistry", "Artifact Registry"),
-    ("bigquery", "BigQuery"),
-    ("cloudkms", "Cloud KMS"),
-    ("cloudsql", "Cloud SQL"),
-    ("compute", "Compute Engine"),
-    ("container", "Kubernetes Engine"),
-    ("firebaseauth", "Firebase Authentication"),
-    ("iam", "IAM"),
-    ("logging", "Logging"),
-    ("monitoring", "Monitoring"),
-    ("pubsub", "Pub/Sub"),
-    ("resourcemanager", "Resource Manager"),
-    ("run", "Cloud Run"),
-    ("secretmanager", "Secret Manager"),
-    ("storage", "Cloud Storage"),
-];
 
 pub(super) fn verb(permission: &str) -> &str {
     permission.rsplit('.').next().unwrap_or_default()
@@ -40,7 +21,7 @@ pub(super) fn service(permission: &str) -> &str {
         return "whatever its service accounts reach";
     }
     let id = permission.split('.').next().unwrap_or_default();
-    SERVICE_NAMES.iter().find(|(known, _)| *known == id).map_or(id, |(_, name)| name)
+    SERVICE_NAMES.value_of(id).unwrap_or(id)
 }
 
 pub(super) fn effect(permission: &str) -> Effect {

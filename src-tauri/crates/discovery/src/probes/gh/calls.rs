@@ -3,6 +3,9 @@
 use remit_process::{Failure, Output, Runner, Shape};
 use serde::de::DeserializeOwned;
 
+use crate::probes::errors::recognize;
+
+const ERRORS: &str = include_str!("errors.txt");
 const SIGNED_OUT: i32 = 4;
 const PER_PAGE: usize = 100;
 const MOST_PAGES: usize = crate::probes::MOST_ENVIRONMENTS / PER_PAGE + 1;
@@ -76,31 +79,10 @@ pub(super) async fn list<T: DeserializeOwned>(
 }
 
 pub(super) fn failure(runner: &Runner, output: &Output) -> Failure {
-    let stderr = output.stderr.as_str();
-    let line = stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let said = runner.quote(line.strip_prefix("gh: ").unwrap_or(line));
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-
     if output.exit == Some(SIGNED_OUT) {
-        Failure::SignedOut
-    } else if mentions(&["HTTP 401"]) {
-        Failure::Expired(said)
-    } else if mentions(&["HTTP 429", "rate limit"]) {
-        Failure::Throttled(said)
-    } else if mentions(&["HTTP 403"]) {
-        Failure::Refused(said)
-    } else if mentions(&["HTTP 404"]) {
-        Failure::NotFound(said)
-    } else if mentions(&[
-        "dial tcp",
-        "dial unix",
-        "error connecting to",
-        "proxyconnect",
-        "connection reset",
-        "TLS handshake timeout",
-    ]) {
-        Failure::Offline(said)
-    } else {
-        Failure::Other(said)
+        return Failure::SignedOut;
     }
+    let line = output.stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let said = runner.quote(line.strip_prefix("gh: ").unwrap_or(line));
+    recognize(ERRORS, &output.stderr, &said).unwrap_or(Failure::Other(said))
 }

@@ -6,34 +6,13 @@ use regex::Regex;
 use remit_process::{Failure, Output, Runner, Shape, dotnet};
 
 use super::text;
+use crate::probes::errors::recognize;
 
+const ERRORS: &str = include_str!("errors.txt");
 pub(super) const PAUSES_WHEN_THROTTLED: &[u64] = &[2, 5];
 
 static SIGN_IN_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"AADSTS\d{4,8}").expect("valid pattern"));
-
-const THROTTLED: &[&str] = &["too many requests", "toomanyrequests", "0x8007232", "(429)"];
-const REFUSED: &[&str] = &[
-    "does not have permission",
-    "requires a user auth profile",
-    "not a member of the organization",
-    "prvread",
-    "0x80040220",
-    "0x80072560",
-    "forbidden",
-];
-const OFFLINE: &[&str] = &[
-    "no such host",
-    "name or service not known",
-    "nodename nor servname",
-    "name could not be resolved",
-    "network is unreachable",
-    "connection refused",
-    "socketexception",
-    "an error occurred while sending the request",
-];
-/// What an older pac says to a newer command.
-const NOT_OFFERED: &[&str] = &["not a valid command", "unknown argument"];
 
 /// A call has succeeded only if `read` finds what was asked for.
 pub(super) async fn call<T>(
@@ -95,24 +74,13 @@ fn error_words(output: &Output) -> String {
 fn failure(runner: &Runner, shape: &Shape, output: &Output) -> Failure {
     let said = runner.quote(&error_words(output));
     let both = format!("{}\n{}", output.stderr, output.stdout);
-    let lower = both.to_lowercase();
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
-
     if dotnet::is_missing(output) {
         Failure::Other(format!("pac needs .NET, and found no version that it can run on. {said}"))
     } else if let Some(code) = SIGN_IN_CODE.find(&both) {
         let line = text::lines(&both[code.start()..]).next().unwrap_or_default();
         Failure::Expired(if said.contains(code.as_str()) { said } else { runner.quote(line) })
-    } else if mentions(THROTTLED) {
-        Failure::Throttled(said)
-    } else if mentions(OFFLINE) {
-        Failure::Offline(said)
-    } else if mentions(REFUSED) {
-        Failure::Refused(said)
-    } else if mentions(&["pac auth create"]) {
-        Failure::SignedOut
-    } else if mentions(NOT_OFFERED) {
-        Failure::Other(said)
+    } else if let Some(known) = recognize(ERRORS, &both.to_lowercase(), &said) {
+        known
     } else {
         let garbled = runner.not_understood(shape, output);
         if output.succeeded() && !reports_error(output) { garbled } else { Failure::Other(said) }

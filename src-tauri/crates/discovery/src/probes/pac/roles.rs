@@ -11,6 +11,7 @@ use remit_process::Failure;
 
 use super::abilities::DataverseAbilities;
 use super::active::ActiveProfile;
+use super::built_in::ENGLISH_NAMES;
 use super::inspection::{Inspection, unread};
 use super::query_output::{self, PrivilegeRow, RoleRow};
 use super::{built_in, calls, commands, templates};
@@ -95,7 +96,7 @@ async fn by_privileges(inspection: &Inspection<'_>) -> Result<Option<Grants>, Fa
 fn abilities(role: &RoleRow, privileges: &[PrivilegeRow]) -> DataverseAbilities {
     let own: Vec<&PrivilegeRow> =
         privileges.iter().filter(|it| it.ids.contains(&role.id)).collect();
-    let english = own.iter().flat_map(|it| &it.ids).find_map(|id| built_in::english_name(id));
+    let english = own.iter().flat_map(|it| &it.ids).find_map(|id| ENGLISH_NAMES.value_of(id));
     DataverseAbilities {
         built_in: Vec::from_iter(english),
         privileges: own.iter().map(|it| it.privilege.clone()).collect(),
