@@ -28,7 +28,8 @@ pub(super) async fn locate_cli(state: State<'_>, window: WebviewWindow, cli: Str
     }
     let title = format!("Choose the {cli} program");
     let Some(file) = picker::file(&window, &title).await? else { return Ok(Masked(())) };
-    let located = remit_discovery::check_located(&cli, &file, &state.workspace()?.project)?;
+    let located =
+        remit_process::Located::checked(&cli, &file, state.workspace()?.project.folder())?;
     change(&state, |settings| drop(settings.programs.insert(cli.clone(), located.clone())))
 }
 

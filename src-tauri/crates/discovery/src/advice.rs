@@ -54,19 +54,11 @@ impl Trouble {
     pub(crate) fn new(failure: &Failure, probe: &Probe, sign_in: &str) -> Self {
         let (product, platform) = (probe.product, probe.platform.name);
         let sign_in = || {
-            vec![
-                step(OPEN_TERMINAL, None),
-                step(
-                    "Paste this line there, press Enter, and follow its questions:",
-                    Some(sign_in),
-                ),
-            ]
+            in_terminal("Paste this line there, press Enter, and follow its questions:", sign_in)
         };
         let install = |verb: &str| {
-            vec![step(
-                &format!("Open this page in your browser and {verb} the {product}:"),
-                Some(probe.install_url),
-            )]
+            let text = format!("Open this page in your browser and {verb} the {product}:");
+            vec![step(&text, Some(probe.install_url))]
         };
         let network = || {
             vec![step("Check that you are online, and on the client’s VPN if it needs one.", None)]
@@ -145,12 +137,11 @@ fn step(text: &str, copy: Option<&str>) -> Instruction {
     Instruction { text: text.to_owned(), copy: copy.map(str::to_owned) }
 }
 
+fn in_terminal(text: &str, command: &str) -> Vec<Instruction> {
+    vec![step(OPEN_TERMINAL, None), step(text, Some(command))]
+}
+
 fn steps_to_switch(command: Option<&str>) -> Vec<Instruction> {
-    if command.is_none() {
-        return Vec::new();
-    }
-    vec![
-        step(OPEN_TERMINAL, None),
-        step("To switch, paste this line there and press Enter:", command),
-    ]
+    let text = "To switch, paste this line there and press Enter:";
+    command.map(|command| in_terminal(text, command)).unwrap_or_default()
 }

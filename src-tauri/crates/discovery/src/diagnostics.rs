@@ -15,7 +15,7 @@ impl Discovery {
         let mut text = format!("Remit {version} on {system}\n");
         for survey in self.surveys() {
             let _ = describe(&mut text, &survey.report());
-            for surprise in survey.surprises() {
+            for surprise in survey.runner.surprises() {
                 let _ = write!(text, "Not understood (letters as x, digits as 9): {surprise}");
             }
         }
@@ -34,21 +34,13 @@ fn describe(text: &mut String, report: &Report) -> std::fmt::Result {
     }
     for (number, found) in (1..).zip(&report.environments) {
         let (stage, roles) = (found.stage.stage.label(), found.roles.len());
-        writeln!(
-            text,
-            "Environment {number}: {stage}, {}, roles: {roles}",
-            found.reach.describe()
-        )?;
+        let access = found.reach.describe();
+        writeln!(text, "Environment {number}: {stage}, {access}, roles: {roles}")?;
     }
     for command in &report.commands {
         let exit = command.exit.map(|code| format!("exit {code}"));
-        writeln!(
-            text,
-            "{}: {}, {} ms",
-            command.purpose,
-            command.stopped.clone().or(exit).unwrap_or_default(),
-            command.ms
-        )?;
+        let ending = command.stopped.clone().or(exit).unwrap_or_default();
+        writeln!(text, "{}: {ending}, {} ms", command.purpose, command.ms)?;
     }
     Ok(())
 }

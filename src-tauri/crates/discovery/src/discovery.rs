@@ -70,7 +70,7 @@ impl Discovery {
     }
 
     pub fn survey(&self, cli: &str) -> Result<Arc<Survey>> {
-        let survey = self.surveys().into_iter().find(|survey| survey.probe().program.name == cli);
+        let survey = self.surveys().into_iter().find(|survey| survey.probe.program.name == cli);
         survey.ok_or_else(|| {
             Error::new(ErrorKind::NoConsent, "You have not agreed to Remit running that program.")
         })
@@ -79,12 +79,12 @@ impl Discovery {
     /// Cancels a CLI's survey and puts a fresh one in its place. Its findings are gone.
     pub fn restart(&self, cli: &str, remembered: RememberedChoices) -> Result<Arc<Survey>> {
         let old = self.survey(cli)?;
-        old.cancel();
-        let fresh = self.new_survey(old.probe(), &Arc::new(remembered))?;
-        lock(&self.surveys)
-            .iter_mut()
-            .filter(|survey| survey.probe().program.name == cli)
-            .for_each(|survey| *survey = fresh.clone());
+        old.runner.cancel();
+        let fresh = self.new_survey(old.probe, &Arc::new(remembered))?;
+        if let Some(place) = lock(&self.surveys).iter_mut().find(|it| it.probe.program.name == cli)
+        {
+            *place = Arc::clone(&fresh);
+        }
         self.changed.send_replace(());
         Ok(fresh)
     }
@@ -119,14 +119,13 @@ impl Discovery {
 
     /// Stops the surveys that are at work. What they had finished stays.
     pub fn cancel(&self) {
-        self.surveys()
-            .iter()
-            .filter(|survey| survey.is_working())
-            .for_each(|survey| survey.cancel());
+        for survey in self.surveys().iter().filter(|survey| survey.is_working()) {
+            survey.runner.cancel();
+        }
     }
 
     /// Stops every survey for good.
     pub fn close(&self) {
-        self.surveys().iter().for_each(|survey| survey.cancel());
+        self.surveys().iter().for_each(|survey| survey.runner.cancel());
     }
 }

@@ -54,7 +54,7 @@ mod token_guides;
 
 pub use advice::{Instruction, Status, Trouble};
 pub use discovery::Discovery;
-pub use offer::{Offer, check_located, offers};
+pub use offer::{Offer, offers};
 pub use probes::{Claim, Claims};
 pub use remembered::{RememberedChoices, are_one_environment, is_known_as, may_be_on};
 pub use report::{LoginReport, OfferedEnvironment, Report, Step};

@@ -130,6 +130,7 @@ fn advance(report: &mut Report) {
 }
 
 fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
+    let skipped = |why| Trouble::skipped(why, login.switch.as_deref());
     LoginReport {
         name: login.name.clone(),
         aliases: login.aliases.clone(),
@@ -140,10 +141,7 @@ fn login_report(login: &Login, starts_picked: bool) -> LoginReport {
         caution: login.caution.clone(),
         starts_picked,
         picked: false,
-        trouble: login
-            .unusable
-            .as_deref()
-            .map(|why| Trouble::skipped(why, login.switch.as_deref())),
+        trouble: login.unusable.as_deref().map(skipped),
         claims: None,
         notes: Vec::new(),
     }

@@ -1,9 +1,6 @@
 //! What the consent dialog shows. Nothing here starts a CLI.
 
-use std::path::Path;
-
-use remit_model::Result;
-use remit_process::{Located, Machine};
+use remit_process::Machine;
 use remit_store::Project;
 use serde::Serialize;
 use ts_rs::TS;
@@ -29,11 +26,6 @@ pub struct Offer {
     pub commands: Vec<(&'static str, String)>,
 }
 
-/// Takes the file that the user picked as this CLI, or says why it cannot be.
-pub fn check_located(cli: &str, file: &Path, project: &Project) -> Result<Located> {
-    Located::checked(cli, file, project.folder())
-}
-
 pub async fn offers(
     machine: &Machine,
     project: &Project,
@@ -43,6 +35,7 @@ pub async fn offers(
     for probe in probes::PROBES {
         let program = probe.program;
         let found = machine.locate(program, project.folder()).await;
+        let extra = probe.extra.as_ref().filter(|extra| (extra.is_possible)(&variables));
         offers.push(Offer {
             cli: program.name,
             platform: probe.platform.name,
@@ -50,16 +43,8 @@ pub async fn offers(
             trouble: found.err().map(|failure| Trouble::new(&failure, probe, probe.sign_in)),
             starts_ticked: remembered.wants(program.name),
             caution: probe.caution,
-            extra: probe
-                .extra
-                .as_ref()
-                .filter(|extra| (extra.is_possible)(&variables))
-                .map(|extra| (extra.id, extra.label)),
-            commands: program
-                .shapes
-                .iter()
-                .map(|shape| (shape.purpose, program.describe(shape)))
-                .collect(),
+            extra: extra.map(|extra| (extra.id, extra.label)),
+            commands: program.shapes.iter().map(|it| (it.purpose, program.describe(it))).collect(),
         });
     }
     offers

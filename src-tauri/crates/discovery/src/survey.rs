@@ -17,8 +17,8 @@ use super::{
 use crate::probes::{Grants, Login, MOST_ENVIRONMENTS, Probe};
 
 pub struct Survey {
-    probe: &'static Probe,
-    runner: Arc<Runner>,
+    pub(super) probe: &'static Probe,
+    pub(super) runner: Arc<Runner>,
     project: Project,
     live_report: Arc<LiveReport>,
     remembered: Arc<RememberedChoices>,
@@ -57,10 +57,6 @@ impl Survey {
         }))
     }
 
-    pub(super) fn probe(&self) -> &'static Probe {
-        self.probe
-    }
-
     pub fn reading_roles_has_side_effects(&self) -> bool {
         self.probe.reading_roles_has_side_effects
     }
@@ -69,16 +65,8 @@ impl Survey {
         self.live_report.report()
     }
 
-    pub(super) fn surprises(&self) -> Vec<String> {
-        self.runner.surprises()
-    }
-
     pub(super) fn is_working(&self) -> bool {
         matches!(self.live_report.step(), Step::Working { .. })
-    }
-
-    pub(super) fn cancel(&self) {
-        self.runner.cancel();
     }
 
     pub(super) fn result(&self) -> SurveyResult {

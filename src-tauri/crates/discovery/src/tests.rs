@@ -74,7 +74,7 @@ fn cancelled_at(accounts: Vec<Value>, part: String) -> Arc<Survey> {
     let handle = Arc::clone(&itself);
     let survey = survey_with(accounts, move |command| {
         if command.contains(&part) {
-            handle.get().unwrap().cancel();
+            handle.get().unwrap().runner.cancel();
         }
         None
     });

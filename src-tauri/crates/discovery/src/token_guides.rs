@@ -9,18 +9,13 @@ use crate::{Report, Status};
 #[derive(Default)]
 pub(crate) struct TokenGuides(pub Vec<String>);
 
-/// The CLI whose platform a guide is about: `p/knowledge/dataverse-token-acquisition.md` gives
-/// `pac`.
-fn subject(guide: &str) -> Option<&'static str> {
+/// What a guide calls its platform: `p/knowledge/dataverse-token-acquisition.md` gives `dataverse`.
+fn subject(guide: &str) -> Option<&str> {
     let (plugin, file) = guide.split_once("/knowledge/")?;
-    let name = match file.strip_suffix("token-acquisition.md")? {
-        "" => plugin,
-        prefix => prefix.strip_suffix('-')?,
-    };
-    PROBES
-        .iter()
-        .find(|probe| probe.token_guide.names.contains(&name))
-        .map(|probe| probe.program.name)
+    match file.strip_suffix("token-acquisition.md")? {
+        "" => Some(plugin),
+        prefix => prefix.strip_suffix('-'),
+    }
 }
 
 impl TokenGuides {
@@ -35,8 +30,9 @@ impl TokenGuides {
             let mut logins = reports.iter().filter(|it| it.cli == cli).flat_map(|it| &it.logins);
             logins.any(|it| it.status == Status::Ready && it.answers_to(login))
         };
-        let guide = self.0.iter().find(|guide| subject(guide) == Some(found.cli))?;
         let token_guide = &PROBES.iter().find(|probe| probe.program.name == found.cli)?.token_guide;
+        let is_about_it = |name| token_guide.names.contains(&name);
+        let guide = self.0.iter().find(|guide| subject(guide).is_some_and(is_about_it))?;
         let is_signed_in = is_ready(found.cli, &found.login);
         let is_cloud_ready = |cli| {
             if cli == found.cli {

@@ -66,14 +66,18 @@ impl ExtraGrant {
         Self { ceiling, reads_secrets: false, limit: limit.to_owned(), plural: None }
     }
 
-    pub(super) fn in_service(effect: Effect, service: &str) -> Self {
-        let plural = Some("in {count} services".to_owned());
-        Self { plural, ..Self::new(effect.into(), &format!("in {service}")) }
-    }
-
-    /// For a login that can grant access without being an admin.
-    pub(super) fn self_promotion() -> Self {
-        Self::new(Ceiling::Admin, "by granting itself a role")
+    /// What a set of permissions does beside reading: whether it `grants` access, and the most
+    /// that it does in each service.
+    pub(super) fn all(grants: bool, changes: &BTreeMap<String, Effect>) -> Vec<Self> {
+        let mut extras = Vec::new();
+        if grants {
+            extras.push(Self::new(Ceiling::Admin, "by granting itself a role"));
+        }
+        for (service, &effect) in changes {
+            let plural = Some("in {count} services".to_owned());
+            extras.push(Self { plural, ..Self::new(effect.into(), &format!("in {service}")) });
+        }
+        extras
     }
 }
 

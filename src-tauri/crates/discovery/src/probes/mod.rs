@@ -42,7 +42,7 @@ mod words;
 pub use claims::{Claim, Claims};
 pub(crate) use probe::Probe;
 use probe::{ExtraConsent, SampleData, TokenGuide};
-use steps::{EnvironmentLister, direct_role, limited, reach_at};
+use steps::{EnvironmentLister, direct_role, limited, reach_at, route};
 pub(crate) use steps::{Grants, ListedEnvironment, Listing, Login, MOST_ENVIRONMENTS, RoleReader};
 
 /// In the order that the window shows them.

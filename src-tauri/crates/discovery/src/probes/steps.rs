@@ -162,6 +162,16 @@ pub(super) fn direct_role(name: &str, scope: &str, permits: &str, evidence: Stri
     }
 }
 
+/// How a role reaches a login: from above the environment or not, and `through` what.
+pub(super) fn route(is_inherited: bool, through: Option<&str>) -> (Via, String) {
+    match (is_inherited, through) {
+        (false, None) => (Via::Direct, "direct".to_owned()),
+        (false, Some(through)) => (Via::Group, through.to_owned()),
+        (true, None) => (Via::Inherited, "inherited".to_owned()),
+        (true, Some(through)) => (Via::Inherited, format!("inherited, {through}")),
+    }
+}
+
 /// A grant beyond the level that reads no secrets, as in `write, in resource group app`.
 pub(super) fn limited(access: Access, limit: &str) -> Beyond {
     Beyond { access, can_read_secrets: false, limit: limit.trim().to_owned() }

@@ -33,15 +33,8 @@ pub(super) fn effect(verb: &str) -> Effect {
 }
 
 fn effect_of_word(word: &str) -> Option<Effect> {
-    if CHANGES.has(word) {
-        Some(Effect::Change)
-    } else if UNRATED.has(word) {
-        Some(Effect::Unrated)
-    } else if READS.has(word) {
-        Some(Effect::Read)
-    } else {
-        None
-    }
+    let lists = [(&CHANGES, Effect::Change), (&UNRATED, Effect::Unrated), (&READS, Effect::Read)];
+    lists.into_iter().find(|(list, _)| list.has(word)).map(|(_, effect)| effect)
 }
 
 /// `batchGetIamPolicy` gives `batch`, `get`, `iam` and `policy`.

@@ -31,16 +31,12 @@ impl Simulation for Replay {
         tokio::time::sleep(PAUSE).await;
         let purpose = shape.file.map(|_| format!(" # {}", shape.purpose)).unwrap_or_default();
         let command = format!("{} {}{purpose}", program.name, args.join(" "));
-        match exchanges().find(|(pattern, _)| WildMatch::new(pattern).matches(&command)) {
-            Some((_, printed)) => {
-                Output { exit: Some(0), stdout: tokens::fill_in(printed), stderr: String::new() }
-            }
-            None => Output {
-                exit: Some(1),
-                stdout: String::new(),
-                stderr: "The sample has no answer to this command.".to_owned(),
-            },
-        }
+        let Some((_, printed)) = exchanges().find(|(it, _)| WildMatch::new(it).matches(&command))
+        else {
+            let stderr = "The sample has no answer to this command.".to_owned();
+            return Output { exit: Some(1), stdout: String::new(), stderr };
+        };
+        Output { exit: Some(0), stdout: tokens::fill_in(printed), stderr: String::new() }
     }
 }
 

@@ -9,17 +9,11 @@ use remit_model::{Access, Beyond, Reach};
 
 use super::abilities::{Allowance, GRANTS, SECRETS, WRITES};
 use super::operations::{effect, examples_of, service_name};
-use super::permissions::{ANY_SERVICE, PolicyDocument, evaluate, matches};
+use super::permissions::{ANY_SERVICE, PolicyTexts, matches};
 use crate::probes::limited;
 use crate::probes::verbs::Effect;
 
 const ASSUME_ROLE: &str = "sts:assumerole";
-
-/// A login's policies and its boundary, as far as they could be read.
-pub(super) struct PolicyTexts<'a> {
-    pub policies: Vec<&'a PolicyDocument>,
-    pub boundary: Option<&'a PolicyDocument>,
-}
 
 /// How far an action is allowed, the furthest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,10 +96,9 @@ impl PolicyTexts<'_> {
     /// Examples, in lower case, of all that the texts mention beside reads.
     fn changes(&self) -> BTreeSet<(String, Effect)> {
         let mut examples: Vec<String> = WRITES.words().iter().map(|&it| it.to_owned()).collect();
-        let texts = self.policies.iter().copied().chain(self.boundary);
         // Under a reader as its boundary, a login can do no more than that reader.
         let is_capped = self.boundary.is_some_and(|boundary| boundary.is_known_reader);
-        for text in texts.filter(|text| !is_capped && !text.is_known_reader) {
+        for text in self.all().filter(|text| !is_capped && !text.is_known_reader) {
             for pattern in text.allowed_patterns() {
                 examples.extend(examples_of(pattern));
             }
@@ -120,31 +113,14 @@ impl PolicyTexts<'_> {
 
     /// `None` if the action is denied.
     fn limit(&self, action: &str) -> Option<Limit> {
-        let texts = || self.policies.iter().copied().chain(self.boundary);
-        match evaluate(&self.policies, self.boundary, action) {
+        match self.allowance(action) {
             Allowance::Likely | Allowance::Allowed => Some(Limit::Unlimited),
             Allowance::InDoubt => Some(Limit::UnlessDenied),
-            Allowance::Limited if texts().any(|text| text.allows_under_a_condition(action)) => {
-                Some(Limit::Condition)
-            }
-            Allowance::Limited if texts().any(|text| text.allows_on_some_resources(action)) => {
-                Some(Limit::Resources)
-            }
-            Allowance::Denied if self.is_spared_somewhere(action) => Some(Limit::Resources),
+            Allowance::Limited if self.allow_under_a_condition(action) => Some(Limit::Condition),
+            Allowance::Limited if self.allow_on_some_resources(action) => Some(Limit::Resources),
+            Allowance::Denied if self.spare_some_resources(action) => Some(Limit::Resources),
             Allowance::Limited | Allowance::Denied => None,
         }
-    }
-
-    /// Whether only a Deny with `NotResource` stands in the way, which leaves the resources that it
-    /// lists.
-    fn is_spared_somewhere(&self, action: &str) -> bool {
-        if !self.policies.iter().copied().chain(self.boundary).any(PolicyDocument::spares_resources)
-        {
-            return false;
-        }
-        let policies = Vec::from_iter(self.policies.iter().map(|it| it.for_spared_resources()));
-        let boundary = self.boundary.map(PolicyDocument::for_spared_resources);
-        evaluate(&Vec::from_iter(&policies), boundary.as_ref(), action) != Allowance::Denied
     }
 }
 

@@ -69,22 +69,20 @@ impl AwsIdentity {
     }
 
     pub(super) fn describe(&self) -> String {
-        plain(&match (&self.principal, self.permission_set()) {
-            (_, Some(set)) => format!("SSO permission set {set}"),
-            (Principal::Root, _) => "root user".to_owned(),
-            (Principal::User(name), _) => format!("user {name}"),
-            (Principal::Role(name), _) => format!("assumed role {name}"),
-            (Principal::Other, _) => self.arn.clone(),
+        plain(&match &self.principal {
+            Principal::User(name) => format!("user {name}"),
+            Principal::Other => self.arn.clone(),
+            Principal::Root | Principal::Role(_) => self.auth().to_string(),
         })
     }
 
     /// Names no person.
     pub(super) fn auth(&self) -> Named {
         match (&self.principal, self.permission_set()) {
-            (_, Some(set)) => Named::new("SSO permission set", &plain(set)),
+            (_, Some(set)) => Named::new("SSO permission set", set),
             (Principal::Root, _) => Named::unnamed("root user"),
             (Principal::User(_), _) => Named::unnamed("user account"),
-            (Principal::Role(name), _) => Named::new("assumed role", &plain(name)),
+            (Principal::Role(name), _) => Named::new("assumed role", name),
             (Principal::Other, _) => Named::unnamed("federated session"),
         }
     }

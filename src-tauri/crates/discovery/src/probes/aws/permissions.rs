@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use wildmatch::WildMatch;
 
-use super::abilities::Allowance;
+use super::abilities::{Allowance, Allowances};
 use crate::probes::wording::some_of;
 
 /// Stands for every service in an example of what a pattern such as `*` allows.
@@ -123,25 +123,18 @@ impl PolicyDocument {
         patterns
     }
 
-    pub(super) fn allows_on_some_resources(&self, action: &str) -> bool {
-        self.with(StatementEffect::Allow)
-            .any(|it| it.covers(action) && it.names_resources_for(action))
+    /// How far its Allows go, whatever denies the action.
+    fn grant_of(&self, action: &str) -> Allowance {
+        let how_far = |it: &Statement| {
+            let is_unlimited = it.is_on_everything() && it.condition.is_empty();
+            if is_unlimited { Allowance::Allowed } else { Allowance::Limited }
+        };
+        let allows = self.with(StatementEffect::Allow).filter(|it| it.covers(action));
+        allows.map(how_far).max().unwrap_or(Allowance::Denied)
     }
 
-    pub(super) fn allows_under_a_condition(&self, action: &str) -> bool {
-        let is_conditional = |it: &Statement| it.is_on_everything() && !it.condition.is_empty();
-        self.with(StatementEffect::Allow).any(|it| it.covers(action) && is_conditional(it))
-    }
-
-    pub(super) fn spares_resources(&self) -> bool {
-        self.with(StatementEffect::Deny).any(|it| it.resource.is_none())
-    }
-
-    /// As it holds for the resources that a Deny's `NotResource` spares.
-    pub(super) fn for_spared_resources(&self) -> Self {
-        let holds = |it: &&Statement| it.effect == StatementEffect::Allow || it.resource.is_some();
-        let statements = self.statement.items().iter().filter(holds).cloned().collect();
-        Self { statement: OneOrMany::Many(statements), ..*self }
+    pub(super) fn alone(&self) -> PolicyTexts<'_> {
+        PolicyTexts { policies: vec![self], boundary: None }
     }
 
     pub(super) fn is_resource_limited(&self) -> bool {
@@ -176,33 +169,51 @@ impl PolicyDocument {
     }
 }
 
-/// Policies add up, a Deny in any of them wins, and the boundary caps the rest.
-pub(super) fn evaluate(
-    policies: &[&PolicyDocument],
-    boundary: Option<&PolicyDocument>,
-    action: &str,
-) -> Allowance {
-    let denials =
-        policies.iter().copied().chain(boundary).flat_map(|it| it.with(StatementEffect::Deny));
-    let denials: Vec<_> = denials.filter(|it| it.covers(action) && it.sweeps(action)).collect();
-    let cap = boundary.map_or(Allowance::Allowed, |boundary| allowance(&[boundary], action));
-    match (allowance(policies, action), cap) {
-        _ if denials.iter().any(|it| it.condition.is_empty()) => Allowance::Denied,
-        (Allowance::Denied, _) | (_, Allowance::Denied) => Allowance::Denied,
-        (Allowance::Limited, _) | (_, Allowance::Limited) => Allowance::Limited,
-        _ if denials.is_empty() => Allowance::Allowed,
-        _ => Allowance::InDoubt,
-    }
+/// A login's policies and its boundary, as far as they could be read.
+pub(super) struct PolicyTexts<'a> {
+    pub policies: Vec<&'a PolicyDocument>,
+    pub boundary: Option<&'a PolicyDocument>,
 }
 
-fn allowance(policies: &[&PolicyDocument], action: &str) -> Allowance {
-    let allows = policies.iter().flat_map(|it| it.with(StatementEffect::Allow));
-    let allows: Vec<_> = allows.filter(|it| it.covers(action)).collect();
-    if allows.iter().any(|it| it.is_on_everything() && it.condition.is_empty()) {
-        Allowance::Allowed
-    } else if allows.is_empty() {
-        Allowance::Denied
-    } else {
-        Allowance::Limited
+impl PolicyTexts<'_> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &PolicyDocument> {
+        self.policies.iter().copied().chain(self.boundary)
+    }
+
+    pub(super) fn allowances(&self) -> Allowances {
+        Allowances::from_fn(|action| self.allowance(action))
+    }
+
+    pub(super) fn allowance(&self, action: &str) -> Allowance {
+        self.allowance_under(action, |_| true)
+    }
+
+    /// Whether the action is left to the resources that a Deny's `NotResource` lists.
+    pub(super) fn spare_some_resources(&self, action: &str) -> bool {
+        self.allowance_under(action, |denial| denial.resource.is_some()) != Allowance::Denied
+    }
+
+    pub(super) fn allow_on_some_resources(&self, action: &str) -> bool {
+        self.covering(StatementEffect::Allow, action).any(|it| it.names_resources_for(action))
+    }
+
+    pub(super) fn allow_under_a_condition(&self, action: &str) -> bool {
+        let is_conditional = |it: &Statement| it.is_on_everything() && !it.condition.is_empty();
+        self.covering(StatementEffect::Allow, action).any(is_conditional)
+    }
+
+    fn covering(&self, effect: StatementEffect, action: &str) -> impl Iterator<Item = &Statement> {
+        self.all().flat_map(move |text| text.with(effect)).filter(|it| it.covers(action))
+    }
+
+    /// Policies add up, the boundary caps them, and any Deny that `counts` wins.
+    fn allowance_under(&self, action: &str, counts: fn(&Statement) -> bool) -> Allowance {
+        let granted = self.policies.iter().map(|text| text.grant_of(action)).max();
+        let cap = self.boundary.map(|boundary| boundary.grant_of(action));
+        let denials = self.covering(StatementEffect::Deny, action);
+        let left_by_denials = denials
+            .filter(|it| counts(it) && it.sweeps(action))
+            .map(|it| if it.condition.is_empty() { Allowance::Denied } else { Allowance::InDoubt });
+        left_by_denials.chain(cap).fold(granted.unwrap_or(Allowance::Denied), Allowance::min)
     }
 }

@@ -52,11 +52,6 @@ struct Group {
 }
 
 impl HeldPolicies {
-    fn add(&mut self, other: Self) {
-        self.policies.extend(other.policies);
-        self.gaps.extend(other.gaps);
-    }
-
     fn items<T>(&mut self, what: &str, list: Result<Vec<T>, Failure>) -> Vec<T> {
         let mut items = list.inspect_err(|it| self.gaps.push(it.note(what))).unwrap_or_default();
         if items.len() > MOST_IN_A_LIST {
@@ -75,7 +70,10 @@ impl PolicyFetcher {
         let groups = held.items("The user’s groups", groups);
         let names = groups.iter().map(|group| group.group_name.as_str());
         let fetches = names.map(|name| self.holder(&commands::OF_GROUP, name, Some(plain(name))));
-        join_all(fetches).await.into_iter().for_each(|of_group| held.add(of_group));
+        for of_group in join_all(fetches).await {
+            held.policies.extend(of_group.policies);
+            held.gaps.extend(of_group.gaps);
+        }
         held
     }
 
@@ -113,11 +111,8 @@ impl PolicyFetcher {
         });
         let inline = inline.iter().map(|it| async move {
             let (values, valid) = ([name, it], PolicyDocument::if_valid);
-            policy(
-                it,
-                true,
-                caller.call_and(&of.inline_text, &values, "/PolicyDocument", valid).await,
-            )
+            let text = caller.call_and(&of.inline_text, &values, "/PolicyDocument", valid).await;
+            policy(it, true, text)
         });
         let (attached, inline) = join(join_all(attached), join_all(inline)).await;
         held.policies.extend(attached.into_iter().chain(inline));
@@ -131,10 +126,8 @@ impl PolicyFetcher {
         let version: String =
             self.caller.call(&commands::GET_POLICY, &[arn], "/Policy/DefaultVersionId").await?;
         let (shape, pointer) = (&commands::POLICY_VERSION, "/PolicyVersion/Document");
-        let mut text = self
-            .caller
-            .call_and(shape, &[arn, &version], pointer, PolicyDocument::if_valid)
-            .await?;
+        let (values, valid) = ([arn, &version], PolicyDocument::if_valid);
+        let mut text = self.caller.call_and(shape, &values, pointer, valid).await?;
         if let Some(of_aws) = Arn::parse(arn).filter(|arn| arn.account == "aws") {
             text.is_known_reader = READERS.contains(&of_aws.name());
             lock(&self.managed_policies).insert(arn.to_owned(), text.clone());

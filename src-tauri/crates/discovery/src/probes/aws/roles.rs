@@ -10,10 +10,9 @@ use remit_process::Failure;
 use serde::Deserialize;
 
 use super::abilities::{Allowance, Allowances, from_permission_set};
-use super::beyond::PolicyTexts;
 use super::commands;
 use super::identity::{Arn, AwsIdentity, Principal};
-use super::permissions::{PolicyDocument, evaluate};
+use super::permissions::{PolicyDocument, PolicyTexts};
 use super::policies::{HeldPolicies, IamPolicy, PolicyFetcher};
 use super::simulator::SimulatorResults;
 use crate::probes::wording::some_of;
@@ -62,21 +61,12 @@ impl RoleReader for AwsRoleReader {
 /// The level comes from the first source that answers: the policy simulator, the policies' whole
 /// text, or the name of an SSO permission set.
 async fn grants_of(fetcher: &PolicyFetcher, identity: &AwsIdentity) -> Grants {
-    let from_identity = |name: &str, certainty, permits: &str| Role {
-        certainty,
-        scope_id: Some(identity.account.clone()),
-        ..direct_role(
-            &plain(name),
-            "account",
-            permits,
-            fetcher.caller.evidence(&commands::CALLER, &[]),
-        )
-    };
+    let evidence = fetcher.caller.evidence(&commands::CALLER, &[]);
     let records = match &identity.principal {
         Principal::User(name) => inspect(fetcher, identity, name, false).await,
         Principal::Role(name) => inspect(fetcher, identity, name, true).await,
         Principal::Root => {
-            return root(from_identity("root user", Certainty::Confirmed, "Everything."));
+            return root(account_role("root user", "Everything.", &evidence, identity));
         }
         Principal::Other => {
             return Grants::unknown("IAM does not tell what a federated session may do.");
@@ -111,13 +101,13 @@ async fn grants_of(fetcher: &PolicyFetcher, identity: &AwsIdentity) -> Grants {
     }
     records.texts().add_beyond(&mut grants.reach, text.is_some());
     if !records.has_every_policy() && grants.reach.access != Access::Unknown {
-        grants
-            .reach
-            .add_beyond(limited(Access::Unknown, "through policies that could not be read"));
+        let unread = limited(Access::Unknown, "through policies that could not be read");
+        grants.reach.add_beyond(unread);
     }
     if let Some(set) = identity.permission_set().filter(|_| grants.roles.is_empty()) {
         let permits = "A permission set whose policies are not known.";
-        grants.roles.push(from_identity(set, Certainty::Inferred, permits));
+        let role = account_role(set, permits, &evidence, identity);
+        grants.roles.push(Role { certainty: Certainty::Inferred, ..role });
     }
     grants
 }
@@ -178,14 +168,8 @@ impl IamRecords {
     /// What the policies' text allows. `None` unless all of it was read, since any unread part
     /// could hold a Deny.
     fn text_allowances(&self) -> Option<Allowances> {
-        let boundary = match self.boundary.as_ref().ok()? {
-            Some((_, text)) => Some(text.as_ref().ok()?),
-            None => None,
-        };
-        let texts = self.held.policies.iter().map(|it| it.text.as_ref().ok());
-        let texts: Vec<&PolicyDocument> = texts.collect::<Option<_>>()?;
-        let is_whole = self.held.gaps.is_empty();
-        is_whole.then(|| Allowances::from_fn(|action| evaluate(&texts, boundary, action)))
+        let knows_boundary = matches!(self.boundary, Ok(None | Some((_, Ok(_)))));
+        (knows_boundary && self.has_every_policy()).then(|| self.texts().allowances())
     }
 
     fn has_every_policy(&self) -> bool {
@@ -246,13 +230,17 @@ fn explained(failure: &Failure, what: &str) -> String {
 /// The level that a policy gives alone: across the account, then at best.
 fn strength(policy: &IamPolicy) -> (Access, Access) {
     let Ok(text) = &policy.text else { return Default::default() };
-    let allowances = Allowances::from_fn(|action| evaluate(&[text], None, action));
+    let allowances = text.alone().allowances();
     (allowances.level(Allowance::InDoubt), allowances.level(Allowance::Limited))
 }
 
+fn account_role(name: &str, permits: &str, evidence: &str, identity: &AwsIdentity) -> Role {
+    let role = direct_role(&plain(name), "account", permits, evidence.to_owned());
+    Role { scope_id: Some(identity.account.clone()), ..role }
+}
+
 fn policy_role(policy: &IamPolicy, identity: &AwsIdentity) -> Role {
-    let mut role = direct_role(&policy.name, "account", "", policy.evidence.clone());
-    role.scope_id = Some(identity.account.clone());
+    let mut role = account_role(&policy.name, "", &policy.evidence, identity);
     let through = policy.group.as_ref().map(|group| format!("through group {group}"));
     (role.via, role.route) = match (through, policy.is_inline) {
         (None, false) => (Via::Direct, role.route),
@@ -268,8 +256,8 @@ fn policy_role(policy: &IamPolicy, identity: &AwsIdentity) -> Role {
     }
     role.condition = text.condition_keys().map(|keys| some_of(&keys));
     role.permits = if text.allows_anything() {
-        let effect = PolicyTexts { policies: vec![text], boundary: None }.strongest_effect();
-        Allowances::from_fn(|action| evaluate(&[text], None, action)).permits(effect).to_owned()
+        let effect = text.alone().strongest_effect();
+        text.alone().allowances().permits(effect).to_owned()
     } else {
         "Nothing: it only denies.".to_owned()
     };

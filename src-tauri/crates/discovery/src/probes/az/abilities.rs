@@ -109,13 +109,7 @@ impl AzureAbilities {
 
     /// All that they do beside reading. The level may cover some of it.
     pub(super) fn extras(&self) -> Vec<ExtraGrant> {
-        let mut extras = Vec::new();
-        if self.grants {
-            extras.push(ExtraGrant::self_promotion());
-        }
-        for (service, effect) in &self.changes {
-            extras.push(ExtraGrant::in_service(*effect, service));
-        }
+        let mut extras = ExtraGrant::all(self.grants, &self.changes);
         // Dozens of readers keep these, which makes none of them a writer.
         if self.keeps_records && self.changes.is_empty() {
             extras.push(ExtraGrant::new(Ceiling::Unrated, &format!("in {RECORDS}")));

@@ -68,12 +68,8 @@ impl StoredAccount {
     }
 
     pub(super) fn listed(&self) -> ListedEnvironment {
-        let name = self
-            .name
-            .as_deref()
-            .map(plain)
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| plain(&self.id));
+        let name = self.name.as_deref().map(plain).filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| plain(&self.id));
         let remark = match &self.state {
             Some(state) if !self.is_enabled() => Some(plain(state).to_lowercase()),
             _ => self.is_default.then(|| "az’s default".to_owned()),
@@ -182,11 +178,8 @@ pub(super) fn tenancies(accounts: Vec<StoredAccount>, cloud: Option<&str>) -> Ve
 
 fn login(account: &StoredAccount, identity: &str, shares_tenant: bool) -> Login {
     let (tenant, user) = (plain(&account.tenant_id), plain(account.user.unique_name()));
-    let names: Vec<String> = [&account.tenant_display_name, &account.tenant_default_domain]
-        .into_iter()
-        .flatten()
-        .map(|name| plain(name))
-        .collect();
+    let names = account.tenant_display_name.iter().chain(&account.tenant_default_domain);
+    let names: Vec<String> = names.map(|name| plain(name)).collect();
     let name = if shares_tenant { format!("{tenant}/{user}") } else { tenant.clone() };
     let (saved_as, sign_in) =
         (Named::new("tenant", &tenant), format!("az login --tenant {tenant}"));

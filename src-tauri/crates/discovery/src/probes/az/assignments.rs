@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use futures_util::future::join_all;
-use remit_model::{Certainty, Role, Via, plain};
+use remit_model::{Certainty, Role, plain};
 use remit_process::{Runner, Shape};
 use serde::Deserialize;
 
@@ -13,6 +13,7 @@ use super::definitions::{DefinitionCache, RoleDefinition};
 use super::permissions::Permission;
 use super::scope::Scope;
 use crate::probes::beyond::{Ceiling, ExtraGrant};
+use crate::probes::route;
 
 /// An active assignment, or an eligibility for one.
 #[derive(Deserialize)]
@@ -132,19 +133,16 @@ impl AssignmentLister<'_> {
         let was_filtered = !items.iter().any(|item| is_anothers(&item.properties));
         let evidence = self.runner.evidence(shape, values);
 
-        let relevant = items
-            .into_iter()
-            .map(|item| item.properties)
-            .filter(|assignment| !is_anothers(assignment) && !assignment.has_ended());
-        let scoped = relevant.filter_map(|assignment| {
-            Some((Scope::of(&assignment.scope, self.subscription)?, assignment))
+        let relevant = items.into_iter().filter_map(|ArmResource { properties: assignment }| {
+            let scope = Scope::of(&assignment.scope, self.subscription)?;
+            (!is_anothers(&assignment) && !assignment.has_ended()).then_some((scope, assignment))
         });
-        let mut items = join_all(scoped.map(|(scope, assignment)| async {
+        let mut items = join_all(relevant.map(|(scope, assignment)| async {
             let id = assignment.role_id();
             let definition = self.definitions.get(self.runner, self.subscription, &id).await;
             let is_certain = is_own(&assignment) || (was_filtered && assignment.is_to_group());
             let role =
-                role(&assignment, &definition, &scope, !is_own(&assignment), is_certain, &evidence);
+                role(&assignment, &definition, &scope, is_own(&assignment), is_certain, &evidence);
             HeldRole { assignment, definition, scope, role }
         }))
         .await;
@@ -162,16 +160,11 @@ fn role(
     assignment: &Assignment,
     definition: &RoleDefinition,
     scope: &Scope,
-    through_group: bool,
+    is_own: bool,
     is_certain: bool,
     evidence: &str,
 ) -> Role {
-    let (via, route) = match (scope.is_above(), through_group) {
-        (true, true) => (Via::Inherited, "inherited, through a group"),
-        (true, false) => (Via::Inherited, "inherited"),
-        (false, true) => (Via::Group, "through a group"),
-        (false, false) => (Via::Direct, "direct"),
-    };
+    let (via, route) = route(scope.is_above(), (!is_own).then_some("through a group"));
     let abilities = AzureAbilities::of(&definition.permissions, &[]).describe();
     let is_custom = definition.kind.as_deref() == Some("CustomRole");
     let permits = match definition.certainty {
@@ -188,7 +181,7 @@ fn role(
         scope_id: Some(plain(&assignment.scope)),
         environment_wide: scope.covers_subscription(),
         via,
-        route: route.to_owned(),
+        route,
         certainty: if is_certain { Certainty::Confirmed } else { Certainty::Possible },
         condition: assignment
             .condition()

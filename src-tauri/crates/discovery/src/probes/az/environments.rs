@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use remit_model::plain;
+use remit_model::{is_guid, plain};
 use remit_process::{Failure, Runner};
+use serde::Deserialize;
 
 use super::accounts::{StoredAccount, Tenancy};
-use super::calls::current_cloud;
+use super::calls::{call, current_cloud};
+use super::commands;
 use super::roles::AzureRoleReader;
 use super::subscription::Subscription;
-use super::token;
-use crate::probes::{EnvironmentLister, Listing};
+use crate::probes::{Claims, EnvironmentLister, Listing};
 
 /// A subscription may have been withdrawn since the login, so a refusal tries the next.
 const SUBSCRIPTIONS_TO_TRY: usize = 3;
@@ -32,12 +33,7 @@ impl EnvironmentLister for AzureLogin {
         let first = callable.first().ok_or(Failure::SignedOut)?;
 
         let _alone = token_cache.lock().await;
-        let claims = match token::claims(runner, &first.id).await {
-            Ok(claims) => claims,
-            Err(failure) => {
-                return Err(other_cloud(runner, first, &failure).await.unwrap_or(failure));
-            }
-        };
+        let claims = self.claims(first).await?;
         // az answers the above from its cache. Only ARM can say that the login is alive.
         let mut unproven = None;
         for account in callable.iter().take(SUBSCRIPTIONS_TO_TRY) {
@@ -55,7 +51,7 @@ impl EnvironmentLister for AzureLogin {
             role_reader: Arc::new(AzureRoleReader {
                 runner: Arc::clone(runner),
                 tenancy: tenancy.clone(),
-                object_id: token::object_id(runner, &claims, tenancy).await,
+                object_id: self.object_id(&claims).await,
                 is_global_administrator: claims.has_directory_role("Global Administrator"),
                 definitions: Default::default(),
             }),
@@ -67,15 +63,43 @@ impl EnvironmentLister for AzureLogin {
     }
 }
 
-/// az lists the logins of every cloud, and then denies knowing those outside its own.
-async fn other_cloud(
-    runner: &Runner,
-    account: &StoredAccount,
-    failure: &Failure,
-) -> Option<Failure> {
-    let is_unknown = matches!(failure, Failure::NotFound(_) | Failure::SignedOut);
-    let own = account.cloud_name.as_deref().filter(|_| is_unknown)?;
-    let is_elsewhere = !current_cloud(runner).await.ok()?.eq_ignore_ascii_case(own);
-    is_elsewhere
-        .then(|| Failure::OtherCloud { cloud: plain(own), switch: account.switch_to_cloud() })
+impl AzureLogin {
+    async fn claims(&self, account: &StoredAccount) -> Result<Claims, Failure> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct TokenResponse {
+            access_token: String,
+        }
+        match call(&self.runner, &commands::TOKEN, &[&account.id]).await {
+            Ok(TokenResponse { access_token }) => {
+                Ok(Claims::of(&self.runner.keep_token(access_token)))
+            }
+            Err(failure) => Err(self.other_cloud(account, &failure).await.unwrap_or(failure)),
+        }
+    }
+
+    /// az lists the logins of every cloud, and then denies knowing those outside its own.
+    async fn other_cloud(&self, account: &StoredAccount, failure: &Failure) -> Option<Failure> {
+        let is_unknown = matches!(failure, Failure::NotFound(_) | Failure::SignedOut);
+        let own = account.cloud_name.as_deref().filter(|_| is_unknown)?;
+        let is_elsewhere = !current_cloud(&self.runner).await.ok()?.eq_ignore_ascii_case(own);
+        is_elsewhere
+            .then(|| Failure::OtherCloud { cloud: plain(own), switch: account.switch_to_cloud() })
+    }
+
+    /// The id to which the login's roles are assigned.
+    async fn object_id(&self, claims: &Claims) -> Option<String> {
+        #[derive(Deserialize)]
+        struct SignedInUser {
+            id: String,
+        }
+        let id = match claims.value("oid") {
+            Some(id) => id.to_owned(),
+            None if self.tenancy.is_default_user => {
+                call::<SignedInUser>(&self.runner, &commands::SIGNED_IN_USER, &[]).await.ok()?.id
+            }
+            None => return None,
+        };
+        is_guid(&id).then_some(id)
+    }
 }

@@ -18,7 +18,6 @@ mod scope;
 mod subscription;
 #[cfg(test)]
 mod tests;
-mod token;
 
 use super::{Probe, SampleData, TokenGuide};
 

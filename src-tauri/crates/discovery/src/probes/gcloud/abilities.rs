@@ -4,36 +4,29 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use remit_model::{Access, ActionId, Certainty, Reach};
 
-use super::operations::{EDITOR_MARKS, SECRETS, WORKLOADS, effect, service, verb};
+use super::operations::{WORKLOADS, effect, service, verb};
 use crate::probes::beyond::{Ceiling, ExtraGrant};
 use crate::probes::reach_at;
 use crate::probes::verbs::Effect;
 use crate::probes::wording::permits;
+use crate::probes::words::WordList;
 
 pub(super) const GRANT: &str = "resourcemanager.projects.setIamPolicy";
 
-/// The catalogue's actions, and the permissions of which one is enough for each.
-const ACTIONS: &[(ActionId, &[&str])] = &[
-    (
-        ActionId::ReadData,
-        &["storage.objects.get", "bigquery.tables.getData", "datastore.entities.get"],
-    ),
-    (
-        ActionId::WriteData,
-        &["storage.objects.create", "bigquery.tables.updateData", "datastore.entities.update"],
-    ),
-    (
-        ActionId::DeployCode,
-        &["run.services.update", "cloudfunctions.functions.update", "appengine.versions.create"],
-    ),
-    (ActionId::ChangeAppSettings, &["run.services.update", "cloudfunctions.functions.update"]),
-    (ActionId::StartStop, &["compute.instances.stop", "cloudsql.instances.restart"]),
-    (ActionId::EnableServices, &["serviceusage.services.enable"]),
-    (ActionId::ChangeResources, &[]),
-];
+const TABLE: &str = include_str!("abilities.txt");
+static SECRETS: WordList = WordList::new(TABLE, "secrets");
+static EDITOR_MARKS: WordList = WordList::new(TABLE, "editor marks");
+static VIEWER_MARKS: WordList = WordList::new(TABLE, "viewer marks");
 
-/// Every viewer holds these.
-const VIEWER_MARKS: &[&str] = &["compute.instances.list", "resourcemanager.projects.get"];
+/// The catalogue's actions, and the permissions of which one is enough for each.
+static ACTIONS: [(ActionId, WordList); 6] = [
+    (ActionId::ReadData, WordList::new(TABLE, "reads data")),
+    (ActionId::WriteData, WordList::new(TABLE, "writes data")),
+    (ActionId::DeployCode, WordList::new(TABLE, "deploys")),
+    (ActionId::ChangeAppSettings, WordList::new(TABLE, "configures")),
+    (ActionId::StartStop, WordList::new(TABLE, "starts")),
+    (ActionId::EnableServices, WordList::new(TABLE, "enables services")),
+];
 
 /// These have thousands of permissions and never change in kind, so they are not read. Even a
 /// viewer can read API keys, and an editor Kubernetes secrets.
@@ -52,10 +45,9 @@ pub(super) struct GoogleAbilities {
 
 /// Enough permissions to tell the level, its flags and the catalogue's actions.
 pub(super) fn telling_permissions() -> BTreeSet<&'static str> {
-    let actions = ACTIONS.iter().map(|(_, permissions)| *permissions);
-    let lists =
-        [&[GRANT], SECRETS.words(), VIEWER_MARKS, EDITOR_MARKS.words()].into_iter().chain(actions);
-    lists.flatten().copied().collect()
+    let actions = ACTIONS.iter().map(|(_, permissions)| permissions);
+    let lists = actions.chain([&SECRETS, &VIEWER_MARKS, &EDITOR_MARKS]);
+    lists.flat_map(WordList::words).copied().chain([GRANT]).collect()
 }
 
 impl GoogleAbilities {
@@ -92,7 +84,7 @@ impl GoogleAbilities {
         let least = match permission {
             GRANT => Some(BasicRole::Owner),
             _ if EDITOR_MARKS.has(permission) => Some(BasicRole::Editor),
-            _ if VIEWER_MARKS.contains(&permission) => Some(BasicRole::Viewer),
+            _ if VIEWER_MARKS.has(permission) => Some(BasicRole::Viewer),
             _ => None,
         };
         self.permissions.contains(permission) || (least.is_some() && self.basic >= least)
@@ -112,8 +104,8 @@ impl GoogleAbilities {
         askable.max_by_key(|permission| effect(permission)).filter(|it| effect(it) != Effect::Read)
     }
 
-    fn has_one_of(&self, permissions: &[&str]) -> bool {
-        permissions.iter().any(|permission| self.permissions.contains(*permission))
+    fn has_one_of(&self, permissions: &WordList) -> bool {
+        permissions.words().iter().any(|permission| self.permissions.contains(*permission))
     }
 
     fn reads(&self) -> bool {
@@ -138,7 +130,7 @@ impl GoogleAbilities {
     }
 
     pub(super) fn reads_secrets(&self) -> bool {
-        self.basic.is_some() || self.has_one_of(SECRETS.words())
+        self.basic.is_some() || self.has_one_of(&SECRETS)
     }
 
     pub(super) fn access(&self) -> Access {
@@ -159,8 +151,11 @@ impl GoogleAbilities {
     }
 
     pub(super) fn uncovered(&self) -> Vec<ActionId> {
-        let is_covered = |permissions| self.writes_anything() || self.has_one_of(permissions);
-        ACTIONS.iter().filter(|(_, needs)| !is_covered(needs)).map(|(id, _)| *id).collect()
+        if self.writes_anything() {
+            return Vec::new();
+        }
+        let lacking = ACTIONS.iter().filter(|(_, needs)| !self.has_one_of(needs));
+        lacking.map(|(id, _)| *id).chain([ActionId::ChangeResources]).collect()
     }
 
     /// The most that they allow anywhere.
@@ -177,22 +172,15 @@ impl GoogleAbilities {
 
     /// All that they do beside reading. The level may cover some of it.
     pub(super) fn extras(&self) -> Vec<ExtraGrant> {
-        let mut extras = Vec::new();
-        if self.grants() {
-            extras.push(ExtraGrant::self_promotion());
-        }
-        for (service, effect) in self.changes() {
-            extras.push(ExtraGrant::in_service(effect, service));
-        }
-        extras
+        ExtraGrant::all(self.grants(), &self.changes())
     }
 
-    fn changes(&self) -> BTreeMap<&str, Effect> {
-        let mut changes: BTreeMap<&str, Effect> = BTreeMap::new();
+    fn changes(&self) -> BTreeMap<String, Effect> {
+        let mut changes: BTreeMap<String, Effect> = BTreeMap::new();
         for permission in self.permissions.iter().filter(|permission| *permission != GRANT) {
             let effect = effect(permission);
             if effect != Effect::Read {
-                let strongest = changes.entry(service(permission)).or_insert(effect);
+                let strongest = changes.entry(service(permission).to_owned()).or_insert(effect);
                 *strongest = effect.max(*strongest);
             }
         }
@@ -230,7 +218,8 @@ mod tests {
             ]
         );
         assert!(GoogleAbilities::of_basic_role("roles/editor").unwrap().uncovered().is_empty());
-        assert!(ACTIONS.iter().all(|(id, _)| super::super::PROBE.platform.by_id(*id).is_some()));
+        let every_action = GoogleAbilities::default().uncovered();
+        assert!(every_action.iter().all(|id| super::super::PROBE.platform.by_id(*id).is_some()));
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! The bindings that reach a login, or may, and how each is shown.
 
-use remit_model::{Certainty, Role, Via, plain};
+use remit_model::{Certainty, Role, plain};
 
 use super::abilities::GoogleAbilities;
 use super::definitions::RoleContents;
 use super::identity::{GoogleIdentity, Membership};
 use super::policies::{AllowPolicy, Binding, ResourceKind};
 use crate::probes::beyond::{Ceiling, ExtraGrant};
+use crate::probes::route;
 use crate::probes::wording::some_of;
 
 /// A binding that reaches the identity, or may.
@@ -85,12 +86,7 @@ impl<'a> HeldBinding<'a> {
             Membership::Everyone => Some("granted to everyone"),
             Membership::Group => Some("through a group"),
         };
-        let (via, route) = match (is_inherited, through) {
-            (false, None) => (Via::Direct, "direct".to_owned()),
-            (false, Some(through)) => (Via::Group, through.to_owned()),
-            (true, None) => (Via::Inherited, "inherited".to_owned()),
-            (true, Some(through)) => (Via::Inherited, format!("inherited, {through}")),
-        };
+        let (via, route) = route(is_inherited, through);
         Role {
             name: plain(self.binding.role()),
             scope: self.policy.resource.in_words(),

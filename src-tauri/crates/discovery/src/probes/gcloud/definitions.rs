@@ -1,4 +1,4 @@
-//! Role definitions, each read once per login.
+//! What a predefined or custom role permits.
 
 use remit_process::Failure;
 use serde::Deserialize;
@@ -6,7 +6,6 @@ use serde::Deserialize;
 use super::abilities::GoogleAbilities;
 use super::calls::LoginCaller;
 use super::commands;
-use crate::probes::cache::ReadOnce;
 
 #[derive(Debug, Clone)]
 pub(super) enum RoleContents {
@@ -27,20 +26,7 @@ struct RoleResponse {
     deleted: bool,
 }
 
-#[derive(Default)]
-pub(super) struct RoleCache(ReadOnce<String, RoleContents>);
-
-impl RoleCache {
-    pub(super) async fn get(&self, caller: &LoginCaller, role: &str) -> RoleContents {
-        if let Some(abilities) = GoogleAbilities::of_basic_role(role) {
-            return RoleContents::Permits(abilities);
-        }
-        let read = async { describe(caller, role).await.unwrap_or_else(RoleContents::Unread) };
-        self.0.get(role.to_owned(), read).await
-    }
-}
-
-async fn describe(caller: &LoginCaller, role: &str) -> Result<RoleContents, Failure> {
+pub(super) async fn describe(caller: &LoginCaller, role: &str) -> Result<RoleContents, Failure> {
     let (shape, values) = match role.split('/').collect::<Vec<_>>()[..] {
         ["roles", id] => (&commands::PREDEFINED_ROLE, vec![id]),
         ["projects", project, "roles", id] => (&commands::PROJECT_ROLE, vec![id, project]),

@@ -21,10 +21,6 @@ pub(super) async fn find(runner: Arc<Runner>) -> Result<Vec<Login>, Failure> {
     );
     let installation_unread = installation.as_ref().err().cloned();
     let installation = installation.unwrap_or_default();
-    let stored = stored(&configurations, accounts.as_deref().unwrap_or_default(), &installation);
-    if stored.is_empty() {
-        return Err(accounts.err().unwrap_or(Failure::SignedOut));
-    }
     let token_cache = Arc::default();
     let with_lister = |StoredLogin { login, selector, identity, project }| {
         login.listed_by(GoogleLogin {
@@ -34,7 +30,17 @@ pub(super) async fn find(runner: Arc<Runner>) -> Result<Vec<Login>, Failure> {
             token_cache: Arc::clone(&token_cache),
         })
     };
-    Ok(stored.into_iter().map(with_lister).collect())
+
+    // Every configuration that has an identity, then every account that none of them names.
+    let mut bare = Vec::from_iter(accounts.iter().flatten().map(|it| it.account.as_str()));
+    let mut logins = Vec::new();
+    for configuration in &configurations {
+        let settings = LayeredProperties([&configuration.properties, &installation]);
+        bare.retain(|&account| settings.get(|it| &it.core.account) != Some(account));
+        logins.extend(of_configuration(configuration, &settings).map(with_lister));
+    }
+    logins.extend(bare.iter().filter_map(|it| of_account(it, &installation)).map(with_lister));
+    if logins.is_empty() { Err(accounts.err().unwrap_or(Failure::SignedOut)) } else { Ok(logins) }
 }
 
 #[derive(Deserialize)]
@@ -111,23 +117,6 @@ struct StoredLogin {
     selector: String,
     identity: GoogleIdentity,
     project: Option<String>,
-}
-
-/// Every configuration that has an identity, then every account that none of them names.
-fn stored(
-    configurations: &[Configuration],
-    accounts: &[CredentialedAccount],
-    installation: &Properties,
-) -> Vec<StoredLogin> {
-    let settings_of = |it| LayeredProperties([it, installation]);
-    let is_configured = |account: &str| {
-        let mut all = configurations.iter().map(|it| settings_of(&it.properties));
-        all.any(|settings| settings.get(|it| &it.core.account) == Some(account))
-    };
-    let configured =
-        configurations.iter().filter_map(|it| of_configuration(it, &settings_of(&it.properties)));
-    let bare = accounts.iter().filter(|it| !is_configured(&it.account));
-    configured.chain(bare.filter_map(|it| of_account(&it.account, installation))).collect()
 }
 
 fn of_configuration(

@@ -9,8 +9,6 @@ static HOUSEKEEPING: WordList = WordList::new(TABLE, "housekeeping");
 static IMPERSONATES: WordList = WordList::new(TABLE, "impersonates");
 static SERVICE_NAMES: WordList = WordList::new(TABLE, "service names");
 pub(super) static WORKLOADS: WordList = WordList::new(TABLE, "workloads");
-pub(super) static SECRETS: WordList = WordList::new(TABLE, "secrets");
-pub(super) static EDITOR_MARKS: WordList = WordList::new(TABLE, "editor marks");
 
 pub(super) fn verb(permission: &str) -> &str {
     permission.rsplit('.').next().unwrap_or_default()

@@ -87,14 +87,12 @@ impl Binding {
     }
 
     pub(super) fn condition(&self) -> Option<String> {
-        match &self.condition {
-            Some(Condition { title: Some(title), expression }) => {
-                Some(plain(&format!("{title}: {expression}")))
-            }
-            Some(Condition { expression, .. }) => Some(plain(expression)),
-            None => (self.role.contains(HIDDEN_CONDITION))
-                .then(|| "A condition that this gcloud is too old to show.".to_owned()),
-        }
+        let Some(Condition { title, expression }) = &self.condition else {
+            let unseen = "A condition that this gcloud is too old to show.";
+            return self.role.contains(HIDDEN_CONDITION).then(|| unseen.to_owned());
+        };
+        let title = title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
+        Some(plain(&format!("{title}{expression}")))
     }
 
     /// Only a past deadline that nothing can outweigh. Remit evaluates no other condition.

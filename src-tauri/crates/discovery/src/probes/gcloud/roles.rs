@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures_util::future::join_all;
+use futures_util::future::{TryFutureExt, join_all};
 use remit_model::{Access, Certainty, Role, Sign, plain};
 use remit_process::Failure;
 
@@ -13,12 +13,13 @@ use super::abilities::{GoogleAbilities, telling_permissions};
 use super::bindings::HeldBinding;
 use super::calls::LoginCaller;
 use super::commands;
-use super::definitions::{RoleCache, RoleContents};
+use super::definitions::{RoleContents, describe};
 use super::identity::GoogleIdentity;
 use super::permissions::TestedPermissions;
 use super::policies::{AllowPolicy, PolicyCache, Resource, ResourceKind};
 use super::projects::{Project, Tag};
 use crate::probes::beyond::{Ceiling, ExtraGrant, add_extras, unnamed_role};
+use crate::probes::cache::ReadOnce;
 use crate::probes::{Grants, ListedEnvironment, RoleReader};
 
 /// A policy can give groups hundreds of roles, and each costs a call. The rest count as unread.
@@ -37,7 +38,7 @@ pub(super) struct GoogleRoleReader {
     /// Why the settings for all users, which could switch the identity, were not read.
     pub installation_unread: Option<Failure>,
     pub policies: PolicyCache,
-    pub definitions: RoleCache,
+    pub definitions: ReadOnce<String, RoleContents>,
 }
 
 #[async_trait]
@@ -197,12 +198,14 @@ async fn read_possible_roles(reader: &GoogleRoleReader, held: &mut Vec<HeldBindi
     held.retain(|held| !matches!(held.definition, Some(RoleContents::Disabled)));
 }
 
+/// Each role is read once per login. A basic role is known already.
 async fn read_definitions(reader: &GoogleRoleReader, held: Vec<&mut HeldBinding<'_>>) {
     let mut reads = Vec::new();
-    for held in held {
+    for held in held.into_iter().filter(|held| held.definition.is_none()) {
         reads.push(async move {
-            held.definition =
-                Some(reader.definitions.get(&reader.caller, held.binding.role()).await);
+            let role = held.binding.role();
+            let read = describe(&reader.caller, role).unwrap_or_else(RoleContents::Unread);
+            held.definition = Some(reader.definitions.get(role.to_owned(), read).await);
         });
     }
     join_all(reads).await;

@@ -1,5 +1,7 @@
 //! Calling `gh api`: headers, what its errors mean, and pages.
 
+use std::collections::HashMap;
+
 use remit_process::{Failure, Output, Runner, Shape};
 use serde::de::DeserializeOwned;
 
@@ -12,14 +14,8 @@ const MOST_PAGES: usize = crate::probes::MOST_ENVIRONMENTS / PER_PAGE + 1;
 
 pub(super) struct Response<T> {
     pub body: T,
-    /// Names in lower case.
-    headers: Vec<(String, String)>,
-}
-
-impl<T> Response<T> {
-    pub(super) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
-    }
+    /// By their names in lower case.
+    pub headers: HashMap<String, String>,
 }
 
 pub(super) async fn call<T: DeserializeOwned>(
@@ -33,14 +29,13 @@ pub(super) async fn call<T: DeserializeOwned>(
     }
     let head: Vec<&str> =
         output.stdout.split_inclusive('\n').take_while(|line| !line.trim().is_empty()).collect();
-    let headers = head.iter().skip(1).filter_map(|line| line.split_once(':'));
     let body = &output.stdout[head.iter().map(|line| line.len()).sum()..];
-    Ok(Response {
-        body: serde_json::from_str(body).map_err(|_| runner.not_understood(shape, &output))?,
-        headers: headers
-            .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
-            .collect(),
-    })
+    let body = serde_json::from_str(body).map_err(|_| runner.not_understood(shape, &output))?;
+    let mut headers = HashMap::new();
+    for (name, value) in head.iter().skip(1).filter_map(|line| line.split_once(':')) {
+        headers.entry(name.to_lowercase()).or_insert_with(|| value.trim().to_owned());
+    }
+    Ok(Response { body, headers })
 }
 
 /// As much of a list as could be read.
@@ -60,19 +55,16 @@ pub(super) async fn list<T: DeserializeOwned>(
     let mut list = Pages { pages: Vec::new(), cut_short: None, hidden_by_saml: false };
     for page in 1..=MOST_PAGES {
         let page = page.to_string();
-        match call(runner, shape, &[values, &[&page]].concat()).await {
-            Ok(response) => {
-                list.hidden_by_saml |= response
-                    .header("x-github-sso")
-                    .is_some_and(|sso| sso.starts_with("partial-results"));
-                let has_more =
-                    response.header("link").is_some_and(|links| links.contains(r#"rel="next""#));
-                list.pages.push(response.body);
-                if !has_more {
-                    return list;
-                }
-            }
-            Err(failure) => return Pages { cut_short: Some(failure), ..list },
+        let Response { body, headers } =
+            match call(runner, shape, &[values, &[&page]].concat()).await {
+                Ok(response) => response,
+                Err(failure) => return Pages { cut_short: Some(failure), ..list },
+            };
+        list.pages.push(body);
+        list.hidden_by_saml |=
+            headers.get("x-github-sso").is_some_and(|sso| sso.starts_with("partial-results"));
+        if !headers.get("link").is_some_and(|links| links.contains(r#"rel="next""#)) {
+            return list;
         }
     }
     Pages { cut_short: Some(Failure::TooManyPages(MOST_PAGES)), ..list }

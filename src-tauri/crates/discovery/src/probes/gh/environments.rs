@@ -109,7 +109,7 @@ async fn user(runner: &Runner, host: &str) -> Result<(String, Option<Vec<String>
         login: String,
     }
     let response = call::<User>(runner, &commands::USER, &[host]).await?;
-    let stated = response.header("x-oauth-scopes").unwrap_or_default();
+    let stated = response.headers.get("x-oauth-scopes").map_or("", String::as_str);
     let scopes: Vec<String> = stated.split(',').map(plain).filter(|it| !it.is_empty()).collect();
     Ok((plain(&response.body.login), Some(scopes).filter(|scopes| !scopes.is_empty())))
 }

@@ -63,9 +63,8 @@ async fn add_deployments(runner: &Runner, host: &str, path: &str, grants: &mut G
     struct Deployment {
         name: String,
     }
-    let found =
-        calls::list::<DeploymentPage>(runner, &commands::DEPLOYMENT_ENVIRONMENTS, &[host, path])
-            .await;
+    let shape = &commands::DEPLOYMENT_ENVIRONMENTS;
+    let found = calls::list::<DeploymentPage>(runner, shape, &[host, path]).await;
     let deployments = found.pages.into_iter().filter_map(|page| page.environments).flatten();
     let names: Vec<String> = deployments.map(|it| plain(&it.name)).collect();
     if !names.is_empty() {
@@ -229,12 +228,8 @@ impl Repository {
             };
             let (name, scope) =
                 (format!("organization {}", plain(name)), format!("organization {}", plain(owner)));
-            grants.roles.push(direct_role(
-                &name,
-                &scope,
-                permits,
-                reader.memberships_evidence.clone(),
-            ));
+            let evidence = reader.memberships_evidence.clone();
+            grants.roles.push(direct_role(&name, &scope, permits, evidence));
         }
         grants
     }

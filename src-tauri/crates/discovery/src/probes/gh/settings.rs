@@ -52,13 +52,8 @@ fn parse(yaml: &[u8]) -> Option<Hosts> {
         user: Option<String>,
     }
     let hosts: Option<BTreeMap<String, Option<Host>>> = serde_saphyr::from_slice(yaml).ok()?;
-    Some(
-        hosts
-            .into_iter()
-            .flatten()
-            .map(|(name, host)| (name.to_lowercase(), host.and_then(|host| host.user)))
-            .collect(),
-    )
+    let hosts = hosts.into_iter().flatten();
+    Some(hosts.map(|(name, host)| (name.to_lowercase(), host.and_then(|host| host.user))).collect())
 }
 
 #[cfg(test)]

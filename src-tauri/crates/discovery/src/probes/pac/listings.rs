@@ -61,13 +61,8 @@ pub(super) fn from_json(output: &Output) -> Option<Vec<DataverseEnvironment>> {
             (Some(id), Some(url)) => {
                 let name = plain(field(&["/DisplayName", "/FriendlyName"]));
                 let is_default = item["EnvironmentIdentifier"]["IsDefault"] == true;
-                rows.push(DataverseEnvironment {
-                    id,
-                    name,
-                    url,
-                    kind: field(&["/Type"]).to_owned(),
-                    is_default,
-                });
+                let kind = field(&["/Type"]).to_owned();
+                rows.push(DataverseEnvironment { id, name, url, kind, is_default });
             }
             (None, None) => return None,
             // No database, or a database that is not a Power Platform environment.
@@ -95,17 +90,11 @@ pub(super) fn from_text(output: &Output) -> Option<Vec<DataverseEnvironment>> {
             name.extend(&words[..at]);
             // The organisation's id shows that the type is whole and alone in its place.
             let kind = match words[at + 2..] {
-                [kind, organisation] if is_guid(organisation) => kind,
-                _ => "",
+                [kind, organisation] if is_guid(organisation) => kind.to_owned(),
+                _ => String::new(),
             };
             let name = plain(&name.join(" "));
-            rows.push(DataverseEnvironment {
-                id,
-                name,
-                url,
-                kind: kind.to_owned(),
-                is_default: false,
-            });
+            rows.push(DataverseEnvironment { id, name, url, kind, is_default: false });
         } else if let Some(spilled) = &mut spilled {
             let lacks_database = words.iter().any(|word| text::environment_id(word).is_some());
             if !lacks_database {

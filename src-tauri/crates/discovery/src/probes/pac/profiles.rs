@@ -155,10 +155,7 @@ impl PacProfile {
              If you do, with “{switch}”, every other use of pac on this computer switches too."
         );
         Login {
-            saved_as: match tenant {
-                Some(tenant) => Named::new("tenant", &tenant),
-                None => Named::unnamed("pac profile"),
-            },
+            saved_as: tenant.map_or(Named::unnamed("pac profile"), |it| Named::new("tenant", &it)),
             unusable: Some(why),
             switch: Some(switch),
             ..self.login(&ProfileDetails::default())

@@ -55,10 +55,7 @@ pub(super) fn claims(
 ) -> Claims {
     let cache = cache_file(runner.variables()).filter(|_| runner.may(READ_CACHE.id));
     let cached = || from_cache(runner, cache.as_ref()?, user, details);
-    let note = match cache {
-        Some(_) => NONE_CACHED,
-        None => NONE_PRINTED,
-    };
+    let note = if cache.is_some() { NONE_CACHED } else { NONE_PRINTED };
     printed.or_else(cached).unwrap_or(Claims { rows: Vec::new(), note })
 }
 
