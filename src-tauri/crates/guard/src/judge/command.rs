@@ -9,7 +9,7 @@ use remit_model::{Engagement, Error, Result, is_one_of};
 use remit_shell::{Call, Word, powershell};
 
 use super::context_files::ContextFiles;
-use super::switches::ChangedDefaults;
+use super::changed_defaults::ChangedDefaults;
 use super::{lists, nested};
 use crate::decision::{Decision, Reason};
 use crate::protected::{self, ProtectedPaths};
@@ -35,7 +35,7 @@ pub(super) fn decide(
         };
         let calls = nested::with_nested_calls(tools, calls, surroundings)?;
         // `a\z` is a call of az that the text does not mention.
-        is_guarded |= calls.iter().any(|call| tools.started_by(call).is_some());
+        is_guarded |= calls.iter().any(|call| tools.for_call(call).is_some());
         decide_calls(tools, text, &calls, surroundings)
     }));
     match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
@@ -51,7 +51,7 @@ fn decide_calls(
     calls: &[Call],
     surroundings: &Surroundings,
 ) -> Result<Vec<Decision>> {
-    let tool_calls = Vec::from_iter(calls.iter().filter(|call| tools.started_by(call).is_some()));
+    let tool_calls = Vec::from_iter(calls.iter().filter(|call| tools.for_call(call).is_some()));
     if tool_calls.len() > MOST_TOOL_CALLS {
         return Err(Error::bad_input("The command holds more than 1,000 cloud calls."));
     }
@@ -62,7 +62,7 @@ fn decide_calls(
     let mut context_files = ContextFiles::new(surroundings);
     let mut changed_defaults = ChangedDefaults::new(tools, calls, surroundings);
     for call in calls {
-        let Some(tool) = tools.started_by(call) else {
+        let Some(tool) = tools.for_call(call) else {
             changed_defaults.record(call, None);
             continue;
         };

@@ -5,7 +5,7 @@ mod context_files;
 mod entries;
 mod lists;
 mod nested;
-mod switches;
+mod changed_defaults;
 
 use remit_shell::Word;
 

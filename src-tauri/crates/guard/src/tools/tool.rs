@@ -44,7 +44,7 @@ impl Tools {
         self.0.iter().copied().find(|tool| tool.name == name || tool.other_names.contains(&name))
     }
 
-    pub(crate) fn started_by(self, call: &Call) -> Option<&'static Tool> {
+    pub(crate) fn for_call(self, call: &Call) -> Option<&'static Tool> {
         self.named(&call.program()?)
     }
 

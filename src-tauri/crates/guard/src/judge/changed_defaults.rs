@@ -1,5 +1,7 @@
 //! Which tools' default targets a command changes as it runs. After `az account set`, az's settings
 //! on disk no longer say where a later `az vm stop` in the same command lands.
+//!
+//! It only notices that a default may change. It does not work out the new one.
 
 use std::collections::HashSet;
 
@@ -10,14 +12,16 @@ use crate::programs::{has_argument, only_reads, script_file};
 use crate::surroundings::Surroundings;
 use crate::tools::{Effects, Tool, ToolCall, Tools};
 
-/// A script's text is not read, so its name is all there is to go by.
+/// A script's text is not read, so its name is all there is to go by. `*` is any part of a name.
 const SIGN_IN_SCRIPTS: &str = "*login*|*signin*|*sign-in*|switch*|use-*|use_*|assume*|select-*";
 
 pub(super) struct ChangedDefaults {
     tools: Tools,
     /// The names of the tools whose default the calls recorded so far may have changed.
     so_far: HashSet<&'static str>,
-    /// The same for all calls in loops, where a later call comes before the next round.
+    /// The same for every call in a loop, wherever it stands. In
+    /// `for s in $ALL; do az vm stop; az account set -s $s; done`, the second `stop` follows a `set`.
+    /// Loops are not told apart, which errs towards asking.
     in_loops: HashSet<&'static str>,
 }
 
@@ -25,8 +29,8 @@ impl ChangedDefaults {
     pub(super) fn new(tools: Tools, calls: &[Call], surroundings: &Surroundings) -> Self {
         let mut in_loops = HashSet::new();
         for call in calls.iter().filter(|call| call.repeats) {
-            let effects =
-                tools.started_by(call).map(|it| (it.effects)(&ToolCall::new(call, surroundings)));
+            let effects_of = |tool: &Tool| (tool.effects)(&ToolCall::new(call, surroundings));
+            let effects = tools.for_call(call).map(effects_of);
             in_loops.extend(changed_by(tools, call, effects.as_ref()));
         }
         Self { tools, so_far: HashSet::new(), in_loops }
@@ -36,7 +40,7 @@ impl ChangedDefaults {
         self.so_far.contains(tool.name) || (call.repeats && self.in_loops.contains(tool.name))
     }
 
-    /// Call it for each call in turn, once that has been judged. Only a tool's call has `effects`.
+    /// Notes what `call` changes for the calls after it. `effects` is `None` if its program is no tool.
     pub(super) fn record(&mut self, call: &Call, effects: Option<&Effects>) {
         if call.repeats {
             self.so_far.extend(&self.in_loops);
@@ -47,37 +51,44 @@ impl ChangedDefaults {
 }
 
 fn changed_by(tools: Tools, call: &Call, effects: Option<&Effects>) -> Vec<&'static str> {
-    let own_name = tools.started_by(call).map(|tool| tool.name);
-    let is_changed = |tool: &&Tool| match effects {
-        Some(effects) if own_name == Some(tool.name) => effects.changes_default,
-        // One tool may change another's default, as `git remote add` does gh's.
-        Some(_) => is_known_to_change_default(call, tool),
-        None => is_known_to_change_default(call, tool) || may_change_default(call, tool),
+    let own_name = tools.for_call(call).map(|tool| tool.name);
+    let is_changed = |tool: &&Tool| {
+        let by_the_call = match effects {
+            // A tool says so itself, as az does of `az account set`.
+            Some(effects) => effects.changes_default && own_name == Some(tool.name),
+            None => may_sign_in(call) || may_write_settings(call, tool),
+        };
+        let is_redirected_to_settings = call.outputs.iter().any(|path| is_settings(path, tool));
+        by_the_call || is_redirected_to_settings || is_known_to_change_default(call, tool)
     };
     tools.0.iter().copied().filter(is_changed).map(|tool| tool.name).collect()
 }
 
+/// As `awsume prod` does for aws, and `git remote add …` for gh.
 fn is_known_to_change_default(call: &Call, tool: &Tool) -> bool {
     let Some(program) = call.program() else { return false };
     let has = |words| has_argument(call, words);
+    // `remote.*` is any setting such as `remote.origin.url`.
     let changes_remotes =
         || has("clone|init|remote.*") || (has("remote") && has("add|set-url|rename|remove|rm"));
-    // A commit's message may hold any of those words.
+    // A commit's message may be any of those words.
     (tool.follows_git_remotes && program == "git" && !has("commit") && changes_remotes())
         || is_one_of(tool.default_changed_by, &program)
 }
 
-/// By running a script like `login.sh` or `prod.sh`, or by writing to the tool's settings.
-fn may_change_default(call: &Call, tool: &Tool) -> bool {
+/// By running a script such as `login.sh` or `prod.sh`.
+fn may_sign_in(call: &Call) -> bool {
     let script = script_file(call).and_then(Word::program);
-    if script.is_some_and(|it| is_one_of(SIGN_IN_SCRIPTS, &it) || sounds_like_production(&it)) {
-        return true;
-    }
-    let is_settings = |word: &Word| {
-        let path = word.text.to_lowercase().replace('\\', "/");
-        tool.default_kept_in.iter().any(|part| path.contains(part))
-    };
-    let may_write_arguments = !only_reads(&call.program().unwrap_or_default());
-    call.outputs.iter().any(is_settings)
-        || (may_write_arguments && call.arguments().iter().any(is_settings))
+    script.is_some_and(|name| is_one_of(SIGN_IN_SCRIPTS, &name) || sounds_like_production(&name))
+}
+
+/// As `cp prod.ini ~/.aws/config` does, and `cat ~/.aws/config` does not.
+fn may_write_settings(call: &Call, tool: &Tool) -> bool {
+    !only_reads(&call.program().unwrap_or_default())
+        && call.arguments().iter().any(|argument| is_settings(argument, tool))
+}
+
+fn is_settings(path: &Word, tool: &Tool) -> bool {
+    let path = path.text.to_lowercase().replace('\\', "/");
+    tool.default_kept_in.iter().any(|part| path.contains(part))
 }
