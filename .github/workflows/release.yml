@@ -18,7 +18,7 @@ env:
 
 jobs:
   test:
-    name: Test the core on ${{ matrix.os }}
+    name: Test the crates on ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:

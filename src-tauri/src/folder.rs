@@ -9,7 +9,7 @@ use remit_model::{Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
 use remit_scan::{CancellationToken, Scan, lsp};
 use remit_session::Session;
-use remit_store::{ClaudeHome, Project, Settings};
+use remit_store::{ClaudeHome, Project, Settings, Variables};
 
 use crate::reply::THIS_COMPUTER;
 use crate::updates::SentView;
@@ -47,7 +47,7 @@ pub(crate) struct LatestScan {
 
 impl OpenFolder {
     pub(crate) fn real(project: Project, settings: Settings) -> Self {
-        let (machine, claude_home) = (THIS_COMPUTER.clone(), ClaudeHome::from_environment());
+        let (machine, claude_home) = (THIS_COMPUTER.clone(), ClaudeHome::of(&Variables::Inherited));
         Self::new(Workspace { project, machine, settings, claude_home, is_sample: false }, None)
     }
 

@@ -124,6 +124,14 @@ mod tests {
     }
 
     #[test]
+    fn opening_a_project_clears_what_killed_writes_left() {
+        let leftovers = [".ravenclaude/.remit-saving-Ab12Cd", ".claude/.remit-saving-Ab12Cd"];
+        let project = remit_test_support::folder_with(&leftovers.map(|file| (file, "")));
+        AppState::new(Settings::default()).open(Project::open(project.path()).unwrap());
+        assert_eq!(leftovers.map(|file| project.path().join(file).exists()), [false; 2]);
+    }
+
+    #[test]
     fn a_change_that_panics_gets_an_error_and_the_next_one_works() {
         let state = in_sample();
         let failed = json!(state.change(|_| panic!("a fault in the session")));

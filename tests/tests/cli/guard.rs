@@ -1,4 +1,4 @@
-//! `remit guard`. The tables of commands are among the core's tests.
+//! `remit guard`. The tables of commands are among the guard crate's tests.
 
 use std::fs::File;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! The guard, on files that people typed. The tables of wordings are among the core's tests.
+//! The guard, on files that people typed. The tables of wordings are among the guard crate's tests.
 
 use std::fs::File;
 

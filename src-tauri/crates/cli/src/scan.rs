@@ -6,7 +6,7 @@ use remit_model::Result;
 use remit_process::{Consent, Machine};
 use remit_scan::{CancellationToken, lsp};
 use remit_session::settings::FolderSettings;
-use remit_store::{ClaudeHome, Project, Settings};
+use remit_store::{ClaudeHome, Project, Settings, Variables};
 
 use crate::Outcome;
 use crate::print::Printer;
@@ -31,7 +31,8 @@ pub(crate) async fn run(
     let kept = FolderSettings::read(&Settings::of_user(), &project)
         .inspect_err(|error| printer.problem(error));
     let own = kept.unwrap_or_default().commands;
-    let mut scan = remit_scan::scan(&project, machine, &ClaudeHome::from_environment(), &own).await;
+    let mut scan =
+        remit_scan::scan(&project, machine, &ClaudeHome::of(&Variables::Inherited), &own).await;
     if options.lsp {
         let (consent, cancel) = (Consent::given_for([lsp::CONSENT]), CancellationToken::new());
         printer.progress("Probing language servers.");

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::Variables;
+
 const MANAGED: &str = if cfg!(windows) {
     r"C:\Program Files\ClaudeCode"
 } else if cfg!(target_os = "macos") {
@@ -33,10 +35,16 @@ pub struct ClaudeHome {
 }
 
 impl ClaudeHome {
-    pub fn from_environment() -> Self {
-        let managed = std::env::var_os(MANAGED_ELSEWHERE).unwrap_or_else(|| MANAGED.into());
-        Self::new(std::env::home_dir().as_deref(), |name| std::env::var_os(name))
-            .with_managed(managed.as_ref())
+    pub fn of(variables: &Variables) -> Self {
+        let home = Self::new(variables.home().as_deref(), |name| variables.get(name));
+        match variables {
+            Variables::Inherited => {
+                let managed = variables.get(MANAGED_ELSEWHERE).unwrap_or_else(|| MANAGED.into());
+                home.with_managed(managed.as_ref())
+            }
+            // The managed folder is found by no variable, so it would be this computer's.
+            Variables::Given(_) => home,
+        }
     }
 
     pub fn managed_settings(&self) -> Option<PathBuf> {

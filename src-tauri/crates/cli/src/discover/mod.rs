@@ -15,7 +15,7 @@ use remit_process::{Consent, Machine};
 use remit_scan::inventory::token_guides;
 use remit_session::Session;
 use remit_session::settings::AppSettings;
-use remit_store::{ClaudeHome, Project, Settings};
+use remit_store::{ClaudeHome, Project, Settings, Variables};
 
 use crate::Outcome;
 use crate::print::Printer;
@@ -73,7 +73,7 @@ pub(crate) async fn run(
     };
 
     let discovery = Discovery::new(machine, &project, consent)?
-        .with_token_guides(token_guides(project.folder(), &ClaudeHome::from_environment()));
+        .with_token_guides(token_guides(project.folder(), &ClaudeHome::of(&Variables::Inherited)));
     let surveys = discovery.surveys();
     let all = try_join_all(surveys.iter().map(|survey| run_survey(survey, options, printer)));
     let surveyed = unless_stopped(all).await?;

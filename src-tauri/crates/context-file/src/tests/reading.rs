@@ -216,7 +216,7 @@ fn subheadings_belong_to_their_entry_and_titles_group_entries() {
 }
 
 #[test]
-fn colour_codes_and_unseen_characters_change_nothing() {
+fn ansi_codes_and_unseen_characters_change_nothing() {
     let unseen = ["\x1b[32m", "\x1b[38;5;208m\x1b[K", "\x1b(B\x1b[m", "\u{200b}", "\u{feff}", "\0"];
     for (clean, mark) in [FORMAT_1, TYPED].iter().flat_map(|it| unseen.map(|mark| (it, mark))) {
         for at in ["\n", "- ", "**", ":"] {

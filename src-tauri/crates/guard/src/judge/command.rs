@@ -8,8 +8,8 @@ use remit_model::common::ANY_WRITE;
 use remit_model::{Engagement, Error, Result, is_one_of};
 use remit_shell::{Call, Word, powershell};
 
-use super::context_files::ContextFiles;
 use super::changed_defaults::ChangedDefaults;
+use super::context_files::ContextFiles;
 use super::{lists, nested};
 use crate::decision::{Decision, Reason};
 use crate::protected::{self, ProtectedPaths};

@@ -1,11 +1,11 @@
 //! From a request to a verdict. It knows no one agent and no one tool.
 
+mod changed_defaults;
 mod command;
 mod context_files;
 mod entries;
 mod lists;
 mod nested;
-mod changed_defaults;
 
 use remit_shell::Word;
 

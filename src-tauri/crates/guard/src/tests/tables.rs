@@ -43,16 +43,21 @@ fn commands_as_agents_write_them() {
 
 #[test]
 fn the_tables_name_only_catalogue_actions() {
-    for (tool, platform) in [
+    let platforms = [
         ("pac", "Power Platform"),
         ("az", "Azure"),
         ("aws", "AWS"),
         ("gcloud", "Google Cloud"),
         ("gh", "GitHub"),
-    ] {
+    ];
+    for tool in tools::TOOLS.0 {
+        let (_, platform) = platforms
+            .iter()
+            .find(|(name, _)| *name == tool.name)
+            .expect("name the new tool's platform above");
         let platform = remit_model::platform(Some(platform));
-        let file =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/tools/{tool}/actions.txt"));
+        let file = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("src/tools/{}/actions.txt", tool.name));
         let table = fs::read_to_string(file).unwrap();
         for action in remit_model::table::lines(&table).flat_map(|(heading, _)| heading.split(' '))
         {

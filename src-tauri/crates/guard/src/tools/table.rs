@@ -63,7 +63,9 @@ impl ActionTable {
             _ => heading.split(' ').map(|id| id.parse().unwrap_or(ActionId::AnyWrite)).collect(),
         };
         // Deleting a user is both.
-        if actions == [ActionId::ManageAccess] && headings.any(|later| later == "delete") {
+        if actions == [ActionId::ManageAccess]
+            && headings.any(|later| later.parse() == Ok(ActionId::Delete))
+        {
             actions.push(ActionId::Delete);
         }
         Some(Lookup { actions, changes_default: heading == "switch", length: words.len() })

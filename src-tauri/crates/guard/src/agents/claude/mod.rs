@@ -55,11 +55,7 @@ impl Agent for ClaudeCode {
     }
 
     fn status(&self, project: &Project, program: Option<&Path>, on: &Variables) -> Enforcement {
-        let home = match on {
-            Variables::Inherited => ClaudeHome::from_environment(),
-            // The sample's computer has no Claude Code.
-            Variables::Given(_) => ClaudeHome::default(),
-        };
+        let home = ClaudeHome::of(on);
         let managed = home.managed_settings().unwrap_or_default();
         status::status(project, program, &managed, &home.user_settings().unwrap_or_default())
     }

@@ -38,7 +38,7 @@ fn effects(call: &ToolCall) -> Effects {
     if words.is_empty() || arguments.wants_help {
         return Effects::default();
     }
-    let is_group = |word: &str| GROUPS.split_ascii_whitespace().any(|group| group == word);
+    let is_group = |word: &str| remit_model::table::words(GROUPS).any(|(_, group)| group == word);
     let groups = words.iter().take(16).take_while(|word| is_group(word)).count();
     let groups_and_verb = &words[..words.len().min(groups + 1)];
     let Lookup { mut actions, changes_default, length } = TABLE.look_up_start(groups_and_verb);

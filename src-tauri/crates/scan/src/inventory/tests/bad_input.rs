@@ -142,9 +142,10 @@ fn an_unreadable_folder_is_a_warning() {
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o000)).unwrap();
     world.check(&[
         FOUND,
-        match rustix::process::geteuid().is_root() {
-            true => "command b (project): B",
-            false => "! .claude/commands: It could not be read: permission denied.",
+        if rustix::process::geteuid().is_root() {
+            "command b (project): B"
+        } else {
+            "! .claude/commands: It could not be read: permission denied."
         },
     ]);
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o700)).unwrap();

@@ -184,7 +184,7 @@ fn clearing_a_name_that_is_given_twice_keeps_the_one_that_was_not_shown() {
 }
 
 #[test]
-fn only_an_edited_line_loses_its_colour_codes() {
+fn only_an_edited_line_loses_its_ansi_codes() {
     let text =
         file("\x1b[1m- **A**\n\x1b[2m  - Role: x\x1b[0m <!-- 👩\u{200d}💻 -->\n\x1b[2m  - Note");
     let edit = row(1, EntryEdit::SetRole { text: "y".into() });
