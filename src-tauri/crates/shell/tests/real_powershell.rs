@@ -37,7 +37,7 @@ fn every_call_that_powershell_makes_is_read() {
         let home = home.path().canonicalize().unwrap();
         let records = run_script(&home);
         assert!(!records.is_empty(), "{line} called nothing");
-        let calls = powershell::calls(&script, |word| matches!(word, "az" | "gh")).unwrap();
+        let calls = powershell::calls(&script, &|word| matches!(word, "az" | "gh")).unwrap();
         for record in records.split_terminator('\x1e') {
             let fields: Vec<&str> = record.split_terminator('\x1f').collect();
             if !calls.iter().any(|call| is_recorded_as(call, &fields, &home)) {

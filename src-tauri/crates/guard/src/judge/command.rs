@@ -15,7 +15,7 @@ use crate::decision::{Decision, Reason};
 use crate::protected::{self, ProtectedPaths};
 use crate::request::Dialect;
 use crate::surroundings::Surroundings;
-use crate::tools::{Effects, TOOLS, Tool, ToolCall, Tools};
+use crate::tools::{Effects, Tool, ToolCall, Tools};
 
 /// Each costs a few file reads.
 const MOST_TOOL_CALLS: usize = 1_000;
@@ -31,7 +31,7 @@ pub(super) fn decide(
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let calls = match dialect {
             Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name))?,
-            Dialect::PowerShell => powershell::calls(text, |it| TOOLS.count_mentions(it) > 0)?,
+            Dialect::PowerShell => powershell::calls(text, &|it| tools.count_mentions(it) > 0)?,
         };
         let calls = nested::with_nested_calls(tools, calls, surroundings)?;
         // `a\z` is a call of az that the text does not mention.

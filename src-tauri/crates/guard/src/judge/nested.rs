@@ -15,7 +15,7 @@ use remit_shell::{Call, UNKNOWN, Word, powershell};
 use crate::programs::{has_argument, is_interpreter, script_file};
 use crate::protected;
 use crate::surroundings::Surroundings;
-use crate::tools::{TOOLS, ToolCall, Tools};
+use crate::tools::{ToolCall, Tools};
 
 const NEVER_RUN_ARGUMENTS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
 /// What follows one of these is a list of packages or tests.
@@ -80,8 +80,9 @@ impl Search<'_> {
                 Error::bad_input("The command hands more than 100 scripts to other programs.")
             })?;
             // Nothing says which shell will run it, and PowerShell's cautious reading suits any.
-            let calls =
-                powershell::calls(&text.replace("\\\n", " "), |it| TOOLS.count_mentions(it) > 0)?;
+            // Only in PowerShell does `--%` make the rest of the line mere arguments.
+            let text = text.replace("\\\n", " ").replace("--%", " ");
+            let calls = powershell::calls(&text, &|it| self.tools.count_mentions(it) > 0)?;
             nested.extend(calls.iter().map(|inner| inner.inner(0)));
         }
         Ok(nested)

@@ -62,7 +62,16 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn run_calls(mut self, calls: Vec<Call>) -> Result<Vec<Call>> {
+        let mut previous = State::default();
         for mut call in calls {
+            let given = call.state.clone();
+            // The last call did more than its own reader saw, as `eval 'cd a'` does.
+            if self.state != previous && given == previous {
+                call.state = self.state.clone();
+            } else if self.state != previous {
+                call.state.merge(&self.state);
+            }
+            previous = given;
             for word in call.words.iter_mut().chain(&mut call.input) {
                 word.text = super::escapes::without_masks(&word.text);
             }

@@ -1,5 +1,6 @@
 //! From commands to calls, with the variables and the folder that each would find.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use remit_model::{Result, is_one_of};
@@ -47,20 +48,34 @@ struct Changes {
     folder: usize,
 }
 
-pub(super) struct Interpreter {
-    names_a_tool: fn(&str) -> bool,
+pub(super) struct Interpreter<'a> {
+    names_a_tool: &'a dyn Fn(&str) -> bool,
     constants: Constants,
     state: State,
     changes: Changes,
     calls: Vec<Call>,
     /// The calls in each `{ }` or loop, and the changes that came before it.
     blocks: Vec<(Range<usize>, Changes)>,
+    /// What is changed inside a bracket stays unknown for good, since a function may be called again:
+    /// after `function f { $env:A = 'x' }; $env:A = 'y'; f`, it is not `y`.
+    unsettled_variables: HashSet<String>,
+    is_folder_unsettled: bool,
 }
 
-impl Interpreter {
-    pub(super) fn new(constants: Constants, names_a_tool: fn(&str) -> bool) -> Self {
+impl<'a> Interpreter<'a> {
+    pub(super) fn new(constants: Constants, names_a_tool: &'a dyn Fn(&str) -> bool) -> Self {
         let (state, changes, calls, blocks) = Default::default();
-        Self { names_a_tool, constants, state, changes, calls, blocks }
+        let (unsettled_variables, is_folder_unsettled) = Default::default();
+        Self {
+            names_a_tool,
+            constants,
+            state,
+            changes,
+            calls,
+            blocks,
+            unsettled_variables,
+            is_folder_unsettled,
+        }
     }
 
     pub(super) fn run(mut self, commands: &[Command]) -> Result<Vec<Call>> {
@@ -124,7 +139,7 @@ impl Interpreter {
         };
         let mut is_constant = false;
         for assigned in &command.assigned {
-            is_constant |= self.assign(assigned, string.filter(|_| outputs.is_empty()));
+            is_constant |= self.assign(assigned, string.filter(|_| outputs.is_empty()), is_certain);
         }
         // A constant's value is seen wherever it is used.
         if !is_constant {
@@ -178,15 +193,19 @@ impl Interpreter {
     }
 
     /// Returns whether it defines a constant.
-    fn assign(&mut self, assigned: &Token, string: Option<&Word>) -> bool {
+    fn assign(&mut self, assigned: &Token, string: Option<&Word>, is_certain: bool) -> bool {
         // With `+=`, a type or a second variable, the result is not simply the string.
         let string = string.filter(|_| assigned.parts.len() == 1);
         for part in &assigned.parts {
             let Part::Variable(name) = part else { continue };
             if let Some(name) = name.strip_prefix("env:") {
-                let value = string.cloned().unwrap_or_else(Word::unknown);
                 // Windows ignores the case, and the CLIs' variables are in upper case.
-                self.state.set(&name.to_uppercase(), vec![value], true);
+                let name = name.to_uppercase();
+                if !is_certain {
+                    self.unsettled_variables.insert(name.clone());
+                }
+                let value = string.filter(|_| !self.unsettled_variables.contains(&name));
+                self.state.set(&name, vec![value.cloned().unwrap_or_else(Word::unknown)], true);
                 self.changes.variables += 1;
             } else if let Some(string) = string {
                 return self.constants.define(name, &string.text);
@@ -212,7 +231,8 @@ impl Interpreter {
         }
         if is_one_of(FOLDER_CHANGERS, &program) {
             let last = parameters.last().map(|it| it.word.text.replace('\\', "/"));
-            let path = last.filter(|path| is_certain && !path.starts_with('-'));
+            self.is_folder_unsettled |= !is_certain;
+            let path = last.filter(|path| !self.is_folder_unsettled && !path.starts_with('-'));
             let path = path.map_or_else(Word::unknown, Word::new);
             let call = self.call_with(vec![Word::new("cd"), path.clone()]);
             self.state.change_directory(&path);

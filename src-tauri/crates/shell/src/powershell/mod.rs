@@ -29,7 +29,7 @@ pub fn looks_like(text: &str) -> bool {
 
 /// Every command in `text`, with those in brackets before the one that holds them.
 /// `names_a_tool` tells whether a word names a program that the caller cares about.
-pub fn calls(text: &str, names_a_tool: fn(&str) -> bool) -> Result<Vec<Call>> {
+pub fn calls(text: &str, names_a_tool: &dyn Fn(&str) -> bool) -> Result<Vec<Call>> {
     let commands = parse::parse(text)?;
     let calls = Interpreter::new(Constants::new(text), names_a_tool).run(&commands)?;
     bash::without_wrappers(calls)

@@ -243,7 +243,9 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let name = if self.skip("{") { self.take_until("}")? } else { self.take_while(is_in_name) };
-        let has_member = !token.is_quoted && self.rest.starts_with(['.', '[']);
+        // `$a.b` is a member of `$a`, but in `x$a.b` or `"$a.b"` the `.b` is only text.
+        let starts_token = !token.is_quoted && token.parts.is_empty();
+        let has_member = starts_token && self.rest.starts_with(['.', '[']);
         let part = if has_member { Part::Unknown } else { Part::Variable(name.to_lowercase()) };
         token.parts.push(part);
         Ok(())
@@ -269,7 +271,9 @@ fn is_assignable(command: &Command, last: &Token, is_in_braces: bool) -> bool {
     if command.tokens.len() > MOST_ASSIGNED_TOKENS {
         return false;
     }
-    let tokens = || command.tokens.iter().chain([last]).filter(|token| !token.is_empty());
+    let is_left_side =
+        |it: &&Token| !it.is_empty() && !it.bare_text().eq_ignore_ascii_case("return");
+    let tokens = || command.tokens.iter().chain([last]).filter(is_left_side);
     let is_type_or_operator = |text: &str| {
         (text.starts_with('[') && text.ends_with(']'))
             || [",", "+", "-", "*", "/", "%", "??"].contains(&text)

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::{Call, MAX_BYTES, MAX_DEPTH, Value, Word};
 
 fn read(text: &str) -> remit_model::Result<Vec<Call>> {
-    super::calls(text, |word| word == "az" || word == "az.ps1")
+    super::calls(text, &|word| word == "az" || word == "az.ps1")
 }
 
 fn az_calls(text: &str) -> Vec<Call> {
