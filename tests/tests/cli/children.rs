@@ -116,6 +116,8 @@ fn a_signal_leaves_no_child_and_no_file() {
 #[test]
 fn being_killed_leaves_no_child_either() {
     let (sandbox, mut remit) = start_hanging();
+    // A child runs for a moment before its watchdog has been told of it.
+    sleep(Duration::from_secs(1));
 
     remit.kill().unwrap();
 

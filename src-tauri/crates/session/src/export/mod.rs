@@ -16,12 +16,14 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inl
 /// What the caller knows of the project, beyond its file.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ProjectStatus {
+    /// The guard's hook is installed and works on this computer.
     pub is_enforced: bool,
     pub is_sample: bool,
 }
 
 /// The draft's names are already anonymized.
 pub(crate) fn page(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> String {
+    // Dev first, and production last but for the unclassified.
     let rows = draft.entries.iter().sorted_by_key(|it| it.entry.stage).collect_vec();
     let page = html! {
         (DOCTYPE)
@@ -54,7 +56,8 @@ fn name(draft: &Draft) -> &str {
 }
 
 fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> Markup {
-    let is_enforced = status.is_enforced && is_saved;
+    // The guard reads the saved file, so it does not enforce a draft.
+    let are_rules_enforced = status.is_enforced && is_saved;
     let reviewed = draft.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
     html! {
         @if status.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
@@ -65,10 +68,10 @@ fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) ->
             div { dt { "Last reviewed" } dd { (reviewed) @if draft.engagement().is_stale(today) { " (due for review)" } } }
             @if let Some(owner) = &draft.owner { div { dt { "Owner" } dd { (owner) } } }
             div { dt { "Exported" } dd { (remit_model::in_words(today)) } }
-            div { dt { "Enforced" } dd { @if is_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
+            div { dt { "Enforced" } dd { @if are_rules_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
         }
         p {
-            @if is_enforced {
+            @if are_rules_enforced {
                 "A guard makes Claude Code ask before a command of the supported cloud CLIs that these rules do not allow. "
                 "It cannot see into scripts, SDKs or other tools, nor match what stands under “Other”, and is no sandbox."
             } @else {
@@ -79,8 +82,10 @@ fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) ->
 }
 
 fn role_map(rows: &[&DraftEntry]) -> Markup {
+    // The Other column is for actions in a person's own words, and is left out if there are none.
     let has_own_words = rows.iter().any(|it| !Area::Other.actions(&it.entry).is_empty());
     let is_shown = |area: &Area| has_own_words || *area != Area::Other;
+    let columns = 2 + Area::iter().filter(is_shown).count();
     html! {
         h2 { "What the agent may do without asking" }
         table.map {
@@ -100,6 +105,7 @@ fn role_map(rows: &[&DraftEntry]) -> Markup {
                                 [only] => (only.name),
                                 [first, rest @ ..] => { (first.name) small { " +" (rest.len()) } },
                             }
+                            // A role that does not count towards the level says why: "on resource group app".
                             @if let Some(limits) = roles.first().filter(|it| !it.counts).and_then(|it| it.remarks.as_ref()) {
                                 " " small { "(" (limits) ")" }
                             }
@@ -107,8 +113,9 @@ fn role_map(rows: &[&DraftEntry]) -> Markup {
                         @for cell in map::cells(row).iter().filter(|it| is_shown(&it.area)) { td.area { (mark(cell.mark, cell.is_unproven)) } }
                     }
                     @for remark in map::remarks(row) {
+                        // maud gives the row each class whose condition holds.
                         tr.note.warning[remark.kind == RemarkKind::Warning].callout[remark.kind == RemarkKind::Callout] {
-                            td colspan=(8 + usize::from(has_own_words)) { (remark.text) }
+                            td colspan=(columns) { (remark.text) }
                         }
                     }
                 }
@@ -140,7 +147,8 @@ fn legend() -> Markup {
 
 fn environment(row: &DraftEntry) -> Markup {
     let entry = &row.entry;
-    let (allowed, forbidden) =
+    // The guard puts a forbidden action to the user, and does not refuse it.
+    let (allowed, must_ask) =
         (labels(entry.allowed(), "; "), labels(entry.restrictions_enforced(), "; "));
     let advice = entry.advice().join("; ");
     let roles = map::held_roles(row);
@@ -156,13 +164,14 @@ fn environment(row: &DraftEntry) -> Markup {
                 dt { "Access" } dd { (map::reach(row).clauses().join("; ")) }
                 dt { "Goes ahead with" } dd { @if allowed.is_empty() { "Nothing" } (allowed) }
                 dt { "Must ask about" }
-                dd { @if forbidden.is_empty() { "Everything else" } @else { (forbidden) "; and everything else" } }
+                dd { @if must_ask.is_empty() { "Everything else" } @else { (must_ask) "; and everything else" } }
                 @if !advice.is_empty() { dt { "Advice, not enforced" } dd { (advice) } }
             }
         }
     }
 }
 
+/// `Owner (through a group, confirmed)`. A saved role's remarks may hold the certainty already.
 fn held_role(role: &HeldRole) -> Markup {
     let certainty = role.certainty.map_or(map::legend().unverified, |certainty| certainty.word());
     let remarks = role.remarks.iter().flat_map(|remarks| remarks.split(", "));

@@ -1,16 +1,22 @@
-//! justfiles.
+//! justfiles: recipes with their parameters, dependencies and attributes, aliases, imports, and
+//! variables that hold a string. It does not follow `mod`, evaluate expressions or heed `set shell`.
 
 use std::collections::HashMap;
+
+use regex::regex;
 
 use crate::shell_text::{ARGUMENTS, UNKNOWN_VALUE, fill, unknown_with_flags};
 use crate::{Caveat, ProjectFiles, Task, TaskList};
 
 const MOST_IMPORTS: usize = 64;
+/// In one expression, so that a value which is filled in many times stays short.
+const MOST_LITERALS: usize = 16;
 
-/// Settings are among them, under names such as `set working-directory`.
+/// Every `name := value` line. A setting has that form too, so `set working-directory` is a name here.
 type Variables = HashMap<String, String>;
 
-/// Imports and variables come first, because a recipe may use those of any file.
+/// Fills `list` from the file at `list.path`, or gives `None` if that cannot be read. Imports and
+/// variables come first, because a recipe may use those of any file.
 pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> {
     let mut sources = vec![(list.path.clone(), files.text(&list.path)?)];
     let mut variables = Variables::new();
@@ -23,10 +29,11 @@ pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> 
                 let name = name.trim().trim_start_matches("export ").trim();
                 variables.insert(name.to_owned(), value_of(value.trim()));
             } else if let Some(import) = import {
-                let path = files.path_beside(&path, import.trim().trim_matches(['"', '\'']));
-                let is_new = |path: &String| sources.iter().all(|(known, _)| known != path);
-                let path = path.filter(|path| sources.len() < MOST_IMPORTS && is_new(path));
-                match path.and_then(|path| Some((path.clone(), files.text(&path)?))) {
+                let imported = files.path_beside(&path, import.trim().trim_matches(['"', '\'']));
+                let is_new = |file: &String| sources.iter().all(|(known, _)| known != file);
+                let imported = imported.filter(|file| sources.len() < MOST_IMPORTS && is_new(file));
+                // An import that is not read, for whatever reason, may hold more recipes.
+                match imported.and_then(|file| Some((file.clone(), files.text(&file)?))) {
                     Some(source) => sources.push(source),
                     None => list.is_partial = true,
                 }
@@ -37,6 +44,7 @@ pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> 
     for (path, text) in &sources {
         add_recipes(path, text, &variables, list);
     }
+    // An alias has no line.
     let first_recipe = list.names.iter().find(|name| list.tasks[*name].line.is_some());
     list.default.extend(first_recipe.cloned());
     Some(())
@@ -53,6 +61,7 @@ fn add_recipes(path: &str, text: &str, variables: &Variables, list: &mut TaskLis
         if let Some((alias, name)) = line.strip_prefix("alias ").and_then(|it| it.split_once(":="))
         {
             list.add_alias(alias.trim(), name.trim());
+            attributes.clear();
         }
         let Some((signature, dependencies)) = split_header(line) else { continue };
         let signature = shlex::split(signature).unwrap_or_default();
@@ -63,23 +72,32 @@ fn add_recipes(path: &str, text: &str, variables: &Variables, list: &mut TaskLis
         let name = name.trim_start_matches('@');
         let task = list.task(name);
         (task.path, task.line) = (Some(path.to_owned()), Some(index + 1));
+        let attributes = std::mem::take(&mut attributes);
+        // A recipe with a required parameter cannot be offered as it stands.
         task.is_hidden = name.starts_with('_')
-            || attributes.contains("private")
+            || has_attribute(&attributes, "private")
             || parameters.iter().any(|it| is_required(it));
         add_dependencies(task, dependencies);
         let parameters: Variables = parameters.iter().map(|it| name_and_value(it)).collect();
         let script = fill(&body.join("\n"), "{{", "}}", |name| {
             parameters.get(name).or(variables.get(name)).cloned().unwrap_or_else(|| value_of(name))
         });
-        add_body(task, &script, &std::mem::take(&mut attributes), variables);
+        add_body(task, &script, &attributes, variables);
     }
+}
+
+/// `[private, group("confirm")]` has `private` and `group`.
+fn has_attribute(attributes: &str, name: &str) -> bool {
+    let without_strings = regex!(r#""[^"]*"|'[^']*'"#).replace_all(attributes, "");
+    without_strings.split(['[', ']', ',', '(', ':']).any(|word| word.trim() == name)
 }
 
 fn is_required(parameter: &str) -> bool {
     !parameter.contains('=') && !parameter.starts_with('*')
 }
 
-/// Any parameter may receive the recipe's arguments, so each stands for its default and for those.
+/// Arguments are not matched to parameters by position. Each parameter gets its default followed by
+/// all of them, so in `lint mode='-q'`, `just lint --fix` makes `{{mode}}` into `-q --fix`.
 fn name_and_value(parameter: &str) -> (String, String) {
     let without_default = if is_required(parameter) { UNKNOWN_VALUE } else { "" };
     let (name, value) = parameter.split_once('=').unwrap_or((parameter, without_default));
@@ -101,18 +119,24 @@ fn add_dependencies(task: &mut Task, dependencies: &str) {
     }
 }
 
-/// A body with a shebang is one script. Otherwise each line runs in a shell of its own.
+/// | The recipe has | Its body is |
+/// |---|---|
+/// | `[confirm]` | Not needed: the caveat alone keeps it from being recommended |
+/// | `[script("python")]`, or a shebang with no `sh` in it | Not read |
+/// | A working directory | Read, in a folder that is unknown |
+/// | A shell's shebang, or a bare `[script]` | One script |
+/// | None of these | A script for each line, since each runs in a shell of its own |
 fn add_body(task: &mut Task, body: &str, attributes: &str, variables: &Variables) {
+    let has = |name| has_attribute(attributes, name);
     let shebang = body.trim_start().lines().next().filter(|line| line.starts_with("#!"));
-    let changes_folder =
-        attributes.contains("working-directory") || variables.contains_key("set working-directory");
-    if attributes.contains("confirm") {
+    let names_interpreter = has("script") && attributes.contains("script(");
+    if has("confirm") {
         task.caveat = Some(Caveat::Waits("a recipe that asks first"));
-    } else if attributes.contains("script(") || shebang.is_some_and(|it| !it.contains("sh")) {
+    } else if names_interpreter || shebang.is_some_and(|it| !it.contains("sh")) {
         task.caveat = Some(Caveat::NotRead("a recipe in another language"));
-    } else if changes_folder {
+    } else if has("working-directory") || variables.contains_key("set working-directory") {
         task.scripts.push(format!("cd {UNKNOWN_VALUE}\n{}", command_lines(body).join("\n")));
-    } else if shebang.is_some() || attributes.contains("script") {
+    } else if shebang.is_some() || has("script") {
         task.scripts.push(body.lines().map(str::trim_start).collect::<Vec<_>>().join("\n"));
     } else {
         task.scripts.extend(command_lines(body));
@@ -127,27 +151,41 @@ fn command_lines(body: &str) -> Vec<String> {
 
 /// A recipe's name with its parameters, and its dependencies. `None` for any other line.
 fn split_header(line: &str) -> Option<(&str, &str)> {
-    let mut quote = None;
-    let (colon, _) = line.char_indices().find(|&(_, c)| {
-        match quote {
-            None if "\"'`".contains(c) => quote = Some(c),
-            Some(open) if open == c => quote = None,
-            _ => {}
-        }
-        quote.is_none() && c == ':'
-    })?;
-    let starts_with_name = line.starts_with(|c: char| c.is_ascii_alphabetic() || "_@".contains(c));
-    let dependencies = line[colon + 1..].split('#').next()?;
-    (starts_with_name && !dependencies.starts_with('=')).then_some((&line[..colon], dependencies))
+    // A default may hold a colon, as in `serve url='http://a': build`.
+    let header = regex!(r#"^([a-zA-Z_@](?:[^:"'`]|"[^"]*"|'[^']*'|`[^`]*`)*):([^#]*)"#);
+    let (_, [signature, dependencies]) = header.captures(line)?.extract();
+    let is_assignment = dependencies.starts_with('=');
+    (!is_assignment).then_some((signature, dependencies))
 }
 
-/// Only a string literal and the default of `env("NAME", "default")` are understood.
+/// Only a string literal and the default of `env("NAME", "default")` are understood. Of anything
+/// else, the flags among its strings are kept.
 fn value_of(expression: &str) -> String {
-    let literals: Vec<&str> = expression.split(['"', '\'']).skip(1).step_by(2).take(16).collect();
+    let literals: Vec<&str> =
+        expression.split(['"', '\'']).skip(1).step_by(2).take(MOST_LITERALS).collect();
     let is_plain = expression.starts_with(['"', '\'']) && !expression.contains(['+', '\\']);
     match literals[..] {
         [only] if is_plain => only.to_owned(),
         [_, default] if expression.starts_with("env") => default.to_owned(),
         _ => unknown_with_flags(literals),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attribute_counts_by_its_name_and_for_the_next_item_only() {
+        let justfile = "[private]\nalias t := test\n\
+            [doc(\"confirm the build\"), group('private scripts')]\n\
+            test url='http://a':\n  a\n  b\n\
+            [group: 'x']\n[confirm(\"Sure?\"), private]\nask:\n  c\n";
+        let mut list = TaskList::default();
+        add_recipes("justfile", justfile, &Variables::new(), &mut list);
+        let (test, ask) = (&list.tasks["test"], &list.tasks["ask"]);
+        assert_eq!((test.is_hidden, test.caveat), (false, None));
+        assert_eq!(test.scripts, ["a", "b"]);
+        assert!(ask.is_hidden && matches!(ask.caveat, Some(Caveat::Waits(_))));
     }
 }
