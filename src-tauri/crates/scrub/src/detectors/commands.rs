@@ -123,7 +123,7 @@ fn rules_for(previous: Argument, word: Argument) -> impl Iterator<Item = Program
 
 /// `signtool` in `"C:\Kits\SignTool.exe"`, in `$(signtool` and in `%SIGNTOOL%`.
 fn program_name(word: &str) -> &str {
-    if word.contains("://") {
+    if word.as_bytes().windows(3).any(|it| it == b"://") {
         return "";
     }
     let word = word.trim_end_matches(['"', '\'', '`', ',', '*', '%']);
