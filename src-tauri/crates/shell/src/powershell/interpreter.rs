@@ -299,7 +299,14 @@ fn started_words(parameters: &[Argument]) -> Vec<Word> {
     let (before, from_program) = parameters.split_at(file_path.unwrap_or(0));
     let mut given = from_program.iter().chain(before).filter(|it| !it.is(own_flags));
     let program = given.next().map(|it| it.word.clone());
-    let pieces = given.flat_map(|it| it.word.text.split(|c: char| c.is_whitespace() || c == ','));
+    // Double quotes hold a word together, as in `Start-Process bash '-c "az group list"'`.
+    let pieces = given.flat_map(|argument| {
+        let mut is_in_quotes = false;
+        argument.word.text.split(move |c: char| {
+            is_in_quotes ^= c == '"';
+            !is_in_quotes && (c.is_whitespace() || c == ',')
+        })
+    });
     let arguments = (pieces.filter(|piece| !piece.is_empty()))
         .map(|piece| Argument::new(piece.trim_matches('"').to_owned(), false).word);
     program.into_iter().chain(arguments).collect()
