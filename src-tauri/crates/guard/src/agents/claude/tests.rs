@@ -7,7 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::edit::SHOWN_PATH;
-use super::settings::{FILE, FOLDER};
+use super::settings::FOLDER;
 use super::*;
 
 struct Scratch {
@@ -217,7 +217,7 @@ fn links_are_followed_only_inside_the_project() {
         fs::create_dir(&folder).unwrap();
         std::os::unix::fs::symlink(target, scratch.project.folder().join(FOLDER)).unwrap();
         assert_eq!(ClaudeCode.install(&scratch.project, &scratch.program).is_ok(), is_inside);
-        assert_eq!(folder.join(FILE).exists(), is_inside);
+        assert_eq!(folder.join(settings::FILE).exists(), is_inside);
 
         let leftover = folder.join(".remit-saving-Ab12Cd");
         put(&leftover, b"");
