@@ -42,7 +42,6 @@ pub(crate) enum Reason {
     /// A configuration read, which is harmless wherever it lands.
     ReadOfUnknownTarget,
     Local,
-    NoTool,
 }
 
 /// What an entry says of a step.
@@ -68,30 +67,28 @@ impl From<Reason> for Decision {
 
 /// The verdict gives the answer and the sentence of the decision that the user most needs to hear.
 pub(crate) fn verdict_of(decisions: &[Decision]) -> Verdict {
-    let no_tool = Reason::NoTool.into();
-    let first = decisions.iter().min_by_key(|decision| decision.rank()).unwrap_or(&no_tool);
-    let judged = |decision: &Decision| JudgedCall {
-        cli: decision.tool,
-        target: decision.target(),
-        action: decision.action,
-        answer: decision.answer(),
-        rule: decision.sentence(),
+    let calls: Vec<JudgedCall> = decisions.iter().map(Decision::judged).collect();
+    let first = decisions.iter().zip(&calls).min_by_key(|(decision, _)| decision.rank());
+    let (answer, reason) = match first {
+        Some((_, call)) => (call.answer, call.rule.clone()),
+        None => (Answer::Silent, "This calls no cloud CLI that Remit knows.".to_owned()),
     };
-    Verdict {
-        answer: first.answer(),
-        reason: first.sentence(),
-        calls: decisions.iter().map(judged).collect(),
-    }
+    Verdict { answer, reason, calls }
 }
 
 impl Decision {
+    fn judged(&self) -> JudgedCall {
+        let target = self.target();
+        let rule = self.sentence(target.as_deref().unwrap_or_default());
+        JudgedCall { cli: self.tool, target, action: self.action, answer: self.answer(), rule }
+    }
+
     fn answer(&self) -> Answer {
         match self.reason {
             Reason::Entry { rule: EntryRule::PreAuthorized, .. }
             | Reason::FreeRead(_)
             | Reason::ReadOfUnknownTarget
-            | Reason::Local
-            | Reason::NoTool => Answer::Silent,
+            | Reason::Local => Answer::Silent,
             _ => Answer::Ask,
         }
     }
@@ -118,8 +115,7 @@ impl Decision {
         }
     }
 
-    fn sentence(&self) -> String {
-        let target = self.target().unwrap_or_default();
+    fn sentence(&self, target: &str) -> String {
         let tool = self.tool.unwrap_or_default();
         let call = match self.action {
             None => format!("This {tool} call"),
@@ -129,7 +125,7 @@ impl Decision {
             Some(action) => format!("This {tool} call counts as “{action}”"),
         };
         match &self.reason {
-            Reason::Entry { rule, .. } => rule.sentence(&call, &target),
+            Reason::Entry { rule, .. } => rule.sentence(&call, target),
             Reason::NoEntry { platform, noun, .. } => format!(
                 "{call} in the {platform} {noun} “{target}”, which is not in the context file."
             ),
@@ -148,7 +144,6 @@ impl Decision {
             Reason::FreeRead(platform) => format!("{call}, and reads on {platform} need no entry."),
             Reason::ReadOfUnknownTarget => format!("{call}, and names no one environment."),
             Reason::Local => format!("{call} is help, or stays on this computer."),
-            Reason::NoTool => "This calls no cloud CLI that Remit knows.".to_owned(),
         }
     }
 }

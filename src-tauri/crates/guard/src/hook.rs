@@ -11,6 +11,7 @@ use crate::agents::{Agent, ParsedEvent};
 use crate::decision::{Reason, verdict_of};
 use crate::judge::{judge, names_anything_guarded};
 use crate::surroundings::Surroundings;
+use crate::tools::TOOLS;
 use crate::verdict::Verdict;
 
 /// Room for the largest file that an agent writes in one call.
@@ -69,5 +70,9 @@ fn not_checked(cause: &str) -> Reason {
 fn ask_if_guarded(json: &str, reason: Reason) -> Verdict {
     // JSON writes a line break before `az` as `\naz`, which would hide the name.
     let text = json.replace("\\n", " ").replace("\\t", " ");
-    if names_anything_guarded(&text) { verdict_of(&[reason.into()]) } else { verdict_of(&[]) }
+    if names_anything_guarded(TOOLS, &text) {
+        verdict_of(&[reason.into()])
+    } else {
+        verdict_of(&[])
+    }
 }

@@ -10,6 +10,7 @@ use remit_shell::{Call, Word, powershell};
 
 use super::changed_defaults::ChangedDefaults;
 use super::context_files::ContextFiles;
+use super::mentions::names_anything_guarded;
 use super::{lists, nested};
 use crate::decision::{Decision, Reason};
 use crate::protected::{self, ProtectedPaths};
@@ -27,7 +28,7 @@ pub(super) fn decide(
     dialect: Dialect,
     surroundings: &Surroundings,
 ) -> Vec<Decision> {
-    let mut is_guarded = tools.count_mentions(text) > 0 || protected::is_mentioned(text);
+    let mut is_guarded = names_anything_guarded(tools, text);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let calls = match dialect {
             Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name))?,

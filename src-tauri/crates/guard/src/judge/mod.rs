@@ -5,12 +5,14 @@ mod command;
 mod context_files;
 mod entries;
 mod lists;
+mod mentions;
 mod nested;
 
+pub(crate) use mentions::names_anything_guarded;
 use remit_shell::Word;
 
 use crate::decision::{Decision, Reason, verdict_of};
-use crate::protected::{self, ProtectedPaths};
+use crate::protected::ProtectedPaths;
 use crate::request::Request;
 use crate::surroundings::Surroundings;
 use crate::tools::{TOOLS, Tools};
@@ -31,9 +33,4 @@ pub(crate) fn judge_with(tools: Tools, request: &Request, surroundings: &Surroun
         }
     };
     verdict_of(&decisions)
-}
-
-/// For text that could not be taken apart.
-pub(crate) fn names_anything_guarded(text: &str) -> bool {
-    TOOLS.count_mentions(text) > 0 || protected::is_mentioned(text)
 }

@@ -12,8 +12,8 @@
 use remit_model::{ActionId, Error, Result, is_one_of};
 use remit_shell::{Call, UNKNOWN, Word, powershell};
 
+use super::mentions::names_anything_guarded;
 use crate::programs::{has_argument, is_interpreter, script_file};
-use crate::protected;
 use crate::surroundings::Surroundings;
 use crate::tools::{ToolCall, Tools};
 
@@ -151,9 +151,7 @@ impl Search<'_> {
         if is_launcher && let Some(input) = &call.input {
             texts.push(&input.text);
         }
-        let is_guarded =
-            |it: &str| self.tools.count_mentions(it) > 0 || protected::is_mentioned(it);
-        texts.retain(|text| text.contains(' ') && is_guarded(text));
+        texts.retain(|text| text.contains(' ') && names_anything_guarded(self.tools, text));
         texts
     }
 
