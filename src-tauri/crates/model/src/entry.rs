@@ -16,6 +16,8 @@ pub struct Entry {
     pub token_acquisition: Option<String>,
     pub pre_authorized: Vec<Action>,
     pub forbidden: Vec<Action>,
+    /// Refused outright, where a forbidden action is put to the user.
+    pub never: Vec<Action>,
 }
 
 impl Entry {
@@ -57,6 +59,11 @@ impl Entry {
     pub fn forbids(&self, action: &Action) -> bool {
         let restrictions = self.restrictions();
         self.granted_by(action).into_iter().any(|action| restrictions.stop(action))
+    }
+
+    /// Whether the Never list is known to cover the action. Unclear words there only make it ask.
+    pub fn refuses(&self, action: &Action) -> bool {
+        Restrictions::of(&self.never, self.known_platform()).covering(action).next().is_some()
     }
 
     /// What the agent may really do without asking.
