@@ -92,6 +92,7 @@ pub(super) fn carried_over(entry: &Entry, before: &Entry, after: &Entry) -> Entr
         stage: chosen(&entry.stage, &before.stage, &after.stage),
         role: chosen(&entry.role, &before.role, &after.role),
         auth: chosen(&entry.auth, &before.auth, &after.auth),
+        never: chosen(&entry.never, &before.never, &after.never),
         token_acquisition: chosen(
             &entry.token_acquisition,
             &before.token_acquisition,
