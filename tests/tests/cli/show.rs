@@ -107,3 +107,23 @@ fn a_level_is_shown_with_what_lies_beyond_it() {
     assert!(table.contains("admin, on resource group app"), "{table}");
     assert!(!table.contains("read (confirmed)"), "{table}");
 }
+
+#[test]
+fn never_has_its_own_list_and_counts_as_forbidden() {
+    let file = "## Active environments\n\
+        - **typed**\n  - Forbidden: read secrets\n  - Never: delete\n\
+        - **saved**\n  - Forbidden: delete\n  - Never: delete\n\
+        - **plain**\n  - Forbidden: delete\n";
+    let environments = &shown(file)["environments"];
+    let list = |at: usize, name: &str| rows(&environments[at][name], &["id"]).join(", ");
+    assert_eq!([0, 1, 2].map(|at| list(at, "never")), ["delete", "delete", ""]);
+    assert_eq!([0, 1].map(|at| list(at, "forbidden")), ["read-secrets, delete", "delete"]);
+    assert_eq!(environments[1]["never"], environments[1]["forbidden"]);
+
+    let table = remit(&holding(file), "show").exits(0).stdout;
+    let last_cell = |row: &str| {
+        let line = table.lines().find(|line| line.contains(row)).unwrap();
+        line.rsplit('|').nth(1).unwrap().trim().to_owned()
+    };
+    assert_eq!(["Environment", "typed", "plain"].map(last_cell), ["Never", "delete", ""]);
+}

@@ -12,7 +12,7 @@ const FILE: &str = "## Active environments
   - **Access:** write
   - **Pre-authorized:** read configuration, deploy code
   - **Forbidden:** e-mail real customers
-  - **Never:** delete
+  - **Not allowed:** delete
 ";
 
 async fn answer_to_a_deployment(window: &Window) -> serde_json::Value {

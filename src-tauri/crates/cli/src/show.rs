@@ -71,7 +71,8 @@ fn environment(entry: &Entry) -> Value {
         "role": entry.role,
         "roles": active.map(role).collect::<Vec<_>>(),
         "pre_authorized": entry.pre_authorized,
-        "forbidden": entry.forbidden,
+        "forbidden": Vec::from_iter(entry.forbidden_and_never()),
+        "never": entry.never,
     })
 }
 
@@ -102,7 +103,8 @@ fn as_table(Parsed { engagement, .. }: &Parsed, scrubber: &Scrubber) -> String {
         actions.iter().map(|action| format!("{}\n", action.label)).collect::<String>()
     };
     let mut table = Table::new();
-    table.set_header(["Environment", "Stage", "Role", "Access", "Pre-authorized", "Forbidden"]);
+    let lists = ["Pre-authorized", "Forbidden", "Never"];
+    table.set_header(["Environment", "Stage", "Role", "Access"].into_iter().chain(lists));
     for entry in &engagement.entries {
         let cells = [
             format!(
@@ -115,6 +117,7 @@ fn as_table(Parsed { engagement, .. }: &Parsed, scrubber: &Scrubber) -> String {
             access_lines(entry),
             lines(&entry.pre_authorized),
             lines(&entry.forbidden),
+            lines(&entry.never),
         ];
         // Masked before the columns are measured.
         table.add_row(cells.map(|cell| scrubber.mask(cell.trim_end())));

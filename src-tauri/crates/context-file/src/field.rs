@@ -41,6 +41,8 @@ pub enum Field {
     PreAuthorized,
     #[strum(to_string = "Forbidden (always require explicit user OK)", serialize = "forbidden")]
     Forbidden,
+    #[strum(to_string = "Never", serialize = "never")]
+    Never,
 }
 
 const EMPHASIS: [char; 2] = ['*', '_'];
@@ -50,7 +52,7 @@ const LONGEST_LABEL: usize = 48;
 impl Field {
     /// In the order in which Remit writes them.
     pub const OF_ENGAGEMENT: [Self; 3] = [Self::EngagementName, Self::LastReviewed, Self::Owner];
-    pub const OF_ENTRY: [Self; 10] = [
+    pub const OF_ENTRY: [Self; 11] = [
         Self::Platform,
         Self::Url,
         Self::Login,
@@ -61,6 +63,7 @@ impl Field {
         Self::TokenAcquisition,
         Self::PreAuthorized,
         Self::Forbidden,
+        Self::Never,
     ];
 
     /// As Remit writes it.
@@ -72,25 +75,41 @@ impl Field {
         Self::OF_ENGAGEMENT.contains(&self)
     }
 
-    pub(super) fn is_list(self) -> bool {
-        matches!(self, Self::PreAuthorized | Self::Forbidden)
+    pub fn is_list(self) -> bool {
+        self == Self::PreAuthorized || self.restricts()
+    }
+
+    pub(super) fn restricts(self) -> bool {
+        matches!(self, Self::Forbidden | Self::Never)
     }
 
     /// The field that a line starts with, and the Markdown of its value. A label may have an emoji
     /// before it, emphasis around it and a remark in brackets after it.
+    ///
+    /// Never is left out. It is an everyday word, so it says nothing of where an environment starts.
     pub(super) fn starting(line: &str) -> Option<(Self, &str)> {
+        Self::with_value(line).filter(|&(field, _)| field != Self::Never)
+    }
+
+    /// The Markdown of the value, if the line starts with the label Never.
+    pub(super) fn never_starting(line: &str) -> Option<&str> {
+        Self::with_value(line).filter(|&(field, _)| field == Self::Never).map(|(_, value)| value)
+    }
+
+    fn with_value(line: &str) -> Option<(Self, &str)> {
         let (field, label) = Self::label_in(line)?;
         let at = range_in(line, label);
         let is_padding = |c: char| c.is_whitespace() || EMPHASIS.contains(&c);
         let mut rest = line[at.end..].trim_start_matches(is_padding);
-        while rest.starts_with('(') {
+        // `Never (without approval):` is no refusal.
+        while rest.starts_with('(') && field != Self::Never {
             rest = rest.split_once(')')?.1.trim_start_matches(is_padding);
         }
         let marks = |text: &str| text.matches(EMPHASIS).count();
         let opened = marks(&line[..at.start]);
         // A dash may stand for the colon, where that cannot be mistaken for a name or a remark.
         let takes_a_dash = |value: &&str| match field {
-            Self::Forbidden => true,
+            Self::Forbidden | Self::Never => true,
             // What stands before a later colon may be a condition.
             Self::PreAuthorized => !value.contains(':'),
             _ => opened > 0 && matches!(field, Self::Role | Self::Auth),

@@ -104,7 +104,7 @@ pub(super) fn takes_back(item: &str) -> bool {
     is_none(item) || has_exception(&(outside_brackets + &item[from..]))
 }
 
-/// The action that these words are in one of the two lists.
+/// The action that these words are in one of the lists.
 pub fn action_in(platform: &Platform, field: Field, words: &str) -> Action {
     let without_stop = platform.action_from_words(words.trim_end_matches('.'), false);
     if without_stop.id.is_some() {
@@ -112,10 +112,8 @@ pub fn action_in(platform: &Platform, field: Field, words: &str) -> Action {
     }
     let action =
         if words.ends_with('.') { platform.action_from_words(words, false) } else { without_stop };
-    let is_any_write = field == Field::Forbidden
-        && action.writes
-        && is_any_write(words)
-        && marks::advice(words).is_none();
+    let is_any_write =
+        field.restricts() && action.writes && is_any_write(words) && marks::advice(words).is_none();
     Action { id: is_any_write.then_some(common::ANY_WRITE.id), ..action }
 }
 
@@ -125,6 +123,7 @@ pub fn reread_actions(entry: &mut Entry) {
     let lists = [
         (Field::PreAuthorized, &mut entry.pre_authorized),
         (Field::Forbidden, &mut entry.forbidden),
+        (Field::Never, &mut entry.never),
     ];
     for (field, list) in lists {
         for listed in list {

@@ -31,7 +31,12 @@ impl Entry {
     }
 
     pub fn restrictions(&self) -> Restrictions<'_> {
-        Restrictions::of(&self.forbidden, self.known_platform())
+        Restrictions::of(self.forbidden_and_never(), self.known_platform())
+    }
+
+    /// The Forbidden list, and then whatever stands only under Never. That forbids too.
+    pub fn forbidden_and_never(&self) -> impl Iterator<Item = &Action> {
+        self.forbidden.iter().chain(self.never.iter().filter(|it| !self.forbidden.contains(it)))
     }
 
     /// Each restriction once, and none that the user has settled in other words.
@@ -45,7 +50,7 @@ impl Entry {
         shown.into_iter()
     }
 
-    /// The restrictions that make the guard ask.
+    /// The restrictions that make the guard ask or refuse.
     pub fn restrictions_enforced(&self) -> impl Iterator<Item = &Action> {
         self.restrictions_shown().filter(|rule| marks::advice(&rule.label).is_none())
     }
@@ -63,7 +68,8 @@ impl Entry {
 
     /// Whether the Never list is known to cover the action. Unclear words there only make it ask.
     pub fn refuses(&self, action: &Action) -> bool {
-        Restrictions::of(&self.never, self.known_platform()).covering(action).next().is_some()
+        let never = Restrictions::of(&self.never, self.known_platform());
+        never.clearly_covering(action).next().is_some()
     }
 
     /// What the agent may really do without asking.

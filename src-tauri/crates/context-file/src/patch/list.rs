@@ -5,6 +5,7 @@ use remit_model::{Action, Platform, common};
 
 use super::line_edits::LineEdits;
 use super::remarks::{has_link, keeping, replace_value};
+use crate::Field;
 use crate::inline::{escape, escape_item, split_list};
 use crate::item::ItemKind;
 use crate::list_words::{forbids_none, is_none, words_for};
@@ -79,7 +80,11 @@ pub(super) fn apply(
     let takes_a_value =
         (last.item.markdown.contains(':') || !last.value.is_empty()) && !last.item.is_heading();
     let all = on_the_line(last, true);
-    if order.is_empty() && takes_a_value {
+    if order.is_empty() && last.field == Field::Never {
+        // Unlike the other two, this list is written only where it has items.
+        let remarks = remarks.iter().filter(|item| item.line == last.item.line);
+        lines.delete_item(&keeping(&last.item, remarks.map(|item| item.markdown.as_str())));
+    } else if order.is_empty() && takes_a_value {
         set_line(lines, last, &["none".to_owned()], &remarks);
     } else if takes_a_value
         && nested_like.is_none()

@@ -52,12 +52,14 @@ pub fn says_the_same(a: &Entry, b: &Entry) -> bool {
     let without_lists = |entry: &Entry| Entry {
         pre_authorized: Vec::new(),
         forbidden: Vec::new(),
+        never: Vec::new(),
         ..entry.clone()
     };
     a == b
         || (without_lists(a) == without_lists(b)
             && same_actions(&a.pre_authorized, &b.pre_authorized)
-            && same_actions(&a.forbidden, &b.forbidden))
+            && same_actions(&a.forbidden, &b.forbidden)
+            && same_actions(&a.never, &b.never))
 }
 
 fn same_actions(a: &[Action], b: &[Action]) -> bool {
@@ -139,8 +141,11 @@ fn change_entry(lines: &mut LineEdits, layout: &EntryLayout, old: &Entry, new: &
         if let (Some(was), Some(is)) = (list_of(old, field), list_of(new, field)) {
             let labels: Vec<&FieldLayout> =
                 layout.fields.iter().filter(|it| it.field == field).collect();
-            let typed =
-                if field == Field::Forbidden { &layout.forbidden } else { &layout.pre_authorized };
+            let typed = match field {
+                Field::Forbidden => &layout.forbidden,
+                Field::Never => &layout.never,
+                _ => &layout.pre_authorized,
+            };
             let platform = new.known_platform();
             match labels[..] {
                 _ if same_actions(&was, &is) => {}

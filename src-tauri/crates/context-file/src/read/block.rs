@@ -14,11 +14,13 @@ use crate::name_line::{NameLine, stage_in};
 pub(super) struct EnvironmentBlock<'a> {
     pub head: &'a Item,
     pub name_line: NameLine<'a>,
-    /// In the file's order. Only Forbidden can be repeated.
+    /// In the file's order. Only Forbidden and Never can be repeated.
     pub field_lines: Vec<FieldLine<'a>>,
+    /// Without Never, which makes nothing an environment.
     pub fields: HashMap<Field, FieldLine<'a>>,
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
+    pub never: TypedList,
     /// Its fields are indented under its bullet, so one that is not belongs to something else.
     pub has_nested_fields: bool,
     /// No field of the environment above could stand where its first line does.
@@ -47,6 +49,7 @@ impl<'a> EnvironmentBlock<'a> {
             fields: HashMap::new(),
             pre_authorized: TypedList::default(),
             forbidden: TypedList::default(),
+            never: TypedList::default(),
             has_nested_fields: false,
             stands_apart,
             doubtful_from: None,

@@ -46,7 +46,9 @@ impl<'a> FileBlocks<'a> {
         let mut rest = items;
         while let [item, following @ ..] = rest {
             let is_subheading = section == Section::Environments && blocks.is_below_entry(item);
-            let is_field_heading = is_subheading && Field::starting(&item.markdown).is_some();
+            let is_field_heading = is_subheading
+                && (Field::starting(&item.markdown).is_some()
+                    || blocks.never_line(item, following).is_some());
             let mut consumed = 0;
             match (item.kind, section) {
                 (ItemKind::Heading(level), _) if !is_field_heading => {
@@ -220,6 +222,9 @@ impl<'a> FileBlocks<'a> {
             }
             return 0;
         }
+        if let Some(line) = self.never_line(item, following) {
+            return self.field(line);
+        }
         let is_nested = self.environments.last().is_some_and(|block| block.holds(item));
         // Whatever stands under a note is not this entry's policy.
         if is_self_serve(&item.markdown) {
@@ -237,6 +242,20 @@ impl<'a> FileBlocks<'a> {
             self.unlabelled_line(item, following);
         }
         0
+    }
+
+    /// Only a Never that surely is a field of the current environment refuses. Any other is left
+    /// to `outside`, which makes the guard ask.
+    fn never_line(&self, item: &'a Item, following: &'a [Item]) -> Option<FieldLine<'a>> {
+        let (field, value) = (Field::Never, Field::never_starting(&item.markdown)?);
+        let nested = children(item, following);
+        let first_field = self.environments.last()?.field_lines.first().map(|line| line.item);
+        let is_under_another_line =
+            first_field.is_some_and(|it| !it.is_heading() && item.indent > it.indent + 1);
+        let may_be_a_name = (item.kind == ItemKind::Bullet || !item.markdown.contains(':'))
+            && nested.first().is_some_and(|it| Field::starting(&it.markdown).is_some());
+        (!is_under_another_line && !may_be_a_name && self.objection_to(field, item).is_none())
+            .then_some(FieldLine { field, item, value, nested })
     }
 
     fn unlabelled_line(&mut self, item: &'a Item, following: &[Item]) {
@@ -270,19 +289,22 @@ impl<'a> FileBlocks<'a> {
             return 0;
         }
         let value = if field == Field::Url { inline::address_in(value) } else { value };
-        let nested = own_items(item, field == Field::Forbidden && value.is_empty(), nested);
+        let nested = own_items(item, field.restricts() && value.is_empty(), nested);
         if let Some(objection) = self.objection_to(field, item) {
             self.warn(item, &format!("“{}” {objection}", field.label()));
             return nested.len();
         }
         let Some(block) = self.environments.last_mut() else { return nested.len() };
         let line = FieldLine { field, item, value, nested };
-        block.has_nested_fields |= block.fields.is_empty() && block.holds(item);
-        block.fields.insert(field, line);
+        if field != Field::Never {
+            block.has_nested_fields |= block.fields.is_empty() && block.holds(item);
+            block.fields.insert(field, line);
+        }
         block.field_lines.push(line);
         let list = match field {
             Field::PreAuthorized => &mut block.pre_authorized,
             Field::Forbidden => &mut block.forbidden,
+            Field::Never => &mut block.never,
             _ => return 0,
         };
         list.read(field, item, value, nested).into_iter().for_each(|text| self.warn(item, text));
@@ -310,7 +332,7 @@ impl<'a> FileBlocks<'a> {
 }
 
 /// A label's children, up to the next field or environment. `awaits_rules`: the label is a
-/// Forbidden with nothing after it on its line.
+/// Forbidden or a Never with nothing after it on its line.
 fn own_items<'a>(label: &Item, awaits_rules: bool, children: &'a [Item]) -> &'a [Item] {
     let field_at = |at: usize| children.get(at).and_then(|it| Field::starting(&it.markdown));
     let ends = |&at: &usize| match field_at(at) {

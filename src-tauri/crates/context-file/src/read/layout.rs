@@ -46,6 +46,7 @@ pub(crate) struct EntryLayout {
     pub fields: Vec<FieldLayout>,
     pub pre_authorized: TypedList,
     pub forbidden: TypedList,
+    pub never: TypedList,
     /// With the notes that stand under it.
     pub lines: Range<usize>,
     /// Those of the notes that are not tied to it, and may be about anything.
@@ -124,6 +125,7 @@ impl EntryLayout {
             fields,
             pre_authorized: block.pre_authorized.clone(),
             forbidden: block.forbidden.clone(),
+            never: block.never.clone(),
             lines: block.head.lines.start..end,
         }
     }

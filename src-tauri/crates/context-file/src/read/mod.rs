@@ -56,6 +56,10 @@ pub(crate) fn parse_with_layout(text: &str) -> Result<(Parsed, Layout)> {
     let lines: Vec<&str> = text.lines().collect();
     let mut layout = Layout::of(&blocks, &entry_blocks, &lines);
 
+    // First, because a Forbidden list that is `same as` another environment's includes its Never.
+    let typed = layout.entries.iter_mut().map(|it| &mut it.never).collect();
+    let never = same_as::resolve(&entries, typed, Field::Never, &mut reader.warnings)?;
+    entries.iter_mut().zip(never).for_each(|(entry, never)| entry.never = never);
     let typed = layout.entries.iter_mut().map(|it| &mut it.pre_authorized).collect();
     let allowed = same_as::resolve(&entries, typed, Field::PreAuthorized, &mut reader.warnings)?;
     let typed = layout.entries.iter_mut().map(|it| &mut it.forbidden).collect();

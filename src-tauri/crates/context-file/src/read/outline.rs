@@ -173,7 +173,7 @@ fn joint_under_label(heading: &Item, item: &Item) -> Option<&'static str> {
     let markdown = &item.markdown;
     let (field, label) = Field::label_in(&heading.markdown)?;
     let is_value = match item.kind {
-        ItemKind::Text => field == Field::Forbidden || !markdown.ends_with('.'),
+        ItemKind::Text => field.restricts() || !markdown.ends_with('.'),
         ItemKind::Bullet => !field.is_list(),
         ItemKind::Heading(_) => false,
     };

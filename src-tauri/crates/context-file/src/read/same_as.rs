@@ -61,7 +61,7 @@ impl ListResolver<'_> {
         // In `same as DEV, except delete`, a copy of DEV's list would grant what is taken away.
         let takes_away =
             |it: &ListItem| it.status == ItemStatus::Withdrawn || has_exception(&it.text);
-        let may_copy = self.field == Field::Forbidden
+        let may_copy = self.field.restricts()
             || !items.iter().any(|item| same_as(&item.text).is_some())
             || !items.iter().any(takes_away);
         let (mut actions, mut seen, mut copied) = (Vec::new(), HashSet::new(), HashSet::new());
@@ -72,7 +72,11 @@ impl ListResolver<'_> {
                 match self.entry_named(name) {
                     Some(other) if may_copy && !self.chain.contains(&other) => {
                         self.resolve(other)?;
-                        if copied.insert(other) {
+                        // Whoever wrote it meant to rule something out.
+                        if self.field == Field::Never && self.copy_of(other, index).next().is_none()
+                        {
+                            self.mark_unresolved(item, true, line);
+                        } else if copied.insert(other) {
                             actions.extend(self.copy_of(other, index).filter(&mut is_new));
                         }
                     }
@@ -92,9 +96,9 @@ impl ListResolver<'_> {
         Ok(())
     }
 
-    /// What an entry forbids includes what stands outside its list, such as a `Never:` line.
+    /// What an entry forbids includes its Never list, and what stands in none, such as a note.
     fn copy_of(&self, source: usize, copier: usize) -> impl Iterator<Item = Action> {
-        let outside = self.entries[source].forbidden.iter().filter(move |it| {
+        let outside = self.entries[source].forbidden_and_never().filter(move |it| {
             self.field == Field::Forbidden && !self.entries[copier].forbidden.contains(it)
         });
         let all = self.resolved[source].iter().flatten().chain(outside);
@@ -105,6 +109,7 @@ impl ListResolver<'_> {
         let (status, outcome) = match self.field {
             Field::Forbidden if names_an_entry => (ItemStatus::Circular, "everything is forbidden"),
             Field::Forbidden => (ItemStatus::Unresolved, "every write is forbidden"),
+            Field::Never => (ItemStatus::Unresolved, "every write asks"),
             _ => (ItemStatus::Unresolved, "it is left out"),
         };
         item.status = status;

@@ -57,10 +57,12 @@ impl ListItem {
     /// `None` for `none`, for a `same as` that stands for another list, and for what grants
     /// nothing.
     pub(crate) fn action(&self, platform: &Platform, field: Field) -> Option<Action> {
-        let (text, is_forbidden) = (&self.text, field == Field::Forbidden);
+        let (text, is_forbidden) = (&self.text, field.restricts());
         let is_none = if is_forbidden { forbids_none(text) } else { is_none(text) };
         let words = match self.status {
             ItemStatus::Plain if !text.is_empty() && !is_none && same_as(text).is_none() => text,
+            // A doubt refuses nothing. These words are unclear, so every write asks.
+            ItemStatus::Unresolved if field == Field::Never => &format!("whatever “{text}” covers"),
             // It could forbid anything. In these words it means the same wherever it is written.
             ItemStatus::Unresolved if is_forbidden => &format!("any write (in place of “{text}”)"),
             ItemStatus::Circular => &format!("everything (in place of “{text}”)"),
@@ -121,7 +123,7 @@ impl TypedList {
             child.kind == ItemKind::Text
                 && is_note(&child.markdown)
                 && match field {
-                    Field::Forbidden => child.markdown.to_lowercase().starts_with("note"),
+                    _ if field.restricts() => child.markdown.to_lowercase().starts_with("note"),
                     _ => !takes_back(&child.markdown),
                 }
         };
@@ -164,9 +166,7 @@ impl TypedList {
 /// Someone who fills in `<list>` may leave the brackets around what they forbid.
 pub(crate) fn is_unfilled(field: Field, markdown: &str) -> bool {
     inline::is_placeholder(markdown)
-        && (field != Field::Forbidden
-            || markdown.contains("list")
-            || !Cues::of(markdown).has("action"))
+        && (!field.restricts() || markdown.contains("list") || !Cues::of(markdown).has("action"))
 }
 
 /// How often striking out starts or ends. One tilde on each side is enough for GitHub.

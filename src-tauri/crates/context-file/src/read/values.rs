@@ -1,4 +1,4 @@
-//! From the Markdown of each field to its value. The two lists are read later, by `same_as`.
+//! From the Markdown of each field to its value. The lists are read later, by `same_as`.
 
 use remit_model::wording::cues::Cues;
 use remit_model::{Engagement, Entry, Named, Sign, Stage, classify, plain};

@@ -1,4 +1,5 @@
 mod doubts;
+mod never;
 mod reading;
 
 use jiff::civil::date;

@@ -28,6 +28,7 @@ pub(crate) fn list_of(entry: &Entry, field: Field) -> Option<Vec<Action>> {
     let actions = match field {
         Field::PreAuthorized => &entry.pre_authorized,
         Field::Forbidden => &entry.forbidden,
+        Field::Never => &entry.never,
         _ => return None,
     };
     Some(actions.iter().filter(|action| !action.is_outside_list).cloned().collect())
@@ -59,6 +60,7 @@ pub(crate) fn reads_as_field(head: &str, is_among_nested: bool) -> bool {
 
 pub(crate) fn field_lines(entry: &Entry, field: Field, prefix: &str) -> Vec<String> {
     match list_of(entry, field) {
+        Some(actions) if actions.is_empty() && field == Field::Never => Vec::new(),
         Some(actions) => list_lines(&actions, field, prefix),
         None => Vec::from_iter(entry_value(entry, field).map(|it| field_line(prefix, field, &it))),
     }
@@ -105,7 +107,9 @@ pub(crate) fn name(text: &str, bold: bool) -> String {
 /// An environment called "Forbidden" or "Role: x" must not read as a field of the one above.
 pub(crate) fn bare_name(text: &str) -> String {
     let escaped = escape(text).replace(':', r"\:");
-    let is_label = Field::starting(&escaped).is_some() || is_self_serve(&escaped);
+    let is_label = Field::starting(&escaped).is_some()
+        || Field::never_starting(&escaped).is_some()
+        || is_self_serve(&escaped);
     if is_label { with_first_letter_encoded(&escaped) } else { escaped }
 }
 

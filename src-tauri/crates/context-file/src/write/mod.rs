@@ -32,7 +32,8 @@ pub fn write(engagement: &Engagement) -> String {
     lines.join("\n") + "\n"
 }
 
-/// A new text has no notes or other sections for a restriction to stand in.
+/// A new text has no notes or other sections for a restriction to stand in. What is under Never
+/// joins Forbidden too, for readers that do not know that field.
 fn with_all_restrictions_listed(entry: &Entry) -> Entry {
     let listed = |rule: &Action| Action { is_outside_list: false, ..rule.clone() };
     Entry { forbidden: entry.restrictions_shown().map(listed).collect(), ..entry.clone() }

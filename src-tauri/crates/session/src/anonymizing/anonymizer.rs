@@ -145,7 +145,8 @@ impl Anonymizer {
             let known = action.id.and_then(|id| platform.by_id(id));
             known.is_some_and(|known| known.label == action.label)
         };
-        for action in entry.pre_authorized.iter_mut().chain(&mut entry.forbidden) {
+        let lists = [&mut entry.pre_authorized, &mut entry.forbidden, &mut entry.never];
+        for action in lists.into_iter().flatten() {
             if !is_catalogued(action) {
                 action.label = self.text(&action.label);
             }

@@ -94,12 +94,13 @@ impl Anonymizer {
 /// lost the word "Live" must not lose its stage.
 fn restore_meaning(read: &mut Entry, meant: Entry, anonymizer: &Anonymizer) {
     let kinds = |entry: &Entry| {
-        let listed = entry.pre_authorized.iter().chain(&entry.forbidden);
+        let listed = entry.pre_authorized.iter().chain(&entry.forbidden).chain(&entry.never);
         let kinds = listed.filter(|it| !it.is_outside_list).map(|it| (it.id, it.writes));
-        (entry.pre_authorized.len(), Vec::from_iter(kinds))
+        (entry.pre_authorized.len(), entry.never.len(), Vec::from_iter(kinds))
     };
     if kinds(read) != kinds(&meant) {
         read.pre_authorized.clone_from(&meant.pre_authorized);
+        read.never.clone_from(&meant.never);
         read.forbidden.retain(|rule| rule.is_outside_list);
         read.forbidden.extend(meant.forbidden.iter().filter(|it| !it.is_outside_list).cloned());
     }
@@ -203,7 +204,9 @@ impl<'a> DocumentIndex<'a> {
         match field {
             Some(Field::EngagementName) => MentionRule::Replace(TextKind::Name),
             None if is_derived => MentionRule::Replace(TextKind::Name),
-            None | Some(Field::Forbidden) if is_id && !is_just_the_name => MentionRule::Stay,
+            None | Some(Field::Forbidden | Field::Never) if is_id && !is_just_the_name => {
+                MentionRule::Stay
+            }
             _ if is_code => MentionRule::Replace(TextKind::Code),
             Some(Field::Platform) => MentionRule::Replace(TextKind::Name),
             Some(Field::Role | Field::Access | Field::Auth | Field::TokenAcquisition) => {
@@ -220,7 +223,7 @@ impl<'a> DocumentIndex<'a> {
         let text = self.document.text();
         let line_start = text[..name.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let line = text[line_start..].trim_start();
-        let is_in_list = matches!(field, Some(Field::PreAuthorized | Field::Forbidden));
+        let is_in_list = field.is_some_and(Field::is_list);
         if is_in_list || line.starts_with('|') || line.starts_with("##") {
             return true;
         }

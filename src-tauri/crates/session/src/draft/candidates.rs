@@ -170,8 +170,9 @@ impl Candidate {
             draft_entry.choose_stage(after.stage);
             self.is_stage_chosen = true;
         }
-        let changes_lists =
-            before.pre_authorized != after.pre_authorized || before.forbidden != after.forbidden;
+        let changes_lists = before.pre_authorized != after.pre_authorized
+            || before.forbidden != after.forbidden
+            || before.never != after.never;
         if sets_stage || changes_lists {
             carry_over_lists(&mut draft_entry.entry, before, after);
             remit_context_file::reread_actions(&mut draft_entry.entry);

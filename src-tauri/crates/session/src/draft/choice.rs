@@ -92,7 +92,6 @@ pub(super) fn carried_over(entry: &Entry, before: &Entry, after: &Entry) -> Entr
         stage: chosen(&entry.stage, &before.stage, &after.stage),
         role: chosen(&entry.role, &before.role, &after.role),
         auth: chosen(&entry.auth, &before.auth, &after.auth),
-        never: chosen(&entry.never, &before.never, &after.never),
         token_acquisition: chosen(
             &entry.token_acquisition,
             &before.token_acquisition,
@@ -115,6 +114,7 @@ pub(super) fn carried_over(entry: &Entry, before: &Entry, after: &Entry) -> Entr
         },
         pre_authorized: entry.pre_authorized.clone(),
         forbidden: entry.forbidden.clone(),
+        never: entry.never.clone(),
     }
 }
 
@@ -132,12 +132,16 @@ pub(super) fn carry_over_lists(entry: &mut Entry, before: &Entry, after: &Entry)
     let has = |list: &[Action], action: &Action| list.iter().any(|it| it.same_as(action));
     let mut allowed = after.pre_authorized.clone();
     allowed.retain(|it| has(&entry.pre_authorized, it) || !has(&before.pre_authorized, it));
-    let mut forbidden = after.forbidden.clone();
-    for rule in &entry.forbidden {
-        if !has(&before.forbidden, rule) && !has(&forbidden, rule) {
-            forbidden.push(rule.clone());
+    entry.pre_authorized = allowed;
+    for (own, before, after) in [
+        (&mut entry.forbidden, &before.forbidden, &after.forbidden),
+        (&mut entry.never, &before.never, &after.never),
+    ] {
+        for rule in std::mem::replace(own, after.clone()) {
+            if !has(before, &rule) && !has(own, &rule) {
+                own.push(rule);
+            }
         }
+        own.sort_by_key(|rule| rule.is_outside_list);
     }
-    forbidden.sort_by_key(|rule| rule.is_outside_list);
-    (entry.pre_authorized, entry.forbidden) = (allowed, forbidden);
 }

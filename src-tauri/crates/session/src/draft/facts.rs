@@ -117,8 +117,8 @@ fn with_typed_remarks(fresh: Option<&str>, before: &Entry) -> Option<String> {
 
 /// The name, stage and lists are the user's. The rest is what discovery can know.
 pub(super) fn with_facts(entry: &Entry, facts: &Entry) -> Entry {
-    let Entry { name, stage, pre_authorized, forbidden, .. } = entry.clone();
-    let mut entry = Entry { name, stage, pre_authorized, forbidden, ..facts.clone() };
+    let Entry { name, stage, pre_authorized, forbidden, never, .. } = entry.clone();
+    let mut entry = Entry { name, stage, pre_authorized, forbidden, never, ..facts.clone() };
     remit_context_file::reread_actions(&mut entry);
     entry
 }

@@ -82,6 +82,7 @@ fn as_typed(real: &Entry, shown: &Entry, typed: &Entry) -> Entry {
     Entry {
         pre_authorized: chosen(&real.pre_authorized, &shown.pre_authorized, &typed.pre_authorized),
         forbidden: chosen(&real.forbidden, &shown.forbidden, &typed.forbidden),
+        never: chosen(&real.never, &shown.never, &typed.never),
         ..carried_over(real, shown, typed)
     }
 }

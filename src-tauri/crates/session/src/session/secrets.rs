@@ -62,7 +62,7 @@ impl Session {
         let is_split = |found: &Finding| {
             let field = document.field_at(found.start).map(|place| place.field);
             found.action == Handling::Refuse
-                && matches!(field, Some(Field::PreAuthorized | Field::Forbidden | Field::Role))
+                && field.is_some_and(|field| field.is_list() || field == Field::Role)
                 && text[found.start..found.end].contains([',', ';'])
         };
         if !self.scrubber.findings(text).iter().any(is_split) {
@@ -128,6 +128,7 @@ fn control_holding(document: &Document, found: &Finding) -> Option<FieldLocation
         Field::Role => entry?.role.clone(),
         Field::PreAuthorized => Some(labels(&entry?.pre_authorized, ",")),
         Field::Forbidden => Some(labels(&entry?.forbidden, ",")),
+        Field::Never => Some(labels(&entry?.never, ",")),
         _ => None,
     };
     // Markdown escapes punctuation.

@@ -9,7 +9,7 @@ use super::passage::{Passage, abridged};
 use super::phrases::restricts;
 use super::scope::Subject;
 use crate::inline::{self, text_of};
-use crate::read::block::FieldLine;
+use crate::read::block::{EnvironmentBlock, FieldLine};
 use crate::read::typed_list::ListItem;
 use crate::{Field, list_words};
 
@@ -48,7 +48,12 @@ impl RestrictionFinder<'_> {
     ) -> ParentKind {
         let mut bans = Vec::new();
         match field.field {
-            Field::Forbidden => self.share_forbidden_list(line, index, field),
+            Field::Forbidden => self.share_list(line, index, field),
+            Field::Never => {
+                self.share_list(line, index, field);
+                self.share_with_those_named(index, field);
+                return ParentKind::Restrictions;
+            }
             Field::PreAuthorized => {
                 let items = self.entry_blocks[index].pre_authorized.items.iter();
                 for ListItem { text, .. } in items.filter(|it| it.line == line.item.line) {
@@ -77,9 +82,9 @@ impl RestrictionFinder<'_> {
         ParentKind::Plain
     }
 
-    /// An entry's Forbidden list can be for others too: it stands under a title such as
+    /// An entry's list of restrictions can make others ask too: it stands under a title such as
     /// `## Production`, it says "in all environments", or the entry may itself be only a title.
-    fn share_forbidden_list(&mut self, line: &Passage, index: usize, field: FieldLine) {
+    fn share_list(&mut self, line: &Passage, index: usize, field: FieldLine) {
         let mut subjects = self.subjects(line, Vec::new());
         if ["all ", "any", "every"].iter().any(|it| line.markdown.contains(it))
             && Cues::of(&line.markdown).has("everywhere")
@@ -95,11 +100,7 @@ impl RestrictionFinder<'_> {
         if !is_for_others && !may_be_for_all {
             return;
         }
-        // The label may be repeated thousands of times, so its own items are found by halving.
-        let items = &self.entry_blocks[index].forbidden.items;
-        let from_label = &items[items.partition_point(|it| it.line < field.item.line)..];
-        let last_line = field.nested.last().unwrap_or(field.item).line;
-        for item in from_label.iter().take_while(|it| it.line <= last_line) {
+        for item in items_under(self.entry_blocks[index], field) {
             if is_for_others {
                 self.push(&item.text, subjects.clone(), Some(index));
             } else if restricts(&item.text) {
@@ -108,6 +109,25 @@ impl RestrictionFinder<'_> {
             }
         }
     }
+
+    /// `Never: deploy to PROD`, in DEV's entry, makes PROD ask.
+    fn share_with_those_named(&mut self, index: usize, field: FieldLine) {
+        for item in items_under(self.entry_blocks[index], field) {
+            if known_action(&item.text).is_none() && list_words::same_as(&item.text).is_none() {
+                let named = self.names().in_sentence(&Cues::of(&item.text));
+                self.push(&item.text, named, Some(index));
+            }
+        }
+    }
+}
+
+/// The items of one Forbidden or Never label. It may be repeated thousands of times, so they are
+/// found by halving.
+fn items_under<'a>(block: &'a EnvironmentBlock, label: FieldLine) -> &'a [ListItem] {
+    let items = &if label.field == Field::Never { &block.never } else { &block.forbidden }.items;
+    let last_line = label.nested.last().unwrap_or(label.item).line;
+    let from_label = &items[items.partition_point(|it| it.line < label.item.line)..];
+    &from_label[..from_label.partition_point(|it| it.line <= last_line)]
 }
 
 /// `Owner, never delete` gives `never delete`.

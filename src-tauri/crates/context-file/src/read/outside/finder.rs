@@ -24,7 +24,7 @@ const DEEPEST_TITLE: usize = 16;
 pub(super) struct OutsideRule {
     pub words: String,
     pub subjects: Vec<Subject>,
-    /// The entry in whose Forbidden list it stands already.
+    /// The entry in whose Forbidden or Never list it stands already.
     pub listed_in: Option<usize>,
 }
 
@@ -48,7 +48,7 @@ pub(super) enum ParentKind {
 pub(super) enum EntryLine<'a> {
     NameLine(usize),
     Field(usize, FieldLine<'a>),
-    /// An item of a Forbidden list, or a summary row in Remit's words.
+    /// An item of a Forbidden or Never list, or a summary row in Remit's words.
     AlreadyRead,
 }
 
@@ -81,7 +81,8 @@ impl<'a> RestrictionFinder<'a> {
             for &line in &block.field_lines {
                 entry_lines.insert(line.item.line, EntryLine::Field(index, line));
             }
-            let bullets = block.forbidden.items.iter().flat_map(|typed| &typed.bullets);
+            let items = block.forbidden.items.iter().chain(&block.never.items);
+            let bullets = items.flat_map(|typed| &typed.bullets);
             entry_lines.extend(bullets.map(|item| (item.line, EntryLine::AlreadyRead)));
         }
         for item in blocks.summary.iter().filter(|item| summary::is_remits_own(item)) {

@@ -1,4 +1,4 @@
-//! Restrictions that stand outside an environment's Forbidden list: under another label, in a
+//! Restrictions that stand outside an environment's own lists: under another label, in a
 //! note, in a section for several environments, in a table or in a fence.
 //!
 //! Nothing here can grant anything, and no edit in the window changes these lines.

@@ -60,7 +60,7 @@ fn a_new_restriction_is_marked_unless_its_words_say_what_it_means() {
 #[test]
 fn a_line_outside_the_list_stays_through_every_edit() {
     let text = file(
-        "Pre-authorized: deploy code, delete\n  - **Never:** `delete`\n  - Freeze: Fridays\n  - Forbidden: none",
+        "Pre-authorized: deploy code, delete\n  - **Not allowed:** `delete`\n  - Freeze: Fridays\n  - Forbidden: none",
     );
     check(&text, settle("Freeze: Fridays", None), &[("none", "Freeze: Fridays (advice only)")]);
     assert_eq!(allowed(&edited(&text, settle("Freeze: Fridays", None))), "deploy code");
