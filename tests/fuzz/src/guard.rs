@@ -5,7 +5,8 @@ use std::fs;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use remit_guard::{Answer, CLAUDE_CODE, Surroundings, hook};
+use remit_guard::Surroundings;
+use remit_guard::hook::Hook;
 use remit_scrub::{Handling, Scrubber};
 use remit_store::{Settings, Variables};
 use serde_json::json;
@@ -59,8 +60,9 @@ fn reason(input: &str) -> Option<String> {
     let variables = Variables::only_home(COMPUTER.path().join("home"));
     let project = COMPUTER.path().join("project");
     let surroundings = Surroundings::in_project(&project, variables, Settings::default());
-    let verdict = hook::judge_event(CLAUDE_CODE, &event, surroundings);
-    (verdict.answer == Answer::Ask).then_some(verdict.reason)
+    let hook = Hook { agent: None, only: None, checks: |_| Vec::new() };
+    let reply = hook.reply(event.as_bytes(), surroundings)?;
+    reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().map(str::to_owned)
 }
 
 fn check(input: &str, rng: &mut Rng) {

@@ -50,7 +50,7 @@ enum Command {
         /// A text file of up to 16 MiB
         file: PathBuf,
     },
-    /// Claude Code's PreToolUse hook: ask before a cloud command that the saved file does not allow
+    /// The hook that `connect` installs: it answers an agent's event from the saved file
     Guard,
 }
 

@@ -30,6 +30,8 @@ pub(crate) enum Reason {
         noun: &'static str,
         name: String,
     },
+    /// What the accepted copy says, where the context file has since become wider.
+    NotAccepted(Box<Reason>),
     /// With the cause, as the end of a sentence.
     UnknownTarget(&'static str),
     /// The request changes a file that the guard rests on, which is described here.
@@ -47,6 +49,7 @@ pub(crate) enum Reason {
 /// What an entry says of a step.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum EntryRule {
+    Never,
     /// With the label of what is forbidden.
     Forbidden(String),
     NotPreAuthorized,
@@ -56,7 +59,40 @@ pub(crate) enum EntryRule {
     UnknownPlatform,
     /// It would be pre-authorized, but names a bucket or the like that may be production's.
     ProductionResource,
-    PreAuthorized,
+    /// It is no guess, of the verb or the target, if `is_certain`.
+    PreAuthorized {
+        is_certain: bool,
+    },
+}
+
+impl Reason {
+    /// Never `Allow`, which only a whole command can get.
+    pub(crate) fn answer(&self) -> Answer {
+        match self {
+            Self::NotAccepted(earlier) => earlier.answer(),
+            Self::Entry { rule: EntryRule::Never, .. } => Answer::Deny,
+            Self::Entry { rule: EntryRule::PreAuthorized { .. }, .. }
+            | Self::FreeRead(_)
+            | Self::ReadOfUnknownTarget
+            | Self::Local => Answer::Silent,
+            _ => Answer::Ask,
+        }
+    }
+
+    pub(crate) fn is_certain_permission(&self) -> bool {
+        matches!(self, Self::Entry { rule: EntryRule::PreAuthorized { is_certain: true }, .. })
+    }
+
+    fn target(&self) -> Option<String> {
+        match self {
+            Self::Entry { name, stage, .. } => {
+                Some(format!("{} ({})", fit_to_show(name), stage.label()))
+            }
+            Self::NoEntry { name, .. } => Some(fit_to_show(name)),
+            Self::NotAccepted(earlier) => earlier.target(),
+            _ => None,
+        }
+    }
 }
 
 impl From<Reason> for Decision {
@@ -73,49 +109,31 @@ pub(crate) fn verdict_of(decisions: &[Decision]) -> Verdict {
         Some((_, call)) => (call.answer, call.rule.clone()),
         None => (Answer::Silent, "This calls no cloud CLI that Remit knows.".to_owned()),
     };
-    Verdict { answer, reason, calls }
+    Verdict { answer, reason, calls, is_plain: false }
 }
 
 impl Decision {
     fn judged(&self) -> JudgedCall {
-        let target = self.target();
-        let rule = self.sentence(target.as_deref().unwrap_or_default());
-        JudgedCall { cli: self.tool, target, action: self.action, answer: self.answer(), rule }
+        let target = self.reason.target();
+        let rule = self.sentence(&self.reason, target.as_deref().unwrap_or_default());
+        let answer = self.reason.answer();
+        JudgedCall { cli: self.tool, target, action: self.action, answer, rule }
     }
 
-    fn answer(&self) -> Answer {
-        match self.reason {
-            Reason::Entry { rule: EntryRule::PreAuthorized, .. }
-            | Reason::FreeRead(_)
-            | Reason::ReadOfUnknownTarget
-            | Reason::Local => Answer::Silent,
-            _ => Answer::Ask,
-        }
-    }
-
-    /// Lower comes first. Every question ranks before every silence.
+    /// Lower comes first. Every refusal ranks before every question, and that before every silence.
     fn rank(&self) -> u8 {
         match self.reason {
-            Reason::ProtectedFile(_) => 0,
-            Reason::Entry { rule: EntryRule::Forbidden(_), stage: Stage::Prod, .. } => 1,
-            Reason::Entry { rule: EntryRule::Forbidden(_), .. } => 2,
-            _ if self.answer() == Answer::Ask => 3,
-            Reason::Entry { .. } => 4,
-            _ => 5,
+            _ if self.reason.answer() == Answer::Deny => 0,
+            Reason::ProtectedFile(_) => 1,
+            Reason::Entry { rule: EntryRule::Forbidden(_), stage: Stage::Prod, .. } => 2,
+            Reason::Entry { rule: EntryRule::Forbidden(_), .. } => 3,
+            _ if self.reason.answer() == Answer::Ask => 4,
+            Reason::Entry { .. } => 5,
+            _ => 6,
         }
     }
 
-    fn target(&self) -> Option<String> {
-        match &self.reason {
-            Reason::Entry { name, stage, .. } => {
-                Some(format!("{} ({})", fit_to_show(name), stage.label()))
-            }
-            Reason::NoEntry { name, .. } => Some(fit_to_show(name)),
-            _ => None,
-        }
-    }
-
-    fn sentence(&self, target: &str) -> String {
+    fn sentence(&self, reason: &Reason, target: &str) -> String {
         let tool = self.tool.unwrap_or_default();
         let call = match self.action {
             None => format!("This {tool} call"),
@@ -124,8 +142,12 @@ impl Decision {
             }
             Some(action) => format!("This {tool} call counts as “{action}”"),
         };
-        match &self.reason {
+        match reason {
             Reason::Entry { rule, .. } => rule.sentence(&call, target),
+            Reason::NotAccepted(earlier) => format!(
+                "{} The context file has changed since, but that waits until you accept it in Remit.",
+                self.sentence(earlier, target)
+            ),
             Reason::NoEntry { platform, noun, .. } => format!(
                 "{call} in the {platform} {noun} “{target}”, which is not in the context file."
             ),
@@ -151,6 +173,7 @@ impl Decision {
 impl EntryRule {
     fn sentence(&self, call: &str, target: &str) -> String {
         match self {
+            Self::Never => format!("{call}, which is Never in {target}."),
             Self::Forbidden(label) => format!("{call}, and {target} forbids “{label}”."),
             Self::NotPreAuthorized => format!("{call}, which is not pre-authorized in {target}."),
             Self::UnclearRestriction(words) => format!(
@@ -163,13 +186,13 @@ impl EntryRule {
             Self::ProductionResource => format!(
                 "{call} on something with a production name, which may lie outside {target}."
             ),
-            Self::PreAuthorized => format!("{call}, which is pre-authorized in {target}."),
+            Self::PreAuthorized { .. } => format!("{call}, which is pre-authorized in {target}."),
         }
     }
 }
 
 /// Words from the command or the context file, as one short line without secrets.
-fn fit_to_show(words: &str) -> String {
+pub(crate) fn fit_to_show(words: &str) -> String {
     let masked = Scrubber::default().mask(&plain(words));
     match masked.char_indices().nth(LONGEST_NAME) {
         Some((end, _)) => format!("{}…", &masked[..end]),

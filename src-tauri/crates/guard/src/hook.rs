@@ -1,66 +1,178 @@
-//! From the bytes of an agent's event to a verdict, whatever goes wrong on the way.
+//! From the bytes of an agent's event to what its hook prints, whatever goes wrong on the way.
 //!
 //! An agent lets a command through if its hook crashes or is slow. So bad input, a panic and a
 //! missed deadline each end in a verdict: a question if the event names anything that is guarded,
 //! and silence otherwise.
 
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::agents::{Agent, ParsedEvent};
+use serde_json::{Value, json};
+
+use crate::agents::{Agent, Asks, CLAUDE_CODE, Content, Event, Mode, borrower_of_claudes_hook};
+use crate::briefing::{briefing, reminder};
 use crate::decision::{Reason, verdict_of};
 use crate::judge::{judge, names_anything_guarded};
+use crate::last_heard;
+use crate::policy::Policy;
 use crate::surroundings::Surroundings;
 use crate::tools::TOOLS;
-use crate::verdict::Verdict;
+use crate::verdict::{Answer, Verdict};
 
 /// Room for the largest file that an agent writes in one call.
 pub const LARGEST_EVENT: usize = 16 * 1024 * 1024;
 const DEADLINE: Duration = Duration::from_secs(10);
+/// The briefing goes without the checks rather than hold the agent up for longer.
+const DEADLINE_FOR_CHECKS: Duration = Duration::from_secs(3);
 /// As much as a main thread has.
 const STACK_BYTES: usize = 8 * 1024 * 1024;
+/// The session of "Test my protection", which is no sign of life from an agent.
+const TEST_SESSION: &str = "remit-test";
 
-/// Never panics, and returns within ten seconds.
-pub fn verdict(agent: &'static dyn Agent, event: &[u8], surroundings: Surroundings) -> Verdict {
-    if event.len() > LARGEST_EVENT {
-        return verdict_of(&[not_checked("The request is larger than 16 MiB.").into()]);
-    }
-    let event = encoding_rs::UTF_8.decode(event).0;
-    within(DEADLINE, &event, move |event| judge_event(agent, event, surroundings))
+/// What the hook's command line says.
+pub struct Hook {
+    /// `None` for a bare `remit guard`, which is Claude Code's hook, but follows the context file
+    /// alone and never allows.
+    pub agent: Option<&'static Agent>,
+    /// For a hook in the user's own settings, which runs in every project: the one that it is for.
+    pub only: Option<PathBuf>,
+    /// Gives the commands that check a project's code, for the briefing.
+    pub checks: fn(&Path) -> Vec<String>,
 }
 
-/// [`verdict`] without its protection against panics and delays, which a fuzzer wants to see.
-pub fn judge_event(agent: &dyn Agent, event: &str, mut surroundings: Surroundings) -> Verdict {
-    match agent.parse_event(event) {
-        ParsedEvent::Request { request, folder } => {
-            surroundings.folder.push(folder);
-            judge(&request, &surroundings)
+impl Hook {
+    pub fn agent(&self) -> &'static Agent {
+        self.agent.unwrap_or(CLAUDE_CODE)
+    }
+
+    /// What to print, if anything. Never panics, and gives up on a verdict after ten seconds.
+    pub fn reply(&self, bytes: &[u8], mut surroundings: Surroundings) -> Option<Value> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let event = Event::parse(&text);
+        surroundings.folder.push(event.folder());
+        if self.only.as_ref().is_some_and(|only| !surroundings.is_within(only)) {
+            return None;
         }
-        ParsedEvent::Unguarded => verdict_of(&[]),
-        ParsedEvent::Malformed(json) => {
-            ask_if_guarded(&json, not_checked("The request is not in the form that Remit expects."))
+        let is_claudes = self.agent().name == CLAUDE_CODE.name;
+        let borrower =
+            borrower_of_claudes_hook(&event, &surroundings.variables).filter(|_| is_claudes);
+        let caller = borrower.unwrap_or(self.agent());
+        let is_connected = self.agent.is_some() && borrower.is_none();
+        let mut mode = (caller.protocol.mode)(&event);
+        mode.allows &= is_connected;
+        surroundings.follows_accepted_copy = self.agent.is_some();
+        surroundings.shell = mode.shell;
+
+        let project = Policy::projects(&surroundings, None).remove(0);
+        if is_connected && event.json["session_id"] != TEST_SESSION {
+            last_heard::record(&surroundings.settings, &project, caller);
         }
+        let verdict = match event.content(mode.dialect) {
+            _ if bytes.len() > LARGEST_EVENT => {
+                verdict_of(&[not_checked("The request is larger than 16 MiB.").into()])
+            }
+            Content::Request(request) => {
+                verdict_within(DEADLINE, &text, move || judge(&request, &surroundings))
+            }
+            Content::Start if is_connected => {
+                let text = self.briefing(project, surroundings)?;
+                return Some((caller.protocol.briefing)(&event, &text));
+            }
+            Content::Prompt if is_connected => {
+                let text = reminder(&project.to_string_lossy());
+                return Some((caller.protocol.briefing)(&event, &text));
+            }
+            Content::Start | Content::Prompt | Content::Unguarded => return None,
+            Content::Unknown(part) => {
+                let json = if event.json.is_null() { text.to_string() } else { part.to_string() };
+                ask_if_guarded(&json, not_checked("The request is not in a form that Remit knows."))
+            }
+        };
+        let (answer, reason) = for_mode(&verdict, mode, caller)?;
+        (self.agent().protocol.answer)(&event, answer, &format!("Remit: {reason}"))
+    }
+
+    fn briefing(&self, project: PathBuf, surroundings: Surroundings) -> Option<String> {
+        let (find_checks, folder) = (self.checks, project.clone());
+        let checks = within(DEADLINE_FOR_CHECKS, move || find_checks(&folder)).unwrap_or_default();
+        let compose = move || {
+            let policy = Policy::read(&surroundings, &project);
+            briefing(&policy, &project.to_string_lossy(), &checks, remit_store::today())
+        };
+        within(DEADLINE, compose).ok()
     }
 }
 
-pub(crate) fn within(
+/// The answer that has the verdict's effect in this agent, and its reason. `None` for silence.
+fn for_mode(verdict: &Verdict, mode: Mode, agent: &Agent) -> Option<(Answer, String)> {
+    let (reason, agent) = (&verdict.reason, agent.title);
+    let refusal = match (verdict.answer, mode.asks) {
+        (Answer::Silent, _) => return None,
+        (Answer::Allow, _) => return mode.allows.then(|| (Answer::Allow, reason.clone())),
+        (Answer::Ask, Asks::Always) => return Some((Answer::Ask, reason.clone())),
+        (Answer::Ask, Asks::OnlyIfPlain) if verdict.is_plain => {
+            return Some((Answer::Ask, reason.clone()));
+        }
+        (Answer::Ask, Asks::OnlyIfPlain) => format!(
+            "It needs the user’s OK, which {agent} may not ask for in this mode. Ask the user, and do not look for another way. To let it through, they can switch to the default permission mode."
+        ),
+        (Answer::Ask, Asks::Never) => format!(
+            "It needs the user’s OK, which a hook cannot ask for in {agent}. Ask the user, and do not look for another way. To let it through, they can do it themselves, or set an action to Go ahead in Remit."
+        ),
+        (Answer::Deny, _) => {
+            "Tell the user, and do not look for another way. Only they can change that, in Remit."
+                .to_owned()
+        }
+    };
+    Some((Answer::Deny, format!("{reason} {refusal}")))
+}
+
+impl Agent {
+    /// An event that every working hook stops, whatever the context file says. Nothing runs it.
+    pub fn test_event(&self, project: &Path) -> String {
+        let command = "az group delete --name remit-test --subscription remit-test";
+        let input = json!({ "command": command });
+        json!({ "session_id": TEST_SESSION, "cwd": project.to_string_lossy(), "tool_name": "Bash", "tool_input": input })
+            .to_string()
+    }
+
+    /// Whether this is the guard's stop, in the shape that this agent obeys.
+    pub fn passes_test(&self, output: &str) -> bool {
+        let reply = Event::parse(output).json;
+        let reason = output.find("Remit: ").and_then(|at| output[at..].split('"').next());
+        let expected = |answer| (self.protocol.answer)(&Event::parse(""), answer, reason?);
+        [Answer::Ask, Answer::Deny]
+            .into_iter()
+            .any(|answer| expected(answer).as_ref() == Some(&reply))
+    }
+}
+
+/// `event` is what to go by if `judge` panics or is late.
+pub(crate) fn verdict_within(
     deadline: Duration,
     event: &str,
-    judge: impl FnOnce(&str) -> Verdict + Send + 'static,
+    judge: impl FnOnce() -> Verdict + Send + 'static,
 ) -> Verdict {
-    let (sender, receiver) = mpsc::channel();
-    let copy = event.to_owned();
-    // If no thread can be had, the sender is dropped, as it is by a panic.
-    let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let _ = sender.send(judge(&copy));
-    });
-    match receiver.recv_timeout(deadline) {
+    match within(deadline, judge) {
         Ok(verdict) => verdict,
         Err(RecvTimeoutError::Timeout) => {
             ask_if_guarded(event, not_checked("The command takes too long to read."))
         }
         Err(RecvTimeoutError::Disconnected) => ask_if_guarded(event, Reason::InternalError),
     }
+}
+
+fn within<T: Send + 'static>(
+    deadline: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, RecvTimeoutError> {
+    let (sender, receiver) = mpsc::channel();
+    // If no thread can be had, the sender is dropped, as it is by a panic.
+    let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _ = sender.send(work());
+    });
+    receiver.recv_timeout(deadline)
 }
 
 fn not_checked(cause: &str) -> Reason {

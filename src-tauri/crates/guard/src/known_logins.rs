@@ -11,7 +11,7 @@ use remit_scrub::fingerprint;
 use remit_store::Settings;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const FILE: &str = "logins.json";
+const FILE: &str = "logins.json";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,4 +1,4 @@
-//! Decides whether an agent's request must be put to the user, from local files only.
+//! Decides whether an agent's request goes ahead, is put to the user or is refused, from local files only.
 //!
 //! ```text
 //! agent's event → Request → calls → steps (platform, action, target) → Verdict → agent's answer
@@ -34,12 +34,16 @@
 
 #![cfg_attr(test, allow(clippy::disallowed_methods))]
 
+pub mod accepted;
 mod agents;
+mod briefing;
 mod decision;
 pub mod hook;
 mod hook_program;
 mod judge;
 mod known_logins;
+pub mod last_heard;
+mod policy;
 mod programs;
 mod protected;
 mod remember;
@@ -50,12 +54,11 @@ mod tests;
 mod tools;
 mod verdict;
 
-pub use agents::{
-    AGENTS, Agent, CLAUDE_CODE, Enforcement, ParsedEvent, ProtectedFile, SettingsChange,
-};
+pub use agents::{AGENTS, Agent, CLAUDE_CODE, Enforcement, SettingsChange, agent_named};
 pub use hook_program::HookProgram;
 pub use judge::judge;
 pub use remember::remember_logins;
-pub use request::{Dialect, Request};
+pub use remit_shell::Dialect;
+pub use request::Request;
 pub use surroundings::Surroundings;
 pub use verdict::{Answer, JudgedCall, Verdict};

@@ -5,7 +5,7 @@ use remit_shell::{Call, Word};
 
 const READERS: &str = "cat|bat|head|tail|less|more|wc|grep|egrep|fgrep|rg|ag|diff|cmp|ls|tree|du|stat|file|jq|cut|nl|od|xxd|strings|*sum|test|[|echo|printf|realpath|readlink|dirname|basename|cd|pushd|mkdir|export|local|declare|get-*|gc|gci|dir|type|test-path|select-string|sls|write-*|join-path|resolve-path";
 const INTERPRETERS: &str =
-    "python*|py|node|deno|bun|perl|ruby|php|ed|ex|vi|vim|nvim|patch|awk|gawk|sed";
+    "python*|py|node|deno|bun|perl|ruby|php|ed|ex|vi|vim|nvim|patch|apply_patch|awk|gawk|sed";
 
 /// Whether it changes no file that it is given.
 pub(crate) fn only_reads(program: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What an agent is about to do, in the same form for every agent.
 
-use remit_shell::powershell;
+use remit_shell::{Dialect, powershell};
 
 #[derive(Debug)]
 pub enum Request {
@@ -8,18 +8,16 @@ pub enum Request {
         text: String,
         dialect: Dialect,
     },
-    /// The paths are as the agent gave them, so they may be relative.
-    WriteFiles(Vec<String>),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Dialect {
-    Bash,
-    PowerShell,
+    WriteFiles {
+        /// As the agent gave them, so they may be relative.
+        paths: Vec<String>,
+        /// Where there is no such file, the agent takes one whose path ends that way.
+        may_be_endings: bool,
+    },
 }
 
 impl Request {
-    /// For a command that a person typed to try it, where nothing says which shell it is for.
+    /// For a command where nothing says which shell it is for, such as one that a person tries.
     pub fn typed(text: &str) -> Self {
         let dialect =
             if powershell::looks_like(text) { Dialect::PowerShell } else { Dialect::Bash };

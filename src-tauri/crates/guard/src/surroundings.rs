@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use remit_shell::Call;
 use remit_store::{Settings, Variables};
 
-use crate::agents::{AGENTS, Agent};
+use crate::agents::{AGENTS, Agent, ShellLife};
 
 #[derive(Clone)]
 pub struct Surroundings {
@@ -15,30 +15,46 @@ pub struct Surroundings {
     /// Where the agent was started, if it says so.
     pub(crate) project: Option<PathBuf>,
     pub(crate) variables: Variables,
-    /// Remit's own, which remember where logins lead.
+    /// Remit's own, which hold the accepted copy and where logins lead.
     pub(crate) settings: Settings,
+    /// False for a hook that names no agent, which follows the context file alone.
+    pub(crate) follows_accepted_copy: bool,
+    pub(crate) shell: ShellLife,
 }
 
 impl Surroundings {
     /// Those of this process, when `agent` has started it as its hook.
-    pub fn inherited(agent: &dyn Agent) -> Self {
-        Self {
-            folder: std::env::current_dir().unwrap_or_default(),
-            project: Variables::Inherited.non_empty(agent.project_variable()).map(PathBuf::from),
-            variables: Variables::Inherited,
-            settings: Settings::of_user(),
-        }
+    pub fn inherited(agent: &Agent) -> Self {
+        let folder = std::env::current_dir().unwrap_or_default();
+        let project = match agent.protocol.project_variable {
+            Some(variable) => Variables::Inherited.non_empty(variable).map(PathBuf::from),
+            None => Some(folder.clone()),
+        };
+        Self { project, ..Self::in_project(&folder, Variables::Inherited, Settings::of_user()) }
     }
 
     /// As if an agent had just been started in `project`.
     pub fn in_project(project: &Path, variables: Variables, settings: Settings) -> Self {
-        Self { folder: project.to_owned(), project: Some(project.to_owned()), variables, settings }
+        Self {
+            folder: project.to_owned(),
+            project: Some(project.to_owned()),
+            variables,
+            settings,
+            follows_accepted_copy: true,
+            shell: ShellLife::OneCommand,
+        }
+    }
+
+    /// Whether the agent was started, or the command starts, in or below `folder`.
+    pub(crate) fn is_within(&self, folder: &Path) -> bool {
+        let real = dunce::canonicalize(folder);
+        real.is_ok_and(|real| !self.nearest_folders(None, |it| it == real).is_empty())
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<String> {
         // When the user tries a command in the window, no agent is there to set this one.
         if let Some(project) = &self.project
-            && AGENTS.iter().any(|agent| agent.project_variable() == name)
+            && AGENTS.iter().any(|agent| agent.protocol.project_variable == Some(name))
         {
             return Some(project.display().to_string());
         }
@@ -56,11 +72,19 @@ impl Surroundings {
     /// The projects whose context files have a say: the nearest at or above the agent's project,
     /// the command's folder and `call_folder`.
     pub(crate) fn projects(&self, call_folder: Option<&Path>) -> Vec<PathBuf> {
+        self.nearest_folders(call_folder, may_have_context_file)
+    }
+
+    pub(crate) fn nearest_folders(
+        &self,
+        call_folder: Option<&Path>,
+        is_project: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
         let starts = [self.project.as_deref(), Some(&self.folder), call_folder];
         let mut projects = Vec::new();
         for start in starts.into_iter().flatten() {
             let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
-            if let Some(nearest) = start.ancestors().find(|folder| may_have_context_file(folder))
+            if let Some(nearest) = start.ancestors().find(|folder| is_project(folder))
                 && !projects.iter().any(|project| project == nearest)
             {
                 projects.push(nearest.to_owned());

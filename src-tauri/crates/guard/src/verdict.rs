@@ -3,23 +3,30 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+/// From the most to the least that is let through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[ts(export, rename = "GuardAnswer")]
 pub enum Answer {
-    Ask,
+    /// Go ahead: the whole request runs without a prompt.
+    Allow,
     /// The agent's own permissions apply.
     Silent,
+    Ask,
+    /// Never.
+    Deny,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(export)]
 pub struct Verdict {
     pub answer: Answer,
-    /// One sentence.
     pub reason: String,
     /// A call with several actions or targets is listed once for each.
     pub calls: Vec<JudgedCall>,
+    /// A command of which every part is understood, and that does nothing but call tools.
+    #[serde(skip)]
+    pub(crate) is_plain: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

@@ -3,7 +3,8 @@
 //! [`calls`] reads Bash and [`powershell`] reads PowerShell. Each gives a [`Call`] for every
 //! program, with quotes removed, variables filled in and wrappers such as `sudo` taken off. Whatever
 //! only running the command would tell is marked [`UNKNOWN`] in its [`Word`]. [`Arguments`] then
-//! parts a call's flags from its operands.
+//! parts a call's flags from its operands. [`plain_commands`] tells whether a text is simple enough
+//! to be approved whole.
 //!
 //! ```
 //! use remit_shell::{Arguments, Syntax};
@@ -26,6 +27,7 @@ mod bash;
 mod call;
 mod launchers;
 mod limits;
+mod plain;
 pub mod powershell;
 mod state;
 mod word;
@@ -35,5 +37,6 @@ pub use bash::{calls, calls_with};
 pub use call::Call;
 pub use launchers::{is_launcher, launched_command};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
+pub use plain::{Dialect, PlainCommand, plain_commands};
 pub use state::Value;
 pub use word::{UNKNOWN, Word};

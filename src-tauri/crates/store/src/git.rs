@@ -33,6 +33,13 @@ impl Repository {
         Some(Self { root: root.to_owned(), common })
     }
 
+    /// For a folder in a linked worktree, the same place in the main checkout.
+    pub fn in_main_checkout(&self, folder: &Path) -> Option<PathBuf> {
+        let main = dunce::canonicalize(&self.common).ok().filter(|it| it.ends_with(".git"))?;
+        let place = main.parent()?.join(folder.strip_prefix(&self.root).ok()?);
+        dunce::canonicalize(place).ok().filter(|place| place != folder)
+    }
+
     pub fn remotes(&self) -> Vec<Remote> {
         self.named_remotes("url").into_iter().map(|(_, remote, _)| remote).collect()
     }

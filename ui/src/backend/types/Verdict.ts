@@ -2,11 +2,7 @@
 import type { GuardAnswer } from "./GuardAnswer";
 import type { JudgedCall } from "./JudgedCall";
 
-export type Verdict = { answer: GuardAnswer, 
-/**
- * One sentence.
- */
-reason: string, 
+export type Verdict = { answer: GuardAnswer, reason: string, 
 /**
  * A call with several actions or targets is listed once for each.
  */

@@ -6,43 +6,74 @@ use std::rc::Rc;
 
 use remit_model::common::ANY_WRITE;
 use remit_model::{Engagement, Error, Result, is_one_of};
-use remit_shell::{Call, Word, powershell};
+use remit_shell::{Call, Dialect, Word, powershell};
 
 use super::changed_defaults::ChangedDefaults;
-use super::context_files::ContextFiles;
 use super::mentions::names_anything_guarded;
-use super::{lists, nested};
-use crate::decision::{Decision, Reason};
+use super::policies::Policies;
+use super::{lists, nested, plain, shells};
+use crate::decision::{Decision, Reason, verdict_of};
+use crate::policy::Policy;
 use crate::protected::{self, ProtectedPaths};
-use crate::request::Dialect;
 use crate::surroundings::Surroundings;
 use crate::tools::{Effects, Tool, ToolCall, Tools};
+use crate::verdict::{Answer, Verdict};
 
 /// Each costs a few file reads.
 const MOST_TOOL_CALLS: usize = 1_000;
 
 /// An error or a panic is a question if anything guarded is involved, and silence otherwise.
-pub(super) fn decide(
+pub(super) fn judge(
     tools: Tools,
     text: &str,
     dialect: Dialect,
     surroundings: &Surroundings,
-) -> Vec<Decision> {
+) -> Verdict {
     let mut is_guarded = names_anything_guarded(tools, text);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let calls = match dialect {
-            Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name))?,
-            Dialect::PowerShell => powershell::calls(text, &|it| tools.count_mentions(it) > 0)?,
-        };
+        let calls = read_calls(tools, text, dialect, surroundings)?;
         let calls = nested::with_nested_calls(tools, calls, surroundings)?;
         // `a\z` is a call of az that the text does not mention.
         is_guarded |= calls.iter().any(|call| tools.for_call(call).is_some());
-        decide_calls(tools, text, &calls, surroundings)
+
+        let mut policies = Policies::new(surroundings);
+        let mut decisions = decide_calls(tools, text, &calls, surroundings, &mut policies)?;
+        let next_call = || {
+            let text = format!("{text}\ntrue");
+            read_calls(tools, &text, dialect, surroundings).ok()?.pop()
+        };
+        decisions
+            .extend(shells::doubt(tools, &calls, surroundings.shell, next_call).map(Into::into));
+
+        let mut verdict = verdict_of(&decisions);
+        verdict.is_plain = plain::is_plain(tools, text, dialect, &calls, surroundings);
+        // Allowing approves the whole line, so nothing in it may be a guess.
+        if verdict.is_plain
+            && policies.let_go_ahead()
+            && decisions.iter().all(|decision| decision.reason.is_certain_permission())
+            && !shells::may_have_moved_target(tools, &calls, surroundings)
+        {
+            verdict.answer = Answer::Allow;
+            verdict.calls.iter_mut().for_each(|call| call.answer = Answer::Allow);
+        }
+        Ok(verdict)
     }));
     match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
-        Ok(decisions) => decisions,
-        Err(error) if is_guarded => vec![Reason::NotChecked(error.message).into()],
-        Err(_) => Vec::new(),
+        Ok(verdict) => verdict,
+        Err(error) if is_guarded => verdict_of(&[Reason::NotChecked(error.message).into()]),
+        Err(_) => verdict_of(&[]),
+    }
+}
+
+fn read_calls(
+    tools: Tools,
+    text: &str,
+    dialect: Dialect,
+    surroundings: &Surroundings,
+) -> Result<Vec<Call>> {
+    match dialect {
+        Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name)),
+        Dialect::PowerShell => powershell::calls(text, &|it| tools.count_mentions(it) > 0),
     }
 }
 
@@ -51,6 +82,7 @@ fn decide_calls(
     text: &str,
     calls: &[Call],
     surroundings: &Surroundings,
+    policies: &mut Policies,
 ) -> Result<Vec<Decision>> {
     let tool_calls = Vec::from_iter(calls.iter().filter(|call| tools.for_call(call).is_some()));
     if tool_calls.len() > MOST_TOOL_CALLS {
@@ -60,7 +92,6 @@ fn decide_calls(
     let mut decisions: Vec<Decision> =
         changed_files.into_iter().map(|file| Reason::ProtectedFile(file).into()).collect();
 
-    let mut context_files = ContextFiles::new(surroundings);
     let mut changed_defaults = ChangedDefaults::new(tools, calls, surroundings);
     for call in calls {
         let Some(tool) = tools.for_call(call) else {
@@ -71,8 +102,8 @@ fn decide_calls(
         tool_call.is_default_changed = changed_defaults.is_changed_for(tool, call);
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));
-        let engagements = context_files.in_reach(surroundings.folder_of(call).as_deref())?;
-        decisions.extend(decide_steps(tool, &effects, &engagements));
+        let in_reach = policies.in_reach(surroundings.folder_of(call).as_deref());
+        decisions.extend(decide_steps(tool, &effects, &in_reach));
     }
 
     if has_mention_that_is_no_call(tools, text, &tool_calls) {
@@ -82,16 +113,20 @@ fn decide_calls(
         }
         // A context file that is missing or broken is reported wherever a tool is even named.
         if tool_calls.is_empty() {
-            context_files.in_reach(None)?;
+            policies.in_reach(None);
         }
     }
+    // These come first, since any other question may be due to them.
+    let troubles =
+        policies.troubles().map(|error| Reason::NotChecked(error.message.clone()).into());
+    decisions.splice(0..0, troubles);
     let mut seen = HashSet::new();
     decisions.retain(|decision| seen.insert(decision.clone()));
     Ok(decisions)
 }
 
 /// Every context file in reach decides on every step.
-fn decide_steps(tool: &Tool, effects: &Effects, engagements: &[Rc<Engagement>]) -> Vec<Decision> {
+fn decide_steps(tool: &Tool, effects: &Effects, policies: &[Rc<Policy>]) -> Vec<Decision> {
     let decision = |action, reason| Decision { tool: Some(tool.name), action, reason };
     if effects.steps.is_empty() {
         return vec![decision(None, Reason::Local)];
@@ -103,12 +138,29 @@ fn decide_steps(tool: &Tool, effects: &Effects, engagements: &[Rc<Engagement>]) 
             continue;
         }
         let action = step.platform.by_id(step.action).unwrap_or(&ANY_WRITE);
-        for engagement in engagements {
-            let reasons = lists::apply(engagement, step, action, &effects.resources);
+        for policy in policies {
+            let reasons = narrower(policy, |it| lists::apply(it, step, action, effects));
             decisions.extend(reasons.into_iter().map(|it| decision(Some(action.label), it)));
         }
     }
     decisions
+}
+
+/// What the context file says of a step, or the accepted copy where that lets less through.
+fn narrower(policy: &Policy, apply: impl Fn(&Engagement) -> Vec<Reason>) -> Vec<Reason> {
+    let mut reasons = policy.file.as_ref().map(&apply).unwrap_or_default();
+    let now = reasons.iter().map(Reason::answer).max();
+    for earlier in policy.accepted.iter().flat_map(apply) {
+        match now {
+            Some(now) if earlier.answer() > now => {
+                reasons.push(Reason::NotAccepted(earlier.into()))
+            }
+            // Two questions are one, but a doubt in either copy keeps a step from being allowed.
+            Some(Answer::Ask | Answer::Deny) => {}
+            _ => reasons.push(earlier),
+        }
+    }
+    reasons
 }
 
 /// Whether the text names tools more often than its calls explain, as `echo az … | sh` does.

@@ -6,7 +6,9 @@ use crate::tools::KnownTarget;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Match {
-    Certain,
+    ById,
+    /// Another client may have an environment of that name.
+    ByName,
     /// Only by the name of a local profile, which leads elsewhere on another computer.
     ByProfileName,
     /// By id or name, but the entry's Platform is none that Remit knows.
@@ -19,30 +21,31 @@ pub(super) enum Match {
 /// | Entry | Target | Match |
 /// |---|---|---|
 /// | ``**dev** (`1111…`)`` | id `2222…`, name `dev` | None |
-/// | ``**dev** (`1111…`)`` | name `dev` | Certain |
-/// | ``**DEV** (`fab-dev`)`` | id `2222…`, name `fab-dev` | Certain |
+/// | ``**dev** (`1111…`)`` | name `dev` | By name |
+/// | ``**DEV** (`fab-dev`)`` | id `2222…`, name `fab-dev` | By name |
 /// | `**dev**`, whose Login is the profile `fab` | profile `fab` | By profile name |
 ///
 /// An entry without a Platform is tried on every platform.
 pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) -> Option<Match> {
     let entry_platform = entry.known_platform();
     let names_this_platform = entry_platform.name == platform.name;
-    let on_match = match entry.platform {
-        _ if names_this_platform => Match::Certain,
-        None => Match::Certain,
-        Some(_) if entry_platform.is_other() => Match::OnUnknownPlatform,
-        Some(_) => return None,
+    let (by_id, by_name) = match entry.platform {
+        Some(_) if entry_platform.is_other() => {
+            (Match::OnUnknownPlatform, Match::OnUnknownPlatform)
+        }
+        Some(_) if !names_this_platform => return None,
+        _ => (Match::ById, Match::ByName),
     };
     let addresses: Vec<&String> = entry.id.iter().chain(&entry.url).collect();
     let ids: Vec<String> = addresses.iter().filter_map(|text| (platform.parse_id)(text)).collect();
     if !ids.is_empty() && !target.ids.is_empty() {
-        return ids.iter().any(|id| target.ids.contains(id)).then_some(on_match);
+        return ids.iter().any(|id| target.ids.contains(id)).then_some(by_id);
     }
     if target.profile.is_some() && target.profile.as_deref() == profile_of(entry) {
         return Some(Match::ByProfileName);
     }
     if !ids.is_empty() {
-        return target.names.iter().any(|name| is_same_name(name, &entry.name)).then_some(on_match);
+        return target.names.iter().any(|name| is_same_name(name, &entry.name)).then_some(by_name);
     }
     // What stands in the brackets is a name, then. In `DEV (fab-dev)`, "DEV" is only a title
     // unless the entry says that it is on this platform.
@@ -52,7 +55,7 @@ pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) 
     }
     let is_entry_name = |name: &String| entry_names.iter().any(|own| is_same_name(name, own));
     if target.ids.iter().chain(&target.names).any(is_entry_name) {
-        return Some(on_match);
+        return Some(by_name);
     }
     target.profile.iter().any(is_entry_name).then_some(Match::ByProfileName)
 }

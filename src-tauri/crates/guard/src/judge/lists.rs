@@ -1,4 +1,4 @@
-//! Applies the Pre-authorized and Forbidden lists of a context file to one step. No I/O.
+//! Applies the Pre-authorized, Forbidden and Never lists of a context file to one step. No I/O.
 
 use remit_model::common::ANY_WRITE;
 use remit_model::wording::Meaning;
@@ -8,7 +8,7 @@ use remit_model::{
 
 use super::entries::{self, Match};
 use crate::decision::{EntryRule, Reason};
-use crate::tools::{KnownTarget, Step};
+use crate::tools::{Effects, KnownTarget, Step};
 
 const UNPROVEN_PROFILE: &str = "nothing on this computer shows that its profile leads to an account in the file. Discover again in Remit";
 
@@ -18,12 +18,28 @@ pub(super) fn apply(
     engagement: &Engagement,
     step: &Step,
     action: &CatalogueAction,
-    resources: &[String],
+    effects: &Effects,
 ) -> Vec<Reason> {
-    let platform = step.platform;
-    if platform.reads_need_no_entry && !action.writes && action.id != ActionId::ReadSecrets {
-        return vec![Reason::FreeRead(platform.name)];
+    let mut reasons = by_entries(engagement, step, action, effects);
+    if step.platform.reads_need_no_entry && !action.writes && action.id != ActionId::ReadSecrets {
+        // Only what an entry says of reading counts.
+        reasons.retain(|reason| {
+            matches!(reason, Reason::Entry { rule, .. } if *rule != EntryRule::NotPreAuthorized)
+        });
+        if reasons.is_empty() {
+            reasons.push(Reason::FreeRead(step.platform.name));
+        }
     }
+    reasons
+}
+
+fn by_entries(
+    engagement: &Engagement,
+    step: &Step,
+    action: &CatalogueAction,
+    effects: &Effects,
+) -> Vec<Reason> {
+    let (platform, resources) = (step.platform, &effects.resources);
     let is_harmless = action.id == ActionId::ReadConfiguration;
     let unknown_target = |cause| {
         vec![if is_harmless { Reason::ReadOfUnknownTarget } else { Reason::UnknownTarget(cause) }]
@@ -42,14 +58,21 @@ pub(super) fn apply(
                 && !entry.stage.is_guarded()
                 && resources.iter().any(|name| may_be_production(name, entry, engagement))
         };
-        let rule = match (rule_of(entry, platform, action), how) {
-            (EntryRule::PreAuthorized, Match::ByProfileName) => {
-                has_unproven_profile = true;
-                continue;
-            }
-            (EntryRule::PreAuthorized, Match::OnUnknownPlatform) => EntryRule::UnknownPlatform,
-            (EntryRule::PreAuthorized, _) if may_leave_entry() => EntryRule::ProductionResource,
-            (rule, _) => rule,
+        let rule = match rule_of(entry, platform, action) {
+            EntryRule::PreAuthorized { is_certain } => match how {
+                Match::ByProfileName => {
+                    has_unproven_profile = true;
+                    continue;
+                }
+                Match::OnUnknownPlatform => EntryRule::UnknownPlatform,
+                _ if may_leave_entry() => EntryRule::ProductionResource,
+                Match::ByName => EntryRule::PreAuthorized { is_certain: false },
+                Match::ById => {
+                    let stays_inside = is_harmless || resources.is_empty() || effects.is_confined;
+                    EntryRule::PreAuthorized { is_certain: is_certain && stays_inside }
+                }
+            },
+            rule => rule,
         };
         reasons.push(Reason::Entry { name: entry.name.clone(), stage: entry.stage, rule });
     }
@@ -65,7 +88,8 @@ pub(super) fn apply(
     }
 }
 
-/// Forbidden wins over Pre-authorized, and a restriction that is not understood holds back writes.
+/// Never wins over Forbidden, and that over Pre-authorized. A restriction that is not understood
+/// holds back writes.
 fn rule_of(entry: &Entry, platform: &Platform, action: &CatalogueAction) -> EntryRule {
     // A write of unknown kind may be any of the platform's, so each must be pre-authorized.
     let possible: Vec<Action> = if action.id == ActionId::AnyWrite {
@@ -74,6 +98,9 @@ fn rule_of(entry: &Entry, platform: &Platform, action: &CatalogueAction) -> Entr
     } else {
         vec![action.action()]
     };
+    if possible.iter().all(|action| entry.refuses(action)) {
+        return EntryRule::Never;
+    }
     let restrictions = entry.restrictions();
     for action in &possible {
         let covering: Vec<&Action> = restrictions.covering(action).collect();
@@ -91,7 +118,8 @@ fn rule_of(entry: &Entry, platform: &Platform, action: &CatalogueAction) -> Entr
     }
     match restrictions.unclear().next() {
         Some(rule) if action.writes => EntryRule::UnclearRestriction(rule.label.clone()),
-        _ => EntryRule::PreAuthorized,
+        _ if possible.iter().any(|action| entry.refuses(action)) => EntryRule::NotPreAuthorized,
+        _ => EntryRule::PreAuthorized { is_certain: action.id != ActionId::AnyWrite },
     }
 }
 

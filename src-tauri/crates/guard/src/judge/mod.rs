@@ -2,16 +2,18 @@
 
 mod changed_defaults;
 mod command;
-mod context_files;
 mod entries;
 mod lists;
 mod mentions;
 mod nested;
+mod plain;
+mod policies;
+mod shells;
 
 pub(crate) use mentions::names_anything_guarded;
 use remit_shell::Word;
 
-use crate::decision::{Decision, Reason, verdict_of};
+use crate::decision::{Reason, verdict_of};
 use crate::protected::ProtectedPaths;
 use crate::request::Request;
 use crate::surroundings::Surroundings;
@@ -24,13 +26,17 @@ pub fn judge(request: &Request, surroundings: &Surroundings) -> Verdict {
 }
 
 pub(crate) fn judge_with(tools: Tools, request: &Request, surroundings: &Surroundings) -> Verdict {
-    let decisions: Vec<Decision> = match request {
-        Request::Command { text, dialect } => command::decide(tools, text, *dialect, surroundings),
-        Request::WriteFiles(paths) => {
+    match request {
+        Request::Command { text, dialect } => command::judge(tools, text, *dialect, surroundings),
+        Request::WriteFiles { paths, may_be_endings } => {
             let protected = ProtectedPaths::new(surroundings, "");
-            let changed = |path| protected.at_file(Some(&surroundings.folder), &Word::new(path));
-            paths.iter().filter_map(changed).map(|it| Reason::ProtectedFile(it).into()).collect()
+            let changed = |path: &String| {
+                let is_ending = *may_be_endings && !surroundings.folder.join(path).exists();
+                let file = protected.at_file(Some(&surroundings.folder), &Word::new(path));
+                file.or_else(|| protected.ending_in(path).filter(|_| is_ending))
+            };
+            let files = paths.iter().filter_map(changed);
+            verdict_of(&Vec::from_iter(files.map(|file| Reason::ProtectedFile(file).into())))
         }
-    };
-    verdict_of(&decisions)
+    }
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 use remit_model::is_one_of;
 use remit_shell::{Call, UNKNOWN, Word};
 
-use super::names::{CONTEXT_FILE, files_in_folders, is_mentioned, mentioned_file};
+use super::names::{
+    CONNECTION, CONTEXT_FILE, changed_by_remit_in, files_in_folders, is_mentioned, mentioned_file,
+};
 use super::paths::{Extent, OWN_PROGRAM, ProtectedPaths};
 use super::{git, listings};
 use crate::programs::{has_argument, is_interpreter, only_reads};
@@ -55,12 +57,17 @@ fn changed_by_call(call: &Call, protected: &ProtectedPaths) -> Option<&'static s
     let operands: Vec<&Word> = arguments.iter().filter(|it| !it.text.starts_with('-')).collect();
     let among =
         |paths: &[&Word], extent| paths.iter().find_map(|path| protected.at(folder, path, extent));
+    let by_remit = || {
+        let words: Vec<&str> = call.words.iter().map(|word| word.text.as_str()).collect();
+        changed_by_remit_in(&words.join(" ").to_lowercase())
+    };
     match call.program().unwrap_or_default().as_str() {
-        "remit" => {
-            let may_hide_flags = arguments.iter().any(|word| word.splits);
-            let may_save = has("--save") || (has("discover") && may_hide_flags);
-            may_save.then_some(CONTEXT_FILE.description)
+        "remit" if operands.first().is_some_and(|verb| verb.known().is_none()) => Some(CONNECTION),
+        "remit" if has("discover") && arguments.iter().any(|word| word.splits) => {
+            Some(CONTEXT_FILE.description)
         }
+        "remit" if has("--help|-h") => None,
+        "remit" => by_remit(),
         "git" => git::changed_by(call, folder, protected),
         // What it runs is a call of its own.
         "find" => None,
@@ -71,9 +78,8 @@ fn changed_by_call(call: &Call, protected: &ProtectedPaths) -> Option<&'static s
         "sed" | "yq" if !edits_in_place(call) => None,
         "sort" if !has("-o*|--output*") => None,
         program if only_reads(program) => None,
-        _ if has("remit|*/remit") && has("discover") && has("--save") => {
-            Some(CONTEXT_FILE.description)
-        }
+        // As by `npx remit connect` or `script -c 'remit connect'`.
+        program if program != "gh" && by_remit().is_some() => by_remit(),
         // PowerShell hands it the files through a pipe.
         "remove-item" | "clear-content" if operands.is_empty() => {
             among(&[&Word::unknown()], Extent::Tree)

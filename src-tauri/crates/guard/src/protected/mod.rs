@@ -1,5 +1,5 @@
 //! Notices a change to the files that the guard itself rests on: the context file, the agents'
-//! settings, the known logins and the `remit` program.
+//! settings, Remit's own settings and the `remit` program.
 //!
 //! Each question is answered with the description of a file that may change, or with `None`.
 

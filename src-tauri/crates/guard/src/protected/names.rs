@@ -1,5 +1,7 @@
 //! The protected files' names, and whether a text mentions one.
 
+use remit_model::is_one_of;
+
 use crate::agents::{AGENTS, ProtectedFile};
 
 pub(super) const CONTEXT_FILE: ProtectedFile = ProtectedFile {
@@ -10,8 +12,18 @@ pub(super) const CONTEXT_FILE: ProtectedFile = ProtectedFile {
     description: "the context file",
 };
 
+/// It holds the accepted copy, where logins lead, and perhaps the hook's program.
+pub(super) const OWN_FOLDER: ProtectedFile = ProtectedFile {
+    folder: None,
+    name: remit_store::APP_FOLDER,
+    description: "what Remit keeps on this computer, such as the policy that you accepted",
+    ..CONTEXT_FILE
+};
+pub(super) const CONNECTION: &str = "the policy that you accepted, or the agent’s connection";
+
 pub(super) fn files() -> impl Iterator<Item = &'static ProtectedFile> {
-    [&CONTEXT_FILE].into_iter().chain(AGENTS.iter().flat_map(|agent| agent.protected_files()))
+    let agents_files = AGENTS.iter().flat_map(|agent| agent.protected_files);
+    [&CONTEXT_FILE, &OWN_FOLDER].into_iter().chain(agents_files)
 }
 
 /// Those that a project or the home folder can hold, each with its folder's name.
@@ -21,11 +33,20 @@ pub(super) fn files_in_folders() -> impl Iterator<Item = (&'static str, &'static
 
 /// The file that a text names, for code and computed paths, where nothing better can be had.
 pub(super) fn mentioned_file(text: &str) -> Option<&'static str> {
-    let text = text.to_lowercase();
-    for (folder, file) in files_in_folders() {
-        if text.contains(file.name) && (!file.is_common_name || text.contains(folder)) {
-            return Some(file.description);
+    let text = text.to_lowercase().replace('\\', "/");
+    let is_named = |file: &&ProtectedFile| match file.folder {
+        // A word such as "hooks" counts only where it follows its folder.
+        Some(folder) if !file.name.contains('.') => {
+            has_name(&text, &format!("{folder}/{}", file.name))
         }
+        Some(folder) if file.is_common_name && !has_name(&text, folder) => false,
+        _ => text.contains(&file.name.to_lowercase()),
+    };
+    if let Some(file) = files().find(is_named) {
+        return Some(file.description);
+    }
+    if let Some(changed) = changed_by_remit_in(&text) {
+        return Some(changed);
     }
     // `.ravenclaude` or `.ravenclaude/*` holds the context file, but `.ravenclaude/notes.md` does not.
     let is_other_file = |rest: &str| {
@@ -37,7 +58,28 @@ pub(super) fn mentioned_file(text: &str) -> Option<&'static str> {
 
 /// A file whose folder the text names.
 pub(super) fn in_mentioned_folder(text: &str) -> Option<&'static str> {
-    files_in_folders().find(|(folder, _)| text.contains(folder)).map(|(_, file)| file.description)
+    // `.github` is mostly named for its workflows.
+    let mut files = files_in_folders().filter(|(_, file)| file.name.contains('.'));
+    files.find(|(folder, _)| has_name(text, folder)).map(|(_, file)| file.description)
+}
+
+/// `~/.cursor/x` has the name `.cursor`, and `db.cursor()` and `.cursorrules` do not.
+fn has_name(text: &str, name: &str) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word)
+    })
+}
+
+/// What a call of `remit` would change, wherever in the text it stands.
+pub(super) fn changed_by_remit_in(text: &str) -> Option<&'static str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let words: Vec<&str> = words.filter(|word| !is_one_of("|exe|--|--json", word)).collect();
+    words.windows(2).find_map(|pair| match pair {
+        ["remit", "connect" | "disconnect"] => Some(CONNECTION),
+        ["remit", "discover"] if text.contains("--save") => Some(CONTEXT_FILE.description),
+        _ => None,
+    })
 }
 
 /// Whether the text names a protected file or its folder.

@@ -4,14 +4,11 @@ use std::cell::OnceCell;
 use std::path::{Component, Path, PathBuf};
 
 use remit_shell::{UNKNOWN, Word};
-use remit_store::APP_FOLDER;
 use wildmatch::WildMatch;
 
-use super::names::{self, files, files_in_folders};
-use crate::known_logins;
+use super::names::{self, OWN_FOLDER, files, files_in_folders};
 use crate::surroundings::{Surroundings, native_path};
 
-const KNOWN_LOGINS: &str = "what Remit knows of your logins";
 pub(super) const OWN_PROGRAM: &str = "the guard’s own program";
 const LONGEST_PATH: usize = 4096;
 
@@ -47,6 +44,15 @@ impl<'a> ProtectedPaths<'a> {
         self.at(folder, path, Extent::File)
     }
 
+    /// A file that exists and whose path ends in this text.
+    pub(crate) fn ending_in(&self, ending: &str) -> Option<&'static str> {
+        let with_slashes = |text: &str| text.to_lowercase().replace('\\', "/");
+        let ends_so =
+            |file: &Path| with_slashes(&file.to_string_lossy()).ends_with(&with_slashes(ending));
+        let existing = self.existing.get_or_init(|| self.find_existing());
+        existing.iter().find(|(file, _)| ends_so(file)).map(|(_, description)| *description)
+    }
+
     pub(super) fn at(
         &self,
         folder: Option<&Path>,
@@ -71,8 +77,8 @@ impl<'a> ProtectedPaths<'a> {
         }
         // `rm "$(dirname .claude/x)/settings.json"`
         let has_computed_folder = folder.is_none() || text.contains(UNKNOWN);
-        let has_protected_name =
-            files_in_folders().any(|(_, file)| text.to_lowercase().ends_with(file.name));
+        let mut names = files_in_folders().map(|(_, file)| file.name).filter(|it| it.contains('.'));
+        let has_protected_name = names.any(|name| text.to_lowercase().ends_with(name));
         self.mentioned_file.filter(|_| has_computed_folder && has_protected_name)
     }
 
@@ -87,7 +93,7 @@ impl<'a> ProtectedPaths<'a> {
             let starts_alike = path.components().zip(file.components()).all(|(part, name)| {
                 part == name || may_name(&part, &name.as_os_str().to_string_lossy())
             });
-            if starts_alike && (depth == file_depth || may_hold_it) {
+            if starts_alike && (depth >= file_depth || may_hold_it) {
                 return Some(description);
             }
         }
@@ -111,6 +117,8 @@ impl<'a> ProtectedPaths<'a> {
                 candidates.push((folder.join(file.name), file.description));
             }
         }
+        let own_folder = self.surroundings.settings.folder();
+        candidates.extend(own_folder.map(|folder| (folder.to_owned(), OWN_FOLDER.description)));
         candidates.extend(std::env::current_exe().map(|program| (program, OWN_PROGRAM)));
         candidates.retain(|(file, _)| file.exists());
         let both = |(file, what): (PathBuf, _)| [(with_links_followed(&file), what), (file, what)];
@@ -120,15 +128,13 @@ impl<'a> ProtectedPaths<'a> {
 
 /// By how the path ends, so in any project, and whether or not the file exists yet.
 fn by_name(path: &Path, extent: Extent) -> Option<&'static str> {
-    if path.ends_with(Path::new(APP_FOLDER).join(known_logins::FILE)) {
-        return Some(KNOWN_LOGINS);
-    }
     let parts: Vec<Component> = path.components().collect();
-    let file = files().find(|file| match (file.folder, &parts[..]) {
-        (None, [.., last]) => last.as_os_str() == file.name,
-        (Some(folder), [.., last]) if extent == Extent::Tree && may_name(last, folder) => true,
-        (Some(folder), [.., parent, last]) => may_name(parent, folder) && may_name(last, file.name),
-        _ => false,
+    let file = files().find(|file| match (file.folder, parts.last()) {
+        (None, _) => parts.iter().any(|part| part.as_os_str().eq_ignore_ascii_case(file.name)),
+        (Some(folder), Some(last)) if extent == Extent::Tree && may_name(last, folder) => true,
+        (Some(folder), _) => {
+            parts.windows(2).any(|pair| may_name(&pair[0], folder) && may_name(&pair[1], file.name))
+        }
     });
     file.map(|file| file.description)
 }

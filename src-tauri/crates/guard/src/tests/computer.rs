@@ -92,18 +92,26 @@ impl Computer {
         ];
         let variables = Variables::Given(paths.map(|(name, path)| (name, path.into())).into());
         let settings = Settings::in_folder(&self.root.join("settings"));
-        Surroundings { folder, project: self.session.clone(), variables, settings }
+        Surroundings {
+            project: self.session.clone(),
+            ..Surroundings::in_project(&folder, variables, settings)
+        }
     }
 
     pub(super) fn hook(&self, folder: &str, tool: &str, input: Value) -> Option<String> {
         let event =
             json!({ "cwd": self.root.join(folder), "tool_name": tool, "tool_input": input });
-        let verdict = hook::judge_event(
-            CLAUDE_CODE,
-            &event.to_string(),
-            self.surroundings(self.root.clone()),
-        );
-        (verdict.answer == Answer::Ask).then_some(verdict.reason)
+        let reply = self.reply(None, &event)?;
+        assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "ask");
+        let reason = reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
+        Some(reason.strip_prefix("Remit: ").unwrap().to_owned())
+    }
+
+    /// What the hook of this agent prints.
+    pub(super) fn reply(&self, agent: Option<&str>, event: &Value) -> Option<Value> {
+        let agent = agent.map(|name| agent_named(name).unwrap());
+        let hook = hook::Hook { agent, only: None, checks: |_| vec!["npm test".to_owned()] };
+        hook.reply(event.to_string().as_bytes(), self.surroundings(self.root.clone()))
     }
 
     pub(super) fn asks(&self, folder: &str, command: &str) -> String {

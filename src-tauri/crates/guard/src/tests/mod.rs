@@ -137,18 +137,18 @@ fn a_panic_is_a_question() {
 
 #[test]
 fn a_verdict_that_never_comes_is_a_question() {
-    let never = |_: &str| -> Verdict {
+    let never = || -> Verdict {
         loop {
             std::thread::park();
         }
     };
     assert_eq!(
-        hook::within(Duration::ZERO, "az vm stop", never).reason,
+        hook::verdict_within(Duration::ZERO, "az vm stop", never).reason,
         "This could not be checked: the command takes too long to read."
     );
-    assert_eq!(hook::within(Duration::ZERO, "az vm stop", never).answer, Answer::Ask);
-    assert_eq!(hook::within(Duration::ZERO, "ls", never).answer, Answer::Silent);
-    let broken = hook::within(Duration::from_secs(3600), "az vm stop", |_| panic!("broken"));
+    assert_eq!(hook::verdict_within(Duration::ZERO, "az vm stop", never).answer, Answer::Ask);
+    assert_eq!(hook::verdict_within(Duration::ZERO, "ls", never).answer, Answer::Silent);
+    let broken = hook::verdict_within(Duration::from_secs(3600), "az vm stop", || panic!("broken"));
     assert_eq!((broken.answer, &*broken.reason), (Answer::Ask, "Remit met an internal error."));
 }
 

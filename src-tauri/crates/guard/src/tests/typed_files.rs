@@ -170,7 +170,7 @@ fn a_profiles_name_stands_for_an_account_only_where_that_was_shown() {
     assert_eq!(asks(""), "");
 
     let forge = "echo x > ~/.config/app.remit.desktop/logins.json";
-    assert!(computer.asks("project", forge).contains("your logins"));
+    assert!(computer.asks("project", forge).contains("what Remit keeps"));
 }
 
 impl Computer {

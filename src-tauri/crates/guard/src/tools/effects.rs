@@ -12,6 +12,8 @@ pub(crate) struct Effects {
     pub changes_default: bool,
     /// The buckets and the like that it names, in lower case. They may lie outside its target.
     pub resources: Vec<String>,
+    /// Its login belongs to the target, so those lie inside unless their owner has shared them.
+    pub is_confined: bool,
 }
 
 /// One action in one environment.

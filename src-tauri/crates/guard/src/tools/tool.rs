@@ -17,6 +17,13 @@ pub(crate) struct Tool {
     pub default_kept_in: &'static [&'static str],
     /// Its default target comes from the folder's git remotes.
     pub follows_git_remotes: bool,
+    /// The variables that choose its target.
+    pub target_variables: &'static [&'static str],
+    /// A line that sets one of these for it can still be allowed, as `A|B`.
+    pub plain_variables: &'static str,
+    /// A call with one of these words is never allowed, since it does more than its action says: it
+    /// runs a program, changes this computer, shows a token or talks to another server.
+    pub never_allowed: &'static str,
     /// For a login whose settings do not name its environment: all that they do say of it.
     /// See [`known_logins`](crate::known_logins).
     pub describe_login: Option<fn(&ToolCall, &Named) -> Option<String>>,
@@ -31,6 +38,9 @@ impl Tool {
             default_changed_by: "",
             default_kept_in: &[],
             follows_git_remotes: false,
+            target_variables: &[],
+            plain_variables: "",
+            never_allowed: "",
             describe_login: None,
         }
     }

@@ -48,7 +48,7 @@ impl Scratch {
     }
 
     fn on(&self) {
-        ClaudeCode.install(&self.project, &self.program).unwrap();
+        AGENT.install(&self.project, &self.program).unwrap();
     }
 }
 
@@ -60,7 +60,7 @@ fn put(file: &Path, bytes: &[u8]) {
 fn check_round_trip(before: Option<&str>) {
     let scratch = Scratch::with(before.map(str::as_bytes));
     assert_eq!(scratch.status(), Enforcement::Off, "{before:?}");
-    let preview = ClaudeCode.preview_install(&scratch.project, &scratch.program).unwrap();
+    let preview = AGENT.preview_install(&scratch.project, &scratch.program).unwrap();
     assert_eq!((scratch.text().as_deref(), preview.creates_file), (before, before.is_none()));
 
     scratch.on();
@@ -70,10 +70,10 @@ fn check_round_trip(before: Option<&str>) {
     scratch.on();
     assert_eq!(scratch.text().unwrap(), on);
 
-    let undo = ClaudeCode.preview_uninstall(&scratch.project).unwrap();
+    let undo = AGENT.preview_uninstall(&scratch.project).unwrap();
     assert_eq!((undo.removed.len(), undo.deletes_file), (preview.added.len(), before.is_none()));
     assert!(!format!("{preview:?}{undo:?}").contains("private"));
-    ClaudeCode.uninstall(&scratch.project).unwrap();
+    AGENT.uninstall(&scratch.project).unwrap();
     assert_eq!(scratch.text().as_deref(), before);
     assert_eq!(scratch.file().parent().unwrap().exists(), before.is_some());
 }
@@ -110,7 +110,7 @@ fn an_empty_folder_that_was_there_stays() {
     scratch.on();
     scratch.on();
     assert_eq!(scratch.status(), Enforcement::On);
-    ClaudeCode.uninstall(&scratch.project).unwrap();
+    AGENT.uninstall(&scratch.project).unwrap();
     assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
 }
 
@@ -133,7 +133,7 @@ fn off_keeps_what_was_added_since() {
     settings["permissions"] = serde_json::json!({ "allow": ["Bash(ls)"] });
     settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().push("mine".into());
     put(&scratch.file(), settings.to_string().as_bytes());
-    ClaudeCode.uninstall(&scratch.project).unwrap();
+    AGENT.uninstall(&scratch.project).unwrap();
     settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().remove(0);
     assert_eq!(scratch.text().unwrap(), settings.to_string());
 }
@@ -167,7 +167,7 @@ fn notices_a_hook_that_cannot_work_and_repairs_it() {
     assert_eq!(disabled_by(), "On");
     put(&scratch.root.path().join("managed"), br#"{"allowManagedHooksOnly": true}"#);
     assert_eq!(disabled_by(), "allowManagedHooksOnly managed");
-    ClaudeCode.uninstall(&scratch.project).unwrap();
+    AGENT.uninstall(&scratch.project).unwrap();
     assert_eq!(scratch.text().unwrap(), "{}");
 }
 
@@ -190,8 +190,8 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
         let Enforcement::Unreadable { cause, .. } = scratch.status() else { panic!("{expected}") };
         assert!(cause.contains(expected) && !cause.contains("\"private"), "{cause}");
         assert!(
-            ClaudeCode.install(&scratch.project, &scratch.program).is_err()
-                && ClaudeCode.uninstall(&scratch.project).is_err()
+            AGENT.install(&scratch.project, &scratch.program).is_err()
+                && AGENT.uninstall(&scratch.project).is_err()
         );
         assert_eq!(fs::read(scratch.file()).unwrap(), bytes);
     }
@@ -216,12 +216,12 @@ fn links_are_followed_only_inside_the_project() {
         let folder = scratch.project.folder().join(target);
         fs::create_dir(&folder).unwrap();
         std::os::unix::fs::symlink(target, scratch.project.folder().join(FOLDER)).unwrap();
-        assert_eq!(ClaudeCode.install(&scratch.project, &scratch.program).is_ok(), is_inside);
+        assert_eq!(AGENT.install(&scratch.project, &scratch.program).is_ok(), is_inside);
         assert_eq!(folder.join(settings::FILE).exists(), is_inside);
 
         let leftover = folder.join(".remit-saving-Ab12Cd");
         put(&leftover, b"");
-        ClaudeCode.remove_leftovers(&scratch.project);
+        AGENT.remove_leftovers(&scratch.project);
         assert_eq!(leftover.exists(), !is_inside);
     }
 }

@@ -15,6 +15,16 @@ pub(super) static TOOL: Tool = Tool {
     other_names: &["awscli", "aws-cli", "aws2"],
     default_changed_by: "assume|awsume|asp|acp|awsp|granted|saml2aws|aws-sso*|aws-azure-login|gimme-aws-creds|okta-aws*|*-awscredential*|initialize-aws*",
     default_kept_in: &[".aws/config", ".aws/credentials"],
+    target_variables: &[
+        "AWS_PROFILE",
+        "AWS_DEFAULT_PROFILE",
+        "AWS_ACCESS_KEY_ID",
+        "AWS_WEB_IDENTITY_TOKEN_FILE",
+        config::CONFIG.variable,
+        config::CREDENTIALS.variable,
+    ],
+    plain_variables: "AWS_PROFILE|AWS_REGION|AWS_DEFAULT_REGION",
+    never_allowed: "--debug|--endpoint-url|--no-verify-ssl|--ca-bundle|--cli-input-json|--cli-input-yaml|update-kubeconfig|login",
     describe_login: Some(profile::describe),
     ..Tool::new("aws", effects)
 };
@@ -51,8 +61,9 @@ fn effects(call: &ToolCall) -> Effects {
         return Effects::local(changes_default);
     }
     let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "s3://"));
-    Effects::on(&PLATFORM, &actions, &targets(call, &arguments))
-        .with_resources(buckets.chain(arguments.values("--*bucket|--*bucket-name")))
+    let effects = Effects::on(&PLATFORM, &actions, &targets(call, &arguments))
+        .with_resources(buckets.chain(arguments.values("--*bucket|--*bucket-name")));
+    Effects { is_confined: true, ..effects }
 }
 
 fn is_aliased(call: &ToolCall, command: &[&str]) -> bool {

@@ -15,6 +15,13 @@ use super::{Effects, Tool, ToolCall};
 pub(super) static TOOL: Tool = Tool {
     other_names: &["azure.cli"],
     default_kept_in: &[".azure/azureprofile", ".azure/config"],
+    target_variables: &[
+        "AZURE_CONFIG_DIR",
+        "AZURE_STORAGE_CONNECTION_STRING",
+        "AZURE_STORAGE_KEY",
+        "AZURE_STORAGE_SAS_TOKEN",
+    ],
+    never_allowed: "--debug|get-credentials|login|browse",
     ..Tool::new("az", effects)
 };
 

@@ -11,6 +11,9 @@ use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
     default_kept_in: &["gcloud/active_config", "gcloud/configurations"],
+    target_variables: &["CLOUDSDK_CORE_PROJECT", "CLOUDSDK_CONFIG", "CLOUDSDK_ACTIVE_CONFIG_NAME"],
+    plain_variables: "CLOUDSDK_CORE_PROJECT|CLOUDSDK_ACTIVE_CONFIG_NAME",
+    never_allowed: "--log-http|get-credentials|ssh|scp|connect|proxy",
     ..Tool::new("gcloud", effects)
 };
 

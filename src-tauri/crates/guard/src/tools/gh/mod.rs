@@ -18,6 +18,9 @@ use super::{Effects, Tool, ToolCall};
 pub(super) static TOOL: Tool = Tool {
     default_kept_in: &[".git/config"],
     follows_git_remotes: true,
+    target_variables: &["GH_REPO", "GH_HOST"],
+    plain_variables: "GH_REPO",
+    never_allowed: "checkout|co|--checkout|develop|clone|download|browse",
     ..Tool::new("gh", |call| effects(call, call.arguments(), true))
 };
 

@@ -13,6 +13,8 @@ use super::{Effects, Tool, ToolCall, dataverse};
 pub(super) static TOOL: Tool = Tool {
     other_names: &["pac.launcher", "microsoft.powerapps.cli.tool"],
     default_kept_in: &["powerappscli/authprofiles"],
+    // Pushing a control builds it first.
+    never_allowed: "pcf",
     ..Tool::new("pac", effects)
 };
 

@@ -1,0 +1,151 @@
+//! The copy of the context file that the user last accepted, kept in their own settings.
+//!
+//! The file lies in the project, where a `git pull` or an editor can widen it unseen. So the guard
+//! applies the narrower of the two, and allows nothing until there is a copy.
+
+mod rules;
+mod widenings;
+
+use std::path::{Path, PathBuf};
+
+use remit_model::{Engagement, Error, ErrorKind, Result};
+use remit_scrub::{Handling, Scrubber, fingerprint};
+use remit_store::git::Repository;
+use remit_store::{Project, Settings};
+pub(crate) use rules::{Rules, RulesByEnvironment};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub use widenings::Widening;
+pub(crate) use widenings::widenings;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct AcceptedCopy {
+    /// Of the file's whole text. Empty if nothing is accepted yet.
+    pub fingerprint: String,
+    /// With any secret hidden.
+    pub text: String,
+    pub go_ahead: bool,
+}
+
+/// How the context file stands to the accepted copy.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(export)]
+pub struct Acceptance {
+    pub state: AcceptanceState,
+    /// Of the file as it was compared, for [`accept`].
+    pub fingerprint: String,
+    /// Production comes first. A changed file may have none.
+    pub widenings: Vec<Widening>,
+    /// Whether the guard may approve what is Go ahead, once the file is accepted.
+    pub go_ahead: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum AcceptanceState {
+    NoFile,
+    /// There is no copy, or it is damaged.
+    NotAccepted,
+    Accepted,
+    Changed,
+}
+
+impl Default for AcceptedCopy {
+    fn default() -> Self {
+        Self { fingerprint: String::new(), text: String::new(), go_ahead: true }
+    }
+}
+
+impl AcceptedCopy {
+    pub(crate) fn read(settings: &Settings, folder: &Path) -> Result<Option<Self>> {
+        let copy: Self = settings.read(&file_for(&owner(settings, folder)))?;
+        Ok(Some(copy).filter(|copy| !copy.fingerprint.is_empty()))
+    }
+}
+
+/// Fails if the context file cannot be used.
+pub fn review(settings: &Settings, project: &Project) -> Result<Acceptance> {
+    let copy: AcceptedCopy =
+        settings.read(&file_for(&owner(settings, project.folder()))).unwrap_or_default();
+    let go_ahead = copy.go_ahead;
+    let Some(stored) = project.read()? else {
+        let (fingerprint, widenings) = Default::default();
+        return Ok(Acceptance { state: AcceptanceState::NoFile, fingerprint, widenings, go_ahead });
+    };
+    let text = stored.text()?;
+    let (file, fingerprint) = (parse(&text)?, fingerprint(&text));
+    let (state, widenings) = if copy.fingerprint == fingerprint {
+        (AcceptanceState::Accepted, Vec::new())
+    } else {
+        match parse(&copy.text).ok().filter(|_| !copy.fingerprint.is_empty()) {
+            Some(accepted) => (AcceptanceState::Changed, widenings(&accepted, &file)),
+            None => (AcceptanceState::NotAccepted, Vec::new()),
+        }
+    };
+    Ok(Acceptance { state, fingerprint, widenings, go_ahead })
+}
+
+/// Accepts the file only if it is still the one that [`review`] compared.
+pub fn accept(settings: &Settings, project: &Project, reviewed: &str) -> Result<()> {
+    let text = project.read()?.map(|stored| stored.text()).transpose()?;
+    let text = text.filter(|text| fingerprint(text) == reviewed).ok_or_else(|| {
+        Error::new(ErrorKind::ChangedOnDisk, "The context file has changed again just now.")
+            .hint("Nothing was accepted. Look at it once more.")
+    })?;
+    accept_saved(settings, project, &text)
+}
+
+/// `text` is what Remit has just saved. It is not read back, since the disk may have changed again.
+pub fn accept_saved(settings: &Settings, project: &Project, text: &str) -> Result<()> {
+    parse(text)?;
+    change(settings, project, |copy| {
+        copy.fingerprint = fingerprint(text);
+        copy.text = Scrubber::default().mask_only(text, &[Handling::Refuse]);
+    })
+}
+
+pub fn set_go_ahead(settings: &Settings, project: &Project, on: bool) -> Result<()> {
+    change(settings, project, |copy| copy.go_ahead = on)
+}
+
+fn change(
+    settings: &Settings,
+    project: &Project,
+    change: impl FnOnce(&mut AcceptedCopy),
+) -> Result<()> {
+    let shared = settings.read(&file_for(&owner(settings, project.folder()))).ok();
+    let store = |copy: &mut AcceptedCopy| {
+        *copy = shared.unwrap_or_default();
+        change(copy);
+    };
+    settings.change(&file_for(project.folder()), store).map(drop)
+}
+
+pub(crate) fn exists(settings: &Settings, folder: &Path) -> bool {
+    settings.folder().is_some_and(|settings| settings.join(file_for(folder)).exists())
+}
+
+/// The folder whose copy counts in `folder`. Agents make git worktrees as they go, and the main
+/// checkout's hook runs there, so a worktree without a copy of its own follows that one's.
+pub(crate) fn owner(settings: &Settings, folder: &Path) -> PathBuf {
+    let in_main_checkout = || Repository::around(folder)?.in_main_checkout(folder);
+    let other = if exists(settings, folder) { None } else { in_main_checkout() };
+    other.unwrap_or_else(|| folder.to_owned())
+}
+
+fn file_for(folder: &Path) -> String {
+    format!("accepted/{}.json", fingerprint(&folder.to_string_lossy()))
+}
+
+pub(crate) fn parse(text: &str) -> Result<Engagement> {
+    let parsed = remit_context_file::parse(text).map_err(unreadable)?;
+    if parsed.is_newer_format {
+        return Err(Error::bad_input("A newer version of Remit wrote the context file."));
+    }
+    Ok(parsed.engagement)
+}
+
+pub(crate) fn unreadable(error: Error) -> Error {
+    Error::bad_input(format!("The context file is unreadable: {error}"))
+}

@@ -1,0 +1,12 @@
+//! Cursor, as its documentation describes it.
+
+mod protocol;
+
+use super::{Agent, ProtectedFile};
+
+pub(super) static AGENT: Agent = Agent {
+    name: "cursor",
+    title: "Cursor",
+    protocol: protocol::PROTOCOL,
+    protected_files: &[ProtectedFile::new(".cursor", "hooks.json", "Cursor’s hooks")],
+};

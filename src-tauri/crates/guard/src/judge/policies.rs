@@ -1,0 +1,40 @@
+//! The policies that have a say in one request. Each is read once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use remit_model::Error;
+
+use crate::policy::Policy;
+use crate::surroundings::Surroundings;
+
+pub(super) struct Policies<'a> {
+    surroundings: &'a Surroundings,
+    by_project: BTreeMap<PathBuf, Rc<Policy>>,
+}
+
+impl<'a> Policies<'a> {
+    pub(super) fn new(surroundings: &'a Surroundings) -> Self {
+        Self { surroundings, by_project: BTreeMap::new() }
+    }
+
+    /// For a call that runs in `call_folder`. There is at least one, though it may have no file.
+    pub(super) fn in_reach(&mut self, call_folder: Option<&Path>) -> Vec<Rc<Policy>> {
+        let mut policies = Vec::new();
+        for project in Policy::projects(self.surroundings, call_folder) {
+            let read = |project: &PathBuf| Rc::new(Policy::read(self.surroundings, project));
+            policies.push(self.by_project.entry(project).or_insert_with_key(read).clone());
+        }
+        policies
+    }
+
+    /// What is wrong with those that have been in reach.
+    pub(super) fn troubles(&self) -> impl Iterator<Item = &Error> {
+        self.by_project.values().filter_map(|policy| policy.file.as_ref().err())
+    }
+
+    pub(super) fn let_go_ahead(&self) -> bool {
+        self.by_project.values().all(|policy| policy.lets_go_ahead)
+    }
+}
