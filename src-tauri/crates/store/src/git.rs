@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use remit_model::{Error, Result};
 
 const LARGEST_CONFIG: usize = 2 * 1024 * 1024;
 
@@ -11,6 +12,10 @@ pub struct Repository {
     root: PathBuf,
     /// `.git`, or the folder that a worktree shares with its main checkout.
     common: PathBuf,
+    /// `.git`, or a worktree's own folder in it.
+    own: PathBuf,
+    /// The user's own list of ignore rules counts, as it does for git.
+    has_users_rules: bool,
 }
 
 /// Without the user name or password that the remote's URL may hold.
@@ -30,7 +35,78 @@ impl Repository {
         };
         let common =
             text_of(&own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
-        Some(Self { root: root.to_owned(), common })
+        Some(Self { root: root.to_owned(), common, own, has_users_rules: true })
+    }
+
+    /// For a simulated computer, which must read nothing of this one.
+    #[must_use]
+    pub fn without_users_rules(self) -> Self {
+        Self { has_users_rules: false, ..self }
+    }
+
+    /// The top folder of the checkout.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The real path of the folder that holds `info/exclude`. A `.git` file can name any folder, so
+    /// one that it leads to must look like git's.
+    pub fn git_folder(&self) -> Option<PathBuf> {
+        let folder = dunce::canonicalize(&self.common).ok()?;
+        let looks_like_gits = folder.join("HEAD").is_file() && folder.join("objects").is_dir();
+        (looks_like_gits || folder == self.root.join(".git")).then_some(folder)
+    }
+
+    /// `None` for the main checkout.
+    pub fn worktree_name(&self) -> Option<String> {
+        let name = self.own.file_name().filter(|_| self.own != self.common)?;
+        Some(name.to_string_lossy().into_owned())
+    }
+
+    /// Whether `file`, which lies inside the repository, is in git's index.
+    pub fn tracks(&self, file: &Path) -> Result<bool> {
+        let index = self.own.join("index");
+        // Opening a named pipe would block for ever.
+        if !index.is_file() {
+            return Ok(false);
+        }
+        let config = self.config();
+        let hash = match config.as_ref().and_then(|it| it.string("extensions.objectFormat")) {
+            Some(format) if format.eq_ignore_ascii_case(b"sha256") => gix_hash::Kind::Sha256,
+            _ => gix_hash::Kind::Sha1,
+        };
+        let state = gix_index::File::at(&index, hash, false, Default::default()).map_err(|_| {
+            Error::bad_input(format!("Git’s list of files, {}, cannot be read.", index.display()))
+                .hint("Repair the repository, then try again.")
+        })?;
+        let path = self.relative(file);
+        let ignores_case = config.and_then(|it| it.boolean("core.ignoreCase").ok()?) == Some(true);
+        Ok(state.entries().iter().map(|entry| entry.path(&state)).any(|tracked| {
+            // A sparse index lists a folder in place of the files in it.
+            let length = if tracked.ends_with(b"/") { tracked.len() } else { path.len() };
+            let start = path.as_bytes().get(..length).unwrap_or_default();
+            tracked == start || (ignores_case && tracked.eq_ignore_ascii_case(start))
+        }))
+    }
+
+    /// The line of an ignore list that matches `file` and nothing else.
+    pub fn pattern_for(&self, file: &Path) -> String {
+        let escaped = |character: char| match character {
+            '\\' | '*' | '?' | '[' | ']' | '{' | '}' => format!("\\{character}"),
+            // A line cannot hold these.
+            '\n' | '\r' => "?".to_owned(),
+            _ => character.to_string(),
+        };
+        format!("/{}", self.relative(file).chars().map(escaped).collect::<String>())
+    }
+
+    fn relative(&self, file: &Path) -> String {
+        let path = file.strip_prefix(&self.root).unwrap_or(file);
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    fn config(&self) -> Option<gix_config::File> {
+        text_of(&self.common.join("config"))?.parse().ok()
     }
 
     /// For a folder in a linked worktree, the same place in the main checkout.
@@ -46,8 +122,7 @@ impl Repository {
 
     /// Each with its name, and its value for `setting`.
     pub fn named_remotes(&self, setting: &str) -> Vec<(String, Remote, Option<String>)> {
-        let text = text_of(&self.common.join("config")).unwrap_or_default();
-        let Ok(config) = text.parse::<gix_config::File>() else { return Vec::new() };
+        let Some(config) = self.config() else { return Vec::new() };
         let sections = config.sections_by_name("remote").into_iter().flatten();
         sections
             .flat_map(|section| {
@@ -70,13 +145,18 @@ impl Repository {
 
     /// Whether an ignore rule covers `file`, which lies inside the repository.
     pub fn ignores(&self, file: &Path) -> bool {
+        self.ignores_with(file, &text_of(&self.common.join("info/exclude")).unwrap_or_default())
+    }
+
+    /// The same, if `info/exclude` held this text.
+    pub fn ignores_with(&self, file: &Path, exclude: &str) -> bool {
         let rules_in = |folder: &Path, list: PathBuf| {
             ignore_rules(folder, &text_of(&list).unwrap_or_default())
         };
-        let everywhere = [
-            rules_in(&self.root, self.common.join("info/exclude")),
-            GitignoreBuilder::new(&self.root).build_global().0,
-        ];
+        let mut everywhere = vec![ignore_rules(&self.root, exclude.trim_start_matches('\u{feff}'))];
+        if self.has_users_rules {
+            everywhere.push(GitignoreBuilder::new(&self.root).build_global().0);
+        }
         let below_root = |path: &&Path| path.starts_with(&self.root);
         // An ignored folder hides all that is in it, and the nearest rule decides.
         file.ancestors().filter(|path| below_root(path) && *path != self.root).any(|path| {

@@ -50,7 +50,7 @@ pub use files::{Evidence, Files, Warning};
 pub use layout::{FILE, FOLDER, LARGEST_CONTEXT_FILE};
 pub use leftovers::{remove_leftovers, remove_leftovers_in, remove_noted_leftovers};
 pub use private::PrivateFolder;
-pub use project::{Project, check_size};
+pub use project::{Project, check_size, through_links};
 pub use read::{Stored, decode, read_bytes};
 pub use settings::{APP_FOLDER, Settings};
 pub use variables::Variables;

@@ -78,11 +78,11 @@ impl Project {
     /// The same project, in which the links as they are now are followed wherever they lead.
     /// Call this only with the user's agreement in hand.
     pub fn following_links(&self) -> Result<Self> {
-        Ok(Self { followed: Some(self.through_links([FOLDER, FILE])?), ..self.clone() })
+        Ok(Self { followed: Some(through_links(&self.folder, [FOLDER, FILE])?), ..self.clone() })
     }
 
     fn real_context_file(&self) -> Result<PathBuf> {
-        let real = self.through_links([FOLDER, FILE])?;
+        let real = through_links(&self.folder, [FOLDER, FILE])?;
         if real.starts_with(&self.folder) || Some(&real) == self.followed.as_ref() {
             return Ok(real);
         }
@@ -94,22 +94,25 @@ impl Project {
             "Remit reads and saves there only if you choose “Follow the link” in its window.",
         ))
     }
+}
 
-    /// The real path of a file in a subfolder, either of which may be a link or not exist yet.
-    /// It may lie outside the project.
-    pub fn through_links(&self, parts: [&str; 2]) -> Result<PathBuf> {
-        let mut path = self.folder.clone();
-        for part in parts {
-            path.push(part);
-            if path.is_symlink() {
-                path = dunce::canonicalize(&path).map_err(|_| {
-                    Error::bad_input(format!("{} is a link that leads nowhere.", path.display()))
-                        .hint("Remove the link, then try again.")
-                })?;
-            }
+/// The real path of a file below `folder`, where each of `parts` may be a link or not exist yet. It
+/// may lie outside `folder`.
+pub fn through_links(
+    folder: &Path,
+    parts: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in parts {
+        path.push(part);
+        if path.is_symlink() {
+            path = dunce::canonicalize(&path).map_err(|_| {
+                Error::bad_input(format!("{} is a link that leads nowhere.", path.display()))
+                    .hint("Remove the link, then try again.")
+            })?;
         }
-        Ok(path)
     }
+    Ok(path)
 }
 
 /// Refuses a context file of this many bytes if agents would not read all of it.
