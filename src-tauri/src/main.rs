@@ -79,7 +79,7 @@ fn set_up(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
     });
     tauri::async_runtime::spawn_blocking(|| {
         remit_store::remove_leftovers();
-        if let Err(error) = HookProgram::find().and_then(|program| program.update_copy()) {
+        if let Some(Err(error)) = HookProgram::find().map(|program| program.update_copy()) {
             tracing::warn!(kind = ?error.kind, "the guard's copy was not updated");
         }
     });

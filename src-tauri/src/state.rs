@@ -39,7 +39,7 @@ impl AppState {
         }
         self.preferences.change(|settings| settings.add_recent(&project));
         project.remove_leftovers();
-        remit_guard::AGENTS.iter().for_each(|agent| agent.remove_leftovers(&project));
+        remit_guard::connection::remove_leftovers(&project);
         self.set_folder(Some(OpenFolder::real(project, self.settings.clone())));
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use remit_guard::Enforcement;
 use remit_model::{Error, Result};
 use remit_scrub::Scrubbed;
 use remit_session::export::ProjectStatus;
@@ -24,7 +23,8 @@ pub(super) async fn export_review(
 ) -> Reply<Option<PathBuf>> {
     let (page, workspace) = state.with_folder(|OpenFolder { session, workspace, .. }| {
         session.look_again();
-        let is_enforced = guard::status(workspace) == Enforcement::On && session.has_usable_file();
+        let is_enforced =
+            guard::status(workspace) == guard::Enforcement::On && session.has_usable_file();
         let status = ProjectStatus { is_enforced, is_sample: workspace.is_sample };
         Ok((session.export(version, status)?, workspace.clone()))
     })?;

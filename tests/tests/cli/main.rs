@@ -5,6 +5,7 @@ mod aws;
 mod azure;
 mod check;
 mod children;
+mod connect;
 mod discover;
 mod gcloud;
 mod guard;

@@ -5,6 +5,7 @@
 //! `remit check notes.md --json` prints its findings, and exits 1 if there are any.
 
 mod check;
+mod connect;
 mod discover;
 mod guard;
 mod print;
@@ -43,6 +44,10 @@ enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Accept the saved file, and install an agent's hook
+    Connect(connect::ConnectOptions),
+    /// Remove the hook, leaving the agent's files as they were
+    Disconnect(connect::DisconnectOptions),
     /// Report what an agent has to work with in a project
     Scan(scan::Options),
     /// Look for secrets in a file
@@ -79,6 +84,8 @@ async fn run() -> ExitCode {
     let outcome = match command {
         Command::Discover(options) => discover::run(&options, &machine, &printer).await,
         Command::Show { dir } => show::run(&dir, &printer),
+        Command::Connect(options) => connect::connect(&options, &printer),
+        Command::Disconnect(options) => connect::disconnect(&options, &printer),
         Command::Scan(options) => scan::run(&options, &machine, &printer).await,
         Command::Check { file } => check::run(&file, &printer),
         Command::Guard => {

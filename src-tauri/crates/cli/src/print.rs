@@ -1,6 +1,6 @@
 //! All output passes through here, and so through the scrubber.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use remit_model::{Error, ErrorKind, Result};
 use remit_scrub::Scrubber;
@@ -22,6 +22,16 @@ impl Printer {
 
     pub(crate) fn progress(&self, text: &str) {
         let _ = writeln!(io::stderr(), "{}", self.scrubber.mask(text));
+    }
+
+    /// False without a terminal.
+    pub(crate) fn confirm(&self, question: &str) -> bool {
+        if !io::stdin().is_terminal() {
+            return false;
+        }
+        self.progress(&format!("{question} [y/N]"));
+        let typed = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        ["y", "yes"].contains(&typed.trim().to_lowercase().as_str())
     }
 
     pub(crate) fn problem(&self, error: &Error) {

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use comfy_table::Table;
 use remit_context_file::Parsed;
+use remit_guard::connection::{self, Computer};
 use remit_model::{Action, Certainty, Entry, Error, Result};
 use remit_scrub::Scrubber;
 use remit_session::map;
-use remit_store::{Project, today};
+use remit_store::{Project, Settings, today};
 use serde_json::{Value, json};
 
 use crate::Outcome;
@@ -15,10 +16,7 @@ use crate::print::Printer;
 
 pub(crate) fn run(folder: &Path, printer: &Printer) -> Result<Outcome> {
     let project = Project::open(folder)?;
-    let stored = project.read()?.ok_or_else(|| {
-        Error::bad_input(format!("There is no {}.", project.context_file().display()))
-            .hint("Create it in the Remit window, or with `remit discover --save`.")
-    })?;
+    let stored = project.read()?.ok_or_else(|| no_file(&project))?;
     let text = stored.text()?;
     let secrets = printer.scrubber.warnings(&text);
     // Hidden before a list can cut one into harmless-looking pieces.
@@ -30,12 +28,20 @@ pub(crate) fn run(folder: &Path, printer: &Printer) -> Result<Outcome> {
     parsed.warnings.extend(secrets);
 
     if printer.json {
-        printer.data(&as_json(&parsed))?;
+        let mut json = as_json(&parsed);
+        json["agents"] =
+            json!(connection::statuses(&project, &Computer::this(Settings::of_user())));
+        printer.data(&json)?;
     } else {
         printer.text(&as_table(&parsed, &printer.scrubber))?;
         parsed.warnings.iter().for_each(|warning| printer.progress(warning));
     }
     Ok(Outcome::Success)
+}
+
+pub(crate) fn no_file(project: &Project) -> Error {
+    Error::bad_input(format!("There is no {}.", project.context_file().display()))
+        .hint("Create it in the Remit window, or with `remit discover --save`.")
 }
 
 fn as_json(Parsed { engagement, warnings, .. }: &Parsed) -> Value {

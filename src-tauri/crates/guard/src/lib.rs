@@ -37,9 +37,9 @@
 pub mod accepted;
 mod agents;
 mod briefing;
+pub mod connection;
 mod decision;
 pub mod hook;
-mod hook_program;
 mod judge;
 mod known_logins;
 pub mod last_heard;
@@ -54,8 +54,8 @@ mod tests;
 mod tools;
 mod verdict;
 
-pub use agents::{AGENTS, Agent, CLAUDE_CODE, Enforcement, SettingsChange, agent_named};
-pub use hook_program::HookProgram;
+pub use agents::{AGENTS, Agent, CLAUDE_CODE, agent_named};
+pub use connection::HookProgram;
 pub use judge::judge;
 pub use remember::remember_logins;
 pub use remit_shell::Dialect;

@@ -27,7 +27,11 @@ pub struct Remote {
 
 impl Repository {
     pub fn around(folder: &Path) -> Option<Self> {
-        let root = folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        // Git passes over an empty `.git`, such as the one that Codex's sandbox makes.
+        let has_git = |folder: &&Path| {
+            [".git", ".git/HEAD", ".git/config"].iter().any(|file| folder.join(file).is_file())
+        };
+        let root = folder.ancestors().find(has_git)?;
         let dot_git = root.join(".git");
         let own = match text_of(&dot_git) {
             Some(pointer) => root.join(pointer.strip_prefix("gitdir:")?.trim()),

@@ -154,9 +154,7 @@ async fn consent(
     } else {
         "the logins you named"
     };
-    printer.progress(&format!("Run them for {whose}? [y/N]"));
-    let typed = io::stdin().lines().next()?.ok()?;
-    ["y", "yes"].contains(&typed.trim().to_lowercase().as_str()).then_some(consent)
+    printer.confirm(&format!("Run them for {whose}?")).then_some(consent)
 }
 
 /// One CLI's three steps, with the choices that the options make.

@@ -1,12 +1,14 @@
 //! All that the rest of the guard knows of a coding agent.
 
 use super::Protocol;
+use super::setup::Setup;
 
 pub struct Agent {
     /// As `--agent` takes it.
     pub name: &'static str,
     pub title: &'static str,
     pub(crate) protocol: Protocol,
+    pub(crate) setup: &'static Setup,
     /// The files through which the agent could switch its hook off.
     pub(crate) protected_files: &'static [ProtectedFile],
 }

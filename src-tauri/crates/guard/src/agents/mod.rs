@@ -9,10 +9,10 @@ mod cursor;
 mod event;
 mod gemini;
 mod protocol;
+pub(crate) mod setup;
 
 pub use agent::Agent;
 pub(crate) use agent::ProtectedFile;
-pub use claude::{Enforcement, SettingsChange};
 pub(crate) use event::{Content, Event};
 pub(crate) use protocol::{Asks, Mode, Protocol, ShellLife};
 

@@ -1,18 +1,20 @@
 use std::fs;
-use std::path::Path;
 
-use remit_store::{Project, remove_noted_leftovers, write_private};
+use remit_store::{Project, Settings, Variables, remove_noted_leftovers, write_private};
 use remit_test_support::killing::{files_in, folder_of_child, kill_in_child};
 use remit_test_support::names_in;
 
 use crate::CLAUDE_CODE;
+use crate::connection::{Computer, connect, disconnect, remove_leftovers};
+
+fn computer() -> Computer {
+    Computer::simulated(Variables::Given(Default::default()), Settings::default())
+}
 
 #[test]
-fn a_killed_enforce_switch_leaves_no_copy_of_the_agents_settings() {
+fn a_killed_connect_leaves_no_copy_of_the_agents_settings() {
     if let Some(folder) = folder_of_child() {
-        return CLAUDE_CODE
-            .install(&Project::open(&folder).unwrap(), Path::new("/usr/bin/remit"))
-            .unwrap();
+        return connect(CLAUDE_CODE, &Project::open(&folder).unwrap(), &computer()).unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
     let project = Project::open(folder.path()).unwrap();
@@ -26,14 +28,11 @@ fn a_killed_enforce_switch_leaves_no_copy_of_the_agents_settings() {
     remove_noted_leftovers(project.folder());
     assert_eq!(files_in(project.folder()), before);
 
-    // Opening the project needs no note, and nor does using the switch again.
-    let clearings: [fn(&Project); 2] = [
-        |project| CLAUDE_CODE.remove_leftovers(project),
-        |project| {
-            CLAUDE_CODE.install(project, Path::new("/usr/bin/remit")).unwrap();
-            CLAUDE_CODE.uninstall(project).unwrap();
-        },
-    ];
+    // Opening the project needs no note, and nor does connecting again.
+    let clearings: [fn(&Project); 2] = [remove_leftovers, |project| {
+        connect(CLAUDE_CODE, project, &computer()).unwrap();
+        disconnect(CLAUDE_CODE, project, &computer()).unwrap();
+    }];
     for clear in clearings {
         kill_in_child(project.folder());
         assert_eq!(names_in(&agent).len(), 2);

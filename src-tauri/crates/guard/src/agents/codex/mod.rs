@@ -1,6 +1,7 @@
 //! OpenAI's Codex CLI.
 
 mod protocol;
+mod setup;
 
 use super::{Agent, ProtectedFile};
 
@@ -13,5 +14,6 @@ pub(super) static AGENT: Agent = Agent {
     name: "codex",
     title: "Codex",
     protocol: protocol::PROTOCOL,
+    setup: &setup::SETUP,
     protected_files: &[HOOKS, ProtectedFile { name: "config.toml", ..HOOKS }],
 };

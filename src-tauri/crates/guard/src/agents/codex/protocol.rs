@@ -5,7 +5,7 @@ use crate::agents::{Asks, Event, Mode, Protocol, ShellLife};
 use crate::verdict::Answer;
 
 /// Comes after `PreToolUse`, and only where Codex itself would ask, as it does to leave its sandbox.
-const PERMISSION_REQUEST: &str = "PermissionRequest";
+pub(super) const PERMISSION_REQUEST: &str = "PermissionRequest";
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     project_variable: None,

@@ -1,6 +1,7 @@
 //! GitHub Copilot, in its CLI and in VS Code. Both load the same hook.
 
 mod protocol;
+mod setup;
 
 use super::{Agent, ProtectedFile};
 
@@ -12,6 +13,7 @@ pub(super) static AGENT: Agent = Agent {
     name: "copilot",
     title: "GitHub Copilot",
     protocol: protocol::PROTOCOL,
+    setup: &setup::SETUP,
     protected_files: &[
         HOOKS,
         ProtectedFile { name: "copilot", ..HOOKS },

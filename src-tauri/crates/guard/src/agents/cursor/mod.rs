@@ -1,6 +1,7 @@
 //! Cursor, as its documentation describes it.
 
 mod protocol;
+mod setup;
 
 use super::{Agent, ProtectedFile};
 
@@ -8,5 +9,6 @@ pub(super) static AGENT: Agent = Agent {
     name: "cursor",
     title: "Cursor",
     protocol: protocol::PROTOCOL,
+    setup: &setup::SETUP,
     protected_files: &[ProtectedFile::new(".cursor", "hooks.json", "Cursor’s hooks")],
 };

@@ -1,6 +1,7 @@
 //! Google's Gemini CLI.
 
 mod protocol;
+mod setup;
 
 use super::{Agent, ProtectedFile};
 
@@ -11,5 +12,6 @@ pub(super) static AGENT: Agent = Agent {
     name: "gemini",
     title: "Gemini CLI",
     protocol: protocol::PROTOCOL,
+    setup: &setup::SETUP,
     protected_files: &[SETTINGS, ProtectedFile { name: "trustedFolders.json", ..SETTINGS }],
 };

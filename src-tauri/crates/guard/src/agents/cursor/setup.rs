@@ -1,0 +1,33 @@
+use serde_json::json;
+
+use super::protocol::PROTOCOL;
+use crate::agents::setup::{Holds, HookEvent, Setup, WorkingFolder};
+
+pub(super) const SETUP: Setup = Setup {
+    project_file: ".cursor/hooks.json",
+    loads_project_file: |_, _| true,
+    user_folder: |variables| Some(variables.home().filter(|it| it.is_absolute())?.join(".cursor")),
+    user_file: "hooks.json",
+    allows_comments: false,
+    has_version: true,
+    has_groups: false,
+    events: &[
+        HookEvent::deciding("beforeShellExecution", &[]),
+        HookEvent::deciding("preToolUse", PROTOCOL.guarded_tool_names),
+        HookEvent::briefing("sessionStart"),
+    ],
+    // With `failClosed`, the guard's silence could stop a call too. Exit code 2 does without it.
+    handler: |command| json!({ "command": command.native() }),
+    working_folder: WorkingFolder::Variable("CURSOR_PROJECT_DIR"),
+    uses_login_shell: true,
+    check: |hook| hook.refuse_byte_order_mark("Cursor"),
+    programs: &["cursor", "cursor-agent"],
+    holds: Holds {
+        allows: true,
+        asks: false,
+        was_run: false,
+        notes: &[
+            "Cursor was not run: Remit follows its documentation, and cannot tell whether it trusts this folder.",
+        ],
+    },
+};

@@ -1,0 +1,139 @@
+//! Against the real git.
+
+use super::ConnectionState::*;
+use super::*;
+
+const UNSEEN: &str = "ls-files --others --modified --exclude-standard";
+
+#[test]
+fn git_sees_no_file_of_any_agent_in_a_checkout_a_subfolder_or_a_worktree() {
+    let mut scratch = Scratch::new();
+    scratch.git("project", "init -q");
+    scratch.git("project", "commit -q --allow-empty -m first");
+    scratch.git("project", "worktree add -q ../other");
+    let odd_subfolder = format!("project/#{ODD}{{a,b}}");
+    for project in ["project", &odd_subfolder, "other"] {
+        scratch.open(project);
+        for agent in AGENTS {
+            scratch.connect(agent);
+            scratch.expect_in_place(agent);
+            let is_in_project = scratch.project.folder().join(agent.setup.project_file).exists();
+            let is_not_loaded =
+                [("copilot", &*odd_subfolder), ("codex", "other")].contains(&(agent.name, project));
+            assert_eq!(is_in_project, !is_not_loaded);
+        }
+    }
+    assert_eq!(scratch.git("project", UNSEEN), "");
+    // The worktree's files stay hidden when the main checkout's rules go.
+    scratch.open("project");
+    AGENTS.iter().for_each(|agent| scratch.disconnect(agent));
+    assert_eq!(scratch.git("other", UNSEEN), "");
+}
+
+#[test]
+fn the_rule_is_previewed_and_is_not_added_for_an_ignored_file() {
+    let scratch = Scratch::new();
+    scratch.git("project", "init -q");
+    scratch.put("project/.gitignore", ".claude/\n");
+    let preview = |name| preview_connect(agent(name), &scratch.project, &scratch.computer).unwrap();
+    assert_eq!(preview("claude").len(), 1);
+    let rule = preview("codex").remove(0);
+    assert_eq!(
+        (rule.file.as_str(), rule.added[1].as_str()),
+        (".git/info/exclude", "/.codex/hooks.json")
+    );
+}
+
+#[test]
+fn a_tracked_file_is_untouched_and_the_hook_goes_to_the_users_own() {
+    for (agent, setting) in
+        AGENTS.iter().zip(["", "--object-format=sha256", "--index-version=4", "--split-index", ""])
+    {
+        let scratch = Scratch::new();
+        if setting.contains("sha") {
+            scratch.git("project", &format!("init -q {setting}"));
+        }
+        scratch.track_file_of(agent);
+        if setting.contains("index") {
+            scratch.git("project", &format!("update-index {setting}"));
+        }
+        let before = scratch.everything();
+        scratch.connect(agent);
+        scratch.expect_in_place(agent);
+        assert!(scratch.text(&users_file_of(agent)).contains("--only"));
+        assert_eq!(scratch.text(&file_of(agent)), "{\"version\": 1}");
+        scratch.disconnect(agent);
+        assert_eq!(scratch.everything(), before);
+    }
+}
+
+#[test]
+fn a_file_that_git_comes_to_see_is_noticed_and_repaired() {
+    let (scratch, claude) = (Scratch::new(), agent("claude"));
+    scratch.put(&file_of(claude), "{}");
+    scratch.connect(claude);
+    scratch.git("project", "init -q");
+    scratch.expect(claude, NeedsRepair, "git does not ignore it");
+    scratch.connect(claude);
+    scratch.expect(claude, Connected, "");
+
+    scratch.git("project", "add -f .");
+    scratch.expect(claude, NeedsRepair, "tracked by git");
+    scratch.connect(claude);
+    scratch.expect(claude, Connected, "");
+    assert_eq!(scratch.text(&file_of(claude)), "{}");
+    assert!(!scratch.text("project/.git/info/exclude").contains("Remit"));
+
+    scratch.git("project", "rm -q -f --cached -r .");
+    scratch.connect(claude);
+    assert!(!scratch.root.join("home/.claude").exists());
+}
+
+#[test]
+fn a_rule_that_takes_the_file_back_sends_the_hook_to_the_users_own() {
+    let (scratch, cursor) = (Scratch::new(), agent("cursor"));
+    scratch.git("project", "init -q");
+    scratch.put("project/.gitignore", ".cursor/*\n!.cursor/hooks.json\n");
+    scratch.connect(cursor);
+    assert_eq!(scratch.git("project", UNSEEN), ".gitignore\n");
+    assert!(scratch.text(&users_file_of(cursor)).contains("--only"));
+}
+
+#[test]
+fn the_home_folders_hook_is_for_that_folder_only() {
+    let (mut scratch, cursor) = (Scratch::new(), agent("cursor"));
+    scratch.open("home");
+    let before = scratch.everything();
+    scratch.connect(cursor);
+    scratch.expect(cursor, Connected, "");
+    assert!(scratch.text(&users_file_of(cursor)).contains("--only"));
+    scratch.disconnect(cursor);
+    assert_eq!(scratch.everything(), before);
+}
+
+#[test]
+fn an_empty_git_folder_is_no_repository() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.root.join(".git")).unwrap();
+    scratch.connect(agent("copilot"));
+    assert!(scratch.root.join(file_of(agent("copilot"))).exists());
+    assert_eq!(fs::read_dir(scratch.root.join(".git")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_broken_or_made_up_repository_is_refused() {
+    for (file, text, cause) in [
+        ("project/.git/index", "not an index", "cannot be read"),
+        ("project/.git", "gitdir: ../home", "no repository"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.put(file, text);
+        if file.ends_with("index") {
+            scratch.put("project/.git/config", "");
+        }
+        let before = scratch.everything();
+        scratch.expect(agent("claude"), Unreadable, cause);
+        assert!(connect(agent("claude"), &scratch.project, &scratch.computer).is_err());
+        assert_eq!(scratch.everything(), before);
+    }
+}

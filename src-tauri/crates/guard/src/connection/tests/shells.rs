@@ -1,0 +1,112 @@
+//! The hook's command line, in each of these shells that is installed.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::*;
+use crate::agents::setup::WorkingFolder;
+
+const SHELLS: [(&str, System); 5] = [
+    ("sh", System::Unix),
+    ("bash", System::Unix),
+    ("zsh", System::Unix),
+    ("fish", System::Unix),
+    ("pwsh", System::Windows),
+];
+
+/// The exit code, and what was printed, when `agent` works in `folder`.
+fn run(scratch: &Scratch, shell: &Path, agent: &'static Agent, folder: &str) -> (i32, String) {
+    let text = test_command(agent, &scratch.project, &scratch.computer).unwrap().pop().unwrap();
+    let program = scratch.computer.program().unwrap().path();
+    let hidden = program.with_extension("hidden");
+    let (folder, is_gone) = folder.strip_suffix(", gone").map_or((folder, false), |it| (it, true));
+    if is_gone {
+        fs::rename(program, &hidden).unwrap();
+    }
+    let folder = scratch.root.join(folder);
+    fs::create_dir_all(&folder).unwrap();
+    let mut command = Command::new(shell);
+    command
+        .arg("-c")
+        .arg(text)
+        .env_clear()
+        .env("PATH", "/usr/bin:/bin")
+        .env("HOME", scratch.root.join("home"));
+    command.envs([
+        ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
+        ("POWERSHELL_UPDATECHECK", "Off"),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+    ]);
+    match agent.setup.working_folder {
+        WorkingFolder::Current => command.current_dir(&folder),
+        WorkingFolder::Variable(name) => command.current_dir("/").env(name, &folder),
+        WorkingFolder::InEvent => command.current_dir("/"),
+    };
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let _ = write!(child.stdin.take().unwrap(), "{}", json!({ "cwd": folder }));
+    let output = child.wait_with_output().unwrap();
+    if is_gone {
+        fs::rename(&hidden, program).unwrap();
+    }
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+#[test]
+fn odd_paths_stay_text_and_a_missing_program_stops_only_its_own_project() {
+    for (name, system) in SHELLS {
+        let tools =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../target/tools/powershell/bin");
+        let Ok(shell) = which::which(tools.join(name)).or_else(|_| which::which(name)) else {
+            continue;
+        };
+        for agent in ["claude", "copilot", "codex"].map(agent) {
+            if name == "fish" && !agent.setup.uses_login_shell {
+                continue;
+            }
+            // PowerShell takes a backslash for a separator on any system.
+            let odd = if name == "pwsh" { ODD.replace('\\', "") } else { ODD.to_owned() };
+            let mut scratch = Scratch::named(&odd);
+            scratch.computer.system = system;
+            scratch.connect(agent);
+            let call = format!("guard\n--agent\n{}\n", agent.name);
+            assert_eq!(run(&scratch, &shell, agent, "project"), (0, call.clone()), "{name}");
+            let (code, message) = run(&scratch, &shell, agent, "project, gone");
+            assert!(
+                code == 2
+                    && message.contains("connect again")
+                    && message.contains(agent.setup.project_file),
+                "{name} {message}"
+            );
+
+            scratch.track_file_of(agent);
+            scratch.connect(agent);
+            let only = format!("{call}--only\n{}\n", scratch.project.folder().display());
+            assert_eq!(run(&scratch, &shell, agent, "project"), (0, only), "{name}");
+            let codes = ["project, gone", "project/app, gone", "project-2, gone"]
+                .map(|it| run(&scratch, &shell, agent, it).0);
+            assert_eq!(codes, [2, 2, 0], "{name} {}", agent.name);
+        }
+    }
+}
+
+/// Gemini CLI replaces `$HOME` and `${A:-b}` anywhere in its settings.
+#[test]
+fn no_path_reads_as_a_variable() {
+    for system in [System::Unix, System::Windows] {
+        let mut scratch = Scratch::new();
+        scratch.computer.system = system;
+        scratch.connect(agent("gemini"));
+        let text = scratch.text(&file_of(agent("gemini")));
+        assert!(text.contains("HOME") && !text.contains("$HOME") && !text.contains("${"), "{text}");
+    }
+}

@@ -1,0 +1,152 @@
+//! `remit connect` and `remit disconnect`, with the hook started as an agent would start it.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use remit_tests::sandbox::write;
+use remit_tests::{Sandbox, built};
+use serde_json::{Value, json};
+
+use crate::support::{Ran, remit, rows};
+
+const FILE: &str = "## Active environments\n\n\
+    - **shop-dev** (`shop-dev`)\n  - Platform: Google Cloud\n  - Stage: DEV\n  - Pre-authorized: delete\n\
+    - **shop** (`shop-live`)\n  - Platform: Google Cloud\n  - Stage: PROD\n  - Forbidden: delete\n";
+const CLAUDES_FILE: &str = ".claude/settings.local.json";
+
+fn with_saved_file() -> Sandbox {
+    let sandbox = Sandbox::new();
+    write(&sandbox.context_file(), FILE);
+    sandbox.add_remote("https://github.com/fabrikam/crm");
+    sandbox
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().flatten();
+    let mut names: Vec<_> =
+        entries.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+fn states(sandbox: &Sandbox) -> Vec<String> {
+    let mut states =
+        rows(&remit(sandbox, "show --json").exits(0).json()["agents"], &["name", "state"]);
+    states.retain(|row| !row.ends_with("not-connected"));
+    states
+}
+
+/// Runs Claude Code's installed hook on a delete in `project`.
+fn delete_in(sandbox: &Sandbox, project: &str) -> Ran {
+    let settings = fs::read_to_string(sandbox.project().join(CLAUDES_FILE)).unwrap();
+    let settings: Value = serde_json::from_str(&settings).unwrap();
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap()]);
+    shell.env_clear().envs(sandbox.env()).env("CLAUDE_PROJECT_DIR", sandbox.project());
+    shell.current_dir(sandbox.project()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut hook = shell.stderr(Stdio::piped()).spawn().unwrap();
+    let event = json!({
+        "hook_event_name": "PreToolUse",
+        "cwd": sandbox.project(),
+        "permission_mode": "default",
+        "tool_name": "Bash",
+        "tool_input": { "command": format!("gcloud sql instances delete orders --project {project}") },
+    });
+    // A hook whose program is gone reads nothing.
+    let _ = write!(hook.stdin.take().unwrap(), "{event}");
+    hook.wait_with_output().unwrap().into()
+}
+
+fn answer(sandbox: &Sandbox, project: &str) -> Option<String> {
+    let printed: Value = serde_json::from_str(&delete_in(sandbox, project).exits(0).stdout).ok()?;
+    Some(printed["hookSpecificOutput"]["permissionDecision"].as_str()?.to_owned())
+}
+
+#[test]
+fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
+    let sandbox = with_saved_file();
+    for agent in ["claude", "copilot", "gemini", "cursor"] {
+        remit(&sandbox, &format!("connect --agent {agent} --yes --pointer")).exits(0);
+    }
+    let codex =
+        remit(&sandbox, "connect . --agent codex --yes").exits(0).says("Create .codex/hooks.json");
+    assert!(
+        codex.stdout.contains("not yet in force") && codex.stdout.contains("Start Codex"),
+        "{codex:#?}"
+    );
+    assert_eq!(
+        states(&sandbox),
+        [
+            "claude | connected",
+            "copilot | connected",
+            "codex | blocked",
+            "gemini | blocked",
+            "cursor | connected"
+        ]
+    );
+
+    let changes = remit(&sandbox, "disconnect --agent codex --json").exits(0).json();
+    assert_eq!(
+        rows(&changes["changes"], &["file", "deletes_file"]),
+        [".codex/hooks.json | true", ".git/info/exclude | false"]
+    );
+    remit(&sandbox, "disconnect").exits(0).says("Delete AGENTS.md");
+    assert_eq!(names_in(&sandbox.project()), [".git", ".ravenclaude"]);
+    assert_eq!(names_in(&sandbox.project().join(".git")), ["config"]);
+    assert!(remit(&sandbox, "disconnect").exits(0).stdout.contains("nothing to disconnect"));
+}
+
+#[test]
+fn nothing_changes_without_agreement_a_saved_file_or_a_usable_settings_file() {
+    remit(&Sandbox::new(), "connect --agent claude --yes").exits(2).says("There is no");
+    let sandbox = with_saved_file();
+    write(&sandbox.project().join(".codex/hooks.json"), "{,}");
+    let before = sandbox.all_files_text();
+    remit(&sandbox, "connect --agent claude")
+        .exits(1)
+        .says("guard --agent claude")
+        .says("add --yes");
+    remit(&sandbox, "connect --agent vim --yes").exits(2).says("cursor");
+    remit(&sandbox, "connect --agent codex --yes").exits(2).says("not plain JSON at line 1");
+    remit(&sandbox, "disconnect").exits(0);
+    assert_eq!(sandbox.all_files_text(), before);
+}
+
+#[test]
+fn connecting_accepts_the_file_and_shows_what_widened() {
+    let sandbox = with_saved_file();
+    remit(&sandbox, "connect --agent claude --yes").exits(0).says("for the first time");
+    assert_eq!(answer(&sandbox, "shop-dev").as_deref(), Some("allow"));
+    write(&sandbox.context_file(), FILE.replace("Forbidden", "Pre-authorized"));
+    remit(&sandbox, "connect --agent claude").exits(1).says("shop (PROD): “delete”");
+    assert_eq!(answer(&sandbox, "shop-live").as_deref(), Some("ask"));
+
+    let printed =
+        remit(&sandbox, "connect --agent claude --yes --go-ahead off --json").exits(0).json();
+    assert_eq!(rows(&printed["widenings"], &["environment"]), ["shop"]);
+    assert_eq!(
+        (&printed["changes"], &printed["agent"]["state"]),
+        (&json!([]), &json!("connected"))
+    );
+    assert!(printed["agent"]["last_heard"].is_string());
+    assert_eq!(answer(&sandbox, "shop-live"), None);
+    remit(&sandbox, "connect --agent cursor --yes").exits(0).says("Go ahead is off");
+}
+
+#[test]
+fn a_program_that_has_moved_stops_the_call_and_says_how_to_repair_it() {
+    let sandbox = with_saved_file();
+    remit(&sandbox, "connect --agent claude --yes").exits(0);
+    let file = sandbox.project().join(CLAUDES_FILE);
+    let program = built("remit").canonicalize().unwrap();
+    write(
+        &file,
+        fs::read_to_string(&file).unwrap().replace(program.to_str().unwrap(), "/gone/remit"),
+    );
+    delete_in(&sandbox, "shop-live").exits(2).says("connect again");
+    assert_eq!(states(&sandbox), ["claude | needs-repair"]);
+    remit(&sandbox, "connect --agent claude --yes").exits(0);
+    assert_eq!(answer(&sandbox, "shop-live").as_deref(), Some("ask"));
+}
