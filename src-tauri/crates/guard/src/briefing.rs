@@ -62,8 +62,11 @@ pub(crate) fn briefing(policy: &Policy, project: &str, checks: &[String], today:
     }
     let start = Scrubber::default().mask(&start);
     let room = LONGEST.saturating_sub(start.len());
-    let with_ids = listing(&groups, true, usize::MAX);
-    start + &if with_ids.len() <= room { with_ids } else { listing(&groups, false, room) }
+    // Ids go first, production's last, and only then whole environments.
+    let shows_ids: [fn(Stage) -> bool; 2] = [|_| true, Stage::is_guarded];
+    let mut whole = shows_ids.into_iter().map(|shows_ids| listing(&groups, shows_ids, usize::MAX));
+    let cut = || listing(&groups, |_| false, room);
+    start + &whole.find(|text| text.len() <= room).unwrap_or_else(cut)
 }
 
 /// For agents that drop the briefing when a conversation is cleared or compacted, without an event.
@@ -117,7 +120,7 @@ fn grouped<'a>(
 }
 
 /// As many environments as fit in `room`, and how many more the file has.
-fn listing(groups: &[(Heading, Vec<&Entry>)], with_ids: bool, room: usize) -> String {
+fn listing(groups: &[(Heading, Vec<&Entry>)], shows_ids: fn(Stage) -> bool, room: usize) -> String {
     let more = |count: usize| {
         format!(
             "\n{count} more environments are in the file. Read an environment’s entry there before you use it.\n"
@@ -132,7 +135,7 @@ fn listing(groups: &[(Heading, Vec<&Entry>)], with_ids: bool, room: usize) -> St
         let mut names = format!("\n{} on {}:", heading.stage.label(), heading.platform);
         let mut count = 0;
         for entry in entries {
-            let name = scrubber.mask(&name_of(entry, with_ids));
+            let name = scrubber.mask(&name_of(entry, shows_ids(heading.stage)));
             if text.len() + names.len() + name.len() + rules.len() + 2 > room {
                 break;
             }

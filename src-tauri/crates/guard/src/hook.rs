@@ -84,8 +84,8 @@ impl Hook {
                 return Some((caller.protocol.briefing)(&event, &text));
             }
             Content::Start | Content::Prompt | Content::Unguarded => return None,
-            Content::Unknown(part) => {
-                let json = if event.json.is_null() { text.to_string() } else { part.to_string() };
+            Content::Unknown => {
+                let json = event.without_whereabouts().unwrap_or_else(|| text.to_string());
                 ask_if_guarded(&json, not_checked("The request is not in a form that Remit knows."))
             }
         };

@@ -35,8 +35,7 @@ pub(crate) enum Content {
     Prompt,
     /// Something that the guard leaves to the agent, such as reading a file.
     Unguarded,
-    /// With the part that was not understood.
-    Unknown(Value),
+    Unknown,
 }
 
 impl Event {
@@ -90,7 +89,14 @@ impl Event {
             Some(_) => return Content::Unguarded,
             None => None,
         };
-        request.map_or_else(|| Content::Unknown(input.clone()), Content::Request)
+        request.map_or(Content::Unknown, Content::Request)
+    }
+
+    /// The event without its folders and files, which may have any name, such as `.claude`.
+    pub(crate) fn without_whereabouts(&self) -> Option<String> {
+        let mut fields = self.json.as_object()?.clone();
+        fields.retain(|key, _| !is_one_of("cwd|transcript*|workspace_roots|scratchpad*", key));
+        Some(Value::Object(fields).to_string())
     }
 
     fn write(&self, input: &Value) -> Option<Request> {

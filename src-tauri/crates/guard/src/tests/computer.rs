@@ -75,6 +75,25 @@ impl Computer {
         computer
     }
 
+    pub(super) fn accepted(is_production: bool) -> Self {
+        let computer = Self::new(is_production);
+        computer.accept();
+        computer
+    }
+
+    pub(super) fn accept(&self) {
+        let shown = accepted::review(&self.settings(), &self.project()).unwrap().fingerprint;
+        accepted::accept(&self.settings(), &self.project(), &shown).unwrap();
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        Settings::in_folder(&self.root.join("settings"))
+    }
+
+    pub(super) fn project(&self) -> remit_store::Project {
+        remit_store::Project::open(&self.root.join("project")).unwrap()
+    }
+
     pub(super) fn put(&self, file: &str, bytes: impl AsRef<[u8]>) {
         let file = self.root.join(file);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -91,7 +110,7 @@ impl Computer {
             ("LOCALAPPDATA", home.join("Library/Application Support")),
         ];
         let variables = Variables::Given(paths.map(|(name, path)| (name, path.into())).into());
-        let settings = Settings::in_folder(&self.root.join("settings"));
+        let settings = self.settings();
         Surroundings {
             project: self.session.clone(),
             ..Surroundings::in_project(&folder, variables, settings)

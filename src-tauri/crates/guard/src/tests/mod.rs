@@ -1,4 +1,8 @@
+mod accepted_policy;
+mod briefings;
 mod computer;
+mod events;
+mod go_ahead;
 #[cfg(unix)]
 mod interrupted;
 mod new_tools;
