@@ -37,7 +37,8 @@ fn waits_for_commands(call: &Call) -> bool {
     let is_waiting_flag = |text: &str| is_one_of(WAITING_FLAGS, &text.to_lowercase());
     // A shell that gets its commands from elsewhere is read as a call of an unknown program.
     let Some(program) = call.program() else {
-        return !call.words.is_empty() && call.wrappers.last().is_some_and(|it| is_one_of(SHELLS, it));
+        return !call.words.is_empty()
+            && call.wrappers.last().is_some_and(|it| is_one_of(SHELLS, it));
     };
     is_one_of(SHELLS, &program) && call.arguments().iter().all(|word| is_waiting_flag(&word.text))
 }

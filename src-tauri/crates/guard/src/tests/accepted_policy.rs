@@ -7,12 +7,17 @@ use crate::accepted::{AcceptanceState, review};
 const DELETE: &str = "az group delete -n web --subscription az-prod";
 
 fn file(stage: &str, lists: &str) -> String {
-    format!("## Active environments\n- **shop** (`{AZ_PROD}`)\n  - Platform: Azure\n  - Stage: {stage}\n  - {lists}\n")
+    format!(
+        "## Active environments\n- **shop** (`{AZ_PROD}`)\n  - Platform: Azure\n  - Stage: {stage}\n  - {lists}\n"
+    )
 }
 
 fn changes(computer: &Computer) -> Vec<String> {
     let widenings = review(&computer.settings(), &computer.project()).unwrap().widenings;
-    widenings.into_iter().map(|it| format!("{}: {}", it.environment, it.changes.join("; "))).collect()
+    widenings
+        .into_iter()
+        .map(|it| format!("{}: {}", it.environment, it.changes.join("; ")))
+        .collect()
 }
 
 #[test]
@@ -39,7 +44,8 @@ az group delete -n web --subscription $A",
 fn what_an_entry_says_of_reading_counts_on_github_too() {
     let computer = Computer::new(false);
     for (list, answer) in [("Never", Answer::Deny), ("Forbidden", Answer::Ask)] {
-        let entry = format!("- **fabrikam/lab**\n  - Platform: GitHub\n  - {list}: read configuration");
+        let entry =
+            format!("- **fabrikam/lab**\n  - Platform: GitHub\n  - {list}: read configuration");
         computer.put(CONTEXT, format!("## Active environments\n{entry}"));
         assert_eq!(computer.judge("gh pr list").answer, answer);
         assert_eq!(computer.judge("gh pr list -R a/b").answer, Answer::Silent);
@@ -79,7 +85,8 @@ fn a_narrowing_holds_at_once_and_a_file_saved_another_way_widens_nothing() {
     computer.put(CONTEXT, &wide);
     computer.accept();
     let resaved = format!("\u{feff}{}", wide.replace('\n', "\r\n").replace("shop", "Shop"));
-    for (text, answer) in [(resaved, Answer::Allow), (file("PROD", "Never: delete"), Answer::Deny)] {
+    for (text, answer) in [(resaved, Answer::Allow), (file("PROD", "Never: delete"), Answer::Deny)]
+    {
         computer.put(CONTEXT, text);
         assert_eq!((computer.judge(DELETE).answer, changes(&computer)), (answer, vec![]));
     }
@@ -98,9 +105,11 @@ fn only_the_file_that_was_shown_is_accepted() {
 #[test]
 fn a_never_outlasts_a_file_that_is_gone_or_broken() {
     let computer = Computer::new(false);
-    computer.put(CONTEXT, file("PROD", "Never: delete\n  - Pre-authorized: start and stop resources"));
+    computer
+        .put(CONTEXT, file("PROD", "Never: delete\n  - Pre-authorized: start and stop resources"));
     computer.accept();
-    let answers = || [DELETE, "az vm stop --subscription az-prod"].map(|it| computer.judge(it).answer);
+    let answers =
+        || [DELETE, "az vm stop --subscription az-prod"].map(|it| computer.judge(it).answer);
     computer.put(CONTEXT, "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n");
     assert_eq!(answers(), [Answer::Deny, Answer::Ask]);
     std::fs::remove_file(computer.root.join(CONTEXT)).unwrap();

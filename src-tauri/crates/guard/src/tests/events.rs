@@ -11,7 +11,10 @@ const REFUSED: &str = "az group delete -n web --subscription az-prod";
 fn computer() -> Computer {
     let computer = Computer::new(false);
     let prod = "  - **Stage:** PROD\n";
-    computer.put(CONTEXT, include_str!("context.md").replace(prod, &format!("{prod}  - **Never:** delete\n")));
+    computer.put(
+        CONTEXT,
+        include_str!("context.md").replace(prod, &format!("{prod}  - **Never:** delete\n")),
+    );
     computer.accept();
     computer
 }
@@ -46,7 +49,8 @@ fn each_agent_gets_the_answer_that_has_the_verdicts_effect() {
     let computer = computer();
     let cursor = json!({ "hook_event_name": "beforeShellExecution", "command": "COMMAND" });
     let copilot = json!({ "toolName": "bash", "toolArgs": { "command": "COMMAND" } });
-    let leaving_sandbox = json!({ "tool_input": { "command": "COMMAND", "dangerouslyDisableSandbox": true } });
+    let leaving_sandbox =
+        json!({ "tool_input": { "command": "COMMAND", "dangerouslyDisableSandbox": true } });
     for (agent, event, expected) in [
         (Some("claude"), in_mode("default"), ["allow", "ask", "deny"]),
         (Some("claude"), in_mode("bypassPermissions"), ["allow", "ask", "deny"]),
@@ -59,9 +63,21 @@ fn each_agent_gets_the_answer_that_has_the_verdicts_effect() {
         (Some("copilot"), call("Bash", json!({})), ["allow", "ask", "deny"]),
         (Some("copilot"), copilot, ["allow", "ask", "deny"]),
         (Some("copilot"), call("run_in_terminal", json!({})), ["allow", "ask", "deny"]),
-        (Some("copilot"), call("write_bash", json!({ "tool_input": { "input": "COMMAND" } })), ["", "ask", "deny"]),
-        (Some("codex"), call("Bash", json!({ "hook_event_name": "PreToolUse" })), ["", "deny", "deny"]),
-        (Some("codex"), call("Bash", json!({ "hook_event_name": "PermissionRequest" })), ["allow", "", ""]),
+        (
+            Some("copilot"),
+            call("write_bash", json!({ "tool_input": { "input": "COMMAND" } })),
+            ["", "ask", "deny"],
+        ),
+        (
+            Some("codex"),
+            call("Bash", json!({ "hook_event_name": "PreToolUse" })),
+            ["", "deny", "deny"],
+        ),
+        (
+            Some("codex"),
+            call("Bash", json!({ "hook_event_name": "PermissionRequest" })),
+            ["allow", "", ""],
+        ),
         (Some("gemini"), call("run_shell_command", json!({})), ["", "deny", "deny"]),
         (Some("cursor"), cursor, ["allow", "deny", "deny"]),
     ] {
@@ -77,7 +93,8 @@ fn a_question_that_claude_code_might_drop_is_a_refusal() {
     for more in ["> .claude/delete.log", "; touch .git/a", "| tee x~1", "--name $(touch .npmrc)"] {
         for agent in [None, Some("claude")] {
             let modes = ["default", "bypassPermissions", "auto", "aLaterMode"];
-            let answers = modes.map(|it| answer(&computer, agent, &in_mode(it), &format!("{ASKED} {more}")));
+            let answers =
+                modes.map(|it| answer(&computer, agent, &in_mode(it), &format!("{ASKED} {more}")));
             assert_eq!(answers, ["ask", "deny", "deny", "deny"], "{more}");
         }
     }
@@ -86,7 +103,8 @@ fn a_question_that_claude_code_might_drop_is_a_refusal() {
 #[test]
 fn a_hook_that_names_no_agent_follows_the_file_alone() {
     let computer = computer();
-    computer.put(CONTEXT, include_str!("context.md").replace(computer::AZ_PROD, "x").replace(computer::AZ_DEV, computer::AZ_PROD));
+    let without_ban = include_str!("context.md").replace("any write, ", "");
+    computer.put(CONTEXT, without_ban.replace("read configuration", "start and stop resources"));
     assert_eq!(answer(&computer, None, &in_mode("default"), ASKED), "");
     assert_eq!(answer(&computer, Some("claude"), &in_mode("default"), ASKED), "ask");
 }
@@ -94,21 +112,36 @@ fn a_hook_that_names_no_agent_follows_the_file_alone() {
 #[test]
 fn every_agents_edit_tools_stop_at_a_protected_file() {
     let computer = computer();
-    let patch = "*** Begin Patch\n*** Update File: a.md\n*** Move to: FILE\n+az vm stop\n*** End Patch";
+    let patch =
+        "*** Begin Patch\n*** Update File: a.md\n*** Move to: FILE\n+az vm stop\n*** End Patch";
     for (agent, tool, input) in [
         ("claude", "Write", json!({ "file_path": "FILE" })),
         ("claude", "Edit", json!({ "path": "FILE" })),
         ("copilot", "Edit", json!(patch)),
         ("copilot", "create_file", json!({ "filePath": "FILE" })),
-        ("copilot", "multi_replace_string_in_file", json!({ "replacements": [{ "filePath": "FILE" }] })),
+        (
+            "copilot",
+            "multi_replace_string_in_file",
+            json!({ "replacements": [{ "filePath": "FILE" }] }),
+        ),
         ("copilot", "editFiles", json!({ "files": ["FILE"] })),
         ("codex", "apply_patch", json!({ "command": patch })),
         ("gemini", "write_file", json!({ "file_path": "@FILE" })),
         ("cursor", "Delete", json!({ "path": "FILE" })),
     ] {
-        for (file, is_stopped) in [(".ravenclaude/environment-context.md", true), (".codex/hooks.json", true), ("src/a.md", false)] {
-            let input: Value = serde_json::from_str(&input.to_string().replace("FILE", file)).unwrap();
-            let given = answer(&computer, Some(agent), &json!({ "tool_name": tool, "tool_input": input }), "");
+        for (file, is_stopped) in [
+            (".ravenclaude/environment-context.md", true),
+            (".codex/hooks.json", true),
+            ("src/a.md", false),
+        ] {
+            let input: Value =
+                serde_json::from_str(&input.to_string().replace("FILE", file)).unwrap();
+            let given = answer(
+                &computer,
+                Some(agent),
+                &json!({ "tool_name": tool, "tool_input": input }),
+                "",
+            );
             assert_eq!(["ask", "deny"].contains(&&*given), is_stopped, "{tool} {file}");
         }
     }
@@ -170,7 +203,8 @@ fn a_hook_for_one_project_is_silent_in_the_others() {
     let only = Some(computer.root.join("project"));
     let hook = hook::Hook { agent: agent_named("gemini"), only, checks: |_| Vec::new() };
     let event = json!({ "tool_input": { "command": ASKED } }).to_string();
-    let reply = |folder| hook.reply(event.as_bytes(), computer.surroundings(computer.root.join(folder)));
+    let reply =
+        |folder| hook.reply(event.as_bytes(), computer.surroundings(computer.root.join(folder)));
     assert_eq!(["project/src", "fork"].map(|folder| reply(folder).is_some()), [true, false]);
 }
 

@@ -48,7 +48,8 @@ fn joined() -> impl Strategy<Value = String> {
     let other = prop_oneof![one_of(NOT_UNDERSTOOD).prop_map(str::to_owned), made_up];
     (prop::sample::select(allowed_commands()), one_of(JOINS), other).prop_map(
         |(allowed, join, other)| {
-            let (dialect, allowed) = allowed.split_at(if allowed.starts_with("PS> ") { 4 } else { 0 });
+            let (dialect, allowed) =
+                allowed.split_at(if allowed.starts_with("PS> ") { 4 } else { 0 });
             dialect.to_owned() + &join.replacen('_', allowed, 1).replace('¤', &other)
         },
     )

@@ -38,7 +38,7 @@ fn files() -> Vec<(&'static str, String)> {
 
 fn asking(computer: &Computer, text: &str) -> Vec<&'static str> {
     computer.put(CONTEXT, text);
-    let asks = |(_, command): &(&str, &str)| computer.judge(command).answer == Answer::Ask;
+    let asks = |(_, command): &(&str, &str)| computer.judge(command).answer >= Answer::Ask;
     COMMANDS.into_iter().filter(asks).map(|(name, _)| name).collect()
 }
 
@@ -199,7 +199,7 @@ fn trying_a_command_reads_the_disk_as_the_hook_does() {
     };
     for (text, part) in [
         (file("$DEV"), "is pre-authorized"),
-        (file("$DEV\n  - Never: deploy code"), "forbids"),
+        (file("$DEV\n  - Forbidden: deploy code"), "forbids"),
         (file("$DEV\n<!-- remit format 2 -->"), "newer version"),
         (file(&format!("$DEV\n{} HEAD", "<".repeat(7))), "unreadable"),
     ] {

@@ -2,14 +2,14 @@
 
 use remit_model::Result;
 use shuck_ast::{
-    self as ast, BourneParameterExpansion, HeredocBodyPart, ParameterExpansion, ParameterOp,
-    Redirect, RedirectKind, RedirectTarget, Span, StmtSeq, WordPart, WordPartNode,
+    self as ast, BourneParameterExpansion, Command, HeredocBodyPart, ParameterExpansion,
+    ParameterOp, Redirect, RedirectKind, RedirectTarget, Span, StmtSeq, WordPart, WordPartNode,
 };
 
 use super::escapes::{Quoting, resolve};
 use super::interpreter::Interpreter;
 use crate::word::joined;
-use crate::{UNKNOWN, Word};
+use crate::{Call, UNKNOWN, Word};
 
 const MAX_ALTERNATIVES: usize = 64;
 
@@ -119,8 +119,10 @@ impl Interpreter<'_> {
                     fields.push_values(&self.parameter(parameter)?, quoted);
                 }
                 WordPart::CommandSubstitution { body, .. } => {
+                    let first = self.calls.len();
                     self.substitution(body, part.span)?;
-                    fields.push_values(&[Word::unknown()], quoted);
+                    let printed = here_document_of(body, &self.calls[first..]);
+                    fields.push_values(&[printed.unwrap_or_else(Word::unknown)], quoted);
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
                     self.substitution(body, part.span)?;
@@ -298,4 +300,15 @@ fn alternatives(word: Word) -> Vec<Word> {
         );
     }
     vec![Word::several()]
+}
+
+/// What `$(cat <<EOF … EOF)` gives. What any other substitution prints is unknown.
+fn here_document_of(body: &StmtSeq, calls: &[Call]) -> Option<Word> {
+    let ([statement], [call]) = (&Vec::from_iter(body.iter())[..], calls) else { return None };
+    let is_cat_alone = matches!(statement.command, Command::Simple(_))
+        && statement.redirects.len() == 1
+        && call.words == [Word::new("cat")]
+        && call.outputs.is_empty();
+    let text = call.input.as_ref().filter(|_| is_cat_alone)?.known()?;
+    Some(Word::new(text.trim_end_matches('\n')))
 }

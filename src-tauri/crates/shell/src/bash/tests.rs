@@ -57,7 +57,7 @@ fn finds_commands_wherever_they_stand() {
         ("a() { command a -x \"$@\"; }; a 1", "command>a|-x|1"),
         ("cat <<E\n$(a) 'b' \\$(c) `d`\nE", "a ; d ; cat"),
         ("cat <<'E'\n$(a)\nE", "cat"),
-        ("a -m \"$(cat <<'E'\nit's b (1) \"c\nE\n)\"; d", "cat ; a|-m|… ; d"),
+        ("a -m \"$(cat <<'E'\nit's b (1) \"c\nE\n)\"; d", "cat ; a|-m|it's b (1) \"c ; d"),
         ("a $(case x in x) b;; esac)", "b ; a|…"),
         ("a $(if)", "The command is not valid shell syntax."),
         ("a 'b", "The command is not valid shell syntax."),
