@@ -69,6 +69,9 @@ fn check_writing(engagement: &Engagement) {
         for action in is.allowed().filter(|action| action.id.is_some()) {
             assert!(was.allowed().any(|it| it == action), "{action:?} became allowed");
         }
+        for action in was.known_platform().catalogue.iter().map(|known| known.action()) {
+            assert_eq!(was.refuses(&action), is.refuses(&action), "{action:?}");
+        }
     }
 }
 
@@ -77,8 +80,9 @@ fn any_edit(document: &Document, rng: &mut Rng) -> Edit {
     let from = rng.usize(..=document.text().len());
     let text = document.text().chars().skip(from).take(rng.usize(..24)).collect();
     let key = rng.u32(1..=document.engagement().entries.len().max(1) as u32);
-    let list = [List::PreAuthorized, List::Forbidden][rng.usize(..2)];
-    let edit = match rng.u8(..14) {
+    let [list, to] =
+        [(); 2].map(|()| [List::PreAuthorized, List::Forbidden, List::Never][rng.usize(..3)]);
+    let edit = match rng.u8(..15) {
         0 => return Edit::SetName { text },
         1 => return Edit::SetOwner { text },
         2 => return Edit::ConfirmReview,
@@ -91,7 +95,8 @@ fn any_edit(document: &Document, rng: &mut Rng) -> Edit {
         9 => EntryEdit::SetStage { stage: [Stage::Dev, Stage::Test, Stage::Prod][rng.usize(..3)] },
         10 => EntryEdit::SetPlatform { platform: rng.bool().then(|| "az".into()) },
         11 => EntryEdit::Add { list, words: text, read_only: rng.bool() },
-        12 => EntryEdit::Move { list, index: rng.usize(..3) },
+        12 => EntryEdit::Move { list, index: rng.usize(..3), to },
+        13 => return Edit::RefuseInProduction,
         _ => EntryEdit::Remove { list, index: rng.usize(..3) },
     };
     Edit::Row { key, edit }
@@ -134,7 +139,7 @@ fn check_edit(before: &Document, edit: Edit) {
 /// The order within a list means nothing, and no edit is made to a restriction outside the lists.
 fn in_order(mut engagement: Engagement) -> Engagement {
     for entry in &mut engagement.entries {
-        for list in [&mut entry.pre_authorized, &mut entry.forbidden] {
+        for list in [&mut entry.pre_authorized, &mut entry.forbidden, &mut entry.never] {
             list.retain(|action| !action.is_outside_list);
             list.sort_by(|a, b| a.label.cmp(&b.label));
             list.dedup();

@@ -12,6 +12,7 @@ mod guard;
 mod hand_written;
 mod lsp;
 mod lsp_support;
+mod own_repository;
 mod pac;
 mod pac_trouble;
 mod private;

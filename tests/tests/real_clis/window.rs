@@ -61,13 +61,13 @@ async fn from_a_folder_to_a_saved_file() {
 
     window.click("Review the draft").await;
     window.click("Edit fab-dev").await;
-    window.click_in("fab-dev", "Move read data to Forbidden").await;
+    window.click_in("fab-dev", "Move read data to Ask").await;
     window.sees_in("fab-dev", "read secrets read data").await;
 
     let azure_token = azure.issued_tokens().into_iter().rfind(|token| token.contains('.')).unwrap();
     window.paste_in("", "Owner", &azure_token).await;
     window.sees("Remove 1 secret to save").await;
-    window.click_in("fab-dev", "Add to Pre-authorized").await;
+    window.click_in("fab-dev", "Add to Go ahead").await;
     window.paste_in("", "Action", &format!("push with {github_token}")).await;
     window.click("Add my words").await;
     window.sees("Remove 2 secrets to save").await;
@@ -106,7 +106,7 @@ async fn from_a_folder_to_a_saved_file() {
 | fab-uat | Reads only. Every write needs the user's confirmation first. |
 | Zürich 本番 | Reads only. Every write needs the user's confirmation first. |
 | fab-prod | Reads only. Every write needs the user's confirmation first. |
-| fabrikam/crm | Reads only. Every write needs the user's confirmation first. |
+| fabrikam/crm | Go ahead with pre-authorized actions. Ask about anything else. |
 ";
     assert!(file.contains(&dev) && file.ends_with(summary), "{file}");
     assert!(!file.contains(azure::USER_UPN) && !file.to_lowercase().contains("contoso"), "{file}");

@@ -8,11 +8,11 @@ async fn edits_reach_the_file_and_a_saved_file_opens_without_probing() {
     let window = draft(&sandbox).await;
     window.type_in("", "Owner", "delivery team").await;
     window.click("Edit fab-dev").await;
-    window.click_in("fab-dev", "Move read data to Forbidden").await;
+    window.click_in("fab-dev", "Move read data to Ask").await;
     window.sees_in("fab-dev", "read secrets read data").await;
     window.click_in("fab-dev", "Remove start and stop resources").await;
     window.click("Edit fab-prod").await;
-    window.click_in("fab-prod", "Add to Pre-authorized").await;
+    window.click_in("fab-prod", "Add to Go ahead").await;
     window.click_in("fab-prod", "deploy code").await;
     window
         .sees_in("fab-prod", "In production, the agent will do this without asking — deploy code")

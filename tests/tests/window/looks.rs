@@ -52,7 +52,7 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     inspect("09d-present").await;
     window.click("Stop presenting").await;
     window.click("Edit fab-prod").await;
-    window.click_in("fab-prod", "Add to Pre-authorized").await;
+    window.click_in("fab-prod", "Add to Go ahead").await;
     inspect("10-catalogue").await;
     window.paste_in("", "Action", &fake::jwt(&json!({}))).await;
     window.click("Add my words").await;

@@ -15,6 +15,7 @@ mod looks;
 mod map;
 mod menus;
 mod missing;
+mod never;
 mod refresh;
 mod replies;
 mod restrictions;

@@ -6,7 +6,7 @@ use super::*;
 const FORMAT_1: &str = include_str!("../../../src-tauri/crates/context-file/fixtures/format-1.md");
 
 /// The path that the window reports, once the system's dialog is answered.
-async fn export(window: &Window) -> String {
+pub(super) async fn export(window: &Window) -> String {
     window.click("Export review").await;
     window.accept_export_dialog().await;
     window.sees("Exported.").await;
@@ -20,10 +20,10 @@ async fn export(window: &Window) -> String {
 async fn the_map_is_edited_in_place_and_warns_of_widening() {
     let sandbox = signed_in(Az::OneTenant);
     let window = draft(&sandbox).await;
-    window.sees_in("fab-prod", "Yes Ask Ask Ask Ask Ask This login is Owner in production. The agent is allowed only to read.").await;
+    window.sees_in("fab-prod", "Go ahead Ask Ask Ask Ask Ask This login is Owner in production. The agent is allowed only to read.").await;
     window.click_in("fab-prod", "Deploy: Ask").await;
     window.click_in("deploy code", "Go ahead").await;
-    window.sees_in("fab-prod", "Yes Some Ask").await;
+    window.sees_in("fab-prod", "Go ahead Some Ask").await;
     window
         .sees_in("fab-prod", "In production, the agent will do this without asking — deploy code")
         .await;
@@ -146,7 +146,7 @@ async fn the_whole_job_by_keyboard_alone() {
     window.tab_to("Owner").await;
     window.press("ops").await;
     window.enter_on("Deploy: Some").await;
-    window.enter_on("All must ask").await;
+    window.enter_on("All ask").await;
     window.press_escape().await;
     window.tab_to("Deploy: Ask").await;
     window.enter_on("Save").await;

@@ -38,7 +38,7 @@ async fn an_unclear_restriction_is_settled_in_one_click_and_a_new_one_as_it_is_a
     window.no_longer_sees("Every write asks").await;
 
     window.click("Edit tail-dev").await;
-    window.click_in("tail-dev", "Add to Forbidden").await;
+    window.click_in("tail-dev", "Add to Ask").await;
     window.paste_in("", "Action", "touch billing").await;
     window.sees("What the guard stops").await;
     assert!(!window.is_enabled("Add my words").await);

@@ -39,7 +39,7 @@ async fn reads_the_map(sandbox: &Sandbox, look: &str) -> Window {
     let window = Window::open(sandbox).await;
     window.resize(1160, 1000).await;
     window.sees_in("web-dev", "write, in resource group app").await;
-    window.sees_in("web-test", "Yes n/a").await;
+    window.sees_in("web-test", "Go ahead n/a").await;
     window
         .sees_in("web-prod", "This login has write access in production, in resource group app.")
         .await;

@@ -1,23 +1,26 @@
 import type { Cell } from "../backend/types/Cell";
 import type { CellAction } from "../backend/types/CellAction";
+import type { List } from "../backend/types/List";
 import type { RowView } from "../backend/types/RowView";
 import { Button } from "../components/Button";
 import { Segments } from "../components/Segments";
 import { platformOf } from "../state/app";
 import { editRow } from "../state/draft";
 import { legend } from "../state/map";
+import { LIST_ORDER, LISTS } from "./lists";
 
-const ANSWERS = [
-  ["pre_authorized", "Go ahead"],
-  ["forbidden", "Must ask"],
-] as const;
+/** No command is matched to a person's own words, so nothing could be refused for them. */
+function listsFor(actions: CellAction[]): List[] {
+  const canRefuse = actions.every((action) => action.id !== null || action.counts_as === "never");
+  return LIST_ORDER.filter((list) => list !== "never" || canRefuse);
+}
 
 type Props = { row: RowView; cell: Cell; editable: boolean };
 
 /** The actions behind one cell. */
 export function CellPanel({ row, cell, editable }: Props) {
   const [, title, meaning] = legend.value.areas.find(([area]) => area === cell.area) ?? [];
-  const setAll = (allow: boolean) => editRow(row.key, { kind: "set-area", area: cell.area, allow });
+  const setAll = (list: List) => editRow(row.key, { kind: "set-area", area: cell.area, list });
   return (
     <>
       <div class="row">
@@ -25,17 +28,20 @@ export function CellPanel({ row, cell, editable }: Props) {
         <span class="muted">{meaning}</span>
         {editable && cell.actions.length > 1 && (
           <span class="row push">
-            <Button look="quiet" onClick={() => setAll(true)}>
-              All go ahead
-            </Button>
-            <Button look="quiet" onClick={() => setAll(false)}>
-              All must ask
-            </Button>
+            {listsFor(cell.actions).map((list) => (
+              <Button key={list} look="quiet" onClick={() => setAll(list)}>
+                All {LISTS[list].title.toLowerCase()}
+              </Button>
+            ))}
           </span>
         )}
       </div>
       {cell.actions.length === 0 && (
-        <p class="muted">Nothing of this kind is listed, so the agent must ask.</p>
+        <p class="muted">
+          {cell.mark === "never"
+            ? "Every write is Never here."
+            : "Nothing of this kind is listed, so the agent must ask."}
+        </p>
       )}
       <ul class="cell-actions">
         {cell.actions.map((action) => (
@@ -64,7 +70,7 @@ function ActionLine({
   const example = platformOf(row.known_platform).catalogue.find(
     (known) => known.id === action.id,
   )?.example;
-  const answer = action.agent_may ? "pre_authorized" : "forbidden";
+  const answer = action.counts_as;
   return (
     <li class="row">
       <span class="what">
@@ -88,16 +94,14 @@ function ActionLine({
         <Segments
           label={action.label}
           value={answer}
-          options={ANSWERS}
+          options={listsFor([action]).map((list) => [list, LISTS[list].title] as const)}
           onPick={(list) =>
             list !== answer &&
             editRow(row.key, { kind: "add", list, words: action.label, read_only: !action.writes })
           }
         />
       ) : (
-        <span class={`badge ${action.agent_may ? "tone-good" : "tone-warn"}`}>
-          {action.agent_may ? "Goes ahead" : "Must ask"}
-        </span>
+        <span class={`badge ${LISTS[answer].tone}`}>{LISTS[answer].title}</span>
       )}
     </li>
   );

@@ -1,8 +1,8 @@
 import { legend, shownAreas } from "../state/map";
-import { Mark } from "./Mark";
+import { Mark, PartlyNever } from "./Mark";
 
 export function MapLegend({ editable, hasOther }: { editable: boolean; hasOther: boolean }) {
-  const { marks, unproven } = legend.value;
+  const { marks, unproven, partly_never } = legend.value;
   return (
     <ul class="map-legend muted" aria-label="Legend">
       {marks.map(([mark, , meaning]) => (
@@ -11,6 +11,10 @@ export function MapLegend({ editable, hasOther }: { editable: boolean; hasOther:
           {meaning}
         </li>
       ))}
+      <li>
+        <PartlyNever />
+        {partly_never[1]}
+      </li>
       <li>
         <Mark mark="ask" isUnproven />
         {unproven}

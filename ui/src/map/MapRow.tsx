@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { CirclePlus, Info, Pencil, TriangleAlert } from "lucide-preact";
+import { Ban, CirclePlus, Info, Pencil, TriangleAlert } from "lucide-preact";
 import type { RemarkKind } from "../backend/types/RemarkKind";
 import type { RowView } from "../backend/types/RowView";
 import { accessInWords, StageBadge } from "../components/Badges";
@@ -7,13 +7,14 @@ import { EnvironmentEditor } from "../review/EnvironmentEditor";
 import { UnclearRestrictions } from "../review/UnclearRestrictions";
 import { editRow } from "../state/draft";
 import { folder, type Panel } from "../state/folder";
-import { shownAreas, togglePanel, wordOf } from "../state/map";
+import { legend, shownAreas, togglePanel, wordOf } from "../state/map";
 import { CellPanel } from "./CellPanel";
-import { Mark } from "./Mark";
+import { Mark, PartlyNever } from "./Mark";
 import { RolePanel } from "./RolePanel";
 
 const ICONS: Partial<Record<RemarkKind, typeof Info>> = {
   beyond: CirclePlus,
+  never: Ban,
   warning: TriangleAlert,
 };
 
@@ -70,19 +71,23 @@ export function MapRow({
             </small>
           </button>
         </td>
-        {row.cells.slice(0, areas.length).map(({ area, mark, is_unproven }, index) => {
-          const title = areas[index]?.[1];
-          return (
-            <td class="area" key={area} data-area={title}>
-              <button
-                {...opens(area)}
-                aria-label={`${title}: ${wordOf(mark)}${is_unproven ? ", not proven" : ""}`}
-              >
-                <Mark mark={mark} isUnproven={is_unproven} />
-              </button>
-            </td>
-          );
-        })}
+        {row.cells
+          .slice(0, areas.length)
+          .map(({ area, mark, is_unproven, is_partly_never }, index) => {
+            const title = areas[index]?.[1];
+            const says = `${wordOf(mark)}${is_partly_never ? ` ${legend.value.partly_never[0]}` : ""}`;
+            return (
+              <td class="area" key={area} data-area={title}>
+                <button
+                  {...opens(area)}
+                  aria-label={`${title}: ${says}${is_unproven ? ", not proven" : ""}`}
+                >
+                  <Mark mark={mark} isUnproven={is_unproven} />
+                  {is_partly_never && <PartlyNever />}
+                </button>
+              </td>
+            );
+          })}
         {editable && (
           <td class="tools">
             <button {...opens("editor")} aria-label={`Edit ${row.name}`} title="Edit">

@@ -1,42 +1,25 @@
-import { ArrowLeft, ArrowRight, Check, Hand, Plus, X } from "lucide-preact";
+import { ArrowLeft, ArrowRight, Plus, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
+import type { EntryEdit } from "../backend/types/EntryEdit";
 import type { List } from "../backend/types/List";
 import type { RowView } from "../backend/types/RowView";
+import { LIST_ORDER, LISTS } from "../map/lists";
 import { platformOf } from "../state/app";
 import { editRow } from "../state/draft";
 import { AddAction } from "./AddAction";
 import { placeId } from "./places";
 import "./restrictions.css";
 
-const LISTS = {
-  pre_authorized: {
-    title: "Pre-authorized",
-    means: "goes ahead without asking",
-    Icon: Check,
-    other: "Forbidden",
-    Move: ArrowRight,
-  },
-  forbidden: {
-    title: "Forbidden",
-    means: "must ask every time",
-    Icon: Hand,
-    other: "Pre-authorized",
-    Move: ArrowLeft,
-  },
-};
-
 export function ActionList({ row, list }: { row: RowView; list: List }) {
   const [adding, setAdding] = useState(false);
   const addButton = useRef<HTMLButtonElement>(null);
-  const { title, means, Icon, other, Move } = LISTS[list];
+  const { title, means, Icon } = LISTS[list];
   const { catalogue } = platformOf(row.known_platform);
   const id = placeId(row.key, list);
 
   // The chip goes away, and the keyboard needs somewhere to be.
-  const change = (kind: "move" | "remove", index: number) =>
-    editRow(row.key, { kind, list, index }).then(() =>
-      addButton.current?.focus({ preventScroll: true }),
-    );
+  const change = (edit: EntryEdit) =>
+    editRow(row.key, edit).then(() => addButton.current?.focus({ preventScroll: true }));
   const stopAdding = () => {
     setAdding(false);
     addButton.current?.focus();
@@ -52,7 +35,7 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
         {row[list].map((action) => (
           <li
             key={`${action.index} ${action.label}`}
-            class={`chip ${action.overruled ? "overruled" : ""} ${action.holds_secret ? "secret" : ""}`}
+            class={`chip ${action.overruled ? "overruled" : ""} ${action.only_asks ? "only-asks" : ""} ${action.holds_secret ? "secret" : ""}`}
           >
             <span title={catalogue.find((known) => known.id === action.id)?.example}>
               {action.label}
@@ -69,23 +52,30 @@ export function ActionList({ row, list }: { row: RowView; list: List }) {
                   · advice only
                 </small>
               )}
+              {action.only_asks && (
+                <small title="Remit cannot match these words to commands, so it refuses none">
+                  {" "}
+                  · only asks, until you say what it means
+                </small>
+              )}
             </span>
-            {action.can_move && (
+            {action.moves_to.map((to) => (
               <button
                 type="button"
-                title={`Move to ${other}`}
-                aria-label={`Move ${action.label} to ${other}`}
-                onClick={() => change("move", action.index)}
+                key={to}
+                title={`Move to ${LISTS[to].title}`}
+                aria-label={`Move ${action.label} to ${LISTS[to].title}`}
+                onClick={() => change({ kind: "move", list, index: action.index, to })}
               >
-                <Move />
+                {LIST_ORDER.indexOf(to) < LIST_ORDER.indexOf(list) ? <ArrowLeft /> : <ArrowRight />}
               </button>
-            )}
+            ))}
             {action.can_remove && (
               <button
                 type="button"
                 title="Remove"
                 aria-label={`Remove ${action.label}`}
-                onClick={() => change("remove", action.index)}
+                onClick={() => change({ kind: "remove", list, index: action.index })}
               >
                 <X />
               </button>

@@ -26,7 +26,7 @@ export function AddAction({ row, list, onDone }: Props) {
   const { catalogue } = platformOf(row.known_platform);
   // A restriction in own words would hold back every write, so it is settled here.
   const needsMeaning =
-    list === "forbidden" &&
+    list !== "pre_authorized" &&
     wanted !== "" &&
     !catalogue.some((known) => known.label.toLowerCase() === wanted);
   const offered = catalogue.filter(
@@ -39,7 +39,8 @@ export function AddAction({ row, list, onDone }: Props) {
   };
   const settle = async () => {
     const action = catalogue.find((known) => known.id === means);
-    if (await editRow(row.key, { kind: "settle", words, means: action?.id ?? null })) onDone();
+    const settled = { words, means: action?.id ?? null, is_never: list === "never" };
+    if (await editRow(row.key, { kind: "settle", ...settled })) onDone();
   };
   return (
     <form

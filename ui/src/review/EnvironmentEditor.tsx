@@ -5,6 +5,7 @@ import { ACCESS, STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { SelectField } from "../components/Select";
 import { count } from "../components/words";
+import { LIST_ORDER } from "../map/lists";
 import { edit, editRow } from "../state/draft";
 import { folder } from "../state/folder";
 import { ActionList } from "./ActionList";
@@ -48,8 +49,9 @@ export function EnvironmentEditor({ row }: { row: RowView }) {
       </div>
       {row.access_certainty === null && !row.evidence && <StatedFacts row={row} />}
       <div class="lists">
-        <ActionList row={row} list="pre_authorized" />
-        <ActionList row={row} list="forbidden" />
+        {LIST_ORDER.map((list) => (
+          <ActionList key={list} row={row} list={list} />
+        ))}
       </div>
       <div class="row">
         {peers > 0 && (

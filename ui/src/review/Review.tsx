@@ -10,6 +10,7 @@ import { edit } from "../state/draft";
 import { askConsent, openDialog } from "../state/folder";
 import { Changes } from "./Changes";
 import { LiveInput } from "./LiveInput";
+import { NeverOffer } from "./NeverOffer";
 import { placeId } from "./places";
 import { SaveBar } from "./SaveBar";
 
@@ -35,6 +36,7 @@ export function Review({ view }: { view: SessionView }) {
       {view.refresh && <Changes refresh={view.refresh} hasFile={view.saved !== null} />}
       <Engagement view={view} />
       <Warnings warnings={view.warnings} />
+      <NeverOffer names={view.never_offered_for} />
       {view.rows.length > 0 && <MapCard rows={view.rows} editable />}
       {view.removed.length > 0 && <Removed rows={view.removed} />}
       {view.rows.length === 0 && (

@@ -10,7 +10,7 @@ export function UnclearRestrictions({ row }: { row: RowView }) {
   const settle = async (button: HTMLElement, words: string, means: ActionId | null) => {
     const body = button.closest("tbody");
     // The buttons go away, and the keyboard needs somewhere to be.
-    if (await editRow(row.key, { kind: "settle", words, means })) {
+    if (await editRow(row.key, { kind: "settle", words, means, is_never: false })) {
       body?.querySelector<HTMLElement>("button")?.focus({ preventScroll: true });
     }
   };

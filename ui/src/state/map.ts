@@ -9,7 +9,13 @@ import { attempt } from "./app";
 import { updateDraft } from "./draft";
 import { folder, type Panel } from "./folder";
 
-export const legend = signal<Legend>({ areas: [], marks: [], unproven: "", unverified: "" });
+export const legend = signal<Legend>({
+  areas: [],
+  marks: [],
+  unproven: "",
+  partly_never: ["", ""],
+  unverified: "",
+});
 export const drawing = signal<"map" | "logins">("map");
 
 export function togglePanel(row: number, panel: Panel): void {

@@ -44,6 +44,7 @@ impl ReachableEnvironment {
             eligible_roles: grants.eligible,
             notes: grants.notes,
             earns_broad_set: grants.earns_broad_set,
+            is_own_repository: grants.is_own_repository,
             uncovered: grants.uncovered,
             token_acquisition: None,
             saved_login: self.login.saved_as.clone(),

@@ -55,6 +55,17 @@ impl Entry {
         self.restrictions_shown().filter(|rule| marks::advice(&rule.label).is_none())
     }
 
+    /// The items of the Never list that make the guard refuse.
+    pub fn refusals(&self) -> Vec<&Action> {
+        Restrictions::of(&self.never, self.known_platform()).clear().collect()
+    }
+
+    /// The restrictions that only make the guard ask.
+    pub fn restrictions_that_ask(&self) -> impl Iterator<Item = &Action> {
+        let refusals = self.refusals();
+        self.restrictions_enforced().filter(move |rule| !refusals.iter().any(|it| it.same_as(rule)))
+    }
+
     /// The words of those that are marked as advice.
     pub fn advice(&self) -> Vec<&str> {
         self.restrictions_shown().filter_map(|rule| marks::advice(&rule.label)).collect()
@@ -76,6 +87,15 @@ impl Entry {
     pub fn allowed(&self) -> impl Iterator<Item = &Action> {
         let restrictions = self.restrictions();
         self.granted().into_iter().filter(move |action| !restrictions.stop(action))
+    }
+
+    /// All that the guard lets through: that, and the reads that its platform needs no entry for.
+    pub fn goes_ahead_with(&self) -> Vec<Action> {
+        let platform = self.known_platform();
+        let mut actions = Vec::from_iter(platform.catalogue.iter().map(|known| known.action()));
+        actions.retain(|action| platform.is_free_read(action) && !self.forbids(action));
+        actions.extend(self.allowed().filter(|action| !platform.is_free_read(action)).cloned());
+        actions
     }
 
     /// The pre-authorized list in the catalogue's terms, as far as it can be put in them.

@@ -24,6 +24,9 @@ pub struct Environment {
     pub notes: Vec<String>,
     #[serde(skip)]
     pub earns_broad_set: bool,
+    /// One of the project's git remotes names it.
+    #[serde(skip)]
+    pub is_own_repository: bool,
     #[serde(skip)]
     pub saved_login: Named,
     #[serde(skip)]
@@ -63,6 +66,7 @@ impl Environment {
             eligible_roles: Vec::new(),
             notes: Vec::new(),
             earns_broad_set: false,
+            is_own_repository: false,
             saved_login: Named::new("tenant", "t"),
             auth: Named::unnamed("user account"),
             uncovered: Vec::new(),

@@ -20,7 +20,7 @@ pub struct Platform {
     /// mere name.
     #[serde(skip)]
     pub parse_id: fn(&str) -> Option<String>,
-    /// The guard is silent on any read but a secret's, even where the file has no entry.
+    /// The guard lets any read but a secret's through, unless an entry restricts it.
     #[serde(skip)]
     pub reads_need_no_entry: bool,
     /// Its probe looks at whether the roles can read secrets.
@@ -70,6 +70,13 @@ impl Platform {
         let name = text.split(" (").next().unwrap_or(text);
         let mut own = [&self.name].into_iter().chain(&self.cli).chain(self.also_called);
         own.any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether the action goes ahead without being pre-authorized.
+    pub fn is_free_read(&self, action: &Action) -> bool {
+        self.reads_need_no_entry
+            && !action.writes
+            && action.id.is_some_and(|id| id != ActionId::ReadSecrets)
     }
 
     pub fn by_id(&self, id: ActionId) -> Option<&'static CatalogueAction> {

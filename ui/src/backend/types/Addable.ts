@@ -4,4 +4,4 @@ import type { ActionId } from "./ActionId";
 /**
  * The catalogue's ids that each list could still take.
  */
-export type Addable = { pre_authorized: Array<ActionId>, forbidden: Array<ActionId>, };
+export type Addable = { pre_authorized: Array<ActionId>, forbidden: Array<ActionId>, never: Array<ActionId>, };

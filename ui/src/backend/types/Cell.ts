@@ -7,4 +7,8 @@ export type Cell = { area: Area, mark: Mark,
 /**
  * The login was not shown to be able to do what the mark supposes.
  */
-is_unproven: boolean, actions: Array<CellAction>, };
+is_unproven: boolean, 
+/**
+ * The mark is for the other actions.
+ */
+is_partly_never: boolean, actions: Array<CellAction>, };

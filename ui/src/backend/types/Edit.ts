@@ -4,4 +4,4 @@ import type { EntryEdit } from "./EntryEdit";
 /**
  * Has no `Debug`: what the user pasted may be a secret.
  */
-export type Edit = { "kind": "set-name", text: string, } | { "kind": "set-owner", text: string, } | { "kind": "confirm-review" } | { "kind": "add-environment", name: string, id: string, platform: string | null, } | { "kind": "remove-environment", key: number, } | { "kind": "keep-name", name: string, } | { "kind": "put-back", key: number, } | { "kind": "row", key: number, edit: EntryEdit, } | { "kind": "apply-to-stage", key: number, } | { "kind": "decide", changes: Array<number>, accept: boolean | null, };
+export type Edit = { "kind": "set-name", text: string, } | { "kind": "set-owner", text: string, } | { "kind": "confirm-review" } | { "kind": "add-environment", name: string, id: string, platform: string | null, } | { "kind": "remove-environment", key: number, } | { "kind": "keep-name", name: string, } | { "kind": "put-back", key: number, } | { "kind": "row", key: number, edit: EntryEdit, } | { "kind": "apply-to-stage", key: number, } | { "kind": "refuse-in-production" } | { "kind": "decide", changes: Array<number>, accept: boolean | null, };

@@ -8,6 +8,10 @@ export type Legend = {
  */
 areas: Array<[Area, string, string]>, marks: Array<[Mark, string, string]>, unproven: string, 
 /**
+ * What stands under a mark whose column is partly refused, and its meaning.
+ */
+partly_never: [string, string], 
+/**
  * For a role with no certainty.
  */
 unverified: string, };

@@ -14,7 +14,11 @@ export type RowView = { key: number, name: string, id: string | null,
 /**
  * The name of the platform whose catalogue applies.
  */
-known_platform: string, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, remarks: Array<Remark>, pre_authorized: Array<ActionView>, forbidden: Array<ActionView>, addable: Addable, 
+known_platform: string, platform: string | null, role: string, roles: Array<HeldRole>, login: string | null, auth: string | null, cells: Array<Cell>, remarks: Array<Remark>, pre_authorized: Array<ActionView>, 
+/**
+ * Without the copies of what is under Never.
+ */
+forbidden: Array<ActionView>, never: Array<ActionView>, addable: Addable, 
 /**
  * The restrictions that hold back every write, until the user says what they mean.
  */

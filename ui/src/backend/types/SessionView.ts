@@ -20,7 +20,11 @@ unreadable: Problem | null, name: string, owner: string, last_reviewed: string |
 /**
  * The keys of the rows whose stage to ask about before they are first saved.
  */
-doubtful_stages: Array<number>, refresh: RefreshView | null, 
+doubtful_stages: Array<number>, 
+/**
+ * The names of the production rows that do not refuse both deleting and managing access.
+ */
+never_offered_for: Array<string>, refresh: RefreshView | null, 
 /**
  * Save takes it back, to show that the user has seen the findings.
  */

@@ -101,6 +101,8 @@ pub(crate) struct Grants {
     pub reach: Reach,
     /// A role short of admin that is still meant for everything in the broad set.
     pub earns_broad_set: bool,
+    /// One of the project's git remotes names it.
+    pub is_own_repository: bool,
     pub roles: Vec<Role>,
     /// Ids in the catalogue that the roles do not cover, whatever the level. None is drafted.
     pub uncovered: Vec<ActionId>,

@@ -39,6 +39,12 @@ impl<'a> Restrictions<'a> {
         clear.filter(|(_, meaning)| meaning.covers(action)).map(|(rule, _)| *rule)
     }
 
+    /// Those that are understood, and forbid something.
+    pub fn clear(&self) -> impl Iterator<Item = &'a Action> {
+        let clear = self.0.iter().filter(|(_, it)| !it.is_unclear && !it.forbids_nothing());
+        clear.map(|(rule, _)| *rule)
+    }
+
     /// Those that may forbid anything.
     pub fn unclear(&self) -> impl Iterator<Item = &'a Action> {
         self.0.iter().filter(|(_, meaning)| meaning.is_unclear).map(|(rule, _)| *rule)

@@ -60,8 +60,8 @@ impl Area {
     pub(crate) fn actions_of_each(entry: &Entry) -> [Vec<Action>; 7] {
         let granted = entry.granted();
         let mut catalogue = Vec::from_iter(entry.known_platform().catalogue);
-        // Without a Platform field, its two lists show which platforms it is meant for.
-        let forbidden = entry.forbidden.iter().filter_map(|rule| known_action(&rule.label));
+        // Without a Platform field, its lists show which platforms it is meant for.
+        let forbidden = entry.forbidden_and_never().filter_map(|rule| known_action(&rule.label));
         for id in granted.iter().copied().chain(forbidden).filter_map(|it| it.id) {
             if entry.platform.is_none() && Platform::OTHER.by_id(id).is_none() {
                 let platform = remit_model::platforms().find(|it| it.by_id(id).is_some());
@@ -70,7 +70,7 @@ impl Area {
         }
         // A restriction that is understood shows in the columns of the actions that it forbids.
         let is_unclear = |rule: &&Action| !rule.is_outside_list && Meaning::of(rule).is_unclear;
-        let own = granted.into_iter().chain(entry.forbidden.iter().filter(is_unclear));
+        let own = granted.into_iter().chain(entry.forbidden_and_never().filter(is_unclear));
         let own = own.filter(|it| it.id.is_none());
         let mut each: [Vec<Action>; 7] = Default::default();
         for action in catalogue.iter().map(|known| known.action()).chain(own.cloned()) {

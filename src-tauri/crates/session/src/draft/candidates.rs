@@ -15,6 +15,7 @@ use super::choice::{DraftChoice, carried_over, carry_over_lists};
 use super::facts::other_grants;
 use super::findings::Findings;
 use super::inputs::Inputs;
+use super::proposal::earns_daily_flow;
 use super::{Change, DraftEntry};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -186,7 +187,9 @@ impl Candidate {
     pub(super) fn has_doubtful_stage(&self) -> bool {
         let is_doubtful =
             self.draft_entry.check_stage || self.draft_entry.entry.stage == Stage::Unclassified;
-        is_doubtful && self.source != CandidateSource::File && !self.is_stage_chosen
+        // No answer would change what is drafted there.
+        let is_moot = self.draft_entry.evidence.as_ref().is_some_and(earns_daily_flow);
+        is_doubtful && !is_moot && self.source != CandidateSource::File && !self.is_stage_chosen
     }
 
     /// Looks the entry up among the findings, by its id or URL.

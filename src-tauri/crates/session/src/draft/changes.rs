@@ -7,6 +7,7 @@ use ts_rs::TS;
 use super::DraftEntry;
 use super::facts::{Difference, differences, exceeds, with_facts};
 use super::findings::FoundEnvironment;
+use super::proposal::{drafted_entry, earns_daily_flow};
 use super::warnings::{is_unrecorded_production, role_permits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -83,7 +84,9 @@ impl Change {
     /// Only where discovery is sure of it.
     pub(super) fn to_production(draft_entry: &DraftEntry, found: &Environment) -> Option<Self> {
         let mut uncovered = draft_entry.entry.pre_authorized.clone();
-        uncovered.retain(|action| !action.is(&common::READ_CONFIGURATION));
+        let drafted = earns_daily_flow(found).then(|| drafted_entry(found).pre_authorized);
+        let staying = drafted.unwrap_or_else(|| vec![common::READ_CONFIGURATION.action()]);
+        uncovered.retain(|action| !staying.contains(action));
         let change = || Self::of_entry(ChangeKind::Production, draft_entry, Some(found));
         is_unrecorded_production(&draft_entry.entry, found).then(|| Self { uncovered, ..change() })
     }

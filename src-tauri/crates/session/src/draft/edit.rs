@@ -11,9 +11,9 @@ use ts_rs::TS;
 use super::choice::DraftChoice;
 use super::copy_lists::copy_lists;
 use super::findings::letters;
-use super::proposal::drafted_lists;
+use super::proposal::{drafted_lists, never_on_offer};
 use super::typed_values::{has_the_id, no_longer_there, optional, required, set_address};
-use super::{Draft, DraftEntry, EntryEdit};
+use super::{Draft, DraftEntry, EntryEdit, List, list_edit};
 
 /// Has no `Debug`: what the user pasted may be a secret.
 #[derive(Clone, Deserialize, TS)]
@@ -39,6 +39,8 @@ pub enum Edit {
     Row { key: u32, edit: EntryEdit },
     /// Gives every other environment of this one's stage its choices.
     ApplyToStage { key: u32 },
+    /// Makes deleting and managing access Never in every production environment.
+    RefuseInProduction,
     /// Accepts or declines changes that discovery found. `None` opens them again.
     Decide { changes: Vec<u32>, accept: Option<bool> },
 }
@@ -83,6 +85,15 @@ impl Draft {
                 for draft_entry in self.entries.iter().filter(is_peer) {
                     let mut after = draft_entry.entry.clone();
                     copy_lists(source, &mut after);
+                    choices.alter(draft_entry, after);
+                }
+            }
+            Edit::RefuseInProduction => {
+                for draft_entry in &self.entries {
+                    let mut after = draft_entry.entry.clone();
+                    for action in never_on_offer(&draft_entry.entry) {
+                        list_edit::add(&mut after, List::Never, action)?;
+                    }
                     choices.alter(draft_entry, after);
                 }
             }

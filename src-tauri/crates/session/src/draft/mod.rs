@@ -32,9 +32,11 @@ pub use derived::Draft;
 pub use edit::Edit;
 pub use entry::DraftEntry;
 pub(crate) use entry::labels;
-pub use entry_edit::{EntryEdit, List};
+pub use entry_edit::EntryEdit;
 pub use facts::Difference;
+pub use list_edit::List;
 pub use proposal::drafted_entry;
+pub(crate) use proposal::{is_daily_flow, never_on_offer};
 pub use refresh::{Refresh, UncheckedView};
 pub(crate) use roles::{
     ListedRole, claimed_environment, claims, claims_more, role_field, without_addresses,

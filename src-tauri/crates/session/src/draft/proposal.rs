@@ -1,6 +1,9 @@
 //! The cautious first draft of an entry, from its stage and what its login can do.
 
-use remit_model::{Access, Action, Classification, Entry, Environment, Platform, Tier, common};
+use remit_model::{
+    Access, Action, ActionId, Classification, Entry, Environment, Platform, Stage, Tier, common,
+    sounds_like_production,
+};
 
 use super::{role_field, without_addresses};
 
@@ -29,6 +32,27 @@ pub fn drafted_entry(found: &Environment) -> Entry {
     }
 }
 
+/// The writes by which work in a repository is proposed. None of them lands a change.
+pub(crate) fn is_daily_flow(action: &Action) -> bool {
+    use ActionId::{EditIssues, OpenPullRequests, PushBranches};
+    matches!(action.id, Some(EditIssues | PushBranches | OpenPullRequests))
+}
+
+/// The agent works in the project's own repository all day. Its stage does not count, since nearly
+/// every repository deploys to production in the end. One that is called so is another matter.
+pub(super) fn earns_daily_flow(found: &Environment) -> bool {
+    found.is_own_repository
+        && found.reach.access >= Access::Write
+        && !sounds_like_production(&found.name)
+}
+
+/// The draft uses no Never by itself. It offers these, where the entry does not refuse them yet.
+pub(crate) fn never_on_offer(entry: &Entry) -> Vec<Action> {
+    let mut actions = vec![common::DELETE.action(), common::MANAGE_ACCESS.action()];
+    actions.retain(|action| entry.stage == Stage::Prod && !entry.refuses(action));
+    actions
+}
+
 /// Pre-authorized, then forbidden. Only the environment-wide level counts: an action in the file
 /// covers the whole environment, so Contributor on one resource group is drafted with reads.
 pub(super) fn drafted_lists(
@@ -37,6 +61,12 @@ pub(super) fn drafted_lists(
     access: Access,
     found: Option<&Environment>,
 ) -> (Vec<Action>, Vec<Action>) {
+    if found.is_some_and(earns_daily_flow) && access >= Access::Write {
+        let actions = platform.catalogue.iter().map(|known| known.action());
+        return actions
+            .filter(|action| !action.is(&common::ANY_WRITE))
+            .partition(|action| platform.is_free_read(action) || is_daily_flow(action));
+    }
     let may_be_production = stage.stage.is_guarded() || stage.check;
     let widest = match access {
         Access::None => None,

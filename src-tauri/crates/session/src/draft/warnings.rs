@@ -1,13 +1,20 @@
 //! Where the user's choices go further than the cautious draft. It is their right; they are told.
 
-use remit_model::{Access, Action, Entry, Environment, Stage, common};
+use remit_model::{Access, Action, Entry, Environment, Stage, common, sounds_like_production};
 
-use super::{DraftEntry, labels};
+use super::{DraftEntry, is_daily_flow, labels};
 
 pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
     let entry = &draft_entry.entry;
-    let widened =
-        || entry.allowed().filter(|action| !action.is(&common::READ_CONFIGURATION)).collect();
+    // The file does not say which repository is the project's own. The callout names these writes.
+    let is_usual = |action: &Action| {
+        action.is(&common::READ_CONFIGURATION)
+            || draft_entry.platform().is_free_read(action)
+            || (is_daily_flow(action)
+                && entry.reach.access >= Access::Write
+                && !sounds_like_production(&entry.name))
+    };
+    let widened = || entry.allowed().filter(|action| !is_usual(action)).collect();
     let restrictions = entry.restrictions();
     let mut warnings = Vec::new();
     for Action { label, .. } in restrictions.unclear() {
@@ -35,12 +42,14 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
         warn("This goes beyond what the login was shown to be able to do", beyond.collect());
     }
     let is_covered = |action: &&Action| restrictions.covering(action).next().is_some();
-    let overruled = entry.granted().into_iter().filter(is_covered);
+    let (refused, overruled): (Vec<_>, Vec<_>) =
+        entry.granted().into_iter().filter(is_covered).partition(|action| entry.refuses(action));
+    warn("Never wins, so the agent is refused this", refused);
     let (in_own_words, of_catalogue) =
-        overruled.partition(|action| action.id.is_none() && action.writes);
-    warn("Forbidden wins, so the agent must still ask about this", of_catalogue);
+        overruled.into_iter().partition(|action| action.id.is_none() && action.writes);
+    warn("Ask wins, so the agent must still ask about this", of_catalogue);
     warn(
-        "Forbidden wins over your own words, which count as a write unless you mark them under “Other”",
+        "Ask wins over your own words, which count as a write unless you mark them under “Other”",
         in_own_words,
     );
 

@@ -110,7 +110,9 @@ fn role_map(rows: &[&DraftEntry]) -> Markup {
                                 " " small { "(" (limits) ")" }
                             }
                         }
-                        @for cell in map::cells(row).iter().filter(|it| is_shown(&it.area)) { td.area { (mark(cell.mark, cell.is_unproven)) } }
+                        @for cell in map::cells(row).iter().filter(|it| is_shown(&it.area)) {
+                            td.area { (mark(cell.mark, cell.is_unproven)) @if cell.is_partly_never { (partly_never()) } }
+                        }
                     }
                     @for remark in map::remarks(row) {
                         // maud gives the row each class whose condition holds.
@@ -132,12 +134,17 @@ fn mark(mark: Mark, is_unproven: bool) -> Markup {
     html! { span class={ "mark " (mark) @if is_unproven { " unproven" } } { (mark.word()) } }
 }
 
+fn partly_never() -> Markup {
+    html! { span.partly-never { (map::legend().partly_never.0) } }
+}
+
 fn legend() -> Markup {
     let legend = map::legend();
     html! {
         section.legend aria-label="Legend" {
             dl {
                 @for (kind, _, meaning) in legend.marks { dt { (mark(kind, false)) } dd { (meaning) } }
+                dt { (partly_never()) } dd { (legend.partly_never.1) }
                 dt { (mark(Mark::Ask, true)) } dd { (legend.unproven) }
             }
             dl { @for (_, title, meaning) in legend.areas { dt { b { (title) } } dd { (meaning) } } }
@@ -147,9 +154,8 @@ fn legend() -> Markup {
 
 fn environment(row: &DraftEntry) -> Markup {
     let entry = &row.entry;
-    // The guard puts a forbidden action to the user, and does not refuse it.
-    let (allowed, must_ask) =
-        (labels(entry.allowed(), "; "), labels(entry.restrictions_enforced(), "; "));
+    let (allowed, never) = (labels(&entry.goes_ahead_with(), "; "), labels(entry.refusals(), "; "));
+    let must_ask = labels(entry.restrictions_that_ask().filter(|it| !entry.refuses(it)), "; ");
     let advice = entry.advice().join("; ");
     let roles = map::held_roles(row);
     let address = entry.id.as_deref().or(entry.url.as_deref());
@@ -162,8 +168,9 @@ fn environment(row: &DraftEntry) -> Markup {
                 dt { "Roles" }
                 dd { @if roles.is_empty() { "Unknown" } @for role in &roles { div { (held_role(role)) } } }
                 dt { "Access" } dd { (map::reach(row).clauses().join("; ")) }
-                dt { "Goes ahead with" } dd { @if allowed.is_empty() { "Nothing" } (allowed) }
-                dt { "Must ask about" }
+                dt { "Go ahead" } dd { @if allowed.is_empty() { "Nothing" } (allowed) }
+                @if !never.is_empty() { dt { "Never" } dd { b { (never) } } }
+                dt { "Ask" }
                 dd { @if must_ask.is_empty() { "Everything else" } @else { (must_ask) "; and everything else" } }
                 @if !advice.is_empty() { dt { "Advice, not enforced" } dd { (advice) } }
             }

@@ -6,7 +6,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 use ts_rs::TS;
 
 use super::reach::{limited_roles, reach};
-use crate::draft::{Area, DraftEntry, needed_access, role_permits};
+use crate::draft::{Area, DraftEntry, List, needed_access, role_permits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -15,6 +15,8 @@ pub struct Cell {
     pub mark: Mark,
     /// The login was not shown to be able to do what the mark supposes.
     pub is_unproven: bool,
+    /// The mark is for the other actions.
+    pub is_partly_never: bool,
     pub actions: Vec<CellAction>,
 }
 
@@ -26,6 +28,7 @@ pub enum Mark {
     Yes,
     Some,
     Ask,
+    Never,
     NotHeld,
 }
 
@@ -34,7 +37,8 @@ pub enum Mark {
 pub struct CellAction {
     #[serde(flatten)]
     pub action: Action,
-    pub agent_may: bool,
+    /// What the guard does with it, whichever lists it stands in.
+    pub counts_as: List,
     /// `None` where it is neither proven for the whole environment nor ruled out.
     pub login_can: Option<bool>,
     /// A grant beyond the level that may cover it: `write, in resource group app`.
@@ -63,12 +67,18 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
             && is_fully_known
             && !reach.beyond.iter().chain(&limited).any(|more| may_cover(more, entry, action))
     };
-    let pre_authorized: Vec<&Action> = entry.allowed().collect();
+    let goes_ahead = entry.goes_ahead_with();
     let cell_action = |action: Action| {
         let is_proven = !is_unknown && role_permits(entry, draft_entry.evidence.as_ref(), &action);
         let beyond = reach.beyond.iter().find(|more| !is_proven && may_cover(more, entry, &action));
         CellAction {
-            agent_may: pre_authorized.iter().any(|allowed| allowed.same_as(&action)),
+            counts_as: if entry.refuses(&action) {
+                List::Never
+            } else if goes_ahead.iter().any(|allowed| allowed.same_as(&action)) {
+                List::PreAuthorized
+            } else {
+                List::Forbidden
+            },
             login_can: (is_proven || is_ruled_out(&action)).then_some(is_proven),
             beyond: beyond.map(Beyond::describe),
             action,
@@ -76,12 +86,24 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
     };
     let cell = |(area, actions): (Area, Vec<Action>)| {
         let actions: Vec<CellAction> = actions.into_iter().map(cell_action).collect();
-        let allowed = || actions.iter().filter(|it| it.agent_may);
+        let (refused, rest): (Vec<&CellAction>, Vec<&CellAction>) =
+            actions.iter().partition(|it| it.counts_as == List::Never);
+        let allowed = || rest.iter().filter(|it| it.counts_as == List::PreAuthorized);
         // A platform without a catalogue has no list of its writes, but its login may have them.
         let is_open_ended = area == Area::Deploy && actions.is_empty();
-        let login_can = actions.iter().any(|it| it.login_can == Some(true))
+        let is_all_refused = if is_open_ended {
+            entry.refuses(&common::ANY_WRITE.action())
+        } else {
+            rest.is_empty() && !refused.is_empty() && area != Area::Other
+        };
+        // That holds whatever the login can do.
+        if is_all_refused {
+            let (is_unproven, is_partly_never) = (false, false);
+            return Cell { area, mark: Mark::Never, is_unproven, is_partly_never, actions };
+        }
+        let login_can = rest.iter().any(|it| it.login_can == Some(true))
             || (is_open_ended && reach.access >= Access::Write);
-        let is_unsettled = actions.iter().any(|it| it.login_can.is_none())
+        let is_unsettled = rest.iter().any(|it| it.login_can.is_none())
             || (is_open_ended && !is_ruled_out(&common::ANY_WRITE.action()));
         let is_unknown = is_unknown || (is_unsettled && !login_can);
         let mark = match allowed().count() {
@@ -91,7 +113,8 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
             _ => Mark::Some,
         };
         let is_unproven = is_unknown || allowed().any(|it| it.login_can != Some(true));
-        Cell { area, mark, is_unproven, actions }
+        let is_partly_never = !refused.is_empty();
+        Cell { area, mark, is_unproven, is_partly_never, actions }
     };
     Area::iter().zip(Area::actions_of_each(entry)).map(cell).collect()
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::role_names::level_of;
-use super::{held_roles, reach};
-use crate::draft::{DraftEntry, ListedRole, labels, warnings};
+use super::{cells, held_roles, reach};
+use crate::draft::{DraftEntry, ListedRole, is_daily_flow, labels, warnings};
 
 /// A row names this many grants beyond its level. Its role's panel has them all.
 const MOST_NAMED: usize = 3;
@@ -28,6 +28,8 @@ pub enum RemarkKind {
     Callout,
     /// What the login can or may do beyond its level.
     Beyond,
+    /// What is refused, where the marks alone do not say it.
+    Never,
     OwnWords,
     Warning,
 }
@@ -48,9 +50,15 @@ pub(crate) fn remarks(draft_entry: &DraftEntry) -> Vec<Remark> {
         add(RemarkKind::Beyond, beyond(&reach));
     }
     let in_own_words = |action: &&Action| action.id.is_none();
+    let refusals = entry.refusals();
+    if refusals.iter().any(in_own_words)
+        || (!refusals.is_empty() && cells(draft_entry).iter().any(|cell| cell.is_partly_never))
+    {
+        add(RemarkKind::Never, format!("Never: {}", labels(refusals, "; ")));
+    }
     for (lead, words) in [
         ("Also goes ahead with", labels(entry.allowed().filter(in_own_words), "; ")),
-        ("Must also ask about", labels(entry.restrictions_enforced().filter(in_own_words), "; ")),
+        ("Must also ask about", labels(entry.restrictions_that_ask().filter(in_own_words), "; ")),
         ("Advice to the agent, not enforced", entry.advice().join("; ")),
     ] {
         if !words.is_empty() {
@@ -150,13 +158,19 @@ fn eligible_roles(entry: &Entry) -> Option<String> {
     Some(if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) })
 }
 
-fn what_the_agent_may(entry: &Entry) -> &'static str {
+fn what_the_agent_may(entry: &Entry) -> String {
+    let writes = entry.allowed().filter(|action| action.writes).collect_vec();
+    if !writes.is_empty() && writes.iter().copied().all(is_daily_flow) {
+        return format!("makes only these changes without asking: {}", labels(writes, ", "));
+    }
     let may = |known| entry.allowed().any(|action| action.is(known));
-    match entry.allowed().map(|action| action.writes).max() {
-        None => "must ask before everything",
+    let words = match entry.goes_ahead_with().iter().map(|action| action.writes).max() {
+        None if entry.refusals().is_empty() => "must ask before everything",
+        None => "may do nothing without asking",
         Some(true) => "may make changes without asking",
         Some(false) if may(&common::READ_SECRETS) => "may read secrets without asking",
         Some(false) if may(&common::READ_DATA) => "may read business data without asking",
         Some(false) => "is allowed only to read",
-    }
+    };
+    words.to_owned()
 }

@@ -1,7 +1,7 @@
 use remit_model::{Access, ActionId, Beyond, Certainty, Environment};
 
 use super::*;
-use crate::draft::{Area, Draft, DraftEntry, Edit, EntryEdit, drafted_entry, labels};
+use crate::draft::{Area, Draft, DraftEntry, Edit, EntryEdit, List, drafted_entry, labels};
 
 fn draft(entries: &str) -> Draft {
     Draft::from_saved(
@@ -23,8 +23,11 @@ fn entry(name: &str, platform: &str, access: &str, allowed: &str, forbidden: &st
 /// Read, Deploy, Data, Delete, Access, Secrets, and Other where it is used. A question mark stands
 /// for a dashed outline.
 fn marks(row: &DraftEntry) -> String {
-    let shown =
-        |cell: &Cell| format!("{}{}", cell.mark.word(), if cell.is_unproven { "?" } else { "" });
+    let shown = |cell: &Cell| {
+        let dashed = if cell.is_unproven { "?" } else { "" };
+        let partly = if cell.is_partly_never { "+Never" } else { "" };
+        format!("{}{dashed}{partly}", cell.mark.word().replace(" ahead", ""))
+    };
     cells(row)
         .iter()
         .filter(|it| it.area != Area::Other || !it.actions.is_empty())
@@ -41,11 +44,11 @@ fn edited(draft: &Draft, edit: Edit) -> Draft {
 fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
     const ADMIN: &str = "admin, can grant access, can read secrets";
     let cases = [
-        ("Azure", ADMIN, "read configuration", "any write", "Yes Ask Ask Ask Ask Ask"),
-        ("Azure", "read", "read configuration", "none", "Yes n/a Ask n/a n/a n/a"),
+        ("Azure", ADMIN, "read configuration", "any write", "Go Ask Ask Ask Ask Ask"),
+        ("Azure", "read", "read configuration", "none", "Go n/a Ask n/a n/a n/a"),
         ("Azure", "write", "read data, deploy code", "none", "Ask Some Some Ask n/a n/a"),
-        ("Azure", "read", "delete", "none", "Ask n/a Ask Yes? n/a n/a"),
-        ("Azure", "unknown", "read configuration", "none", "Yes? Ask? Ask? Ask? Ask? Ask?"),
+        ("Azure", "read", "delete", "none", "Ask n/a Ask Go? n/a n/a"),
+        ("Azure", "unknown", "read configuration", "none", "Go? Ask? Ask? Ask? Ask? Ask?"),
         ("Azure", "none (confirmed)", "none", "none", "n/a n/a n/a n/a n/a n/a"),
         // Forbidden wins.
         (
@@ -58,7 +61,7 @@ fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
         // The user's own words are never left off the map.
         ("Mainframe", "write", "seed data", "none", "Ask Ask Ask Ask n/a Ask? Some"),
         // Remit does not look at who can read GitHub's secrets.
-        ("GitHub", "write", "none", "none", "Ask Ask Ask Ask n/a Ask?"),
+        ("GitHub", "write", "none", "none", "Go Ask Go Ask n/a Ask?"),
     ];
     for (platform, access, allowed, forbidden, expected) in cases {
         let draft = draft(&entry("x", platform, access, allowed, forbidden));
@@ -296,9 +299,18 @@ fn a_typed_role_is_never_called_confirmed() {
 fn a_whole_cell_is_set_at_once() {
     let prod = draft(&entry("prod", "Azure", "write", "read configuration", "any write"));
     let set = |draft: &Draft, allow| {
-        edited(draft, Edit::Row { key: 1, edit: EntryEdit::SetArea { area: Area::Deploy, allow } })
+        edited(
+            draft,
+            Edit::Row {
+                key: 1,
+                edit: EntryEdit::SetArea {
+                    area: Area::Deploy,
+                    list: if allow { List::PreAuthorized } else { List::Forbidden },
+                },
+            },
+        )
     };
-    assert_eq!(marks(&set(&prod, true).entries[0]), "Yes Yes Ask Ask n/a n/a");
+    assert_eq!(marks(&set(&prod, true).entries[0]), "Go Go Ask Ask n/a n/a");
     assert_eq!(marks(&set(&set(&prod, true), false).entries[0]), marks(&prod.entries[0]));
     assert_eq!(set(&prod, false).engagement(), prod.engagement());
 }
@@ -392,4 +404,42 @@ fn advice_is_told_apart_from_what_the_agent_must_ask_about() {
         said,
         ["Must also ask about: drop tables", "Advice to the agent, not enforced: be rude"]
     );
+}
+
+fn with_never(platform: &str, allowed: &str, never: &str) -> DraftEntry {
+    let entry = entry("shop-dev", platform, "write", allowed, "none");
+    draft(&format!("{entry}  - Never: {never}\n")).entries.remove(0)
+}
+
+#[test]
+fn a_cell_says_never_only_where_all_of_it_is_refused() {
+    for (platform, allowed, never, expected, under_the_row) in [
+        ("Azure", "delete", "delete, manage access", "Ask Ask Ask Never Never n/a", ""),
+        ("Azure", "none", "deploy code", "Ask Ask+Never Ask Ask n/a n/a", "Never: deploy code"),
+        (
+            "Azure",
+            "read data",
+            "any write",
+            "Ask Never Some+Never Never Never n/a",
+            "Never: any write",
+        ),
+        ("Azure", "none", "drop tables", "Ask Ask Ask Never n/a n/a", "Never: drop tables"),
+        ("Azure", "delete", "delete or touch billing", "Ask Ask Ask Ask n/a n/a Ask", ""),
+        ("Azure", "delete", "delete (advice only)", "Ask Ask Ask Go n/a n/a", ""),
+        ("Mainframe", "none", "any write", "Ask Never Ask Never Never Ask?", ""),
+        // GitHub's reads need no permission, and only a restriction stops them.
+        ("GitHub", "none", "none", "Go Ask Go Ask n/a Ask?", ""),
+        ("GitHub", "none", "read data", "Go Ask Never Ask n/a Ask?", ""),
+    ] {
+        let row = with_never(platform, allowed, never);
+        assert_eq!(marks(&row), expected, "{never}");
+        let remark = remarks(&row).into_iter().find(|it| it.kind == RemarkKind::Never);
+        assert_eq!(remark.map(|it| it.text).unwrap_or_default(), under_the_row);
+    }
+}
+
+#[test]
+fn a_typed_permission_that_never_overrules_is_pointed_out() {
+    let texts = remarks(&with_never("Azure", "delete", "delete")).into_iter().map(|it| it.text);
+    assert_eq!(Vec::from_iter(texts), ["Never wins, so the agent is refused this — delete"]);
 }

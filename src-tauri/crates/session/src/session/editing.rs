@@ -19,7 +19,9 @@ impl Session {
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         self.ensure_editable()?;
         let typing_in = text_field(&edit);
-        if typing_in.is_none() && matches!(edit, Edit::Row { .. } | Edit::ApplyToStage { .. }) {
+        let may_change_lists =
+            matches!(edit, Edit::Row { .. } | Edit::ApplyToStage { .. } | Edit::RefuseInProduction);
+        if typing_in.is_none() && may_change_lists {
             self.ensure_no_split_secret()?;
         }
         let is_typing_on = typing_in.is_some() && typing_in == self.typing_in;

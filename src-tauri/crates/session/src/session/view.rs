@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::row_view::row_view;
 use super::{ClientsView, FindingView, RefreshView, RowView, SavedFile, Session};
-use crate::draft::{Draft, DraftEntry};
+use crate::draft::{Draft, DraftEntry, never_on_offer};
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -30,6 +30,8 @@ pub struct SessionView {
     pub removed: Vec<RemovedView>,
     /// The keys of the rows whose stage to ask about before they are first saved.
     pub doubtful_stages: Vec<u32>,
+    /// The names of the production rows that do not refuse both deleting and managing access.
+    pub never_offered_for: Vec<String>,
     pub refresh: Option<RefreshView>,
     /// Save takes it back, to show that the user has seen the findings.
     pub findings_version: u32,
@@ -111,6 +113,10 @@ impl Session {
                 .row_views(&draft.entries, self.composed.as_ref().ok().filter(|_| has_secret)),
             removed: draft.removed.iter().map(removed).collect(),
             doubtful_stages: draft.doubtful_stages.clone(),
+            never_offered_for: (draft.entries.iter().map(|it| &it.entry))
+                .filter(|entry| !never_on_offer(entry).is_empty())
+                .map(|entry| entry.name.clone())
+                .collect(),
             refresh: self.refresh_view(),
             findings_version: self.discovered.version,
             trace: self.trace(),

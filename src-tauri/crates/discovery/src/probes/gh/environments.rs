@@ -165,9 +165,7 @@ fn listed(host: &str, repository: &Repository, active: bool) -> ListedEnvironmen
         signs: vec![
             Sign::name(&name),
             Sign::Name { what: "The host", text: host.to_owned() },
-            Sign::ProdOrNothing(
-                "A repository can feed any stage, so it is drafted like production.",
-            ),
+            Sign::ProdOrNothing("A repository can feed any stage."),
         ],
         name,
     }

@@ -48,6 +48,7 @@ impl RoleReader for GitHubRoleReader {
             Some((repository, evidence)) => repository.grants(self, evidence.clone()),
             None => Grants::default(),
         };
+        grants.is_own_repository = environment.active;
         add_deployments(&self.runner, &self.host, &environment.name, &mut grants).await;
         grants
     }

@@ -139,7 +139,7 @@ fn writes_that_any_write_overruled_do_not_come_alive() {
         List::Forbidden,
         "any write",
     );
-    assert!(warnings(&frozen.entries[0])[0].starts_with("Forbidden wins"));
+    assert!(warnings(&frozen.entries[0])[0].starts_with("Ask wins"));
     let thawed = add(&frozen, List::PreAuthorized, "deploy code");
     let allowed = labels(thawed.entries[0].entry.allowed(), ", ");
     assert_eq!(allowed, "read configuration, read data, deploy code");
@@ -159,13 +159,17 @@ fn own_words_are_writes_unless_marked() {
 
 #[test]
 fn moving_and_removing() {
-    let moved = edit(&draft("prod", Read), EntryEdit::Move { list: List::PreAuthorized, index: 0 })
-        .unwrap();
+    let moved = edit(
+        &draft("prod", Read),
+        EntryEdit::Move { list: List::PreAuthorized, index: 0, to: List::Forbidden },
+    )
+    .unwrap();
     assert_eq!(lists(&moved), (String::new(), format!("{NO_WRITES}, {READS}")));
     let removed = edit(&moved, EntryEdit::Remove { list: List::Forbidden, index: 2 }).unwrap();
     assert_eq!(lists(&removed).1, NO_WRITES);
     assert!(
-        edit(&moved, EntryEdit::Move { list: List::Forbidden, index: 0 }).is_err(),
+        edit(&moved, EntryEdit::Move { list: List::Forbidden, index: 0, to: List::PreAuthorized })
+            .is_err(),
         "any write"
     );
     assert!(edit(&moved, EntryEdit::Remove { list: List::Forbidden, index: 9 }).is_err());
@@ -232,4 +236,62 @@ fn any_write_in_a_persons_words_gives_way_too() {
         add(&typed, List::PreAuthorized, "restart app").entries[0].entry.allowed().count(),
         1
     );
+}
+
+fn repository(name: &str, is_own_repository: bool, access: Access) -> Environment {
+    Environment { cli: "gh", is_own_repository, ..Environment::example(name, access) }
+}
+
+const DAILY_FLOW: &str =
+    "read configuration, read data, open and edit issues, push branches, open pull requests";
+
+#[test]
+fn only_the_projects_own_repository_gets_the_daily_flow() {
+    let asks = format!(
+        "merge pull requests, run workflows, publish releases, change repository settings, {GUARDED}"
+    );
+    for (name, is_own, access, gets_it) in [
+        ("fab/crm", true, Write, true),
+        ("fab/crm", true, Admin, true),
+        ("fab/product-catalog", true, Write, true),
+        ("fab/crm-prod", true, Admin, false),
+        ("fab/Production.Config", true, Admin, false),
+        ("fab/crm", true, Read, false),
+        ("fab/crm", true, Unknown, false),
+        ("fab/crm", false, Admin, false),
+    ] {
+        let found = repository(name, is_own, access);
+        let draft = having(&Draft::new("test".into(), TODAY), vec![found.clone()]);
+        let expected = if gets_it { (DAILY_FLOW, &*asks) } else { (READS, NO_WRITES) };
+        assert_eq!(lists(&draft), (expected.0.into(), expected.1.into()), "{name} {access:?}");
+        assert_eq!(draft.entries[0].entry.stage, found.stage.stage);
+        assert!(warnings(&draft.entries[0]).is_empty(), "{name} {access:?}");
+        if found.stage.stage == Stage::Unclassified {
+            assert_eq!(draft.doubtful_stages.is_empty(), gets_it, "{name} {access:?}");
+        }
+        for stage in [Stage::Dev, Stage::Prod].into_iter().filter(|_| gets_it) {
+            assert_eq!(lists(&edit(&draft, EntryEdit::SetStage { stage }).unwrap()), lists(&draft));
+        }
+    }
+}
+
+#[test]
+fn a_refresh_that_finds_production_leaves_the_daily_flow_and_every_never() {
+    let mut found = repository("fab/crm", true, Admin);
+    let merge = remit_model::platform(Some("gh")).by_id(ActionId::MergePullRequests).unwrap();
+    let never = vec![remit_model::common::DELETE.action()];
+    let mut saved = Entry { stage: Stage::Dev, never: never.clone(), ..drafted_entry(&found) };
+    saved.pre_authorized.push(merge.action());
+    found.stage = remit_model::classify(&[remit_model::Sign::name("production")]);
+    found.reach.access = Write;
+
+    let engagement = remit_model::Engagement { entries: vec![saved], ..Default::default() };
+    let draft = having(&Draft::from_saved(engagement), vec![found]);
+    let changes = &draft.refresh.as_ref().unwrap().changes;
+    let kinds = Vec::from_iter(changes.iter().map(|it| it.kind));
+    assert_eq!(kinds, [ChangeKind::Production, ChangeKind::Narrower]);
+    let changes = changes.iter().map(|it| it.key).collect();
+    let accepted = draft.edited(Edit::Decide { changes, accept: Some(true) }, TODAY).unwrap();
+    assert_eq!(lists(&accepted).0, DAILY_FLOW);
+    assert_eq!(accepted.entries[0].entry.never, never);
 }

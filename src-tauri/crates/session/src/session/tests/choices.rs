@@ -299,7 +299,10 @@ fn taking_a_choice_back_by_hand_restores_the_text() {
     let (_folder, mut session) = opened(Some(TYPED));
     for key in Vec::from_iter(session.draft.entries.iter().map(|row| row.key)) {
         for allow in [true, false] {
-            let edit = EntryEdit::SetArea { area: crate::draft::Area::Delete, allow };
+            let edit = EntryEdit::SetArea {
+                area: crate::draft::Area::Delete,
+                list: if allow { List::PreAuthorized } else { List::Forbidden },
+            };
             session.edit(Edit::Row { key, edit }).unwrap();
             assert_eq!(session.has_unsaved_changes(), allow, "{}", session.preview());
         }
@@ -319,7 +322,7 @@ fn no_later_check_widens_a_row_whose_stage_or_lists_the_user_has_set() {
         |session| rewrite(session, |text| text.replacen("**Stage:** DEV", "**Stage:** PROD", 1)),
         |session| {
             let area = crate::draft::Area::Deploy;
-            edit_row(session, DEV, EntryEdit::SetArea { area, allow: false }).unwrap();
+            edit_row(session, DEV, EntryEdit::SetArea { area, list: List::Forbidden }).unwrap();
         },
     ];
     let starts = [discovered, saved_before].into_iter();
@@ -430,7 +433,10 @@ fn an_entry_without_a_platform_can_go_ahead_again_after_asking() {
     let text = "## Active environments\n\n- **UAT** (a)\n  - Pre-authorized: import solutions\n";
     let (_folder, mut session) = opened(Some(text));
     for allow in [false, true] {
-        let edit = EntryEdit::SetArea { area: crate::draft::Area::Deploy, allow };
+        let edit = EntryEdit::SetArea {
+            area: crate::draft::Area::Deploy,
+            list: if allow { List::PreAuthorized } else { List::Forbidden },
+        };
         session.edit(Edit::Row { key: session.draft.entries[0].key, edit }).unwrap();
         let allows =
             session.draft.entries[0].entry.allowed().any(|it| it.label == "import solutions");

@@ -12,11 +12,23 @@ fn exported(session: &Session, version: Version) -> String {
 }
 
 #[test]
+fn the_page_tells_never_from_ask() {
+    let never = "read secrets\n  - Never: delete, merge pull requests, tidy up\n\n## Default";
+    let (_folder, session) = opened(Some(&FORMAT_1.replace("read secrets\n\n## Default", never)));
+    let page = exported(&session, Version::Saved);
+    let map = &page[page.find("tailspin/billing").unwrap()..page.find("</table>").unwrap()];
+    assert_eq!(["\"mark never\"", "+ Never"].map(|mark| map.matches(mark).count()), [1, 1]);
+    let lists = "<dt>Never</dt><dd><b>delete; merge pull requests</b></dd>\
+        <dt>Ask</dt><dd>any write; read secrets; tidy up; and everything else</dd>";
+    assert!(page.contains(lists), "{page}");
+}
+
+#[test]
 fn the_page_stands_alone_and_says_what_a_client_must_know() {
     let (_folder, session) = opened(Some(FORMAT_1));
     let page = exported(&session, Version::Saved);
     for part in [
-        "Forbidden means “must ask”",
+        "The agent may not do this, and may not ask to.",
         "2 November 2026",
         "Contributor <small>(through a group, confirmed)</small>",
         "This login has admin access in production. The agent is allowed only to read.",

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use remit_model::{Entry, Stage};
+use remit_model::{Entry, Stage, common};
 
 use super::world::*;
 use super::*;
+use crate::draft::Area;
 
 #[derive(Debug, Clone)]
 enum Step {
@@ -20,6 +21,7 @@ enum Step {
     LoseEnvironment(usize, usize, usize),
     ChangeAccess(bool),
     Allow(Index),
+    Refuse(Index),
     Rename(Index),
     SetStage(Index, Stage),
     Remove(Index),
@@ -44,6 +46,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => (one(), one(), 0..3usize).prop_map(|(cli, client, at)| Step::LoseEnvironment(cli, client, at)),
         1 => any::<bool>().prop_map(Step::ChangeAccess),
         1 => row().prop_map(Step::Allow),
+        2 => row().prop_map(Step::Refuse),
         1 => row().prop_map(Step::Rename),
         2 => (row(), prop::sample::select(&[Stage::Dev, Stage::Prod][..])).prop_map(|(at, it)| Step::SetStage(at, it)),
         2 => row().prop_map(Step::Remove),
@@ -66,6 +69,8 @@ struct Wishes {
     removed: BTreeSet<String>,
     /// What a row allowed when the user last set its stage, or when it was saved.
     most_writes: BTreeMap<String, BTreeSet<String>>,
+    /// Where the user made deleting Never.
+    refusing: BTreeSet<String>,
     /// Each with the environment that it stands under.
     notes: Vec<(String, Option<String>)>,
 }
@@ -138,6 +143,12 @@ impl Run {
                 {
                     wishes.most_writes.insert(name, writes_of(&row.entry));
                 }
+            }
+            Step::Refuse(at) => {
+                let Some((key, name)) = row(session, at) else { return };
+                let edit = EntryEdit::SetArea { area: Area::Delete, list: List::Never };
+                session.edit(Edit::Row { key, edit }).unwrap();
+                wishes.refusing.insert(name);
             }
             Step::Remove(at) => {
                 let Some((key, name)) = row(session, at) else { return };
@@ -234,7 +245,12 @@ impl Run {
         for entry in &entries {
             let most = self.wishes.most_writes.get(&environment_of(entry));
             assert!(most.is_none_or(|most| writes_of(entry).is_subset(most)), "{text}");
+            let delete = common::DELETE.action();
+            let is_wished = self.wishes.refusing.contains(&environment_of(entry));
+            assert_eq!(entry.refuses(&delete), is_wished, "{text}");
+            assert!(!is_wished || entry.forbidden.contains(&delete), "{text}");
         }
+        self.wishes.refusing.retain(|name| held.contains(name));
         self.wishes.most_writes =
             entries.iter().map(|it| (environment_of(it), writes_of(it))).collect();
         self.wishes.removed.clear();

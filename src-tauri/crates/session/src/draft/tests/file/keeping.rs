@@ -48,7 +48,8 @@ fn an_unclear_same_as_neither_goes_nor_comes_alive() {
 
 #[test]
 fn a_remark_outlives_its_value() {
-    let forbid = || row(1, EntryEdit::Move { list: List::PreAuthorized, index: 0 });
+    let forbid =
+        || row(1, EntryEdit::Move { list: List::PreAuthorized, index: 0, to: List::Forbidden });
     let cases = [
         (
             "Role: Owner\nNote: from Bob",

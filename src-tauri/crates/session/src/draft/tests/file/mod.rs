@@ -3,6 +3,7 @@
 mod editing;
 mod keeping;
 mod names;
+mod never;
 mod properties;
 mod restrictions;
 

@@ -4,7 +4,7 @@ use remit_model::{Engagement, Entry, Platform, Stage, plain};
 use super::*;
 
 fn hostile_text() -> impl Strategy<Value = String> {
-    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Role: |none|except |&amp;|1\. |https://|```| \(read-only\)"#;
+    let piece = r#"[ -~]|[é本：\n\t\u{202e}]|\*\*|<!--|-->|check: |@import |2031-01-02|Forbidden|Never|Never: |Role: |none|except |&amp;|1\. |https://|```| \(read-only\)"#;
     proptest::string::string_regex(&format!("({piece}){{1,8}}"))
         .unwrap()
         .prop_map(|text| plain(&text))
@@ -12,7 +12,7 @@ fn hostile_text() -> impl Strategy<Value = String> {
 }
 
 fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
-    let list = || prop_oneof![Just(List::PreAuthorized), Just(List::Forbidden)];
+    let list = || prop_oneof![Just(List::PreAuthorized), Just(List::Forbidden), Just(List::Never)];
     let words = prop_oneof![hostile_text(), "delete|read data|deploy code|any write"];
     let stage =
         prop::sample::select(vec![Stage::Dev, Stage::Test, Stage::Prod, Stage::Unclassified]);
@@ -26,7 +26,11 @@ fn any_edit(rows: u32) -> impl Strategy<Value = Edit> {
             words,
             read_only
         }),
-        (list(), 0..3_usize).prop_map(|(list, index)| EntryEdit::Move { list, index }),
+        (list(), 0..3_usize, list()).prop_map(|(list, index, to)| EntryEdit::Move {
+            list,
+            index,
+            to
+        }),
         (list(), 0..3_usize).prop_map(|(list, index)| EntryEdit::Remove { list, index }),
     ];
     prop_oneof![
@@ -55,6 +59,10 @@ fn jumble() -> impl Strategy<Value = String> {
         "#",
         "- ",
         "\t* Forbidden",
+        "  - **Never:** delete",
+        "**Never**",
+        "#### Never",
+        "- Never: same as DEV, tidy up",
         "|",
         "é:",
         "** **",

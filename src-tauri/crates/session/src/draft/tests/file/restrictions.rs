@@ -21,11 +21,11 @@ fn allowed(text: &str) -> String {
 }
 
 fn settle(words: &str, means: Option<ActionId>) -> Edit {
-    row(1, EntryEdit::Settle { words: words.into(), means })
+    row(1, EntryEdit::Settle { words: words.into(), means, is_never: false })
 }
 
 fn set(area: Area, allow: bool) -> EntryEdit {
-    EntryEdit::SetArea { area, allow }
+    EntryEdit::SetArea { area, list: if allow { List::PreAuthorized } else { List::Forbidden } }
 }
 
 #[test]
