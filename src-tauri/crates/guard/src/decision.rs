@@ -41,6 +41,8 @@ pub(crate) enum Reason {
     InternalError,
     /// With the platform's name.
     FreeRead(&'static str),
+    /// No entry is about its target, and nothing shows that it is one of the client's.
+    NotListed,
     /// A configuration read, which is harmless wherever it lands.
     ReadOfUnknownTarget,
     Local,
@@ -73,6 +75,7 @@ impl Reason {
             Self::Entry { rule: EntryRule::Never, .. } => Answer::Deny,
             Self::Entry { rule: EntryRule::PreAuthorized { .. }, .. }
             | Self::FreeRead(_)
+            | Self::NotListed
             | Self::ReadOfUnknownTarget
             | Self::Local => Answer::Silent,
             _ => Answer::Ask,
@@ -165,6 +168,9 @@ impl Decision {
             Reason::InternalError => "Remit met an internal error.".to_owned(),
             Reason::FreeRead(platform) => format!("{call}, and reads on {platform} need no entry."),
             Reason::ReadOfUnknownTarget => format!("{call}, and names no one environment."),
+            Reason::NotListed => {
+                format!("{call}, and reaches nothing that is in the context file.")
+            }
             Reason::Local => format!("{call} is help, or stays on this computer."),
         }
     }

@@ -36,8 +36,9 @@ impl ChangedDefaults {
         Self { tools, so_far: HashSet::new(), in_loops }
     }
 
-    pub(super) fn is_changed_for(&self, tool: &Tool, call: &Call) -> bool {
-        self.so_far.contains(tool.name) || (call.repeats && self.in_loops.contains(tool.name))
+    pub(super) fn before(&self, call: &Call) -> Vec<&'static str> {
+        let in_loops = self.in_loops.iter().filter(|_| call.repeats);
+        self.so_far.iter().chain(in_loops).copied().collect()
     }
 
     /// Notes what `call` changes for the calls after it. `effects` is `None` if its program is no tool.
@@ -55,8 +56,8 @@ fn changed_by(tools: Tools, call: &Call, effects: Option<&Effects>) -> Vec<&'sta
     let is_changed = |tool: &&Tool| {
         let by_the_call = match effects {
             // A tool says so itself, as az does of `az account set`.
-            Some(effects) => effects.changes_default && own_name == Some(tool.name),
-            None => may_sign_in(call) || may_write_settings(call, tool),
+            Some(effects) if own_name == Some(tool.name) => effects.changes_default,
+            _ => may_sign_in(call) || may_write_settings(call, tool),
         };
         let is_redirected_to_settings = call.outputs.iter().any(|path| is_settings(path, tool));
         by_the_call || is_redirected_to_settings || is_known_to_change_default(call, tool)

@@ -34,7 +34,8 @@ pub(super) fn judge(
         let calls = read_calls(tools, text, dialect, surroundings)?;
         let calls = nested::with_nested_calls(tools, calls, surroundings)?;
         // `a\z` is a call of az that the text does not mention.
-        is_guarded |= calls.iter().any(|call| tools.for_call(call).is_some());
+        is_guarded |=
+            calls.iter().filter_map(|it| tools.for_call(it)).any(|it| it.counts_with.is_empty());
 
         let mut policies = Policies::new(surroundings);
         let mut decisions = decide_calls(tools, text, &calls, surroundings, &mut policies)?;
@@ -46,11 +47,14 @@ pub(super) fn judge(
             .extend(shells::doubt(tools, &calls, surroundings.shell, next_call).map(Into::into));
 
         let mut verdict = verdict_of(&decisions);
-        verdict.is_plain = plain::is_plain(tools, text, dialect, &calls, surroundings);
+        let is_certain = decisions.iter().all(|decision| decision.reason.is_certain_permission());
+        verdict.is_plain = (is_certain || verdict.answer == Answer::Ask)
+            && plain::is_plain(tools, text, dialect, &calls, surroundings);
         // Allowing approves the whole line, so nothing in it may be a guess.
         if verdict.is_plain
+            && is_certain
             && policies.let_go_ahead()
-            && decisions.iter().all(|decision| decision.reason.is_certain_permission())
+            && calls.iter().filter_map(|call| tools.for_call(call)).all(|tool| tool.can_be_allowed)
             && !shells::may_have_moved_target(tools, &calls, surroundings)
         {
             verdict.answer = Answer::Allow;
@@ -99,9 +103,14 @@ fn decide_calls(
             continue;
         };
         let mut tool_call = ToolCall::new(call, surroundings);
-        tool_call.is_default_changed = changed_defaults.is_changed_for(tool, call);
+        tool_call.changed_defaults = changed_defaults.before(call);
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));
+        // `git status` needs no context file.
+        if effects.steps.is_empty() && !tool.counts_with.is_empty() {
+            decisions.push(Decision { tool: Some(tool.name), action: None, reason: Reason::Local });
+            continue;
+        }
         let in_reach = policies.in_reach(surroundings.folder_of(call).as_deref());
         decisions.extend(decide_steps(tool, &effects, &in_reach));
     }
@@ -112,9 +121,7 @@ fn decide_calls(
             decisions.push(Reason::NotChecked(cause.to_owned()).into());
         }
         // A context file that is missing or broken is reported wherever a tool is even named.
-        if tool_calls.is_empty() {
-            policies.in_reach(None);
-        }
+        policies.in_reach(None);
     }
     // These come first, since any other question may be due to them.
     let troubles =
@@ -137,7 +144,9 @@ fn decide_steps(tool: &Tool, effects: &Effects, policies: &[Rc<Policy>]) -> Vec<
         if !seen.insert((step.platform.name, step.action, &step.target)) {
             continue;
         }
-        let action = step.platform.by_id(step.action).unwrap_or(&ANY_WRITE);
+        let action = step.platform.by_id(step.action);
+        debug_assert!(action.is_some(), "{} has no {:?}", step.platform.name, step.action);
+        let action = action.unwrap_or(&ANY_WRITE);
         for policy in policies {
             let reasons = narrower(policy, |it| lists::apply(it, step, action, effects));
             decisions.extend(reasons.into_iter().map(|it| decision(Some(action.label), it)));
@@ -167,7 +176,11 @@ fn narrower(policy: &Policy, apply: impl Fn(&Engagement) -> Vec<Reason>) -> Vec<
 fn has_mention_that_is_no_call(tools: Tools, text: &str, tool_calls: &[&Call]) -> bool {
     // A loop makes many calls of one mention, so calls that start alike count once.
     let start_of = |call: &&Call| call.words.iter().take(3).map(|it| it.text.clone()).collect();
-    let starts: HashSet<Vec<String>> = tool_calls.iter().map(start_of).collect();
+    let is_counted = |call: &&&Call| {
+        let words: Vec<&str> = call.words.iter().map(|word| word.text.as_str()).collect();
+        tools.for_call(call).is_some_and(|tool| tool.counts_in(&words))
+    };
+    let starts: HashSet<Vec<String>> = tool_calls.iter().filter(is_counted).map(start_of).collect();
     tools.count_mentions(text) > starts.len()
 }
 

@@ -21,13 +21,21 @@ pub(super) fn apply(
     effects: &Effects,
 ) -> Vec<Reason> {
     let mut reasons = by_entries(engagement, step, action, effects);
-    if step.platform.reads_need_no_entry && !action.writes && action.id != ActionId::ReadSecrets {
+    let is_plain_read = !action.writes && action.id != ActionId::ReadSecrets;
+    if step.platform.reads_need_no_entry && is_plain_read {
         // Only what an entry says of reading counts.
-        reasons.retain(|reason| {
-            matches!(reason, Reason::Entry { rule, .. } if *rule != EntryRule::NotPreAuthorized)
-        });
+        reasons.retain(|it| !matches!(it, Reason::Entry { rule: EntryRule::NotPreAuthorized, .. }));
+    }
+    // Nothing discovers a database or a server, so the file cannot be expected to list each one.
+    let may_lack_entry = step.platform.reads_need_no_entry || step.platform.cli.is_none();
+    if step.needs_entry || (may_lack_entry && is_plain_read) {
+        reasons.retain(|reason| matches!(reason, Reason::Entry { .. }));
         if reasons.is_empty() {
-            reasons.push(Reason::FreeRead(step.platform.name));
+            reasons.push(if is_plain_read {
+                Reason::FreeRead(step.platform.name)
+            } else {
+                Reason::NotListed
+            });
         }
     }
     reasons

@@ -56,7 +56,7 @@ pub(super) fn may_have_moved_target(
 ) -> bool {
     let relies_on_default = |call: &Call| {
         let mut tool_call = ToolCall::new(call, surroundings);
-        tool_call.is_default_changed = true;
+        tool_call.changed_defaults = tools.0.iter().map(|tool| tool.name).collect();
         let effects = tools.for_call(call).map(|tool| (tool.effects)(&tool_call));
         effects.is_some_and(|effects| effects.steps.iter().any(|step| step.target.is_err()))
     };

@@ -6,6 +6,7 @@ mod go_ahead;
 #[cfg(unix)]
 mod interrupted;
 mod new_tools;
+mod projects;
 mod tables;
 mod typed_files;
 mod unseen_files;

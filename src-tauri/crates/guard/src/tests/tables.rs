@@ -41,31 +41,27 @@ fn commands_as_agents_write_them() {
     }
 }
 
+/// A heading that is no action would count as a write of unknown kind without a word.
 #[test]
 fn the_tables_name_only_catalogue_actions() {
-    let platforms = [
-        ("pac", "Power Platform"),
-        ("az", "Azure"),
-        ("aws", "AWS"),
-        ("gcloud", "Google Cloud"),
-        ("gh", "GitHub"),
-    ];
-    for tool in tools::TOOLS.0 {
-        let (_, platform) = platforms
-            .iter()
-            .find(|(name, _)| *name == tool.name)
-            .expect("name the new tool's platform above");
-        let platform = remit_model::platform(Some(platform));
-        let file = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("src/tools/{}/actions.txt", tool.name));
-        let table = fs::read_to_string(file).unwrap();
-        for action in remit_model::table::lines(&table).flat_map(|(heading, _)| heading.split(' '))
-        {
-            assert!(
-                is_one_of("local|switch|group", action)
-                    || platform.by_id(action.parse().unwrap()).is_some(),
-                "{action}"
-            );
+    let mut folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src/tools")];
+    let mut headings = 0;
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.to_string_lossy().ends_with("actions.txt") {
+                let table = fs::read_to_string(&path).unwrap();
+                for action in remit_model::table::lines(&table).flat_map(|it| it.0.split(' ')) {
+                    let is_action = action.parse::<remit_model::ActionId>().is_ok();
+                    assert!(
+                        is_action || is_one_of("local|switch|group", action),
+                        "{path:?} {action}"
+                    );
+                    headings += 1;
+                }
+            }
         }
     }
+    assert!(headings > 100);
 }

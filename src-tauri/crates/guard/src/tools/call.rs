@@ -14,13 +14,13 @@ const LARGEST_SETTINGS_FILE: usize = 16 * 1024 * 1024;
 pub(crate) struct ToolCall<'a> {
     call: &'a Call,
     surroundings: &'a Surroundings,
-    /// An earlier call in the same command changes the tool's default target.
-    pub is_default_changed: bool,
+    /// The tools whose default target an earlier call in the same command changes.
+    pub changed_defaults: Vec<&'static str>,
 }
 
 impl<'a> ToolCall<'a> {
     pub(crate) fn new(call: &'a Call, surroundings: &'a Surroundings) -> Self {
-        Self { call, surroundings, is_default_changed: false }
+        Self { call, surroundings, changed_defaults: Vec::new() }
     }
 
     pub(super) fn arguments(&self) -> &[Word] {
@@ -39,9 +39,10 @@ impl<'a> ToolCall<'a> {
             && last_two.all(|(operand, word)| word.text.eq_ignore_ascii_case(operand))
     }
 
-    /// Call this before reading a default from the tool's settings, which would be out of date.
-    pub(super) fn ensure_default_unchanged(&self) -> Result<(), UnknownTarget> {
-        if self.is_default_changed {
+    /// Call this before reading a default from the settings of `tool`, which would be out of date.
+    /// That may be another tool than the one that is called, as terraform uses az's.
+    pub(super) fn ensure_default_unchanged(&self, tool: &str) -> Result<(), UnknownTarget> {
+        if self.changed_defaults.contains(&tool) {
             return Err(UnknownTarget("the same command changes the default"));
         }
         Ok(())

@@ -22,6 +22,8 @@ pub(crate) struct Step {
     /// `AnyWrite` stands for a write of unknown kind.
     pub action: ActionId,
     pub target: Target,
+    /// It counts only if an entry is about its target, as for a request to just any web site.
+    pub needs_entry: bool,
 }
 
 impl Effects {
@@ -37,7 +39,8 @@ impl Effects {
     ) -> Self {
         let mut steps = Vec::new();
         for &action in actions {
-            steps.extend(targets.iter().cloned().map(|target| Step { platform, action, target }));
+            let step = |target| Step { platform, action, target, needs_entry: false };
+            steps.extend(targets.iter().cloned().map(step));
         }
         Self { steps, ..Self::default() }
     }

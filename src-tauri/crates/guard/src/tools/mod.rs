@@ -1,11 +1,15 @@
 //! The programs that the guard understands. To add one, describe it as a [`Tool`] in a folder here
 //! and name it in [`TOOLS`]. It needs no probe.
 
+// Until each family of tools has landed.
+#![allow(dead_code)]
+
 mod aws;
 mod az;
 mod call;
 mod dataverse;
 mod effects;
+pub(crate) mod files;
 mod gcloud;
 mod gh;
 mod pac;
@@ -18,5 +22,24 @@ pub(crate) use effects::{Effects, Step};
 pub(crate) use target::KnownTarget;
 pub(crate) use tool::{Tool, Tools};
 
-pub(crate) static TOOLS: Tools =
-    Tools(&[&pac::TOOL, &az::TOOL, &aws::TOOL, &gcloud::TOOL, &gh::TOOL]);
+pub(crate) static TOOLS: Tools = Tools(&[
+    // The clouds' own CLIs
+    &pac::TOOL,
+    &az::TOOL,
+    &aws::TOOL,
+    &gcloud::TOOL,
+    &gh::TOOL,
+    // Infrastructure as code
+
+    // The clouds' other tools
+
+    // PowerShell's modules and Microsoft 365
+
+    // git, servers and hosted apps
+
+    // Kubernetes
+
+    // Databases
+
+    // HTTP
+]);

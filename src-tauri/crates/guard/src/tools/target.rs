@@ -1,6 +1,10 @@
 //! The environment that a call would reach.
 
+use remit_model::is_one_of;
+use remit_model::platforms::undiscovered::parse_host;
 use remit_shell::UNKNOWN;
+
+const THIS_COMPUTER: &str = "localhost|*.localhost|127.0.0.*|0.0.0.0|::1|host.docker.internal";
 
 /// A `Result`, so that a tool can give up with `?` as soon as the target cannot be told.
 pub(crate) type Target = Result<KnownTarget, UnknownTarget>;
@@ -33,6 +37,13 @@ pub(super) fn with_id(id: &str) -> Target {
 
 pub(super) fn with_name(name: &str) -> Target {
     Ok(KnownTarget { names: vec![literal(name)?.to_owned()], ..KnownTarget::default() })
+}
+
+/// The host in a name, an address or a URL. Nothing else of the text is kept, since it may hold a
+/// password. `None` if that is this computer.
+pub(super) fn with_host(text: &str) -> Option<Target> {
+    let Some(host) = parse_host(text) else { return Some(Err(COMPUTED)) };
+    (!is_one_of(THIS_COMPUTER, &host)).then(|| with_id(&host))
 }
 
 /// Refuses what the shell or the tool still has to fill in: `$X`, `{x}` or `@file`.

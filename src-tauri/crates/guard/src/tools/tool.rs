@@ -1,6 +1,8 @@
 //! All that the judge knows of a program.
 
-use remit_model::Named;
+use std::collections::HashMap;
+
+use remit_model::{Named, is_one_of};
 use remit_shell::{Call, Word};
 
 use super::{Effects, ToolCall};
@@ -9,7 +11,8 @@ pub(crate) struct Tool {
     /// In lower case, without `.exe`.
     pub name: &'static str,
     pub effects: fn(&ToolCall) -> Effects,
-    /// Its names as a Python module or a container image.
+    /// Its other programs, and its names as a Python module or a container image. `*` is any part
+    /// of a name, for a family of cmdlets.
     pub other_names: &'static [&'static str],
     /// Other programs that change its default target, as `a|b*`.
     pub default_changed_by: &'static str,
@@ -17,6 +20,11 @@ pub(crate) struct Tool {
     pub default_kept_in: &'static [&'static str],
     /// Its default target comes from the folder's git remotes.
     pub follows_git_remotes: bool,
+    /// For a name that is an everyday word, or a program that mostly stays on this computer: in
+    /// text that is not taken apart, its name counts only with one of these words, as `a|b*`.
+    pub counts_with: &'static str,
+    /// Its steps say all that a call does, so it runs none of the project's code.
+    pub can_be_allowed: bool,
     /// The variables that choose its target.
     pub target_variables: &'static [&'static str],
     /// A line that sets one of these for it can still be allowed, as `A|B`.
@@ -38,11 +46,22 @@ impl Tool {
             default_changed_by: "",
             default_kept_in: &[],
             follows_git_remotes: false,
+            counts_with: "",
+            can_be_allowed: false,
             target_variables: &[],
             plain_variables: "",
             never_allowed: "",
             describe_login: None,
         }
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        let fits = |own: &&str| *own == name || (own.contains('*') && is_one_of(own, name));
+        self.name == name || self.other_names.iter().any(fits)
+    }
+
+    pub(crate) fn counts_in(&self, words: &[&str]) -> bool {
+        self.counts_with.is_empty() || words.iter().any(|word| is_one_of(self.counts_with, word))
     }
 }
 
@@ -51,7 +70,7 @@ pub(crate) struct Tools(pub &'static [&'static Tool]);
 
 impl Tools {
     pub(crate) fn named(self, name: &str) -> Option<&'static Tool> {
-        self.0.iter().copied().find(|tool| tool.name == name || tool.other_names.contains(&name))
+        self.0.iter().copied().find(|tool| tool.is_called(name))
     }
 
     pub(crate) fn for_call(self, call: &Call) -> Option<&'static Tool> {
@@ -61,11 +80,13 @@ impl Tools {
     /// How often a tool's name stands in the text as a word of its own. `az`, `AZ.cmd` and
     /// `/usr/bin/az` count, and `gh-pages` does not. The text is not parsed.
     pub(crate) fn count_mentions(self, text: &str) -> usize {
-        text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
-            .map(|word| word.trim_end_matches('.'))
-            .filter(|word| (2..=32).contains(&word.len()))
-            .filter_map(|word| Word::new(word.trim_start_matches('-')).program())
-            .filter(|program| self.named(program).is_some())
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+        let words: Vec<&str> = words.map(|word| word.trim_end_matches('.')).collect();
+        let mut counts = HashMap::new();
+        (words.iter())
+            .filter(|word| (2..=64).contains(&word.len()))
+            .filter_map(|word| self.named(&Word::new(word.trim_start_matches('-')).program()?))
+            .filter(|tool| *counts.entry(tool.name).or_insert_with(|| tool.counts_in(&words)))
             .count()
     }
 }

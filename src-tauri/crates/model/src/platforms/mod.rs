@@ -6,6 +6,7 @@ pub mod azure;
 pub mod github;
 pub mod google_cloud;
 pub mod power_platform;
+pub mod undiscovered;
 
 use crate::Platform;
 
@@ -16,6 +17,9 @@ static PLATFORMS: &[&Platform] = &[
     &aws::PLATFORM,
     &google_cloud::PLATFORM,
     &github::PLATFORM,
+    &undiscovered::DATABASE,
+    &undiscovered::SERVER,
+    &undiscovered::KUBERNETES,
 ];
 
 pub fn platforms() -> impl Iterator<Item = &'static Platform> {

@@ -58,7 +58,8 @@ impl NameIndex {
         for namesakes in names.values_mut().filter(|it| it.len() > MOST_NAMESAKES) {
             *namesakes = vec![Subject::All];
         }
-        for platform in remit_model::platforms() {
+        // "Database" and "server" are everyday words, which narrow no restriction to one platform.
+        for platform in remit_model::platforms().filter(|platform| platform.cli.is_some()) {
             for name in [&platform.name].into_iter().chain(platform.also_called) {
                 names.entry(words(name)).or_default().push(Subject::Platform(platform.name));
             }

@@ -1,6 +1,6 @@
 //! What an aws command would do, and in which account. The credentials file is never opened.
 
-mod profile;
+pub(super) mod profile;
 
 use remit_model::platforms::aws::{PLATFORM, is_account};
 use remit_model::{ActionId, is_one_of};
@@ -26,6 +26,7 @@ pub(super) static TOOL: Tool = Tool {
     plain_variables: "AWS_PROFILE|AWS_REGION|AWS_DEFAULT_REGION",
     never_allowed: "--debug|--endpoint-url|--no-verify-ssl|--ca-bundle|--cli-input-json|--cli-input-yaml|update-kubeconfig|login",
     describe_login: Some(profile::describe),
+    can_be_allowed: true,
     ..Tool::new("aws", effects)
 };
 
@@ -126,7 +127,7 @@ fn copy_actions(verb: &str, arguments: &Arguments) -> Vec<ActionId> {
 
 /// The profile's own account, and any other that the arguments name.
 fn targets(call: &ToolCall, arguments: &Arguments) -> Vec<Target> {
-    let mut targets = vec![profile::account(call, arguments)];
+    let mut targets = vec![profile::account(call, arguments.values("--profile").pop())];
     // A layer is only used, and is often another account's.
     let layers = arguments.values("--layers");
     for text in arguments.texts().into_iter().filter(|text| !layers.contains(text)) {

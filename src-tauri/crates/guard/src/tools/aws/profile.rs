@@ -2,7 +2,7 @@
 
 use remit_model::Named;
 use remit_model::platforms::aws::is_account;
-use remit_shell::{Arguments, UNKNOWN};
+use remit_shell::UNKNOWN;
 use remit_store::Variables;
 use remit_store::cli_config::aws::{self as config, CONFIG, CREDENTIALS};
 
@@ -29,9 +29,10 @@ struct Profile {
     description: String,
 }
 
-pub(super) fn account(call: &ToolCall, arguments: &Arguments) -> Target {
-    call.ensure_default_unchanged()?;
-    let name = profile_name(call, arguments)?;
+/// `profile` is the one that the call or a project file names, if any.
+pub(crate) fn account(call: &ToolCall, profile: Option<&str>) -> Target {
+    call.ensure_default_unchanged("aws")?;
+    let name = profile_name(call, profile)?;
     if name.contains(UNKNOWN) || name.is_empty() {
         return Err(COMPUTED);
     }
@@ -60,8 +61,8 @@ pub(super) fn describe(call: &ToolCall, login: &Named) -> Option<String> {
 }
 
 /// `--profile` beats keys in variables, which beat `AWS_PROFILE`.
-fn profile_name(call: &ToolCall, arguments: &Arguments) -> Result<String, UnknownTarget> {
-    if let Some(name) = arguments.values("--profile").pop() {
+fn profile_name(call: &ToolCall, given: Option<&str>) -> Result<String, UnknownTarget> {
+    if let Some(name) = given {
         return Ok(name.to_owned());
     }
     for name in ["AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE"] {

@@ -1,7 +1,7 @@
 //! What an az command would do, and in which subscription.
 
-mod rest;
-mod subscriptions;
+pub(super) mod rest;
+pub(super) mod subscriptions;
 
 use remit_model::platforms::azure::PLATFORM;
 use remit_model::{ActionId, is_guid, is_one_of};
@@ -22,6 +22,7 @@ pub(super) static TOOL: Tool = Tool {
         "AZURE_STORAGE_SAS_TOKEN",
     ],
     never_allowed: "--debug|get-credentials|login|browse",
+    can_be_allowed: true,
     ..Tool::new("az", effects)
 };
 

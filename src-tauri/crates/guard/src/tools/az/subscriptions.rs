@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::tools::ToolCall;
 use crate::tools::target::{self, KnownTarget, NO_DEFAULT, Target, UNREADABLE, UnknownTarget};
 
-pub(super) const TENANT: Target = Err(UnknownTarget("it reaches beyond any one subscription"));
+pub(crate) const TENANT: Target = Err(UnknownTarget("it reaches beyond any one subscription"));
 /// In one argument. Each costs a read of the profile.
 const MOST_IDS: usize = 64;
 
@@ -39,14 +39,14 @@ impl Subscription {
     }
 }
 
-pub(super) fn default(call: &ToolCall) -> Target {
-    call.ensure_default_unchanged()?;
+pub(crate) fn default(call: &ToolCall) -> Target {
+    call.ensure_default_unchanged("az")?;
     let mut defaults = read_profile(call)?;
     defaults.retain(|subscription| subscription.is_default);
     if let [only] = &defaults[..] { only.target() } else { Err(NO_DEFAULT) }
 }
 
-pub(super) fn named(call: &ToolCall, id_or_name: &str) -> Target {
+pub(crate) fn named(call: &ToolCall, id_or_name: &str) -> Target {
     let mut matching = read_profile(call).unwrap_or_default();
     matching.retain(|subscription| subscription.is_called(id_or_name));
     match &matching[..] {
@@ -58,7 +58,7 @@ pub(super) fn named(call: &ToolCall, id_or_name: &str) -> Target {
     }
 }
 
-pub(super) fn in_resource_id(call: &ToolCall, text: &str) -> Vec<Target> {
+pub(crate) fn in_resource_id(call: &ToolCall, text: &str) -> Vec<Target> {
     let ids = target::ids_after(text, "subscriptions/").into_iter();
     // A Service Bus topic has `subscriptions` too, but not by GUID.
     let ids = ids.filter(|id| is_guid(id) || id.contains(UNKNOWN));

@@ -14,6 +14,7 @@ pub(super) static TOOL: Tool = Tool {
     target_variables: &["CLOUDSDK_CORE_PROJECT", "CLOUDSDK_CONFIG", "CLOUDSDK_ACTIVE_CONFIG_NAME"],
     plain_variables: "CLOUDSDK_CORE_PROJECT|CLOUDSDK_ACTIVE_CONFIG_NAME",
     never_allowed: "--log-http|get-credentials|ssh|scp|connect|proxy",
+    can_be_allowed: true,
     ..Tool::new("gcloud", effects)
 };
 
@@ -111,7 +112,7 @@ fn targets(
             targets.push(ORGANIZATION);
         }
         _ if operands_name_their_projects || arguments.has("--project") => {}
-        _ => targets.push(default_project(call, arguments)),
+        _ => targets.push(default_project(call, arguments.values("--configuration").pop())),
     }
     for flag in arguments.flags.iter().filter(|flag| !is_one_of(MENTIONING_FLAGS, &flag.name)) {
         for value in &flag.values {
@@ -154,21 +155,21 @@ fn projects(ids: Vec<&str>) -> Vec<Target> {
     ids.into_iter().filter(|id| !matches!(*id, "" | "-")).map(target::with_id).collect()
 }
 
-fn default_project(call: &ToolCall, arguments: &Arguments) -> Target {
+pub(super) fn default_project(call: &ToolCall, configuration: Option<&str>) -> Target {
     if let Some(project) = call.variable("CLOUDSDK_CORE_PROJECT")? {
         return target::with_id(&project);
     }
-    call.ensure_default_unchanged()?;
+    call.ensure_default_unchanged("gcloud")?;
     let folder = match call.path_in("CLOUDSDK_CONFIG")? {
         Some(folder) => folder,
         None if cfg!(windows) => call.path_in("APPDATA")?.ok_or(NO_DEFAULT)?.join("gcloud"),
         None => call.home()?.join(".config/gcloud"),
     };
-    let by_flag = arguments.values("--configuration").pop().map(str::to_owned);
-    let name = match by_flag.or(call.variable("CLOUDSDK_ACTIVE_CONFIG_NAME")?) {
-        Some(name) => name,
-        None => call.read_settings(&folder.join("active_config"))?.trim().to_owned(),
-    };
+    let name =
+        match configuration.map(str::to_owned).or(call.variable("CLOUDSDK_ACTIVE_CONFIG_NAME")?) {
+            Some(name) => name,
+            None => call.read_settings(&folder.join("active_config"))?.trim().to_owned(),
+        };
     if name.contains([UNKNOWN, '/', '\\']) {
         return Err(COMPUTED);
     }

@@ -21,7 +21,7 @@ struct Config {
 
 /// With `land: pr merge $1 -s`, the words `land 7 -d` give `pr merge 7 -s -d`. `None` for no alias.
 pub(super) fn expand(call: &ToolCall, words: &[Word]) -> Option<Alias> {
-    if call.is_default_changed {
+    if call.ensure_default_unchanged("gh").is_err() {
         return Some(Alias::Unknown);
     }
     let folder = config_folder(|variable| call.path_in(variable).ok().flatten())?;

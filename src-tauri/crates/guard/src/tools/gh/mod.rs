@@ -21,6 +21,7 @@ pub(super) static TOOL: Tool = Tool {
     target_variables: &["GH_REPO", "GH_HOST"],
     plain_variables: "GH_REPO",
     never_allowed: "checkout|co|--checkout|develop|clone|download|browse",
+    can_be_allowed: true,
     ..Tool::new("gh", |call| effects(call, call.arguments(), true))
 };
 

@@ -42,7 +42,7 @@ fn candidates(call: &ToolCall) -> Result<Vec<Target>, UnknownTarget> {
     if let Some(name) = call.variable("GH_REPO")? {
         return Ok(vec![named(call, &name)]);
     }
-    call.ensure_default_unchanged()?;
+    call.ensure_default_unchanged("gh")?;
     if call.variable("GIT_DIR")?.is_some() {
         return Err(COMPUTED);
     }

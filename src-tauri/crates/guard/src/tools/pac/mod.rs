@@ -15,6 +15,7 @@ pub(super) static TOOL: Tool = Tool {
     default_kept_in: &["powerappscli/authprofiles"],
     // Pushing a control builds it first.
     never_allowed: "pcf",
+    can_be_allowed: true,
     ..Tool::new("pac", effects)
 };
 

@@ -24,7 +24,7 @@ struct Profile {
 }
 
 pub(super) fn current_environments(call: &ToolCall) -> Result<Vec<Target>, UnknownTarget> {
-    call.ensure_default_unchanged()?;
+    call.ensure_default_unchanged("pac")?;
     let folder = if cfg!(target_os = "macos") {
         call.home()?.join("Library/Application Support")
     } else {

@@ -1,0 +1,50 @@
+//! The project's own files, in which many tools' targets are named.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::ToolCall;
+use super::target::{COMPUTED, UnknownTarget};
+use crate::surroundings::native_path;
+
+const LARGEST_FILE: usize = 1024 * 1024;
+const UNREADABLE: UnknownTarget = UnknownTarget("a file that names it could not be read");
+
+impl ToolCall<'_> {
+    /// A path that the call is given, from the folder in which it runs.
+    pub(super) fn path(&self, text: &str) -> Result<PathBuf, UnknownTarget> {
+        if text.contains(remit_shell::UNKNOWN) {
+            return Err(COMPUTED);
+        }
+        match text.strip_prefix("~/") {
+            Some(below_home) => Ok(self.home()?.join(below_home)),
+            None => Ok(self.folder()?.join(native_path(&text.replace('\\', "/")))),
+        }
+    }
+
+    /// The first of `names` in the call's folder, or else in the nearest above it that has one.
+    pub(super) fn nearest(&self, names: &[&str]) -> Result<Option<PathBuf>, UnknownTarget> {
+        let folder = dunce::canonicalize(self.folder()?).map_err(|_| COMPUTED)?;
+        let mut paths = folder.ancestors().flat_map(|it| names.iter().map(|name| it.join(name)));
+        Ok(paths.find(|path| path.exists()))
+    }
+}
+
+/// `None` if there is no such file. One that is huge, or no ordinary file, is an error.
+pub(crate) fn text(file: &Path) -> Result<Option<String>, UnknownTarget> {
+    let bytes = remit_store::read_bytes(file, LARGEST_FILE).map_err(|_| UNREADABLE)?;
+    bytes.map(|bytes| remit_store::decode(&bytes).map_err(|_| UNREADABLE)).transpose()
+}
+
+/// TOML or YAML by the file's name, and otherwise JSON, which may have comments. `Null` if there
+/// is no such file.
+pub(crate) fn document(file: &Path) -> Result<Value, UnknownTarget> {
+    let Some(text) = text(file)? else { return Ok(Value::Null) };
+    let parsed = match file.extension().and_then(|extension| extension.to_str()) {
+        Some("toml") => toml::from_str(&text).ok(),
+        Some("yaml" | "yml") => serde_saphyr::from_str(&text).ok(),
+        _ => jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok(),
+    };
+    parsed.ok_or(UNREADABLE)
+}
