@@ -1,4 +1,5 @@
-//! Fake clouds, which the real `az`, `aws`, `gcloud` and `gh` sign in to.
+//! Fake clouds, which the real `az`, `aws`, `gcloud` and `gh` sign in to, and a scripted model for
+//! the real coding agents.
 //!
 //! They show what the CLIs send and print. Their responses are made up, not captured.
 
@@ -7,6 +8,7 @@ pub mod azure;
 pub mod gcloud;
 pub mod github;
 mod isolation;
+pub mod model;
 pub(crate) mod secret;
 mod server;
 

@@ -4,6 +4,8 @@ mod round_trip;
 #[cfg(unix)]
 mod shells;
 mod status;
+#[cfg(unix)]
+mod windows_form;
 
 use std::collections::BTreeMap;
 use std::fs;
