@@ -3,10 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
+use gix_index::decode::Options;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use remit_model::{Error, Result};
 
 const LARGEST_CONFIG: usize = 2 * 1024 * 1024;
+const LARGEST_INDEX_PART: usize = 1024 * 1024 * 1024;
 
 pub struct Repository {
     root: PathBuf,
@@ -79,7 +81,9 @@ impl Repository {
             Some(format) if format.eq_ignore_ascii_case(b"sha256") => gix_hash::Kind::Sha256,
             _ => gix_hash::Kind::Sha1,
         };
-        let state = gix_index::File::at(&index, hash, false, Default::default()).map_err(|_| {
+        // A damaged or made-up index can claim any number of entries.
+        let options = Options { alloc_limit_bytes: Some(LARGEST_INDEX_PART), ..Options::default() };
+        let state = gix_index::File::at(&index, hash, true, options).map_err(|_| {
             Error::bad_input(format!("Git’s list of files, {}, cannot be read.", index.display()))
                 .hint("Repair the repository, then try again.")
         })?;

@@ -29,6 +29,8 @@ pub(crate) struct Setup {
     pub handler: fn(&HookCommand) -> Value,
     /// The agent may hand the command to the user's own shell, which can be any.
     pub uses_login_shell: bool,
+    /// The field in which a failed hook must print its reason, if the model is not shown stderr.
+    pub reason_field: Option<&'static str>,
     pub working_folder: WorkingFolder,
     /// Fails with the reason why the agent would not run a hook that is in place.
     pub check: fn(&Installed) -> Result<(), Error>,
@@ -208,7 +210,7 @@ pub(super) fn read_toml(file: &Path) -> Value {
     read_text(file).and_then(|text| toml::from_str(&text).ok()).unwrap_or_default()
 }
 
-fn read_text(file: &Path) -> Option<String> {
+pub(super) fn read_text(file: &Path) -> Option<String> {
     remit_store::decode(&remit_store::read_bytes(file, 8 * LARGEST_CONTEXT_FILE).ok()??).ok()
 }
 

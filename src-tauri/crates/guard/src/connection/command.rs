@@ -86,14 +86,15 @@ impl GuardCall {
     }
 
     pub(super) fn for_sh(&self, agent: &Agent) -> String {
-        const STOP: &str = r#"echo "$0" >&2; exit 2"#;
+        let as_json = agent.setup.reason_field.map(|it| format!(r#"echo "{{\"{it}\":\"$0\"}}"; "#));
+        let stop = format!(r#"{}echo "$0" >&2; exit 2"#, as_json.unwrap_or_default());
         let start = if agent.setup.uses_login_shell { THROUGH_SH } else { "" };
         let (call, message) =
             (format!("{start}{}", self.quoted(quote_for_sh)), self.message(agent));
         let Some(project) = &self.only else {
-            return format!("{call} || /bin/sh -c '{STOP}' '{message}'");
+            return format!("{call} || /bin/sh -c '{stop}' '{message}'");
         };
-        let if_here = format!(r#"case "$(pwd -P)/" in "$1"/*) {STOP};; esac"#);
+        let if_here = format!(r#"case "$(pwd -P)/" in "$1"/*) {stop};; esac"#);
         let (script, project) = match agent.setup.working_folder {
             WorkingFolder::Current => (if_here, project.clone()),
             WorkingFolder::Variable(name) => {
@@ -102,7 +103,7 @@ impl GuardCall {
             WorkingFolder::InEvent => {
                 let json = Value::from(project.as_str()).to_string();
                 let start = format!(r#""cwd":{}"#, &json[..json.len() - 1]);
-                (format!(r#"grep -qF -e "$1\"" -e "$1/" || exit 0; {STOP}"#), start)
+                (format!(r#"grep -qF -e "$1\"" -e "$1/" || exit 0; {stop}"#), start)
             }
         };
         format!("{call} || /bin/sh -c '{script}' '{message}' {}", quote_for_sh(&project))
@@ -110,7 +111,11 @@ impl GuardCall {
 
     /// It has no double quote, which Windows PowerShell would lose from its own command line.
     pub(super) fn for_powershell(&self, agent: &Agent) -> String {
-        let mut stop = format!("[Console]::Error.WriteLine('{}'); exit 2", self.message(agent));
+        let message = self.message(agent);
+        let mut stop = format!("[Console]::Error.WriteLine('{message}'); exit 2");
+        if let Some(field) = agent.setup.reason_field {
+            stop = format!("@{{ {field} = '{message}' }} | ConvertTo-Json -Compress; {stop}");
+        }
         if let Some(project) = &self.only {
             let here = match agent.setup.working_folder {
                 WorkingFolder::Current => "(Get-Location).Path".to_owned(),

@@ -92,7 +92,8 @@ pub(super) fn is_first_release(agent: &Agent, handlers: &[&Handler], settings: &
         json!({ "type": "command", "command": format!("{program} {}", words.join(" ")) }),
         json!({ "type": "command", "command": call.program, "args": words }),
     ];
-    (agent.name, place.event.as_str(), &call.agent) == ("claude", "PreToolUse", &None)
+    (agent.name, place.event.as_str()) == ("claude", "PreToolUse")
+        && (&call.agent, &call.only) == (&None, &None)
         && place.entry(settings)["matcher"] == MATCHER
         && forms.contains(place.handler(settings))
 }

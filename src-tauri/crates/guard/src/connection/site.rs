@@ -27,6 +27,8 @@ pub(super) enum Unfit {
     Tracked,
     /// A `.gitignore` takes it back with `!`, which no rule of Remit's can overrule.
     CannotBeIgnored,
+    /// The agent's folder is a repository of its own, such as a submodule.
+    InOtherRepository,
     NotLoaded,
     /// The project is the home folder, so the hook would run in every other project too.
     IsUsersFile,
@@ -38,6 +40,7 @@ impl Unfit {
         match self {
             Self::Tracked => "is tracked by git, so this computer’s paths would be committed",
             Self::CannotBeIgnored => "cannot be kept out of git, because a rule takes it back",
+            Self::InOtherRepository => "lies in another git repository than the project",
             Self::NotLoaded => "is not loaded by the agent in this part of a repository",
             Self::IsUsersFile => "applies to every project",
         }
@@ -145,6 +148,12 @@ impl<'a> Site<'a> {
         if self.is_home() {
             return Ok(Some(Unfit::IsUsersFile));
         }
+        let path = self.real_project_path()?;
+        let is_below =
+            |it: Repository| it.root() != self.project && it.root().starts_with(self.project);
+        if path.parent().and_then(Repository::around).is_some_and(is_below) {
+            return Ok(Some(Unfit::InOtherRepository));
+        }
         let Some(repository) = &self.repository else { return Ok(None) };
         if self.is_tracked()? {
             return Ok(Some(Unfit::Tracked));
@@ -152,8 +161,7 @@ impl<'a> Site<'a> {
         if !(self.agent.setup.loads_project_file)(self.project, repository) {
             return Ok(Some(Unfit::NotLoaded));
         }
-        let (mut list, path) =
-            (ExcludeList::read(repository, self.project)?, self.real_project_path()?);
+        let mut list = ExcludeList::read(repository, self.project)?;
         list.add(&path);
         Ok((!list.ignores(&path)).then_some(Unfit::CannotBeIgnored))
     }

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod mistakes;
 mod protocol;
 mod setup;
 

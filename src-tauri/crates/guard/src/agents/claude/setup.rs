@@ -1,10 +1,14 @@
+use std::path::Path;
+
 use remit_model::Error;
 use remit_store::ClaudeHome;
 use serde_json::{Value, json};
 
+use super::mistakes::mistake_in;
 use super::protocol::PROTOCOL;
 use crate::agents::setup::{
-    Holds, HookCommand, HookEvent, Installed, Setup, System, WorkingFolder, check_switch, read_json,
+    Holds, HookCommand, HookEvent, Installed, Setup, System, WorkingFolder, check_switch,
+    read_json, read_text,
 };
 
 pub(super) const SETUP: Setup = Setup {
@@ -23,6 +27,7 @@ pub(super) const SETUP: Setup = Setup {
     handler,
     working_folder: WorkingFolder::Variable("CLAUDE_PROJECT_DIR"),
     uses_login_shell: false,
+    reason_field: None,
     check,
     programs: &["claude"],
     holds: Holds {
@@ -33,51 +38,10 @@ pub(super) const SETUP: Setup = Setup {
             "Claude Code skips a settings file that has a value of the wrong type. Remit checks the \
              common settings, and cannot know them all.",
             "It runs no hook until you trust the folder, or when started with --bare or --safe-mode.",
+            "Unless this folder is the top of a git repository, start it here and not in a subfolder.",
         ],
     },
 };
-
-type HasType = fn(&Value) -> bool;
-
-/// Settings whose value, if it has another type, makes Claude Code skip their whole file.
-const TYPES: &[(&str, HasType, &[&str])] = &[
-    (
-        "an object",
-        Value::is_object,
-        &["env", "permissions", "sandbox", "enabledPlugins", "statusLine", "attribution"],
-    ),
-    (
-        "a list",
-        Value::is_array,
-        &[
-            "permissions.allow",
-            "permissions.ask",
-            "permissions.deny",
-            "permissions.additionalDirectories",
-            "enabledMcpjsonServers",
-            "disabledMcpjsonServers",
-        ],
-    ),
-    (
-        "text",
-        Value::is_string,
-        &["model", "outputStyle", "language", "apiKeyHelper", "permissions.defaultMode"],
-    ),
-    (
-        "true or false",
-        Value::is_boolean,
-        &[
-            "disableAllHooks",
-            "includeCoAuthoredBy",
-            "enableAllProjectMcpServers",
-            "alwaysThinkingEnabled",
-            "respectGitignore",
-            "spinnerTipsEnabled",
-            "sandbox.enabled",
-        ],
-    ),
-    ("a number", Value::is_number, &["cleanupPeriodDays"]),
-];
 
 fn handler(command: &HookCommand) -> Value {
     let mut handler = json!({ "type": "command", "command": command.native() });
@@ -95,21 +59,25 @@ fn handler(command: &HookCommand) -> Value {
 }
 
 fn check(hook: &Installed) -> Result<(), Error> {
-    for (expected, has_type, names) in TYPES {
-        let value = |name: &str| hook.settings.pointer(&format!("/{}", name.replace('.', "/")));
-        if let Some(name) = names.iter().find(|name| value(name).is_some_and(|it| !has_type(it))) {
-            return hook.skipped("Claude Code", &format!("“{name}” is not {expected}"));
-        }
+    if let Some(mistake) = mistake_in(hook.settings) {
+        return hook.skipped("Claude Code", &mistake);
     }
-    let managed = ClaudeHome::of(hook.variables).managed_settings();
+    let managed = [ClaudeHome::of(hook.variables).managed_settings()];
+    check_switch(&managed, read_json, "allowManagedHooksOnly", true)?;
+    let main_checkout = hook.repository.and_then(|it| it.in_main_checkout(it.root()));
     // In order of precedence.
     let files = [
-        managed,
-        Some(hook.root().join(SETUP.project_file)),
+        managed[0].clone(),
+        Some(main_checkout.as_deref().unwrap_or(hook.root()).join(SETUP.project_file)),
         Some(hook.project.join(SETUP.project_file)),
         Some(hook.project.join(".claude/settings.json")),
         hook.in_user_folder(SETUP.user_file),
     ];
-    check_switch(&files[..1], read_json, "allowManagedHooksOnly", true)?;
-    check_switch(&files, read_json, "disableAllHooks", true)
+    check_switch(&files, read_unless_skipped, "disableAllHooks", true)
+}
+
+/// A file that Claude Code skips cannot switch hooks back on.
+fn read_unless_skipped(file: &Path) -> Value {
+    let settings = read_text(file).and_then(|text| serde_json::from_str(&text).ok());
+    settings.filter(|settings| mistake_in(settings).is_none()).unwrap_or_default()
 }

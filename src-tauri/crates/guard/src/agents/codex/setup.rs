@@ -27,6 +27,7 @@ pub(super) const SETUP: Setup = Setup {
     handler: |command| json!({ "type": "command", "command": command.native() }),
     working_folder: WorkingFolder::Current,
     uses_login_shell: true,
+    reason_field: None,
     check,
     programs: &["codex"],
     holds: Holds {
@@ -86,7 +87,7 @@ fn check_shape(hook: &Installed) -> Result<(), Error> {
         list.as_array().is_some_and(|it| it.iter().all(test))
     };
     let is_handler = |handler: &Value| {
-        handler["type"].is_string()
+        ["command", "prompt", "agent", "mcp_tool"].iter().any(|kind| handler["type"] == *kind)
             && (handler["type"] != "command" || handler["command"].is_string())
             && (handler["timeout"].is_null() || handler["timeout"].is_u64())
     };

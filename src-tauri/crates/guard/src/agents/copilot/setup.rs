@@ -25,6 +25,7 @@ pub(super) const SETUP: Setup = Setup {
     // The hook itself starts at the top of the repository.
     working_folder: WorkingFolder::InEvent,
     uses_login_shell: false,
+    reason_field: Some("permissionDecisionReason"),
     check,
     programs: &["copilot"],
     holds: Holds {
@@ -33,6 +34,7 @@ pub(super) const SETUP: Setup = Setup {
         was_run: true,
         notes: &[
             "Copilot CLI was run. VS Code was not: Remit follows its documentation, and cannot tell whether it trusts this folder.",
+            "Unless this folder is in a git repository, start Copilot CLI here and not in a subfolder.",
         ],
     },
 };

@@ -20,6 +20,7 @@ pub(super) const SETUP: Setup = Setup {
     handler: |command| json!({ "command": command.native() }),
     working_folder: WorkingFolder::Variable("CURSOR_PROJECT_DIR"),
     uses_login_shell: true,
+    reason_field: None,
     check: |hook| hook.refuse_byte_order_mark("Cursor"),
     programs: &["cursor", "cursor-agent"],
     holds: Holds {

@@ -25,6 +25,7 @@ pub(super) const SETUP: Setup = Setup {
     handler: |command| json!({ "name": NAME, "type": "command", "command": command.native() }),
     working_folder: WorkingFolder::Current,
     uses_login_shell: false,
+    reason_field: None,
     check,
     programs: &["gemini"],
     holds: Holds {

@@ -100,6 +100,28 @@ fn a_rule_that_takes_the_file_back_sends_the_hook_to_the_users_own() {
 }
 
 #[test]
+fn a_file_in_a_repository_of_its_own_is_left_alone() {
+    let (scratch, claude) = (Scratch::new(), agent("claude"));
+    scratch.git("project", "init -q");
+    scratch.git("project", "init -q .claude");
+    scratch.connect(claude);
+    scratch.expect(claude, Connected, "");
+    assert_eq!(scratch.git("project/.claude", UNSEEN), "");
+}
+
+#[test]
+fn the_main_checkout_can_switch_off_a_worktrees_hook() {
+    let (mut scratch, claude) = (Scratch::new(), agent("claude"));
+    scratch.git("project", "init -q");
+    scratch.git("project", "commit -q --allow-empty -m first");
+    scratch.git("project", "worktree add -q ../other");
+    scratch.put(&file_of(claude), r#"{"disableAllHooks":true}"#);
+    scratch.open("other");
+    scratch.connect(claude);
+    scratch.expect(claude, Blocked, "disableAllHooks");
+}
+
+#[test]
 fn the_home_folders_hook_is_for_that_folder_only() {
     let (mut scratch, cursor) = (Scratch::new(), agent("cursor"));
     scratch.open("home");
@@ -122,12 +144,16 @@ fn an_empty_git_folder_is_no_repository() {
 
 #[test]
 fn a_broken_or_made_up_repository_is_refused() {
-    for (file, text, cause) in [
-        ("project/.git/index", "not an index", "cannot be read"),
-        ("project/.git", "gitdir: ../home", "no repository"),
-    ] {
+    let endless = [&b"DIRC\0\0\0\x02\xff\xff\xff\xff"[..], &[0; 100]].concat();
+    let cases: [(&str, &[u8], &str); 4] = [
+        ("project/.git/index", b"", "cannot be read"),
+        ("project/.git/index", b"not an index", "cannot be read"),
+        ("project/.git/index", &endless, "cannot be read"),
+        ("project/.git", b"gitdir: ../home", "no repository"),
+    ];
+    for (file, bytes, cause) in cases {
         let scratch = Scratch::new();
-        scratch.put(file, text);
+        scratch.put(file, bytes);
         if file.ends_with("index") {
             scratch.put("project/.git/config", "");
         }

@@ -152,12 +152,13 @@ fn disconnecting_keeps_what_was_added_since() {
     let (scratch, claude, gemini) = (Scratch::new(), agent("claude"), agent("gemini"));
     scratch.connect(claude);
     let mut settings = scratch.json(&file_of(claude));
+    let mine = json!({ "type": "command", "command": "mine" });
     settings["permissions"] = json!({ "allow": ["Bash(ls)"] });
-    settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().push("mine".into());
+    settings["hooks"]["PreToolUse"][0]["hooks"].as_array_mut().unwrap().push(mine.clone());
     scratch.put(&file_of(claude), settings.to_string());
     scratch.expect(claude, Connected, "");
     scratch.disconnect(claude);
-    settings["hooks"]["PreToolUse"][0]["hooks"] = json!(["mine"]);
+    settings["hooks"]["PreToolUse"][0]["hooks"] = json!([mine]);
     settings["hooks"].as_object_mut().unwrap().retain(|event, _| event == "PreToolUse");
     assert_eq!(scratch.text(&file_of(claude)), settings.to_string());
 

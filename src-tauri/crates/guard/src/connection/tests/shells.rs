@@ -88,6 +88,11 @@ fn odd_paths_stay_text_and_a_missing_program_stops_only_its_own_project() {
                 "{name} {message}"
             );
 
+            if let Some(field) = agent.setup.reason_field {
+                let printed: Value = serde_json::from_str(message.lines().next().unwrap()).unwrap();
+                assert!(printed[field].as_str().unwrap().contains("connect again"));
+            }
+
             scratch.track_file_of(agent);
             scratch.connect(agent);
             let only = format!("{call}--only\n{}\n", scratch.project.folder().display());

@@ -74,6 +74,24 @@ fn a_setting_that_keeps_the_hook_from_running_is_named() {
             r#"{"disableAllHooks":true}"#,
             "“disableAllHooks”",
         ),
+        (
+            "claude",
+            "project/.claude/settings.local.json",
+            r#"{"permissions":{"defaultMode":"yolo"}}"#,
+            "defaultMode",
+        ),
+        (
+            "claude",
+            "project/.claude/settings.local.json",
+            r#"{"hooks":{"PreToolUse":[{"type":"command","command":"a"}]}}"#,
+            "well-formed",
+        ),
+        (
+            "codex",
+            "project/.codex/hooks.json",
+            r#"{"hooks":{"Stop":[{"hooks":[{"type":"http"}]}]}}"#,
+            "wrong type",
+        ),
         ("copilot", "home/.copilot/config.json", "// Copilot\n{}", "does not trust"),
         ("copilot", "project/.github/hooks/remit.json", "\u{feff}", "byte-order mark"),
         ("codex", "project/.codex/config.toml", "[features]\nhooks = false", "“features.hooks”"),
@@ -111,6 +129,10 @@ fn the_nearer_of_two_settings_decides() {
     scratch.put("project/.claude/settings.json", r#"{"disableAllHooks":false}"#);
     scratch.connect(agent("claude"));
     scratch.expect(agent("claude"), Connected, "");
+    for skipped in [r#"{"disableAllHooks":false,}"#, r#"{"disableAllHooks":false,"env":5}"#] {
+        scratch.put("project/.claude/settings.json", skipped);
+        scratch.expect(agent("claude"), Blocked, "“disableAllHooks”");
+    }
 }
 
 #[test]
