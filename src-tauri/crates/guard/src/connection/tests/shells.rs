@@ -1,4 +1,4 @@
-//! The hook's command line, in each of these shells that is installed.
+//! The hook's command line, in real shells.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -8,16 +8,8 @@ use serde_json::json;
 use super::*;
 use crate::agents::setup::WorkingFolder;
 
-const SHELLS: [(&str, System); 5] = [
-    ("sh", System::Unix),
-    ("bash", System::Unix),
-    ("zsh", System::Unix),
-    ("fish", System::Unix),
-    ("pwsh", System::Windows),
-];
-
 /// The exit code, and what was printed, when `agent` works in `folder`.
-fn run(scratch: &Scratch, shell: &Path, agent: &'static Agent, folder: &str) -> (i32, String) {
+fn run(scratch: &Scratch, shell: &[&str], agent: &'static Agent, folder: &str) -> (i32, String) {
     let text = test_command(agent, &scratch.project, &scratch.computer).unwrap().pop().unwrap();
     let program = scratch.computer.program().unwrap().path();
     let hidden = program.with_extension("hidden");
@@ -27,8 +19,9 @@ fn run(scratch: &Scratch, shell: &Path, agent: &'static Agent, folder: &str) -> 
     }
     let folder = scratch.root.join(folder);
     fs::create_dir_all(&folder).unwrap();
-    let mut command = Command::new(shell);
+    let mut command = Command::new(shell[0]);
     command
+        .args(&shell[1..])
         .arg("-c")
         .arg(text)
         .env_clear()
@@ -61,46 +54,53 @@ fn run(scratch: &Scratch, shell: &Path, agent: &'static Agent, folder: &str) -> 
     )
 }
 
+/// Odd paths stay text, and a missing program stops calls in its own project only.
+fn check(shell: &[&str], system: System, agent: &'static Agent) {
+    // PowerShell takes a backslash for a separator on any system.
+    let odd = if system == System::Windows { ODD.replace('\\', "") } else { ODD.to_owned() };
+    let mut scratch = Scratch::named(&odd);
+    scratch.computer.system = system;
+    scratch.connect(agent);
+    let call = format!("guard\n--agent\n{}\n", agent.name);
+    assert_eq!(run(&scratch, shell, agent, "project"), (0, call.clone()), "{shell:?}");
+    let (code, message) = run(&scratch, shell, agent, "project, gone");
+    assert!(
+        code == 2
+            && message.contains("connect again")
+            && message.contains(agent.setup.project_file),
+        "{shell:?} {message}"
+    );
+
+    if let Some(field) = agent.setup.reason_field {
+        let printed: Value = serde_json::from_str(message.lines().next().unwrap()).unwrap();
+        assert!(printed[field].as_str().unwrap().contains("connect again"));
+    }
+
+    scratch.track_file_of(agent);
+    scratch.connect(agent);
+    let only = format!("{call}--only\n{}\n", scratch.project.folder().display());
+    assert_eq!(run(&scratch, shell, agent, "project"), (0, only), "{shell:?}");
+    let codes = ["project, gone", "project/app, gone", "project-2, gone"]
+        .map(|it| run(&scratch, shell, agent, it).0);
+    assert_eq!(codes, [2, 2, 0], "{shell:?} {}", agent.name);
+}
+
 #[test]
-fn odd_paths_stay_text_and_a_missing_program_stops_only_its_own_project() {
-    for (name, system) in SHELLS {
-        let tools =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../target/tools/powershell/bin");
-        let Ok(shell) = which::which(tools.join(name)).or_else(|_| which::which(name)) else {
-            continue;
-        };
-        for agent in ["claude", "copilot", "codex"].map(agent) {
-            if name == "fish" && !agent.setup.uses_login_shell {
-                continue;
-            }
-            // PowerShell takes a backslash for a separator on any system.
-            let odd = if name == "pwsh" { ODD.replace('\\', "") } else { ODD.to_owned() };
-            let mut scratch = Scratch::named(&odd);
-            scratch.computer.system = system;
-            scratch.connect(agent);
-            let call = format!("guard\n--agent\n{}\n", agent.name);
-            assert_eq!(run(&scratch, &shell, agent, "project"), (0, call.clone()), "{name}");
-            let (code, message) = run(&scratch, &shell, agent, "project, gone");
-            assert!(
-                code == 2
-                    && message.contains("connect again")
-                    && message.contains(agent.setup.project_file),
-                "{name} {message}"
-            );
+fn the_unix_form_holds_in_sh_and_in_each_login_shell_that_is_installed() {
+    AGENTS.iter().for_each(|agent| check(&["sh"], System::Unix, agent));
+    check(&["bash"], System::Unix, agent("copilot"));
+    for shell in ["bash", "zsh", "fish"].iter().filter_map(|name| which::which(name).ok()) {
+        check(&[shell.to_str().unwrap()], System::Unix, agent("codex"));
+    }
+}
 
-            if let Some(field) = agent.setup.reason_field {
-                let printed: Value = serde_json::from_str(message.lines().next().unwrap()).unwrap();
-                assert!(printed[field].as_str().unwrap().contains("connect again"));
-            }
-
-            scratch.track_file_of(agent);
-            scratch.connect(agent);
-            let only = format!("{call}--only\n{}\n", scratch.project.folder().display());
-            assert_eq!(run(&scratch, &shell, agent, "project"), (0, only), "{name}");
-            let codes = ["project, gone", "project/app, gone", "project-2, gone"]
-                .map(|it| run(&scratch, &shell, agent, it).0);
-            assert_eq!(codes, [2, 2, 0], "{name} {}", agent.name);
-        }
+#[test]
+#[ignore = "needs the real PowerShell: run scripts/test --all"]
+fn the_windows_form_holds_in_powershell() {
+    let pwsh = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../target/tools/powershell/bin/pwsh");
+    let shell = ["unshare", "--net", "--map-root-user", pwsh, "-NoProfile"];
+    for agent in ["claude", "copilot", "codex"].map(agent) {
+        check(&shell, System::Windows, agent);
     }
 }
 
