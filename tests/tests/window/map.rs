@@ -45,7 +45,7 @@ async fn the_map_is_edited_in_place_and_warns_of_widening() {
     window.save_first().await;
     assert_eq!(
         saved(&sandbox).matches("categories:** read configuration\n").count(),
-        3,
+        2,
         "{}",
         saved(&sandbox)
     );

@@ -1,6 +1,8 @@
 //! Never, in the map, the editor, the file, Present and the export.
 
+use remit_tests::loopback::azure::FAB_DEV;
 use remit_tests::sandbox::write;
+use serde_json::json;
 
 use super::map::export;
 use super::*;
@@ -39,6 +41,16 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
 
     let page = export(&window).await;
     assert!(page.contains("<dt>Never</dt><dd><b>delete; manage access; deploy code</b>"), "{page}");
+    if look == "light" {
+        let draw = "const parsed = new DOMParser().parseFromString(page, 'text/html');
+            const sheet = new CSSStyleSheet();
+            sheet.replaceSync(page.split(/<.?style>/)[1]);
+            for (const own of document.styleSheets) own.disabled = true;
+            document.adoptedStyleSheets = [sheet];
+            document.body.replaceWith(parsed.body);";
+        window.script(&format!("const page = {}; {draw}", json!(page))).await;
+        inspect("5-export").await;
+    }
 }
 
 #[tokio::test]
@@ -90,6 +102,15 @@ async fn the_offer_is_one_step_and_the_user_can_change_their_mind() {
     let in_dev = "delete, touch billing (means: write data)";
     assert_eq!(Vec::from_iter(lists), [in_dev, "delete, manage access", "manage access"]);
     assert!(file.contains("OK):** any write, read secrets, delete, manage access\n"), "{file}");
+    for (text, answer) in [
+        (format!("az group delete -n app --subscription {FAB_DEV}"), "deny"),
+        (format!("az keyvault secret show -n a --subscription {FAB_DEV}"), "ask"),
+        ("gh repo deploy-key add key.pub".to_owned(), "deny"),
+        ("gh release delete v1".to_owned(), "ask"),
+    ] {
+        let tried = window.invoke("try_command", json!({ "text": text })).await.unwrap();
+        assert_eq!(tried["answer"], answer, "{text}");
+    }
 }
 
 #[tokio::test]

@@ -11,7 +11,10 @@ export function RoleMap({ rows, editable, hasOther }: Props) {
   for (const row of rows) named.set(nameOf(row), (named.get(nameOf(row)) ?? 0) + 1);
   return (
     <div class="map-frame">
-      <table class={`map ${editable ? "editable" : ""}`} aria-label="Role map">
+      <table
+        class={`map ${editable ? "editable" : ""} ${hasOther ? "has-other" : ""}`}
+        aria-label="Role map"
+      >
         <thead>
           <tr>
             <th scope="col">Environment</th>

@@ -33,6 +33,16 @@ impl Session {
         let mut findings = self.scrubber.findings(document.text());
         findings.retain(|found| found.action != Handling::Ask);
         let value = |found: &Finding| &document.text()[found.start..found.end];
+        // The window shows Never's items, and not their copies under Forbidden.
+        let in_list = |found: &Finding, field: Field| {
+            let place = control_holding(document, found).filter(|place| place.field == field)?;
+            Some((place.entry, value(found)))
+        };
+        let under_never: HashSet<_> =
+            findings.iter().filter_map(|found| in_list(found, Field::Never)).collect();
+        findings.retain(|found| {
+            !in_list(found, Field::Forbidden).is_some_and(|it| under_never.contains(&it))
+        });
         // A name stands in the file twice, and is mended in one place.
         let derived: HashSet<usize> = document.derived_lines().into_iter().collect();
         let is_derived = |found: &Finding| derived.contains(&document.line_at(found.start));

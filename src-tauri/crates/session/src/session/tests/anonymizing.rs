@@ -409,3 +409,13 @@ fn a_short_name_inside_a_secret_does_not_get_it_past_the_scrubber() {
         assert_eq!(session.save().unwrap_err().kind, ErrorKind::Secret);
     }
 }
+
+#[test]
+fn a_never_in_own_words_loses_the_name_and_still_refuses() {
+    let typed = INTEL.replace("Reader\n", "Reader\n  - Never: delete the Intel archive\n");
+    let (_folders, session) = with_client(&typed, "Intel", ClientChoice::Anonymize);
+    let text = on_disk(&session);
+    assert!(text.contains("  - Never: delete the Client-A archive\n"), "{text}");
+    let entry = &remit_context_file::parse(&text).unwrap().engagement.entries[0];
+    assert!(entry.refuses(&remit_model::common::DELETE.action()));
+}

@@ -69,6 +69,7 @@ fn a_secret_in_any_field_stops_the_save_and_names_its_place() {
         (in_row(EntryEdit::SetRole { text: text() }), Field::Role),
         (add(List::PreAuthorized), Field::PreAuthorized),
         (add(List::Forbidden), Field::Forbidden),
+        (add(List::Never), Field::Never),
     ];
     for (edit, field) in edits {
         let (folder, mut session) = drafted();

@@ -93,3 +93,13 @@ fn a_refresh_outlives_an_edit_of_the_text() {
         "{file}"
     );
 }
+
+#[test]
+fn a_never_that_is_typed_reaches_the_draft_and_can_be_undone() {
+    let (_folder, mut session) = drafted();
+    let never = |session: &Session| session.view().rows[0].never.len();
+    world::rewrite(&mut session, |text| text.replace("secrets\n", "secrets\n  - Never: delete\n"));
+    assert_eq!(never(&session), 1);
+    session.undo();
+    assert_eq!(never(&session), 0);
+}
