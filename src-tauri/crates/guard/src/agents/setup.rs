@@ -13,7 +13,8 @@ use ts_rs::TS;
 pub(crate) struct Setup {
     /// The file that takes the hook, from the project's folder.
     pub project_file: &'static str,
-    /// Whether the agent loads that file when the project is this folder of a repository.
+    /// Whether the agent loads that file, also from a subfolder, when the project is this folder of a
+    /// repository.
     pub loads_project_file: fn(&Path, &Repository) -> bool,
     /// The user's own settings folder.
     pub user_folder: fn(&Variables) -> Option<PathBuf>,

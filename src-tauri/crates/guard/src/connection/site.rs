@@ -41,7 +41,7 @@ impl Unfit {
             Self::Tracked => "is tracked by git, so this computer’s paths would be committed",
             Self::CannotBeIgnored => "cannot be kept out of git, because a rule takes it back",
             Self::InOtherRepository => "lies in another git repository than the project",
-            Self::NotLoaded => "is not loaded by the agent in this part of a repository",
+            Self::NotLoaded => "is not loaded by the agent wherever in this repository it starts",
             Self::IsUsersFile => "applies to every project",
         }
     }

@@ -38,6 +38,7 @@ pub(super) const SETUP: Setup = Setup {
             "Claude Code skips a settings file that has a value of the wrong type. Remit checks the \
              common settings, and cannot know them all.",
             "It runs no hook until you trust the folder, or when started with --bare or --safe-mode.",
+            "A PermissionRequest hook of your own that approves would answer Remit’s question too.",
             "Unless this folder is the top of a git repository, start it here and not in a subfolder.",
         ],
     },

@@ -34,7 +34,10 @@ pub(super) const SETUP: Setup = Setup {
         allows: true,
         asks: false,
         was_run: true,
-        notes: &["Codex skips a new or changed hook until you trust it, when Codex next starts."],
+        notes: &[
+            "Codex skips a new or changed hook until you trust it, when Codex next starts.",
+            "A Go ahead command may also leave Codex’s sandbox without a prompt, to reach the cloud.",
+        ],
     },
 };
 

@@ -20,6 +20,7 @@ pub(super) const SETUP: Setup = Setup {
         HookEvent::deciding("PreToolUse", PROTOCOL.guarded_tool_names),
         HookEvent::briefing("SessionStart"),
         HookEvent::briefing("SubagentStart"),
+        HookEvent::briefing("UserPromptSubmit"),
     ],
     handler: |command| json!({ "type": "command", "bash": command.sh, "powershell": command.powershell }),
     // The hook itself starts at the top of the repository.

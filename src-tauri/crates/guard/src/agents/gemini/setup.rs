@@ -12,7 +12,8 @@ use crate::agents::setup::{
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".gemini/settings.json",
-    loads_project_file: |_, _| true,
+    // Started in a subfolder, it loads none of the repository's settings.
+    loads_project_file: |_, _| false,
     user_folder,
     user_file: "settings.json",
     allows_comments: true,
@@ -21,6 +22,7 @@ pub(super) const SETUP: Setup = Setup {
     events: &[
         HookEvent::deciding("BeforeTool", PROTOCOL.guarded_tool_names),
         HookEvent::briefing("SessionStart"),
+        HookEvent::briefing("BeforeAgent"),
     ],
     handler: |command| json!({ "name": NAME, "type": "command", "command": command.native() }),
     working_folder: WorkingFolder::Current,
@@ -33,7 +35,7 @@ pub(super) const SETUP: Setup = Setup {
         asks: false,
         was_run: true,
         notes: &[
-            "Start Gemini CLI in the project’s own folder. Started in a subfolder, it runs none of the project’s hooks.",
+            "Unless this folder is in a git repository, start Gemini CLI here and not in a subfolder.",
         ],
     },
 };

@@ -18,8 +18,9 @@ fn git_sees_no_file_of_any_agent_in_a_checkout_a_subfolder_or_a_worktree() {
             scratch.connect(agent);
             scratch.expect_in_place(agent);
             let is_in_project = scratch.project.folder().join(agent.setup.project_file).exists();
-            let is_not_loaded =
-                [("copilot", &*odd_subfolder), ("codex", "other")].contains(&(agent.name, project));
+            let is_not_loaded = agent.name == "gemini"
+                || [("copilot", &*odd_subfolder), ("codex", "other")]
+                    .contains(&(agent.name, project));
             assert_eq!(is_in_project, !is_not_loaded);
         }
     }

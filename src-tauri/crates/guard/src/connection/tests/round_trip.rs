@@ -222,7 +222,10 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
     ];
     for (name, bytes, cause) in cases {
         let (scratch, agent) = (Scratch::new(), agent(name));
-        scratch.put("project/.git/config", "");
+        // In a repository, Gemini CLI's hook goes to the user's file.
+        if name != "gemini" {
+            scratch.put("project/.git/config", "");
+        }
         scratch.put(&file_of(agent), bytes);
         let before = scratch.everything();
         scratch.expect(agent, Unreadable, cause);
