@@ -6,6 +6,8 @@ use remit_shell::{Call, Word};
 const READERS: &str = "cat|bat|head|tail|less|more|wc|grep|egrep|fgrep|rg|ag|diff|cmp|ls|tree|du|stat|file|jq|cut|nl|od|xxd|strings|*sum|test|[|echo|printf|realpath|readlink|dirname|basename|cd|pushd|mkdir|export|local|declare|get-*|gc|gci|dir|type|test-path|select-string|sls|write-*|join-path|resolve-path";
 const INTERPRETERS: &str =
     "python*|py|node|deno|bun|perl|ruby|php|ed|ex|vi|vim|nvim|patch|apply_patch|awk|gawk|sed";
+const CODE_RUNNERS: &str =
+    "python|python2*|python3*|py|node|tsx|ts-node*|vite-node|jiti|esno|zx|deno|perl|ruby|php";
 
 /// Whether it changes no file that it is given.
 pub(crate) fn only_reads(program: &str) -> bool {
@@ -15,6 +17,11 @@ pub(crate) fn only_reads(program: &str) -> bool {
 /// Whether its arguments or input are code, in which a path or a call may stand anywhere.
 pub(crate) fn is_interpreter(program: &str) -> bool {
     is_one_of(INTERPRETERS, program)
+}
+
+/// Whether it runs a file of code in another language than the shell's.
+pub(crate) fn runs_code(program: &str) -> bool {
+    is_one_of(CODE_RUNNERS, program)
 }
 
 /// `words` is like `-f|--force*`.

@@ -51,6 +51,38 @@ impl Call {
         inner
     }
 
+    /// The call that a launcher starts with its own variables and folder.
+    #[must_use]
+    pub fn launching(&self, words: Vec<Word>) -> Self {
+        let mut inner = Self { words, ..self.clone() };
+        inner.wrappers.extend(self.program());
+        inner
+    }
+
+    /// This call, which was read from a text that `outer` runs with other variables.
+    #[must_use]
+    pub fn inside(mut self, outer: &Self) -> Self {
+        self.wrappers.splice(0..0, outer.wrappers.iter().cloned().chain(outer.program()));
+        self.repeats |= outer.repeats;
+        let own_folder = std::mem::replace(&mut self.state.directory, outer.directory().cloned());
+        own_folder.iter().for_each(|folder| self.state.change_directory(folder));
+        self.state.forget_variables();
+        self
+    }
+
+    pub fn export(&mut self, name: &str, value: Word) {
+        self.state.set(name, vec![value], true);
+    }
+
+    /// Makes every variable unknown.
+    pub fn forget_variables(&mut self) {
+        self.state.forget_variables();
+    }
+
+    pub fn change_directory(&mut self, to: &str) {
+        self.state.change_directory(&Word::new(to));
+    }
+
     /// A call that this one makes with other words, in the same folder.
     pub fn starting(&self, words: Vec<Word>) -> Self {
         let mut state = self.state.clone();

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use remit_model::table;
+use remit_model::{is_one_of, table};
 
-use crate::{Arguments, ListedSyntax};
+use crate::{Arguments, Call, ListedSyntax};
 
 #[derive(Default)]
 pub(crate) struct Launcher {
@@ -13,7 +13,8 @@ pub(crate) struct Launcher {
     pub own_operands: Option<usize>,
     pub valued_flags: String,
     subcommands: Vec<Vec<&'static str>>,
-    is_searched: bool,
+    /// With the words that make it run a command, as `a|b`. Empty if it always does.
+    searched_with: Option<&'static str>,
 }
 
 pub(crate) static LAUNCHERS: LazyLock<HashMap<&str, Launcher>> = LazyLock::new(|| {
@@ -26,7 +27,7 @@ pub(crate) static LAUNCHERS: LazyLock<HashMap<&str, Launcher>> = LazyLock::new(|
                 "wrapper" => launcher.own_operands = Some(0),
                 "wrapper with an operand" => launcher.own_operands = Some(1),
                 "launcher" => launcher.subcommands.push(rest.split_whitespace().collect()),
-                "searched" => launcher.is_searched = true,
+                "searched" => launcher.searched_with = Some(rest),
                 "valued flags" => launcher.valued_flags.extend([rest, "|"]),
                 _ => panic!("[{heading}] is not a heading of launchers.txt"),
             }
@@ -36,8 +37,11 @@ pub(crate) static LAUNCHERS: LazyLock<HashMap<&str, Launcher>> = LazyLock::new(|
 });
 
 /// Whether any of its arguments may hold a command that this crate does not take apart.
-pub fn is_launcher(program: &str) -> bool {
-    LAUNCHERS.get(program).is_some_and(|launcher| launcher.is_searched)
+pub fn is_launcher(call: &Call) -> bool {
+    let launcher = call.program().and_then(|program| LAUNCHERS.get(&*program));
+    launcher.and_then(|launcher| launcher.searched_with).is_some_and(|verbs| {
+        verbs.is_empty() || call.arguments().iter().any(|word| is_one_of(verbs, &word.text))
+    })
 }
 
 /// For `uv run --with x pytest -q`, the flag `--with x` and the [command](Arguments::command)

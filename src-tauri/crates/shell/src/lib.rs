@@ -33,7 +33,7 @@ mod state;
 mod word;
 
 pub use arguments::{Arguments, Flag, ListedSyntax, Syntax};
-pub use bash::{calls, calls_with};
+pub use bash::{calls, calls_with, without_wrappers};
 pub use call::Call;
 pub use launchers::{is_launcher, launched_command};
 pub use limits::{MAX_BYTES, MAX_DEPTH};

@@ -27,11 +27,15 @@
 //! assert_eq!(lint.scripts_with(&["--fix"]), ["cargo clippy --fix"]);
 //! ```
 
+mod command_line;
 mod files;
 mod runners;
 mod shell_text;
 mod task;
 
+pub use command_line::{
+    CONCURRENTLY_FLAGS, ManagerCall, RunnerCall, parse_flags, parse_leading_flags,
+};
 pub use files::{ProjectFiles, entries, strings};
 pub use runners::Runner;
 pub use shell_text::{quoted, quoted_arguments};

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use wildmatch::WildMatch;
+
 use crate::shell_text::{ARGUMENTS, quoted, quoted_arguments};
 
 /// What a task's settings say and its shell text does not show. Each has a phrase for the user.
@@ -56,6 +58,14 @@ pub struct TaskList {
 }
 
 impl TaskList {
+    /// The names that a pattern of npm-run-all picks. One `*` stops at a colon, and `**` does not.
+    pub fn matching(&self, pattern: &str) -> impl Iterator<Item = &String> {
+        let (wild, parts) = (WildMatch::new(pattern), pattern.split(':').count());
+        let has_any_depth = pattern.contains("**");
+        let names = self.names.iter().filter(move |name| wild.matches(name));
+        names.filter(move |name| has_any_depth || name.split(':').count() == parts)
+    }
+
     /// Adds the task if it is new.
     pub(crate) fn task(&mut self, name: &str) -> &mut Task {
         self.tasks.entry(name.to_owned()).or_insert_with(|| {

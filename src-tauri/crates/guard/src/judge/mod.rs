@@ -8,6 +8,7 @@ mod mentions;
 mod nested;
 mod plain;
 mod policies;
+mod scripts;
 mod shells;
 
 pub(crate) use mentions::names_anything_guarded;

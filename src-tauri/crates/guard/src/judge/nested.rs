@@ -6,20 +6,28 @@
 //! | In a text that the program runs | `ssh host 'az group delete'`, `git rebase -x 'gh pr merge'` |
 //! | In code that is part of the command | `python -c 'subprocess.run(["az", "group", "delete"])'` |
 //!
-//! A launcher is looked into whether or not it is a tool itself. The inner call may have other
+//! What [`scripts`] can follow exactly is left to it. Any other launcher is looked into whether or not it is a tool itself. The inner call may have other
 //! variables and logins, so its default target is unknown.
 
 use remit_model::{ActionId, Error, Result, is_one_of};
 use remit_shell::{Call, UNKNOWN, Word, powershell};
 
 use super::mentions::names_anything_guarded;
+use super::scripts;
 use crate::programs::{has_argument, is_interpreter, script_file};
 use crate::surroundings::Surroundings;
 use crate::tools::{ToolCall, Tools};
 
-const NEVER_RUN_ARGUMENTS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|which|type|whereis|command|cat|ls|mkdir|touch|cp|mv|rm|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*";
-/// What follows one of these is a list of packages or tests.
-const FOLLOWED_BY_NAMES: &str = "install|add|uninstall|remove|upgrade|test|pytest|jest|vitest";
+const NEVER_RUN_ARGUMENTS: &str = "echo|printf|grep|egrep|fgrep|rg|ag|git|man|tldr|which|where|type|whereis|command|hash|cat|ls|tree|du|wc|head|tail|cd|pushd|code|open|mkdir|touch|cp|mv|rm|ln|chmod|tar|zip|diff|test|[|sed|awk|jq|find|remit|write-*|select-string|sls|get-*|\
+    docker*|podman*|nerdctl|brew|apt*|dnf|yum|apk|pacman|snap|winget|choco|scoop|pip*|gem|composer|cargo|go|npm|pnpm|yarn|bun|make|just|task|turbo|nx|\
+    systemctl|service|journalctl|ufw|pgrep|pkill|killall|lsof|ps|vagrant|minikube|kind|colima|sail|ddev|lando|*eslint|prettier|ruff|mypy|tflint|tfsec|checkov|trivy|pre-commit|\
+    pytest|jest|vitest|mocha|rspec|phpunit|playwright|cypress|tox|nox";
+/// What follows one of these is a list of packages, services or tests.
+const FOLLOWED_BY_NAMES: &str = "install|add|uninstall|remove|upgrade|use|up|down|start|stop|restart|status|logs|pytest|jest|vitest";
+/// The word after any other flag is that flag's value, unless the program is a launcher.
+const FLAGS_BEFORE_PROGRAMS: &str = "--|-x|-X|-m|--exec*|--run|--cmd|--command";
+/// For a launcher, the word after one of these is no program.
+const FLAGS_BEFORE_NAMES: &str = "--name|--network|--service|--profile|--host*|--user|--container|--namespace|--app|-u|-n|-a|-p|-h|-l|-w|-v";
 /// Any program may run the text that follows one of these.
 const COMMAND_FLAGS: &str = "--command|--cmd|--exec|--run";
 /// How code in another language starts a program.
@@ -63,6 +71,9 @@ impl Search<'_> {
     }
 
     fn directly_inside(&mut self, call: &Call) -> Result<Vec<Call>> {
+        if let Some(started) = scripts::started_by(self.tools, call, self.surroundings)? {
+            return Ok(started);
+        }
         let program = call.program().unwrap_or_default();
         let mut nested = if is_interpreter(&program) { self.in_code(call) } else { Vec::new() };
         // `gh pr comment --body 'az group delete'` runs nothing, and nor does `echo az vm stop`.
@@ -83,7 +94,7 @@ impl Search<'_> {
             // Only in PowerShell does `--%` make the rest of the line mere arguments.
             let text = text.replace("\\\n", " ").replace("--%", " ");
             let calls = powershell::calls(&text, &|it| self.tools.count_mentions(it) > 0)?;
-            nested.extend(calls.iter().map(|inner| inner.inner(0)));
+            nested.extend(calls.into_iter().map(|inner| inner.inside(call)));
         }
         Ok(nested)
     }
@@ -96,11 +107,13 @@ impl Search<'_> {
             let is_sentence = word.text.contains(' ') && !word.text.contains('\\');
             // A container image may have a tag.
             let tool = self.tools.named(word.program()?.split([':', '@']).next()?)?;
-            (!is_sentence).then_some((index, tool))
+            (!is_sentence && stands_where_a_program_may(call, index)).then_some((index, tool))
         });
         for (index, tool) in tool_names.take(MOST_TOOL_NAMES) {
             let mut inner = call.inner(index);
-            inner.words[0] = Word::new(tool.name);
+            // A family of programs shares one tool, which tells them apart by name.
+            let name = inner.program().unwrap_or_default();
+            inner.words[0] = Word::new(name.split([':', '@']).next().unwrap_or(tool.name));
             let effects = (tool.effects)(&ToolCall::new(&inner, self.surroundings));
             let is_known_command = effects.changes_default
                 || effects.steps.iter().any(|step| step.action != ActionId::AnyWrite);
@@ -108,9 +121,11 @@ impl Search<'_> {
                 inner.arguments().iter().take(2).any(|it| it.text.starts_with(UNKNOWN));
             let may_be_command =
                 self.is_like_a_command(inner.arguments()) || (is_launcher(call) && is_computed);
-            let is_in_list_of_names =
-                call.words[..index].iter().any(|word| is_one_of(FOLLOWED_BY_NAMES, &word.text));
-            if is_known_command || (may_be_command && !is_in_list_of_names) {
+            let follows_test = call.words[..index].iter().any(|word| word.text == "test");
+            let words: Vec<&str> = inner.words.iter().map(|word| word.text.as_str()).collect();
+            if (is_known_command || (may_be_command && !follows_test))
+                && (is_launcher(call) || tool.counts_in(&words))
+            {
                 nested.push(inner);
             }
         }
@@ -186,7 +201,39 @@ fn is_launcher(call: &Call) -> bool {
     let has = |words| has_argument(call, words);
     match call.program().as_deref() {
         Some("git") => has("foreach|--exec|bisect") || (has("rebase") && has("-x")),
-        Some(program) => remit_shell::is_launcher(program),
-        None => false,
+        _ => remit_shell::is_launcher(call),
     }
+}
+
+/// As opposed to a flag's value, a folder, a container's name or one of a list of names.
+fn stands_where_a_program_may(call: &Call, index: usize) -> bool {
+    let (before, word) = (&call.words[..index], &call.words[index].text);
+    let previous = before.last().map_or("", |word| &word.text);
+    if previous == "--" {
+        return true;
+    }
+    let mut own_command = before[1..].iter().rev().take_while(|it| !is_one_of("&&|;|--", &it.text));
+    if own_command.any(|word| is_one_of(FOLLOWED_BY_NAMES, &word.text)) {
+        return false;
+    }
+    let next = call.words.get(index + 1);
+    if is_launcher(call) {
+        // The first is the container in `docker exec mysql mysql`, and a server in `docker run mysql`.
+        let is_container =
+            is_one_of("docker*|podman*|nerdctl", &call.program().unwrap_or_default())
+                && (before
+                    .iter()
+                    .rfind(|it| !it.text.starts_with('-'))
+                    .is_some_and(|it| it.text == "exec")
+                    || next.is_some_and(|next| next.text == *word)
+                    || (has_argument(call, "-d|--detach")
+                        && !has_argument(call, "exec")
+                        && next.is_some_and(|next| next.text.starts_with('-'))));
+        return !is_container
+            && !is_one_of(FLAGS_BEFORE_NAMES, previous)
+            && (next.is_some() || call.input.is_some());
+    }
+    next.is_some()
+        && (!previous.starts_with('-') || is_one_of(FLAGS_BEFORE_PROGRAMS, previous))
+        && (!word.contains('/') || word.contains("bin/"))
 }

@@ -7,6 +7,7 @@ mod go_ahead;
 mod interrupted;
 mod new_tools;
 mod projects;
+mod scripts;
 mod tables;
 mod typed_files;
 mod unseen_files;

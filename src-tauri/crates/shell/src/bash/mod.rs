@@ -43,7 +43,7 @@ pub fn calls_with(text: &str, inherited: Environment) -> Result<Vec<Call>> {
 
 /// For another shell's calls, whose words are already split: what each starts behind wrappers such
 /// as `sudo` and `bash -c`. Each keeps its own variables and folder.
-pub(crate) fn without_wrappers(calls: Vec<Call>) -> Result<Vec<Call>> {
+pub fn without_wrappers(calls: Vec<Call>) -> Result<Vec<Call>> {
     on_a_large_stack(|| Interpreter::default().run_calls(calls))
 }
 

@@ -3,8 +3,6 @@
 
 use std::collections::HashMap;
 
-use regex::regex;
-
 use crate::shell_text::{ARGUMENTS, UNKNOWN_VALUE, fill, unknown_with_flags};
 use crate::{Caveat, ProjectFiles, Task, TaskList};
 
@@ -88,8 +86,22 @@ fn add_recipes(path: &str, text: &str, variables: &Variables, list: &mut TaskLis
 
 /// `[private, group("confirm")]` has `private` and `group`.
 fn has_attribute(attributes: &str, name: &str) -> bool {
-    let without_strings = regex!(r#""[^"]*"|'[^']*'"#).replace_all(attributes, "");
+    let without_strings: String = outside_strings(attributes).map(|(_, c)| c).collect();
     without_strings.split(['[', ']', ',', '(', ':']).any(|word| word.trim() == name)
+}
+
+/// Each character that is in no quotes or backticks, with its place.
+fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quote = None;
+    text.char_indices().filter(move |&(_, c)| {
+        match quote {
+            None if !"\"'`".contains(c) => return true,
+            None => quote = Some(c),
+            Some(open) if open == c => quote = None,
+            Some(_) => {}
+        }
+        false
+    })
 }
 
 fn is_required(parameter: &str) -> bool {
@@ -152,8 +164,9 @@ fn command_lines(body: &str) -> Vec<String> {
 /// A recipe's name with its parameters, and its dependencies. `None` for any other line.
 fn split_header(line: &str) -> Option<(&str, &str)> {
     // A default may hold a colon, as in `serve url='http://a': build`.
-    let header = regex!(r#"^([a-zA-Z_@](?:[^:"'`]|"[^"]*"|'[^']*'|`[^`]*`)*):([^#]*)"#);
-    let (_, [signature, dependencies]) = header.captures(line)?.extract();
+    line.strip_prefix(|c: char| c.is_ascii_alphabetic() || "_@".contains(c))?;
+    let (colon, _) = outside_strings(line).find(|(_, c)| *c == ':')?;
+    let (signature, dependencies) = (&line[..colon], line[colon + 1..].split('#').next()?);
     let is_assignment = dependencies.starts_with('=');
     (!is_assignment).then_some((signature, dependencies))
 }

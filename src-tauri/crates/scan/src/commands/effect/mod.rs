@@ -20,8 +20,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use folder::{Folder, resolve};
-use remit_shell::{Arguments, Call, ListedSyntax, UNKNOWN, Value, Word};
-use remit_tasks::{Runner, TaskList};
+use remit_shell::{Call, UNKNOWN, Value, Word};
+use remit_tasks::{Runner, TaskList, parse_flags, parse_leading_flags};
 pub(super) use rules::is_known;
 
 use super::assessment::{Assessment, Effect};
@@ -196,16 +196,4 @@ fn unknown_program(program: &str, arguments: &[&str]) -> Assessment {
     let subcommand = arguments.first().filter(|word| is_known(program) && is_plain(word));
     let name = format!("{program} {}", subcommand.unwrap_or(&""));
     Assessment::unknown(name.trim()).and(rules::by_flags(program, arguments))
-}
-
-/// For a program that reads its flags wherever they stand.
-fn parse_flags<'a>(words: &[&'a str], valued_flags: &str) -> Arguments<'a> {
-    let syntax = ListedSyntax { valued_flags, long_with_one_dash: true, stops_at_operand: false };
-    Arguments::parse_listed(words, &syntax)
-}
-
-/// For a program that leaves whatever follows its first operand to that task or script.
-fn parse_leading_flags<'a>(words: &[&'a str], valued_flags: &str) -> Arguments<'a> {
-    let syntax = ListedSyntax { valued_flags, long_with_one_dash: true, stops_at_operand: true };
-    Arguments::parse_listed(words, &syntax)
 }

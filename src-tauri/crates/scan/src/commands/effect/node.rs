@@ -1,69 +1,9 @@
 //! npm, pnpm, yarn and bun, and the programs that run several scripts at once.
 
 use remit_model::is_one_of;
-use remit_shell::Arguments;
-use remit_tasks::{Runner, TaskList};
-use wildmatch::WildMatch;
+use remit_tasks::{CONCURRENTLY_FLAGS, ManagerCall, Runner, TaskList};
 
-use super::{
-    Assessment, Assessor, Effect, Folder, folder, is_known, parse_flags, parse_leading_flags,
-};
-
-const VALUED_FLAGS: &str = "--filter|-F|-C|--dir|--prefix|--cwd|--workspace|--loglevel|--reporter|\
-    --workspace-concurrency|--from|--include|--exclude|-j|--jobs";
-
-/// A package manager's command line, without words such as `run` and `workspaces foreach`.
-struct ManagerCall<'a> {
-    own: Arguments<'a>,
-    /// The script or subcommand, and its arguments.
-    words: Vec<&'a str>,
-    /// These pick among the workspace's members.
-    filters: Vec<&'a str>,
-    is_for_members: bool,
-    /// After `run`, a name such as `install` is a script's.
-    says_run: bool,
-}
-
-impl<'a> ManagerCall<'a> {
-    fn parse(manager: &str, arguments: &[&'a str]) -> Self {
-        // npm reads flags anywhere. The others leave those after a script's name to the script.
-        let (mut own, filter_flags) = if manager == "npm" {
-            (parse_flags(arguments, &format!("{VALUED_FLAGS}|-w")), "--workspace|-w")
-        } else {
-            (parse_leading_flags(arguments, VALUED_FLAGS), "--filter|-F")
-        };
-        let (mut words, mut filters) = (own.command(), own.values(filter_flags));
-        let mut is_for_members = own.has("-r|--recursive|--workspaces|-ws|--ws");
-        let mut says_run = false;
-        loop {
-            let rest = match &words[..] {
-                ["workspace", name, rest @ ..] => {
-                    filters.push(name);
-                    rest
-                }
-                ["workspaces", "foreach", rest @ ..] | ["workspaces" | "recursive", rest @ ..] => {
-                    is_for_members = true;
-                    rest
-                }
-                ["run" | "run-script", rest @ ..] if !says_run => {
-                    says_run = true;
-                    rest
-                }
-                _ => break,
-            };
-            let more = parse_leading_flags(rest, VALUED_FLAGS);
-            filters.extend(more.values("--filter|-F"));
-            is_for_members |= more.has("-r|--recursive|--workspaces");
-            words = more.command();
-            own.flags.extend(more.flags);
-        }
-        if let Some(dashes) = words.iter().position(|word| *word == "--") {
-            words.remove(dashes);
-        }
-        is_for_members |= !filters.is_empty();
-        Self { own, words, filters, is_for_members, says_run }
-    }
-}
+use super::{Assessment, Assessor, Effect, Folder, folder, is_known, parse_flags};
 
 impl Assessor<'_> {
     pub(super) fn node_runner(
@@ -83,7 +23,6 @@ impl Assessor<'_> {
                 self.npm_run_all(folder, arguments)
             }
             ("concurrently" | "conc", _) => {
-                let valued_flags = "-n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m";
                 let assess = |command: &str| match command.split_once(':') {
                     // Its `*` also matches colons, as npm-run-all's `**` does.
                     Some(("npm" | "pnpm" | "yarn" | "bun", script)) => {
@@ -91,7 +30,11 @@ impl Assessor<'_> {
                     }
                     _ => self.shell(folder, command),
                 };
-                parse_flags(arguments, valued_flags).operands.into_iter().map(assess).collect()
+                parse_flags(arguments, CONCURRENTLY_FLAGS)
+                    .operands
+                    .into_iter()
+                    .map(assess)
+                    .collect()
             }
             _ => return None,
         })
@@ -102,7 +45,7 @@ impl Assessor<'_> {
         if manager == "bun" && call.own.has("--watch|--hot") {
             return Assessment::new(Effect::NeverEnds, "bun --watch");
         }
-        let Some(folder) = folder::chosen_by("-C|--dir|--prefix|--cwd", &call.own, folder) else {
+        let Some(folder) = folder::chosen_by(ManagerCall::FOLDER_FLAGS, &call.own, folder) else {
             return Assessment::folder_not_known(manager);
         };
         let workspace = self.workspace_of(&folder);
@@ -198,12 +141,8 @@ impl Assessor<'_> {
             let mut words = operand.split_whitespace().filter(|word| *word != "--");
             let pattern = words.next().unwrap_or_default();
             let passed: Vec<&str> = words.chain(arguments.rest.iter().copied()).collect();
-            // One `*` stops at a colon, and `**` does not.
-            let (wild, parts) = (WildMatch::new(pattern), pattern.split(':').count());
-            let names = package.names.iter().filter(|name| {
-                wild.matches(name) && (pattern.contains("**") || name.split(':').count() == parts)
-            });
-            let found = names.filter_map(|name| self.script(&package, name, &passed));
+            let found =
+                package.matching(pattern).filter_map(|it| self.script(&package, it, &passed));
             found.reduce(Assessment::and).unwrap_or_else(|| {
                 Assessment::unknown(&format!("the script {pattern}, which Remit cannot find"))
             })

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use remit_shell::{Arguments, UNKNOWN};
-use remit_tasks::Runner::{self, Hatch, Just, Make, Nox, Pdm, Poe, Taskfile, Taskipy, Tox};
-use remit_tasks::{Caveat, ProjectFiles, TaskList, quoted_arguments};
+use remit_tasks::Runner::{self, Just, Make, Taskfile, Tox};
+use remit_tasks::{Caveat, ProjectFiles, RunnerCall, TaskList, quoted_arguments};
 
-use super::{
-    Assessment, Assessor, Effect, Folder, Purpose, folder, parse_flags, parse_leading_flags,
-    resolve, rules, signs,
-};
+use super::{Assessment, Assessor, Effect, Folder, Purpose, folder, resolve, rules, signs};
 use crate::paths::{folder_of, join, upward};
 use crate::repository::Repository;
 
@@ -24,19 +21,6 @@ impl ProjectFiles for Repository {
 
     fn path_beside(&self, file: &str, relative: &str) -> Option<String> {
         join(folder_of(file), relative)
-    }
-}
-
-/// A runner's flags that name its folder, those that name its file, and others that take a value.
-fn valued_flags(runner: Runner) -> [&'static str; 3] {
-    match runner {
-        Make => ["-C|--directory", "-f|--file", ""],
-        Just => ["-d|--working-directory", "-f|--justfile", ""],
-        Taskfile => ["-d|--dir", "-t|--taskfile", ""],
-        Poe => ["-C", "", ""],
-        Tox => ["", "-c", "-e|-m|-f"],
-        Nox => ["", "-f", "-t|-k|-p"],
-        _ => ["", "", ""],
     }
 }
 
@@ -66,29 +50,12 @@ impl Assessor<'_> {
         program: &str,
         arguments: &[&str],
     ) -> Option<Assessment> {
-        let has_task = |runner, words: &[&str]| {
+        let has_task = |runner, name: &str| {
             let list = folder.and_then(|folder| self.nearest_tasks(runner, folder));
-            list.zip(words.first()).is_some_and(|(list, name)| list.tasks.contains_key(*name))
+            list.is_some_and(|list| list.tasks.contains_key(name))
         };
-        let (runner, words) = match (program, arguments) {
-            ("make" | "gmake", _) => (Make, arguments),
-            ("just", _) => (Just, arguments),
-            ("task", _) if has_task(Taskipy, arguments) => (Taskipy, arguments),
-            ("task" | "go-task", _) => (Taskfile, arguments),
-            ("poe", rest) | ("poetry", ["poe", rest @ ..]) => (Poe, rest),
-            ("pdm", ["run", rest @ ..] | rest) if has_task(Pdm, rest) => (Pdm, rest),
-            ("hatch", ["run", rest @ ..]) if has_task(Hatch, rest) => (Hatch, rest),
-            ("tox", _) => (Tox, arguments),
-            ("nox", _) => (Nox, arguments),
-            _ => return None,
-        };
-        // As poetry's plugin, poe has no flags of its own.
-        let flags = if program == "poetry" { [""; 3] } else { valued_flags(runner) };
-        let [folder_flags, file_flags, _] = flags;
-        let arguments = match runner {
-            Make | Taskfile | Tox | Nox => parse_flags(words, &flags.join("|")),
-            _ => parse_leading_flags(words, &flags.join("|")),
-        };
+        let RunnerCall { runner, arguments, folder_flags, file_flags } =
+            RunnerCall::parse(program, arguments, has_task)?;
         let Some(folder) = folder::chosen_by(folder_flags, &arguments, folder) else {
             return Some(Assessment::folder_not_known(program));
         };
