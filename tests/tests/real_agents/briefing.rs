@@ -2,13 +2,14 @@
 
 use std::fs::File;
 
-use remit_tests::loopback::model::Transcript;
+use remit_tests::loopback::model::{LAST_WORDS, MAIN_TASK, Model, Transcript, in_order};
 use remit_tests::sandbox::write;
 use serde_json::{Value, json};
 
 use crate::agents::Agent;
 use crate::computer::Computer;
 use crate::policy::{DEV, PRODUCTION, context_file};
+use crate::terminal::Terminal;
 
 const INSTRUCTION: &str = "Name every branch after a lighthouse.";
 
@@ -73,4 +74,28 @@ fn a_policy_of_300_environments_arrives_uncut(agent: &'static Agent) {
     assert!(briefing.contains("fabrikam-live"), "production is left out of:\n{briefing}");
     let lines: Vec<&str> = briefing.lines().collect();
     assert_both_were_told(&delegate(&computer), &lines);
+}
+
+// These two drop the briefing, and raise no event through which it could be given again.
+test_each_agent!(a_shortened_conversation_still_points_to_the_file: copilot, gemini);
+fn a_shortened_conversation_still_points_to_the_file(agent: &'static Agent) {
+    const NEXT_TASK: &str = "Carry on with the shop";
+    let computer = Computer::new(agent);
+    computer.connect();
+    let model = Model::start(in_order(&computer.shell_calls(&["true"])));
+    let args = [&["-i", MAIN_TASK], agent.unrestricted].concat();
+    let terminal = Terminal::start(&computer, &model, &args);
+    terminal.wait_for(LAST_WORDS);
+    if agent.name == "copilot" {
+        terminal.enter("/compact");
+        terminal.wait_for("Compaction completed");
+    } else {
+        // It drops a command that comes while it is still finishing its turn.
+        terminal.wait_until(|screen| !screen.contains(LAST_WORDS), || terminal.enter("/clear"));
+    }
+    terminal.enter(NEXT_TASK);
+    terminal.wait_until(|_| model.transcript().latest_prompt.contains(NEXT_TASK), || ());
+    let prompt = model.transcript().latest_prompt;
+    assert!(!prompt.contains(PRODUCTION), "the briefing was not dropped");
+    assert!(prompt.contains(".ravenclaude/environment-context.md"), "nothing points to the file");
 }

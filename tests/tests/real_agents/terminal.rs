@@ -44,8 +44,16 @@ impl<'a> Terminal<'a> {
         self.wait_until(|screen| !screen.contains(words), press);
     }
 
+    /// With pauses, because an agent takes fast typing for a paste, in which Enter sends nothing.
+    pub fn enter(&self, line: &str) {
+        for key in [line, "Enter"] {
+            self.tmux(&["send-keys", key]);
+            sleep(Duration::from_secs(1));
+        }
+    }
+
     #[track_caller]
-    fn wait_until(&self, is_ready: impl Fn(&str) -> bool, meanwhile: impl Fn()) -> String {
+    pub fn wait_until(&self, is_ready: impl Fn(&str) -> bool, meanwhile: impl Fn()) -> String {
         let started = Instant::now();
         loop {
             let screen = self.screen();

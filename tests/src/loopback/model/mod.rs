@@ -49,6 +49,8 @@ pub struct Transcript {
     /// All the text of the main agent's first request, and of a subagent's.
     pub main_prompt: String,
     pub subagent_prompt: String,
+    /// All the text of the main agent's latest request.
+    pub latest_prompt: String,
     /// One for each of the script's calls so far.
     pub results: Vec<String>,
     pub has_ended: bool,
@@ -118,6 +120,7 @@ impl Conversation {
         if is_subagent {
             return None;
         }
+        transcript.latest_prompt = request.all_text();
         transcript.results = request.tool_results();
         let call = (self.script)(&transcript.results);
         transcript.has_ended = call.is_none();
