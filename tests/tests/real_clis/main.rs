@@ -10,4 +10,5 @@ mod lsp_support;
 mod servers;
 #[path = "../cli/support.rs"]
 mod support;
+mod verb_tables;
 mod window;

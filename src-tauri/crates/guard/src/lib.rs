@@ -61,4 +61,5 @@ pub use remember::remember_logins;
 pub use remit_shell::Dialect;
 pub use request::Request;
 pub use surroundings::Surroundings;
+pub use tools::{named_contexts, named_hosts};
 pub use verdict::{Answer, JudgedCall, Verdict};

@@ -18,6 +18,9 @@ pub struct Call {
     pub input: Option<Word>,
     /// It stands in a loop, so later calls may have run before it.
     pub repeats: bool,
+    /// The parts of the command that it stands in and that may be skipped, such as the body of an
+    /// `if`. Each goes by the number of its first call.
+    pub(crate) branches: Vec<usize>,
     pub(crate) state: State,
 }
 
@@ -29,6 +32,11 @@ impl Call {
 
     pub fn arguments(&self) -> &[Word] {
         self.words.get(1..).unwrap_or_default()
+    }
+
+    /// Whether it runs only if `earlier` has.
+    pub fn surely_follows(&self, earlier: &Self) -> bool {
+        earlier.branches.iter().all(|branch| self.branches.contains(branch))
     }
 
     /// What the program finds in its environment, after everything earlier in the command.

@@ -7,7 +7,10 @@ use gix_index::decode::Options;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use remit_model::{Error, Result};
 
-const LARGEST_CONFIG: usize = 2 * 1024 * 1024;
+use crate::cli_config::git::GitSettings;
+use crate::cli_config::ssh;
+use crate::read::settings_text;
+
 const LARGEST_INDEX_PART: usize = 1024 * 1024 * 1024;
 
 pub struct Repository {
@@ -27,6 +30,22 @@ pub struct Remote {
     pub path: String,
 }
 
+impl Remote {
+    /// `None` for a path on this computer. An SSH alias is followed, by the settings in `home`.
+    pub fn parse(url: &str, home: Option<&Path>) -> Option<Self> {
+        let url = gix_url::parse(url).ok()?;
+        let written = url.host()?.to_lowercase();
+        let home = home.filter(|_| url.scheme == gix_url::Scheme::Ssh);
+        let real = home.and_then(|home| ssh::resolve(url.host()?, home, None));
+        let path = url.path.to_string();
+        let path = path.trim_matches('/');
+        Some(Self {
+            host: real.map_or(written, |real| real.name),
+            path: path.strip_suffix(".git").unwrap_or(path).to_owned(),
+        })
+    }
+}
+
 impl Repository {
     pub fn around(folder: &Path) -> Option<Self> {
         // Git passes over an empty `.git`, such as the one that Codex's sandbox makes.
@@ -35,12 +54,12 @@ impl Repository {
         };
         let root = folder.ancestors().find(has_git)?;
         let dot_git = root.join(".git");
-        let own = match text_of(&dot_git) {
+        let own = match settings_text(&dot_git) {
             Some(pointer) => root.join(pointer.strip_prefix("gitdir:")?.trim()),
             None => dot_git,
         };
         let common =
-            text_of(&own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
+            settings_text(&own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
         Some(Self { root: root.to_owned(), common, own, has_users_rules: true })
     }
 
@@ -114,7 +133,7 @@ impl Repository {
     }
 
     fn config(&self) -> Option<gix_config::File> {
-        text_of(&self.common.join("config"))?.parse().ok()
+        settings_text(&self.common.join("config"))?.parse().ok()
     }
 
     /// For a folder in a linked worktree, the same place in the main checkout.
@@ -124,42 +143,68 @@ impl Repository {
         dunce::canonicalize(place).ok().filter(|place| place != folder)
     }
 
-    pub fn remotes(&self) -> Vec<Remote> {
-        self.named_remotes("url").into_iter().map(|(_, remote, _)| remote).collect()
+    /// The repository's settings, after those of the user whose folder is `home`.
+    pub fn settings(&self, home: Option<&Path>) -> GitSettings {
+        let own = [self.common.join("config"), self.own.join("config.worktree")];
+        GitSettings::read(home, &self.own, &own)
+    }
+
+    pub fn remotes(&self, home: Option<&Path>) -> Vec<Remote> {
+        self.named_remotes(home, "url").into_iter().map(|(_, remote, _)| remote).collect()
     }
 
     /// Each with its name, and its value for `setting`.
-    pub fn named_remotes(&self, setting: &str) -> Vec<(String, Remote, Option<String>)> {
-        let Some(config) = self.config() else { return Vec::new() };
-        let sections = config.sections_by_name("remote").into_iter().flatten();
-        sections
-            .flat_map(|section| {
-                let name = section.header().subsection_name().unwrap_or_default().to_string();
-                let value = section.value(setting).map(|value| value.to_string());
-                section.values("url").into_iter().map(move |url| (name.clone(), url, value.clone()))
-            })
-            .filter_map(|(name, url, value)| {
-                let url = gix_url::parse(&url).ok()?;
-                let path = url.path.to_string();
-                let path = path.trim_matches('/');
-                let remote = Remote {
-                    host: url.host()?.to_lowercase(),
-                    path: path.strip_suffix(".git").unwrap_or(path).to_owned(),
-                };
-                Some((name, remote, value))
-            })
-            .collect()
+    pub fn named_remotes(
+        &self,
+        home: Option<&Path>,
+        setting: &str,
+    ) -> Vec<(String, Remote, Option<String>)> {
+        let settings = self.settings(home);
+        let with_name = |(name, url): (&str, &str)| {
+            let remote = Remote::parse(&settings.rewrite_url(url, false), home)?;
+            let value = settings.last(&format!("remote.{name}.{setting}"));
+            Some((name.to_owned(), remote, value.map(str::to_owned)))
+        };
+        settings.by_subsection("remote", "url").filter_map(with_name).collect()
+    }
+
+    /// `None` if HEAD is detached or cannot be read.
+    pub fn current_branch(&self) -> Option<String> {
+        branch_in(&self.own.join("HEAD"), "refs/heads/")
+    }
+
+    /// As the last clone or fetch saw it.
+    pub fn default_branch(&self, remote: &str) -> Option<String> {
+        let folder = format!("refs/remotes/{remote}/");
+        branch_in(&self.common.join(&folder).join("HEAD"), &folder)
+    }
+
+    /// `name` is like `refs/tags/v1`.
+    pub fn has_ref(&self, name: &str) -> bool {
+        let is_packed = |list: String| list.lines().any(|it| it.split(' ').nth(1) == Some(name));
+        self.common.join(name).is_file()
+            || settings_text(&self.common.join("packed-refs")).is_some_and(is_packed)
+    }
+
+    pub fn has_hook(&self, name: &str, settings: &GitSettings) -> bool {
+        match settings.last("core.hookspath") {
+            Some(folder) => folder.starts_with('~') || self.root.join(folder).join(name).exists(),
+            None => self.common.join("hooks").join(name).exists(),
+        }
     }
 
     /// Whether an ignore rule covers `file`, which lies inside the repository.
     pub fn ignores(&self, file: &Path) -> bool {
-        self.ignores_with(file, &text_of(&self.common.join("info/exclude")).unwrap_or_default())
+        self.ignores_with(
+            file,
+            &settings_text(&self.common.join("info/exclude")).unwrap_or_default(),
+        )
     }
 
     /// The same, if `info/exclude` held this text.
     pub fn ignores_with(&self, file: &Path, exclude: &str) -> bool {
         let rules_in = |folder: &Path, list: PathBuf| {
-            ignore_rules(folder, &text_of(&list).unwrap_or_default())
+            ignore_rules(folder, &settings_text(&list).unwrap_or_default())
         };
         let mut everywhere = vec![ignore_rules(&self.root, exclude.trim_start_matches('\u{feff}'))];
         if self.has_users_rules {
@@ -186,9 +231,11 @@ pub fn ignore_rules(folder: &Path, text: &str) -> Gitignore {
     rules.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
-fn text_of(file: &Path) -> Option<String> {
-    let bytes = crate::read_bytes(file, LARGEST_CONFIG).ok().flatten()?;
-    Some(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
+/// A repository in the reftable format keeps `.invalid` there.
+fn branch_in(file: &Path, folder: &str) -> Option<String> {
+    let text = settings_text(file)?;
+    let branch = text.strip_prefix("ref:")?.trim().strip_prefix(folder)?;
+    (branch != ".invalid").then(|| branch.to_owned())
 }
 
 #[cfg(test)]
@@ -209,7 +256,7 @@ mod tests {
             ("main/.git/worktrees/w/commondir", "../..\n"),
             ("w/.git", "gitdir: ../main/.git/worktrees/w\n"),
         ]);
-        let remotes = Repository::around(&folder.path().join("w/src")).unwrap().remotes();
+        let remotes = Repository::around(&folder.path().join("w/src")).unwrap().remotes(None);
         let names: Vec<_> = remotes.iter().map(|r| format!("{}/{}", r.host, r.path)).collect();
         assert_eq!(
             names,

@@ -30,6 +30,12 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// Another program's settings. `None` if they are missing, huge or no ordinary file.
+pub(crate) fn settings_text(file: &Path) -> Option<String> {
+    let bytes = read_within(file, 2 * 1024 * 1024).ok()?;
+    Some(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
+}
+
 pub(crate) fn read_within(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     retry(held::stops_reading, || {
         let metadata = fs::metadata(path)?;

@@ -85,7 +85,10 @@ fn may_sign_in(call: &Call) -> bool {
 
 /// As `cp prod.ini ~/.aws/config` does, and `cat ~/.aws/config` does not.
 fn may_write_settings(call: &Call, tool: &Tool) -> bool {
-    !only_reads(&call.program().unwrap_or_default())
+    let program = call.program().unwrap_or_default();
+    let only_records = program == "git" && has_argument(call, "add|commit|diff|log|show|status");
+    !only_reads(&program)
+        && !only_records
         && call.arguments().iter().any(|argument| is_settings(argument, tool))
 }
 

@@ -1,6 +1,6 @@
 //! From a command's text to a decision on each thing that it does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -97,13 +97,14 @@ fn decide_calls(
         changed_files.into_iter().map(|file| Reason::ProtectedFile(file).into()).collect();
 
     let mut changed_defaults = ChangedDefaults::new(tools, calls, surroundings);
-    for call in calls {
+    for (index, call) in calls.iter().enumerate() {
         let Some(tool) = tools.for_call(call) else {
             changed_defaults.record(call, None);
             continue;
         };
         let mut tool_call = ToolCall::new(call, surroundings);
         tool_call.changed_defaults = changed_defaults.before(call);
+        tool_call.earlier = &calls[..index];
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));
         // `git status` needs no context file.
@@ -176,9 +177,12 @@ fn narrower(policy: &Policy, apply: impl Fn(&Engagement) -> Vec<Reason>) -> Vec<
 fn has_mention_that_is_no_call(tools: Tools, text: &str, tool_calls: &[&Call]) -> bool {
     // A loop makes many calls of one mention, so calls that start alike count once.
     let start_of = |call: &&Call| call.words.iter().take(3).map(|it| it.text.clone()).collect();
+    // Calls are counted as mentions are: in `git add . && git push`, both.
+    let words = Tools::words_of(text);
+    let mut counts = HashMap::new();
     let is_counted = |call: &&&Call| {
-        let words: Vec<&str> = call.words.iter().map(|word| word.text.as_str()).collect();
-        tools.for_call(call).is_some_and(|tool| tool.counts_in(&words))
+        let tool = tools.for_call(call);
+        tool.is_some_and(|it| *counts.entry(it.name).or_insert_with(|| it.counts_in(&words)))
     };
     let starts: HashSet<Vec<String>> = tool_calls.iter().filter(is_counted).map(start_of).collect();
     tools.count_mentions(text) > starts.len()

@@ -21,6 +21,17 @@ pub(super) fn apply(
     effects: &Effects,
 ) -> Vec<Reason> {
     let mut reasons = by_entries(engagement, step, action, effects);
+    let has_entry =
+        |reasons: &[Reason]| reasons.iter().any(|it| matches!(it, Reason::Entry { .. }));
+    if !has_entry(&reasons)
+        && let Some(owner) = effects.owners.iter().find(|owner| owner.of == step.target)
+    {
+        let (platform, target) = (owner.platform, owner.target.clone());
+        let of_owner = by_entries(engagement, &Step { platform, target, ..*step }, action, effects);
+        if has_entry(&of_owner) {
+            reasons = of_owner;
+        }
+    }
     let is_plain_read = !action.writes && action.id != ActionId::ReadSecrets;
     if step.platform.reads_need_no_entry && is_plain_read {
         // Only what an entry says of reading counts.
@@ -77,7 +88,8 @@ fn by_entries(
                 Match::ByName => EntryRule::PreAuthorized { is_certain: false },
                 Match::ById => {
                     let stays_inside = is_harmless || resources.is_empty() || effects.is_confined;
-                    EntryRule::PreAuthorized { is_certain: is_certain && stays_inside }
+                    let is_certain = is_certain && stays_inside && !effects.may_do_more;
+                    EntryRule::PreAuthorized { is_certain }
                 }
             },
             rule => rule,

@@ -81,6 +81,28 @@ impl Computer {
         computer
     }
 
+    /// Adds entries to the context file, each as its name, id, platform and stage.
+    pub(super) fn add_entries(&self, entries: &[(&str, &str, &str, &str)]) {
+        let mut text = String::new();
+        for (name, id, platform, stage) in entries {
+            let (permitted, forbidden) = match (*platform, *stage) {
+                ("GitHub", _) => ("push branches, open pull requests", "delete"),
+                (_, "PROD") => ("read configuration", "any write, read secrets"),
+                _ => (
+                    "read configuration, read data, deploy code, write data",
+                    "delete, manage access, read secrets",
+                ),
+            };
+            text += &format!(
+                "\n- **{name}** (`{id}`)\n  - **Platform:** {platform}\n  - **Stage:** {stage}\n  \
+                 - **Pre-authorized action categories:** {permitted}\n  - **Forbidden:** {forbidden}\n"
+            );
+        }
+        let heading = "## Active environments\n";
+        let file = fs::read_to_string(self.root.join(CONTEXT)).unwrap();
+        self.put(CONTEXT, file.replacen(heading, &format!("{heading}{text}"), 1));
+    }
+
     pub(super) fn accept(&self) {
         let shown = accepted::review(&self.settings(), &self.project()).unwrap().fingerprint;
         accepted::accept(&self.settings(), &self.project(), &shown).unwrap();

@@ -2,10 +2,12 @@ mod accepted_policy;
 mod briefings;
 mod computer;
 mod events;
+mod git_push;
 mod go_ahead;
+mod hosts;
 #[cfg(unix)]
 mod interrupted;
-mod new_tools;
+mod kubernetes;
 mod projects;
 mod scripts;
 mod tables;
@@ -64,7 +66,7 @@ fn a_file_that_cannot_be_used_asks_whenever_a_cli_is_named() {
         for command in ["gh pr list", "az --help", "echo 'pac.exe'", "a\\z group list"] {
             assert!(computer.asks("project", command).contains(cause), "{command}: {cause}");
         }
-        assert_eq!(computer.asks("project", "git push origin gh-pages; cat ~/.aws/config"), "");
+        assert_eq!(computer.asks("project", "git pull origin gh-pages; cat ~/.aws/config"), "");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use remit_model::is_one_of;
 use remit_shell::{Call, Value, Word};
 use remit_store::Variables;
 
@@ -16,11 +17,37 @@ pub(crate) struct ToolCall<'a> {
     surroundings: &'a Surroundings,
     /// The tools whose default target an earlier call in the same command changes.
     pub changed_defaults: Vec<&'static str>,
+    /// The calls before it in the same command.
+    pub earlier: &'a [Call],
 }
 
 impl<'a> ToolCall<'a> {
     pub(crate) fn new(call: &'a Call, surroundings: &'a Surroundings) -> Self {
-        Self { call, surroundings, changed_defaults: Vec::new() }
+        Self { call, surroundings, changed_defaults: Vec::new(), earlier: &[] }
+    }
+
+    /// The earlier calls of these programs, as `a|b`, for following a switch of target.
+    pub(super) fn earlier_calls(&self, programs: &str) -> Vec<(String, Self)> {
+        let of_program = |call: &'a Call| {
+            let program = call.program().filter(|program| is_one_of(programs, program))?;
+            let changed_defaults = self.changed_defaults.clone();
+            Some((program, Self { changed_defaults, ..Self::new(call, self.surroundings) }))
+        };
+        self.earlier.iter().filter_map(of_program).collect()
+    }
+
+    pub(super) fn surely_follows(&self, earlier: &ToolCall) -> bool {
+        self.call.surely_follows(earlier.call)
+    }
+
+    /// Whether it stands in a loop.
+    pub(super) fn repeats(&self) -> bool {
+        self.call.repeats
+    }
+
+    /// The arguments' texts.
+    pub(super) fn texts(&self) -> Vec<&'a str> {
+        self.call.arguments().iter().map(|word| word.text.as_str()).collect()
     }
 
     pub(super) fn arguments(&self) -> &[Word] {
@@ -59,6 +86,21 @@ impl<'a> ToolCall<'a> {
             }
         };
         Ok(value.filter(|value| !value.is_empty()))
+    }
+
+    /// For a variable that is rarely set: a `source` or a `sudo` is taken to leave it as it was.
+    pub(super) fn rare_variable(&self, name: &str) -> Result<Option<String>, UnknownTarget> {
+        let is_any_unknown = self.call.variable("") == Value::Unknown;
+        let is_assigned = self.call.assignments.iter().any(|(assigned, _)| assigned == name);
+        match self.variable(name) {
+            Err(_) if is_any_unknown && !is_assigned => Ok(self.surroundings.variable(name)),
+            value => value,
+        }
+    }
+
+    /// The home folder, in the same way.
+    pub(super) fn usual_home(&self) -> Option<PathBuf> {
+        self.rare_variable(Variables::HOME).ok()?.map(PathBuf::from)
     }
 
     /// Whether the command gives the variable a value of its own.

@@ -14,6 +14,17 @@ pub(crate) struct Effects {
     pub resources: Vec<String>,
     /// Its login belongs to the target, so those lie inside unless their owner has shared them.
     pub is_confined: bool,
+    /// It may do more than its steps say, so it is never allowed.
+    pub may_do_more: bool,
+    pub owners: Vec<Owner>,
+}
+
+/// The environment that a target lies in, as a cluster does in an account. Its entry decides where
+/// the target has none of its own. Its platform must have the steps' actions.
+pub(crate) struct Owner {
+    pub of: Target,
+    pub platform: &'static Platform,
+    pub target: Target,
 }
 
 /// One action in one environment.
@@ -52,6 +63,22 @@ impl Effects {
 
     pub(super) fn of_alias(platform: &'static Platform) -> Self {
         Self::unknown(platform, UnknownTarget("it runs an alias or an extension"))
+    }
+
+    /// Its steps count only where an entry is about their target.
+    #[must_use]
+    pub(super) fn only_if_listed(mut self) -> Self {
+        self.steps.iter_mut().for_each(|step| step.needs_entry = true);
+        self
+    }
+
+    /// What both do.
+    #[must_use]
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.steps.extend(other.steps);
+        self.owners.extend(other.owners);
+        self.may_do_more |= other.may_do_more;
+        self
     }
 
     #[must_use]

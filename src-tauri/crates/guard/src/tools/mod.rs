@@ -13,7 +13,12 @@ mod effects;
 pub(crate) mod files;
 mod gcloud;
 mod gh;
+mod git;
+mod hosts;
+mod kubernetes;
+mod named_hosts;
 mod pac;
+mod remote_command;
 pub(crate) mod sql;
 mod table;
 mod target;
@@ -21,6 +26,7 @@ mod tool;
 
 pub(crate) use call::ToolCall;
 pub(crate) use effects::{Effects, Step};
+pub use named_hosts::{named_contexts, named_hosts};
 pub(crate) use target::KnownTarget;
 pub(crate) use tool::{Tool, Tools};
 
@@ -38,9 +44,24 @@ pub(crate) static TOOLS: Tools = Tools(&[
     // PowerShell's modules and Microsoft 365
 
     // git, servers and hosted apps
-
+    &git::TOOL,
+    &hosts::ssh::SSH,
+    &hosts::ssh::SCP,
+    &hosts::ssh::SFTP,
+    &hosts::ssh::RSYNC,
+    &hosts::docker::TOOL,
+    &hosts::fleets::ANSIBLE_PLAYBOOK,
+    &hosts::fleets::KAMAL,
+    &hosts::fly::TOOL,
+    &hosts::heroku::TOOL,
+    &hosts::netlify::TOOL,
+    &hosts::railway::TOOL,
+    &hosts::vercel::TOOL,
+    &hosts::wrangler::TOOL,
     // Kubernetes
-
+    &kubernetes::kubectl::TOOL,
+    &kubernetes::helm::HELM,
+    &kubernetes::helm::HELMFILE,
     // Databases
 
     // HTTP

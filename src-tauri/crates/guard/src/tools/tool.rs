@@ -77,11 +77,15 @@ impl Tools {
         self.named(&call.program()?)
     }
 
+    pub(crate) fn words_of(text: &str) -> Vec<&str> {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+        words.map(|word| word.trim_end_matches('.')).collect()
+    }
+
     /// How often a tool's name stands in the text as a word of its own. `az`, `AZ.cmd` and
     /// `/usr/bin/az` count, and `gh-pages` does not. The text is not parsed.
     pub(crate) fn count_mentions(self, text: &str) -> usize {
-        let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
-        let words: Vec<&str> = words.map(|word| word.trim_end_matches('.')).collect();
+        let words = Self::words_of(text);
         let mut counts = HashMap::new();
         (words.iter())
             .filter(|word| (2..=64).contains(&word.len()))

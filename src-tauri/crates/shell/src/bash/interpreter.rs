@@ -175,15 +175,34 @@ impl<'a> Interpreter<'a> {
     fn chain(&mut self, stmt: &Stmt) -> Result<()> {
         // What holds if it stops after any of the links read so far.
         let mut ends: Option<State> = None;
+        // Where the links begin of which each runs only after the one before.
+        let mut run_start = None;
         for (operator, link) in links(stmt, [BinaryOp::And, BinaryOp::Or]) {
             if let (Some(BinaryOp::Or), Some(ends)) = (operator, &ends) {
                 self.state = ends.clone();
             }
+            let first = self.calls.len();
             self.statement(link)?;
+            if operator == Some(BinaryOp::And) {
+                self.mark_branch(first, *run_start.get_or_insert(first));
+            } else if operator.is_some() {
+                self.mark_branch(first, first);
+                run_start = None;
+            }
             ends.get_or_insert_with(|| self.state.clone()).merge(&self.state);
         }
         self.state = ends.unwrap_or_default();
         Ok(())
+    }
+
+    fn mark_branch(&mut self, first_call: usize, branch: usize) {
+        self.calls.iter_mut().skip(first_call).for_each(|call| call.branches.push(branch));
+    }
+
+    /// Reads a part that may be skipped.
+    fn branch(&mut self, body: &StmtSeq) -> Result<()> {
+        let first = self.calls.len();
+        self.sequence(body).map(|()| self.mark_branch(first, first))
     }
 
     fn pipeline(&mut self, stmt: &Stmt) -> Result<()> {
@@ -220,7 +239,7 @@ impl<'a> Interpreter<'a> {
                 for item in &case.cases {
                     item.patterns.iter().try_for_each(|it| self.substitutions_at(it.span))?;
                     let before = self.state.clone();
-                    self.sequence(&item.body)?;
+                    self.branch(&item.body)?;
                     self.state.merge(&before);
                 }
                 Ok(())
@@ -252,10 +271,10 @@ impl<'a> Interpreter<'a> {
         {
             self.sequence(condition)?;
             let skipped = self.state.clone();
-            self.sequence(body)?;
+            self.branch(body)?;
             ends.push(std::mem::replace(&mut self.state, skipped));
         }
-        choice.else_branch.iter().try_for_each(|body| self.sequence(body))?;
+        choice.else_branch.iter().try_for_each(|body| self.branch(body))?;
         ends.iter().for_each(|end| self.state.merge(end));
         Ok(())
     }

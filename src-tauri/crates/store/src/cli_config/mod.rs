@@ -2,4 +2,6 @@
 
 pub mod aws;
 pub mod gh;
+pub mod git;
 pub mod ini;
+pub mod ssh;

@@ -27,7 +27,9 @@ pub(super) async fn find(runner: Arc<Runner>, project: &Path) -> Result<Vec<Logi
     if hosts.is_empty() {
         return Err(Failure::SignedOut);
     }
-    let remotes = git::Repository::around(project).map(|it| it.remotes()).unwrap_or_default();
+    let home = runner.variables().home();
+    let remotes = git::Repository::around(project).map(|it| it.remotes(home.as_deref()));
+    let remotes = remotes.unwrap_or_default();
     let with_lister = |(host, user): (String, Option<String>)| {
         let (runner, host, remotes) = (Arc::clone(&runner), plain(&host), remotes.clone());
         login(&host, user.as_deref()).listed_by(GitHubLogin { runner, host, remotes })

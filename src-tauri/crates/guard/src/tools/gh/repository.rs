@@ -47,8 +47,9 @@ fn candidates(call: &ToolCall) -> Result<Vec<Target>, UnknownTarget> {
         return Err(COMPUTED);
     }
     let folder = dunce::canonicalize(call.folder()?).map_err(|_| NO_DEFAULT)?;
+    let repository = Repository::around(&folder).ok_or(NO_DEFAULT)?;
     // `gh repo set-default` marks a remote with `gh-resolved`: `base`, or another repository.
-    let mut remotes = Repository::around(&folder).ok_or(NO_DEFAULT)?.named_remotes("gh-resolved");
+    let mut remotes = repository.named_remotes(call.usual_home().as_deref(), "gh-resolved");
     remotes.sort_by_key(|(name, _, resolved)| {
         let preference = PREFERRED_REMOTES.iter().position(|preferred| preferred == name);
         (resolved.is_none(), preference.unwrap_or(usize::MAX))
@@ -57,8 +58,8 @@ fn candidates(call: &ToolCall) -> Result<Vec<Target>, UnknownTarget> {
     for (_, remote, resolved) in remotes {
         let path = resolved.as_deref().filter(|it| *it != "base").unwrap_or(&remote.path);
         targets.push(on_host(path, &remote.host));
-        let is_surely_chosen =
-            resolved.is_some() || remote.host.eq_ignore_ascii_case(&default_host(call));
+        let is_surely_chosen = resolved.is_some()
+            || remote.host.trim_start_matches("ssh.").eq_ignore_ascii_case(&default_host(call));
         if is_surely_chosen {
             break;
         }

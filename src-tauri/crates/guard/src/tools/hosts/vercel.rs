@@ -1,0 +1,81 @@
+//! What a vercel command would do, and whether to a project's production or to its previews.
+
+use std::path::Path;
+
+use remit_model::ActionId::DeployCode;
+use remit_shell::UNKNOWN;
+
+use super::app::{Command, known_as};
+use crate::tools::table::ActionTable;
+use crate::tools::target::{NO_DEFAULT, Target};
+use crate::tools::{Effects, Tool, ToolCall, files};
+
+pub(crate) static TOOL: Tool = Tool {
+    default_kept_in: &[".vercel/project.json"],
+    counts_with: "--prod|deploy|promote|rollback|env|remove",
+    target_variables: &["VERCEL_PROJECT_ID"],
+    ..Tool::new("vercel", effects)
+};
+
+const TABLE: ActionTable = ActionTable(include_str!("vercel-actions.txt"));
+const SWITCHES: &str = "--prod|--production|--prebuilt|--yes|-y|--confirm|--force|-f|--debug|-d|--no-*|--public|--skip-domain|--with-cache|--logs|-l|--sensitive|--safe|--follow|--wait|--json|--version|-v";
+
+fn effects(call: &ToolCall) -> Effects {
+    let mut command = Command::read(call, &TABLE, SWITCHES);
+    let is_folder =
+        |word: &str| word.starts_with(['.', '/']) || call.path(word).is_ok_and(|it| it.is_dir());
+    // `vercel` alone deploys, and so does `vercel ./site`.
+    let (deploys, folder) = match command.words[..] {
+        [] | ["deploy"] => (true, None),
+        ["deploy", folder, ..] => (true, Some(folder)),
+        [folder] if command.actions == [remit_model::ActionId::AnyWrite] && is_folder(folder) => {
+            (true, Some(folder))
+        }
+        _ => (false, None),
+    };
+    if deploys && !command.arguments.wants_help && !command.arguments.has("--version|-v") {
+        command.actions = vec![DeployCode];
+    }
+    let named = command.value("--target|--environment");
+    let environment = match command.words[..] {
+        _ if command.arguments.has("--prod|--production") => "production",
+        _ if deploys => named.unwrap_or("preview"),
+        ["pull", ..] | ["env", "pull" | "run", ..] => named.unwrap_or("development"),
+        ["env", _, _, environment, ..] => environment,
+        _ => "production",
+    };
+    let project = || match command.words[..] {
+        ["remove" | "rm", name, ..] | ["project" | "projects", "remove" | "rm", name, ..] => {
+            known_as([name])
+        }
+        _ => project(call, command.value("--cwd").or(folder), command.value("--project")),
+    };
+    if environment.contains(UNKNOWN) || remit_model::sounds_like_production(environment) {
+        command.on(|| vec![project()])
+    } else {
+        command.on_preview_of(project)
+    }
+}
+
+fn project(call: &ToolCall, folder: Option<&str>, named: Option<&str>) -> Target {
+    if named.is_some() {
+        return known_as(named);
+    }
+    let file = match folder {
+        Some(folder) => Some(call.path(folder)?.join(".vercel/project.json")),
+        None => call.nearest(&[".vercel/project.json"])?,
+    };
+    let linked = file.ok_or(NO_DEFAULT).and_then(|file| linked_project(&file));
+    match call.variable("VERCEL_PROJECT_ID")? {
+        Some(id) if !linked.as_ref().is_ok_and(|it| it.ids.contains(&id.to_lowercase())) => {
+            known_as([&*id])
+        }
+        _ => call.ensure_default_unchanged("vercel").and(linked),
+    }
+}
+
+/// Older files have no name.
+pub(crate) fn linked_project(file: &Path) -> Target {
+    let link = files::document(file)?;
+    known_as(["projectName", "projectId"].iter().filter_map(|key| link[key].as_str()))
+}
