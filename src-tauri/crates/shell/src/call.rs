@@ -1,7 +1,9 @@
 //! One program that a command would start, with all that it is given.
 
-use crate::Word;
+use std::sync::Arc;
+
 use crate::state::{State, Value};
+use crate::{Branch, Word};
 
 /// One simple command. `words` is empty for a bare assignment or redirection.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +23,8 @@ pub struct Call {
     /// The parts of the command that it stands in and that may be skipped, such as the body of an
     /// `if`. Each goes by the number of its first call.
     pub(crate) branches: Vec<usize>,
+    /// The same in PowerShell, where it also tells a loop from a function.
+    pub branch: Option<Arc<Branch>>,
     pub(crate) state: State,
 }
 
@@ -36,7 +40,10 @@ impl Call {
 
     /// Whether it runs only if `earlier` has.
     pub fn surely_follows(&self, earlier: &Self) -> bool {
+        let holds_this =
+            |outer: &Arc<Branch>| self.branch.as_ref().is_some_and(|it| outer.holds(it));
         earlier.branches.iter().all(|branch| self.branches.contains(branch))
+            && earlier.branch.as_ref().is_none_or(holds_this)
     }
 
     /// What the program finds in its environment, after everything earlier in the command.

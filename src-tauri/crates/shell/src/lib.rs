@@ -24,6 +24,7 @@
 
 mod arguments;
 mod bash;
+mod branch;
 mod call;
 mod launchers;
 mod limits;
@@ -34,6 +35,7 @@ mod word;
 
 pub use arguments::{Arguments, Flag, ListedSyntax, Syntax};
 pub use bash::{calls, calls_with, without_wrappers};
+pub use branch::{Branch, Timing};
 pub use call::Call;
 pub use launchers::{is_launcher, launched_command};
 pub use limits::{MAX_BYTES, MAX_DEPTH};

@@ -25,7 +25,9 @@ fn every_call_that_powershell_makes_is_read() {
     let table = include_str!("real_powershell.txt");
     let mut wrong = Vec::new();
     for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        let script = line.replace('⏎', "\n");
+        let (script, arguments) = line.split_once(" ⇐ ").unwrap_or((line, ""));
+        let script = script.replace('⏎', "\n");
+        let arguments: Vec<&str> = arguments.split_whitespace().collect();
         let home = remit_test_support::folder_with(&[
             ("bin/az", FAKE),
             ("bin/gh", FAKE),
@@ -35,9 +37,13 @@ fn every_call_that_powershell_makes_is_read() {
             ("script.ps1", &script),
         ]);
         let home = home.path().canonicalize().unwrap();
-        let records = run_script(&home);
+        let records = run_script(&home, &arguments);
         assert!(!records.is_empty(), "{line} called nothing");
-        let calls = powershell::calls(&script, &|word| matches!(word, "az" | "gh")).unwrap();
+        let mut outer = Call::default();
+        outer.words = ["script.ps1"].iter().chain(&arguments).map(|it| Word::new(*it)).collect();
+        let (path, is_tool) = (home.join("script.ps1"), |it: &str| matches!(it, "az" | "gh"));
+        let calls =
+            powershell::calls_of_script(&script, &outer, path.to_str().unwrap(), &is_tool).unwrap();
         for record in records.split_terminator('\x1e') {
             let fields: Vec<&str> = record.split_terminator('\x1f').collect();
             if !calls.iter().any(|call| is_recorded_as(call, &fields, &home)) {
@@ -49,7 +55,7 @@ fn every_call_that_powershell_makes_is_read() {
 }
 
 /// Runs `script.ps1` without a network, and returns what the fakes recorded.
-fn run_script(home: &Path) -> String {
+fn run_script(home: &Path, arguments: &[&str]) -> String {
     for fake in ["bin/az", "bin/gh"] {
         fs::set_permissions(home.join(fake), fs::Permissions::from_mode(0o755)).unwrap();
     }
@@ -58,6 +64,7 @@ fn run_script(home: &Path) -> String {
         .args(["--net", "--map-root-user"])
         .arg(tools.join("powershell/bin/pwsh"))
         .args(["-NoProfile", "-NonInteractive", "-File", "script.ps1"])
+        .args(arguments)
         .env_clear()
         .env("HOME", home)
         .env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()))

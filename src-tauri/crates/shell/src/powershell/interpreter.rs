@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use remit_model::{Result, is_one_of};
 
-use super::constants::Constants;
-use super::syntax::{Command, Part, Token};
+use super::arguments::{self, Argument, started_words, without_common_parameters, words};
+use super::parameters::{self, Parameter};
+use super::statements;
+use super::syntax::{Command, Part, Token, visit};
+use super::values::{Evaluator, Value};
+use super::variables::{self, Variables};
 use crate::limits::too_many_steps;
 use crate::state::State;
-use crate::{Call, UNKNOWN, Word};
+use crate::{Branch, Call, Timing, Word};
 
 /// The made-up program of an expression, such as the argument in `[IO.File]::Delete('a')`. It starts
 /// nothing, but the caller should see the paths in it.
@@ -18,28 +23,10 @@ const FOLDER_CHANGERS: &str =
     r"cd|cd..|cd\|chdir|sl|set-location|push-location|pop-location|pushd|popd";
 /// These run the text that is piped into them.
 const SHELLS: &str = "sh|bash|zsh|dash|ksh|ash|iex|invoke-expression|pwsh|powershell|cmd|wsl|ssh";
+const LOOPS: &str = "foreach|for|while|do|switch|foreach-object|%|where-object|where|?";
 /// Each call keeps the state that it finds, so these bound the memory.
 const MOST_CALLS: usize = 100_000;
 const MOST_VARIABLE_CHANGES: usize = 2_000;
-
-/// A token with its variables filled in.
-struct Argument {
-    word: Word,
-    /// It is quoted, or comes from a variable that holds a string.
-    is_string: bool,
-}
-
-impl Argument {
-    fn new(text: String, is_string: bool) -> Self {
-        // An array becomes several arguments.
-        let splits = !is_string && text.starts_with(UNKNOWN);
-        Self { word: Word { splits, ..Word::new(text) }, is_string }
-    }
-
-    fn is(&self, keywords: &str) -> bool {
-        !self.is_string && is_one_of(keywords, &self.word.text.to_lowercase())
-    }
-}
 
 /// How often the environment and the folder have changed so far.
 #[derive(Clone, Copy, Default)]
@@ -50,32 +37,78 @@ struct Changes {
 
 pub(super) struct Interpreter<'a> {
     names_a_tool: &'a dyn Fn(&str) -> bool,
-    constants: Constants,
+    variables: Variables,
+    /// It reads a script's file, which `return` and `exit` end.
+    is_in_file: bool,
+    has_ended: bool,
+    wrappers: Vec<String>,
+    branch: Arc<Branch>,
+    /// How many brackets that may not run stand around the command.
+    depth: usize,
     state: State,
     changes: Changes,
     calls: Vec<Call>,
     /// The calls in each `{ }` or loop, and the changes that came before it.
     blocks: Vec<(Range<usize>, Changes)>,
-    /// What is changed inside a bracket stays unknown for good, since a function may be called again:
+    /// What is changed in a loop or a function stays unknown for good, since a function may be called again:
     /// after `function f { $env:A = 'x' }; $env:A = 'y'; f`, it is not `y`.
     unsettled_variables: HashSet<String>,
     is_folder_unsettled: bool,
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn new(constants: Constants, names_a_tool: &'a dyn Fn(&str) -> bool) -> Self {
-        let (state, changes, calls, blocks) = Default::default();
-        let (unsettled_variables, is_folder_unsettled) = Default::default();
+    pub(super) fn new(
+        commands: &[Command],
+        outer: &Call,
+        names_a_tool: &'a dyn Fn(&str) -> bool,
+    ) -> Self {
+        let is_in_other_loop = outer.repeats && outer.branch.is_none();
+        let timing = if is_in_other_loop { Timing::Loop } else { Timing::Once };
         Self {
             names_a_tool,
-            constants,
-            state,
-            changes,
-            calls,
-            blocks,
-            unsettled_variables,
-            is_folder_unsettled,
+            variables: Variables::new(commands),
+            is_in_file: false,
+            has_ended: false,
+            wrappers: outer.wrappers.iter().cloned().chain(outer.program()).collect(),
+            branch: Branch::inside(outer.branch.clone(), timing),
+            depth: 0,
+            state: outer.state.for_child(),
+            changes: Changes::default(),
+            calls: Vec::new(),
+            blocks: Vec::new(),
+            unsettled_variables: HashSet::new(),
+            is_folder_unsettled: false,
         }
+    }
+
+    /// Sets the variables with which a script starts.
+    pub(super) fn start_script(&mut self, commands: &[Command], arguments: &[Word], path: &str) {
+        let Some((folder, _)) = path.rsplit_once(['/', '\\']) else { return };
+        self.is_in_file = true;
+        self.variables.set("psscriptroot", Value::Text(folder.to_owned()));
+        let is_of_script = |command: &&Command| command.keyword() != "function";
+        let own = commands.iter().filter(is_of_script).flat_map(|command| &command.tokens);
+        let declared = own.flat_map(|token| &token.parts).find_map(|part| match part {
+            Part::Parameters(declarations) => Some(Parameter::all(declarations)),
+            _ => None,
+        });
+        let Some(declared) = declared else {
+            let item =
+                |word: &Word| word.known().map_or(Value::Unknown, |it| Value::Text(it.into()));
+            return self.variables.set("args", Value::List(arguments.iter().map(item).collect()));
+        };
+        let Some(mut bound) = parameters::bind(&declared, arguments) else { return };
+        for parameter in declared {
+            let default = Some(parameter.declaration).filter(|it| !it.tokens.is_empty());
+            let default = default.map(|it| self.evaluator(true).command(it));
+            let value = parameter.value(bound.remove(parameter.name), default);
+            self.variables.set(parameter.name, value);
+        }
+        bound.into_iter().for_each(|(name, value)| self.variables.set(&name, value));
+    }
+
+    fn evaluator(&self, is_certain: bool) -> Evaluator<'_> {
+        Evaluator { variables: &self.variables, environment: is_certain.then_some(&self.state) }
     }
 
     pub(super) fn run(mut self, commands: &[Command]) -> Result<Vec<Call>> {
@@ -104,14 +137,92 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// A command `is_certain` to run, and only once, if it stands outside every bracket.
+    /// A command `is_certain` if it runs where it stands, and at most once.
     fn commands(&mut self, commands: &[Command], is_certain: bool) -> Result<()> {
         let mut input = None;
         for command in commands {
-            let printed = self.command(command, input.as_ref(), is_certain)?;
+            if self.has_ended {
+                break;
+            }
+            let mut printed = Word::unknown();
+            if command.is_conditional {
+                self.bracket(std::slice::from_ref(command), Timing::Once, |this| {
+                    this.command(command, input.as_ref(), is_certain).map(|it| printed = it)
+                })?;
+            } else {
+                printed = self.command(command, input.as_ref(), is_certain)?;
+            }
             // A pipe goes on over a line break, and over the `&` that invokes a command.
             if !command.tokens.is_empty() {
                 input = command.is_piped.then_some(printed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Has `read` follow commands that may not run, and then forgets what they change.
+    fn bracket(
+        &mut self,
+        commands: &[Command],
+        timing: Timing,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let changed = changed_in(commands);
+        let (first_call, before, outer) = (self.calls.len(), self.changes, self.branch.clone());
+        if timing != Timing::Once {
+            changed.iter().for_each(|name| self.variables.set(name, Value::Unknown));
+        }
+        self.branch = Branch::inside(Some(outer.clone()), timing);
+        self.depth += 1;
+        read(self)?;
+        self.depth -= 1;
+        self.branch = outer;
+        if timing != Timing::Once {
+            self.blocks.push((first_call..self.calls.len(), before));
+        }
+        for name in changed {
+            match name.strip_prefix("env:") {
+                Some(name) => self.state.set(&name.to_uppercase(), vec![Word::unknown()], true),
+                None => self.variables.set(name, Value::Unknown),
+            }
+        }
+        if self.changes.folder > before.folder {
+            self.state.directory = Some(Word::unknown());
+        }
+        Ok(())
+    }
+
+    /// Records the calls in the brackets of a token of a command that starts with `keyword`.
+    fn brackets_in(&mut self, token: &Token, keyword: &str, is_certain: bool) -> Result<()> {
+        for part in &token.parts {
+            let Some(commands) = part.commands() else { continue };
+            let timing = match part {
+                Part::Parameters(declarations) => {
+                    // A default is used only if there is no argument, so it sets nothing here.
+                    for token in declarations.iter().flat_map(|it| &it.tokens) {
+                        self.brackets_in(token, "", is_certain)?;
+                    }
+                    let declared = Parameter::all(declarations);
+                    for parameter in declared.iter().filter(|_| self.depth > 0) {
+                        self.variables.set(parameter.name, Value::Unknown);
+                    }
+                    continue;
+                }
+                Part::Block(_) if is_one_of(LOOPS, keyword) => Timing::Loop,
+                Part::Block(_) if !is_one_of("if|try", keyword) => Timing::Later,
+                // A loop's condition runs again after its body.
+                _ if is_one_of("while|for|do", keyword) => Timing::Loop,
+                _ => Timing::Once,
+            };
+            let is_certain = is_certain && timing == Timing::Once;
+            let all_values = (timing == Timing::Later).then(|| self.variables.keep_constants());
+            self.bracket(commands, timing, |this| this.commands(commands, is_certain))?;
+            if let Some(all_values) = all_values {
+                self.variables.restore(all_values);
+                // A function has variables of its own.
+                if keyword != "function" {
+                    changed_in(commands).iter().for_each(|name| self.variables.unsettle(name));
+                }
             }
         }
         Ok(())
@@ -124,25 +235,34 @@ impl<'a> Interpreter<'a> {
         input: Option<&Word>,
         is_certain: bool,
     ) -> Result<Word> {
-        self.arguments(&command.assigned)?;
-        let (first_call, before) = (self.calls.len(), self.changes);
-        let arguments = without_common_parameters(self.arguments(&command.tokens)?);
-        // A loop's condition runs again after its body.
-        let keyword = arguments.first().and_then(|it| it.word.text.split(UNKNOWN).next());
-        if keyword.is_some_and(|it| is_one_of("while|for", &it.to_lowercase())) {
-            self.blocks.push((first_call..self.calls.len(), before));
+        let keyword = command.keyword();
+        if is_one_of("while|for|do", &keyword) {
+            let changed = changed_in(std::slice::from_ref(command));
+            changed.iter().for_each(|name| self.variables.set(name, Value::Unknown));
         }
-        let outputs = words(&self.arguments(&command.outputs)?);
-        let string = match &arguments[..] {
-            [only] if only.is_string && is_certain && !command.is_piped => Some(&only.word),
-            _ => None,
+        for token in command.assigned.iter().chain(&command.key) {
+            self.brackets_in(token, "", is_certain)?;
+        }
+        let is_assignment = !command.assigned.is_empty();
+        let evaluator = self.evaluator(is_certain);
+        let value = if is_assignment { evaluator.command(command) } else { Value::Unknown };
+        let arguments = match statements::choose(command, evaluator) {
+            Some(choice) => {
+                for condition in choice.conditions {
+                    self.bracket(condition, Timing::Once, |it| it.commands(condition, is_certain))?;
+                }
+                self.commands(choice.block.unwrap_or_default(), is_certain)?;
+                Vec::new()
+            }
+            None => {
+                without_common_parameters(self.arguments(&command.tokens, &keyword, is_certain)?)
+            }
         };
-        let mut is_constant = false;
-        for assigned in &command.assigned {
-            is_constant |= self.assign(assigned, string.filter(|_| outputs.is_empty()), is_certain);
-        }
+        let outputs = words(&self.arguments(&command.outputs, "", is_certain)?);
+        let is_constant = self.assign(command, value, is_certain);
+        self.has_ended |= self.is_in_file && self.depth == 0 && is_one_of("return|exit", &keyword);
         // A constant's value is seen wherever it is used.
-        if !is_constant {
+        if !is_constant || !command.tokens.first().is_some_and(Token::starts_expression) {
             let call = self.call(&arguments, command.is_invoked, is_certain);
             if !call.words.is_empty() || !outputs.is_empty() {
                 let runs_input =
@@ -162,56 +282,66 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Also records the calls in their brackets.
-    fn arguments(&mut self, tokens: &[Token]) -> Result<Vec<Argument>> {
-        tokens.iter().map(|token| self.argument(token)).collect()
+    fn arguments(
+        &mut self,
+        tokens: &[Token],
+        keyword: &str,
+        is_certain: bool,
+    ) -> Result<Vec<Argument>> {
+        let (mut arguments, mut follows_comma) = (Vec::new(), false);
+        for token in tokens {
+            self.brackets_in(token, keyword, is_certain)?;
+            let value = self.evaluator(is_certain).token(token);
+            arguments::push(&mut arguments, token, value, follows_comma);
+            follows_comma = token.has_comma;
+        }
+        Ok(arguments)
     }
 
-    fn argument(&mut self, token: &Token) -> Result<Argument> {
-        let (mut text, mut is_string) = (String::new(), token.is_quoted);
-        for part in &token.parts {
-            match part {
-                Part::Text(literal) => text += literal,
-                Part::Variable(name) => match self.constants.value(name) {
-                    Some(value) => {
-                        text += value;
-                        is_string = true;
+    /// Notes what a command does to variables. Returns whether it defines a constant.
+    fn assign(&mut self, command: &Command, value: Value, is_certain: bool) -> bool {
+        let is = |text: &str, word: &str| text.eq_ignore_ascii_case(word);
+        let only = if let [only] = &command.assigned[..] { &only.parts[..] } else { &[] };
+        let (name, value) = match only {
+            [Part::Variable(name)] => (name.as_str(), value),
+            [Part::Variable(name), Part::Text(sign)] if sign == "+" => {
+                (name.as_str(), self.variables.get(name).plus(value))
+            }
+            [Part::Text(kind), Part::Variable(name)]
+                if is(kind, "[string]") && !name.starts_with("env:") =>
+            {
+                (name.as_str(), Value::Text(value.text()))
+            }
+            [Part::Member(name, keys)] if keys.len() == 1 => {
+                let key = self.evaluator(is_certain).token(&keys[0]);
+                match (self.variables.get(name), key.known_text()) {
+                    (Value::Table(mut entries), Some(key)) => {
+                        entries.retain(|entry| !is(&entry.0, key));
+                        entries.push((key.to_owned(), value));
+                        (name.as_str(), Value::Table(entries))
                     }
-                    None => text.push(UNKNOWN),
-                },
-                Part::Unknown => text.push(UNKNOWN),
-                Part::Group(commands) | Part::Block(commands) => {
-                    let (first, before) = (self.calls.len(), self.changes);
-                    self.commands(commands, false)?;
-                    if matches!(part, Part::Block(_)) {
-                        self.blocks.push((first..self.calls.len(), before));
-                    }
-                    text.push(UNKNOWN);
+                    _ => ("", Value::Unknown),
                 }
             }
-        }
-        Ok(Argument::new(text, is_string))
-    }
-
-    /// Returns whether it defines a constant.
-    fn assign(&mut self, assigned: &Token, string: Option<&Word>, is_certain: bool) -> bool {
-        // With `+=`, a type or a second variable, the result is not simply the string.
-        let string = string.filter(|_| assigned.parts.len() == 1);
-        for part in &assigned.parts {
-            let Part::Variable(name) = part else { continue };
-            if let Some(name) = name.strip_prefix("env:") {
-                // Windows ignores the case, and the CLIs' variables are in upper case.
-                let name = name.to_uppercase();
-                if !is_certain {
-                    self.unsettled_variables.insert(name.clone());
-                }
-                let value = string.filter(|_| !self.unsettled_variables.contains(&name));
-                self.state.set(&name, vec![value.cloned().unwrap_or_else(Word::unknown)], true);
-                self.changes.variables += 1;
-            } else if let Some(string) = string {
-                return self.constants.define(name, &string.text);
+            _ => ("", Value::Unknown),
+        };
+        for (changed, _) in variables::changes(command) {
+            let value = if changed == name { value.clone() } else { Value::Unknown };
+            let Some(changed) = changed.strip_prefix("env:") else {
+                self.variables.set(changed, value);
+                continue;
+            };
+            // Windows ignores the case, and the CLIs' variables are in upper case.
+            let changed = changed.to_uppercase();
+            if !is_certain {
+                self.unsettled_variables.insert(changed.clone());
             }
+            let is_settled = !self.unsettled_variables.contains(&changed);
+            let word = if is_settled { Word::new(value.text()) } else { Word::unknown() };
+            self.state.set(&changed, vec![word], true);
+            self.changes.variables += 1;
         }
-        false
+        self.variables.is_constant(name)
     }
 
     /// The call that these arguments make. Notes what it does to the variables and the folder.
@@ -225,9 +355,14 @@ impl<'a> Interpreter<'a> {
             return self.call_with(Vec::new());
         };
         let program = first.word.text.to_lowercase();
+        let state_before = self.state.clone();
         if self.may_change_variables(&program, arguments) {
             self.state.forget_variables();
             self.changes.variables += 1;
+            // Outside a file every variable is global, and a script can set those.
+            if !self.is_in_file && program.ends_with(".ps1") {
+                self.variables.forget_all();
+            }
         }
         if is_one_of(FOLDER_CHANGERS, &program) {
             let last = parameters.last().map(|it| it.word.text.replace('\\', "/"));
@@ -255,11 +390,19 @@ impl<'a> Interpreter<'a> {
         if !is_invoked && (first.is_string || first.word.known().is_none()) {
             words.insert(0, Word::new(EXPRESSION));
         }
-        self.call_with(words)
+        Call { state: state_before, ..self.call_with(words) }
     }
 
     fn call_with(&self, words: Vec<Word>) -> Call {
-        Call { words, repeats: true, state: self.state.clone(), ..Call::default() }
+        let (wrappers, branch) = (self.wrappers.clone(), Some(self.branch.clone()));
+        Call {
+            words,
+            wrappers,
+            repeats: true,
+            branch,
+            state: self.state.clone(),
+            ..Call::default()
+        }
     }
 
     fn may_change_variables(&self, program: &str, arguments: &[Argument]) -> bool {
@@ -274,40 +417,9 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn words(arguments: &[Argument]) -> Vec<Word> {
-    arguments.iter().map(|argument| argument.word.clone()).collect()
-}
-
-/// The `Stop` in `Copy-Item a b -ErrorAction Stop` would pass for the destination.
-fn without_common_parameters(arguments: Vec<Argument>) -> Vec<Argument> {
-    let (mut kept, mut rest) = (Vec::new(), arguments.into_iter());
-    while let Some(argument) = rest.next() {
-        if !kept.is_empty() && argument.is("-erroraction|-ea|-warningaction|-wa") {
-            rest.next();
-        } else {
-            kept.push(argument);
-        }
-    }
-    kept
-}
-
-/// The words of what `Start-Process` starts. It joins its arguments into one line, which the program
-/// splits again: `-ArgumentList 'group list' -FilePath az` is `az group list`.
-fn started_words(parameters: &[Argument]) -> Vec<Word> {
-    let own_flags = "-filepath|-argumentlist|-args|-wait|-nonewwindow|-passthru";
-    let file_path = parameters.iter().position(|it| it.is("-filepath"));
-    let (before, from_program) = parameters.split_at(file_path.unwrap_or(0));
-    let mut given = from_program.iter().chain(before).filter(|it| !it.is(own_flags));
-    let program = given.next().map(|it| it.word.clone());
-    // Double quotes hold a word together, as in `Start-Process bash '-c "az group list"'`.
-    let pieces = given.flat_map(|argument| {
-        let mut is_in_quotes = false;
-        argument.word.text.split(move |c: char| {
-            is_in_quotes ^= c == '"';
-            !is_in_quotes && (c.is_whitespace() || c == ',')
-        })
-    });
-    let arguments = (pieces.filter(|piece| !piece.is_empty()))
-        .map(|piece| Argument::new(piece.trim_matches('"').to_owned(), false).word);
-    program.into_iter().chain(arguments).collect()
+/// The variables that these commands change, however deep in brackets.
+fn changed_in(commands: &[Command]) -> Vec<&str> {
+    let mut names = Vec::new();
+    visit(commands, &mut |it| names.extend(variables::changes(it).into_iter().map(|it| it.0)));
+    names
 }

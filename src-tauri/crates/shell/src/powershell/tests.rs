@@ -44,7 +44,8 @@ fn finds_commands_wherever_they_stand() {
         ("$a=az 1; $a += az 2; [int[]] $a = az 3; $a, $b = az 4", "1 ; 2 ; 3 ; 4"),
         ("$a['b']=az 1; $a.b = $c = az 2; $a[(az 3)] = 0", "1 ; 2 ; 3"),
         ("@{ a=az 1; 'b c' = az 2; az = 3 }", "1 ; 2"),
-        (r"& 'C:\a b\az.cmd' 1; . az 2; $a = 'az'; & $a 3", "1 ; 2 ; 3"),
+        (r"& 'C:\a b\az.cmd' 1; $a = 'az'; & $a 2", "1 ; 2"),
+        (". az 1", "1"),
         ("'az'; echo 'az 1' # az 2\n<# az 3\n#> echo @'\n$(az 4)\n'@", ""),
         ("$a = 'az'; & $a $b=c", "…=c"),
         ("echo a<#b; az 1 #>", "1"),
@@ -71,13 +72,13 @@ fn reads_words_as_the_program_gets_them() {
 }
 
 #[test]
-fn fills_in_only_variables_that_never_change() {
+fn fills_in_only_variables_that_are_certain() {
     check_arguments(&[
         (
             "$a = 'x'; $b = \"$A-y\"; az $b \"${a}z\" \"$(1)a\" --parameters",
             "x-y|xz|…a|--parameters",
         ),
-        ("$a = 'x'; az $a.Length $a[0] @a \"$a.b\"", "….Length|…[0]|…|x.b"),
+        ("$a = 'x'; az $a.Length $a[0] @a \"$a.b\"", "…|…|…|x.b"),
         ("az $a; $a = 'x'", "…"),
         ("$a = 'x'; az $a; $script:a = 'y'", "…"),
         ("if ($b) { $a = 'x' }; az $a", "…"),
@@ -91,6 +92,68 @@ fn fills_in_only_variables_that_never_change() {
         ("$a = 'x'; echo y -OutVariable a; az $a", "…"),
         ("$sv = 'x'; az account set $sv -o tsv", "account|set|x|-o|tsv"),
     ]);
+}
+
+#[test]
+fn follows_lists_tables_and_choices() {
+    check_arguments(&[
+        (
+            "$a = @(\"group\", \"list\"); az @a; $a += '-o', $b; az $a",
+            "group|list ; group|list|-o|…",
+        ),
+        ("$a = @(\n'b',\n'c'\n'd'); az @a", "b|c|d"),
+        ("$a = 'x'; $a = \"$a-y\"; az $a", "x-y"),
+        (
+            "$e = 'b'; $t = @{ a = 1; B = @{ id = 'x' } }; az $t[$e].id $t.$e.id \"$($t.b.id)y\"",
+            "x|x|xy",
+        ),
+        ("$t = @{ a = 'x' }; $t.a = 'y'; az $t.a; if ($b) { $t['a'] = 'z' }; az $t.a", "y ; …"),
+        ("$t = @{ a = 'x' }; $u = $t; $u.a = 'y'; az $t.a", "…"),
+        ("$t = @{ a = 'x' }; $u = $t; $t.a = 'y'; az $u.a", "…"),
+        (
+            "$e = 'b'; if ($e -eq 'a') { az 1 }\nelseif ($e -in 'B', 'c')\n{ az 2 } else { az 3 }",
+            "2",
+        ),
+        ("$e = 'b'; $s = switch ($e) { a { 'x' } 'b' { 'y'; break } default { 'z' } }; az $s", "y"),
+        ("$e = 'b'; switch ($e) { 'b' { if ($c) { break }; $s = 'x' } }; az $s", "…"),
+        ("if ($e -eq 'a') { $s = 'x'; az $s } else { az 2 }; az $s", "x ; 2 ; …"),
+        ("$a = 'x'; foreach ($b in $c) { az $a; $a = 'y' }", "…"),
+        ("$a = 'x'; function f { az $a }; $a = 'y'; az $a", "… ; y"),
+        ("$a = 'x'; function f($a = 'y') { az $a }; az $a", "… ; x"),
+        ("$a = 'x'; . ./b.ps1; az $a", "…"),
+    ]);
+    let calls =
+        read("$p = @{ Name = 'a'; Id = 'b', $c; Force = $true }; Set-AzVM @p -Tag 'd', 'e'");
+    let last = calls.unwrap().pop().unwrap();
+    assert_eq!(shown(&last.words), "Set-AzVM|-Name|a|-Id|b,…|-Force:True|-Tag|d,e");
+}
+
+#[test]
+fn a_script_gets_its_arguments() {
+    let script = "\u{feff}<# ./go.ps1 sets a variable #>\r\n[CmdletBinding(SupportsShouldProcess)]\r\nparam\r\n(\r\n  \
+        [ValidateSet('a', 'b')]\r\n  [string] $Stage = 'a', # Which one\r\n  $Size = \"s-$Stage\", [switch]$Skip)\r\n\
+        if ($Skip) { return }\r\n\
+        if ($PSCmdlet.ShouldProcess($Stage)) { az $Stage $Size (Join-Path $PSScriptRoot 'x') }";
+    for (line, expected) in [
+        ("go", "a|s-a|/p/x"),
+        ("go b big", "b|big|/p/x"),
+        ("go -si:big b -Verbose", "b|big|/p/x"),
+        ("go -STAGE $X -Skip:false", "…|s-…|/p/x"),
+        ("go -Skip", ""),
+        ("go b -WhatIf", ""),
+        ("go -s b", "…|…|/p/x"),
+        ("go $X", "…|…|/p/x"),
+    ] {
+        let outer = crate::calls(&format!("cd q; P=r {line}")).unwrap().pop().unwrap();
+        let mut calls = super::calls_of_script(script, &outer, "/p/go.ps1", &|_| false).unwrap();
+        calls.retain(|call| call.program().as_deref() == Some("az"));
+        let given: String = calls.iter().map(|call| shown(call.arguments())).collect();
+        assert_eq!(given, expected, "{line}");
+        for call in calls {
+            assert_eq!(call.variable("P"), Value::Known("r"));
+            assert_eq!(call.directory(), Some(&Word::new("q")));
+        }
+    }
 }
 
 #[test]
@@ -143,7 +206,7 @@ fn follows_the_folder() {
 
 #[test]
 fn notes_the_files_that_are_written() {
-    let cases = [("az >a 2>> 'b c' *>$null 2>&1 d", "a|b c|…"), ("sudo az 'a'>b", "b")];
+    let cases = [("az >a 2>> 'b c' *>$null 3>$e 2>&1 d", "a|b c|…"), ("sudo az 'a'>b", "b")];
     check(&cases, |call| shown(&call.outputs));
     let all = |text| read(text).unwrap().iter().map(|it| shown(&it.words)).collect::<Vec<_>>();
     assert_eq!(all("Remove-Item a,b -Path:c -ea 0"), ["Remove-Item|a|b|-Path|c"]);
@@ -178,9 +241,23 @@ fn what_cannot_be_read_is_an_error() {
 
 #[test]
 fn a_long_text_is_read_in_time() {
-    for piece in
-        ["a=", "$a ", "$a=", "$a= b ", "a,", "-a:", "''", "{az}", "\"$(", "--% ", ">a", ";"]
-    {
+    for piece in [
+        "a=",
+        "$a ",
+        "$a=",
+        "$a= b ",
+        "a,",
+        "-a:",
+        "''",
+        "{az}",
+        "\"$(",
+        "--% ",
+        ">a",
+        ";",
+        "$a[",
+        "$a='b';$a+=$a;",
+        "if(a){}\n",
+    ] {
         let (text, start) = (piece.repeat(MAX_BYTES / 4 / piece.len()), Instant::now());
         drop(read(&text));
         // Reading it again at each piece would take far longer.
