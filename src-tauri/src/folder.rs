@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use remit_discovery::sample::Sample;
 use remit_discovery::{Discovery, Survey};
+use remit_guard::accepted;
+use remit_guard::connection::Computer;
 use remit_model::{Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
 use remit_scan::{CancellationToken, Scan, lsp};
@@ -21,8 +23,20 @@ pub(crate) struct Workspace {
     pub project: Project,
     pub machine: Machine,
     pub settings: Settings,
+    /// Where the accepted file is kept: the user's settings, or a folder that goes with the sample.
+    pub guard_settings: Settings,
     pub claude_home: ClaudeHome,
     pub is_sample: bool,
+}
+
+impl Workspace {
+    pub(crate) fn computer(&self) -> Computer {
+        if self.is_sample {
+            Computer::simulated(self.machine.variables(), self.guard_settings.clone())
+        } else {
+            Computer::this(self.guard_settings.clone())
+        }
+    }
 }
 
 pub(crate) struct OpenFolder {
@@ -31,6 +45,8 @@ pub(crate) struct OpenFolder {
     pub sent_view: SentView,
     pub scan: Option<LatestScan>,
     pub last_export: Option<PathBuf>,
+    /// Why the last save could not be stored as accepted.
+    pub accept_failure: Option<Error>,
     /// Exists only once the user has consented.
     discovery: Option<Arc<Discovery>>,
     /// Dropping it removes the sample's folder.
@@ -48,7 +64,10 @@ pub(crate) struct LatestScan {
 impl OpenFolder {
     pub(crate) fn real(project: Project, settings: Settings) -> Self {
         let (machine, claude_home) = (THIS_COMPUTER.clone(), ClaudeHome::of(&Variables::Inherited));
-        Self::new(Workspace { project, machine, settings, claude_home, is_sample: false }, None)
+        let guard_settings = settings.clone();
+        let workspace =
+            Workspace { project, machine, settings, guard_settings, claude_home, is_sample: false };
+        Self::new(workspace, None)
     }
 
     /// It sees nothing of this computer, and remembers nothing on it.
@@ -58,6 +77,7 @@ impl OpenFolder {
             project: sample.project().clone(),
             machine: sample.machine().clone(),
             settings: Settings::default(),
+            guard_settings: sample.settings(),
             claude_home: ClaudeHome::default(),
             is_sample: true,
         };
@@ -67,8 +87,39 @@ impl OpenFolder {
     fn new(workspace: Workspace, sample: Option<Sample>) -> Self {
         let session = Session::open(workspace.project.clone(), workspace.machine.scrubber())
             .remembering(workspace.settings.clone());
-        let (sent_view, scan, last_export, discovery) = Default::default();
-        Self { workspace, session, sent_view, scan, last_export, discovery, _sample: sample }
+        let (sent_view, scan, last_export, accept_failure, discovery) = Default::default();
+        Self {
+            workspace,
+            session,
+            sent_view,
+            scan,
+            last_export,
+            accept_failure,
+            discovery,
+            _sample: sample,
+        }
+    }
+
+    /// Accepts the file on disk, if it is still the one with this fingerprint.
+    pub(crate) fn accept(&mut self, fingerprint: &str) -> Result<()> {
+        accepted::accept(&self.workspace.guard_settings, &self.workspace.project, fingerprint)?;
+        self.accept_failure = None;
+        Ok(())
+    }
+
+    /// Accepts what was just saved. The save stands even if this fails, so the failure is kept to show.
+    pub(crate) fn accept_saved(&mut self) {
+        let Workspace { guard_settings, project, .. } = &self.workspace;
+        let text = self.session.saved_text().unwrap_or_default();
+        self.accept_failure =
+            accepted::accept_saved(guard_settings, project, &text).err().map(|error| {
+                let message = format!(
+                    "The file is saved, but is not recorded as accepted. {}",
+                    error.message
+                );
+                Error::new(error.kind, message)
+                    .hint("Until it is, an agent gets no new permission from it.")
+            });
     }
 
     pub(crate) fn latest_scan(&mut self) -> Result<&mut LatestScan> {

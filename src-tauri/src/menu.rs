@@ -59,13 +59,14 @@ const VIEW: &[Item] = &[
     Action("overview", "&Overview", Some("CmdOrCtrl+1")),
     Action("discover", "&Discover", Some("CmdOrCtrl+2")),
     Action("review", "&Review", Some("CmdOrCtrl+3")),
-    Action("capabilities", "&Capabilities", Some("CmdOrCtrl+4")),
+    Action("connect", "Co&nnect", Some("CmdOrCtrl+4")),
+    Action("capabilities", "&Capabilities", Some("CmdOrCtrl+5")),
     Separator,
     Action("present", "&Present", Some("CmdOrCtrl+Shift+P")),
     Separator,
     Action("text-larger", "&Larger Text", Some("CmdOrCtrl+=")),
     Action("text-smaller", "&Smaller Text", Some("CmdOrCtrl+-")),
-    Action("text-reset", "&Normal Text Size", Some("CmdOrCtrl+0")),
+    Action("text-reset", "Normal &Text Size", Some("CmdOrCtrl+0")),
 ];
 const WINDOW: &[Item] = &[
     System(PredefinedMenuItem::minimize),

@@ -85,6 +85,15 @@ impl AppState {
         })
     }
 
+    /// The same for `work` that saves the file. What the user saves, they accept.
+    pub(crate) fn save(&self, work: impl FnOnce(&mut Session) -> Result<()>) -> Reply<ViewUpdate> {
+        self.reply(|folder| {
+            work(&mut folder.session)?;
+            folder.accept_saved();
+            Ok(folder.sent_view.changes(&folder.session))
+        })
+    }
+
     pub(crate) fn change(&self, work: impl FnOnce(&mut Session)) -> Reply<ViewUpdate> {
         self.try_change(|session| {
             work(session);
@@ -120,7 +129,15 @@ mod tests {
         state.open(Project::open(project.path()).unwrap());
         assert_eq!(state.workspace().unwrap().settings.folder(), Some(user.path()));
         state.set_folder(Some(OpenFolder::sample().unwrap()));
-        assert_eq!(state.workspace().unwrap().settings.folder(), None);
+        let sample = state.workspace().unwrap();
+        assert_eq!(sample.settings.folder(), None);
+        assert!(
+            sample
+                .guard_settings
+                .folder()
+                .unwrap()
+                .starts_with(sample.project.folder().parent().unwrap())
+        );
     }
 
     #[test]

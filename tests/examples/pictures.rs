@@ -24,6 +24,9 @@ async fn main() {
     window.sees("Go ahead").await;
     window.inspect("review").await;
     window.save_first().await;
+    window.inspect("connect").await;
+    window.click("Connect Claude Code").await;
+    window.sees_in("Claude Code", "Connected.").await;
     window.click("Overview").await;
     window.click("Try a command").await;
     window.paste_in("", "Command", "az group delete --name web --subscription 'Web Prod'").await;

@@ -51,7 +51,7 @@ pub(super) async fn edit_clients(state: State<'_>, edit: ClientEdit) -> Reply<Vi
 #[tauri::command]
 pub(super) async fn save(state: State<'_>, seen: u32) -> Reply<ViewUpdate> {
     state.pass_on_findings()?;
-    state.try_change(|session| session.ensure_seen(seen).and_then(|()| session.save()))
+    state.save(|session| session.ensure_seen(seen).and_then(|()| session.save()))
 }
 
 #[tauri::command]

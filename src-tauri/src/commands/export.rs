@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use remit_model::{Error, Result};
 use remit_scrub::Scrubbed;
-use remit_session::export::ProjectStatus;
 use remit_session::{Presentation, Version};
 use tauri::WebviewWindow;
 
-use super::guard;
+use super::connect::project_status;
 use crate::folder::{OpenFolder, Workspace};
 use crate::picker;
 use crate::reply::{Reply, THIS_COMPUTER, reply};
@@ -23,9 +22,7 @@ pub(super) async fn export_review(
 ) -> Reply<Option<PathBuf>> {
     let (page, workspace) = state.with_folder(|OpenFolder { session, workspace, .. }| {
         session.look_again();
-        let is_enforced =
-            guard::status(workspace) == guard::Enforcement::On && session.has_usable_file();
-        let status = ProjectStatus { is_enforced, is_sample: workspace.is_sample };
+        let status = project_status(workspace, session.has_usable_file());
         Ok((session.export(version, status)?, workspace.clone()))
     })?;
     let name = format!("agent-access-review-{}.html", remit_store::today());

@@ -60,7 +60,10 @@ pub(super) async fn outside_change(state: State<'_>) -> Reply<OutsideChange> {
 
 #[tauri::command]
 pub(super) async fn resolve(state: State<'_>, resolution: Resolution) -> Reply<ViewUpdate> {
-    state.try_change(|session| session.resolve(resolution))
+    match resolution {
+        Resolution::Overwrite => state.save(|session| session.resolve(resolution)),
+        Resolution::KeepBoth => state.try_change(|session| session.resolve(resolution)),
+    }
 }
 
 #[tauri::command]

@@ -3,6 +3,7 @@
 //! A new command needs its name below and in `capabilities/main.json`. The page takes the type of
 //! its reply from its signature, by way of `cargo test export_bindings`.
 
+mod connect;
 mod discover;
 mod draft;
 mod export;
@@ -48,7 +49,11 @@ commands! {
         scan_project, add_own_command, remove_own_command, language_server_plans,
         probe_language_servers, cancel_probe, scan_report, export_scan_report,
     ],
-    guard: [enforcement, preview_enforcement, set_enforcement, try_command],
+    connect: [
+        connections, preview_connection, connect_agent, repair_agent, disconnect_agent,
+        preview_pointer, set_pointer, accept_file, set_go_ahead, test_protection,
+    ],
+    guard: [try_command],
     file: [
         draft_text, check_text, retype, open_in_editor, take_back, end_handover, look_again,
         look_at_disk, outside_change, resolve, follow_link,

@@ -34,6 +34,19 @@ fn it_saves_the_draft_that_it_prints_and_show_reads_it_back() {
 }
 
 #[test]
+fn what_it_saves_is_accepted() {
+    let sandbox = signed_in(Az::OneTenant);
+    remit(&sandbox, "discover --yes --save").exits(0);
+    let input = json!({"command": format!("az webapp deploy -n web --subscription {FAB_DEV}")});
+    let event = json!({"cwd": sandbox.project(), "tool_name": "Bash", "tool_input": input});
+    let file = sandbox.root().join("event.json");
+    sandbox::write(&file, event.to_string());
+    let mut guard = sandbox.command(&["guard", "--agent", "claude"]);
+    let answer = guard.stdin(fs::File::open(file).unwrap()).output().unwrap().stdout;
+    assert!(String::from_utf8(answer).unwrap().contains(r#""allow""#));
+}
+
+#[test]
 fn it_saves_in_the_folder_that_is_named() {
     let sandbox = signed_in(Az::OneTenant);
     remit(&sandbox, "discover ../home --yes --save").exits(0);

@@ -62,6 +62,7 @@ async fn from_the_launcher_it_finds_a_cli_that_only_the_login_shell_knows_and_sa
     fake::pac(&sandbox, Pac::SignedIn);
     let profile = format!("echo Welcome back\nPATH={}:$PATH\n", quoted(sandbox.bin().display()));
     write(&sandbox.home().join(".bash_profile"), profile);
+    write(&sandbox.home().join(".claude/settings.json"), "{}");
     sandbox.remove_env("REMIT_CLI_PATH");
     sandbox.add_env([
         ("PATH", DESKTOP_PATH.map(|folder| format!("/{folder}")).join(":")),
@@ -94,15 +95,14 @@ async fn from_the_launcher_it_finds_a_cli_that_only_the_login_shell_knows_and_sa
     window.sees("Roles read for 2 environments").await;
     window.click("Review the draft").await;
     window.save_first().await;
-    window.click("Overview").await;
-    window.click("Enforce in Claude Code").await;
-    window.click("Switch on").await;
-    window.sees_in("Enforcement", "Enforced on this computer").await;
+    window.click("Connect Claude Code").await;
+    window.click("Test my protection").await;
+    window.sees_in("Claude Code", "The hook answers, and it stopped").await;
     window.inspect("installed-saved").await;
 
     let command_line = program.with_file_name("remit");
     let hooks = fs::read_to_string(sandbox.project().join(".claude/settings.local.json")).unwrap();
-    assert!(hooks.contains(&format!("\"{} guard", command_line.display())), "{hooks}");
+    assert!(hooks.contains(&format!("{} guard", command_line.display())), "{hooks}");
     let mut show = Command::new(command_line);
     show.args(["show", "--json"]).env_clear().envs(sandbox.env()).current_dir(sandbox.project());
     let shown: serde_json::Value = serde_json::from_slice(&show.output().unwrap().stdout).unwrap();

@@ -244,19 +244,18 @@ async fn a_name_cleared_with_backspace_comes_back_and_a_hash_is_asked_about() {
 }
 
 #[tokio::test]
-async fn what_is_shown_as_enforced_follows_the_disk_despite_unsaved_edits() {
-    let sandbox = Sandbox::new();
-    write(&sandbox.context_file(), FORMAT_1);
+async fn what_agents_are_said_to_follow_is_on_the_disk_despite_unsaved_edits() {
+    let sandbox = connecting::with_file();
     let window = Window::open(&sandbox).await;
-    window.click("Enforce in Claude Code").await;
-    window.click("Switch on").await;
+    connecting::connect(&window).await;
+    window.click("Overview").await;
     window.click("Edit").await;
     window.type_in("", "Owner", " and ops").await;
     window.click("Overview").await;
     window.click("Try a command").await;
     let deploy = "az webapp deploy -n web --subscription 7d3c1a52-90be-4c11-a6f4-0a0b0c0d0e0f";
     window.paste_in("", "Command", deploy).await;
-    window.sees("stays silent").await;
+    window.sees("Go ahead: it runs").await;
 
     let narrowed = FORMAT_1.replace("    - deploy code\n", "").replace("billing squad", "auditors");
     write(&sandbox.context_file(), narrowed);
@@ -271,13 +270,16 @@ async fn what_is_shown_as_enforced_follows_the_disk_despite_unsaved_edits() {
 
     write(&sandbox.context_file(), format!("{} ours\n", "<".repeat(7)));
     window.sees("conflict marker").await;
-    window.sees_in("Enforcement", "no file that it can follow").await;
+    window.sees_in("Agents", "no file that it can follow").await;
     std::fs::remove_file(sandbox.context_file()).unwrap();
     window.sees("Agents have no remit here yet").await;
     window.inspect("choices-7-no-file").await;
-    window.click("Enforce in Claude Code").await;
-    window.click("Switch off").await;
-    window.no_longer_sees("Enforce in Claude Code").await;
+    window.click("Manage agents").await;
+    window.click("Disconnect").await;
+    window.sees("Disconnect Claude Code?").await;
+    window.click("Disconnect").await;
+    window.no_longer_sees("Claude Code").await;
+    assert!(!sandbox.project().join(".claude/settings.local.json").exists());
     window.click("Review").await;
     let owner = window.control("", "Owner").await.prop("value").await.unwrap();
     assert_eq!(owner.unwrap(), "billing squad and ops");

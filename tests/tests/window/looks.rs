@@ -5,6 +5,7 @@ use serde_json::json;
 use super::*;
 
 async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) {
+    connecting::install_claude(sandbox);
     let window = Window::with_arguments(sandbox, &[]).await;
     window.resize(size.0, size.1).await;
     window.script(&format!("document.documentElement.style.fontSize = '{text_size}'")).await;
@@ -80,10 +81,9 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.click("Save").await;
     window.sees("Saved.").await;
     inspect("14-saved").await;
-    window.click("Enforce in Claude Code").await;
-    window.sees("PreToolUse").await;
-    inspect("14a-enforce").await;
-    window.click("Switch on").await;
+    window.click("Overview").await;
+    window.sees("No agent is connected").await;
+    inspect("14a-overview").await;
     window.click("Try a command").await;
     inspect("14b-try").await;
     window.paste_in("", "Command", "az group list && gh pr merge 12").await;

@@ -1,11 +1,13 @@
 //! The real window, with fake CLIs.
 
+mod accepting;
 mod anonymizing;
 mod capabilities;
 mod capabilities_looks;
 mod choices;
+mod connect_looks;
+mod connecting;
 mod editing;
-mod enforcing;
 mod field;
 mod file;
 mod five_clis;

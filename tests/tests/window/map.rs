@@ -91,6 +91,7 @@ async fn markup_in_a_name_is_text_in_the_window_the_file_and_the_export() {
     window.paste_in("", "Name", name).await;
     window.click("Add").await;
     window.save_first().await;
+    window.click("Overview").await;
 
     for drawing in ["Logins", "Role map"] {
         window.click(drawing).await;

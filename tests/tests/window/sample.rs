@@ -44,6 +44,14 @@ async fn the_whole_job_is_done_with_no_cli_and_leaves_nothing_behind() {
     let client = serde_json::json!({"edit": {"kind": "add", "name": "Wingtip"}});
     window.invoke("edit_clients", client).await.unwrap();
     window.save_first().await;
+    window.click("Connect Claude Code").await;
+    window.sees_in("Claude Code", "Connected.").await;
+    // Its hook would go in the home folder.
+    window.click_in("Codex", "Show").await;
+    window.click("Connect Codex").await;
+    window.sees_in("Codex", "Disconnect").await;
+    window.inspect("sample-connect").await;
+    window.click("Overview").await;
     window.sees("Reviewed today").await;
     is_labelled().await;
 
@@ -69,6 +77,7 @@ async fn the_whole_job_is_done_with_no_cli_and_leaves_nothing_behind() {
     assert!(samples_in(&temporary).is_empty());
     assert_eq!(sandbox.calls(), [""; 0]);
     assert!(!app_settings(&sandbox).parent().unwrap().exists() && !has_left_a_trace(&sandbox));
+    assert!(!sandbox.home().join(".codex").exists());
     let elsewhere = sandbox.all_files_text().to_lowercase();
     assert!(["fabrikam", "wingtip", "remit-sample"].iter().all(|it| !elsewhere.contains(it)));
 }

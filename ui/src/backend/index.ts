@@ -55,9 +55,17 @@ export const backend = {
   presentation: (version: Version) => call("presentation", { version }),
   setPresenting: (isPresenting: boolean) => call("set_presenting", { isPresenting }),
 
-  enforcement: () => call("enforcement"),
-  previewEnforcement: (on: boolean) => call("preview_enforcement", { on }),
-  setEnforcement: (on: boolean) => call("set_enforcement", { on }),
+  connections: () => call("connections"),
+  previewConnection: (agent: string, on: boolean) => call("preview_connection", { agent, on }),
+  connectAgent: (agent: string, fingerprint: string) =>
+    call("connect_agent", { agent, fingerprint }),
+  repairAgent: (agent: string) => call("repair_agent", { agent }),
+  disconnectAgent: (agent: string) => call("disconnect_agent", { agent }),
+  previewPointer: (on: boolean) => call("preview_pointer", { on }),
+  setPointer: (on: boolean) => call("set_pointer", { on }),
+  acceptFile: (fingerprint: string) => call("accept_file", { fingerprint }),
+  setGoAhead: (on: boolean) => call("set_go_ahead", { on }),
+  testProtection: (agent: string) => call("test_protection", { agent }),
   tryCommand: (text: string) => call("try_command", { text }),
 
   scan: () => call("scan_project"),

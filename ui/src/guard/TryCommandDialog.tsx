@@ -1,11 +1,13 @@
-import { Check, Hand } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { backend } from "../backend";
+import type { GuardAnswer } from "../backend/types/GuardAnswer";
 import type { Verdict } from "../backend/types/Verdict";
 import { Button } from "../components/Button";
 import { Modal } from "../components/Modal";
 import { attempt } from "../state/app";
+import { isGuarding } from "../state/connections";
 import { closeDialog, folder } from "../state/folder";
+import { ANSWERS } from "./answers";
 import { BlindSpots } from "./BlindSpots";
 
 const EXAMPLES = [
@@ -18,7 +20,8 @@ const EXAMPLES = [
 export function TryCommandDialog() {
   const [text, setText] = useState("");
   const [verdict, setVerdict] = useState<Verdict | null>(null);
-  const fileVersion = folder().fileChanges.value;
+  // It is read again after each change to the file.
+  const connections = folder().connections.value;
   useEffect(() => {
     let isLatest = true;
     if (text.trim() === "") setVerdict(null);
@@ -29,11 +32,12 @@ export function TryCommandDialog() {
     return () => {
       isLatest = false;
     };
-  }, [text, fileVersion]);
+  }, [text, connections]);
   return (
     <Modal title="Try a command" actions={<Button onClick={closeDialog}>Close</Button>}>
       <p class="muted">
-        See what the guard would say to a command, going by the saved file. Nothing is run.
+        See what the guard would say to a command, going by the saved file as you accepted it.
+        Nothing is run.
       </p>
       <textarea
         class="text-view command"
@@ -57,32 +61,45 @@ export function TryCommandDialog() {
           </p>
         )}
       </div>
+      {connections && !connections.agents.some(isGuarding) && (
+        <p class="muted">No agent is connected yet, so none is held to this.</p>
+      )}
       <BlindSpots />
     </Modal>
   );
 }
 
+const MEANINGS: Record<GuardAnswer, string> = {
+  allow: "it runs without a prompt, in an agent that honours that",
+  ask: "the agent must ask first",
+  deny: "it is refused",
+  silent: "its own permissions decide",
+};
+
 function VerdictCard({ of }: { of: Verdict }) {
-  const asks = of.answer === "ask";
+  const { Icon, tone, word } = ANSWERS[of.answer];
   return (
     <>
-      <div class={`notice ${asks ? "tone-warn" : "tone-good"}`}>
-        {asks ? <Hand /> : <Check />}
+      <div class={`notice ${tone}`}>
+        <Icon />
         <div class="notice-body">
-          <strong>{asks ? "The agent must ask first" : "The guard stays silent"}</strong>
-          <p>
-            {of.reason} {!asks && "Your own Claude Code permissions still apply."}
-          </p>
+          <strong>
+            {word}: {MEANINGS[of.answer]}
+          </strong>
+          <p>{of.reason}</p>
         </div>
       </div>
       {of.calls.length > 1 && (
         <ul class="notes" aria-label="Each call">
-          {of.calls.map((call, index) => (
-            <li key={`${index} ${call.rule}`}>
-              {call.answer === "ask" ? <Hand aria-label="Asks" /> : <Check aria-label="Silent" />}
-              {call.rule}
-            </li>
-          ))}
+          {of.calls.map(({ answer, rule }, index) => {
+            const { Icon, word } = ANSWERS[answer];
+            return (
+              <li key={`${index} ${rule}`}>
+                <Icon aria-label={word} />
+                {rule}
+              </li>
+            );
+          })}
         </ul>
       )}
     </>

@@ -1,20 +1,21 @@
 import { Compass, Pencil, Radar } from "lucide-preact";
-import type { GitFate } from "../backend/types/GitFate";
 import type { SavedView } from "../backend/types/SavedView";
 import type { SessionView } from "../backend/types/SessionView";
 import { Button } from "../components/Button";
 import { Notice, ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
 import { count } from "../components/words";
-import { EnforcementCard } from "../guard/EnforcementCard";
+import { AcceptanceNotice } from "../connect/AcceptanceNotice";
 import { MapCard } from "../map/MapCard";
-import { askConsent, folder, show } from "../state/folder";
+import { askConsent, show } from "../state/folder";
+import { ConnectionCard } from "./ConnectionCard";
+import { SavedNotice } from "./SavedNotice";
 
 export function Overview({ view }: { view: SessionView }) {
   if (view.saved) return <SavedFile view={view} saved={view.saved} />;
   return (
     <Page title={view.folder_name} lead={view.folder}>
-      <EnforcementCard hasFile={false} />
+      <ConnectionCard />
       {view.unreadable ? (
         <>
           <p>Remit has not opened this project’s context file, and has left it as it is.</p>
@@ -35,12 +36,6 @@ export function Overview({ view }: { view: SessionView }) {
     </Page>
   );
 }
-
-const GIT: Record<GitFate, string> = {
-  included: "Git does not ignore it, so it can be committed and shared with your team.",
-  ignored: "Git ignores it, so a new file stays on this computer.",
-  "no-repository": "The folder is not in a git repository, so it will not be committed.",
-};
 
 function age({ last_reviewed, age_in_days }: SavedView): string {
   if (age_in_days === null) return "No review date";
@@ -74,22 +69,8 @@ function SavedFile({ view, saved }: { view: SessionView; saved: SavedView }) {
       lead={facts.filter(Boolean).join(" · ")}
       actions={actions}
     >
-      {folder().justSaved.value && (
-        <Notice tone="good">
-          <strong role="status">
-            Saved.{" "}
-            {folder().isSample
-              ? "In a real project, agents could"
-              : "Agents that work in this folder can"}{" "}
-            now read it.
-          </strong>
-          <code>{view.file}</code>
-          <p>
-            {GIT[saved.git]}{" "}
-            {!saved.stale && `Refresh it by ${saved.refresh_by}, or when your access changes.`}
-          </p>
-        </Notice>
-      )}
+      <SavedNotice view={view} />
+      <AcceptanceNotice />
       {saved.stale && (
         <Notice
           tone="warn"
@@ -104,7 +85,7 @@ function SavedFile({ view, saved }: { view: SessionView; saved: SavedView }) {
       )}
       {view.locked && <ProblemNotice tone="accent" of={view.locked} />}
       <Warnings warnings={saved.warnings} />
-      <EnforcementCard hasFile={!saved.is_newer_format} />
+      <ConnectionCard />
       {saved.rows.length > 0 && <MapCard rows={saved.rows} editable={false} />}
     </Page>
   );

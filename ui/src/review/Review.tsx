@@ -5,6 +5,7 @@ import type { SessionView } from "../backend/types/SessionView";
 import { Button } from "../components/Button";
 import { ProblemNotice, Warnings } from "../components/Notice";
 import { Empty, Page } from "../components/Page";
+import { AcceptanceNotice } from "../connect/AcceptanceNotice";
 import { MapCard } from "../map/MapCard";
 import { edit } from "../state/draft";
 import { askConsent, openDialog } from "../state/folder";
@@ -33,6 +34,7 @@ export function Review({ view }: { view: SessionView }) {
   );
   return (
     <Page title="Review" lead={LEAD} actions={actions} bar={<SaveBar view={view} />}>
+      <AcceptanceNotice />
       {view.refresh && <Changes refresh={view.refresh} hasFile={view.saved !== null} />}
       <Engagement view={view} />
       <Warnings warnings={view.warnings} />

@@ -3,6 +3,8 @@ import { Capabilities } from "../capabilities/Capabilities";
 import { OwnCommandDialog } from "../capabilities/OwnCommandDialog";
 import { ReportDialog } from "../capabilities/ReportDialog";
 import { ServersDialog } from "../capabilities/ServersDialog";
+import { DisconnectDialog, PointerDialog } from "../connect/ChangeDialogs";
+import { Connect } from "../connect/Connect";
 import { ConsentDialog } from "../consent/ConsentDialog";
 import { DiagnosticsDialog } from "../discover/DiagnosticsDialog";
 import { Discover } from "../discover/Discover";
@@ -10,7 +12,6 @@ import { EditorDialog } from "../file/EditorDialog";
 import { EditTextDialog } from "../file/EditTextDialog";
 import { OutsideChangeDialog } from "../file/OutsideChangeDialog";
 import { PreviewDialog } from "../file/PreviewDialog";
-import { EnforceDialog } from "../guard/EnforceDialog";
 import { TryCommandDialog } from "../guard/TryCommandDialog";
 import { Present } from "../map/Present";
 import { Overview } from "../overview/Overview";
@@ -42,6 +43,7 @@ export function Project({ view }: { view: SessionView }) {
       {screen.value === "overview" && <Overview view={view} />}
       {screen.value === "discover" && <Discover view={view} />}
       {screen.value === "review" && <Review view={view} />}
+      {screen.value === "connect" && <Connect view={view} />}
       {screen.value === "capabilities" && <Capabilities />}
       {open?.kind === "consent" && <ConsentDialog />}
       {open?.kind === "diagnostics" && <DiagnosticsDialog />}
@@ -54,7 +56,8 @@ export function Project({ view }: { view: SessionView }) {
       {open?.kind === "own-command" && <OwnCommandDialog />}
       {open?.kind === "servers" && <ServersDialog />}
       {open?.kind === "report" && <ReportDialog />}
-      {open?.kind === "enforce" && <EnforceDialog on={open.on} />}
+      {open?.kind === "disconnect" && <DisconnectDialog {...open} />}
+      {open?.kind === "pointer" && <PointerDialog on={open.on} />}
       {open?.kind === "try-command" && <TryCommandDialog />}
       {open?.kind === "outside-change" && <OutsideChangeDialog change={open.change} />}
       {question.value && <UnsavedDialog {...question.value} />}

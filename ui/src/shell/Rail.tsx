@@ -1,4 +1,4 @@
-import { Blocks, Folder, LayoutList, ListChecks, LogOut, Radar } from "lucide-preact";
+import { Blocks, Folder, LayoutList, ListChecks, LogOut, Plug, Radar } from "lucide-preact";
 import logo from "../../../icons/icon.svg";
 import type { SessionView } from "../backend/types/SessionView";
 import { openReview } from "../state/discovery";
@@ -10,6 +10,7 @@ export function Rail({ view }: { view: SessionView }) {
     { id: "overview", label: "Overview", Icon: LayoutList, go: () => show("overview") },
     { id: "discover", label: "Discover", Icon: Radar, go: () => show("discover") },
     { id: "review", label: "Review", Icon: ListChecks, go: openReview },
+    { id: "connect", label: "Connect", Icon: Plug, go: () => show("connect") },
     { id: "capabilities", label: "Capabilities", Icon: Blocks, go: () => show("capabilities") },
   ];
   const close = folder().isSample ? "Leave the sample" : "Close folder";

@@ -48,6 +48,7 @@ export const ACTIONS: Record<string, Action> = {
   overview: { run: () => show("overview"), when: onScreen },
   discover: { run: () => show("discover"), when: onScreen },
   review: { run: openReview, when: onScreen },
+  connect: { run: () => show("connect"), when: onScreen },
   capabilities: { run: () => show("capabilities"), when: onScreen },
   present: { run: togglePresenting, when: () => inProject() && versionInView() !== null },
   "text-larger": { run: () => setTextSize(largerText()), when: () => !!largerText() },

@@ -20,7 +20,11 @@ const STEPS = [
     title: "Decide",
     text: "Start from a cautious draft of what the agent may do.",
   },
-  { Icon: ShieldCheck, title: "Save", text: "One file in the project, checked for secrets first." },
+  {
+    Icon: ShieldCheck,
+    title: "Connect",
+    text: "Your agent is told the rules, and stopped where they say.",
+  },
 ];
 
 export function Start() {

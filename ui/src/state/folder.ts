@@ -4,7 +4,7 @@
 import { batch, signal } from "@preact/signals";
 import { reconnect } from "../backend/connection";
 import type { Area } from "../backend/types/Area";
-import type { Enforcement } from "../backend/types/Enforcement";
+import type { Connections } from "../backend/types/Connections";
 import type { OpenedFolder } from "../backend/types/OpenedFolder";
 import type { OutsideChange } from "../backend/types/OutsideChange";
 import type { Presentation } from "../backend/types/Presentation";
@@ -14,7 +14,7 @@ import type { Report } from "../backend/types/Report";
 import type { Scan } from "../backend/types/Scan";
 import { problem } from "./app";
 
-export type Screen = "overview" | "discover" | "review" | "capabilities";
+export type Screen = "overview" | "discover" | "review" | "connect" | "capabilities";
 export type Dialog =
   | { kind: "consent" }
   | { kind: "diagnostics" }
@@ -25,7 +25,8 @@ export type Dialog =
   | { kind: "own-command" }
   | { kind: "servers" }
   | { kind: "report" }
-  | { kind: "enforce"; on: boolean }
+  | { kind: "disconnect"; name: string; title: string }
+  | { kind: "pointer"; on: boolean }
   | { kind: "try-command" }
   | { kind: "outside-change"; change: OutsideChange }
   | { kind: "before-saving"; stages: number[]; asksAboutClient: boolean; seen: number }
@@ -46,7 +47,6 @@ const newFolderState = (opened: OpenedFolder | null) => ({
   isSwitching: signal(false),
   /** They name other clients, so only the start screen has them. */
   recent: signal<RecentFolders | null>(null),
-  enforcement: signal<Enforcement | null>(null),
 
   // The draft
   lastChange: Promise.resolve() as Promise<unknown>,
@@ -61,6 +61,12 @@ const newFolderState = (opened: OpenedFolder | null) => ({
 
   /** Null until the user consents. */
   discovery: signal<ReturnType<typeof newDiscovery> | null>(null),
+
+  // The agents
+  /** Undefined until it is first read, and null if that failed. */
+  connections: signal<Connections | null | undefined>(undefined),
+  connectionLoads: 0,
+  isConnecting: false,
 
   // The role map
   mapSearch: signal(""),

@@ -1,7 +1,9 @@
-// Keeping the view in step with what changes by itself: the file on disk, and discovery.
+// Keeping the view in step with what changes by itself: the file on disk, the agents' settings, and
+// discovery.
 
 import { computed, effect, untracked } from "@preact/signals";
 import { backend } from "../backend";
+import { loadConnections } from "./connections";
 import { atStep, reports } from "./discovery";
 import { updateDraft } from "./draft";
 import { folder } from "./folder";
@@ -42,6 +44,11 @@ async function lookAtDisk(): Promise<void> {
 
 export function followOutsideChanges(): void {
   addEventListener("focus", () => lookAtDisk().then(lookAgain));
+  addEventListener("focus", () => isOpen() && loadConnections());
+  effect(() => {
+    void [folder().fileChanges.value, folder().screen.value];
+    if (untracked(isOpen)) void untracked(loadConnections);
+  });
   setInterval(lookAtDisk, LOOK_EVERY_MS);
   effect(() => {
     void progress.value;

@@ -3,6 +3,7 @@
 import { backend } from "../backend";
 import type { SessionView } from "../backend/types/SessionView";
 import { attempt, problem } from "./app";
+import { loadConnections } from "./connections";
 import { changeDraft, draftSettled } from "./draft";
 import { closeDialog, folder, openDialog, show } from "./folder";
 
@@ -33,13 +34,15 @@ export async function save(request: () => Promise<SessionView>): Promise<void> {
   const state = folder();
   if (state.isSaving) return;
   state.isSaving = true;
-  const isSaved = await changeDraft(request).finally(() => {
-    state.isSaving = false;
-  });
+  const isFirst = !state.view.value?.saved;
+  const isSaved = await changeDraft(request);
+  // Saving accepts the file, and the next screen must not say otherwise.
+  if (isSaved) await loadConnections();
+  state.isSaving = false;
   if (isSaved) {
     forgetAnswers();
     closeDialog();
-    show("overview");
+    show(isFirst ? "connect" : "overview");
     folder().justSaved.value = true;
   } else if (problem.value?.kind === "changed-on-disk") {
     const change = await attempt(backend.outsideChange());

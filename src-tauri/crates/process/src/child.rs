@@ -70,7 +70,7 @@ pub(super) async fn within<T>(
     }
 }
 
-async fn collect(tree: &mut ProcessTree, cap_mib: usize) -> Result<Output, Failure> {
+pub(super) async fn collect(tree: &mut ProcessTree, cap_mib: usize) -> Result<Output, Failure> {
     let (stdout, stderr) = (tree.child.stdout().take(), tree.child.stderr().take());
     let gone = CancellationToken::new();
     let exited = async {

@@ -8,6 +8,8 @@
 //!   [`Shape`] whose [`Slot`]s check the values that go in.
 //! - [`Machine::converse`] talks to a [`Service`], which is a language server.
 //!
+//! Besides those, [`Machine::run_hook`] starts Remit's own guard when the user tests it.
+//!
 //! A value can never become a flag or a second command:
 //!
 //! ```
@@ -31,6 +33,7 @@ pub mod dotnet;
 mod failure;
 #[cfg(any(test, feature = "test-support"))]
 pub mod fake;
+mod hook;
 mod launcher;
 mod located;
 mod login_shell;

@@ -156,7 +156,7 @@ async fn a_result_that_arrives_after_its_folder_was_left_is_dropped() {
     window.script(DELAY_SCAN).await;
     window.click("Overview").await;
     eventually("the View menu's shortcut", async || {
-        window.press_keys(&["ctrl+4"]);
+        window.press_keys(&["ctrl+5"]);
         (window.script("return !!window.deliver").await == true).then_some(())
     })
     .await;

@@ -1,6 +1,7 @@
 // This file was generated from the commands' signatures. Do not edit it.
+import type { Connections } from "./Connections";
 import type { DraftText } from "./DraftText";
-import type { Enforcement } from "./Enforcement";
+import type { FileChange } from "./FileChange";
 import type { FinishedScan } from "./FinishedScan";
 import type { Launch } from "./Launch";
 import type { LspPlan } from "./LspPlan";
@@ -11,7 +12,6 @@ import type { Presentation } from "./Presentation";
 import type { RecentFolders } from "./RecentFolders";
 import type { Scan } from "./Scan";
 import type { ScanReportView } from "./ScanReportView";
-import type { SettingsChange } from "./SettingsChange";
 import type { Verdict } from "./Verdict";
 import type { ViewUpdate } from "./ViewUpdate";
 
@@ -60,9 +60,16 @@ export type Replies = {
   cancel_probe: null;
   scan_report: ScanReportView;
   export_scan_report: string | null;
-  enforcement: Enforcement;
-  preview_enforcement: SettingsChange;
-  set_enforcement: Enforcement;
+  connections: Connections;
+  preview_connection: Array<FileChange>;
+  connect_agent: null;
+  repair_agent: null;
+  disconnect_agent: null;
+  preview_pointer: Array<FileChange>;
+  set_pointer: null;
+  accept_file: null;
+  set_go_ahead: null;
+  test_protection: null;
   try_command: Verdict;
   draft_text: DraftText;
   check_text: Array<string>;

@@ -10,6 +10,7 @@ use clap::builder::PossibleValuesParser;
 use futures_util::future::try_join_all;
 use output::{as_json, every_cli, summarize};
 use remit_discovery::{Discovery, RememberedChoices, Step, Survey, offers};
+use remit_guard::accepted;
 use remit_model::{Environment, Error, ErrorKind, Result};
 use remit_process::{Consent, Machine};
 use remit_scan::inventory::token_guides;
@@ -113,6 +114,14 @@ pub(crate) async fn run(
             Err(error) => return refuse(error),
             Ok(()) => {
                 printer.progress(&format!("Saved {}.", session.project().context_file().display()));
+                let text = session.saved_text().unwrap_or_default();
+                if let Err(error) =
+                    accepted::accept_saved(&Settings::of_user(), session.project(), &text)
+                {
+                    printer.progress(&format!(
+                        "{error} Go ahead waits until you accept the file in the window."
+                    ));
+                }
                 if let Err(error) = remit_guard::remember_logins(
                     &Settings::of_user(),
                     &machine.variables(),

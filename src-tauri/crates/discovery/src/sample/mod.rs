@@ -6,7 +6,7 @@ mod tokens;
 
 use remit_model::Result;
 use remit_process::Machine;
-use remit_store::{PrivateFolder, Project};
+use remit_store::{PrivateFolder, Project, Settings};
 use replay::Replay;
 
 use crate::probes::PROBES;
@@ -34,11 +34,14 @@ const PROJECT_FILES: &[(&str, &str)] = files![
     "tsconfig.json" <= "typescript-settings",
 ];
 
+/// By these, Remit finds an agent on the made-up computer.
+const HOME_FILES: &[(&str, &str)] = &[(".claude/settings.json", "{}\n")];
+
 /// Dropping it removes the project's folder, and whatever was saved there.
 pub struct Sample {
     project: Project,
     machine: Machine,
-    _folder: PrivateFolder,
+    folder: PrivateFolder,
 }
 
 impl Sample {
@@ -46,7 +49,7 @@ impl Sample {
         let folder = PrivateFolder::for_sample()?;
         let [project, home] = [PROJECT, HOME].map(|name| folder.path().join(name));
         let settings = PROBES.iter().map(|probe| (&home, probe.sample.settings));
-        for (root, files) in settings.chain([(&project, PROJECT_FILES)]) {
+        for (root, files) in settings.chain([(&project, PROJECT_FILES), (&home, HOME_FILES)]) {
             for (path, text) in files {
                 remit_store::write_private(&root.join(path), text.as_bytes())?;
             }
@@ -54,12 +57,17 @@ impl Sample {
         Ok(Self {
             project: Project::open(&project)?,
             machine: Machine::simulated(Replay { home }),
-            _folder: folder,
+            folder,
         })
     }
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// Settings that go with the sample.
+    pub fn settings(&self) -> Settings {
+        Settings::in_folder(&self.folder.path().join("settings"))
     }
 
     /// Has every CLI, signed in. It starts nothing and reads nothing of this computer.

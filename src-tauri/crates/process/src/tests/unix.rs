@@ -85,3 +85,18 @@ async fn an_opener_is_not_the_appimages_and_gets_none_of_its_variables() {
     wait_until("the page is opened", || !opened().is_empty());
     assert_eq!(opened(), "own unset\n");
 }
+
+#[tokio::test]
+async fn a_hook_gets_its_event_in_the_project_and_its_output_is_capped() {
+    let folder = tempfile::tempdir().unwrap();
+    let (machine, project) = (Machine::bare(), folder.path().canonicalize().unwrap());
+    let run = async |program: &str, script: &str| {
+        let command_line = [program, "-c", script].map(Into::into);
+        machine.run_hook(&command_line, "event\n".into(), &project).await.map(|it| it.stdout)
+    };
+    assert_eq!(run("/bin/sh", "cat; pwd -P").await, Ok(format!("event\n{}\n", project.display())));
+    assert_eq!(run("/bin/sh", "yes").await, Err(Failure::TooLarge(1)));
+
+    install(&project.join("shell"), "echo from the project");
+    assert_eq!(run("./shell", "").await, Err(Failure::NotInstalled));
+}

@@ -1,9 +1,12 @@
 //! The role map as one printable page, for a client to sign off. No I/O.
 
+mod status;
+
 use itertools::Itertools;
 use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use remit_model::{Access, Stage};
+pub use status::{ConnectedAgent, ProjectStatus};
 use strum::IntoEnumIterator;
 
 use crate::draft::{Area, Draft, DraftEntry, labels, without_addresses};
@@ -12,14 +15,6 @@ use crate::map::{HeldRole, Mark, RemarkKind};
 
 const STYLE: &str = include_str!("page.css");
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
-
-/// What the caller knows of the project, beyond its file.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct ProjectStatus {
-    /// The guard's hook is installed and works on this computer.
-    pub is_enforced: bool,
-    pub is_sample: bool,
-}
 
 /// The draft's names are already anonymized.
 pub(crate) fn page(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> String {
@@ -56,8 +51,9 @@ fn name(draft: &Draft) -> &str {
 }
 
 fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) -> Markup {
-    // The guard reads the saved file, so it does not enforce a draft.
-    let are_rules_enforced = status.is_enforced && is_saved;
+    // The guard reads the saved file, so no agent is connected to a draft.
+    let status =
+        ProjectStatus { agents: if is_saved { status.agents } else { Vec::new() }, ..status };
     let reviewed = draft.last_reviewed.map_or("Never".to_owned(), remit_model::in_words);
     html! {
         @if status.is_sample { p.flag { "Sample. Every name and role on this page is made up." } }
@@ -68,16 +64,9 @@ fn heading(draft: &Draft, is_saved: bool, status: ProjectStatus, today: Date) ->
             div { dt { "Last reviewed" } dd { (reviewed) @if draft.engagement().is_stale(today) { " (due for review)" } } }
             @if let Some(owner) = &draft.owner { div { dt { "Owner" } dd { (owner) } } }
             div { dt { "Exported" } dd { (remit_model::in_words(today)) } }
-            div { dt { "Enforced" } dd { @if are_rules_enforced { "Yes, on the computer that made this page" } @else { "No, advice only" } } }
+            div { dt { "Connected agents" } dd { (status.connected()) } }
         }
-        p {
-            @if are_rules_enforced {
-                "A guard makes Claude Code ask before a command of the supported cloud CLIs that these rules do not allow. "
-                "It cannot see into scripts, SDKs or other tools, nor match what stands under “Other”, and is no sandbox."
-            } @else {
-                "The agent is told these rules, but nothing stops one that ignores them. Only the login’s own roles do."
-            }
-        }
+        p { (status.sentences().join(" ")) }
     }
 }
 

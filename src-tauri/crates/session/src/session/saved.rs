@@ -92,6 +92,11 @@ impl Session {
         Ok(composed)
     }
 
+    /// The file's text as it was last read or written.
+    pub fn saved_text(&self) -> Option<String> {
+        self.saved()?.stored.text().ok()
+    }
+
     /// What agents read now.
     pub(super) fn saved(&self) -> Option<&SavedFile> {
         self.on_disk.as_ref().ok()?.as_deref()

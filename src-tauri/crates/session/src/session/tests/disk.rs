@@ -78,8 +78,8 @@ fn with_edits_what_is_shown_as_saved_still_follows_the_disk() {
 
     fs::remove_file(session.project.context_file()).unwrap();
     session.look_again();
-    let status = crate::export::ProjectStatus { is_enforced: true, is_sample: false };
-    assert!(session.export(Version::Saved, status).unwrap().as_str().contains("No, advice only"));
+    let status = crate::export::ProjectStatus::example();
+    assert!(session.export(Version::Saved, status).unwrap().as_str().contains("None, advice only"));
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
         "Contributor <small>(through a group, confirmed)</small>",
         "This login has admin access in production. The agent is allowed only to read.",
         "What was not checked",
-        "No, advice only",
+        "None, advice only",
         "Signature",
     ] {
         assert!(page.contains(part), "{part}");
@@ -51,9 +51,12 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
         assert!(!page.contains(part), "{part}");
     }
     let flagged = session
-        .export(Version::Saved, ProjectStatus { is_enforced: true, is_sample: true })
+        .export(Version::Saved, ProjectStatus { is_sample: true, ..ProjectStatus::example() })
         .unwrap();
-    assert!(flagged.as_str().contains("A guard makes") && flagged.as_str().contains("Sample."));
+    assert!(
+        flagged.as_str().contains("commands of Claude Code")
+            && flagged.as_str().contains("Sample.")
+    );
     assert!(
         exported(&opened(Some(TYPED)).1, Version::Saved)
             .contains("sysadmin <small>(as recorded, not verified)")
@@ -138,10 +141,8 @@ fn a_finding_that_was_declined_is_said_and_not_mixed_in() {
 #[test]
 fn a_draft_is_never_called_enforced() {
     let (_folder, session) = drafted();
-    let page = session
-        .export(Version::Draft, ProjectStatus { is_enforced: true, is_sample: false })
-        .unwrap();
-    assert!(page.as_str().contains("No, advice only"));
+    let page = session.export(Version::Draft, ProjectStatus::example()).unwrap();
+    assert!(page.as_str().contains("None, advice only"));
 }
 
 /// Present and the export, as one text.
