@@ -5,6 +5,7 @@ mod events;
 mod git_push;
 mod go_ahead;
 mod hosts;
+mod infrastructure;
 #[cfg(unix)]
 mod interrupted;
 mod kubernetes;

@@ -28,12 +28,16 @@ impl<'a> ToolCall<'a> {
 
     /// The earlier calls of these programs, as `a|b`, for following a switch of target.
     pub(super) fn earlier_calls(&self, programs: &str) -> Vec<(String, Self)> {
-        let of_program = |call: &'a Call| {
+        let of_program = |(index, call): (usize, &'a Call)| {
             let program = call.program().filter(|program| is_one_of(programs, program))?;
             let changed_defaults = self.changed_defaults.clone();
-            Some((program, Self { changed_defaults, ..Self::new(call, self.surroundings) }))
+            let earlier = &self.earlier[..index];
+            Some((
+                program,
+                Self { changed_defaults, earlier, ..Self::new(call, self.surroundings) },
+            ))
         };
-        self.earlier.iter().filter_map(of_program).collect()
+        self.earlier.iter().enumerate().filter_map(of_program).collect()
     }
 
     pub(super) fn surely_follows(&self, earlier: &ToolCall) -> bool {

@@ -25,10 +25,15 @@ impl ToolCall<'_> {
 
     /// The first of `names` in the call's folder, or else in the nearest above it that has one.
     pub(super) fn nearest(&self, names: &[&str]) -> Result<Option<PathBuf>, UnknownTarget> {
-        let folder = dunce::canonicalize(self.folder()?).map_err(|_| COMPUTED)?;
-        let mut paths = folder.ancestors().flat_map(|it| names.iter().map(|name| it.join(name)));
-        Ok(paths.find(|path| path.exists()))
+        Ok(nearest(&self.folder()?, names))
     }
+}
+
+/// The same from another folder.
+pub(super) fn nearest(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    let folder = dunce::canonicalize(folder).ok()?;
+    let mut paths = folder.ancestors().flat_map(|it| names.iter().map(|name| it.join(name)));
+    paths.find(|path| path.exists())
 }
 
 /// `None` if there is no such file. One that is huge, or no ordinary file, is an error.

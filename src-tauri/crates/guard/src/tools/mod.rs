@@ -7,6 +7,7 @@
 mod aws;
 mod az;
 mod call;
+mod cloud_tools;
 mod dataverse;
 pub(crate) mod dotenv;
 mod effects;
@@ -15,11 +16,14 @@ mod gcloud;
 mod gh;
 mod git;
 mod hosts;
+mod iac;
 mod kubernetes;
 mod named_hosts;
 mod pac;
 mod remote_command;
+mod selected;
 pub(crate) mod sql;
+mod stage_names;
 mod table;
 mod target;
 mod tool;
@@ -38,9 +42,25 @@ pub(crate) static TOOLS: Tools = Tools(&[
     &gcloud::TOOL,
     &gh::TOOL,
     // Infrastructure as code
-
+    &iac::TERRAFORM,
+    &iac::TOFU,
+    &iac::TERRAGRUNT,
+    &iac::PULUMI,
     // The clouds' other tools
-
+    &cloud_tools::AZD,
+    &cloud_tools::FUNC,
+    &cloud_tools::SWA,
+    &cloud_tools::AZCOPY,
+    &cloud_tools::CDK,
+    &cloud_tools::SAM,
+    &cloud_tools::SERVERLESS,
+    &cloud_tools::SLS,
+    &cloud_tools::SST,
+    &cloud_tools::EB,
+    &cloud_tools::AMPLIFY,
+    &cloud_tools::GSUTIL,
+    &cloud_tools::BQ,
+    &cloud_tools::FIREBASE,
     // PowerShell's modules and Microsoft 365
 
     // git, servers and hosted apps

@@ -70,7 +70,7 @@ fn effects(call: &ToolCall) -> Effects {
 }
 
 /// A copy counts as an upload unless it is plainly from a bucket to a local path.
-fn copy_actions(verb: &str, paths: &[&str], arguments: &Arguments) -> Vec<ActionId> {
+pub(super) fn copy_actions(verb: &str, paths: &[&str], arguments: &Arguments) -> Vec<ActionId> {
     let may_be_remote = |path: &&str| path.contains("://") || path.starts_with(UNKNOWN);
     let (sources, destination) = paths.split_at(paths.len() - 1);
     let from_bucket = sources.iter().any(may_be_remote);
