@@ -61,5 +61,6 @@ pub use remember::remember_logins;
 pub use remit_shell::Dialect;
 pub use request::Request;
 pub use surroundings::Surroundings;
+pub use tools::database::named_hosts as named_databases;
 pub use tools::{named_contexts, named_hosts};
 pub use verdict::{Answer, JudgedCall, Verdict};

@@ -14,6 +14,8 @@ pub struct Word {
     pub splits: bool,
     /// It has a `*`, `?` or `[` that the shell matches against file names.
     pub globs: bool,
+    /// The file whose contents it is, for a call's input: `< a.sql`, or `cat a.sql |`.
+    pub file: Option<String>,
 }
 
 impl Word {
@@ -23,6 +25,10 @@ impl Word {
 
     pub fn unknown() -> Self {
         Self::new(UNKNOWN)
+    }
+
+    pub(crate) fn contents_of(file: &Self) -> Self {
+        Self { file: (!file.globs).then(|| file.text.clone()), ..Self::unknown() }
     }
 
     /// Any number of unknown arguments.

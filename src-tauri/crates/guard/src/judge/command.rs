@@ -109,7 +109,11 @@ fn decide_calls(
         changed_defaults.record(call, Some(&effects));
         // `git status` needs no context file.
         if effects.steps.is_empty() && !tool.counts_with.is_empty() {
-            decisions.push(Decision { tool: Some(tool.name), action: None, reason: Reason::Local });
+            decisions.push(Decision {
+                tool: effects.program.or(Some(tool.name)),
+                action: None,
+                reason: Reason::Local,
+            });
             continue;
         }
         let in_reach = policies.in_reach(surroundings.folder_of(call).as_deref());
@@ -135,7 +139,8 @@ fn decide_calls(
 
 /// Every context file in reach decides on every step.
 fn decide_steps(tool: &Tool, effects: &Effects, policies: &[Rc<Policy>]) -> Vec<Decision> {
-    let decision = |action, reason| Decision { tool: Some(tool.name), action, reason };
+    let decision =
+        |action, reason| Decision { tool: effects.program.or(Some(tool.name)), action, reason };
     if effects.steps.is_empty() {
         return vec![decision(None, Reason::Local)];
     }

@@ -1,6 +1,7 @@
 mod accepted_policy;
 mod briefings;
 mod computer;
+mod database;
 mod events;
 mod git_push;
 mod go_ahead;

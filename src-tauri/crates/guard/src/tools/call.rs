@@ -62,6 +62,15 @@ impl<'a> ToolCall<'a> {
         self.call.input.as_ref()
     }
 
+    pub(super) fn shell_call(&self) -> &'a Call {
+        self.call
+    }
+
+    /// Another call of the same command, for its variables and folder.
+    pub(super) fn of(&self, call: &'a Call) -> Self {
+        Self::new(call, self.surroundings)
+    }
+
     /// `aws s3 rb help` does. In `aws ec2 stop-instances --instance-ids a help`, it is one more id.
     pub(super) fn ends_in_help(&self, operands: &[&str]) -> bool {
         let mut last_two = operands.iter().rev().zip(self.arguments().iter().rev()).take(2);

@@ -8,6 +8,8 @@ use super::target::{Target, UnknownTarget};
 #[derive(Default)]
 pub(crate) struct Effects {
     pub steps: Vec<Step>,
+    /// Which of the tool's programs it is, where a reason should name that and not the tool.
+    pub program: Option<&'static str>,
     /// It changes what the tool's later calls take as their default target.
     pub changes_default: bool,
     /// The buckets and the like that it names, in lower case. They may lie outside its target.

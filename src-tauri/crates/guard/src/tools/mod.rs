@@ -8,6 +8,7 @@ mod aws;
 mod az;
 mod call;
 mod cloud_tools;
+pub(crate) mod database;
 mod dataverse;
 pub(crate) mod dotenv;
 mod effects;
@@ -83,6 +84,8 @@ pub(crate) static TOOLS: Tools = Tools(&[
     &kubernetes::helm::HELM,
     &kubernetes::helm::HELMFILE,
     // Databases
-
+    &database::CLIENTS,
+    &database::MIGRATIONS,
+    &database::EVERYDAY_NAMES,
     // HTTP
 ]);

@@ -74,7 +74,11 @@ impl Tools {
     }
 
     pub(crate) fn for_call(self, call: &Call) -> Option<&'static Tool> {
-        self.named(&call.program()?)
+        let program = call.program()?;
+        // dotnet is no tool, but it runs one.
+        let is_ef =
+            program == "dotnet" && call.arguments().first().is_some_and(|it| it.text == "ef");
+        self.named(if is_ef { "dotnet-ef" } else { &program })
     }
 
     pub(crate) fn words_of(text: &str) -> Vec<&str> {

@@ -243,6 +243,9 @@ impl Interpreter<'_> {
             let targets = self.words([word])?;
             match redirect.kind {
                 RedirectKind::HereString => self.input = Some(Word::new(joined(&targets))),
+                RedirectKind::Input if targets.len() == 1 => {
+                    self.input = Some(Word::contents_of(&targets[0]));
+                }
                 RedirectKind::Input | RedirectKind::DupInput => self.input = Some(Word::unknown()),
                 RedirectKind::DupOutput
                     if joined(&targets).chars().all(|c| c.is_ascii_digit() || c == '-') => {}

@@ -212,6 +212,9 @@ impl Interpreter<'_> {
                 let skipped = usize::from(arguments.first().is_some_and(|it| it.text == "-n"));
                 self.printed = Word::new(joined(&arguments[skipped..]));
             }
+            "cat" if arguments.len() == 1 && !arguments[0].text.starts_with('-') => {
+                self.printed = Word::contents_of(&arguments[0]);
+            }
             "cat" if arguments.is_empty() => {
                 self.printed = self.input.clone().unwrap_or_else(Word::unknown);
             }

@@ -5,6 +5,7 @@ use remit_model::ActionId::{self, *};
 use remit_model::is_one_of;
 use remit_shell::{Arguments, Call, ListedSyntax, Word};
 
+use super::database;
 use super::table::ActionTable;
 
 const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
@@ -106,7 +107,11 @@ fn of_call(call: &Call, outer_input: Option<&Word>, depth: u8) -> Vec<ActionId> 
 
 fn of_program(program: &str, call: &Call, outer_input: Option<&Word>, depth: u8) -> Vec<ActionId> {
     let input = call.input.as_ref().or(outer_input);
-    //DATABASE
+    // A verb that reaches no database may still change the server, so the table has those.
+    let on_database = database::actions_of(&call.words, input).unwrap_or_default();
+    if on_database.iter().any(|action| *action != AnyWrite) {
+        return on_database;
+    }
     let texts = Vec::from_iter(call.arguments().iter().map(|word| word.text.as_str()));
     if let Some(launched) = remit_shell::launched_command(program, &texts) {
         return in_words(&launched.command(), input, depth + 1);

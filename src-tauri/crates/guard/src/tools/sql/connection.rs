@@ -29,7 +29,7 @@ pub(crate) fn host(connection: &str) -> Option<Target> {
         in_url(rest)
     } else if text.split([',', '=']).next().is_some_and(|key| text[key.len()..].starts_with('=')) {
         let hosts = values_of(HOST_KEYS, text);
-        if hosts.is_empty() && !values_of("dsn|service", text).is_empty() {
+        if hosts.is_empty() && !values_of("dsn|service|name", text).is_empty() {
             return Some(Err(UnknownTarget("it names a saved connection")));
         }
         // `Password=$P` hides no host, but `dbname=shop $REST` may.

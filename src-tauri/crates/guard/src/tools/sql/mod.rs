@@ -5,7 +5,5 @@ mod connection;
 mod statement;
 mod tokens;
 
-#[allow(unused_imports)]
 pub(crate) use connection::host;
-#[allow(unused_imports)]
 pub(crate) use statement::actions;

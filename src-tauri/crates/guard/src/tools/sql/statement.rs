@@ -11,8 +11,10 @@ use remit_model::{is_one_of, table};
 use super::tokens::statements;
 
 const WORDS: &str = include_str!("words.txt");
-/// After these, `update` or `delete` starts no statement: `on delete cascade`, `for update`.
-const BEFORE_A_CLAUSE: &str = "on|for|key|do|before|after|of|or|,|as";
+/// After these, `update` or `delete` starts no statement: `for update`, `after insert or delete`.
+const BEFORE_A_CLAUSE: &str = "for|key|do|before|after|of|or|,|as";
+/// As in `on delete cascade`, and unlike `set nocount on delete orders`.
+const AFTER_A_CLAUSE: &str = "cascade|set|restrict|no|to|current_timestamp*|now";
 /// `alter table … drop` loses no rows with these.
 const NO_DATA: &str = "constraint|default|not|index|key|foreign|primary|check|identity|expression";
 
@@ -23,7 +25,7 @@ pub(crate) fn actions(text: &str) -> Vec<ActionId> {
     // `'a\'` ends a string everywhere but in MySQL, which alone takes `#` for a comment.
     let has_comment = text.lines().any(|line| line.trim_start().starts_with("# "));
     let mut all = statements(text, has_comment);
-    if text.contains("\\'") || text.contains("\\\"") {
+    if text.contains("\\'") || text.contains("\\\"") || (text.contains('#') && !has_comment) {
         all.extend(statements(text, !has_comment));
     }
     let mut actions = Vec::new();
@@ -110,6 +112,7 @@ impl Words {
             "grant" | "revoke" | "deny" if tokens[0] != "show" => vec![ManageAccess],
             "exec" | "execute" if previous != "grant" => vec![self.of_procedure(next(1))],
             "backup" | "restore" if next(1) == "database" => vec![AnyWrite],
+            "update" | "delete" if previous == "on" && is_one_of(AFTER_A_CLAUSE, next(1)) => vec![],
             "insert" | "update" | "merge" | "delete" | "truncate" | "drop"
                 if !is_one_of(BEFORE_A_CLAUSE, previous)
                     || is_one_of("from|into|table", next(1)) =>

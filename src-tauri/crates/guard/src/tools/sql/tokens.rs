@@ -1,5 +1,6 @@
 //! Parts SQL text into statements, and those into words and signs.
 
+use remit_model::is_one_of;
 use remit_shell::UNKNOWN;
 
 /// Names are in lower case and keep their dots. A quoted one starts with `"`, so that it is no
@@ -27,6 +28,7 @@ pub(super) fn statements(text: &str, is_mysql: bool) -> Vec<Vec<String>> {
             _ if first.is_whitespace() => after,
             '-' if after.starts_with('-') => &rest[rest.find('\n').unwrap_or(rest.len())..],
             '#' if is_mysql => &rest[rest.find('\n').unwrap_or(rest.len())..],
+            '\'' | '"' if tokens.first().is_some_and(|it| is_one_of("\\echo|\\qecho", it)) => after,
             // MySQL runs what stands in `/*!50001 … */`.
             '/' if after.starts_with("*!") => after[2..].trim_start_matches(char::is_numeric),
             '/' if after.starts_with('*') => past(&after[1..], "*/"),
@@ -47,6 +49,8 @@ pub(super) fn statements(text: &str, is_mysql: bool) -> Vec<Vec<String>> {
                 let end = after.find(|c: char| !c.is_alphabetic() && c != '!');
                 let (command, rest) = rest.split_at(1 + end.unwrap_or(after.len()));
                 tokens.push(command.to_owned());
+                // MySQL's `\G` stands for a semicolon.
+                ends_statement = command == "\\g";
                 rest
             }
             _ if is_in_name(first) || "\"`[".contains(first) => {
