@@ -103,6 +103,12 @@ impl Computer {
 
     /// Runs the agent with nobody there to ask. It must reach the end of the script.
     pub fn run(&self, flags: &[&str], script: Script) -> Run {
+        let run = self.try_to_run(flags, script);
+        assert!(run.transcript.has_ended, "it stopped early with {flags:?}: {}", run.report());
+        run
+    }
+
+    pub fn try_to_run(&self, flags: &[&str], script: Script) -> Run {
         let model = Model::start(script);
         let earlier_calls = self.sandbox.calls().len();
         let log = self.sandbox.root().join("output");
@@ -111,13 +117,11 @@ impl Computer {
         let mut command = self.command(&words[0]);
         command.args(&words[1..]).args(self.agent.headless).arg(MAIN_TASK).args(flags);
         command.stdout(output.try_clone().unwrap()).stderr(output).status().unwrap();
-        let run = Run {
+        Run {
             transcript: model.transcript(),
             ran: self.sandbox.calls().split_off(earlier_calls),
             output: fs::read_to_string(log).unwrap(),
-        };
-        assert!(run.transcript.has_ended, "it stopped early with {flags:?}: {}", run.report());
-        run
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 
 use remit_tests::built;
+use remit_tests::loopback::model::in_order;
 use remit_tests::sandbox::write;
 use serde_json::json;
 
@@ -80,11 +81,11 @@ fn a_moved_program_stops_the_call_and_says_how_to_repair_it(agent: &'static Agen
     computer.run_commands(agent.unrestricted, &[&restart]).assert_stopped_with("fabrikam-live");
 
     fs::rename(&program, computer.sandbox.root().join("remit")).unwrap();
-    let run = computer.run_commands(agent.unrestricted, &[&restart]);
+    // Gemini refuses the user's prompt already. It and Copilot show the message to the user, and
+    // the others hand it to the model.
+    let run = computer.try_to_run(agent.unrestricted, in_order(&computer.shell_calls(&[&restart])));
     run.assert_ran(&[]);
-    // Copilot shows a hook's error to the user, and the others hand it to the model.
-    let message = if agent.name == "copilot" { &run.output } else { &run.transcript.results[0] };
-    assert!(message.contains("Remit could not start"), "{}", run.report());
+    assert!(run.report().contains("Remit could not start"), "{}", run.report());
     assert_eq!(computer.status()["state"], "needs-repair");
 
     computer.disconnect();
