@@ -107,7 +107,8 @@ impl From<Reason> for Decision {
 /// The verdict gives the answer and the sentence of the decision that the user most needs to hear.
 pub(crate) fn verdict_of(decisions: &[Decision]) -> Verdict {
     let calls: Vec<JudgedCall> = decisions.iter().map(Decision::judged).collect();
-    let first = decisions.iter().zip(&calls).min_by_key(|(decision, _)| decision.rank());
+    let is_in_doubt = decisions.iter().any(|it| matches!(it.reason, Reason::UnknownTarget(_)));
+    let first = decisions.iter().zip(&calls).min_by_key(|(it, _)| it.rank(is_in_doubt));
     let (answer, reason) = match first {
         Some((_, call)) => (call.answer, call.rule.clone()),
         None => (Answer::Silent, "This calls no cloud CLI that Remit knows.".to_owned()),
@@ -124,11 +125,13 @@ impl Decision {
     }
 
     /// Lower comes first. Every refusal ranks before every question, and that before every silence.
-    fn rank(&self) -> u8 {
+    fn rank(&self, has_unknown_target: bool) -> u8 {
         match self.reason {
             _ if self.reason.answer() == Answer::Deny => 0,
             Reason::ProtectedFile(_) => 1,
             Reason::Entry { rule: EntryRule::Forbidden(_), stage: Stage::Prod, .. } => 2,
+            // An unknown target may be production, which a sentence about dev would hide.
+            Reason::Entry { rule: EntryRule::Forbidden(_), .. } if has_unknown_target => 5,
             Reason::Entry { rule: EntryRule::Forbidden(_), .. } => 3,
             _ if self.reason.answer() == Answer::Ask => 4,
             Reason::Entry { .. } => 5,
