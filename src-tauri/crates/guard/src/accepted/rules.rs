@@ -14,7 +14,8 @@ pub(crate) struct Rules {
 
 impl Rules {
     fn of(entry: &Entry) -> Self {
-        let allowed: Vec<ActionId> = entry.allowed().filter_map(|action| action.id).collect();
+        let allowed: Vec<ActionId> =
+            entry.goes_ahead_with().iter().filter_map(|action| action.id).collect();
         let mut rules = Self::default();
         for action in possible_actions(entry) {
             if entry.refuses(&action.action()) {

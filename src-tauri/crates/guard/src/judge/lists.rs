@@ -33,10 +33,6 @@ pub(super) fn apply(
         }
     }
     let is_plain_read = !action.writes && action.id != ActionId::ReadSecrets;
-    if step.platform.reads_need_no_entry && is_plain_read {
-        // Only what an entry says of reading counts.
-        reasons.retain(|it| !matches!(it, Reason::Entry { rule: EntryRule::NotPreAuthorized, .. }));
-    }
     // Nothing discovers a database or a server, so the file cannot be expected to list each one.
     let may_lack_entry = step.platform.reads_need_no_entry || step.platform.cli.is_none();
     if step.needs_entry || (may_lack_entry && is_plain_read) {
@@ -133,7 +129,10 @@ fn rule_of(entry: &Entry, platform: &Platform, action: &CatalogueAction) -> Entr
         return EntryRule::Forbidden(label.to_owned());
     }
     let granted = entry.granted();
-    if !possible.iter().all(|action| granted.iter().any(|grant| grant.id == action.id)) {
+    let is_granted = |action: &Action| {
+        platform.is_free_read(action) || granted.iter().any(|it| it.id == action.id)
+    };
+    if !possible.iter().all(is_granted) {
         return EntryRule::NotPreAuthorized;
     }
     match restrictions.unclear().next() {
