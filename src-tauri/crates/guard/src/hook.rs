@@ -68,7 +68,7 @@ impl Hook {
         if is_connected && event.json["session_id"] != TEST_SESSION {
             last_heard::record(&surroundings.settings, &project, caller);
         }
-        let verdict = match event.content(mode.dialect) {
+        let verdict = match event.content(mode.dialect, caller.protocol.mcp_files) {
             _ if bytes.len() > LARGEST_EVENT => {
                 verdict_of(&[not_checked("The request is larger than 16 MiB.").into()])
             }

@@ -59,7 +59,7 @@ pub use connection::HookProgram;
 pub use judge::judge;
 pub use remember::remember_logins;
 pub use remit_shell::Dialect;
-pub use request::Request;
+pub use request::{McpCall, Request};
 pub use surroundings::Surroundings;
 pub use tools::database::named_hosts as named_databases;
 pub use tools::{named_contexts, named_hosts};

@@ -12,9 +12,9 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use remit_model::{is_one_of, table};
 use remit_shell::Dialect;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::request::Request;
+use crate::request::{McpCall, Request};
 
 const TOOL_KINDS: &str = include_str!("tool_kinds.txt");
 const START_EVENTS: &str = "SessionStart|sessionStart|SubagentStart|subagentStart";
@@ -67,7 +67,11 @@ impl Event {
     }
 
     /// `shell` is what the agent's shell tool really runs, or `None` if the user chooses that.
-    pub(crate) fn content(&self, shell: Option<Dialect>) -> Content {
+    pub(crate) fn content(
+        &self,
+        shell: Option<Dialect>,
+        mcp_files: &'static [&'static str],
+    ) -> Content {
         // Copilot's event for a subagent has no name.
         let has = |key| self.json.get(key).is_some();
         let starts_copilots_subagent = has("agentName") && !has("tool_name") && !has("toolName");
@@ -80,6 +84,10 @@ impl Event {
         // Older versions of Copilot send the input as JSON in a string.
         let decoded = self.input().as_str().and_then(|text| serde_json::from_str(text).ok());
         let input = decoded.as_ref().unwrap_or(self.input());
+        // Copilot CLI joins a server's name and a tool's with a hyphen.
+        if self.name() == "beforeMCPExecution" || is_one_of("mcp_*|*-*", self.tool()) {
+            return Content::Request(Request::Mcp(self.mcp_call(input, mcp_files)));
+        }
         let is_this_tool = |(_, names): &(&str, &str)| is_one_of(names, self.tool());
         let request = match table::lines(TOOL_KINDS).find(is_this_tool).map(|(kind, _)| kind) {
             Some("shell") => command(input, shell),
@@ -97,6 +105,21 @@ impl Event {
         let mut fields = self.json.as_object()?.clone();
         fields.retain(|key, _| !is_one_of("cwd|transcript*|workspace_roots|scratchpad*", key));
         Some(Value::Object(fields).to_string())
+    }
+
+    fn mcp_call(&self, input: &Value, settings_files: &'static [&'static str]) -> McpCall {
+        let mut paths = Vec::new();
+        collect_paths("", input, &mut paths);
+        // Cursor names no server, but sends its URL or its command line.
+        let line = self.json["command"].as_str().and_then(shlex::split);
+        let server = json!({ "url": self.json["url"], "args": line });
+        McpCall {
+            name: self.tool().to_owned(),
+            input: input.clone(),
+            paths,
+            server,
+            settings_files,
+        }
     }
 
     fn write(&self, input: &Value) -> Option<Request> {
@@ -130,7 +153,7 @@ fn collect_paths(key: &str, value: &Value, paths: &mut Vec<String>) {
     match value {
         Value::Object(fields) => fields.iter().for_each(|(key, it)| collect_paths(key, it, paths)),
         Value::Array(items) => items.iter().for_each(|item| collect_paths(key, item, paths)),
-        Value::String(path) if is_one_of("*path|*Path|*file|files", key) => {
+        Value::String(path) if is_one_of("*path|*Path|*file|files|source|destination", key) => {
             paths.push(path.clone());
         }
         Value::String(patch) if is_one_of("|command|input|patch", key) => {

@@ -10,8 +10,9 @@ pub(crate) struct Protocol {
     /// The variable in which the agent tells its hook where it was started.
     pub project_variable: Option<&'static str>,
     /// The agent's names for the tools that the hook is installed for.
-    #[allow(dead_code)]
     pub guarded_tool_names: &'static [&'static str],
+    /// Where its MCP servers are defined, from the project or from `~/`.
+    pub mcp_files: &'static [&'static str],
     pub mode: fn(&Event) -> Mode,
     /// What the hook prints for an answer and its reason. It is not called for silence.
     pub answer: fn(&Event, Answer, &str) -> Option<Value>,

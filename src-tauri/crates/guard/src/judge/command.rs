@@ -138,7 +138,11 @@ fn decide_calls(
 }
 
 /// Every context file in reach decides on every step.
-fn decide_steps(tool: &Tool, effects: &Effects, policies: &[Rc<Policy>]) -> Vec<Decision> {
+pub(super) fn decide_steps(
+    tool: &Tool,
+    effects: &Effects,
+    policies: &[Rc<Policy>],
+) -> Vec<Decision> {
     let decision =
         |action, reason| Decision { tool: effects.program.or(Some(tool.name)), action, reason };
     if effects.steps.is_empty() {

@@ -4,6 +4,7 @@ mod changed_defaults;
 mod command;
 mod entries;
 mod lists;
+mod mcp;
 mod mentions;
 mod nested;
 mod plain;
@@ -29,6 +30,7 @@ pub fn judge(request: &Request, surroundings: &Surroundings) -> Verdict {
 pub(crate) fn judge_with(tools: Tools, request: &Request, surroundings: &Surroundings) -> Verdict {
     match request {
         Request::Command { text, dialect } => command::judge(tools, text, *dialect, surroundings),
+        Request::Mcp(call) => mcp::judge(tools, call, surroundings),
         Request::WriteFiles { paths, may_be_endings } => {
             let protected = ProtectedPaths::new(surroundings, "");
             let changed = |path: &String| {

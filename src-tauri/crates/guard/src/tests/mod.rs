@@ -10,6 +10,7 @@ mod infrastructure;
 #[cfg(unix)]
 mod interrupted;
 mod kubernetes;
+mod mcp;
 mod projects;
 mod scripts;
 mod tables;

@@ -38,14 +38,27 @@ pub(super) fn nearest(folder: &Path, names: &[&str]) -> Option<PathBuf> {
 
 /// `None` if there is no such file. One that is huge, or no ordinary file, is an error.
 pub(crate) fn text(file: &Path) -> Result<Option<String>, UnknownTarget> {
-    let bytes = remit_store::read_bytes(file, LARGEST_FILE).map_err(|_| UNREADABLE)?;
+    text_within(file, LARGEST_FILE)
+}
+
+fn text_within(file: &Path, limit: usize) -> Result<Option<String>, UnknownTarget> {
+    let bytes = remit_store::read_bytes(file, limit).map_err(|_| UNREADABLE)?;
     bytes.map(|bytes| remit_store::decode(&bytes).map_err(|_| UNREADABLE)).transpose()
 }
 
 /// TOML or YAML by the file's name, and otherwise JSON, which may have comments. `Null` if there
 /// is no such file.
 pub(crate) fn document(file: &Path) -> Result<Value, UnknownTarget> {
-    let Some(text) = text(file)? else { return Ok(Value::Null) };
+    parse(file, text(file)?)
+}
+
+/// For an agent's own settings, in which it may also keep its history.
+pub(crate) fn large_document(file: &Path) -> Result<Value, UnknownTarget> {
+    parse(file, text_within(file, 32 * LARGEST_FILE)?)
+}
+
+fn parse(file: &Path, text: Option<String>) -> Result<Value, UnknownTarget> {
+    let Some(text) = text else { return Ok(Value::Null) };
     let parsed = match file.extension().and_then(|extension| extension.to_str()) {
         Some("toml") => toml::from_str(&text).ok(),
         Some("yaml" | "yml") => serde_saphyr::from_str(&text).ok(),

@@ -19,6 +19,7 @@ mod git;
 mod hosts;
 mod iac;
 mod kubernetes;
+pub(crate) mod mcp;
 mod named_hosts;
 mod pac;
 mod remote_command;

@@ -3,12 +3,13 @@ use remit_shell::Dialect;
 use crate::agents::protocol::{additional_context, permission_decision};
 use crate::agents::{Asks, Event, Mode, Protocol, ShellLife};
 
-pub(super) const GUARDED_TOOL_NAMES: [&str; 7] =
-    ["Bash", "PowerShell", "Monitor", "Edit", "Write", "MultiEdit", "NotebookEdit"];
+pub(super) const GUARDED_TOOL_NAMES: [&str; 8] =
+    ["Bash", "PowerShell", "Monitor", "Edit", "Write", "MultiEdit", "NotebookEdit", "mcp__.*"];
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     guarded_tool_names: &GUARDED_TOOL_NAMES,
+    mcp_files: &[".mcp.json", "~/.claude.json"],
     mode,
     answer: permission_decision,
     briefing: additional_context,

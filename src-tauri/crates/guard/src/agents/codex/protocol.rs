@@ -9,7 +9,8 @@ pub(super) const PERMISSION_REQUEST: &str = "PermissionRequest";
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     project_variable: None,
-    guarded_tool_names: &["Bash", "apply_patch"],
+    guarded_tool_names: &["Bash", "apply_patch", "mcp__.*"],
+    mcp_files: &[".codex/config.toml", "~/.codex/config.toml"],
     mode,
     answer,
     briefing: additional_context,

@@ -8,6 +8,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     project_variable: Some("COPILOT_PROJECT_DIR"),
     // VS Code ignores matchers, so the hook has none and gets every call.
     guarded_tool_names: &[],
+    mcp_files: &[".mcp.json", ".github/mcp.json", ".vscode/mcp.json", "~/.copilot/mcp-config.json"],
     mode,
     answer,
     briefing,

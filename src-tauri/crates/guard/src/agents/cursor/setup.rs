@@ -13,6 +13,7 @@ pub(super) const SETUP: Setup = Setup {
     has_groups: false,
     events: &[
         HookEvent::deciding("beforeShellExecution", &[]),
+        HookEvent::deciding("beforeMCPExecution", &[]),
         HookEvent::deciding("preToolUse", PROTOCOL.guarded_tool_names),
         HookEvent::briefing("sessionStart"),
     ],

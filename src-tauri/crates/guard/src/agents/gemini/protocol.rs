@@ -5,7 +5,8 @@ use crate::agents::{Asks, Event, Mode, Protocol, ShellLife};
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     project_variable: Some("GEMINI_PROJECT_DIR"),
-    guarded_tool_names: &["run_shell_command", "write_file", "replace", "invoke_agent"],
+    guarded_tool_names: &["run_shell_command", "write_file", "replace", "invoke_agent", "mcp_.*"],
+    mcp_files: &[".gemini/settings.json", "~/.gemini/settings.json"],
     mode: |_| Mode {
         // An ask hangs where nobody is there, and no event says whether anybody is.
         asks: Asks::Never,
