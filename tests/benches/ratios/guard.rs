@@ -12,19 +12,35 @@ use crate::report::Report;
 
 const ROUNDS: usize = 300;
 const CONTEXT: &str = include_str!("../../../src-tauri/crates/guard/src/tests/context.md");
-/// Each command, and whether it asks.
-const COMMANDS: [(&str, bool); 6] = [
+const PACKAGE: &str =
+    r#"{ "scripts": { "test": "jest", "deploy": "tsc && ./scripts/deploy.sh" } }"#;
+const SCRIPT: &str = r#"#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")/.."
+case "${1:-dev}" in
+  dev) subscription=11111111-1111-4111-8111-111111111111 ;;
+  prod) subscription=22222222-2222-4222-8222-222222222222 ;;
+  *) echo "Usage: deploy.sh dev|prod" >&2; exit 1 ;;
+esac
+zip -r app.zip dist
+az webapp deploy -g shop -n shop --src-path app.zip --subscription "$subscription"
+"#;
+/// Each command, and whether it asks. The last goes through both scripts.
+const COMMANDS: [(&str, bool); 7] = [
     ("cargo test && git status", false),
     ("az group list -o table", false),
     ("az group delete -n rg --yes", true),
     ("for b in a b; do aws s3 rb s3://$b --profile prod; done", true),
     ("gcloud compute instances list --project northwind-1", true),
     ("gh pr merge 12 --squash", false),
+    ("npm run deploy -- prod", true),
 ];
 
 pub fn run(report: &mut Report) {
     let sandbox = Sandbox::new();
     write(&sandbox.context_file(), CONTEXT);
+    write(&sandbox.project().join("package.json"), PACKAGE);
+    write(&sandbox.project().join("scripts/deploy.sh"), SCRIPT);
     sandbox.add_remote("https://github.com/fabrikam/lab");
     let default = json!({ "id": "22222222-2222-4222-8222-222222222222", "isDefault": true });
     write(
@@ -52,6 +68,9 @@ pub fn run(report: &mut Report) {
     }
     let mut medians = times.into_iter().map(median);
     let version = medians.next_back().expect("a median");
+    let through_scripts = medians.next_back().expect("a median");
     let slowest = medians.fold(0.0, f64::max);
     report.ratio("The slowest of six verdicts / --version", [slowest, version], "ms", Some(3.0));
+    let title = "A verdict through two scripts / --version";
+    report.ratio(title, [through_scripts, version], "ms", Some(5.0));
 }

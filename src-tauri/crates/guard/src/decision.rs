@@ -32,6 +32,14 @@ pub(crate) enum Reason {
     },
     /// What the accepted copy says, where the context file has since become wider.
     NotAccepted(Box<Reason>),
+    /// With the name of the script in which the call stands.
+    InScript(Box<Reason>, String),
+    /// A program that cannot be followed is handed the id of this entry, or runs code that names it.
+    NamesProduction {
+        program: String,
+        name: String,
+        is_in_code: bool,
+    },
     /// With the cause, as the end of a sentence.
     UnknownTarget(&'static str),
     /// The request changes a file that the guard rests on, which is described here.
@@ -71,7 +79,7 @@ impl Reason {
     /// Never `Allow`, which only a whole command can get.
     pub(crate) fn answer(&self) -> Answer {
         match self {
-            Self::NotAccepted(earlier) => earlier.answer(),
+            Self::NotAccepted(inner) | Self::InScript(inner, _) => inner.answer(),
             Self::Entry { rule: EntryRule::Never, .. } => Answer::Deny,
             Self::Entry { rule: EntryRule::PreAuthorized { .. }, .. }
             | Self::FreeRead(_)
@@ -80,6 +88,10 @@ impl Reason {
             | Self::Local => Answer::Silent,
             _ => Answer::Ask,
         }
+    }
+
+    fn without_script(&self) -> &Self {
+        if let Self::InScript(inner, _) = self { inner } else { self }
     }
 
     pub(crate) fn is_certain_permission(&self) -> bool {
@@ -92,7 +104,10 @@ impl Reason {
                 Some(format!("{} ({})", fit_to_show(name), stage.label()))
             }
             Self::NoEntry { name, .. } => Some(fit_to_show(name)),
-            Self::NotAccepted(earlier) => earlier.target(),
+            Self::NamesProduction { name, .. } => {
+                Some(format!("{} ({})", fit_to_show(name), Stage::Prod.label()))
+            }
+            Self::NotAccepted(inner) | Self::InScript(inner, _) => inner.target(),
             _ => None,
         }
     }
@@ -107,7 +122,8 @@ impl From<Reason> for Decision {
 /// The verdict gives the answer and the sentence of the decision that the user most needs to hear.
 pub(crate) fn verdict_of(decisions: &[Decision]) -> Verdict {
     let calls: Vec<JudgedCall> = decisions.iter().map(Decision::judged).collect();
-    let is_in_doubt = decisions.iter().any(|it| matches!(it.reason, Reason::UnknownTarget(_)));
+    let is_in_doubt =
+        decisions.iter().any(|it| matches!(it.reason.without_script(), Reason::UnknownTarget(_)));
     let first = decisions.iter().zip(&calls).min_by_key(|(it, _)| it.rank(is_in_doubt));
     let (answer, reason) = match first {
         Some((_, call)) => (call.answer, call.rule.clone()),
@@ -117,6 +133,12 @@ pub(crate) fn verdict_of(decisions: &[Decision]) -> Verdict {
 }
 
 impl Decision {
+    /// Adds the script in which the call stands, if there is one.
+    pub(crate) fn in_script(self, script: Option<&str>) -> Self {
+        let Some(script) = script else { return self };
+        Self { reason: Reason::InScript(self.reason.into(), script.to_owned()), ..self }
+    }
+
     fn judged(&self) -> JudgedCall {
         let target = self.reason.target();
         let rule = self.sentence(&self.reason, target.as_deref().unwrap_or_default());
@@ -126,7 +148,7 @@ impl Decision {
 
     /// Lower comes first. Every refusal ranks before every question, and that before every silence.
     fn rank(&self, has_unknown_target: bool) -> u8 {
-        match self.reason {
+        match self.reason.without_script() {
             _ if self.reason.answer() == Answer::Deny => 0,
             Reason::ProtectedFile(_) => 1,
             Reason::Entry { rule: EntryRule::Forbidden(_), stage: Stage::Prod, .. } => 2,
@@ -154,6 +176,20 @@ impl Decision {
                 "{} The context file has changed since, but that waits until you accept it in Remit.",
                 self.sentence(earlier, target)
             ),
+            Reason::InScript(inner, script) => {
+                format!("{} The call is in {}.", self.sentence(inner, target), fit_to_show(script))
+            }
+            Reason::NamesProduction { program, is_in_code, .. } => {
+                let how = if *is_in_code {
+                    "runs code that names"
+                } else {
+                    "is handed the id or host of"
+                };
+                let program = fit_to_show(program);
+                format!(
+                    "This {program} call {how} {target}, and Remit cannot tell what it does there."
+                )
+            }
             Reason::NoEntry { platform, noun, .. } => format!(
                 "{call} in the {platform} {noun} “{target}”, which is not in the context file."
             ),

@@ -21,10 +21,12 @@ pub struct Call {
     /// It stands in a loop, so later calls may have run before it.
     pub repeats: bool,
     /// The parts of the command that it stands in and that may be skipped, such as the body of an
-    /// `if`. Each goes by the number of its first call.
+    /// `if`. Each has a number of its own.
     pub(crate) branches: Vec<usize>,
     /// The same in PowerShell, where it also tells a loop from a function.
     pub branch: Option<Arc<Branch>>,
+    /// The name of the script in which it stands. `None` in the command itself.
+    pub script: Option<Arc<str>>,
     pub(crate) state: State,
 }
 
@@ -49,6 +51,12 @@ impl Call {
     /// What the program finds in its environment, after everything earlier in the command.
     pub fn variable(&self, name: &str) -> Value<'_> {
         self.state.exported(name)
+    }
+
+    /// Each variable that the command has set for the program.
+    pub fn exported(&self) -> impl Iterator<Item = (&str, &Word)> {
+        let exported = self.state.variables.iter().filter(|(_, variable)| variable.exported);
+        exported.filter_map(|(name, variable)| Some((&**name, variable.items.first()?)))
     }
 
     /// Where `cd` has led, from the folder in which the command starts. `None` before any `cd`.
@@ -79,10 +87,19 @@ impl Call {
     pub fn inside(mut self, outer: &Self) -> Self {
         self.wrappers.splice(0..0, outer.wrappers.iter().cloned().chain(outer.program()));
         self.repeats |= outer.repeats;
+        self.script.clone_from(&outer.script);
+        self.runs_only_with(outer);
         let own_folder = std::mem::replace(&mut self.state.directory, outer.directory().cloned());
         own_folder.iter().for_each(|folder| self.state.change_directory(folder));
         self.state.forget_variables();
         self
+    }
+
+    /// It is skipped wherever the call that starts it is.
+    pub fn runs_only_with(&mut self, outer: &Self) {
+        self.branches.retain(|branch| !outer.branches.contains(branch));
+        self.branches.extend(&outer.branches);
+        self.branch = self.branch.take().or_else(|| outer.branch.clone());
     }
 
     pub fn export(&mut self, name: &str, value: Word) {
@@ -102,6 +119,6 @@ impl Call {
     pub fn starting(&self, words: Vec<Word>) -> Self {
         let mut state = self.state.clone();
         state.forget_variables();
-        Self { words, repeats: self.repeats, state, ..Self::default() }
+        Self { words, repeats: self.repeats, script: self.script.clone(), state, ..Self::default() }
     }
 }

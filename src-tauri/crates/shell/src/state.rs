@@ -32,6 +32,8 @@ pub(crate) struct State {
     pub variables: Arc<BTreeMap<Arc<str>, Variable>>,
     /// Variables that are not listed may have changed too, as after `source` or under `sudo`.
     pub has_unknown_variables: bool,
+    /// After `set -a`.
+    pub exports_all: bool,
     /// Where `cd` has led, from the folder in which the command starts.
     pub directory: Option<Word>,
 }
@@ -58,10 +60,17 @@ impl State {
         self.has_unknown_variables = true;
     }
 
+    /// For text that is not read and runs in this shell. A script keeps its name and arguments.
+    pub(crate) fn forget_all_but_parameters(&mut self) {
+        let before = self.clone();
+        self.forget_variables();
+        ["@", "0", "BASH_SOURCE"].iter().for_each(|name| self.restore(name, &before));
+    }
+
     /// A child shell sees only what is exported. The rest is unknown and not unset, because the
     /// user's profile may have exported it.
     pub(crate) fn for_child(&self) -> Self {
-        let mut child = self.clone();
+        let mut child = Self { exports_all: false, ..self.clone() };
         let variables = Arc::make_mut(&mut child.variables);
         for variable in variables.values_mut().filter(|variable| !variable.exported) {
             variable.items = [Word::unknown()].into();
@@ -95,6 +104,7 @@ impl State {
     /// Joins two branches, such as the arms of an `if`: whatever differs between them becomes unknown.
     pub(crate) fn merge(&mut self, other: &Self) {
         self.has_unknown_variables |= other.has_unknown_variables;
+        self.exports_all &= other.exports_all;
         if self.directory != other.directory {
             self.directory = Some(Word::unknown());
         }

@@ -9,6 +9,11 @@ pub trait ProjectFiles {
     /// With `\n` for every kind of line ending.
     fn text(&self, path: &str) -> Option<Arc<str>>;
 
+    /// Also true of a folder, and of a file that may not be read.
+    fn has(&self, path: &str) -> bool {
+        self.text(path).is_some()
+    }
+
     /// JSON, TOML or YAML, by the file's name.
     fn document(&self, path: &str) -> Option<Arc<Value>>;
 

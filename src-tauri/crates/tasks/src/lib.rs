@@ -5,7 +5,8 @@
 //! reader, and lends the files through [`ProjectFiles`].
 //!
 //! No condition is decided, so a task holds the commands of every branch. A value that only running
-//! would tell becomes a shell variable that is never set.
+//! would tell becomes a shell variable that is never set. For one call, whose arguments and variables
+//! are known, [`Runner::plan`] fills those in and decides what it can.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -29,6 +30,7 @@
 
 mod command_line;
 mod files;
+mod run;
 mod runners;
 mod shell_text;
 mod task;
@@ -37,6 +39,7 @@ pub use command_line::{
     CONCURRENTLY_FLAGS, ManagerCall, RunnerCall, parse_flags, parse_leading_flags,
 };
 pub use files::{ProjectFiles, entries, strings};
+pub use run::{Plan, Run, TaskScript};
 pub use runners::Runner;
 pub use shell_text::{quoted, quoted_arguments};
 pub use task::{Caveat, Task, TaskList};

@@ -1,5 +1,6 @@
 //! Writing a task's shell text.
 
+use remit_shell::UNKNOWN;
 use serde_json::Value;
 
 use crate::files::entries;
@@ -13,6 +14,9 @@ pub(crate) const UNKNOWN_COMMAND: &str = "; ${REMIT_UNKNOWN}";
 
 /// As one word of shell text.
 pub fn quoted(text: &str) -> String {
+    if text == UNKNOWN.to_string() {
+        return UNKNOWN_VALUE.to_owned();
+    }
     shlex::try_quote(text).map_or(UNKNOWN_VALUE.to_owned(), Into::into)
 }
 

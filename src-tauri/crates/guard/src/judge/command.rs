@@ -11,8 +11,9 @@ use remit_shell::{Call, Dialect, Word, powershell};
 use super::changed_defaults::ChangedDefaults;
 use super::mentions::names_anything_guarded;
 use super::policies::Policies;
+use super::scripts::{self, Disk};
 use super::{lists, nested, plain, shells};
-use crate::decision::{Decision, Reason, verdict_of};
+use crate::decision::{Decision, Reason, fit_to_show, verdict_of};
 use crate::policy::Policy;
 use crate::protected::{self, ProtectedPaths};
 use crate::surroundings::Surroundings;
@@ -30,18 +31,31 @@ pub(super) fn judge(
     surroundings: &Surroundings,
 ) -> Verdict {
     let mut is_guarded = names_anything_guarded(tools, text);
+    let disk = Disk::new(tools, surroundings);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let calls = read_calls(tools, text, dialect, surroundings)?;
-        let calls = nested::with_nested_calls(tools, calls, surroundings)?;
+        let calls = read_calls(tools, text, dialect, &disk)?;
+        let nested::Found { calls, innermost } =
+            nested::with_nested_calls(tools, calls, surroundings, &disk)?;
         // `a\z` is a call of az that the text does not mention.
         is_guarded |=
             calls.iter().filter_map(|it| tools.for_call(it)).any(|it| it.counts_with.is_empty());
 
         let mut policies = Policies::new(surroundings);
         let mut decisions = decide_calls(tools, text, &calls, surroundings, &mut policies)?;
+        for call in innermost.into_iter().map(|at| &calls[at]).take(MOST_TOOL_CALLS) {
+            let reason = scripts::named_to(tools, call, &disk, &mut policies);
+            decisions.extend(reason.map(|it| Decision::from(it).in_script(call.script.as_deref())));
+        }
+        decisions.extend(disk.doubted().into_iter().map(|script| {
+            Reason::NotChecked(format!(
+                "It runs {}, which Remit cannot follow.",
+                fit_to_show(&script)
+            ))
+            .into()
+        }));
         let next_call = || {
             let text = format!("{text}\ntrue");
-            read_calls(tools, &text, dialect, surroundings).ok()?.pop()
+            read_calls(tools, &text, dialect, &disk).ok()?.pop()
         };
         decisions
             .extend(shells::doubt(tools, &calls, surroundings.shell, next_call).map(Into::into));
@@ -49,6 +63,7 @@ pub(super) fn judge(
         let mut verdict = verdict_of(&decisions);
         let is_certain = decisions.iter().all(|decision| decision.reason.is_certain_permission());
         verdict.is_plain = (is_certain || verdict.answer == Answer::Ask)
+            && calls.iter().all(|call| call.script.is_none())
             && plain::is_plain(tools, text, dialect, &calls, surroundings);
         // Allowing approves the whole line, so nothing in it may be a guess.
         if verdict.is_plain
@@ -64,19 +79,16 @@ pub(super) fn judge(
     }));
     match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
         Ok(verdict) => verdict,
-        Err(error) if is_guarded => verdict_of(&[Reason::NotChecked(error.message).into()]),
+        Err(error) if is_guarded || disk.has_sourced() => {
+            verdict_of(&[Reason::NotChecked(error.message).into()])
+        }
         Err(_) => verdict_of(&[]),
     }
 }
 
-fn read_calls(
-    tools: Tools,
-    text: &str,
-    dialect: Dialect,
-    surroundings: &Surroundings,
-) -> Result<Vec<Call>> {
+fn read_calls(tools: Tools, text: &str, dialect: Dialect, disk: &Disk) -> Result<Vec<Call>> {
     match dialect {
-        Dialect::Bash => remit_shell::calls_with(text, &|name| surroundings.variable(name)),
+        Dialect::Bash => remit_shell::calls_on(disk, text),
         Dialect::PowerShell => powershell::calls(text, &|it| tools.count_mentions(it) > 0),
     }
 }
@@ -92,9 +104,7 @@ fn decide_calls(
     if tool_calls.len() > MOST_TOOL_CALLS {
         return Err(Error::bad_input("The command holds more than 1,000 cloud calls."));
     }
-    let changed_files = protected::changed_by(calls, &ProtectedPaths::new(surroundings, text));
-    let mut decisions: Vec<Decision> =
-        changed_files.into_iter().map(|file| Reason::ProtectedFile(file).into()).collect();
+    let mut decisions = changed_files(calls, &ProtectedPaths::new(surroundings, text));
 
     let mut changed_defaults = ChangedDefaults::new(tools, calls, surroundings);
     for (index, call) in calls.iter().enumerate() {
@@ -107,8 +117,8 @@ fn decide_calls(
         tool_call.earlier = &calls[..index];
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));
-        // `git status` needs no context file.
-        if effects.steps.is_empty() && !tool.counts_with.is_empty() {
+        // `git status` needs no context file, and nor does a script's local work.
+        if effects.steps.is_empty() && (!tool.counts_with.is_empty() || call.script.is_some()) {
             decisions.push(Decision {
                 tool: effects.program.or(Some(tool.name)),
                 action: None,
@@ -117,10 +127,12 @@ fn decide_calls(
             continue;
         }
         let in_reach = policies.in_reach(surroundings.folder_of(call).as_deref());
-        decisions.extend(decide_steps(tool, &effects, &in_reach));
+        let decided = decide_steps(tool, &effects, &in_reach).into_iter();
+        decisions.extend(decided.map(|decision| decision.in_script(call.script.as_deref())));
     }
 
-    if has_mention_that_is_no_call(tools, text, &tool_calls) {
+    let typed_calls = Vec::from_iter(tool_calls.into_iter().filter(|call| call.script.is_none()));
+    if has_mention_that_is_no_call(tools, text, &typed_calls) {
         if runs_unread_text(calls) {
             let cause = "The command names a cloud CLI and runs text that it puts together itself.";
             decisions.push(Reason::NotChecked(cause.to_owned()).into());
@@ -135,6 +147,18 @@ fn decide_calls(
     let mut seen = HashSet::new();
     decisions.retain(|decision| seen.insert(decision.clone()));
     Ok(decisions)
+}
+
+/// Each script is looked at by itself, since what one lists is not what another removes.
+fn changed_files(calls: &[Call], protected: &ProtectedPaths) -> Vec<Decision> {
+    let mut decisions = Vec::new();
+    for calls in calls.chunk_by(|one, next| one.script == next.script) {
+        let reasons =
+            protected::changed_by(calls, protected).into_iter().map(Reason::ProtectedFile);
+        decisions
+            .extend(reasons.map(|it| Decision::from(it).in_script(calls[0].script.as_deref())));
+    }
+    decisions
 }
 
 /// Every context file in reach decides on every step.
@@ -201,7 +225,7 @@ fn has_mention_that_is_no_call(tools: Tools, text: &str, tool_calls: &[&Call]) -
 /// (`echo … > a.sh; bash a.sh`).
 fn runs_unread_text(calls: &[Call]) -> bool {
     let mut written_files = HashSet::new();
-    for call in calls {
+    for call in calls.iter().filter(|call| call.script.is_none()) {
         written_files.extend(call.outputs.iter().filter_map(Word::program));
         let Some(first_word) = call.words.first() else { continue };
         let Some(program) = first_word.program() else { return true };

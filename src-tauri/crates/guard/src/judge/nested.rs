@@ -10,11 +10,11 @@
 //! variables and logins, so its default target is unknown.
 
 use remit_model::{ActionId, Error, Result, is_one_of};
-use remit_shell::{Call, UNKNOWN, Word, powershell};
+use remit_shell::{Call, Computer, UNKNOWN, Word, powershell};
 
 use super::mentions::names_anything_guarded;
-use super::scripts;
-use crate::programs::{has_argument, is_interpreter, script_file};
+use super::scripts::{self, Disk, Scripts};
+use crate::programs::{has_argument, is_interpreter, runs_code, script_file};
 use crate::surroundings::Surroundings;
 use crate::tools::{ToolCall, Tools};
 
@@ -33,7 +33,10 @@ const COMMAND_FLAGS: &str = "--command|--cmd|--exec|--run";
 /// How code in another language starts a program.
 const PROCESS_APIS: [&str; 5] = ["subprocess", "system(", "popen(", "child_process", "execSync("];
 
-const DEEPEST_NESTING: u8 = 8;
+/// With one of these in it, a text for another shell may start a script.
+const SCRIPT_STARTERS: &str = "npm|npx|pnpm|yarn|bun|make|just|task|*.sh|*.ps1";
+
+const DEEPEST_NESTING: usize = 8;
 /// In a whole command. Each is parsed on its own.
 const MOST_TEXTS: usize = 100;
 /// Among one call's arguments.
@@ -42,45 +45,99 @@ const MOST_TOOL_NAMES: usize = 8;
 const MOST_WORDS: usize = 32;
 const MOST_BYTES: usize = 512;
 
-/// Each call, followed by those inside it.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Each call, followed by those inside it. Of one that is followed into a script, only the
+    /// redirections are left.
+    pub calls: Vec<Call>,
+    /// The places of those that have none inside.
+    pub innermost: Vec<usize>,
+}
+
 pub(super) fn with_nested_calls(
     tools: Tools,
     calls: Vec<Call>,
     surroundings: &Surroundings,
-) -> Result<Vec<Call>> {
-    let mut search = Search { tools, surroundings, calls: Vec::new(), texts_left: MOST_TEXTS };
+    disk: &Disk,
+) -> Result<Found> {
+    let (scripts, found) = (Scripts::new(tools, disk), Found::default());
+    let mut search = Search {
+        tools,
+        surroundings,
+        disk,
+        scripts,
+        found,
+        open: Vec::new(),
+        texts_left: MOST_TEXTS,
+    };
+    calls.iter().for_each(|call| disk.note(call));
     calls.into_iter().try_for_each(|call| search.add(call, 0))?;
-    Ok(search.calls)
+    Ok(search.found)
 }
 
 struct Search<'a> {
     tools: Tools,
     surroundings: &'a Surroundings,
-    calls: Vec<Call>,
+    disk: &'a Disk<'a>,
+    scripts: Scripts<'a>,
+    found: Found,
+    /// The calls whose scripts are being followed.
+    open: Vec<Call>,
     texts_left: usize,
 }
 
 impl Search<'_> {
-    fn add(&mut self, call: Call, depth: u8) -> Result<()> {
-        let nested = self.directly_inside(&call)?;
-        if depth > DEEPEST_NESTING && !nested.is_empty() {
-            return Err(Error::bad_input("The command is nested too deeply."));
+    fn add(&mut self, call: Call, depth: usize) -> Result<()> {
+        if self.open.iter().any(|open| is_same_start(open, &call)) {
+            return Ok(());
         }
-        self.calls.push(call);
+        if self.open.len() > 2 * scripts::DEEPEST {
+            return Err(too_deep());
+        }
+        if let Some(started) = self.scripts.started_by(&call, self.open.len())? {
+            let mut rest = call.clone();
+            // A PowerShell file can also set its caller's variables.
+            let may_do_more = script_file(&call)
+                .is_some_and(|it| self.disk.is_written(&it.text) || it.text.ends_with(".ps1"));
+            if !started.is_empty() && !may_do_more && self.tools.for_call(&call).is_none() {
+                rest.words.clear();
+            }
+            self.found.calls.push(rest);
+            self.open.push(call);
+            started.into_iter().try_for_each(|inner| self.add(inner, depth))?;
+            self.open.pop();
+            return Ok(());
+        }
+        let nested = self.directly_inside(&call)?;
+        if nested.is_empty() {
+            self.found.innermost.push(self.found.calls.len());
+        } else if depth > DEEPEST_NESTING {
+            return Err(too_deep());
+        }
+        self.found.calls.push(call);
         nested.into_iter().try_for_each(|inner| self.add(inner, depth + 1))
     }
 
     fn directly_inside(&mut self, call: &Call) -> Result<Vec<Call>> {
-        if let Some(started) = scripts::started_by(self.tools, call, self.surroundings)? {
-            return Ok(started);
-        }
         let program = call.program().unwrap_or_default();
-        let mut nested = if is_interpreter(&program) { self.in_code(call) } else { Vec::new() };
+        let mut nested = if is_interpreter(&program) || runs_code(&program) {
+            self.in_code(call)
+        } else {
+            Vec::new()
+        };
         // `gh pr comment --body 'az group delete'` runs nothing, and nor does `echo az vm stop`.
         let takes_arguments_as_data =
             self.tools.named(&program).is_some() || is_one_of(NEVER_RUN_ARGUMENTS, &program);
         if takes_arguments_as_data && !is_launcher(call) {
             return Ok(nested);
+        }
+        // `doppler run -- npm run deploy`
+        if let Some(dashes) = call.words.iter().position(|word| word.text == "--")
+            && call.words.get(dashes + 1).is_some_and(|word| !word.text.contains(' '))
+            && is_launcher(call)
+            && !scripts::runs_elsewhere(&program)
+        {
+            return Ok(vec![call.inner(dashes + 1)]);
         }
         nested.extend(self.among_arguments(call));
         if is_interpreter(&program) {
@@ -166,13 +223,21 @@ impl Search<'_> {
         if is_launcher && let Some(input) = &call.input {
             texts.push(&input.text);
         }
-        texts.retain(|text| text.contains(' ') && names_anything_guarded(self.tools, text));
+        let is_here = is_launcher && !call.program().is_some_and(|it| scripts::runs_elsewhere(&it));
+        let may_start_script =
+            |text: &str| is_here && text.split([' ', ';']).any(|it| is_one_of(SCRIPT_STARTERS, it));
+        texts.retain(|text| {
+            text.contains(' ')
+                && (may_start_script(text) || names_anything_guarded(self.tools, text))
+        });
         texts
     }
 
     /// Looks at what follows each quote, up to a closing bracket. It does not parse the language.
     fn in_code(&self, call: &Call) -> Vec<Call> {
         let texts = call.arguments().iter().chain(&call.input).map(|word| word.text.as_str());
+        let file = scripts::risky_code(call, self.disk);
+        let texts = texts.chain(file.as_deref());
         let mut nested = Vec::new();
         for code in texts.filter(|code| PROCESS_APIS.iter().any(|api| code.contains(api))) {
             for (quote, _) in code.match_indices(['"', '\'', '`']) {
@@ -194,6 +259,17 @@ impl Search<'_> {
         }
         nested
     }
+}
+
+fn too_deep() -> Error {
+    Error::bad_input("The command is nested too deeply.")
+}
+
+/// A script that starts itself again in the same way does nothing new.
+fn is_same_start(one: &Call, other: &Call) -> bool {
+    one.words == other.words
+        && one.directory() == other.directory()
+        && one.exported().eq(other.exported())
 }
 
 /// Whether running its arguments is what this call is for.

@@ -78,6 +78,9 @@ fn changed_by_call(call: &Call, protected: &ProtectedPaths) -> Option<&'static s
         "sed" | "yq" if !edits_in_place(call) => None,
         "sort" if !has("-o*|--output*") => None,
         program if only_reads(program) => None,
+        program if is_one_of("*lint|prettier", program) && !has("--fix*|--write|-w|-o|--out*") => {
+            None
+        }
         // As by `npx remit connect` or `script -c 'remit connect'`.
         program if program != "gh" && by_remit().is_some() => by_remit(),
         // PowerShell hands it the files through a pipe.

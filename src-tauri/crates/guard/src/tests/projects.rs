@@ -28,7 +28,8 @@ fn outcomes_in(file: &Path) -> Vec<Outcome> {
     for (name, text) in fixture["files"].as_object().unwrap() {
         let path = name.strip_prefix("~/").map_or_else(|| project.join(name), |it| home.join(it));
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text.as_str().unwrap()).unwrap();
+        // In a sourced `.env` file, the placeholder would be two redirections.
+        std::fs::write(path, text.as_str().unwrap().replace("<password>", "made-up")).unwrap();
     }
     let mut variables = std::collections::HashMap::from([(Variables::HOME, home.into_os_string())]);
     for (name, value) in fixture["variables"].as_object().into_iter().flatten() {

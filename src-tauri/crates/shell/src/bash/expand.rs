@@ -2,12 +2,13 @@
 
 use remit_model::Result;
 use shuck_ast::{
-    self as ast, BourneParameterExpansion, Command, HeredocBodyPart, ParameterExpansion,
-    ParameterOp, Redirect, RedirectKind, RedirectTarget, Span, StmtSeq, WordPart, WordPartNode,
+    self as ast, Command, HeredocBodyPart, Redirect, RedirectKind, RedirectTarget, Span, StmtSeq,
+    WordPart, WordPartNode,
 };
 
 use super::escapes::{Quoting, resolve};
 use super::interpreter::Interpreter;
+use super::printed::printed_by;
 use crate::word::joined;
 use crate::{Call, UNKNOWN, Word};
 
@@ -121,12 +122,22 @@ impl Interpreter<'_> {
                 WordPart::CommandSubstitution { body, .. } => {
                     let first = self.calls.len();
                     self.substitution(body, part.span)?;
-                    let printed = here_document_of(body, &self.calls[first..]);
+                    let (text, calls) = (part.span.slice(&source), &self.calls[first..]);
+                    let printed = here_document_of(body, calls)
+                        .or_else(|| printed_by(text, calls, self.computer?));
                     fields.push_values(&[printed.unwrap_or_else(Word::unknown)], quoted);
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
                     self.substitution(body, part.span)?;
                     fields.push_values(&[Word::unknown()], true);
+                }
+                // What `getopts` has taken.
+                _ if self.decides()
+                    && part.span.slice(&source).replace([' ', '$'], "") == "((OPTIND-1))" =>
+                {
+                    let next = joined(&self.lookup("OPTIND", false)?).parse::<usize>();
+                    let taken = next.map(|next| Word::new(next.saturating_sub(1).to_string()));
+                    fields.push_values(&[taken.unwrap_or_else(|_| Word::unknown())], true);
                 }
                 other => {
                     self.substitutions_at(part.span)?;
@@ -136,66 +147,6 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
-    }
-
-    /// A variable's value, or with `all` each item of an array.
-    pub(super) fn lookup(&mut self, name: &str, all: bool) -> Result<Vec<Word>> {
-        let position = name.parse::<usize>().ok().filter(|position| *position > 0);
-        let name = if position.is_some() || name == "*" { "@" } else { name };
-        let items = match self.state.variables.get(name) {
-            Some(variable) if all => variable.items.to_vec(),
-            Some(variable) => {
-                let index = position.map_or(0, |position| position - 1);
-                // After an item that may be any number of words, positions cannot be counted.
-                if variable.items.iter().take(index + 1).any(|item| item.splits) {
-                    vec![Word::unknown()]
-                } else {
-                    vec![variable.items.get(index).cloned().unwrap_or_default()]
-                }
-            }
-            None if all => vec![Word::several()],
-            None if name == "PWD" && self.state.directory.is_some() => {
-                let absolute = self.state.directory.clone().filter(|it| it.text.starts_with('/'));
-                vec![absolute.unwrap_or_else(Word::unknown)]
-            }
-            None if self.state.has_unknown_variables && name != "PWD" => vec![Word::unknown()],
-            None => vec![self.inherited(name).map_or_else(Word::unknown, Word::new)],
-        };
-        self.spend(items.iter().map(|item| 32 + item.text.len()).sum())?;
-        Ok(items)
-    }
-
-    fn parameter(&mut self, parameter: &ParameterExpansion) -> Result<Vec<Word>> {
-        let source = self.source.clone();
-        if parameter.raw_body.slice(&source).matches("${").count() > crate::MAX_DEPTH {
-            return Err(crate::limits::too_deep());
-        }
-        self.substitutions_in(parameter.raw_body.slice(&source))?;
-        match parameter.bourne() {
-            Some(BourneParameterExpansion::Access { reference })
-                if reference.subscript.is_none() || reference.has_array_selector() =>
-            {
-                let name = reference.name.as_str();
-                self.lookup(name, reference.has_array_selector() || name == "@")
-            }
-            Some(BourneParameterExpansion::Operation { reference, operator, .. })
-                if reference.subscript.is_none()
-                    && matches!(
-                        **operator,
-                        ParameterOp::UseDefault | ParameterOp::AssignDefault | ParameterOp::Error
-                    ) =>
-            {
-                let mut value = self.lookup(reference.name.as_str(), false)?;
-                value.retain(|word| !word.text.is_empty());
-                let is_set = value.first().is_some_and(|word| word.known().is_some());
-                if !is_set && matches!(**operator, ParameterOp::AssignDefault) {
-                    self.state.set(reference.name.as_str(), vec![Word::unknown()], false);
-                }
-                Ok(if value.is_empty() { vec![Word::unknown()] } else { value })
-            }
-            _ if parameter.raw_body.slice(&source).contains('@') => Ok(vec![Word::several()]),
-            _ => Ok(vec![Word::unknown()]),
-        }
     }
 
     fn substitution(&mut self, body: &StmtSeq, span: Span) -> Result<()> {
@@ -220,7 +171,7 @@ impl Interpreter<'_> {
         self.substitutions_in(source.get(span.start.offset()..span.end.offset()).unwrap_or(&source))
     }
 
-    fn substitutions_in(&mut self, text: &str) -> Result<()> {
+    pub(super) fn substitutions_in(&mut self, text: &str) -> Result<()> {
         let text = text.replace("$((", "((").replace("<(", "$(").replace("${", "{");
         if !text.contains("$(") && !text.contains('`') {
             return Ok(());

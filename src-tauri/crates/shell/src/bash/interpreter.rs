@@ -1,40 +1,38 @@
 //! Follows the syntax tree in the order of running.
-//!
-//! No condition is decided. Every branch is read, and where two branches leave a variable or the
-//! folder different, it is unknown afterwards.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use remit_model::{Error, Result};
-use shuck_ast::{
-    BinaryOp, Command, CompoundCommand, ForCommand, IfCommand, Span, Stmt, StmtSeq, StmtTerminator,
-};
+use shuck_ast::{BinaryOp, Command, CompoundCommand, Span, Stmt, StmtSeq, StmtTerminator};
 
+use super::flow::Jumps;
 use super::parse::parse;
 use crate::limits::{too_deep, too_many_steps};
 use crate::state::State;
-use crate::{Call, MAX_BYTES, MAX_DEPTH, Word};
+use crate::{Call, Computer, MAX_BYTES, MAX_DEPTH, Word};
 
 /// Loops and variables can multiply a short text, so the work is limited. The unit is about a byte.
 const BUDGET: usize = 32 * MAX_BYTES;
-/// A longer `for` list is read once, with its variable unknown.
-const MAX_UNROLLED: usize = 16;
 
 pub(super) struct Function {
     pub source: Rc<str>,
     pub body: Rc<Stmt>,
+    /// The script that defines it.
+    pub script: Option<Arc<str>>,
     pub called: bool,
     /// How many of its calls are open. Recursion is followed twice.
     pub running: u8,
 }
 
-/// Gives the variables that the shell starts with.
-pub(super) type Environment<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
-
 #[derive(Default)]
 pub(super) struct Interpreter<'a> {
-    environment: Option<Environment<'a>>,
+    pub computer: Option<&'a dyn Computer>,
+    /// The name of the script being read. `None` in a typed command.
+    pub script: Option<Arc<str>>,
+    /// The paths of the files that `source` has open.
+    pub sourcing: Vec<String>,
     /// The text that the tree being read points into.
     pub source: Rc<str>,
     pub state: State,
@@ -45,20 +43,37 @@ pub(super) struct Interpreter<'a> {
     pub input: Option<Word>,
     /// What the last command printed.
     pub printed: Word,
+    /// Whether the last command succeeded, if that is decided.
+    pub status: Option<bool>,
+    /// The branch being read has met `exit`, `return`, `break` or `continue`.
+    pub has_left: bool,
+    pub jumps: Jumps,
+    /// The names that the function being read has made `local`.
+    pub locals: Vec<String>,
+    /// `${NAME:-}` was taken to be empty, because the computer does not show that variable.
+    pub has_assumed_empty: bool,
     pub calls: Vec<Call>,
     depth: usize,
     spent: usize,
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn run(text: &str, environment: Environment<'a>) -> Result<Vec<Call>> {
-        let mut this = Self { environment: Some(environment), ..Self::default() };
-        this.script(text)?;
-        this.finish()
+    pub(super) fn on(computer: &'a dyn Computer) -> Self {
+        Self { computer: Some(computer), ..Self::default() }
+    }
+
+    pub(super) fn run(mut self, text: &str) -> Result<Vec<Call>> {
+        self.script(text)?;
+        self.finish()
     }
 
     pub(super) fn inherited(&self, name: &str) -> Option<String> {
-        self.environment.and_then(|variable| variable(name))
+        self.computer?.variable(name)
+    }
+
+    /// Whether conditions are decided. See [`flow`](super::flow).
+    pub(super) fn decides(&self) -> bool {
+        self.script.is_some()
     }
 
     pub(super) fn run_calls(mut self, calls: Vec<Call>) -> Result<Vec<Call>> {
@@ -77,15 +92,21 @@ impl<'a> Interpreter<'a> {
             }
             (self.wrappers, self.repeats) = (call.wrappers.clone(), call.repeats);
             (self.state, self.input) = (call.state.clone(), call.input.clone());
+            self.script.clone_from(&call.script);
             self.start(call)?;
         }
         self.finish()
     }
 
     fn finish(mut self) -> Result<Vec<Call>> {
-        // A function may be called in ways that cannot be seen.
-        while let Some((name, _)) = self.functions.iter().find(|(_, function)| !function.called) {
+        // A function may be called in ways that cannot be seen. In a script, that takes a `"$name"`.
+        let has_computed_call =
+            self.calls.iter().any(|call| !call.words.is_empty() && call.program().is_none());
+        let is_unread = |it: &Function| !it.called && (it.script.is_none() || has_computed_call);
+        while let Some((name, _)) = self.functions.iter().find(|(_, function)| is_unread(function))
+        {
             let name = name.clone();
+            self.has_left = false;
             self.spend(self.functions.len())?;
             self.call_function(&name, vec![Word::several()])?;
         }
@@ -111,7 +132,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn subshell(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let before = self.state.clone();
         read(self)?;
-        self.state = before;
+        (self.state, self.has_left, self.status) = (before, false, None);
         Ok(())
     }
 
@@ -130,6 +151,9 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn statement(&mut self, stmt: &Stmt) -> Result<()> {
+        if self.has_left {
+            return Ok(());
+        }
         self.spend(64 + 16 * self.state.variables.len())?;
         let before = matches!(stmt.terminator, Some(StmtTerminator::Background(_)))
             .then(|| self.state.clone());
@@ -141,12 +165,14 @@ impl<'a> Interpreter<'a> {
             if !outputs.is_empty() {
                 self.record(Call { outputs, state: self.state.clone(), ..Call::default() })?;
             }
+            self.status = None;
             self.structured_command(stmt)?;
             self.printed = Word::unknown();
         }
         self.input = input;
+        self.status = self.status.filter(|_| self.decides()).map(|it| it != stmt.negated);
         if let Some(before) = before {
-            self.state = before;
+            (self.state, self.has_left, self.status) = (before, false, None);
         }
         Ok(())
     }
@@ -154,6 +180,7 @@ impl<'a> Interpreter<'a> {
     fn structured_command(&mut self, stmt: &Stmt) -> Result<()> {
         match &stmt.command {
             Command::Simple(_) => Ok(()),
+            Command::Builtin(jump) if self.decides() => self.jump(jump),
             Command::Builtin(_) => self.substitutions_at(stmt.span),
             Command::Decl(declaration) => self.declaration(declaration),
             Command::Binary(binary) => match binary.op {
@@ -171,59 +198,11 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// `a && b || c` may stop after any link.
-    fn chain(&mut self, stmt: &Stmt) -> Result<()> {
-        // What holds if it stops after any of the links read so far.
-        let mut ends: Option<State> = None;
-        // Where the links begin of which each runs only after the one before.
-        let mut run_start = None;
-        for (operator, link) in links(stmt, [BinaryOp::And, BinaryOp::Or]) {
-            if let (Some(BinaryOp::Or), Some(ends)) = (operator, &ends) {
-                self.state = ends.clone();
-            }
-            let first = self.calls.len();
-            self.statement(link)?;
-            if operator == Some(BinaryOp::And) {
-                self.mark_branch(first, *run_start.get_or_insert(first));
-            } else if operator.is_some() {
-                self.mark_branch(first, first);
-                run_start = None;
-            }
-            ends.get_or_insert_with(|| self.state.clone()).merge(&self.state);
-        }
-        self.state = ends.unwrap_or_default();
-        Ok(())
-    }
-
-    fn mark_branch(&mut self, first_call: usize, branch: usize) {
-        self.calls.iter_mut().skip(first_call).for_each(|call| call.branches.push(branch));
-    }
-
-    /// Reads a part that may be skipped.
-    fn branch(&mut self, body: &StmtSeq) -> Result<()> {
-        let first = self.calls.len();
-        self.sequence(body).map(|()| self.mark_branch(first, first))
-    }
-
-    fn pipeline(&mut self, stmt: &Stmt) -> Result<()> {
-        let before = self.state.clone();
-        for (operator, link) in links(stmt, [BinaryOp::Pipe, BinaryOp::PipeAll]) {
-            if operator.is_some() {
-                self.input = Some(self.printed.clone());
-            }
-            self.state = before.clone();
-            self.statement(link)?;
-        }
-        // zsh runs the last command in the shell itself, and bash does not.
-        self.state.merge(&before);
-        Ok(())
-    }
-
     fn compound(&mut self, compound: &CompoundCommand, span: Span) -> Result<()> {
         match compound {
             CompoundCommand::If(choice) => self.if_command(choice),
             CompoundCommand::For(each) => self.for_loop(each),
-            CompoundCommand::While(it) => self.repeat(&[&it.condition, &it.body]),
+            CompoundCommand::While(it) => self.while_loop(&it.condition, &it.body),
             CompoundCommand::Until(it) => self.repeat(&[&it.condition, &it.body]),
             CompoundCommand::ArithmeticFor(it) => {
                 self.substitutions_at(it.left_paren_span.merge(it.right_paren_span))?;
@@ -234,16 +213,7 @@ impl<'a> Interpreter<'a> {
                 self.state.set(it.variable.as_str(), vec![Word::unknown()], false);
                 self.repeat(&[&it.body])
             }
-            CompoundCommand::Case(case) => {
-                self.words([&case.word])?;
-                for item in &case.cases {
-                    item.patterns.iter().try_for_each(|it| self.substitutions_at(it.span))?;
-                    let before = self.state.clone();
-                    self.branch(&item.body)?;
-                    self.state.merge(&before);
-                }
-                Ok(())
-            }
+            CompoundCommand::Case(case) => self.case_command(case),
             CompoundCommand::Subshell(body) => self.subshell(|this| this.sequence(body)),
             CompoundCommand::BraceGroup(body) => self.sequence(body),
             CompoundCommand::Time(time) => {
@@ -253,6 +223,19 @@ impl<'a> Interpreter<'a> {
                 Ok(())
             }
             CompoundCommand::Coproc(it) => self.subshell(|this| this.statement(&it.body)),
+            CompoundCommand::Conditional(test) if self.decides() => {
+                self.substitutions_at(span)?;
+                // Its words are expanded again, and their calls are known by now.
+                let first = self.calls.len();
+                self.status = self.conditional(&test.expression)?;
+                self.calls.truncate(first);
+                Ok(())
+            }
+            CompoundCommand::Arithmetic(_) if self.decides() => {
+                self.substitutions_at(span)?;
+                self.status = self.arithmetic(span.slice(&self.source.clone()))?;
+                Ok(())
+            }
             CompoundCommand::Arithmetic(_) | CompoundCommand::Conditional(_) => {
                 self.substitutions_at(span)
             }
@@ -263,70 +246,4 @@ impl<'a> Interpreter<'a> {
             }
         }
     }
-
-    fn if_command(&mut self, choice: &IfCommand) -> Result<()> {
-        let mut ends = Vec::new();
-        let more = choice.elif_branches.iter().map(|(condition, body)| (condition, body));
-        for (condition, body) in [(&choice.condition, &choice.then_branch)].into_iter().chain(more)
-        {
-            self.sequence(condition)?;
-            let skipped = self.state.clone();
-            self.branch(body)?;
-            ends.push(std::mem::replace(&mut self.state, skipped));
-        }
-        choice.else_branch.iter().try_for_each(|body| self.branch(body))?;
-        ends.iter().for_each(|end| self.state.merge(end));
-        Ok(())
-    }
-
-    fn for_loop(&mut self, each: &ForCommand) -> Result<()> {
-        let name = each.targets.first().and_then(|target| target.name.as_ref());
-        let name = name.map_or("_", |name| name.as_str());
-        let items = match &each.words {
-            Some(words) => self.words(words)?,
-            None => vec![Word::several()],
-        };
-        if items.is_empty() || items.len() > MAX_UNROLLED || items.iter().any(|item| item.splits) {
-            self.state.set(name, vec![Word::unknown()], false);
-            return self.repeat(&[&each.body]);
-        }
-        for item in items {
-            let before = self.state.clone();
-            self.state.set(name, vec![item], false);
-            self.sequence(&each.body)?;
-            // `break` and `continue` may skip any part of the body.
-            self.state.merge(&before);
-        }
-        Ok(())
-    }
-
-    /// Reads a loop again until one round changes nothing that the next could see.
-    fn repeat(&mut self, parts: &[&StmtSeq]) -> Result<()> {
-        let (first, outer) = (self.calls.len(), std::mem::replace(&mut self.repeats, true));
-        loop {
-            let before = self.state.clone();
-            parts.iter().try_for_each(|part| self.sequence(part))?;
-            self.state.merge(&before);
-            if self.state == before {
-                self.repeats = outer;
-                return Ok(());
-            }
-            self.calls.truncate(first);
-        }
-    }
-}
-
-/// The parser leans a chain to the left, so a long one is flattened without recursion.
-fn links(mut stmt: &Stmt, operators: [BinaryOp; 2]) -> Vec<(Option<BinaryOp>, &Stmt)> {
-    let mut links = Vec::new();
-    while let Command::Binary(binary) = &stmt.command
-        && operators.contains(&binary.op)
-        && (links.is_empty() || stmt.redirects.is_empty())
-    {
-        links.push((Some(binary.op), &*binary.right));
-        stmt = &binary.left;
-    }
-    links.push((None, stmt));
-    links.reverse();
-    links
 }

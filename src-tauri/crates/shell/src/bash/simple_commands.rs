@@ -1,16 +1,19 @@
 //! Simple commands, and those among them that change the shell or run more shell text.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use remit_model::{Result, is_one_of};
 use shuck_ast::{
     ArrayElem, Assignment, AssignmentValue, DeclClause, DeclOperand, SimpleCommand, Stmt,
 };
 
+use super::builtins::PATH_SCRIPTS;
 use super::interpreter::{Function, Interpreter};
+use super::parse::parse;
 use super::wrappers::{self, Wrapped};
 use crate::word::joined;
-use crate::{Call, Word};
+use crate::{Call, Script, Word};
 
 impl Interpreter<'_> {
     pub(super) fn simple_command(
@@ -18,6 +21,7 @@ impl Interpreter<'_> {
         simple: &SimpleCommand,
         outputs: Vec<Word>,
     ) -> Result<()> {
+        let first = self.calls.len();
         let mut words = self.words([&simple.name].into_iter().chain(&simple.args))?;
         if simple.name.span.start == simple.name.span.end {
             words.retain(|word| !word.text.is_empty());
@@ -32,6 +36,7 @@ impl Interpreter<'_> {
             self.state = before;
         }
         self.printed = Word::unknown();
+        self.status = (call.words.is_empty() && self.calls.len() == first).then_some(true);
         self.start(call)
     }
 
@@ -60,13 +65,15 @@ impl Interpreter<'_> {
             items = vec![Word::several()];
         }
         let value = Word::new(joined(&items));
-        self.state.set(name, items, export || self.inherited(name).is_some());
+        let export = export || self.state.exports_all || self.inherited(name).is_some();
+        self.state.set(name, items, export);
         Ok((name.to_owned(), value))
     }
 
     /// `export`, `declare`, `local` and their kin.
     pub(super) fn declaration(&mut self, declaration: &DeclClause) -> Result<()> {
         let mut export = declaration.variant.as_str() == "export";
+        let is_local = self.decides() && is_one_of("local|declare", declaration.variant.as_str());
         // Some flags make a name stand for another, or change the value that it is given.
         let mut is_value_unknown = false;
         let mut call =
@@ -78,6 +85,10 @@ impl Interpreter<'_> {
                     let flag = self.value(flag)?.text;
                     export |= flag.contains('x');
                     is_value_unknown |= flag.contains(['n', 'u', 'l', 'i', '+']);
+                }
+                DeclOperand::Name(name) if is_local && !export => {
+                    self.state.set(name.name.as_str(), Vec::new(), false);
+                    named.push(name.name.as_str().to_owned());
                 }
                 DeclOperand::Name(name) => named.push(name.name.as_str().to_owned()),
                 DeclOperand::Assignment(assignment) => {
@@ -96,6 +107,9 @@ impl Interpreter<'_> {
                 }
             }
             for name in named {
+                if is_local {
+                    self.locals.push(name.clone());
+                }
                 match self.state.variables.get(name.as_str()) {
                     _ if is_value_unknown => self.state.set(&name, vec![Word::unknown()], export),
                     Some(variable) => self.state.set(&name, variable.items.to_vec(), export),
@@ -116,11 +130,13 @@ impl Interpreter<'_> {
         self.spend(self.input.as_ref().map_or(0, |input| input.text.len()))?;
         call.input.clone_from(&self.input);
         call.repeats = self.repeats;
+        call.script.clone_from(&self.script);
+        self.computer.inspect(|computer| computer.note(&call));
         self.calls.push(call);
         Ok(())
     }
 
-    fn is_started_by(&self, wrappers: &str) -> bool {
+    pub(super) fn is_started_by(&self, wrappers: &str) -> bool {
         self.wrappers.last().is_some_and(|wrapper| is_one_of(wrappers, wrapper))
     }
 
@@ -138,6 +154,9 @@ impl Interpreter<'_> {
             call.assignments.iter().for_each(|(name, _)| self.state.restore(name, &before));
             return Ok(());
         }
+        if let Some(script) = self.sourced_by(&program, &call) {
+            return self.source_file(&script, call);
+        }
         let wrapped = wrappers::open(&program, &mut call, self.input.as_ref());
         if wrapped.is_empty() || program == "find" {
             self.builtin(&program, &call);
@@ -145,6 +164,7 @@ impl Interpreter<'_> {
         } else if !matches!(wrapped[0], Wrapped::Command(_)) {
             self.record(Call { words: Vec::new(), assignments: Vec::new(), ..call.clone() })?;
         }
+        let replaces_shell = self.decides() && program == "exec" && !wrapped.is_empty();
         let repeats = self.repeats;
         self.repeats |= matches!(&*program, "xargs" | "find" | "watch" | "parallel");
         self.wrappers.push(program);
@@ -153,6 +173,58 @@ impl Interpreter<'_> {
         }
         self.wrappers.pop();
         self.repeats = repeats;
+        self.has_left |= replaces_shell;
+        Ok(())
+    }
+
+    fn sourced_by(&self, program: &str, call: &Call) -> Option<Script> {
+        let file = call.arguments().first().filter(|_| matches!(program, "source" | "."))?;
+        if is_one_of(PATH_SCRIPTS, &file.program()?) {
+            return None;
+        }
+        let script = self.computer?.sourced(call, file.known()?)?;
+        let text = super::cleaned(&script.text);
+        if self.sourcing.contains(&script.path) || parse(&super::escapes::mask(&text)).is_err() {
+            self.computer?.note_unread(&script);
+            return None;
+        }
+        Some(Script { text, ..script })
+    }
+
+    fn source_file(&mut self, script: &Script, call: Call) -> Result<()> {
+        let before = self.state.clone();
+        let has_arguments = call.arguments().len() > 1;
+        self.state = call.state.clone();
+        if has_arguments {
+            self.state.set("@", call.arguments()[1..].to_vec(), false);
+        }
+        self.record(call)?;
+        self.state.set("BASH_SOURCE", vec![Word::new(&script.path)], false);
+        self.sourcing.push(script.path.clone());
+        self.until_return(Some(script.name.as_str().into()), |this| this.script(&script.text))?;
+        self.sourcing.pop();
+        self.state.restore("BASH_SOURCE", &before);
+        if has_arguments {
+            self.state.restore("@", &before);
+        }
+        Ok(())
+    }
+
+    /// Reads a function's body or a sourced file, which stands in `script`.
+    fn until_return(
+        &mut self,
+        script: Option<Arc<str>>,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let outer_script = std::mem::replace(&mut self.script, script);
+        let outer_returns = std::mem::take(&mut self.jumps.returns);
+        self.nested(read)?;
+        let mut ends = std::mem::replace(&mut self.jumps.returns, outer_returns);
+        ends.extend(self.end());
+        self.join(ends);
+        self.script = outer_script;
+        // The rest of a typed command is always read.
+        self.has_left &= self.decides();
         Ok(())
     }
 
@@ -176,52 +248,6 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Notes what a builtin does to the variables and the folder, or what it prints into a pipe.
-    fn builtin(&mut self, program: &str, call: &Call) {
-        let arguments = call.arguments();
-        let mut operands =
-            arguments.iter().filter(|it| it.text == "-" || !it.text.starts_with('-'));
-        match program {
-            "cd" | "pushd" | "popd" => {
-                let to = operands.next().filter(|to| to.text != "-" && program != "popd");
-                self.state.change_directory(to.unwrap_or(&Word::unknown()));
-            }
-            "unset" => operands.for_each(|name| match name.known() {
-                Some(name) => self.state.set(name, Vec::new(), false),
-                None => self.state.forget_variables(),
-            }),
-            "read" | "mapfile" | "readarray" | "getopts" => {
-                operands.for_each(|name| self.state.set(&name.text, vec![Word::several()], false));
-            }
-            "printf" if arguments.first().is_some_and(|flag| flag.text == "-v") => {
-                let name = operands.next().map_or("", |name| &name.text);
-                self.state.set(name, vec![Word::unknown()], false);
-            }
-            "shift" => self.state.set("@", vec![Word::several()], false),
-            "set" if arguments.first().is_some_and(starts_parameters) => {
-                self.state.set("@", vec![Word::several()], false);
-            }
-            // A Python environment's script changes only the search path.
-            "source" | "." if operands.next().is_some_and(|it| it.text.ends_with("/activate")) => {}
-            "source" | "." => self.state.forget_variables(),
-            // Unknown text that runs in this shell may set anything.
-            "" if !call.words.is_empty() && self.is_started_by("eval|source|.") => {
-                self.state.forget_variables();
-            }
-            "echo" if !arguments.iter().any(may_bring_escapes) => {
-                let skipped = usize::from(arguments.first().is_some_and(|it| it.text == "-n"));
-                self.printed = Word::new(joined(&arguments[skipped..]));
-            }
-            "cat" if arguments.len() == 1 && !arguments[0].text.starts_with('-') => {
-                self.printed = Word::contents_of(&arguments[0]);
-            }
-            "cat" if arguments.is_empty() => {
-                self.printed = self.input.clone().unwrap_or_else(Word::unknown);
-            }
-            _ => {}
-        }
-    }
-
     pub(super) fn define(&mut self, name: &str, body: &Stmt) -> Result<()> {
         self.spend(8 * body.span.end.offset().saturating_sub(body.span.start.offset()))?;
         // Which of two definitions holds may depend on a condition, so neither goes unread.
@@ -230,7 +256,9 @@ impl Interpreter<'_> {
         }
         let (source, body) = (self.source.clone(), Rc::new(body.clone()));
         let running = self.functions.get(name).map_or(0, |old| old.running);
-        self.functions.insert(name.to_owned(), Function { source, body, called: false, running });
+        let function =
+            Function { source, body, script: self.script.clone(), called: false, running };
+        self.functions.insert(name.to_owned(), function);
         Ok(())
     }
 
@@ -241,27 +269,22 @@ impl Interpreter<'_> {
             arguments = vec![Word::several()];
         }
         (function.called, function.running) = (true, running + 1);
-        let body = function.body.clone();
+        let (body, script) = (function.body.clone(), function.script.clone());
         let outer = std::mem::replace(&mut self.source, function.source.clone());
         let before = self.state.clone();
         self.state.set("@", arguments, false);
-        self.nested(|this| this.statement(&body))?;
+        let (outer_locals, is_in_script) = (std::mem::take(&mut self.locals), script.is_some());
+        self.until_return(script, |this| this.statement(&body))?;
         self.state.restore("@", &before);
-        // It may have returned early, and its variables may have been local.
-        self.state.merge(&before);
+        for name in std::mem::replace(&mut self.locals, outer_locals) {
+            self.state.restore(&name, &before);
+        }
+        if !is_in_script {
+            // It may have returned early, and its variables may have been local.
+            self.state.merge(&before);
+        }
         self.source = outer;
         self.functions.entry(name.to_owned()).and_modify(|function| function.running = running);
         Ok(())
     }
-}
-
-/// For `set`, which otherwise only changes the shell's options.
-fn starts_parameters(first: &Word) -> bool {
-    first.text == "--" || !first.text.starts_with(['-', '+'])
-}
-
-/// With `-e` or a backslash, what `echo` prints depends on the shell.
-fn may_bring_escapes(word: &Word) -> bool {
-    let is_short_flag = word.text.starts_with('-') && word.text.len() < 4;
-    (is_short_flag && word.text.contains('e')) || word.text.contains('\\')
 }

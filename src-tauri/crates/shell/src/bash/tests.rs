@@ -165,8 +165,7 @@ fn knows_each_calls_variables_folder_and_outputs() {
         )
     });
     assert_eq!(last("A=1 env B=2 a").assignments.len(), 2);
-    let home = calls_with("a ~/x $HOME '~'", &|_| Some("/h".into())).unwrap();
-    assert_eq!(word::joined(&home[0].words), "a /h/x /h ~");
+    assert_eq!(word::joined(&last("HOME=/h; a ~/x $HOME '~'").words), "a /h/x /h ~");
 }
 
 #[test]

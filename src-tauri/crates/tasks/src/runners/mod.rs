@@ -8,7 +8,7 @@ mod pyproject;
 mod taskfile;
 mod tox;
 
-use crate::{ProjectFiles, TaskList};
+use crate::{Plan, ProjectFiles, Run, TaskList};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Runner {
@@ -60,6 +60,20 @@ impl Runner {
             Nox => nox::read(&files.text(path)?, &mut list),
         }
         Some(list)
+    }
+
+    /// What one call would run. `None` if the file cannot be read, or is not this runner's.
+    pub fn plan(self, files: &dyn ProjectFiles, path: &str, run: Run) -> Option<Plan> {
+        match self {
+            Make => make::plan(files, path, run),
+            Just => just::plan(files, path, run),
+            Taskfile => taskfile::plan(files, path, run),
+            _ => {
+                let (list, mut plan) = (self.read(files, path)?, Plan::default());
+                run.words.iter().for_each(|name| plan.add_listed(&list, name, run.passed, 0));
+                Some(plan)
+            }
+        }
     }
 
     /// The line on which `text` defines a task, for the formats whose parsers keep no positions.

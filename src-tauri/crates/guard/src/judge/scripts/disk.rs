@@ -1,44 +1,226 @@
 //! The files that a command's scripts are in, as the command will find them.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use remit_model::is_one_of;
-use remit_shell::{Call, UNKNOWN};
+use remit_shell::{Call, Computer, Script, UNKNOWN, Word};
+use remit_store::git::Repository;
+use remit_tasks::ProjectFiles;
+use serde_json::Value;
 
+use crate::judge::mentions::names_anything_guarded;
+use crate::programs::has_argument;
 use crate::surroundings::{Surroundings, native_path};
-use crate::tools::dotenv;
+use crate::tools::{Tools, dotenv, files};
 
 /// Files of variables that are meant for credentials.
-const CREDENTIALS: &str = "*secret*|*credential*|*token*|*.keys|*.vault";
+const CREDENTIALS: &str = "*secret*|*credential*|*token*|*password*|*.keys|*.vault";
+/// In one command. Each file counts as at least [`LEAST_BYTES`].
+const MOST_BYTES: usize = 8 * 1024 * 1024;
+const LEAST_BYTES: usize = 2048;
+const MOST_VARIABLES: usize = 500;
 
-pub(super) struct Disk<'a> {
-    pub surroundings: &'a Surroundings,
+pub(in crate::judge) struct Disk<'a> {
+    pub(super) surroundings: &'a Surroundings,
+    tools: Tools,
+    /// The Bash reader asks from a thread of its own.
+    memory: Mutex<Memory>,
 }
 
-impl Disk<'_> {
+#[derive(Default)]
+struct Memory {
+    bytes_read: usize,
+    documents: HashMap<String, Option<Arc<Value>>>,
+    /// The names of the files that the command may write, so that what they hold now does not count.
+    written: HashSet<String>,
+    /// The scripts that could not be followed, though something guarded may be at stake.
+    doubted: BTreeSet<String>,
+    has_sourced: bool,
+}
+
+impl<'a> Disk<'a> {
+    pub(in crate::judge) fn new(tools: Tools, surroundings: &'a Surroundings) -> Self {
+        Self { surroundings, tools, memory: Mutex::default() }
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn doubt(&self, script: &str) {
+        self.memory().doubted.insert(script.to_owned());
+    }
+
+    pub(in crate::judge) fn doubted(&self) -> Vec<String> {
+        self.memory().doubted.iter().take(3).cloned().collect()
+    }
+
+    pub(in crate::judge) fn has_sourced(&self) -> bool {
+        self.memory().has_sourced
+    }
+
     /// `None` if only running would tell, or if it is on a share: a look would open a connection.
     pub(super) fn path(&self, call: &Call, text: &str) -> Option<PathBuf> {
+        let is_share = |text: &str| is_one_of("//*|\\\\*", text);
         let text = native_path(&text.replace('\\', "/"));
         let path =
             if text.is_absolute() { text } else { self.surroundings.folder_of(call)?.join(text) };
         let shown = path.to_string_lossy();
-        (!shown.contains(UNKNOWN) && !is_one_of("//*|\\\\*", &shown)).then_some(path)
+        let is_here = !is_share(&shown) || path.starts_with(&self.surroundings.folder);
+        (is_here && !shown.contains(UNKNOWN)).then_some(path)
     }
 
-    pub(super) fn has(&self, call: &Call, file: &str) -> bool {
-        self.path(call, file).is_some_and(|path| path.is_file())
+    /// With links followed. `None` also if it does not exist.
+    pub(super) fn existing(&self, call: &Call, text: &str) -> Option<PathBuf> {
+        dunce::canonicalize(self.path(call, text)?).ok()
     }
 
-    /// `None` if the file is missing, or cannot or may not be read.
-    pub(super) fn variables_in(&self, call: &Call, file: &str) -> Option<HashMap<String, String>> {
-        let path = self.path(call, file).filter(|path| path.is_file())?;
-        if is_one_of(CREDENTIALS, &path.file_name()?.to_string_lossy().to_lowercase()) {
+    pub(super) fn may_have(&self, call: &Call, file: &str) -> bool {
+        self.is_written(file) || self.path(call, file).is_none_or(|path| path.is_file())
+    }
+
+    pub(in crate::judge) fn is_written(&self, file: &str) -> bool {
+        self.memory().written.contains(&file_name(file))
+    }
+
+    /// From the agent's project or the command's folder, if it lies below one.
+    fn within_project(&self, path: &Path) -> Option<PathBuf> {
+        let mut roots = self.surroundings.projects(None);
+        let starts = self.surroundings.project.iter().chain([&self.surroundings.folder]);
+        roots.extend(starts.filter_map(|folder| dunce::canonicalize(folder).ok()));
+        roots.iter().find_map(|root| Some(path.strip_prefix(root).ok()?.to_owned()))
+    }
+
+    /// For the user.
+    pub(super) fn name_of(&self, path: &Path) -> String {
+        let name = self.within_project(path).or_else(|| path.file_name().map(PathBuf::from));
+        with_slashes(&name.unwrap_or_default())
+    }
+
+    /// `None` if it is missing, huge, no text or no ordinary file.
+    pub(super) fn read(&self, path: &Path) -> Option<String> {
+        self.spend(LEAST_BYTES)?;
+        let text = files::text(path).ok()??;
+        self.spend(text.len()).map(|()| text)
+    }
+
+    fn spend(&self, bytes: usize) -> Option<()> {
+        let mut memory = self.memory();
+        memory.bytes_read += bytes;
+        (memory.bytes_read <= MOST_BYTES).then_some(())
+    }
+}
+
+impl Computer for Disk<'_> {
+    fn variable(&self, name: &str) -> Option<String> {
+        self.surroundings.variable(name)
+    }
+
+    fn note(&self, call: &Call) {
+        let arguments = call.arguments();
+        let changed: &[Word] = match call.program().as_deref().unwrap_or_default() {
+            "cp" | "mv" | "ln" | "copy" | "copy-item" => {
+                &arguments[arguments.len().saturating_sub(1)..]
+            }
+            "sed" | "perl" if has_argument(call, "-i*|-pi*|--in-place*") => arguments,
+            "tee" | "curl" | "wget" | "set-content" | "out-file" => arguments,
+            _ if has_argument(call, "pull|download") => arguments,
+            _ => &[],
+        };
+        let names = changed.iter().chain(&call.outputs).map(|word| file_name(&word.text));
+        self.memory().written.extend(names);
+    }
+
+    fn real_path(&self, call: &Call, path: &str) -> Option<String> {
+        self.spend(64)?;
+        Some(with_slashes(&self.existing(call, path)?))
+    }
+
+    fn repository_root(&self, call: &Call) -> Option<String> {
+        self.spend(LEAST_BYTES)?;
+        Some(with_slashes(Repository::around(&self.existing(call, ".")?)?.root()))
+    }
+
+    /// Told only of files that a script would source. Any other may come and go with a build.
+    fn is_file(&self, call: &Call, path: &str) -> Option<bool> {
+        let is_settings =
+            is_one_of("*env*|*.sh|*.conf", &file_name(path)) && !self.is_written(path);
+        let path = self.path(call, path).filter(|path| is_settings && !path.is_dir())?;
+        Some(path.is_file())
+    }
+
+    fn variables_in(&self, call: &Call, path: &str) -> Option<Vec<(String, String)>> {
+        if is_for_credentials(path) || self.is_written(path) {
             return None;
         }
-        let mut variables = dotenv::read(&path).ok()?;
+        let mut variables = dotenv::parse(&self.read(&self.path(call, path)?)?);
         let encrypted = variables.values_mut().filter(|value| value.starts_with("encrypted:"));
         encrypted.for_each(|value| *value = UNKNOWN.to_string());
-        Some(variables)
+        (variables.len() <= MOST_VARIABLES).then(|| variables.into_iter().collect())
     }
+
+    /// A file outside the project, such as `~/.zshrc`, may well hold the user's own credentials.
+    fn sourced(&self, call: &Call, path: &str) -> Option<Script> {
+        if is_for_credentials(path) || self.is_written(path) {
+            return None;
+        }
+        let file = self.existing(call, path)?;
+        let name = with_slashes(&self.within_project(&file)?);
+        let is_users_own = name.starts_with('.') && is_one_of("*rc|*profile|.zshenv", &name);
+        let text = self.read(Some(&file).filter(|_| !is_users_own)?)?;
+        self.memory().has_sourced |= !name.contains("env");
+        Some(Script { name, path: with_slashes(&file), text })
+    }
+
+    fn note_unread(&self, script: &Script) {
+        if names_anything_guarded(self.tools, &script.text) {
+            self.doubt(&script.name);
+        }
+    }
+}
+
+/// Its paths are absolute.
+impl ProjectFiles for Disk<'_> {
+    fn text(&self, path: &str) -> Option<Arc<str>> {
+        let is_stale = file_name(path).contains("env") && self.is_written(path);
+        if is_for_credentials(path) || is_stale {
+            return None;
+        }
+        Some(self.read(Path::new(path))?.replace("\r\n", "\n").into())
+    }
+
+    fn has(&self, path: &str) -> bool {
+        Path::new(path).exists() || self.is_written(path)
+    }
+
+    fn document(&self, path: &str) -> Option<Arc<Value>> {
+        if let Some(document) = self.memory().documents.get(path) {
+            return document.clone();
+        }
+        let size = Path::new(path).metadata().ok()?.len().min(1024 * 1024);
+        self.spend(LEAST_BYTES + size as usize)?;
+        let document = files::document(Path::new(path)).ok().map(Arc::new);
+        self.memory().documents.insert(path.to_owned(), document.clone());
+        document
+    }
+
+    fn path_beside(&self, file: &str, relative: &str) -> Option<String> {
+        let path = Path::new(file).parent()?.join(relative.replace('\\', "/"));
+        let is_share = is_one_of("//*|\\\\*|/\\*|\\/*", relative);
+        (!is_share).then(|| with_slashes(&path.components().collect::<PathBuf>()))
+    }
+}
+
+pub(super) fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+fn file_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase()
+}
+
+fn is_for_credentials(path: &str) -> bool {
+    is_one_of(CREDENTIALS, &file_name(path))
 }

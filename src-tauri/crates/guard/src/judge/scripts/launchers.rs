@@ -2,7 +2,7 @@
 //! from a file: `npx prisma`, `bundle exec rails`, `python -m alembic`, `dotenv -e .env.live -- psql`.
 
 use remit_model::is_one_of;
-use remit_shell::{Arguments, Call, Value, Word};
+use remit_shell::{Arguments, Call, Computer, Value, Word};
 use remit_tasks::parse_leading_flags;
 
 use super::disk::Disk;
@@ -18,10 +18,19 @@ pub(super) fn launched_by(tools: Tools, call: &Call, disk: &Disk) -> Option<Call
     let program = call.program()?;
     if runs_code(&program) {
         let (flags, command) = interpreted(call);
-        let tool = program_of_package(tools, command.first()?);
-        tools.named(&tool.program()?)?;
-        let mut inner = call.launching([&[tool], &command[1..]].concat());
-        load_variables(&mut inner, &flags.values("--env-file*"), false, disk);
+        let first = program_of_package(tools, command.first()?);
+        let mut files = flags.values("--env-file*");
+        let mut inner = if first.program().is_some_and(|it| tools.named(&it).is_some()) {
+            call.launching([&[first], &command[1..]].concat())
+        } else {
+            files.first()?;
+            let inline = flags.has("-e|-p|--eval").then(|| Word::new("-e"));
+            call.launching(call.words[..1].iter().cloned().chain(inline).chain(command).collect())
+        };
+        // The last file wins.
+        files.reverse();
+        files.retain(|file| disk.may_have(call, file));
+        load_variables(&mut inner, &files, false, disk);
         return Some(inner);
     }
     let texts = texts(call.arguments());
@@ -48,9 +57,11 @@ pub(super) fn launched_by(tools: Tools, call: &Call, disk: &Disk) -> Option<Call
     };
     let mut files = variable_files(&program, &flags);
     if flags.has("-c") && program == "dotenv" {
-        files.retain(|file| disk.has(&inner, file));
+        files.retain(|file| disk.may_have(&inner, file));
     }
-    if files.is_empty() && is_one_of("dotenv*|env-cmd|pipenv", &program) && disk.has(&inner, ".env")
+    if files.is_empty()
+        && is_one_of("dotenv*|env-cmd|pipenv", &program)
+        && disk.may_have(&inner, ".env")
     {
         files.push(".env".to_owned());
     }

@@ -1,14 +1,18 @@
 //! Makefiles: each target of the parsed rules becomes a task.
 
 mod parse;
+mod run;
 mod variables;
 
-use self::parse::{MOST_TARGETS, Makefile, Rule, split_assignment};
-use self::variables::Variables;
+pub(crate) use run::plan;
+
+use self::parse::{MOST_TARGETS, Makefile, Rule};
+use self::variables::{Variables, split_assignment};
 use crate::{Caveat, ProjectFiles, TaskList, quoted};
 
 pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> {
-    let Makefile { mut variables, rules, is_partial, .. } = Makefile::parse(files, &list.path)?;
+    let Makefile { mut variables, rules, is_partial, .. } =
+        Makefile::parse(files, &list.path, Variables::default())?;
     // From rules such as `golden: ARGS = -update`.
     let mut target_variables: Vec<(&str, String)> = Vec::new();
     let mut pattern_rules: Vec<&Rule> = Vec::new();
@@ -48,10 +52,14 @@ fn add_target(list: &mut TaskList, variables: &mut Variables, rule: &Rule, targe
     task.is_hidden = target.starts_with(['.', '_']) || target.contains(['/', '.', '$']);
     task.needs.extend(needs.split_whitespace().filter(|it| *it != "|").map(str::to_owned));
     for script in rule.recipe.iter().flat_map(|line| variables.every_expansion(line)) {
-        // A `define` may hold several commands, each with its own prefix.
-        let lines = script.lines().map(|line| line.trim_start_matches(['@', '-', '+', ' ', '\t']));
-        task.scripts.push(lines.collect::<Vec<_>>().join("\n"));
+        task.scripts.push(without_prefixes(&script));
     }
+}
+
+/// A `define` may hold several commands, each with its own prefix.
+fn without_prefixes(script: &str) -> String {
+    let lines = script.lines().map(|line| line.trim_start_matches(['@', '-', '+', ' ', '\t']));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// A target with no recipe takes one from a pattern, as `lint` may from `%: common-%`. That recipe

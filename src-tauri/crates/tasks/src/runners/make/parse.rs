@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::variables::{Variables, split_outside_brackets};
+use super::variables::{Variables, split_assignment, split_outside_brackets};
 use crate::ProjectFiles;
 use crate::shell_text::UNKNOWN_VALUE;
 
@@ -20,8 +20,8 @@ pub(super) struct Rule {
 }
 
 #[derive(Default)]
-pub(super) struct Makefile {
-    pub variables: Variables,
+pub(super) struct Makefile<'a> {
+    pub variables: Variables<'a>,
     pub rules: Vec<Rule>,
     /// An include is missing, or `$(eval …)` may define more rules.
     pub is_partial: bool,
@@ -30,9 +30,13 @@ pub(super) struct Makefile {
     paths_read: HashSet<String>,
 }
 
-impl Makefile {
-    pub(super) fn parse(files: &dyn ProjectFiles, path: &str) -> Option<Self> {
-        let mut makefile = Self { first_path: path.to_owned(), ..Self::default() };
+impl<'a> Makefile<'a> {
+    pub(super) fn parse(
+        files: &dyn ProjectFiles,
+        path: &str,
+        variables: Variables<'a>,
+    ) -> Option<Self> {
+        let mut makefile = Self { variables, first_path: path.to_owned(), ..Self::default() };
         makefile.add_file(files, path)?;
         Some(makefile)
     }
@@ -45,7 +49,7 @@ impl Makefile {
             return Some(());
         }
         let mut lines = logical_lines(&files.text(path)?).into_iter();
-        let (mut is_in_rule, mut open_conditions) = (false, 0_usize);
+        let (mut is_in_rule, mut conditions) = (false, Conditions::default());
         while let Some((number, raw)) = lines.next() {
             let line = raw.split('#').next().unwrap_or_default().trim();
             let (first, rest) = line.split_once([' ', '\t', '(']).unwrap_or((line, ""));
@@ -55,26 +59,38 @@ impl Makefile {
             // make itself wants a tab, but editors turn tabs into spaces.
             let is_indented = raw.starts_with('\t')
                 || (raw.starts_with("  ") && !is_condition && assignment.is_none());
+            let is_taken = conditions.are_taken();
+            let is_conditional = is_taken.is_none();
+            if is_taken != Some(false) && !is_indented {
+                self.variables.note_exports(line);
+            }
             if is_in_rule && is_indented {
-                self.rules.last_mut()?.recipe.push(raw);
+                self.rules.last_mut()?.recipe.extend((is_taken != Some(false)).then_some(raw));
             } else if is_condition {
-                open_conditions += usize::from(opens_condition);
-                open_conditions = open_conditions.saturating_sub(usize::from(first == "endif"));
+                conditions.follow(line, &mut self.variables);
+            } else if is_taken == Some(false) {
             } else if first == "define" {
                 let body = lines.by_ref().map(|it| it.1).take_while(|it| it.trim() != "endef");
                 let body = body.collect::<Vec<_>>().join("\n");
                 let name = rest.trim_end_matches(['=', ':', ' ']);
-                self.variables.set(name, "=", &body, open_conditions > 0);
+                self.variables.set(name, "=", &body, is_conditional);
             } else if ["include", "-include", "sinclude"].contains(&first) {
                 for name in self.variables.expand(rest, 0).split_whitespace() {
                     let path = files.path_beside(&self.first_path, name);
-                    let is_read = path.and_then(|path| self.add_file(files, &path)).is_some();
+                    let is_read = path.as_ref().and_then(|it| self.add_file(files, it)).is_some();
+                    let is_absent =
+                        path.is_some_and(|it| !it.contains(['*', '$']) && !files.has(&it));
+                    self.variables.may_lack_some |= !is_read && (first == "include" || !is_absent);
                     self.is_partial |= !is_read && !name.contains(".env");
                 }
                 is_in_rule = false;
             } else if let Some((name, operator, value)) = assignment {
                 let value = if operator == "!=" { UNKNOWN_VALUE } else { value };
-                self.variables.set(name, operator, value, open_conditions > 0);
+                if first == "override" && operator != "+=" && !is_conditional {
+                    self.variables.set_for_good(name, value);
+                } else {
+                    self.variables.set(name, operator, value, is_conditional);
+                }
                 is_in_rule = false;
             } else if let Some((targets, rest)) = split_outside_brackets(line, ':') {
                 self.add_rule(targets, rest.trim_start_matches(':'), path, number);
@@ -100,14 +116,39 @@ impl Makefile {
     }
 }
 
-/// Name, operator and value.
-pub(super) fn split_assignment(line: &str) -> Option<(&str, &str, &str)> {
-    let (left, value) = line.split_once('=')?;
-    let name = left.trim_end_matches([':', '?', '+', '!']);
-    let operator = &line[name.len()..=left.len()];
-    let name = name.trim().trim_start_matches("override ").trim_start_matches("export ").trim();
-    let is_name = !name.is_empty() && !name.contains([':', ' ', '\t', '$']);
-    is_name.then_some((name, operator, value.trim()))
+/// For each open `ifeq`: whether the part being read is taken, and whether an earlier part was.
+#[derive(Default)]
+struct Conditions(Vec<(Option<bool>, Option<bool>)>);
+
+impl Conditions {
+    /// Deeper than this, the outer ones are not looked at.
+    const DEEPEST: usize = 32;
+
+    /// `None` if it cannot be told.
+    fn are_taken(&self) -> Option<bool> {
+        let mut parts = self.0.iter().rev().take(Self::DEEPEST).map(|it| it.0);
+        if parts.clone().any(|it| it == Some(false)) {
+            return Some(false);
+        }
+        parts.all(|it| it.is_some()).then_some(true)
+    }
+
+    fn follow(&mut self, line: &str, variables: &mut Variables) {
+        let (line, earlier) = match line.strip_prefix("else") {
+            _ if line.starts_with("endif") => {
+                self.0.pop();
+                return;
+            }
+            Some(rest) => (rest.trim(), self.0.pop().and_then(|it| it.1)),
+            None => (line, Some(false)),
+        };
+        let holds = if line.is_empty() { Some(true) } else { variables.decide(line) };
+        self.0.push(match (earlier, holds) {
+            (Some(true), _) | (_, Some(false)) => (Some(false), earlier),
+            (Some(false), _) => (holds, holds),
+            (None, _) => (None, holds),
+        });
+    }
 }
 
 /// Continued lines joined, each with the number of its first.

@@ -1,5 +1,8 @@
 //! Taskfiles, as go-task reads them.
 
+mod run;
+
+pub(crate) use run::plan;
 use serde_json::Value;
 
 use crate::shell_text::{ARGUMENTS, UNKNOWN_VALUE, exports, fill, unknown_with_flags};
@@ -30,18 +33,8 @@ pub(crate) fn read(file: &Value, list: &mut TaskList) {
         let mut script = shared.clone() + &exports(&definition["env"]);
         script.extend(definition["dir"].as_str().map(|it| format!("cd {}\n", render(it))));
 
-        // A task may also be just a command, or a list of them.
-        let own = ["cmds", "cmd", "status", "preconditions"].map(|key| &definition[key]);
-        let steps = own.into_iter().chain([definition]).flat_map(|value| match value {
-            Value::Array(steps) => steps.iter().collect(),
-            Value::String(_) => vec![value],
-            _ => Vec::new(),
-        });
-        let needs = definition["deps"].as_array().into_iter().flatten();
-        for (step, is_need) in steps.map(|it| (it, false)).chain(needs.map(|it| (it, true))) {
-            let step = if step["defer"].is_null() { step } else { &step["defer"] };
-            let command = [step, &step["cmd"], &step["sh"]].into_iter().find_map(Value::as_str);
-            if let Some(other) = step["task"].as_str().or(step.as_str().filter(|_| is_need)) {
+        for (step, other, command) in steps(definition) {
+            if let Some(other) = other {
                 task.needs.push(other.to_owned());
                 let given = entries(&step["vars"]).filter_map(|(_, value)| value.as_str());
                 script.extend(given.map(|value| format!("given={}\n", quoted(value))));
@@ -53,6 +46,24 @@ pub(crate) fn read(file: &Value, list: &mut TaskList) {
         task.scripts.push(script);
         strings(&definition["aliases"]).into_iter().for_each(|alias| list.add_alias(alias, name));
     }
+}
+
+/// Each step of a task, with the other task that it names or else its command.
+fn steps(definition: &Value) -> impl Iterator<Item = (&Value, Option<&str>, Option<&str>)> {
+    // A task may also be just a command, or a list of them.
+    let own = ["cmds", "cmd", "status", "preconditions"].map(|key| &definition[key]);
+    let steps = own.into_iter().chain([definition]).flat_map(|value| match value {
+        Value::Array(steps) => steps.iter().collect(),
+        Value::String(_) => vec![value],
+        _ => Vec::new(),
+    });
+    let needs = definition["deps"].as_array().into_iter().flatten();
+    needs.map(|it| (it, true)).chain(steps.map(|it| (it, false))).map(|(step, is_need)| {
+        let step = if step["defer"].is_null() { step } else { &step["defer"] };
+        let other = step["task"].as_str().or(step.as_str().filter(|_| is_need));
+        let command = [step, &step["cmd"], &step["sh"]].into_iter().find_map(Value::as_str);
+        (step, other, command.filter(|_| other.is_none()))
+    })
 }
 
 /// Fills in a Go template from the task's variables, then the file's. Both sides of an `if` stay.

@@ -1,7 +1,12 @@
 //! justfiles: recipes with their parameters, dependencies and attributes, aliases, imports, and
-//! variables that hold a string. It does not follow `mod`, evaluate expressions or heed `set shell`.
+//! variables. It does not follow `mod` or heed `set shell`.
+
+mod expression;
+mod run;
 
 use std::collections::HashMap;
+
+pub(crate) use run::plan;
 
 use crate::shell_text::{ARGUMENTS, UNKNOWN_VALUE, fill, unknown_with_flags};
 use crate::{Caveat, ProjectFiles, Task, TaskList};
@@ -13,75 +18,139 @@ const MOST_LITERALS: usize = 16;
 /// Every `name := value` line. A setting has that form too, so `set working-directory` is a name here.
 type Variables = HashMap<String, String>;
 
-/// Fills `list` from the file at `list.path`, or gives `None` if that cannot be read. Imports and
-/// variables come first, because a recipe may use those of any file.
-pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> {
-    let mut sources = vec![(list.path.clone(), files.text(&list.path)?)];
-    let mut variables = Variables::new();
-    let mut next = 0;
-    while let Some((path, text)) = sources.get(next).cloned() {
-        next += 1;
-        for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#'])) {
-            let import = line.strip_prefix("import ").or(line.strip_prefix("import? "));
-            if let Some((name, value)) = line.split_once(":=") {
-                let name = name.trim().trim_start_matches("export ").trim();
-                variables.insert(name.to_owned(), value_of(value.trim()));
-            } else if let Some(import) = import {
-                let imported = files.path_beside(&path, import.trim().trim_matches(['"', '\'']));
-                let is_new = |file: &String| sources.iter().all(|(known, _)| known != file);
-                let imported = imported.filter(|file| sources.len() < MOST_IMPORTS && is_new(file));
-                // An import that is not read, for whatever reason, may hold more recipes.
-                match imported.and_then(|file| Some((file.clone(), files.text(&file)?))) {
-                    Some(source) => sources.push(source),
-                    None => list.is_partial = true,
+/// A file and its imports, as they are written.
+#[derive(Default)]
+struct Justfile {
+    /// Each with its expression.
+    variables: Variables,
+    exported: Vec<String>,
+    /// Each with the recipe that it stands for.
+    aliases: Vec<(String, String)>,
+    recipes: Vec<Recipe>,
+    /// A module, or an import that is not read, may hold more recipes.
+    is_partial: bool,
+}
+
+struct Recipe {
+    name: String,
+    /// Its name and parameters.
+    signature: String,
+    dependencies: String,
+    attributes: String,
+    body: String,
+    path: String,
+    line: usize,
+}
+
+impl Justfile {
+    fn read(files: &dyn ProjectFiles, path: &str) -> Option<Self> {
+        let mut file = Self::default();
+        let mut paths = vec![path.to_owned()];
+        let mut imports = file.add(path, &files.text(path)?);
+        while let Some((from, import)) = imports.pop() {
+            let path = files.path_beside(&from, &import);
+            let path = path.filter(|path| paths.len() < MOST_IMPORTS && !paths.contains(path));
+            match path.and_then(|path| Some((files.text(&path)?, path))) {
+                Some((text, path)) => {
+                    imports.splice(0..0, file.add(&path, &text));
+                    paths.push(path);
+                }
+                None => file.is_partial = true,
+            }
+        }
+        Some(file)
+    }
+
+    /// Returns what it imports, last first, each with `path`.
+    fn add(&mut self, path: &str, text: &str) -> Vec<(String, String)> {
+        let mut lines = text.lines().enumerate().peekable();
+        let (mut attributes, mut imports) = (String::new(), Vec::new());
+        while let Some((index, line)) = lines.next() {
+            if line.is_empty() || line.starts_with([' ', '\t', '#']) {
+                continue;
+            }
+            let is_more =
+                |(_, line): &(usize, &str)| line.is_empty() || line.starts_with([' ', '\t', '}']);
+            let more: Vec<&str> = std::iter::from_fn(|| Some(lines.next_if(is_more)?.1)).collect();
+            self.is_partial |= line.starts_with("mod ") || line.starts_with("mod? ");
+            if line.starts_with('[') {
+                attributes.push_str(line);
+                continue;
+            }
+            let attributes = std::mem::take(&mut attributes);
+            if let Some(import) = line.strip_prefix("import ").or(line.strip_prefix("import? "))
+                && import.starts_with(['"', '\''])
+            {
+                imports.insert(
+                    0,
+                    (path.to_owned(), import.trim().trim_matches(['"', '\'']).to_owned()),
+                );
+            } else if let Some((signature, dependencies)) = split_header(line) {
+                let name = signature.split_whitespace().next().unwrap_or_default();
+                self.recipes.push(Recipe {
+                    name: name.trim_start_matches('@').to_owned(),
+                    signature: signature.to_owned(),
+                    dependencies: dependencies.to_owned(),
+                    attributes,
+                    body: more.join("\n"),
+                    path: path.to_owned(),
+                    line: index + 1,
+                });
+            } else {
+                // A bare `set export` is true.
+                let (name, value) = line.split_once(":=").unwrap_or((line, "true"));
+                let (name, value) =
+                    (name.trim(), format!("{value} {}", more.join(" ")).trim().to_owned());
+                if let Some(alias) = name.strip_prefix("alias ") {
+                    self.aliases.push((alias.trim().to_owned(), value));
+                } else {
+                    let exported = name.strip_prefix("export ").map(str::trim);
+                    self.exported.extend(exported.map(str::to_owned));
+                    self.variables.insert(exported.unwrap_or(name).to_owned(), value);
                 }
             }
-            list.is_partial |= line.starts_with("mod ") || line.starts_with("mod? ");
         }
+        imports
     }
-    for (path, text) in &sources {
-        add_recipes(path, text, &variables, list);
+
+    fn recipe(&self, name: &str) -> Option<&Recipe> {
+        let name = self.aliases.iter().find(|it| it.0 == name).map_or(name, |it| &it.1);
+        self.recipes.iter().find(|recipe| recipe.name == name)
     }
-    // An alias has no line.
-    let first_recipe = list.names.iter().find(|name| list.tasks[*name].line.is_some());
-    list.default.extend(first_recipe.cloned());
+
+    fn is_set(&self, setting: &str) -> bool {
+        self.variables.get(&format!("set {setting}")).is_some_and(|value| value == "true")
+    }
+}
+
+/// Fills `list` from the file at `list.path`, or gives `None` if that cannot be read.
+pub(crate) fn read(files: &dyn ProjectFiles, list: &mut TaskList) -> Option<()> {
+    add_recipes(&Justfile::read(files, &list.path)?, list);
     Some(())
 }
 
-fn add_recipes(path: &str, text: &str, variables: &Variables, list: &mut TaskList) {
-    let mut lines = text.lines().enumerate().peekable();
-    let mut attributes = String::new();
-    while let Some((index, line)) = lines.next() {
-        if line.starts_with('[') {
-            attributes.push_str(line);
-            continue;
-        }
-        if let Some((alias, name)) = line.strip_prefix("alias ").and_then(|it| it.split_once(":="))
-        {
-            list.add_alias(alias.trim(), name.trim());
-            attributes.clear();
-        }
-        let Some((signature, dependencies)) = split_header(line) else { continue };
-        let signature = shlex::split(signature).unwrap_or_default();
-        let [name, parameters @ ..] = &signature[..] else { continue };
-        let is_body = |(_, line): &(usize, &str)| line.is_empty() || line.starts_with([' ', '\t']);
-        let body: Vec<&str> = std::iter::from_fn(|| Some(lines.next_if(is_body)?.1)).collect();
-
-        let name = name.trim_start_matches('@');
-        let task = list.task(name);
-        (task.path, task.line) = (Some(path.to_owned()), Some(index + 1));
-        let attributes = std::mem::take(&mut attributes);
+fn add_recipes(file: &Justfile, list: &mut TaskList) {
+    list.is_partial = file.is_partial;
+    list.default.extend(file.recipes.first().map(|recipe| recipe.name.clone()));
+    let variables: Variables =
+        file.variables.iter().map(|(name, it)| (name.clone(), value_of(it))).collect();
+    for recipe in &file.recipes {
+        let signature = shlex::split(&recipe.signature).unwrap_or_default();
+        let [_, parameters @ ..] = &signature[..] else { continue };
+        let task = list.task(&recipe.name);
+        (task.path, task.line) = (Some(recipe.path.clone()), Some(recipe.line));
         // A recipe with a required parameter cannot be offered as it stands.
-        task.is_hidden = name.starts_with('_')
-            || has_attribute(&attributes, "private")
+        task.is_hidden = recipe.name.starts_with('_')
+            || has_attribute(&recipe.attributes, "private")
             || parameters.iter().any(|it| is_required(it));
-        add_dependencies(task, dependencies);
+        add_dependencies(task, &recipe.dependencies);
         let parameters: Variables = parameters.iter().map(|it| name_and_value(it)).collect();
-        let script = fill(&body.join("\n"), "{{", "}}", |name| {
+        let script = fill(&recipe.body, "{{", "}}", |name| {
             parameters.get(name).or(variables.get(name)).cloned().unwrap_or_else(|| value_of(name))
         });
-        add_body(task, &script, &attributes, variables);
+        add_body(task, &script, &recipe.attributes, &variables);
     }
+    file.aliases.iter().for_each(|(alias, name)| list.add_alias(alias, name));
 }
 
 /// `[private, group("confirm")]` has `private` and `group`.
@@ -195,7 +264,9 @@ mod tests {
             test url='http://a':\n  a\n  b\n\
             [group: 'x']\n[confirm(\"Sure?\"), private]\nask:\n  c\n";
         let mut list = TaskList::default();
-        add_recipes("justfile", justfile, &Variables::new(), &mut list);
+        let mut file = Justfile::default();
+        file.add("justfile", justfile);
+        add_recipes(&file, &mut list);
         let (test, ask) = (&list.tasks["test"], &list.tasks["ask"]);
         assert_eq!((test.is_hidden, test.caveat), (false, None));
         assert_eq!(test.scripts, ["a", "b"]);

@@ -1,10 +1,15 @@
 //! make's variables and functions, expanded into shell text.
 //!
-//! Conditions are not decided, so a variable keeps each value that a branch gives it. A line is
+//! Conditions are decided only for a [`Given`] call, and where their values are known. Otherwise a
+//! variable keeps each value that a branch gives it. A line is
 //! expanded once with every variable's first value, again with every second value, and so on.
 //! Other combinations are not tried.
 
-use std::collections::HashMap;
+mod given;
+
+use std::collections::{BTreeSet, HashMap};
+
+pub(super) use given::Given;
 
 use crate::shell_text::{UNKNOWN_COMMAND, UNKNOWN_VALUE};
 
@@ -14,7 +19,12 @@ const DEEPEST: usize = 32;
 const MOST_VALUES: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Variables {
+pub(super) struct Variables<'a> {
+    given: Option<Given<'a>>,
+    /// An include that is not read may set more.
+    pub may_lack_some: bool,
+    exported: BTreeSet<String>,
+    exports_all: bool,
     /// Each with every value that a condition may give it.
     values: HashMap<String, Vec<String>>,
     /// The most values of any variable used since this was last reset.
@@ -24,8 +34,8 @@ pub(super) struct Variables {
     spent: usize,
 }
 
-impl Variables {
-    pub(super) fn set(&mut self, name: &str, operator: &str, value: &str, is_conditional: bool) {
+impl Variables<'_> {
+    fn add_value(&mut self, name: &str, operator: &str, value: &str, is_conditional: bool) {
         let values = self.values.entry(name.to_owned()).or_default();
         let own_reference = format!("$({name})");
         match operator {
@@ -99,13 +109,16 @@ impl Variables {
 
     /// The value of `$(inside)`, which is a variable or a function with its arguments.
     fn reference(&mut self, inside: &str, choice: usize) -> String {
-        if let Some(values) = self.values.get(inside) {
+        if let Some(values) = self.values.get(inside).filter(|values| !values.is_empty()) {
             self.most_choices = self.most_choices.max(values.len());
             let value = values[choice.min(values.len() - 1)].clone();
             return self.expand(&value, choice);
         }
         let (function, arguments) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
         let (first, others) = split_outside_brackets(arguments, ',').unwrap_or((arguments, ""));
+        if let Some(value) = self.given_reference(function, arguments, choice) {
+            return value;
+        }
         match function {
             "$" => "$".to_owned(),
             "MAKE" => "make".to_owned(),
@@ -134,6 +147,9 @@ impl Variables {
                 self.reference(first.trim(), choice)
             }
             "foreach" => {
+                if self.given.is_some() {
+                    self.add_value(first.trim(), "=", &format!("${UNKNOWN_VALUE}"), false);
+                }
                 self.expand(split_outside_brackets(others, ',').map_or("", |it| it.1), choice)
             }
             "eval" | "file" => UNKNOWN_COMMAND.to_owned(),
@@ -155,6 +171,16 @@ impl Variables {
 fn is_shell_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Name, operator and value.
+pub(super) fn split_assignment(line: &str) -> Option<(&str, &str, &str)> {
+    let (left, value) = line.split_once('=')?;
+    let name = left.trim_end_matches([':', '?', '+', '!']);
+    let operator = &line[name.len()..=left.len()];
+    let name = name.trim().trim_start_matches("override ").trim_start_matches("export ").trim();
+    let is_name = !name.is_empty() && !name.contains([':', ' ', '\t', '$']);
+    is_name.then_some((name, operator, value.trim()))
 }
 
 /// At the first `separator` that is in no brackets and not escaped.

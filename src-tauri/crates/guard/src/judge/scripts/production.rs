@@ -1,0 +1,245 @@
+//! What cannot be followed: code in another language, and programs that Remit does not know. They
+//! raise a question if they name, or are handed, the id or host of a production environment.
+
+use std::path::Path;
+
+use remit_model::{Entry, Stage, host_and_path, is_one_of, sounds_like_production, table};
+use remit_shell::{Call, Computer, Value, Word};
+use remit_store::git::Repository;
+
+use super::disk::Disk;
+use super::launchers::{interpreted, texts};
+use super::start::sounds_risky;
+use crate::decision::Reason;
+use crate::judge::policies::Policies;
+use crate::programs::{has_argument, runs_code};
+use crate::tools::{ToolCall, Tools};
+
+const QUIET: &str = include_str!("quiet.txt");
+/// Task runners whose tasks are code, each with its file.
+const TASK_FILES: [(&str, &str); 6] = [
+    ("rake", "Rakefile"),
+    ("envoy", "Envoy.blade.php"),
+    ("dep", "deploy.php"),
+    ("fab", "fabfile.py"),
+    ("invoke", "tasks.py"),
+    ("gulp", "gulpfile.js"),
+];
+const SHORTEST_ID: usize = 6;
+/// Of a Go or .NET program's folder.
+const MOST_FILES: usize = 16;
+
+/// `call` starts nothing that could be followed.
+pub(in crate::judge) fn named_to(
+    tools: Tools,
+    call: &Call,
+    disk: &Disk,
+    policies: &mut Policies,
+) -> Option<Reason> {
+    let program = call.program()?;
+    let code = code_of(call, &program, disk);
+    // No tool knows what is in an image.
+    let has_image = is_one_of("docker|podman", &program) && has_argument(call, "push|run|exec");
+    let is_unknown = has_image || (tools.named(&program).is_none() && !is_quiet(call, &program));
+    if code.is_none() && !is_unknown {
+        return None;
+    }
+    let code = code.map(|code| without_comments(&code)).unwrap_or_default();
+    if has_argument(call, "--help")
+        || (has_argument(call, "--dry-run|--dryrun") && code.contains("dry"))
+    {
+        return None;
+    }
+    let mut handed = texts(call.arguments()).join("\n");
+    for (name, value) in call.exported() {
+        // A `.env` file often keeps `PROD_URL` beside the variable that is in use.
+        let is_in_use = || {
+            !sounds_like_production(name)
+                || call.assignments.iter().any(|(own, _)| own == name)
+                || code.contains(&name.to_lowercase())
+        };
+        if may_hold_an_id(&value.text) && is_in_use() {
+            handed.extend(["\n", &value.text]);
+        }
+    }
+    handed.extend(account_of_profile(tools, call, disk));
+    handed.extend(variables_named_in(&code, call, disk));
+    let handed = handed.to_lowercase();
+    if !may_hold_an_id(&handed) && !may_hold_an_id(&code) {
+        return None;
+    }
+
+    let folder = disk.surroundings.folder_of(call);
+    let policies = policies.in_reach(folder.as_deref());
+    let copies = policies.iter().flat_map(|it| it.file.iter().chain(&it.accepted));
+    let entries = copies.flat_map(|copy| &copy.entries).filter(|it| it.stage == Stage::Prod);
+    entries.into_iter().find_map(|entry| {
+        let id = ids_of(entry).find(|id| names(&handed, id) || names(&code, id))?;
+        let reason = Reason::NamesProduction {
+            program: program.clone(),
+            name: entry.name.clone(),
+            is_in_code: !names(&handed, &id),
+        };
+        (!is_the_project_itself(&id, folder.as_deref().unwrap_or(&disk.surroundings.folder)))
+            .then_some(reason)
+    })
+}
+
+/// The code of a file that is called something like `deploy.js`. It may well start a tool.
+pub(in crate::judge) fn risky_code(call: &Call, disk: &Disk) -> Option<String> {
+    let program = call.program().filter(|program| runs_code(program))?;
+    let code = interpreted(call).1.first().and_then(|file| disk.existing(call, &file.text));
+    code.filter(|_| sounds_risky(call)).and_then(|_| code_of(call, &program, disk))
+}
+
+fn is_quiet(call: &Call, program: &str) -> bool {
+    let is_listed =
+        |heading, word: &str| table::words_under(QUIET, heading).any(|it| is_one_of(it, word));
+    if runs_code(program) {
+        let (flags, command) = interpreted(call);
+        let module = command.first().filter(|_| flags.has("-m"));
+        return is_editor(call, program)
+            || module.is_some_and(|it| is_listed("programs", &it.text));
+    }
+    // PowerShell's reader gives expressions as calls too.
+    !program.starts_with(char::is_alphanumeric)
+        || is_listed("programs", program)
+        || call.arguments().iter().take(2).any(|it| is_listed("verbs", &it.text))
+}
+
+fn is_editor(call: &Call, program: &str) -> bool {
+    (program == "perl" && has_argument(call, "-i*|-p*|-n*|-0*"))
+        || (is_one_of("node|ruby", program) && has_argument(call, "--check|-c"))
+        || (program == "php" && has_argument(call, "-l"))
+}
+
+/// The code that the call runs, but not what that imports.
+fn code_of(call: &Call, program: &str, disk: &Disk) -> Option<String> {
+    let arguments = texts(call.arguments());
+    let operand =
+        |words: &[&str]| words.iter().find(|it| !it.starts_with('-')).map(|it| it.to_string());
+    let (path, ending) = match (program, &arguments[..]) {
+        ("go", ["run", rest @ ..]) => (operand(rest)?, ".go"),
+        ("dotnet", ["run" | "script" | "fsi", rest @ ..]) | ("dotnet-script", rest) => {
+            let named = rest.iter().take_while(|it| **it != "--");
+            let mut named = named.filter(|it| disk.existing(call, it).is_some());
+            let path = named.next().unwrap_or(&".");
+            let folder = path.rsplit_once(['/', '\\']).map_or(".", |it| it.0);
+            (if path.ends_with("proj") { folder } else { path }.to_owned(), ".cs")
+        }
+        // Their files hold every task, so they count only for one such as `deploy`.
+        ("rake", _) if sounds_risky(call) && disk.existing(call, "lib/tasks").is_some() => {
+            ("lib/tasks".to_owned(), ".rake")
+        }
+        _ if let Some(file) = task_file(call) => (file.to_owned(), ""),
+        _ if runs_code(program) && !is_editor(call, program) => {
+            let (flags, command) = interpreted(call);
+            let input = call.input.as_ref().map(|input| input.text.clone());
+            match command.first().map(|first| first.text.clone()) {
+                _ if flags.has("-c|-e|-p|--eval|--print")
+                    || (program == "php" && flags.has("-r")) =>
+                {
+                    return Some(arguments.join("\n"));
+                }
+                _ if flags.has("-") => return input,
+                None => return input,
+                Some(module) if flags.has("-m") => {
+                    let path = module.replace('.', "/");
+                    let files = [format!("{path}.py"), format!("{path}/__main__.py")];
+                    (files.into_iter().find(|file| disk.existing(call, file).is_some())?, "")
+                }
+                Some(file) => (file, "/"),
+            }
+        }
+        _ => return None,
+    };
+    let path =
+        disk.existing(call, &path).filter(|it| !it.to_string_lossy().contains("node_modules"))?;
+    let Ok(entries) = path.read_dir() else { return disk.read(&path) };
+    let files = entries.flatten().map(|entry| entry.path()).take(64 * MOST_FILES).filter(|file| {
+        let name = file.to_string_lossy();
+        name.ends_with(ending) && !name.ends_with("_test.go")
+    });
+    Some(files.take(MOST_FILES).filter_map(|file| disk.read(&file)).collect())
+}
+
+fn task_file(call: &Call) -> Option<&'static str> {
+    let mut programs = call.words.iter().take(2).filter_map(Word::program);
+    let (_, file) = programs.find_map(|program| TASK_FILES.iter().find(|it| it.0 == program))?;
+    sounds_risky(call).then_some(file)
+}
+
+/// In lower case.
+fn without_comments(code: &str) -> String {
+    let is_comment =
+        |line: &&str| ["#", "//", "/*", "* "].iter().any(|it| line.trim_start().starts_with(it));
+    Vec::from_iter(code.lines().filter(|line| !is_comment(line))).join("\n").to_lowercase()
+}
+
+/// An SDK follows `AWS_PROFILE` as the CLI does.
+fn account_of_profile(tools: Tools, call: &Call, disk: &Disk) -> Vec<String> {
+    let (Value::Known(_), Some(aws)) = (call.variable("AWS_PROFILE"), tools.named("aws")) else {
+        return Vec::new();
+    };
+    let probe = call.launching(["aws", "ec2", "describe-vpcs"].map(Word::new).into());
+    let steps = (aws.effects)(&ToolCall::new(&probe, disk.surroundings)).steps;
+    let ids = steps.into_iter().filter_map(|step| step.target.ok()).flat_map(|target| target.ids);
+    ids.map(|id| format!("\n{id}")).collect()
+}
+
+/// The values of those that the code reads, from the agent's environment or from `.env`.
+fn variables_named_in(code: &str, call: &Call, disk: &Disk) -> Vec<String> {
+    if !code.contains("env") && !code.contains("prisma") {
+        return Vec::new();
+    }
+    let is_read = |name: &str| {
+        names(code, &name.to_lowercase()) || (name == "DATABASE_URL" && code.contains("prisma"))
+    };
+    let in_file = disk.variables_in(call, ".env").unwrap_or_default().into_iter();
+    let in_use =
+        in_file.filter(|(name, _)| call.variable(name) == Value::Inherited && is_read(name));
+    in_use.map(|(name, value)| format!("\n{}", disk.variable(&name).unwrap_or(value))).collect()
+}
+
+/// An everyday word such as `shop` or `production` is too often about something else.
+fn may_hold_an_id(text: &str) -> bool {
+    text.split_whitespace().map(|word| word.trim_start_matches('-')).any(|word| {
+        word.len() >= SHORTEST_ID
+            && word.contains(|c: char| c.is_ascii_digit() || "-._".contains(c))
+    })
+}
+
+fn ids_of(entry: &Entry) -> impl Iterator<Item = String> {
+    let parse_id = entry.known_platform().parse_id;
+    let id = entry.id.iter().map(move |id| parse_id(id).unwrap_or_else(|| id.to_lowercase()));
+    // The host of a repository's or a portal's address is everyone's.
+    let addresses = entry.url.iter().map(|url| host_and_path(url));
+    let hosts = addresses.filter(|(_, path)| path.len() <= 1).map(|(host, _)| host);
+    id.chain(hosts).filter(|id| may_hold_an_id(id) && !id.contains(' '))
+}
+
+/// Whether `id` stands in the text, and not as a part of a longer name or of an email address.
+fn names(text: &str, id: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    text.match_indices(id).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + id.len()..]);
+        let is_in_longer_host = id.contains('.') && before.ends_with('.');
+        let user =
+            before.strip_suffix('@').map(|it| it.trim_end_matches(|c| is_in_name(c) || c == '.'));
+        let is_email = id.matches('.').count() == 1
+            && user.is_some_and(|before| before.ends_with(['"', '\'']));
+        !before.ends_with(is_in_name)
+            && !after.starts_with(is_in_name)
+            && !is_in_longer_host
+            && !is_email
+    })
+}
+
+/// Its repository's address and its own name stand in many of a project's commands and files.
+fn is_the_project_itself(id: &str, folder: &Path) -> bool {
+    let Some(repository) = Repository::around(folder) else { return false };
+    repository.remotes(None).iter().any(|remote| {
+        let path = remote.path.to_lowercase();
+        id.ends_with(&format!("/{path}")) || path.ends_with(&format!("/{id}"))
+    })
+}
