@@ -72,3 +72,15 @@ fn of_ten_everyday_commands_only_merging_and_a_workflow_ask() {
 fn where_the_login_only_reads_every_write_asks() {
     assert_eq!(asking(&drafted_for("northwind/site"), &EVERYDAY), EVERYDAY[3..]);
 }
+
+#[test]
+fn a_remote_behind_an_ssh_alias_is_the_projects_own() {
+    let sandbox = Sandbox::new();
+    fake::gh(&sandbox, Gh::SignedIn);
+    sandbox.add_remote("git@github.com-work:fabrikam/crm.git");
+    write(&sandbox.home().join(".ssh/config"), "Host github.com-work\n  HostName github.com\n");
+    write(&sandbox.project().join(".git/HEAD"), "ref: refs/heads/fix/login\n");
+    remit(&sandbox, "discover --yes --save").exits(0);
+    let commands = ["gh pr create --fill", "git push", "git push -u origin HEAD:main"];
+    assert_eq!(asking(&sandbox, &commands), commands[2..]);
+}

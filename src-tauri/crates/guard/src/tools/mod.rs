@@ -71,6 +71,7 @@ pub(crate) static TOOLS: Tools = Tools(&[
     &hosts::ssh::SCP,
     &hosts::ssh::SFTP,
     &hosts::ssh::RSYNC,
+    &hosts::remoting::TOOL,
     &hosts::docker::TOOL,
     &hosts::fleets::ANSIBLE_PLAYBOOK,
     &hosts::fleets::KAMAL,

@@ -6,7 +6,7 @@ use remit_shell::{Arguments, ListedSyntax, UNKNOWN};
 
 use super::checkout::{Checkout, Invocation};
 use crate::tools::ToolCall;
-use crate::tools::target::{COMPUTED, UnknownTarget};
+use crate::tools::target::UnknownTarget;
 
 /// Others build on these, or a pipeline deploys them. `prod-fix` is no such branch.
 const PRODUCTION: &str = "main|master|trunk|default|prod|production|prd|live|stable|release|releases|deploy|gh-pages|release/*|releases/*|prod/*|production/*|deploy/*|env/*|environments/*";
@@ -42,26 +42,23 @@ pub(crate) fn may_be_production(call: &ToolCall, name: Option<&str>) -> bool {
     name.starts_with(UNKNOWN) || is_one_of(PRODUCTION, &name) || default == Some(name)
 }
 
-/// By HEAD, and then by each checkout earlier in the same command.
+/// By the last checkout before it in the same command, which is taken to work, or else by HEAD.
 pub(super) fn at_call(call: &ToolCall, checkout: &Checkout) -> Result<Branch, UnknownTarget> {
-    let current = checkout.repository.current_branch();
-    let mut branch = current.map(|name| Branch { name, start: None }).ok_or(NO_BRANCH);
-    for (program, earlier) in call.earlier_calls("git|gh|glab") {
+    for (program, earlier) in call.earlier_calls("git|gh|glab").iter().rev() {
         if program != "git" {
             if earlier.texts().iter().take(4).any(|it| is_one_of("checkout|co|--checkout", it)) {
-                branch = Err(NO_BRANCH);
+                return Err(NO_BRANCH);
             }
             continue;
         }
-        let git = Invocation::of(&earlier);
-        let Some(next) = checked_out_by(&git, checkout) else { continue };
-        match git.repository(&earlier) {
-            Ok(repository) if repository.root() != checkout.repository.root() => {}
-            Ok(_) => branch = next,
-            Err(_) => branch = Err(COMPUTED),
+        let git = Invocation::of(earlier);
+        if let Some(branch) = checked_out_by(&git, checkout)
+            && git.repository(earlier)?.root() == checkout.repository.root()
+        {
+            return branch;
         }
     }
-    branch
+    checkout.repository.current_branch().map(|name| Branch { name, start: None }).ok_or(NO_BRANCH)
 }
 
 /// `None` if the call stays on its branch.

@@ -125,7 +125,10 @@ impl Push<'_> {
         let short = name.trim_start_matches("refs/heads/");
         let configured = self.configured_refspecs().into_iter().find_map(|refspec| {
             let (source, destination) = refspec.trim_start_matches('+').split_once(':')?;
-            (source.trim_start_matches("refs/heads/") == short).then_some(destination)
+            // A pattern that renames branches is returned as it is, and so may be any.
+            let source = source.trim_start_matches("refs/heads/");
+            let renames = source != destination.trim_start_matches("refs/heads/");
+            (renames && remit_model::is_one_of(source, short)).then_some(destination)
         });
         let upstream = || {
             let branch = self.branch.as_ref().ok().filter(|branch| branch.name == short);

@@ -13,8 +13,6 @@ pub(super) struct Command<'a> {
     pub arguments: Arguments<'a>,
     /// The operands, with `config:set` as two words.
     pub words: Vec<&'a str>,
-    /// What follows `--`.
-    pub passed_on: Vec<&'a str>,
     /// Empty for help, and for what stays on this computer.
     pub actions: Vec<ActionId>,
     pub changes_default: bool,
@@ -36,7 +34,6 @@ impl<'a> Command<'a> {
         let wants_help =
             arguments.wants_help || (words.is_empty() && arguments.has("--version|-v"));
         Self {
-            passed_on: all.iter().skip(end + 1).map(|word| word.text.as_str()).collect(),
             actions: if wants_help { Vec::new() } else { lookup.actions },
             changes_default: lookup.changes_default,
             arguments,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use remit_model::ActionId;
+use remit_model::{ActionId, is_one_of};
 use remit_store::git::Repository;
 
 use super::app::{Command, known_as};
@@ -22,13 +22,14 @@ pub(crate) static TOOL: Tool = Tool {
 const TABLE: ActionTable = ActionTable(include_str!("heroku-actions.txt"));
 const SWITCHES: &str =
     "--json|-j|--shell|--tail|-t|-x|--exit-code|--no-*|--force|--all|-A|--wait|--verbose|--version";
+const RUN_FLAGS: &str = "-a|--app|-r|--remote|-s|--size|-e|--env|--type|--dyno";
 
 fn effects(call: &ToolCall) -> Effects {
     let mut command = Command::read(call, &TABLE, SWITCHES);
     let runs = matches!(command.words[..], ["run", ..] | ["ps", "exec", ..]);
     match command.words[..] {
         _ if command.actions.is_empty() => {}
-        _ if runs => command.actions = of_inner_command(call, &command),
+        _ if runs => command.actions = of_inner_command(call),
         ["pg", "psql", ..] | ["psql", ..] => {
             if let Some(sql) = command.value("-c|--command") {
                 command.actions = sql::actions(sql);
@@ -42,11 +43,22 @@ fn effects(call: &ToolCall) -> Effects {
 }
 
 /// heroku takes its own flags from anywhere before `--`, and joins the rest.
-fn of_inner_command(call: &ToolCall, command: &Command) -> Vec<ActionId> {
-    let words = [&command.arguments.operands[1..], &command.passed_on].concat();
-    match words[..] {
+fn of_inner_command(call: &ToolCall) -> Vec<ActionId> {
+    let mut words = Vec::new();
+    let mut texts = call.texts().into_iter();
+    while let Some(word) = texts.next().filter(|word| *word != "--") {
+        if is_one_of(RUN_FLAGS, word) {
+            texts.next();
+        } else if !is_one_of(SWITCHES, word)
+            && !is_one_of(RUN_FLAGS, word.split('=').next().unwrap_or(word))
+        {
+            words.push(word);
+        }
+    }
+    words.extend(texts);
+    match words.get(1..).unwrap_or_default() {
         [text] => remote_command::of_text(text, call.input()),
-        _ => remote_command::of_words(&words, call.input()),
+        words => remote_command::of_words(words, call.input()),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::tools::target::{NO_DEFAULT, Target};
 use crate::tools::{Effects, Tool, ToolCall, files};
 
 pub(crate) static TOOL: Tool = Tool {
+    other_names: &["vc"],
     default_kept_in: &[".vercel/project.json"],
     counts_with: "--prod|deploy|promote|rollback|env|remove",
     target_variables: &["VERCEL_PROJECT_ID"],
@@ -48,6 +49,8 @@ fn effects(call: &ToolCall) -> Effects {
         ["remove" | "rm", name, ..] | ["project" | "projects", "remove" | "rm", name, ..] => {
             known_as([name])
         }
+        // The domain is what changes.
+        ["alias", "set", _, domain] => known_as([domain]),
         _ => project(call, command.value("--cwd").or(folder), command.value("--project")),
     };
     if environment.contains(UNKNOWN) || remit_model::sounds_like_production(environment) {
@@ -61,17 +64,31 @@ fn project(call: &ToolCall, folder: Option<&str>, named: Option<&str>) -> Target
     if named.is_some() {
         return known_as(named);
     }
-    let file = match folder {
-        Some(folder) => Some(call.path(folder)?.join(".vercel/project.json")),
-        None => call.nearest(&[".vercel/project.json"])?,
+    let folder = dunce::canonicalize(call.path(folder.unwrap_or("."))?).map_err(|_| NO_DEFAULT)?;
+    let link_in = |above: &Path| {
+        let (own, shared) = (above.join(".vercel/project.json"), above.join(".vercel/repo.json"));
+        match own.exists() {
+            true => Some(linked_project(&own)),
+            false => shared.exists().then(|| project_of_repository(&shared, above, &folder)),
+        }
     };
-    let linked = file.ok_or(NO_DEFAULT).and_then(|file| linked_project(&file));
+    let linked = folder.ancestors().find_map(link_in).unwrap_or(Err(NO_DEFAULT));
     match call.variable("VERCEL_PROJECT_ID")? {
         Some(id) if !linked.as_ref().is_ok_and(|it| it.ids.contains(&id.to_lowercase())) => {
             known_as([&*id])
         }
         _ => call.ensure_default_unchanged("vercel").and(linked),
     }
+}
+
+/// `vercel link --repo` lists each project with its folder.
+fn project_of_repository(file: &Path, root: &Path, folder: &Path) -> Target {
+    let links = files::document(file)?;
+    let mut projects = links["projects"].as_array().into_iter().flatten().filter(|project| {
+        project["directory"].as_str().is_some_and(|own| folder.starts_with(root.join(own)))
+    });
+    let (Some(project), None) = (projects.next(), projects.next()) else { return Err(NO_DEFAULT) };
+    known_as(["name", "id"].iter().filter_map(|key| project[key].as_str()))
 }
 
 /// Older files have no name.

@@ -10,16 +10,17 @@ use serde_json::Value;
 use super::app::{Command, known_as};
 use crate::tools::table::ActionTable;
 use crate::tools::target::{Target, UnknownTarget};
-use crate::tools::{Effects, Tool, ToolCall, files, git, sql};
+use crate::tools::{Effects, Tool, ToolCall, dotenv, files, git, sql};
 
 pub(crate) static TOOL: Tool = Tool {
     default_kept_in: &["wrangler.toml", "wrangler.json"],
     counts_with: "deploy|publish|delete|secret|rollback|--remote",
-    target_variables: &["CLOUDFLARE_ENV"],
+    target_variables: &[ENVIRONMENT],
     ..Tool::new("wrangler", effects)
 };
 
 pub(crate) const CONFIG_FILES: [&str; 3] = ["wrangler.json", "wrangler.jsonc", "wrangler.toml"];
+const ENVIRONMENT: &str = "CLOUDFLARE_ENV";
 const TABLE: ActionTable = ActionTable(include_str!("wrangler-actions.txt"));
 const SWITCHES: &str = "--remote|--local|--preview|--dry-run|--json|--yes|-y|--force|--minify|--no-*|--keep-vars|--skip-*|--latest|--commit-dirty|--version|-v";
 
@@ -91,7 +92,10 @@ fn targets(call: &ToolCall, command: &Command) -> Result<Vec<Target>, UnknownTar
     let environment = match command.value("-e|--env") {
         _ if command.words[0] == "pages" => None,
         Some(name) => Some(name.to_owned()),
-        None => call.variable("CLOUDFLARE_ENV")?,
+        None => match call.variable(ENVIRONMENT)? {
+            None => dotenv::value(&call.path(".env")?, ENVIRONMENT)?,
+            given => given,
+        },
     };
     let environment = environment.unwrap_or_default();
     let chosen = known_as(worker_name(&config, &environment).as_deref());
@@ -101,7 +105,13 @@ fn targets(call: &ToolCall, command: &Command) -> Result<Vec<Target>, UnknownTar
         ["queues" | "vectorize" | "hyperdrive", _, name, ..] => Some(name),
         _ => command.value("--namespace-id|--binding"),
     };
-    let Some(resource) = resource else { return Ok(vec![chosen]) };
+    let Some(resource) = resource else {
+        let is_built =
+            command.words[0] == "deploy" && !command.arguments.has("-c|--config|-e|--env");
+        return Ok(
+            [vec![chosen], if is_built { built_for(call, &config)? } else { Vec::new() }].concat()
+        );
+    };
 
     let binding = bindings(&config, &environment).find(|it| it["binding"] == resource);
     let ids = ["database_id", "id", "bucket_name"];
@@ -117,6 +127,19 @@ fn targets(call: &ToolCall, command: &Command) -> Result<Vec<Target>, UnknownTar
         Some(_) => vec![chosen],
         None => vec![known_as([resource])],
     })
+}
+
+/// With Vite, the build chooses the environment, and leaves a note that `wrangler deploy` follows.
+fn built_for(call: &ToolCall, config: &Value) -> Result<Vec<Target>, UnknownTarget> {
+    let mut workers = Vec::new();
+    for (_, build) in call.earlier_calls("npm|pnpm|yarn|bun|npx|vite") {
+        workers.extend(build.rare_variable(ENVIRONMENT)?.map(|name| worker_name(config, &name)));
+    }
+    let note = call.path(".wrangler/deploy/config.json")?;
+    if let Some(built) = files::document(&note)?["configPath"].as_str() {
+        workers.push(worker_name(&files::document(&note.with_file_name(built))?, ""));
+    }
+    Ok(workers.iter().map(|name| known_as(name.as_deref())).collect())
 }
 
 /// The top level is the environment without a name.
