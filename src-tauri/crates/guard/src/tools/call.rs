@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use remit_model::is_one_of;
-use remit_shell::{Call, Value, Word};
+use remit_shell::{Call, Timing, Value, Word};
 use remit_store::Variables;
 
 use super::target::{NO_DEFAULT, UNREADABLE, UnknownTarget};
@@ -44,9 +44,9 @@ impl<'a> ToolCall<'a> {
         self.call.surely_follows(earlier.call)
     }
 
-    /// Whether it stands in a loop.
+    /// Whether it stands in a loop, or in a PowerShell function.
     pub(super) fn repeats(&self) -> bool {
-        self.call.repeats
+        self.call.branch.as_ref().map_or(self.call.repeats, |it| it.timing != Timing::Once)
     }
 
     /// The arguments' texts.
