@@ -117,7 +117,9 @@ impl<'a> Command<'a> {
         if planners.iter().any(|it| it.is_on("-destroy")) {
             actions = vec![ActionId::Delete];
         }
-        if planners.len() > MOST_PLANS {
+        // If each may be skipped, the file may be an older plan.
+        let is_surely_saved = planners.iter().any(|it| self.call.surely_follows(it.call));
+        if planners.len() > MOST_PLANS || !is_surely_saved {
             planners.clear();
         }
         let own = planners.is_empty().then_some(self);
