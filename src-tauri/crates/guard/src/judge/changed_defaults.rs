@@ -1,16 +1,18 @@
 //! Which tools' default targets a command changes as it runs. After `az account set`, az's settings
 //! on disk no longer say where a later `az vm stop` in the same command lands.
 //!
-//! It only notices that a default may change. It does not work out the new one.
+//! It notices that a default may change. Within PowerShell text, it also follows a call that says what
+//! the new one is, as `Set-AzContext dev` does.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use remit_model::{is_one_of, sounds_like_production};
-use remit_shell::{Call, Word};
+use remit_shell::{Branch, Call, Timing, Word};
 
 use crate::programs::{has_argument, only_reads, script_file};
 use crate::surroundings::Surroundings;
-use crate::tools::{Effects, Tool, ToolCall, Tools};
+use crate::tools::{Effects, NewDefault, Target, Tool, ToolCall, Tools};
 
 /// A script's text is not read, so its name is all there is to go by. `*` is any part of a name.
 const SIGN_IN_SCRIPTS: &str = "*login*|*signin*|*sign-in*|switch*|use-*|use_*|assume*|select-*";
@@ -23,17 +25,58 @@ pub(super) struct ChangedDefaults {
     /// `for s in $ALL; do az vm stop; az account set -s $s; done`, the second `stop` follows a `set`.
     /// Loops are not told apart, which errs towards asking.
     in_loops: HashSet<&'static str>,
+    /// Every call that may change the default of a PowerShell module, in order.
+    switches: Vec<Switch>,
+    /// How many calls have been recorded.
+    position: usize,
+}
+
+struct Switch {
+    tool: &'static str,
+    position: usize,
+    branch: Option<Arc<Branch>>,
+    to: Option<NewDefault>,
 }
 
 impl ChangedDefaults {
     pub(super) fn new(tools: Tools, calls: &[Call], surroundings: &Surroundings) -> Self {
-        let mut in_loops = HashSet::new();
-        for call in calls.iter().filter(|call| call.repeats) {
-            let effects_of = |tool: &Tool| (tool.effects)(&ToolCall::new(call, surroundings));
-            let effects = tools.for_call(call).map(effects_of);
-            in_loops.extend(changed_by(tools, call, effects.as_ref()));
+        let (mut in_loops, mut switches) = (HashSet::new(), Vec::new());
+        let is_module = |tool: &Tool| tool.has_cmdlet.is_some();
+        let has_cmdlet = calls.iter().any(|call| tools.for_call(call).is_some_and(is_module));
+        for (position, call) in calls.iter().enumerate().filter(|it| has_cmdlet || it.1.repeats) {
+            let own = tools.for_call(call);
+            let mut effects = own.map(|tool| (tool.effects)(&ToolCall::new(call, surroundings)));
+            let changed = changed_by(tools, call, effects.as_ref());
+            in_loops.extend(changed.iter().filter(|_| call.repeats));
+            for tool in changed.into_iter().filter(|_| has_cmdlet) {
+                let is_own = own.is_some_and(|own| own.name == tool);
+                let to = effects.as_mut().filter(|_| is_own).and_then(|it| it.new_default.take());
+                switches.push(Switch { tool, position, branch: call.branch.clone(), to });
+            }
         }
-        Self { tools, so_far: HashSet::new(), in_loops }
+        Self { tools, so_far: HashSet::new(), in_loops, switches, position: 0 }
+    }
+
+    /// The target of the last switch before `call`, which is the next to be recorded. That switch
+    /// must surely have run, and any other that may come between them must lead to the same target.
+    pub(super) fn chosen(&self, call: &Call, tool: &Tool) -> Option<Target> {
+        let branch = call.branch.as_ref()?;
+        let mut switches = self.switches.iter().filter(|switch| switch.tool == tool.name);
+        let last = switches.clone().rfind(|switch| switch.position < self.position)?;
+        let new = last.to.as_ref()?;
+        let may_come_between = |other: &Switch| {
+            let repeats = other.branch.as_ref().is_none_or(|it| it.timing != Timing::Once);
+            match branch.timing {
+                _ if other.position < last.position => repeats || !new.replaces_others,
+                Timing::Once => false,
+                Timing::Loop => repeats,
+                Timing::Later => true,
+            }
+        };
+        let agrees = |other: &Switch| other.to.as_ref().is_some_and(|it| it.target == new.target);
+        let is_certain = last.branch.as_ref()?.holds(branch)
+            && switches.all(|other| agrees(other) || !may_come_between(other));
+        is_certain.then(|| new.target.clone())
     }
 
     pub(super) fn before(&self, call: &Call) -> Vec<&'static str> {
@@ -43,6 +86,7 @@ impl ChangedDefaults {
 
     /// Notes what `call` changes for the calls after it. `effects` is `None` if its program is no tool.
     pub(super) fn record(&mut self, call: &Call, effects: Option<&Effects>) {
+        self.position += 1;
         if call.repeats {
             self.so_far.extend(&self.in_loops);
         } else {

@@ -114,6 +114,7 @@ fn decide_calls(
         };
         let mut tool_call = ToolCall::new(call, surroundings);
         tool_call.changed_defaults = changed_defaults.before(call);
+        tool_call.chosen_default = changed_defaults.chosen(call, tool);
         tool_call.earlier = &calls[..index];
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));

@@ -119,6 +119,11 @@ impl Search<'_> {
     }
 
     fn directly_inside(&mut self, call: &Call) -> Result<Vec<Call>> {
+        if let Some(text) = powershell_command(call) {
+            return powershell::calls_of_script(&text, call, "", &|it| {
+                self.tools.count_mentions(it) > 0
+            });
+        }
         let program = call.program().unwrap_or_default();
         let mut nested = if is_interpreter(&program) || runs_code(&program) {
             self.in_code(call)
@@ -270,6 +275,16 @@ fn is_same_start(one: &Call, other: &Call) -> bool {
     one.words == other.words
         && one.directory() == other.directory()
         && one.exported().eq(other.exported())
+}
+
+/// What `pwsh -Command` runs with the call's own variables and folder: all the words that follow.
+fn powershell_command(call: &Call) -> Option<String> {
+    call.program().filter(|program| is_one_of("pwsh|powershell", program))?;
+    let texts: Vec<&str> = call.arguments().iter().map(|word| word.text.as_str()).collect();
+    let ends_own_flags = "-c|-com*|-f|-file|*.ps1|-wd|-wo*";
+    let at = texts.iter().position(|text| is_one_of(ends_own_flags, &text.to_lowercase()))?;
+    let text = texts[at + 1..].join(" ");
+    (is_one_of("-c|-com*", &texts[at].to_lowercase()) && text != "-").then_some(text)
 }
 
 /// Whether running its arguments is what this call is for.

@@ -11,6 +11,7 @@ mod infrastructure;
 mod interrupted;
 mod kubernetes;
 mod mcp;
+mod powershell;
 mod projects;
 mod scripts;
 mod tables;

@@ -6,7 +6,7 @@ use remit_model::is_one_of;
 use remit_shell::{Call, Timing, Value, Word};
 use remit_store::Variables;
 
-use super::target::{NO_DEFAULT, UNREADABLE, UnknownTarget};
+use super::target::{NO_DEFAULT, Target, UNREADABLE, UnknownTarget};
 use crate::known_logins;
 use crate::surroundings::Surroundings;
 
@@ -17,13 +17,21 @@ pub(crate) struct ToolCall<'a> {
     surroundings: &'a Surroundings,
     /// The tools whose default target an earlier call in the same command changes.
     pub changed_defaults: Vec<&'static str>,
+    /// What its own tool's default has surely been changed to.
+    pub chosen_default: Option<Target>,
     /// The calls before it in the same command.
     pub earlier: &'a [Call],
 }
 
 impl<'a> ToolCall<'a> {
     pub(crate) fn new(call: &'a Call, surroundings: &'a Surroundings) -> Self {
-        Self { call, surroundings, changed_defaults: Vec::new(), earlier: &[] }
+        Self {
+            call,
+            surroundings,
+            changed_defaults: Vec::new(),
+            chosen_default: None,
+            earlier: &[],
+        }
     }
 
     /// The earlier calls of these programs, as `a|b`, for following a switch of target.
@@ -52,6 +60,11 @@ impl<'a> ToolCall<'a> {
     /// The arguments' texts.
     pub(super) fn texts(&self) -> Vec<&'a str> {
         self.call.arguments().iter().map(|word| word.text.as_str()).collect()
+    }
+
+    /// In lower case, without its folder.
+    pub(super) fn program(&self) -> String {
+        self.call.program().unwrap_or_default()
     }
 
     pub(super) fn arguments(&self) -> &[Word] {

@@ -5,8 +5,9 @@ use remit_model::{ActionId, host_and_path, is_one_of};
 use remit_shell::UNKNOWN;
 
 use super::Effects;
-use super::target::{self, Target};
+use super::target::{self, Target, UnknownTarget};
 
+pub(super) const TENANT: Target = Err(UnknownTarget("it reaches beyond any one environment"));
 const CONFIGURATION_TABLES: &str = "whoami|*metadata*|*definitions|solution*|publishers|workflows|roles|organizations|connectionreferences|retrieveversion";
 const ACCESS_TABLES: &str = "systemusers|teams|*access|*privileges*";
 

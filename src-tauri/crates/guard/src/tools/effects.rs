@@ -12,6 +12,8 @@ pub(crate) struct Effects {
     pub program: Option<&'static str>,
     /// It changes what the tool's later calls take as their default target.
     pub changes_default: bool,
+    /// What it changes that to, if it says.
+    pub new_default: Option<NewDefault>,
     /// The buckets and the like that it names, in lower case. They may lie outside its target.
     pub resources: Vec<String>,
     /// Its login belongs to the target, so those lie inside unless their owner has shared them.
@@ -27,6 +29,12 @@ pub(crate) struct Owner {
     pub of: Target,
     pub platform: &'static Platform,
     pub target: Target,
+}
+
+pub(crate) struct NewDefault {
+    pub target: Target,
+    /// Otherwise later calls may still use the earlier ones, as they may an earlier connection.
+    pub replaces_others: bool,
 }
 
 /// One action in one environment.

@@ -10,6 +10,7 @@ mod call;
 mod cloud_tools;
 pub(crate) mod database;
 mod dataverse;
+mod dataverse_cli;
 pub(crate) mod dotenv;
 mod effects;
 pub(crate) mod files;
@@ -19,9 +20,11 @@ mod git;
 mod hosts;
 mod iac;
 mod kubernetes;
+mod m365;
 pub(crate) mod mcp;
 mod named_hosts;
 mod pac;
+mod powershell;
 mod remote_command;
 mod selected;
 pub(crate) mod sql;
@@ -31,9 +34,9 @@ mod target;
 mod tool;
 
 pub(crate) use call::ToolCall;
-pub(crate) use effects::{Effects, Step};
+pub(crate) use effects::{Effects, NewDefault, Step};
 pub use named_hosts::{named_contexts, named_hosts};
-pub(crate) use target::KnownTarget;
+pub(crate) use target::{KnownTarget, Target};
 pub(crate) use tool::{Tool, Tools};
 
 pub(crate) static TOOLS: Tools = Tools(&[
@@ -64,7 +67,11 @@ pub(crate) static TOOLS: Tools = Tools(&[
     &cloud_tools::BQ,
     &cloud_tools::FIREBASE,
     // PowerShell's modules and Microsoft 365
-
+    &powershell::AZ,
+    &powershell::POWER_APPS,
+    &powershell::CRM,
+    &m365::TOOL,
+    &dataverse_cli::TOOL,
     // git, servers and hosted apps
     &git::TOOL,
     &hosts::ssh::SSH,

@@ -14,6 +14,8 @@ pub(crate) struct Tool {
     /// Its other programs, and its names as a Python module or a container image. `*` is any part
     /// of a name, for a family of cmdlets.
     pub other_names: &'static [&'static str],
+    /// For a PowerShell module: whether a name is one of its cmdlets.
+    pub has_cmdlet: Option<fn(&str) -> bool>,
     /// Other programs that change its default target, as `a|b*`.
     pub default_changed_by: &'static str,
     /// Parts of the paths of the files that hold its default target, in lower case.
@@ -43,6 +45,7 @@ impl Tool {
             name,
             effects,
             other_names: &[],
+            has_cmdlet: None,
             default_changed_by: "",
             default_kept_in: &[],
             follows_git_remotes: false,
@@ -57,7 +60,9 @@ impl Tool {
 
     fn is_called(&self, name: &str) -> bool {
         let fits = |own: &&str| *own == name || (own.contains('*') && is_one_of(own, name));
-        self.name == name || self.other_names.iter().any(fits)
+        self.name == name
+            || self.other_names.iter().any(fits)
+            || self.has_cmdlet.is_some_and(|has| has(name))
     }
 
     pub(crate) fn counts_in(&self, words: &[&str]) -> bool {
@@ -78,7 +83,10 @@ impl Tools {
         // dotnet is no tool, but it runs one.
         let is_ef =
             program == "dotnet" && call.arguments().first().is_some_and(|it| it.text == "ef");
+        // `./Remove-AzLeftovers.ps1` is a script.
+        let is_file = || call.words[0].text.to_lowercase().ends_with(".ps1");
         self.named(if is_ef { "dotnet-ef" } else { &program })
+            .filter(|tool| tool.has_cmdlet.is_none() || !is_file())
     }
 
     pub(crate) fn words_of(text: &str) -> Vec<&str> {

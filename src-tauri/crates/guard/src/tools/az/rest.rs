@@ -13,7 +13,7 @@ const GRAPH_CONTENT: &str = "*messages|drive*|mail*|chats|calendar*|events|sites
 const SECRET_LISTINGS: &str =
     "list|list*keys|list*secrets|list*credential*|list*strings|list*sas|publishxml";
 
-pub(super) fn effects(call: &ToolCall, mut arguments: Arguments) -> Effects {
+pub(crate) fn effects(call: &ToolCall, mut arguments: Arguments) -> Effects {
     arguments.spell_out("--method", 3);
     arguments.spell_out("--headers", 5);
     // As by `X-HTTP-Method-Override`.

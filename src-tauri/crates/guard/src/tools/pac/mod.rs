@@ -6,6 +6,7 @@ use remit_model::platforms::power_platform::PLATFORM;
 use remit_model::{ActionId, is_one_of};
 use remit_shell::{Arguments, Syntax, UNKNOWN};
 
+use super::dataverse::TENANT;
 use super::table::{ActionTable, Lookup};
 use super::target::{COMPUTED, NO_DEFAULT, Target, UnknownTarget};
 use super::{Effects, Tool, ToolCall, dataverse};
@@ -30,7 +31,6 @@ const TARGET_FLAGS: &str =
 /// The environment that a copy or a restore reads from.
 const SOURCE_FLAGS: &str = "--source-env|-se|--source-url|-su|--source-id|-si";
 const TENANT_WIDE_ADMIN_VERBS: &str = "create|status|application|dlp-policy|*-tenant-settings|list-groups|list-app-templates|list-service-principal";
-const TENANT: Target = Err(UnknownTarget("it reaches beyond any one environment"));
 
 fn effects(call: &ToolCall) -> Effects {
     let arguments = Arguments::parse(call.arguments(), &SYNTAX);
