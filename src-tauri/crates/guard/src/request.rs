@@ -9,7 +9,7 @@ pub enum Request {
         text: String,
         dialect: Dialect,
     },
-    Mcp(McpCall),
+    Mcp(Box<McpCall>),
     WriteFiles {
         /// As the agent gave them, so they may be relative.
         paths: Vec<String>,

@@ -86,7 +86,7 @@ impl Event {
         let input = decoded.as_ref().unwrap_or(self.input());
         // Copilot CLI joins a server's name and a tool's with a hyphen.
         if self.name() == "beforeMCPExecution" || is_one_of("mcp_*|*-*", self.tool()) {
-            return Content::Request(Request::Mcp(self.mcp_call(input, mcp_files)));
+            return Content::Request(Request::Mcp(self.mcp_call(input, mcp_files).into()));
         }
         let is_this_tool = |(_, names): &(&str, &str)| is_one_of(names, self.tool());
         let request = match table::lines(TOOL_KINDS).find(is_this_tool).map(|(kind, _)| kind) {
