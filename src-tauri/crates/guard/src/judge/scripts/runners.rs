@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use remit_shell::{Call, Computer, UNKNOWN, Value};
+use remit_shell::{Call, Computer, UNKNOWN, Value, Word};
 use remit_tasks::{Run, Runner, RunnerCall};
 
 use super::disk::{Disk, with_slashes};
@@ -15,8 +15,16 @@ pub(super) fn started_by(call: &Call, disk: &Disk) -> Option<Vec<Start>> {
         let list = nearest(runner, call, disk).and_then(|it| runner.read(disk, &with_slashes(&it)));
         list.is_some_and(|list| list.tasks.contains_key(name))
     };
+    let mut words = call.arguments().to_vec();
+    // `just --set stage prod` is `just stage=prod`.
+    while program == "just"
+        && let Some(at) = words.windows(3).take(32).position(|it| it[0].text == "--set")
+    {
+        let assignment = Word::new(format!("{}={}", words[at + 1].text, words[at + 2].text));
+        words.splice(at..at + 3, [assignment]);
+    }
     let RunnerCall { runner, arguments, folder_flags, file_flags } =
-        RunnerCall::parse(&program, &texts(call.arguments()), has_task)?;
+        RunnerCall::parse(&program, &texts(&words), has_task)?;
     let only_prints = match runner {
         Runner::Make => "-n|--dry-run|--just-print|--recon|-q|--question|-h|--help|-v|--version",
         Runner::Just => {
