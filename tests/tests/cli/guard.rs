@@ -85,15 +85,15 @@ fn the_project_is_found_from_claudes_variable() {
 }
 
 #[test]
-fn it_starts_no_cli_and_opens_no_credential_file() {
+fn it_starts_no_cli_and_opens_no_token_file() {
     let sandbox = guarded();
     fake::pac(&sandbox, Pac::Many(1));
     fake::az(&sandbox, Az::Many(1));
     fake::aws(&sandbox, Aws::Many(1));
     fake::gcloud(&sandbox, Gcloud::Many(1));
     fake::gh(&sandbox, Gh::Many(1));
+    // aws's is read for the roles that it may name, which `a_role_in_the_credentials_file_wins` tests.
     let credentials = [
-        ".aws/credentials",
         ".azure/msal_token_cache.json",
         ".config/gcloud/credentials.db",
         ".config/gh/hosts.yml",

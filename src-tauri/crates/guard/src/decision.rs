@@ -53,6 +53,9 @@ pub(crate) enum Reason {
     NotListed,
     /// A configuration read, which is harmless wherever it lands.
     ReadOfUnknownTarget,
+    PublicRead,
+    #[allow(dead_code)]
+    TokenUsedAtOnce,
     Local,
 }
 
@@ -85,6 +88,8 @@ impl Reason {
             | Self::FreeRead(_)
             | Self::NotListed
             | Self::ReadOfUnknownTarget
+            | Self::PublicRead
+            | Self::TokenUsedAtOnce
             | Self::Local => Answer::Silent,
             _ => Answer::Ask,
         }
@@ -209,6 +214,10 @@ impl Decision {
             Reason::ReadOfUnknownTarget => format!("{call}, and names no one environment."),
             Reason::NotListed => {
                 format!("{call}, and reaches nothing that is in the context file.")
+            }
+            Reason::PublicRead => format!("{call} only reads what anyone may."),
+            Reason::TokenUsedAtOnce => {
+                format!("{call} fetches a token that is used at once and never shown.")
             }
             Reason::Local => format!("{call} is help, or stays on this computer."),
         }

@@ -123,7 +123,7 @@ fn decide_calls(
             decisions.push(Decision {
                 tool: effects.program.or(Some(tool.name)),
                 action: None,
-                reason: Reason::Local,
+                reason: if effects.is_public_read { Reason::PublicRead } else { Reason::Local },
             });
             continue;
         }

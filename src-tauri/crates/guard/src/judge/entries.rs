@@ -1,5 +1,7 @@
 //! Whether an entry of the context file is about a call's target. No I/O.
 
+use remit_model::platforms::github;
+use remit_model::platforms::undiscovered::{DATABASE, parse_host};
 use remit_model::{Entry, Platform};
 
 use crate::tools::KnownTarget;
@@ -27,6 +29,9 @@ pub(super) enum Match {
 ///
 /// An entry without a Platform is tried on every platform.
 pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) -> Option<Match> {
+    if target.is_web_address && is_served_at(entry, target) {
+        return Some(Match::ById);
+    }
     let entry_platform = entry.known_platform();
     let names_this_platform = entry_platform.name == platform.name;
     let (by_id, by_name) = match entry.platform {
@@ -58,6 +63,16 @@ pub(super) fn matches(entry: &Entry, platform: &Platform, target: &KnownTarget) 
         return Some(by_name);
     }
     target.profile.iter().any(is_entry_name).then_some(Match::ByProfileName)
+}
+
+/// A database may have a web API. On GitHub the path tells repositories apart, not the host.
+fn is_served_at(entry: &Entry, target: &KnownTarget) -> bool {
+    let platform = entry.known_platform();
+    let id = entry.id.iter().filter(|_| platform.name == DATABASE.name);
+    let mut hosts = entry.url.iter().chain(id).filter_map(|address| parse_host(address));
+    !platform.is_other()
+        && platform.name != github::PLATFORM.name
+        && hosts.any(|host| target.ids.contains(&host))
 }
 
 /// People write the Login field as ``profile `fab` ``, `profile fab` or just `fab`.

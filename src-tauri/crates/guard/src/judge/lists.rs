@@ -11,6 +11,8 @@ use crate::decision::{EntryRule, Reason};
 use crate::tools::{Effects, KnownTarget, Step};
 
 const UNPROVEN_PROFILE: &str = "nothing on this computer shows that its profile leads to an account in the file. Discover again in Remit";
+const COMPUTED_RESOURCE: &str =
+    "it names a bucket or the like that is known only when it runs, and may lie anywhere";
 
 /// One reason for each entry that the step's target may be, and at least one in all. An entry that
 /// only may be the target can forbid, but cannot pre-authorize.
@@ -81,6 +83,10 @@ fn by_entries(
                 }
                 Match::OnUnknownPlatform => EntryRule::UnknownPlatform,
                 _ if may_leave_entry() => EntryRule::ProductionResource,
+                _ if !is_harmless && resources.iter().any(|name| is_computed(name)) => {
+                    reasons.push(Reason::UnknownTarget(COMPUTED_RESOURCE));
+                    continue;
+                }
                 Match::ByName => EntryRule::PreAuthorized { is_certain: false },
                 Match::ById => {
                     let stays_inside = is_harmless || resources.is_empty() || effects.is_confined;
@@ -152,6 +158,11 @@ fn may_be_production(resource: &str, target: &Entry, engagement: &Engagement) ->
     let fits_better = |entry: &Entry| length_of_id_in_name(entry) > length_of_id_in_name(target);
     sounds_like_production(resource)
         || engagement.entries.iter().any(|entry| entry.stage.is_guarded() && fits_better(entry))
+}
+
+/// In a URL only the host names the resource.
+fn is_computed(resource: &str) -> bool {
+    remit_model::host_and_path(resource).0.contains(remit_shell::UNKNOWN)
 }
 
 fn no_entry(platform: &Platform, target: &KnownTarget) -> Reason {

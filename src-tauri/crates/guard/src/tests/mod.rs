@@ -7,6 +7,7 @@ mod git_push;
 mod go_ahead;
 mod hosts;
 mod infrastructure;
+mod http;
 #[cfg(unix)]
 mod interrupted;
 mod kubernetes;

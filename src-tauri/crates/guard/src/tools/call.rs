@@ -168,7 +168,7 @@ impl<'a> ToolCall<'a> {
         }
     }
 
-    /// Empty if there is no such file. Never call it for a credential file.
+    /// Empty if there is no such file. Of a file that holds credentials too, keep none.
     pub(super) fn read_settings(&self, file: &Path) -> Result<String, UnknownTarget> {
         let bytes = remit_store::read_bytes(file, LARGEST_SETTINGS_FILE).map_err(|_| UNREADABLE)?;
         Ok(encoding_rs::UTF_8.decode(&bytes.unwrap_or_default()).0.into_owned())

@@ -18,6 +18,8 @@ pub(crate) struct Effects {
     pub resources: Vec<String>,
     /// Its login belongs to the target, so those lie inside unless their owner has shared them.
     pub is_confined: bool,
+    /// It has no steps since it only reads what anyone may, and not since it stays here.
+    pub is_public_read: bool,
     /// It may do more than its steps say, so it is never allowed.
     pub may_do_more: bool,
     pub owners: Vec<Owner>,

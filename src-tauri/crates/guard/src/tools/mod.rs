@@ -19,6 +19,7 @@ mod gh;
 mod git;
 mod hosts;
 mod iac;
+pub(crate) mod http;
 mod kubernetes;
 mod m365;
 pub(crate) mod mcp;
@@ -97,4 +98,8 @@ pub(crate) static TOOLS: Tools = Tools(&[
     &database::MIGRATIONS,
     &database::EVERYDAY_NAMES,
     // HTTP
+    &http::CURL,
+    &http::WGET,
+    &http::CMDLETS,
+    &http::HTTPIE,
 ]);

@@ -20,6 +20,8 @@ pub(crate) struct KnownTarget {
     pub profile: Option<String>,
     /// Nothing shows that it exists: it is only the profile that the tool falls back on.
     pub is_assumed: bool,
+    /// Its ids are a web request's host, which an entry of any platform may give as its URL.
+    pub is_web_address: bool,
 }
 
 /// Holds the cause, which ends the sentence "Its environment cannot be told: …".

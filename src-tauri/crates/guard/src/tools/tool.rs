@@ -97,7 +97,9 @@ impl Tools {
     /// How often a tool's name stands in the text as a word of its own. `az`, `AZ.cmd` and
     /// `/usr/bin/az` count, and `gh-pages` does not. The text is not parsed.
     pub(crate) fn count_mentions(self, text: &str) -> usize {
-        let words = Self::words_of(text);
+        // The scheme of a URL is no program.
+        let text = text.replace("://", "_");
+        let words = Self::words_of(&text);
         let mut counts = HashMap::new();
         (words.iter())
             .filter(|word| (2..=64).contains(&word.len()))

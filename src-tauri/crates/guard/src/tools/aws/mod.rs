@@ -1,4 +1,4 @@
-//! What an aws command would do, and in which account. The credentials file is never opened.
+//! What an aws command would do, and in which account.
 
 pub(super) mod profile;
 
@@ -8,12 +8,12 @@ use remit_shell::{Arguments, Syntax, UNKNOWN};
 use remit_store::cli_config::aws as config;
 
 use super::table::{ActionTable, Lookup};
-use super::target::{self, COMPUTED, Target, ids_after};
+use super::target::{self, COMPUTED, Target, UnknownTarget, ids_after};
 use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
     other_names: &["awscli", "aws-cli", "aws2"],
-    default_changed_by: "assume|awsume|asp|acp|awsp|granted|saml2aws|aws-sso*|aws-azure-login|gimme-aws-creds|okta-aws*|*-awscredential*|initialize-aws*",
+    default_changed_by: "leapp|assume*|awsume|awsctx|awsx|aws-profile*|aws-switch*|aws-mfa|aws-adfs|aws-okta|aws-google-auth|onelogin-aws*|clisso|yawsso|ssocreds|kion|asp|acp|awsp|granted|saml2aws|aws-sso*|aws-azure-login|gimme-aws-creds|okta-aws*|*-awscredential*|initialize-aws*",
     default_kept_in: &[".aws/config", ".aws/credentials"],
     target_variables: &[
         "AWS_PROFILE",
@@ -36,7 +36,12 @@ const SYNTAX: Syntax = Syntax {
     takes_lists: false,
     long_with_one_dash: false,
 };
-const ACCOUNT_FLAGS: &str = "--account-id|--aws-account-id|--registry-id|--domain-owner|--expected-bucket-owner|--catalog-id";
+/// Each is followed by any number of accounts or organizational units, in which the call acts.
+const MEMBER_FLAGS: &str = "--accounts|--*account-ids|--account-details|--deployment-targets|--target-locations*|--organizational-unit*";
+/// These act in other accounts, whether or not they name any.
+const ORGANIZATION_WIDE: &str = "update-stack-set|*-organization-config-rule|*-organization-conformance-pack|*-organization-configuration|*able-control|*able-baseline";
+const ORGANIZATION: Target = Err(UnknownTarget("it reaches beyond any one account"));
+const ACCOUNT_FLAGS: &str = "--*account-id|--*-account|--target-id|--registry-id|--domain-owner|--expected-bucket-owner|--catalog-id";
 
 fn effects(call: &ToolCall) -> Effects {
     let mut arguments = Arguments::parse(call.arguments(), &SYNTAX);
@@ -61,10 +66,24 @@ fn effects(call: &ToolCall) -> Effects {
     if actions.is_empty() {
         return Effects::local(changes_default);
     }
-    let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "s3://"));
+    if is_dry_run(&arguments) {
+        actions = vec![ActionId::ReadConfiguration];
+    }
+    let mut buckets: Vec<&str> =
+        arguments.texts().into_iter().flat_map(|text| ids_after(text, "s3://")).collect();
+    if buckets.is_empty() && operands[0] == "s3" {
+        buckets.extend(operands.last().filter(|path| path.starts_with(UNKNOWN)));
+    }
     let effects = Effects::on(&PLATFORM, &actions, &targets(call, &arguments))
-        .with_resources(buckets.chain(arguments.values("--*bucket|--*bucket-name")));
+        .with_resources(buckets.into_iter().chain(arguments.values("--*bucket|--*bucket-name")));
     Effects { is_confined: true, ..effects }
+}
+
+/// aws refuses these flags where an operation has no dry run.
+fn is_dry_run(arguments: &Arguments) -> bool {
+    let is_asked_for =
+        arguments.has("--dry-run|--dryrun") || arguments.values("--invocation-type") == ["DryRun"];
+    is_asked_for && !arguments.has("--no-dry*") && arguments.unknown == 0
 }
 
 fn is_aliased(call: &ToolCall, command: &[&str]) -> bool {
@@ -135,11 +154,41 @@ fn targets(call: &ToolCall, arguments: &Arguments) -> Vec<Target> {
     }
     let owners = arguments.values(ACCOUNT_FLAGS).into_iter().filter(|id| is_account(id));
     targets.extend(owners.map(target::with_id));
+    let members = members(call);
+    let is_organization_wide = match arguments.operands[..] {
+        ["organizations", ..] => true,
+        [_, verb, ..] => members.is_empty() && is_one_of(ORGANIZATION_WIDE, verb),
+        _ => false,
+    };
+    targets.extend(members);
+    targets.extend(is_organization_wide.then_some(ORGANIZATION));
     let addresses = arguments.values("--queue-url|--topic-arn|--target-arn");
     if arguments.unknown > 0 || addresses.iter().any(|address| address.starts_with(UNKNOWN)) {
         targets.push(Err(COMPUTED));
     }
     targets
+}
+
+/// As in `--accounts 1… 2…` and `--deployment-targets OrganizationalUnitIds=ou-…`.
+fn members(call: &ToolCall) -> Vec<Target> {
+    let (mut members, mut follows_flag) = (Vec::new(), false);
+    for word in call.arguments() {
+        let mut text = word.text.as_str();
+        if text.starts_with("--") {
+            let (flag, value) = text.split_once('=').unwrap_or((text, ""));
+            (follows_flag, text) = (is_one_of(MEMBER_FLAGS, flag), value);
+        }
+        if !follows_flag {
+            continue;
+        }
+        let parts = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != UNKNOWN);
+        members.extend(parts.filter_map(|part| match part {
+            _ if is_account(part) || part.contains(UNKNOWN) => Some(target::with_id(part)),
+            _ if is_one_of("ou-*|r-*|o-*|file|AccountsUrl|s3|https", part) => Some(ORGANIZATION),
+            _ => None,
+        }));
+    }
+    members
 }
 
 fn accounts_in(text: &str) -> Vec<Target> {

@@ -1,10 +1,14 @@
-//! The account that a call's profile leads to: by the config file, or else by what discovery saw.
+//! The account that a call's profile leads to: by its settings, or else by what discovery saw.
+//!
+//! aws lets the credentials file override any setting of the config file. So that file is read too,
+//! for the settings that name an account. The parser keeps no other value.
 
 use remit_model::Named;
 use remit_model::platforms::aws::is_account;
 use remit_shell::UNKNOWN;
 use remit_store::Variables;
 use remit_store::cli_config::aws::{self as config, CONFIG, CREDENTIALS};
+use remit_store::cli_config::ini;
 
 use crate::tools::ToolCall;
 use crate::tools::target::{COMPUTED, KnownTarget, Target, UNREADABLE, UnknownTarget};
@@ -49,8 +53,8 @@ pub(crate) fn account(call: &ToolCall, profile: Option<&str>) -> Target {
     Ok(KnownTarget {
         is_assumed: account.is_none() && name == "default",
         ids: Vec::from_iter(account),
-        names: Vec::new(),
         profile: Some(name),
+        ..KnownTarget::default()
     })
 }
 
@@ -89,9 +93,14 @@ fn read(call: &ToolCall, name: &str) -> Result<Profile, UnknownTarget> {
     let mut settings = profiles.ok_or(UNREADABLE)?.remove(name).unwrap_or_default();
     settings.retain(|key, _| wanted.contains(&key.as_str()));
 
-    let value = ACCOUNT_SETTINGS.iter().find_map(|key| settings.get(*key));
+    let credentials_path = path_of(CREDENTIALS).unwrap_or_default();
+    let sections = ini::parse(&call.read_settings(&credentials_path)?, &ACCOUNT_SETTINGS);
+    let own = sections.ok_or(UNREADABLE)?.into_iter().filter(|(header, _)| header == name);
+    let overrides: ini::Section = own.flat_map(|(_, section)| section).collect();
+
+    let value = ACCOUNT_SETTINGS.iter().find_map(|key| overrides.get(*key).or(settings.get(*key)));
     let account = value.map(|value| value.split(':').nth(4).unwrap_or(value));
-    let paths = [config_path, path_of(CREDENTIALS).unwrap_or_default()];
+    let paths = [config_path, credentials_path];
     let paths = paths.map(|path| path.display().to_string());
     Ok(Profile {
         account: account.filter(|id| is_account(id)).map(str::to_owned),

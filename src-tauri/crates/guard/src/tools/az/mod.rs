@@ -14,6 +14,7 @@ use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
     other_names: &["azure.cli"],
+    default_changed_by: "leapp|azctx|aztx|azsub|azswitch|az-switch*|az-ctx",
     default_kept_in: &[".azure/azureprofile", ".azure/config"],
     target_variables: &[
         "AZURE_CONFIG_DIR",
@@ -61,6 +62,9 @@ fn effects(call: &ToolCall) -> Effects {
     if actions.is_empty() {
         return Effects::local(changes_default);
     }
+    if is_dry_run(&command, &arguments) {
+        actions = vec![ActionId::ReadConfiguration];
+    }
     apply_flags(&command, &arguments, &mut actions);
     let account = call.variable("AZURE_STORAGE_ACCOUNT").ok().flatten();
     let mut resources = resources(&command, &arguments);
@@ -70,9 +74,27 @@ fn effects(call: &ToolCall) -> Effects {
     Effects::on(&PLATFORM, &actions, &targets(call, &command, &arguments)).with_resources(resources)
 }
 
+/// `--confirm-with-what-if` shows the changes, and then makes them.
+fn is_dry_run(command: &[&str], arguments: &Arguments) -> bool {
+    let flag = match command {
+        ["deployment", _, "create"] if !arguments.has("-c|--confirm*") => "--what-if|-w",
+        ["storage", _, verb] if verb.ends_with("-batch") => "--dryrun",
+        ["webapp", "up"] => "--dryrun",
+        ["vm" | "vmss", "create"] => "--validate",
+        _ => return false,
+    };
+    arguments.has(flag) && arguments.values(flag).is_empty() && arguments.unknown == 0
+}
+
 /// These are reached by a worldwide name, whatever the subscription.
 fn resources<'a>(command: &[&str], arguments: &Arguments<'a>) -> Vec<&'a str> {
+    let has_plain_destination =
+        !arguments.values("--destination|-d").iter().any(|it| it.contains("://"));
     let mut names = arguments.values(match command {
+        // The destination is then a container or a folder.
+        ["storage", ..] if arguments.has("--account-name") && has_plain_destination => {
+            "--account-name|--*-url|--*-endpoint"
+        }
         ["storage", ..] => "--account-name|--*-url|--*-endpoint|--destination|-d",
         ["keyvault", ..] => "--vault-name|--hsm-name|--id",
         ["acr", ..] => "--registry|-r|--name|-n",

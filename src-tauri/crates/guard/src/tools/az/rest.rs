@@ -28,12 +28,24 @@ pub(crate) fn effects(call: &ToolCall, mut arguments: Arguments) -> Effects {
     if dataverse::is_url(url) {
         return dataverse::request_effects(&method, url);
     }
+    let subscription = arguments.values("--subscription").pop();
+    request_effects(call, &method, url, &arguments.values("--body|-b"), subscription)
+}
+
+/// For a request to Azure by any program. `method` is in lower case.
+pub(crate) fn request_effects(
+    call: &ToolCall,
+    method: &str,
+    url: &str,
+    bodies: &[&str],
+    subscription: Option<&str>,
+) -> Effects {
     let (host, path) = host_and_path(url);
     let path = path.split('?').next().unwrap_or(path).to_lowercase();
     let mut targets = subscriptions::in_resource_id(call, &path);
     // az fills this in.
     if path.contains("{subscriptionid}") {
-        targets.push(match arguments.values("--subscription").pop() {
+        targets.push(match subscription {
             Some(name) => subscriptions::named(call, name),
             None => subscriptions::default(call),
         });
@@ -43,10 +55,10 @@ pub(crate) fn effects(call: &ToolCall, mut arguments: Arguments) -> Effects {
     } else if targets.is_empty() || !is_resource_manager(&host) {
         targets.push(TENANT);
     }
-    for body in arguments.values("--body|-b") {
+    for body in bodies {
         targets.extend(subscriptions::in_resource_id(call, body));
     }
-    Effects::on(&PLATFORM, &actions(&method, &host, &path), &targets)
+    Effects::on(&PLATFORM, &actions(method, &host, &path), &targets)
 }
 
 /// az sends a URL without a host to Resource Manager.
@@ -59,7 +71,9 @@ fn actions(method: &str, host: &str, path: &str) -> Vec<ActionId> {
         return vec![read_action(host, path)];
     }
     let last = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let is_query = path.ends_with("/microsoft.resourcegraph/resources");
+    let is_query = path.ends_with("/microsoft.resourcegraph/resources")
+        || path.ends_with("/microsoft.costmanagement/query")
+        || is_one_of("whatif|validate|checknameavailability", last);
     let mut actions = vec![match method {
         "post" if is_resource_manager(host) && is_query => ActionId::ReadConfiguration,
         "post" if is_resource_manager(host) && is_one_of(SECRET_LISTINGS, last) => {

@@ -10,6 +10,7 @@ use super::target::{self, COMPUTED, NO_DEFAULT, Target, UNREADABLE, UnknownTarge
 use super::{Effects, Tool, ToolCall};
 
 pub(super) static TOOL: Tool = Tool {
+    default_changed_by: "gcloudctx|gcloud-ctx|gctx|gcpctx|gcloud-switch*|gcp-switch*",
     default_kept_in: &["gcloud/active_config", "gcloud/configurations"],
     target_variables: &["CLOUDSDK_CORE_PROJECT", "CLOUDSDK_CONFIG", "CLOUDSDK_ACTIVE_CONFIG_NAME"],
     plain_variables: "CLOUDSDK_CORE_PROJECT|CLOUDSDK_ACTIVE_CONFIG_NAME",
@@ -22,7 +23,7 @@ const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 /// Every word that names a command group in gcloud 588. The first other word is the verb.
 const GROUPS: &str = include_str!("groups.txt");
 const SYNTAX: Syntax = Syntax {
-    switches: "--quiet|-q|--no-*|--log-http|--user-output-enabled|--async|--help|-h|--version|-v|--recursive|-r|-R|-n|-c|--force|--all*|--delete-*|--dry-run|--global|--auto-ack",
+    switches: "--quiet|-q|--no-*|--log-http|--user-output-enabled|--async|--help|-h|--version|-v|--recursive|-r|-R|-n|-c|--force|--all*|--delete-*|--dry-run|--validate-only|--global|--auto-ack",
     takes_lists: false,
     long_with_one_dash: false,
 };
@@ -64,9 +65,30 @@ fn effects(call: &ToolCall) -> Effects {
     if shares && actions != [ActionId::ReadConfiguration] {
         actions.push(ActionId::ManageAccess);
     }
-    let buckets = arguments.texts().into_iter().flat_map(|text| ids_after(text, "gs://"));
+    if is_dry_run(command, &arguments) {
+        actions = vec![ActionId::ReadConfiguration];
+    }
+    let mut buckets: Vec<&str> =
+        arguments.texts().into_iter().flat_map(|text| ids_after(text, "gs://")).collect();
+    if buckets.is_empty() && command.first() == Some(&"storage") {
+        buckets.extend(operands.last().filter(|path| path.starts_with(UNKNOWN)));
+    }
     Effects::on(&PLATFORM, &actions, &targets(call, command, operands, &arguments))
         .with_resources(buckets)
+}
+
+/// Elsewhere `--dry-run` may store a policy that is not enforced yet, as for `set-cleanup-policies`.
+fn is_dry_run(command: &[&str], arguments: &Arguments) -> bool {
+    let flags = match command {
+        ["storage", "rsync"]
+        | ["run", "services", "replace"]
+        | ["compute", "ssh" | "scp" | "config-ssh"] => "--dry-run",
+        _ => "--validate-only",
+    };
+    arguments.has(flags)
+        && arguments.values(flags).is_empty()
+        && !arguments.has("--no-dry-run|--no-validate-only|--flags-file")
+        && arguments.unknown == 0
 }
 
 /// A copy counts as an upload unless it is plainly from a bucket to a local path.

@@ -4,25 +4,20 @@ use remit_model::platforms::github::PLATFORM;
 use remit_model::{ActionId, host_and_path};
 use remit_shell::{Arguments, UNKNOWN};
 
+use super::TABLE;
 use super::repository::{self, ACCOUNT};
-use crate::tools::table::ActionTable;
 use crate::tools::target::{COMPUTED, UnknownTarget};
 use crate::tools::{Effects, ToolCall};
 
 const FIELD_FLAGS: &str = "-f|-F|--field|--raw-field";
 
-pub(super) fn effects(call: &ToolCall, arguments: &Arguments, table: &ActionTable) -> Effects {
+pub(super) fn effects(call: &ToolCall, arguments: &Arguments) -> Effects {
     let Some(&endpoint) = arguments.operands.get(1) else { return Effects::default() };
     let (host, path) = match arguments.values("--hostname").pop() {
         _ if endpoint.contains("://") => host_and_path(endpoint),
         Some(host) => (host.to_owned(), endpoint),
         None => (repository::default_host(call), endpoint),
     };
-    let host = host.trim_start_matches("api.").trim_start_matches("uploads.");
-    let path = path.split(['?', '#']).next().unwrap_or(path).trim_matches('/').to_lowercase();
-    let parts: Vec<&str> =
-        path.trim_start_matches("api/").trim_start_matches("v3/").split('/').collect();
-
     // One unknown word may be the endpoint itself. Any other could be `-X DELETE`.
     let may_hide_flags = arguments.unknown > usize::from(endpoint.starts_with(UNKNOWN));
     // As by `X-HTTP-Method-Override`.
@@ -31,25 +26,35 @@ pub(super) fn effects(call: &ToolCall, arguments: &Arguments, table: &ActionTabl
     if may_hide_flags || is_overridden {
         return Effects::unknown(&PLATFORM, COMPUTED);
     }
-    if parts == ["graphql"] {
-        let action = if only_queries(call, arguments) {
-            ActionId::ReadConfiguration
-        } else {
-            ActionId::AnyWrite
-        };
-        let target = Err(UnknownTarget("GraphQL names what it changes by id"));
-        return Effects::on(&PLATFORM, &[action], &[target]);
-    }
     let has_body = arguments.has(FIELD_FLAGS) || arguments.has("--input");
     let usual_method = if has_body { "post" } else { "get" };
     let method = arguments.values("-X|--method").pop().unwrap_or(usual_method).to_lowercase();
-    if matches!(&*method, "get" | "head") {
+    request_effects(call, &method, &host, path, || only_queries(call, arguments))
+}
+
+/// For a request to GitHub by any program. `method` is in lower case.
+pub(crate) fn request_effects(
+    call: &ToolCall,
+    method: &str,
+    host: &str,
+    path: &str,
+    only_queries: impl Fn() -> bool,
+) -> Effects {
+    let host = host.trim_start_matches("api.").trim_start_matches("uploads.");
+    let path = path.split(['?', '#']).next().unwrap_or(path).trim_matches('/').to_lowercase();
+    let parts: Vec<&str> =
+        path.trim_start_matches("api/").trim_start_matches("v3/").split('/').collect();
+
+    if parts == ["graphql"] {
+        let action = if only_queries() { ActionId::ReadConfiguration } else { ActionId::AnyWrite };
+        let target = Err(UnknownTarget("GraphQL names what it changes by id"));
+        return Effects::on(&PLATFORM, &[action], &[target]);
+    }
+    if matches!(method, "get" | "head") {
         return Effects::on(&PLATFORM, &[ActionId::ReadConfiguration], &[ACCOUNT]);
     }
     let (targets, below_repository) = match &parts[..] {
-        _ if parts.contains(&"..") || endpoint.starts_with(UNKNOWN) => {
-            (vec![Err(COMPUTED)], &[][..])
-        }
+        _ if parts.contains(&"..") || path.starts_with(UNKNOWN) => (vec![Err(COMPUTED)], &[][..]),
         ["repos", "{owner}" | ":owner", "{repo}" | ":repo", below @ ..] => {
             (repository::default(call), below)
         }
@@ -61,7 +66,7 @@ pub(super) fn effects(call: &ToolCall, arguments: &Arguments, table: &ActionTabl
     let actions = if method.contains(UNKNOWN) {
         vec![ActionId::AnyWrite]
     } else {
-        table.look_up_path(&[&["api", &method], below_repository].concat()).actions
+        TABLE.look_up_path(&[&["api", method], below_repository].concat()).actions
     };
     Effects::on(&PLATFORM, &actions, &targets)
 }

@@ -2,7 +2,7 @@
 //! opened.
 
 mod alias;
-mod api;
+pub(super) mod api;
 mod repository;
 
 use alias::Alias;
@@ -28,7 +28,7 @@ pub(super) static TOOL: Tool = Tool {
 const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 /// Any other first word is an alias or an extension.
 const BUILT_IN: &str = "agent*|alias|api|at|attestation|auth|browse|cache|codespace|cs|completion|config|discussion|ext|extension|extensions|gist|gpg-key|help|issue|label|licenses|org|pr|preview|project|release|repo|rs|ruleset|run|search|secret|skill|skills|ssh-key|status|variable|version|workflow|reference|environment|formatting|exit-codes|actions";
-const SWITCHES: &str = "--help|--version|--yes|-y|--confirm|--admin|--auto|--disable-auto|--squash|--merge|--rebase|--delete-branch*|--draft|--fill*|--web|--force|--approve|--request-changes|--undo|--*-last|--create-if-none|--enable-*|--allow-*|--accept-*|--paginate|--slurp|--silent|--include|--verbose|--show-token|--cleanup-tag|--failed|--prerelease|--generate-notes|--clobber";
+const SWITCHES: &str = "--help|--version|--yes|-y|--confirm|--admin|--auto|--disable-auto|--squash|--merge|--rebase|--delete-branch*|--draft|--fill*|--web|--force|--approve|--request-changes|--undo|--*-last|--create-if-none|--enable-*|--allow-*|--accept-*|--paginate|--slurp|--silent|--include|--verbose|--show-token|--cleanup-tag|--failed|--prerelease|--generate-notes|--clobber|--dry-run";
 /// A letter that is a switch in one command takes a value in another.
 const SWITCHES_BY_COMMAND: [(&[&str], &str); 6] = [
     (&["pr", "merge"], "-d|-m|-r|-s"),
@@ -48,7 +48,7 @@ fn effects(call: &ToolCall, words: &[Word], may_be_alias: bool) -> Effects {
         return Effects::default();
     }
     if operands[0] == "api" {
-        return api::effects(call, &arguments, &TABLE);
+        return api::effects(call, &arguments);
     }
     let Lookup { mut actions, changes_default, length } = TABLE.look_up_start(operands);
     if actions == [ActionId::AnyWrite] || !is_built_in {
@@ -94,6 +94,14 @@ fn apply_arguments(arguments: &Arguments, actions: &mut Vec<ActionId>) {
         }
         ["pr", "merge" | "close", ..] if arguments.has("--delete-branch|-d") => {
             actions.push(ActionId::Delete);
+        }
+        // Without --head, it may still push the branch.
+        ["pr", "create" | "new", ..]
+            if arguments.has("--dry-run") && arguments.values("--dry-run").is_empty() =>
+        {
+            let may_push = !arguments.has("--head|-H");
+            *actions =
+                vec![if may_push { ActionId::PushBranches } else { ActionId::ReadConfiguration }];
         }
         ["repo", "edit", ..] if arguments.has("--visibility") => {
             actions.push(ActionId::ManageAccess)
