@@ -54,7 +54,6 @@ pub(crate) enum Reason {
     /// A configuration read, which is harmless wherever it lands.
     ReadOfUnknownTarget,
     PublicRead,
-    #[allow(dead_code)]
     TokenUsedAtOnce,
     Local,
 }

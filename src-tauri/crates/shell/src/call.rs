@@ -18,6 +18,10 @@ pub struct Call {
     pub outputs: Vec<Word>,
     /// What a here-document or a pipe feeds it.
     pub input: Option<Word>,
+    /// What its words and its input are made from.
+    pub takes: Vec<crate::Channel>,
+    /// Where its output goes, if it is not shown.
+    pub gives: Option<crate::Channel>,
     /// It stands in a loop, so later calls may have run before it.
     pub repeats: bool,
     /// The parts of the command that it stands in and that may be skipped, such as the body of an

@@ -12,7 +12,7 @@ use super::changed_defaults::ChangedDefaults;
 use super::mentions::names_anything_guarded;
 use super::policies::Policies;
 use super::scripts::{self, Disk};
-use super::{lists, nested, plain, shells};
+use super::{lists, nested, plain, shells, tokens};
 use crate::decision::{Decision, Reason, fit_to_show, verdict_of};
 use crate::policy::Policy;
 use crate::protected::{self, ProtectedPaths};
@@ -118,6 +118,10 @@ fn decide_calls(
         tool_call.earlier = &calls[..index];
         let effects = (tool.effects)(&tool_call);
         changed_defaults.record(call, Some(&effects));
+        if tokens::is_used_at_once(tools, calls, index, surroundings) {
+            decisions.push(Decision { tool: Some(tool.name), ..Reason::TokenUsedAtOnce.into() });
+            continue;
+        }
         // `git status` needs no context file, and nor does a script's local work.
         if effects.steps.is_empty() && (!tool.counts_with.is_empty() || call.script.is_some()) {
             decisions.push(Decision {

@@ -11,6 +11,7 @@ mod plain;
 mod policies;
 mod scripts;
 mod shells;
+mod tokens;
 
 pub(crate) use mentions::names_anything_guarded;
 use remit_shell::Word;

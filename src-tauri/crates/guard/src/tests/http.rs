@@ -44,6 +44,11 @@ fn a_request_is_judged_by_its_method_and_host() {
 }
 
 #[test]
+fn a_token_that_is_used_at_once_is_no_secret_that_is_read() {
+    computer().check(include_str!("tokens.txt"), "");
+}
+
+#[test]
 fn flags_that_widen_or_disarm_a_call() {
     computer().check(include_str!("reach.txt"), "");
 }

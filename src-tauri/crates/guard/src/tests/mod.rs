@@ -6,8 +6,8 @@ mod events;
 mod git_push;
 mod go_ahead;
 mod hosts;
-mod infrastructure;
 mod http;
+mod infrastructure;
 #[cfg(unix)]
 mod interrupted;
 mod kubernetes;

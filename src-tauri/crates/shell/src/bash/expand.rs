@@ -157,12 +157,15 @@ impl Interpreter<'_> {
         let inner = inner
             .map(str::to_owned)
             .or_else(|| Some(resolve(between("`", '`')?, Quoting::Document)));
+        let outer = self.channels.open();
         // Read again, since the parser gives an empty body for one with a syntax error.
         self.subshell(|this| match inner {
             Some(inner) => this.script(&inner),
             None if body.is_empty() => this.script(&UNKNOWN.to_string()),
             None => this.sequence(body),
-        })
+        })?;
+        self.channels.close(outer);
+        Ok(())
     }
 
     /// Finds commands inside arithmetic, tests and patterns, whose own value does not matter.

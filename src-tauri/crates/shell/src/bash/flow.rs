@@ -112,7 +112,13 @@ impl Interpreter<'_> {
 
     pub(super) fn pipeline(&mut self, stmt: &Stmt) -> Result<()> {
         let before = self.state.clone();
-        for (operator, link) in links(stmt, [BinaryOp::Pipe, BinaryOp::PipeAll]) {
+        let links = links(stmt, [BinaryOp::Pipe, BinaryOp::PipeAll]);
+        let (last, taken, given) =
+            (links.len() - 1, self.channels.taken.len(), self.channels.given.take());
+        for (index, (operator, link)) in links.into_iter().enumerate() {
+            let own = if index == last { given.clone() } else { Some(crate::Channel::new_pipe()) };
+            self.channels.taken.truncate(taken);
+            self.channels.taken.extend(std::mem::replace(&mut self.channels.given, own));
             if operator.is_some() {
                 self.input = Some(self.printed.clone());
             }

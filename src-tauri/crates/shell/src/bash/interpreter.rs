@@ -41,6 +41,7 @@ pub(super) struct Interpreter<'a> {
     pub repeats: bool,
     /// What the command being read gets on its standard input, if that is redirected.
     pub input: Option<Word>,
+    pub channels: crate::channel::Channels,
     /// What the last command printed.
     pub printed: Word,
     /// Whether the last command succeeded, if that is decided.
@@ -92,6 +93,7 @@ impl<'a> Interpreter<'a> {
             }
             (self.wrappers, self.repeats) = (call.wrappers.clone(), call.repeats);
             (self.state, self.input) = (call.state.clone(), call.input.clone());
+            (self.channels.taken, self.channels.given) = (call.takes.clone(), call.gives.clone());
             self.script.clone_from(&call.script);
             self.start(call)?;
         }
@@ -158,6 +160,7 @@ impl<'a> Interpreter<'a> {
         let before = matches!(stmt.terminator, Some(StmtTerminator::Background(_)))
             .then(|| self.state.clone());
         let input = self.input.clone();
+        let taken = self.channels.taken.len();
         let outputs = self.redirections(&stmt.redirects)?;
         if let Command::Simple(simple) = &stmt.command {
             self.simple_command(simple, outputs)?;
@@ -169,6 +172,7 @@ impl<'a> Interpreter<'a> {
             self.structured_command(stmt)?;
             self.printed = Word::unknown();
         }
+        self.channels.taken.truncate(taken);
         self.input = input;
         self.status = self.status.filter(|_| self.decides()).map(|it| it != stmt.negated);
         if let Some(before) = before {

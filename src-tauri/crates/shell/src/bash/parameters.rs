@@ -12,6 +12,7 @@ impl Interpreter<'_> {
     pub(super) fn lookup(&mut self, name: &str, all: bool) -> Result<Vec<Word>> {
         let position = name.parse::<usize>().ok().filter(|position| *position > 0);
         let name = if position.is_some() || name == "*" { "@" } else { name };
+        self.channels.take_variable(name);
         let items = match self.state.variables.get(name) {
             Some(variable) if all => variable.items.to_vec(),
             Some(variable) => {
@@ -51,6 +52,9 @@ impl Interpreter<'_> {
             return Err(crate::limits::too_deep());
         }
         self.substitutions_in(parameter.raw_body.slice(&source))?;
+        let names =
+            parameter.raw_body.slice(&source).split(|c: char| !c.is_alphanumeric() && c != '_');
+        names.for_each(|name| self.channels.take_variable(name));
         if self.decides() {
             // The calls inside it are known by now.
             let first = self.calls.len();

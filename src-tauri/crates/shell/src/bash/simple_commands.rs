@@ -129,6 +129,8 @@ impl Interpreter<'_> {
         call.wrappers.clone_from(&self.wrappers);
         self.spend(self.input.as_ref().map_or(0, |input| input.text.len()))?;
         call.input.clone_from(&self.input);
+        self.spend(32 * self.channels.taken.len())?;
+        (call.takes, call.gives) = (self.channels.taken.clone(), self.channels.given.clone());
         call.repeats = self.repeats;
         call.script.clone_from(&self.script);
         self.computer.inspect(|computer| computer.note(&call));

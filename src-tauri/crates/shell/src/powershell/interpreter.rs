@@ -12,6 +12,7 @@ use super::statements;
 use super::syntax::{Command, Part, Token, visit};
 use super::values::{Evaluator, Value};
 use super::variables::{self, Variables};
+use crate::channel::{Channel, Channels};
 use crate::limits::too_many_steps;
 use crate::state::State;
 use crate::{Branch, Call, Timing, Word};
@@ -46,6 +47,7 @@ pub(super) struct Interpreter<'a> {
     /// How many brackets that may not run stand around the command.
     depth: usize,
     state: State,
+    channels: Channels,
     changes: Changes,
     calls: Vec<Call>,
     /// The calls in each `{ }` or loop, and the changes that came before it.
@@ -73,6 +75,7 @@ impl<'a> Interpreter<'a> {
             branch: Branch::inside(outer.branch.clone(), timing),
             depth: 0,
             state: outer.state.for_child(),
+            channels: Channels::default(),
             changes: Changes::default(),
             calls: Vec::new(),
             blocks: Vec::new(),
@@ -140,10 +143,21 @@ impl<'a> Interpreter<'a> {
     /// A command `is_certain` if it runs where it stands, and at most once.
     fn commands(&mut self, commands: &[Command], is_certain: bool) -> Result<()> {
         let mut input = None;
+        let (outer_given, mut pipe, mut variable) = (self.channels.given.clone(), None, None);
+        let outer_taken = std::mem::take(&mut self.channels.taken);
         for command in commands {
             if self.has_ended {
                 break;
             }
+            // In `$a = b | c`, it is the output of c that is assigned.
+            if let Some((name, _)) = variables::changes(command).first() {
+                variable = Some(Channel::Variable((*name).into()));
+            }
+            self.channels.taken = Vec::from_iter(pipe.clone());
+            self.channels.given = match command.is_piped {
+                true => Some(Channel::new_pipe()),
+                false => variable.clone().or(outer_given.clone()),
+            };
             let mut printed = Word::unknown();
             if command.is_conditional {
                 self.bracket(std::slice::from_ref(command), Timing::Once, |this| {
@@ -155,8 +169,11 @@ impl<'a> Interpreter<'a> {
             // A pipe goes on over a line break, and over the `&` that invokes a command.
             if !command.tokens.is_empty() {
                 input = command.is_piped.then_some(printed);
+                pipe = self.channels.given.clone().filter(|_| command.is_piped);
+                variable = variable.filter(|_| command.is_piped);
             }
         }
+        self.channels = Channels { taken: outer_taken, given: outer_given };
         Ok(())
     }
 
@@ -195,6 +212,9 @@ impl<'a> Interpreter<'a> {
     /// Records the calls in the brackets of a token of a command that starts with `keyword`.
     fn brackets_in(&mut self, token: &Token, keyword: &str, is_certain: bool) -> Result<()> {
         for part in &token.parts {
+            if let Part::Variable(name) | Part::Member(name, _) | Part::Splat(name) = part {
+                self.channels.take_variable(name);
+            }
             let Some(commands) = part.commands() else { continue };
             let timing = match part {
                 Part::Parameters(declarations) => {
@@ -216,7 +236,9 @@ impl<'a> Interpreter<'a> {
             };
             let is_certain = is_certain && timing == Timing::Once;
             let all_values = (timing == Timing::Later).then(|| self.variables.keep_constants());
+            let outer = (!matches!(part, Part::Block(_))).then(|| self.channels.open());
             self.bracket(commands, timing, |this| this.commands(commands, is_certain))?;
+            outer.into_iter().for_each(|outer| self.channels.close(outer));
             if let Some(all_values) = all_values {
                 self.variables.restore(all_values);
                 // A function has variables of its own.
@@ -270,6 +292,12 @@ impl<'a> Interpreter<'a> {
                 let input = input.filter(|_| runs_input).cloned();
                 self.calls.push(Call { outputs, input, ..call });
             }
+        } else if let Some(Channel::Variable(name)) = &self.channels.given
+            && arguments.iter().any(|it| it.word.known().is_none())
+        {
+            // It is no call, but `$a = "Bearer $b"` hands something on.
+            let assignments = vec![(name.to_string(), Word::unknown())];
+            self.calls.push(Call { assignments, ..self.call_with(Vec::new()) });
         }
         if self.calls.len() > MOST_CALLS || self.changes.variables > MOST_VARIABLE_CHANGES {
             return Err(too_many_steps());
@@ -398,6 +426,8 @@ impl<'a> Interpreter<'a> {
         Call {
             words,
             wrappers,
+            takes: self.channels.taken.clone(),
+            gives: self.channels.given.clone(),
             repeats: true,
             branch,
             state: self.state.clone(),

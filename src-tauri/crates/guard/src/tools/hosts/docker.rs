@@ -30,12 +30,15 @@ fn effects(call: &ToolCall) -> Effects {
     if matches!(words[1..], [] | ["context" | "help" | "login" | "logout", ..] | [.., "--help"]) {
         return Effects::default();
     }
-    match daemon(call, &arguments).unwrap_or_else(|cause| Some(Err(cause))) {
+    let mut effects = match daemon(call, &arguments).unwrap_or_else(|cause| Some(Err(cause))) {
         Some(host) => {
             Effects::on(&SERVER, &remote_command::of_words(&words, call.input()), &[host])
         }
         None => Effects::default(),
-    }
+    };
+    let push = super::registry::push_effects(call, &words[1..]);
+    effects.steps.extend(push.steps);
+    Effects { resources: push.resources, ..effects }
 }
 
 /// `None` for this computer's.

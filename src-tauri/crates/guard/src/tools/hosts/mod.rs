@@ -7,6 +7,7 @@ pub(super) mod fly;
 pub(super) mod heroku;
 pub(super) mod netlify;
 pub(super) mod railway;
+mod registry;
 pub(super) mod remoting;
 pub(super) mod ssh;
 pub(super) mod vercel;
