@@ -187,7 +187,7 @@ impl Decision {
                 let how = if *is_in_code {
                     "runs code that names"
                 } else {
-                    "is handed the id or host of"
+                    "is handed the id, host or login of"
                 };
                 let program = fit_to_show(program);
                 format!(

@@ -53,6 +53,12 @@ fn computer() -> Computer {
         ("project/broken/.vercel/project.json", "[]"),
         ("project/config/deploy.yml", "servers:\n  web:\n    hosts: [oak.wren.example]\n"),
         ("project/config/deploy.test.yml", "servers:\n  - ash.wren.example\n"),
+        (
+            "project/deploy.php",
+            "<?php\nhost('live')->setHostname('oak.wren.example');\nhost('try')\n  ->set('hostname', 'ash');\nhost('x')->setHostname(getenv('X'));",
+        ),
+        ("project/config/deploy/live.rb", "# server 'ash'\nserver 'oak', user: 'a'\n"),
+        ("project/config/deploy/try.rb", "server \"ash\", roles: %w{app}\n"),
         ("project/hosts.ini", "[live]\noak\n[test]\nt1 ansible_host=ash.wren.example\n"),
         (
             "project/scripts/up.sh",

@@ -23,7 +23,7 @@ use remit_model::{Result, is_one_of};
 use self::interpreter::Interpreter;
 use crate::{Call, bash};
 
-const VERBS: &str = "add|approve|backup|clear|connect|convert|convertfrom|convertto|copy|deny|disable|disconnect|edit|enable|export|find|foreach|get|grant|import|initialize|install|invoke|lock|login|logout|move|new|out|publish|receive|recover|register|remove|rename|repair|reset|resize|resolve|restart|restore|resume|revoke|save|search|select|send|set|start|stop|submit|suspend|swap|switch|sync|test|undo|uninstall|unlock|unpublish|unregister|update|wait|where|write";
+const VERBS: &str = "add|approve|backup|clear|connect|convert|convertfrom|convertto|copy|deny|disable|disconnect|edit|enable|export|find|foreach|get|grant|import|initialize|install|invoke|lock|login|logout|move|new|out|publish|read|receive|recover|register|remove|rename|repair|request|reset|resize|resolve|restart|restore|resume|revoke|save|search|select|send|set|start|stop|submit|suspend|swap|switch|sync|test|undo|uninstall|unlock|unpublish|unregister|update|use|wait|where|write";
 
 /// The verb and the noun of a name in lower case that may be a cmdlet's, as `docker-compose` is not.
 pub fn verb_and_noun(name: &str) -> Option<(&str, &str)> {

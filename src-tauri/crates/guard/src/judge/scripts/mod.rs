@@ -5,14 +5,18 @@
 //! | `launchers` | `npx`, `uv run`, `dotenv -e FILE` and their kind |
 //! | `packages`, `workspaces` | package.json's scripts, in one package or in several |
 //! | `runners` | make, just, Task and the runners of pyproject.toml |
+//! | `composer` | composer.json's scripts |
+//! | `java` | The goals of Maven and Gradle that migrate or deploy |
 //! | `files` | Shell and PowerShell files |
 //! | `production` | Nothing: it looks for production's id where a program cannot be followed |
 //!
 //! A script that cannot be read raises a question only if its text names something guarded or,
 //! where there is no text, if it is called something like `deploy` or `prod`.
 
+mod composer;
 mod disk;
 mod files;
+mod java;
 mod launchers;
 mod packages;
 mod production;
@@ -60,6 +64,8 @@ impl<'a> Scripts<'a> {
                 .or_else(|| packages::started_by(call, disk))
                 .or_else(|| workspaces::started_by(call, disk))
                 .or_else(|| runners::started_by(call, disk))
+                .or_else(|| composer::started_by(call, disk))
+                .or_else(|| java::started_by(call, disk))
         };
         let launched = || Some(vec![Start::Program(launchers::launched_by(tools, call, disk)?)]);
         let Some(starts) = starts.or_else(launched) else { return Ok(None) };

@@ -1,9 +1,12 @@
 //! What cannot be followed: code in another language, and programs that Remit does not know. They
-//! raise a question if they name, or are handed, the id or host of a production environment.
+//! raise a question if they name, or are handed, the id, host or login of a production
+//! environment.
 
 use std::path::Path;
 
-use remit_model::{Entry, Stage, host_and_path, is_one_of, sounds_like_production, table};
+use remit_model::{
+    Entry, Platform, Stage, host_and_path, is_one_of, sounds_like_production, table,
+};
 use remit_shell::{Call, Computer, Value, Word};
 use remit_store::git::Repository;
 
@@ -11,20 +14,29 @@ use super::disk::Disk;
 use super::launchers::{interpreted, texts};
 use super::start::sounds_risky;
 use crate::decision::Reason;
+use crate::judge::entries::matches;
 use crate::judge::policies::Policies;
 use crate::programs::{has_argument, runs_code};
-use crate::tools::{ToolCall, Tools};
+use crate::tools::{KnownTarget, ToolCall, Tools};
 
 const QUIET: &str = include_str!("quiet.txt");
 /// Task runners whose tasks are code, each with its file.
-const TASK_FILES: [(&str, &str); 6] = [
+const TASK_FILES: [(&str, &str); 5] = [
     ("rake", "Rakefile"),
     ("envoy", "Envoy.blade.php"),
-    ("dep", "deploy.php"),
     ("fab", "fabfile.py"),
     ("invoke", "tasks.py"),
     ("gulp", "gulpfile.js"),
 ];
+/// The flags that name a login, and a read that ends in its CLI's own flag for one.
+const LOGINS: [(&str, &str); 3] = [
+    ("--profile|--profile-name|--aws-profile", "aws ec2 describe-vpcs --profile"),
+    ("--context|--kube-context|--kubecontext", "kubectl get pods --context"),
+    ("--subscription|--subscription-name", "az group list --subscription"),
+];
+/// Their profiles and contexts are no logins.
+const WITH_OWN_PROFILES: &str =
+    "docker*|podman*|cargo|conan|eas|minikube|colima|cucumber*|codex|jupyter*|ipython";
 const SHORTEST_ID: usize = 6;
 /// Of a Go or .NET program's folder.
 const MOST_FILES: usize = 16;
@@ -62,10 +74,10 @@ pub(in crate::judge) fn named_to(
             handed.extend(["\n", &value.text]);
         }
     }
-    handed.extend(account_of_profile(tools, call, disk));
+    let reached = reached_by_logins(tools, call, disk);
     handed.extend(variables_named_in(&code, call, disk));
     let handed = handed.to_lowercase();
-    if !may_hold_an_id(&handed) && !may_hold_an_id(&code) {
+    if reached.is_empty() && !may_hold_an_id(&handed) && !may_hold_an_id(&code) {
         return None;
     }
 
@@ -74,6 +86,10 @@ pub(in crate::judge) fn named_to(
     let copies = policies.iter().flat_map(|it| it.file.iter().chain(&it.accepted));
     let entries = copies.flat_map(|copy| &copy.entries).filter(|it| it.stage == Stage::Prod);
     entries.into_iter().find_map(|entry| {
+        if reached.iter().any(|(platform, target)| matches(entry, platform, target).is_some()) {
+            let (program, name) = (program.clone(), entry.name.clone());
+            return Some(Reason::NamesProduction { program, name, is_in_code: false });
+        }
         let id = ids_of(entry).find(|id| names(&handed, id) || names(&code, id))?;
         let reason = Reason::NamesProduction {
             program: program.clone(),
@@ -176,15 +192,35 @@ fn without_comments(code: &str) -> String {
     Vec::from_iter(code.lines().filter(|line| !is_comment(line))).join("\n").to_lowercase()
 }
 
-/// An SDK follows `AWS_PROFILE` as the CLI does.
-fn account_of_profile(tools: Tools, call: &Call, disk: &Disk) -> Vec<String> {
-    let (Value::Known(_), Some(aws)) = (call.variable("AWS_PROFILE"), tools.named("aws")) else {
-        return Vec::new();
-    };
-    let probe = call.launching(["aws", "ec2", "describe-vpcs"].map(Word::new).into());
-    let steps = (aws.effects)(&ToolCall::new(&probe, disk.surroundings)).steps;
-    let ids = steps.into_iter().filter_map(|step| step.target.ok()).flat_map(|target| target.ids);
-    ids.map(|id| format!("\n{id}")).collect()
+/// Where the logins lead that the call is handed. Each is found out from a read by its own CLI.
+fn reached_by_logins(
+    tools: Tools,
+    call: &Call,
+    disk: &Disk,
+) -> Vec<(&'static Platform, KnownTarget)> {
+    let arguments = texts(call.arguments());
+    let has_own_flags = call.program().is_some_and(|it| is_one_of(WITH_OWN_PROFILES, &it));
+    let mut reads = Vec::new();
+    for (flags, read) in LOGINS.iter().filter(|_| !has_own_flags) {
+        let attached = arguments.iter().filter_map(|it| it.split_once('='));
+        let given = arguments.windows(2).map(|it| (it[0], it[1])).chain(attached);
+        let names = given.filter(|(flag, _)| is_one_of(flags, flag)).take(4);
+        reads.extend(names.map(|(_, name)| Vec::from_iter(read.split(' ').chain([name]))));
+    }
+    // An SDK follows it as the CLI does.
+    if let Value::Known(_) = call.variable("AWS_PROFILE") {
+        reads.push(vec!["aws", "ec2", "describe-vpcs"]);
+    }
+    let mut reached = Vec::new();
+    for words in reads {
+        let read = call.launching(words.into_iter().map(Word::new).collect());
+        let Some(tool) = tools.for_call(&read) else { continue };
+        let effects = (tool.effects)(&ToolCall::new(&read, disk.surroundings));
+        let own = effects.steps.into_iter().map(|it| (it.platform, it.target));
+        let all = own.chain(effects.owners.into_iter().map(|it| (it.platform, it.target)));
+        reached.extend(all.filter_map(|(platform, target)| Some((platform, target.ok()?))));
+    }
+    reached
 }
 
 /// The values of those that the code reads, from the agent's environment or from `.env`.

@@ -39,7 +39,10 @@ fn effects(call: &ToolCall) -> Effects {
     let is_dry_run = cmdlet.is_on("wh.atif|wi");
     let Lookup { mut actions, changes_default, .. } = TABLE.look_up(&[&cmdlet.verb, noun]);
     if changes_default {
-        let target = chosen_subscription(call, &cmdlet).filter(|_| !cmdlet.has("wh.atif|wi"));
+        let is_off = |it: &&str| is_one_of("false|$false", &it.to_lowercase());
+        let may_be_dry_run =
+            cmdlet.has("wh.atif|wi") && !cmdlet.values("wh.atif|wi").iter().any(is_off);
+        let target = chosen_subscription(call, &cmdlet).filter(|_| !may_be_dry_run);
         let new_default = target.map(|target| NewDefault { target, replaces_others: true });
         return Effects { new_default, ..Effects::local(true) };
     }
