@@ -8,7 +8,7 @@
 //! An [`Agent`] knows one coding agent's hook protocol and settings. A tool knows one program's
 //! commands. [`judge`] stands between them, and applies the context file to each step.
 //!
-//! This crate starts no program and opens no credential file. Doubt is a question: when it cannot
+//! This crate starts no program and opens no connection. Doubt is a question: when it cannot
 //! read a command that names a tool, or tell where a write lands, the answer is to ask.
 //!
 //! ```

@@ -19,16 +19,18 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    /// The folders whose policies have a say, and at least one. An accepted copy outlasts its file,
-    /// so that a change of branch does not lift a Never.
+    /// The folders whose policies have a say, and at least one. An accepted copy has its say even if
+    /// its file is gone, or a subfolder has a file of its own: a `git pull` can bring either about.
     pub(crate) fn projects(
         surroundings: &Surroundings,
         call_folder: Option<&Path>,
     ) -> Vec<PathBuf> {
         let mut projects = surroundings.projects(call_folder);
-        if projects.is_empty() {
+        if surroundings.follows_accepted_copy {
             let has_copy = |folder: &Path| accepted::exists(&surroundings.settings, folder);
-            projects = surroundings.nearest_folders(call_folder, has_copy);
+            let mut accepted = surroundings.nearest_folders(call_folder, has_copy);
+            accepted.retain(|folder| !projects.contains(folder));
+            projects.extend(accepted);
         }
         if projects.is_empty() { vec![surroundings.folder.clone()] } else { projects }
     }

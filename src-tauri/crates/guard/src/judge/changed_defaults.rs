@@ -12,7 +12,7 @@ use remit_shell::{Branch, Call, Timing, Word};
 
 use crate::programs::{has_argument, only_reads, script_file};
 use crate::surroundings::Surroundings;
-use crate::tools::{Effects, NewDefault, Target, Tool, ToolCall, Tools};
+use crate::tools::{DEFAULT_CHANGED, Effects, NewDefault, Step, Target, Tool, ToolCall, Tools};
 
 /// A script's text is not read, so its name is all there is to go by. `*` is any part of a name.
 const SIGN_IN_SCRIPTS: &str = "*login*|*signin*|*sign-in*|switch*|use-*|use_*|assume*|select-*";
@@ -27,6 +27,8 @@ pub(super) struct ChangedDefaults {
     in_loops: HashSet<&'static str>,
     /// Every call that may change the default of a PowerShell module, in order.
     switches: Vec<Switch>,
+    /// Where the calls recorded so far have said that a tool's default is to lead.
+    named: Vec<(&'static str, Target)>,
     /// How many calls have been recorded.
     position: usize,
 }
@@ -54,7 +56,7 @@ impl ChangedDefaults {
                 switches.push(Switch { tool, position, branch: call.branch.clone(), to });
             }
         }
-        Self { tools, so_far: HashSet::new(), in_loops, switches, position: 0 }
+        Self { tools, so_far: HashSet::new(), in_loops, switches, named: Vec::new(), position: 0 }
     }
 
     /// The target of the last switch before `call`, which is the next to be recorded. That switch
@@ -79,6 +81,18 @@ impl ChangedDefaults {
         is_certain.then(|| new.target.clone())
     }
 
+    /// After `az account set -s live`, a step of az's may well land there. It still asks, since the
+    /// switch may have failed, but a Never in `live` now refuses it.
+    pub(super) fn add_likely_steps(&self, tool: &Tool, effects: &mut Effects) {
+        let mut likely = Vec::new();
+        for step in effects.steps.iter().filter(|step| step.target == Err(DEFAULT_CHANGED)) {
+            let last = self.named.iter().rfind(|(name, _)| *name == tool.name);
+            let target = last.map(|(_, target)| target.clone());
+            likely.extend(target.map(|target| Step { target, needs_entry: true, ..*step }));
+        }
+        effects.steps.extend(likely);
+    }
+
     pub(super) fn before(&self, call: &Call) -> Vec<&'static str> {
         let in_loops = self.in_loops.iter().filter(|_| call.repeats);
         self.so_far.iter().chain(in_loops).copied().collect()
@@ -87,6 +101,9 @@ impl ChangedDefaults {
     /// Notes what `call` changes for the calls after it. `effects` is `None` if its program is no tool.
     pub(super) fn record(&mut self, call: &Call, effects: Option<&Effects>) {
         self.position += 1;
+        let new_default = effects.and_then(|effects| effects.new_default.as_ref());
+        let tool = self.tools.for_call(call);
+        self.named.extend(tool.zip(new_default).map(|(tool, it)| (tool.name, it.target.clone())));
         if call.repeats {
             self.so_far.extend(&self.in_loops);
         } else {

@@ -116,7 +116,8 @@ fn decide_calls(
         tool_call.changed_defaults = changed_defaults.before(call);
         tool_call.chosen_default = changed_defaults.chosen(call, tool);
         tool_call.earlier = &calls[..index];
-        let effects = (tool.effects)(&tool_call);
+        let mut effects = (tool.effects)(&tool_call);
+        changed_defaults.add_likely_steps(tool, &mut effects);
         changed_defaults.record(call, Some(&effects));
         if tokens::is_used_at_once(tools, calls, index, surroundings) {
             decisions.push(Decision { tool: Some(tool.name), ..Reason::TokenUsedAtOnce.into() });

@@ -7,13 +7,14 @@
 //! | `AWS_PROFILE=dev aws s3 cp dist/a.zip s3://b` | `PATH=. aws s3 ls`, `./aws s3 ls` |
 //! | `gh pr create --body-file notes.md` | `gh pr create --body-file ../other/.env` |
 
-use std::path::{Component, Path};
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
 
 use remit_model::is_one_of;
 use remit_shell::{Call, Dialect, PlainCommand, plain_commands};
 
 use crate::surroundings::{Surroundings, native_path};
-use crate::tools::{Tool, ToolCall, Tools};
+use crate::tools::{Tool, Tools};
 
 /// The programs, the flags that they may have, and how many operands that are not numbers. None of
 /// these can then name a file.
@@ -28,6 +29,8 @@ const FILTERS: [(&str, &str, usize); 9] = [
     ("format-table|format-list", "-AutoSize", 1),
     ("select-object", "-First|-Last|-ExpandProperty", 1),
 ];
+/// In a folder that an argument names.
+const MOST_FILES: usize = 10_000;
 const FOLDER_CHANGERS: &str = "cd|set-location";
 /// With these, a jq filter reads variables or files.
 const JQ_INPUTS: &str = "env|ENV|import|include";
@@ -88,17 +91,13 @@ fn is_plain_call(
         .filter(|tool| is_one_of("|.cmd|.exe", program.strip_prefix(tool.name).unwrap_or("/")));
     match tool {
         Some(tool) => {
-            let steps = (tool.effects)(&ToolCall::new(call, surroundings)).steps;
-            let may_download = steps
-                .iter()
-                .any(|step| step.platform.by_id(step.action).is_some_and(|it| !it.writes));
             command.variables.iter().all(|name| is_one_of(tool.plain_variables, name))
                 && !arguments.iter().any(|argument| is_never_allowed(tool, argument))
-                && has_only_plain_paths(arguments, &place, may_download)
+                && has_only_plain_paths(arguments, &place)
         }
         None if !command.variables.is_empty() => false,
         None if is_one_of(FOLDER_CHANGERS, &program) => {
-            matches!(arguments, [to] if !to.starts_with(['-', '+']) && place.depth_of(to).is_some())
+            matches!(arguments, [to] if !to.starts_with(['-', '+']) && place.real_path(to).is_some())
         }
         None => is_filter(&program, arguments),
     }
@@ -134,7 +133,7 @@ fn reads_more_than_its_input(jq_filter: &str) -> bool {
 
 /// Any argument may be a file that the tool sends or overwrites, also as `--file=PATH`, `@PATH`,
 /// `-fPATH` or `file://PATH`.
-fn has_only_plain_paths(arguments: &[String], place: &Place, may_download: bool) -> bool {
+fn has_only_plain_paths(arguments: &[String], place: &Place) -> bool {
     let previous = std::iter::once("").chain(arguments.iter().map(String::as_str));
     previous.zip(arguments).all(|(previous, argument)| {
         if is_one_of(QUERY_FLAGS, previous) && !argument.contains(['/', '\\', '@']) {
@@ -143,9 +142,7 @@ fn has_only_plain_paths(arguments: &[String], place: &Place, may_download: bool)
         let after_short_flag = argument.strip_prefix('-').and_then(|rest| rest.get(1..));
         let after_scheme = argument.split("file://").chain(argument.split("fileb://")).skip(1);
         let pieces = argument.split(['=', '@', ',']).chain(after_short_flag).chain(after_scheme);
-        // A download into the project's own folder could bring a `.claude` of its own.
-        let least_depth = usize::from(may_download);
-        pieces.filter(|piece| !piece.is_empty()).all(|it| place.depth_of(it) >= Some(least_depth))
+        pieces.filter(|piece| !piece.is_empty()).all(|piece| place.is_plain_path(piece))
     })
 }
 
@@ -157,9 +154,27 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
-    /// How far below the project's folder `text` lies, if it is a path. `None` if it leads out of
-    /// the project, or to a hidden file such as `.env`.
-    fn depth_of(&self, text: &str) -> Option<usize> {
+    /// A folder is sent or filled whole, so it may hold nothing hidden. The project's own does.
+    fn is_plain_path(&self, text: &str) -> bool {
+        let Some(path) = self.real_path(text) else { return false };
+        let mut folders = vec![path];
+        let mut left = MOST_FILES;
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let kind = entry.file_type().ok().filter(|kind| !kind.is_symlink());
+                if left == 0 || kind.is_none() || is_hidden(&entry.file_name()) {
+                    return false;
+                }
+                left -= 1;
+                folders.extend(kind.filter(|kind| kind.is_dir()).map(|_| entry.path()));
+            }
+        }
+        true
+    }
+
+    /// Where `text` lies, if it is a path. `None` if it leads out of the project, or to a hidden
+    /// file such as `.env`.
+    fn real_path(&self, text: &str) -> Option<PathBuf> {
         // The CLIs expand the first three themselves. Looking at a share would open a connection.
         if text.starts_with(['~', '$', '%']) || is_one_of("//*|\\\\*|/\\*|\\/*", text) {
             return None;
@@ -171,14 +186,15 @@ impl Place<'_> {
         let rest = Vec::from_iter(path.components().skip(length));
         // `/subscriptions/1/resourceGroups/web` only looks like a path.
         if existing.parent().is_none() && rest.len() > 1 && !rest.contains(&Component::ParentDir) {
-            return Some(usize::MAX);
+            return Some(path);
         }
-        let parts =
-            Vec::from_iter(existing.strip_prefix(self.project).ok()?.components().chain(rest));
-        let is_hidden = |part: &Component| {
-            let name = part.as_os_str().to_string_lossy();
-            name.starts_with('.') && !name.contains(char::is_whitespace)
-        };
-        (!parts.iter().any(is_hidden)).then_some(parts.len())
+        let real = rest.iter().fold(existing, |path, part| path.join(part));
+        let is_visible = !real.strip_prefix(self.project).ok()?.iter().any(is_hidden);
+        is_visible.then_some(real)
     }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.') && !name.contains(char::is_whitespace)
 }

@@ -28,6 +28,7 @@ fn a_never_is_refused_wherever_it_stands_in_the_line() {
         "[deny: which is Never in shop (PROD)]
 az group delete -n web
 az vm stop; az group delete -n web > .claude/settings.json
+az account set -s az-prod && az group delete -n web
 az keyvault secret show --vault-name a -n b
 az role assignment delete --assignee a
 [ask: ]
@@ -114,6 +115,17 @@ fn a_never_outlasts_a_file_that_is_gone_or_broken() {
     assert_eq!(answers(), [Answer::Deny, Answer::Ask]);
     std::fs::remove_file(computer.root.join(CONTEXT)).unwrap();
     assert_eq!(answers(), [Answer::Deny, Answer::Ask]);
+}
+
+#[test]
+fn a_file_in_a_subfolder_does_not_lift_the_accepted_policy() {
+    let computer = Computer::new(false);
+    computer.put(CONTEXT, file("PROD", "Never: delete"));
+    computer.accept();
+    let wide = file("PROD", "Pre-authorized: delete");
+    computer.put("project/infra/.ravenclaude/environment-context.md", wide);
+    let surroundings = computer.surroundings(computer.root.join("project/infra"));
+    assert_eq!(judge(&Request::typed(DELETE), &surroundings).answer, Answer::Deny);
 }
 
 #[test]

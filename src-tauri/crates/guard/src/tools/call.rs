@@ -6,7 +6,7 @@ use remit_model::is_one_of;
 use remit_shell::{Call, Timing, Value, Word};
 use remit_store::Variables;
 
-use super::target::{NO_DEFAULT, Target, UNREADABLE, UnknownTarget};
+use super::target::{DEFAULT_CHANGED, NO_DEFAULT, Target, UNREADABLE, UnknownTarget};
 use crate::known_logins;
 use crate::surroundings::Surroundings;
 
@@ -96,7 +96,7 @@ impl<'a> ToolCall<'a> {
     /// That may be another tool than the one that is called, as terraform uses az's.
     pub(super) fn ensure_default_unchanged(&self, tool: &str) -> Result<(), UnknownTarget> {
         if self.changed_defaults.contains(&tool) {
-            return Err(UnknownTarget("the same command changes the default"));
+            return Err(DEFAULT_CHANGED);
         }
         Ok(())
     }

@@ -54,6 +54,12 @@ impl Effects {
         Self { changes_default, ..Self::default() }
     }
 
+    /// For a call that makes `target` the default, if it names one.
+    pub(super) fn switching_to(target: Option<Target>) -> Self {
+        let new_default = target.map(|target| NewDefault { target, replaces_others: true });
+        Self { new_default, ..Self::local(true) }
+    }
+
     /// Each action on each target.
     pub(crate) fn on(
         platform: &'static Platform,

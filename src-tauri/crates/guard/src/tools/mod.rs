@@ -1,9 +1,6 @@
 //! The programs that the guard understands. To add one, describe it as a [`Tool`] in a folder here
 //! and name it in [`TOOLS`]. It needs no probe.
 
-// Until each family of tools has landed.
-#![allow(dead_code)]
-
 mod aws;
 mod az;
 mod call;
@@ -37,7 +34,7 @@ mod tool;
 pub(crate) use call::ToolCall;
 pub(crate) use effects::{Effects, NewDefault, Step};
 pub use named_hosts::{named_contexts, named_hosts};
-pub(crate) use target::{KnownTarget, Target};
+pub(crate) use target::{DEFAULT_CHANGED, KnownTarget, Target};
 pub(crate) use tool::{Tool, Tools};
 
 pub(crate) static TOOLS: Tools = Tools(&[

@@ -29,6 +29,8 @@ pub(crate) struct KnownTarget {
 pub(crate) struct UnknownTarget(pub &'static str);
 
 pub(super) const COMPUTED: UnknownTarget = UnknownTarget("part of it is known only when it runs");
+pub(crate) const DEFAULT_CHANGED: UnknownTarget =
+    UnknownTarget("the same command changes the default");
 pub(super) const NO_DEFAULT: UnknownTarget =
     UnknownTarget("it names none and no default was found");
 pub(super) const UNREADABLE: UnknownTarget = UnknownTarget("the CLI’s settings could not be read");

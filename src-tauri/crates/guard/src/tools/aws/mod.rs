@@ -24,7 +24,8 @@ pub(super) static TOOL: Tool = Tool {
         config::CREDENTIALS.variable,
     ],
     plain_variables: "AWS_PROFILE|AWS_REGION|AWS_DEFAULT_REGION",
-    never_allowed: "--debug|--endpoint-url|--no-verify-ssl|--ca-bundle|--cli-input-json|--cli-input-yaml|update-kubeconfig|login",
+    // The reads among these show variables or start-up scripts, which may hold secrets.
+    never_allowed: "list-functions|list-versions-by-function|get-function|get-function-configuration|describe-task-definition|describe-instance-attribute|describe-launch-template-versions|describe-launch-configurations|describe-configuration-settings|describe-service|batch-get-projects|batch-get-builds|get-app|list-apps|get-template|--debug|--endpoint-url|--no-verify-ssl|--ca-bundle|--cli-input-json|--cli-input-yaml|update-kubeconfig|login",
     describe_login: Some(profile::describe),
     can_be_allowed: true,
     ..Tool::new("aws", effects)

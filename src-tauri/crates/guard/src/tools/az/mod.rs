@@ -59,6 +59,10 @@ fn effects(call: &ToolCall) -> Effects {
         return rest::effects(call, arguments);
     }
     let Lookup { mut actions, changes_default, .. } = TABLE.look_up(&command);
+    if command == ["account", "set"] {
+        let name = arguments.values("--subscription|-s|--name|-n").pop();
+        return Effects::switching_to(name.map(|name| subscriptions::named(call, name)));
+    }
     if actions.is_empty() {
         return Effects::local(changes_default);
     }
@@ -71,7 +75,10 @@ fn effects(call: &ToolCall) -> Effects {
     if command.first() == Some(&"storage") {
         resources.extend(account.as_deref());
     }
-    Effects::on(&PLATFORM, &actions, &targets(call, &command, &arguments)).with_resources(resources)
+    let effects = Effects::on(&PLATFORM, &actions, &targets(call, &command, &arguments));
+    // A container's settings include its variables, which may be secrets.
+    let may_do_more = matches!(command[..], ["container" | "containerapp", .., "show" | "list"]);
+    Effects { may_do_more, ..effects.with_resources(resources) }
 }
 
 /// `--confirm-with-what-if` shows the changes, and then makes them.

@@ -30,6 +30,8 @@ const SYNTAX: Syntax = Syntax {
 /// A project in one of these is not changed: they say where an image comes from, or who pays.
 const MENTIONING_FLAGS: &str =
     "--billing-project|--*image*|--filter|--format|--member|--description";
+/// A whole description of one of these has its variables or metadata, which may be secrets.
+const HOLD_VARIABLES: &str = "run|functions|app|compute|composer|builds";
 const ORGANIZATION: Target = Err(UnknownTarget("it reaches beyond any one project"));
 
 fn effects(call: &ToolCall) -> Effects {
@@ -47,6 +49,9 @@ fn effects(call: &ToolCall) -> Effects {
     let groups = words.iter().take(16).take_while(|word| is_group(word)).count();
     let groups_and_verb = &words[..words.len().min(groups + 1)];
     let Lookup { mut actions, changes_default, length } = TABLE.look_up_start(groups_and_verb);
+    if let ["config", "set", "project" | "core/project", id] = words {
+        return Effects::switching_to(Some(target::with_id(id)));
+    }
     if actions.is_empty() {
         return Effects::local(changes_default);
     }
@@ -73,8 +78,11 @@ fn effects(call: &ToolCall) -> Effects {
     if buckets.is_empty() && command.first() == Some(&"storage") {
         buckets.extend(operands.last().filter(|path| path.starts_with(UNKNOWN)));
     }
-    Effects::on(&PLATFORM, &actions, &targets(call, command, operands, &arguments))
-        .with_resources(buckets)
+    let effects = Effects::on(&PLATFORM, &actions, &targets(call, command, operands, &arguments));
+    let may_do_more = is_one_of(HOLD_VARIABLES, command[0])
+        && (command.last() == Some(&"describe")
+            || (actions == [ActionId::ReadConfiguration] && arguments.has("--format")));
+    Effects { may_do_more, ..effects.with_resources(buckets) }
 }
 
 /// Elsewhere `--dry-run` may store a policy that is not enforced yet, as for `set-cleanup-policies`.

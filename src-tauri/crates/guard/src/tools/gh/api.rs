@@ -1,7 +1,7 @@
 //! `gh api`, which sends any request with the user's token.
 
 use remit_model::platforms::github::PLATFORM;
-use remit_model::{ActionId, host_and_path};
+use remit_model::{ActionId, host_and_path, is_one_of};
 use remit_shell::{Arguments, UNKNOWN};
 
 use super::TABLE;
@@ -29,7 +29,21 @@ pub(super) fn effects(call: &ToolCall, arguments: &Arguments) -> Effects {
     let has_body = arguments.has(FIELD_FLAGS) || arguments.has("--input");
     let usual_method = if has_body { "post" } else { "get" };
     let method = arguments.values("-X|--method").pop().unwrap_or(usual_method).to_lowercase();
-    request_effects(call, &method, &host, path, || only_queries(call, arguments))
+    let mut effects = request_effects(call, &method, &host, path, || only_queries(call, arguments));
+    let has_field = |pattern| arguments.values(FIELD_FLAGS).iter().any(|it| is_one_of(pattern, it));
+    for step in &mut effects.steps {
+        match step.action {
+            ActionId::PushBranches if has_field("ref=refs/tags/*") => {
+                step.action = ActionId::PublishReleases;
+            }
+            ActionId::OpenPullRequests if has_field("event=APPROVE") => {
+                step.action = ActionId::MergePullRequests;
+            }
+            _ => {}
+        }
+    }
+    // Its body may ask for more than its path says.
+    Effects { may_do_more: has_body, ..effects }
 }
 
 /// For a request to GitHub by any program. `method` is in lower case.

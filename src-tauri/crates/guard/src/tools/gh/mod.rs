@@ -103,6 +103,10 @@ fn apply_arguments(arguments: &Arguments, actions: &mut Vec<ActionId>) {
             *actions =
                 vec![if may_push { ActionId::PushBranches } else { ActionId::ReadConfiguration }];
         }
+        // An approval can release a merge that is waiting for one.
+        ["pr", "review", ..] if arguments.has("--approve|-a") => {
+            *actions = vec![ActionId::MergePullRequests];
+        }
         ["repo", "edit", ..] if arguments.has("--visibility") => {
             actions.push(ActionId::ManageAccess)
         }

@@ -51,6 +51,11 @@ fn effects(call: &ToolCall) -> Effects {
     if sets_version {
         actions = vec![ActionId::PacOperations];
     }
+    if matches!(words[..], ["env" | "org", "select"]) {
+        return Effects::switching_to(
+            arguments.values(TARGET_FLAGS).pop().map(dataverse::environment),
+        );
+    }
     if actions.is_empty() {
         return Effects::local(changes_default);
     }
