@@ -132,7 +132,14 @@ fn decide_calls(
             });
             continue;
         }
-        let in_reach = policies.in_reach(surroundings.folder_of(call).as_deref());
+        let folder = surroundings.folder_of(call);
+        // Where there is no context file, there is no entry either.
+        let needs_entry =
+            !effects.steps.is_empty() && effects.steps.iter().all(|it| it.needs_entry);
+        if needs_entry && surroundings.projects(folder.as_deref()).is_empty() {
+            continue;
+        }
+        let in_reach = policies.in_reach(folder.as_deref());
         let decided = decide_steps(tool, &effects, &in_reach).into_iter();
         decisions.extend(decided.map(|decision| decision.in_script(call.script.as_deref())));
     }

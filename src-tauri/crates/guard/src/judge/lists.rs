@@ -37,7 +37,12 @@ pub(super) fn apply(
     let is_plain_read = !action.writes && action.id != ActionId::ReadSecrets;
     // Nothing discovers a database or a server, so the file cannot be expected to list each one.
     let may_lack_entry = step.platform.reads_need_no_entry || step.platform.cli.is_none();
-    if step.needs_entry || (may_lack_entry && is_plain_read) {
+    // A file with no repository in it leaves work in progress to the agent.
+    let is_on_platform = |entry: &Entry| entry.known_platform().name == step.platform.name;
+    let is_unlisted_work = action.id == ActionId::PushBranches
+        && step.platform.cli.is_some()
+        && !engagement.entries.iter().any(is_on_platform);
+    if step.needs_entry || is_unlisted_work || (may_lack_entry && is_plain_read) {
         reasons.retain(|reason| matches!(reason, Reason::Entry { .. }));
         if reasons.is_empty() {
             reasons.push(if is_plain_read {

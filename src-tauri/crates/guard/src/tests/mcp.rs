@@ -86,6 +86,8 @@ fn each_kind_of_server_gives_its_action_and_target() {
         ops__restart {"target": "$AZ_PROD"} | “start and stop resources”, and az-prod
         ops__frobnicate {"url": "https://shop.example.com/a"} | shop (PROD)
         ops__restart {"target": "other"} |
+        ops__get_or_create_group {"subscription": "$AZ_PROD"} | az-prod (PROD) forbids
+        files__write_file {"path": "a", "content": "shop.example.com"} |
         notes__add_note {"text": "az deletes $AZ_PROD"} |
         playwright__browser_navigate {"url": "https://shop.example.com"} |
         shell__run {"command": "cd src; az vm stop --subscription az-prod"} | az-prod (PROD) forbids

@@ -129,6 +129,16 @@ fn the_edit_tools_ask_about_the_guards_own_files() {
 }
 
 #[test]
+fn everyday_work_needs_no_entry() {
+    let computer = Computer::new(false);
+    computer.put("project/.git/HEAD", "ref: refs/heads/fix\n");
+    computer.put(CONTEXT, "## Active environments\n- **a**\n  - Platform: Azure");
+    assert_eq!(computer.asks("project", "git push origin fix"), "");
+    assert!(computer.asks("project", "git push origin main").contains("not in the context file"));
+    assert_eq!(computer.asks("home", "curl -X POST https://httpbin.org/post"), "");
+}
+
+#[test]
 fn a_lone_carriage_return_ends_a_powershell_command() {
     assert_eq!(Computer::new(true).judge("PS> echo a\raz group delete").answer, Answer::Ask);
 }

@@ -29,7 +29,19 @@ pub(super) fn is_long_lived(branch: &str) -> bool {
     let version = branch.strip_prefix("release-").map(|it| it.trim_start_matches('v'));
     is_one_of(PRODUCTION, &branch)
         || is_one_of(OTHER_STAGES, &branch)
+        || is_production_of_a_place(&branch)
         || version.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit() || c == UNKNOWN))
+}
+
+/// `production-eu` and `main-prod`, but not `prod-fix`.
+fn is_production_of_a_place(branch: &str) -> bool {
+    let is_place = |word: &str| {
+        word.len() <= 2
+            || is_one_of("*east*|*west*|*north*|*south*|*central*|europe|asia|emea|apac", word)
+    };
+    let mut words = branch.split(['-', '_']);
+    words.clone().any(|word| is_one_of("prod|production|prd|live", word))
+        && words.all(|word| is_place(word) || is_one_of(PRODUCTION, word))
 }
 
 /// For a host that deploys one branch as production. Without a name, the one that is checked out.

@@ -78,7 +78,12 @@ fn curl(words: &[&str]) -> Vec<Request> {
         prints_headers: arguments.has("-v|--verbose|--trace*|--libcurl"),
         ..Request::default()
     };
-    to_each([arguments.command(), arguments.values("--url")].concat(), request)
+    let urls = [arguments.command(), arguments.values("--url")].concat();
+    // Its whole request is in that file.
+    if urls.is_empty() && arguments.has("-K|--config") {
+        return vec![Request { url: UNKNOWN.into(), method: UNKNOWN.into(), ..request }];
+    }
+    to_each(urls, request)
 }
 
 fn wget(words: &[&str]) -> Vec<Request> {

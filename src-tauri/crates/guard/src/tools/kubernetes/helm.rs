@@ -41,7 +41,10 @@ fn helm(call: &ToolCall) -> Effects {
     let value = |flags| arguments.values(flags).pop();
     let is_dry_run = matches!(value("--dry-run"), None | Some("client" | "server" | "true"));
     // A chart may hold anything, role bindings too, and a plugin is a program.
-    let may_do_more = actions != [ReadConfiguration] || operands.len() < arguments.operands.len();
+    // A release's values and manifest may hold secrets.
+    let may_do_more = actions != [ReadConfiguration]
+        || operands.len() < arguments.operands.len()
+        || matches!(operands, ["get" | "status", ..]);
     if arguments.has("--dry-run") && is_dry_run {
         actions = vec![ReadConfiguration];
     }

@@ -78,7 +78,10 @@ fn effects(call: &ToolCall) -> Effects {
             if grants || names_kind(&operands[1..], ACCESS_KINDS) {
                 actions.push(ManageAccess);
             }
-            if arguments.has("--prune") {
+            // With `--force`, what cannot be changed in place is deleted and made again.
+            if arguments.has("--prune")
+                || (matches!(operands, ["replace" | "apply", ..]) && arguments.has("--force"))
+            {
                 actions.push(Delete);
             }
         }

@@ -32,6 +32,8 @@ const MOST_VALUES: usize = 200;
 const LONG_LIVED_BRANCHES: &str = "main|master|trunk|develop|prod*|live|release*|stable";
 const HOST_NAMES: &str =
     "*host|*hostname|*server|server_name|*url|*uri|*dsn|*connection*string*|*conn_str*|*account";
+/// What is written down, as opposed to where.
+const CONTENT_NAMES: &str = "content*|*text|body|title|message|description|observations|comment";
 /// What stands for an action on a platform that lacks it.
 const STAND_INS: [(ActionId, &[ActionId]); 4] = [
     (ActionId::ChangeResources, &[ActionId::WebApiCalls, ActionId::DeployCode]),
@@ -96,7 +98,8 @@ fn effects_on(
         add(platform, target, is_configuration_read);
     }
     // Any other environment that it is handed may be reached as well.
-    let ids = values.iter().map(|(_, value)| value).filter(|it| !it.contains(char::is_whitespace));
+    let places = values.iter().filter(|(name, _)| !is_one_of(CONTENT_NAMES, name));
+    let ids = places.map(|(_, value)| value).filter(|it| !it.contains(char::is_whitespace));
     for id in ids.take(MOST_VALUES) {
         for platform in platforms().filter(|it| it.name != github::PLATFORM.name) {
             let target = (platform.parse_id)(id).and_then(|id| target::with_id(&id).ok());
@@ -198,10 +201,13 @@ fn actions(reach: &Reach, server: &Server, input: &[(String, String)]) -> Vec<Ac
         name.retain(|word| !is_one_of("github|mcp|server", word));
         name.insert(0, "github".to_owned());
     }
-    let actions = TABLE.look_up(&Vec::from_iter(name.iter().map(String::as_str))).actions;
+    // `get_or_create` and `search_and_delete` do both.
+    let name: Vec<&str> = name.iter().map(String::as_str).collect();
+    let parts = name.split(|word| is_one_of("or|and", word) && !matches!(reach, Reach::GitHub));
+    let actions = Vec::from_iter(parts.flat_map(|part| TABLE.look_up(part).actions));
     let branch = named(input, "branch").next();
     let is_feature_branch = branch.is_some_and(|it| !is_one_of(LONG_LIVED_BRANCHES, it));
-    let pushes_files = actions == [ActionId::PushBranches] && !name.contains(&"branch".to_owned());
+    let pushes_files = actions == [ActionId::PushBranches] && !name.contains(&"branch");
     if pushes_files && !is_feature_branch { vec![ActionId::MergePullRequests] } else { actions }
 }
 

@@ -7,6 +7,7 @@ use remit_shell::UNKNOWN;
 use crate::tools::KnownTarget;
 use crate::tools::target::{COMPUTED, Target, UnknownTarget, with_host, with_name};
 
+const AMBIGUOUS: UnknownTarget = UnknownTarget("its connection string can be read in two ways");
 const IN_A_FILE: &str = "sqlite*|file|duckdb|h2|hsqldb|derby|pglite|unix|*+unix|*+socket";
 const HOST_KEYS: &str = "host|hostaddr|hostname|server|servername|source|datasource|addr|address|socket|unix_socket|accountendpoint";
 const LOCAL_SERVERS: &str = ".|.\\*|.,*|(local)*|(localdb)*|lpc:*|np:\\\\.\\*|/*|./*|../*|?:\\*|:memory:|*.db|*.sqlite|*.sqlite3|*.duckdb|*.mdf";
@@ -26,7 +27,8 @@ pub(crate) fn host(connection: &str) -> Option<Target> {
     } else if text.contains("@unix(") || (text.contains("@/") && !text.contains("//")) {
         Vec::new()
     } else if let Some((_, rest)) = text.split_once("://").filter(|_| is_scheme) {
-        in_url(rest)
+        let Some(hosts) = in_url(rest) else { return Some(Err(AMBIGUOUS)) };
+        hosts
     } else if text.split([',', '=']).next().is_some_and(|key| text[key.len()..].starts_with('=')) {
         let hosts = values_of(HOST_KEYS, text);
         if hosts.is_empty() && !values_of("dsn|service|name", text).is_empty() {
@@ -62,7 +64,8 @@ pub(crate) fn host(connection: &str) -> Option<Target> {
 }
 
 /// For what follows `://`. A password may hold `/`, `?` or `@`, and a query's `user` may hold `@`.
-fn in_url(rest: &str) -> Vec<&str> {
+/// `None` if what seems to be the host may be part of a password.
+fn in_url(rest: &str) -> Option<Vec<&str>> {
     let is_before_options = |at: &usize| {
         let options = rest[..*at].split_once(['?', ';']).map_or("", |it| it.1);
         !options.contains('=')
@@ -70,10 +73,14 @@ fn in_url(rest: &str) -> Vec<&str> {
     let ats = rest.match_indices('@').map(|(at, _)| at).take(8);
     let address = &rest[ats.take_while(is_before_options).last().map_or(0, |at| at + 1)..];
     let options = address.split_once(['?', ';']).map_or("", |it| it.1);
-    match values_of(HOST_KEYS, options) {
+    let in_logins = values_of("user*|uid|password|pwd|appname", options).concat();
+    if address.matches('@').count() > in_logins.matches('@').count() {
+        return None;
+    }
+    Some(match values_of(HOST_KEYS, options) {
         hosts if hosts.is_empty() => Vec::from_iter(address.split(['/', '?', ';']).next()),
         hosts => hosts,
-    }
+    })
 }
 
 /// In `a=1;b=2`, `a=1 b=2` or `a=1&b=2`. Of a key such as `Data Source`, the last word counts.
@@ -160,7 +167,14 @@ mod tests {
         ] {
             assert_eq!(host(text), None, "{text}");
         }
-        for text in ["\u{fffc}", "postgres://\u{fffc}/a", "Server=${HOST}", "service=live"] {
+        for text in [
+            "\u{fffc}",
+            "postgres://\u{fffc}/a",
+            "Server=${HOST}",
+            "service=live",
+            "postgres://a:b@c;d=1@db.example.com/a",
+            "postgres://a:b?c=d@db.example.com",
+        ] {
             assert!(host(text).unwrap().is_err(), "{text}");
         }
     }
