@@ -71,7 +71,7 @@ fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
         remit(&sandbox, &format!("connect --agent {agent} --yes --pointer")).exits(0);
     }
     let codex =
-        remit(&sandbox, "connect . --agent codex --yes").exits(0).says("Create .codex/hooks.json");
+        remit(&sandbox, "connect . --agent codex --yes").exits(0).says("hooks.json").says("--only");
     assert!(
         codex.stdout.contains("not yet in force") && codex.stdout.contains("Start Codex"),
         "{codex:#?}"
@@ -87,10 +87,10 @@ fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
         ]
     );
 
-    let changes = remit(&sandbox, "disconnect --agent codex --json").exits(0).json();
+    let changes = remit(&sandbox, "disconnect --agent claude --json").exits(0).json();
     assert_eq!(
         rows(&changes["changes"], &["file", "deletes_file"]),
-        [".codex/hooks.json | true", ".git/info/exclude | false"]
+        [".claude/settings.local.json | true", ".git/info/exclude | false"]
     );
     remit(&sandbox, "disconnect").exits(0).says("Delete AGENTS.md");
     assert_eq!(names_in(&sandbox.project()), [".git", ".ravenclaude"]);
@@ -102,7 +102,7 @@ fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
 fn nothing_changes_without_agreement_a_saved_file_or_a_usable_settings_file() {
     remit(&Sandbox::new(), "connect --agent claude --yes").exits(2).says("There is no");
     let sandbox = with_saved_file();
-    write(&sandbox.project().join(".codex/hooks.json"), "{,}");
+    write(&sandbox.home().join(".codex/hooks.json"), "{,}");
     let before = sandbox.all_files_text();
     remit(&sandbox, "connect --agent claude")
         .exits(1)

@@ -68,7 +68,7 @@ function NoFile({ view }: { view: SessionView }) {
 /** Without a file, only an agent that has a hook is listed, so that the hook can be removed. */
 function Agents({ of, hasFile }: { of: Connections; hasFile: boolean }) {
   const agents = of.agents.filter((agent) => hasFile || agent.has_hook);
-  const isAnyHooked = agents.some((agent) => agent.has_hook);
+  const isAnyHooked = agents.some((agent) => agent.has_hook || agent.state === "connected");
   const next = isAnyHooked ? undefined : agents.find((agent) => agent.is_found);
   const goesAhead = of.acceptance?.go_ahead ?? false;
   return (

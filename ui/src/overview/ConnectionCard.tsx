@@ -38,8 +38,8 @@ function lineOf(agent: AgentStatus, { acceptance }: Connections): Line {
 /** A line for each agent that has a hook. Without a file it shows only if there is such an agent. */
 export function ConnectionCard() {
   const connections = folder().connections.value;
-  // An agent whose settings cannot be read may have one.
-  const hooked = connections?.agents.filter((it) => it.has_hook || it.state === "unreadable") ?? [];
+  // An agent whose settings cannot be read may have one, and a worktree runs another checkout's.
+  const hooked = connections?.agents.filter((it) => it.state !== "not-connected") ?? [];
   if (!hasUsableFile() && !hooked.some((agent) => agent.has_hook)) return null;
   const lines = connections ? hooked.map((agent) => lineOf(agent, connections)) : [UNKNOWN];
   const next =

@@ -51,14 +51,16 @@ impl Hook {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let event = Event::parse(&text);
         surroundings.folder.push(event.folder());
-        if self.only.as_ref().is_some_and(|only| !surroundings.is_within(only)) {
+        let elsewhere = self.only.as_ref().filter(|only| !surroundings.is_within(only));
+        if elsewhere.is_some_and(|only| !surroundings.is_above(only, self.agent())) {
             return None;
         }
         let is_claudes = self.agent().name == CLAUDE_CODE.name;
         let borrower =
             borrower_of_claudes_hook(&event, &surroundings.variables).filter(|_| is_claudes);
         let caller = borrower.unwrap_or(self.agent());
-        let is_connected = self.agent.is_some() && borrower.is_none();
+        // Above its project the hook only stops calls: they may be for another project.
+        let is_connected = self.agent.is_some() && borrower.is_none() && elsewhere.is_none();
         let mut mode = (caller.protocol.mode)(&event);
         mode.allows &= is_connected;
         surroundings.follows_accepted_copy = self.agent.is_some();

@@ -4,8 +4,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use remit_shell::Call;
+use remit_store::git::Repository;
 use remit_store::{Settings, Variables};
 
+use crate::agents::setup::WorkingFolder;
 use crate::agents::{AGENTS, Agent, ShellLife};
 
 #[derive(Clone)]
@@ -45,10 +47,25 @@ impl Surroundings {
         }
     }
 
-    /// Whether the agent was started, or the command starts, in or below `folder`.
+    /// Whether the agent was started, or the command starts, in or below `folder`, or the same place
+    /// in a linked worktree.
     pub(crate) fn is_within(&self, folder: &Path) -> bool {
-        let real = dunce::canonicalize(folder);
-        real.is_ok_and(|real| !self.nearest_folders(None, |it| it == real).is_empty())
+        let Ok(folder) = dunce::canonicalize(folder) else { return false };
+        self.project.iter().chain([&self.folder]).map(|start| real(start)).any(|start| {
+            start.starts_with(&folder)
+                || place_in_checkout(&start, &folder).is_some_and(|it| start.starts_with(it))
+        })
+    }
+
+    /// Whether `agent` was started above `folder` in its repository, and so is one `cd` away from it.
+    pub(crate) fn is_above(&self, folder: &Path, agent: &Agent) -> bool {
+        let Ok(folder) = dunce::canonicalize(folder) else { return false };
+        let start = real(match (agent.setup.working_folder, &self.project) {
+            // Such an agent calls the top of the repository its project, wherever it was started.
+            (WorkingFolder::InEvent, _) | (_, None) => &self.folder,
+            (_, Some(project)) => project,
+        });
+        place_in_checkout(&start, &folder).is_some_and(|place| place.starts_with(start))
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<String> {
@@ -83,7 +100,7 @@ impl Surroundings {
         let starts = [self.project.as_deref(), Some(&self.folder), call_folder];
         let mut projects = Vec::new();
         for start in starts.into_iter().flatten() {
-            let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
+            let start = real(start);
             if let Some(nearest) = start.ancestors().find(|folder| is_project(folder))
                 && !projects.iter().any(|project| project == nearest)
             {
@@ -92,6 +109,14 @@ impl Surroundings {
         }
         projects
     }
+}
+
+fn real(folder: &Path) -> PathBuf {
+    dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
+}
+
+fn place_in_checkout(start: &Path, folder: &Path) -> Option<PathBuf> {
+    Repository::around(start)?.place_of(folder)
 }
 
 /// One that Remit may not look at counts, so that it is reported and not passed over.

@@ -143,6 +143,18 @@ impl Repository {
         dunce::canonicalize(place).ok().filter(|place| place != folder)
     }
 
+    /// Where `folder` lies in this checkout. It is a folder of this one, or of another checkout of
+    /// which this is a linked worktree. `None` for any other.
+    pub fn place_of(&self, folder: &Path) -> Option<PathBuf> {
+        let other = Self::around(folder)?;
+        let is_linked = || {
+            self.worktree_name().is_some()
+                && self.git_folder().is_some_and(|it| Some(it) == other.git_folder())
+        };
+        let relative = folder.strip_prefix(&other.root).ok()?;
+        (self.root == other.root || is_linked()).then(|| self.root.join(relative))
+    }
+
     /// The repository's settings, after those of the user whose folder is `home`.
     pub fn settings(&self, home: Option<&Path>) -> GitSettings {
         let own = [self.common.join("config"), self.own.join("config.worktree")];

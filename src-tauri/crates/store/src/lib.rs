@@ -42,6 +42,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod variables;
+pub mod whereabouts;
 mod write;
 
 pub use claude_home::ClaudeHome;

@@ -4,16 +4,18 @@
 //! applies the narrower of the two, and allows nothing until there is a copy.
 
 mod rules;
+mod stored;
 mod widenings;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use remit_model::{Engagement, Error, ErrorKind, Result};
 use remit_scrub::{Handling, Scrubber, fingerprint};
-use remit_store::git::Repository;
 use remit_store::{Project, Settings};
 pub(crate) use rules::{Rules, RulesByEnvironment};
 use serde::{Deserialize, Serialize};
+use stored::{Origin, change};
+pub(crate) use stored::{exists, owner};
 use ts_rs::TS;
 pub use widenings::Widening;
 pub(crate) use widenings::widenings;
@@ -25,6 +27,8 @@ pub(crate) struct AcceptedCopy {
     /// With any secret hidden.
     pub text: String,
     pub go_ahead: bool,
+    /// Without it, the copy belongs to its path.
+    origin: Option<Origin>,
 }
 
 /// How the context file stands to the accepted copy.
@@ -53,21 +57,19 @@ pub enum AcceptanceState {
 
 impl Default for AcceptedCopy {
     fn default() -> Self {
-        Self { fingerprint: String::new(), text: String::new(), go_ahead: true }
+        Self { fingerprint: String::new(), text: String::new(), go_ahead: true, origin: None }
     }
 }
 
 impl AcceptedCopy {
     pub(crate) fn read(settings: &Settings, folder: &Path) -> Result<Option<Self>> {
-        let copy: Self = settings.read(&file_for(&owner(settings, folder)))?;
-        Ok(Some(copy).filter(|copy| !copy.fingerprint.is_empty()))
+        Ok(stored::read(settings, folder)?.filter(|copy| !copy.fingerprint.is_empty()))
     }
 }
 
 /// Fails if the context file cannot be used.
 pub fn review(settings: &Settings, project: &Project) -> Result<Acceptance> {
-    let copy: AcceptedCopy =
-        settings.read(&file_for(&owner(settings, project.folder()))).unwrap_or_default();
+    let copy = stored::read(settings, project.folder()).ok().flatten().unwrap_or_default();
     let go_ahead = copy.go_ahead;
     let Some(stored) = project.read()? else {
         let (fingerprint, widenings) = Default::default();
@@ -107,35 +109,6 @@ pub fn accept_saved(settings: &Settings, project: &Project, text: &str) -> Resul
 
 pub fn set_go_ahead(settings: &Settings, project: &Project, on: bool) -> Result<()> {
     change(settings, project, |copy| copy.go_ahead = on)
-}
-
-fn change(
-    settings: &Settings,
-    project: &Project,
-    change: impl FnOnce(&mut AcceptedCopy),
-) -> Result<()> {
-    let shared = settings.read(&file_for(&owner(settings, project.folder()))).ok();
-    let store = |copy: &mut AcceptedCopy| {
-        *copy = shared.unwrap_or_default();
-        change(copy);
-    };
-    settings.change(&file_for(project.folder()), store).map(drop)
-}
-
-pub(crate) fn exists(settings: &Settings, folder: &Path) -> bool {
-    settings.folder().is_some_and(|settings| settings.join(file_for(folder)).exists())
-}
-
-/// The folder whose copy counts in `folder`. Agents make git worktrees as they go, and the main
-/// checkout's hook runs there, so a worktree without a copy of its own follows that one's.
-pub(crate) fn owner(settings: &Settings, folder: &Path) -> PathBuf {
-    let in_main_checkout = || Repository::around(folder)?.in_main_checkout(folder);
-    let other = if exists(settings, folder) { None } else { in_main_checkout() };
-    other.unwrap_or_else(|| folder.to_owned())
-}
-
-fn file_for(folder: &Path) -> String {
-    format!("accepted/{}.json", fingerprint(&folder.to_string_lossy()))
 }
 
 pub(crate) fn parse(text: &str) -> Result<Engagement> {

@@ -10,12 +10,16 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+/// A hook in the user's own file names its project by path.
+pub(super) const CONNECT_AFTER_MOVING: &str =
+    "If you rename or move this folder, open it in Remit to see whether you must connect again.";
+
 pub(crate) struct Setup {
     /// The file that takes the hook, from the project's folder.
     pub project_file: &'static str,
-    /// Whether the agent loads that file, also from a subfolder, when the project is this folder of a
-    /// repository.
-    pub loads_project_file: fn(&Path, &Repository) -> bool,
+    /// The agent loads that file from the top of a repository wherever in it it starts, also in a
+    /// linked worktree, which has no copy of a file that git ignores.
+    pub loads_file_of_main_checkout: bool,
     /// The user's own settings folder.
     pub user_folder: fn(&Variables) -> Option<PathBuf>,
     /// The file that takes the hook if the project's cannot, from `user_folder`.

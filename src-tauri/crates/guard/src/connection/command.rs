@@ -94,19 +94,23 @@ impl GuardCall {
         let Some(project) = &self.only else {
             return format!("{call} || /bin/sh -c '{stop}' '{message}'");
         };
-        let if_here = format!(r#"case "$(pwd -P)/" in "$1"/*) {stop};; esac"#);
-        let (script, project) = match agent.setup.working_folder {
-            WorkingFolder::Current => (if_here, project.clone()),
-            WorkingFolder::Variable(name) => {
-                (format!(r#"cd "${name}" || exit 0; {if_here}"#), project.clone())
-            }
+        // A linked worktree's `.git` is a file that names the main checkout.
+        let is_worktree = r#"grep -qsF "gitdir: $1/.git/" .git"#;
+        let if_here = format!(
+            r#"until [ . -ef "$1" ] || {is_worktree}; do [ . -ef .. ] && exit 0; cd -P .. || exit 0; done; {stop}"#
+        );
+        let mut words = quote_for_sh(project);
+        let script = match agent.setup.working_folder {
+            WorkingFolder::Current => if_here,
+            WorkingFolder::Variable(name) => format!(r#"cd "${name}" || exit 0; {if_here}"#),
             WorkingFolder::InEvent => {
                 let json = Value::from(project.as_str()).to_string();
                 let start = format!(r#""cwd":{}"#, &json[..json.len() - 1]);
-                (format!(r#"grep -qF -e "$1\"" -e "$1/" || exit 0; {stop}"#), start)
+                words = format!("{words} {}", quote_for_sh(&start));
+                format!(r#"grep -qF -e "$2\"" -e "$2/" || {is_worktree} || exit 0; {stop}"#)
             }
         };
-        format!("{call} || /bin/sh -c '{script}' '{message}' {}", quote_for_sh(&project))
+        format!("{call} || /bin/sh -c '{script}' '{message}' {words}")
     }
 
     /// It has no double quote, which Windows PowerShell would lose from its own command line.

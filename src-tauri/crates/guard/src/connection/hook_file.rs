@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use remit_model::Result;
+use remit_store::whereabouts::is_gone;
 use serde_json::Value;
 
 use super::command::{GuardCall, Keep};
@@ -69,6 +70,23 @@ impl HookFile {
     pub(super) fn remove_hook(&mut self, wanted: impl Fn(&GuardCall) -> bool) -> Result<()> {
         let is_wanted = |it: &&Handler| wanted(&it.call);
         while let Some(handler) = self.own_handlers().into_iter().rfind(is_wanted).cloned() {
+            self.remove(&handler)?;
+        }
+        Ok(())
+    }
+
+    /// Those that the handlers of a user's own file are for.
+    pub(super) fn projects(&self) -> impl Iterator<Item = &str> {
+        self.handlers.iter().filter_map(|handler| handler.call.only.as_deref())
+    }
+
+    /// A folder that is gone cannot be opened, so nothing else could disconnect it.
+    pub(super) fn remove_hooks_of_gone_projects(&mut self) -> Result<()> {
+        let is_left_over = |handler: &&Handler| {
+            let project = handler.call.only.as_deref().map(Path::new);
+            project.is_some_and(|it| it.is_absolute() && is_gone(it))
+        };
+        while let Some(handler) = self.handlers.iter().rfind(is_left_over).cloned() {
             self.remove(&handler)?;
         }
         Ok(())

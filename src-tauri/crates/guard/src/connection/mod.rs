@@ -1,7 +1,8 @@
 //! Installing an agent's hook, removing it, and saying whether it is in force.
 //!
 //! The hook goes into the agent's file in the project, which is then kept out of git. Where that
-//! cannot be, as when git tracks the file, it goes into the user's own file, for this project only.
+//! cannot be, as when git tracks the file or a worktree would
+//! lack it, it goes into the user's own file, for this project only.
 //! Disconnecting gives back every byte. What differs between agents is in `agents/*/setup.rs`.
 //!
 //! ```text
@@ -50,7 +51,8 @@ pub fn statuses(project: &Project, computer: &Computer) -> Vec<AgentStatus> {
 pub fn status(agent: &'static Agent, project: &Project, computer: &Computer) -> AgentStatus {
     let Finding { state, problem, has_hook } =
         status::examine(&Site::new(agent, project, computer));
-    let last_heard = last_heard::read(&computer.settings, project, agent).filter(|_| has_hook);
+    let last_heard = last_heard::read(&computer.settings, project, agent)
+        .filter(|_| has_hook || state == ConnectionState::Connected);
     AgentStatus {
         name: agent.name,
         title: agent.title,
@@ -106,6 +108,7 @@ pub fn test_command(
 ) -> Result<Vec<OsString>> {
     let site = Site::new(agent, project, computer);
     let file = site.holding_hook_for_user()?.or(site.holding_hook_in_project()?);
+    let file = file.or_else(|| Some(site.holding_hook_of_other_checkout()?.1));
     let file =
         file.ok_or_else(|| Error::bad_input(format!("{} is not connected.", agent.title)))?;
     let is_outdated = status::check_handlers(&site, &file);

@@ -76,6 +76,7 @@ impl<'a> Site<'a> {
                 unfit.cause()
             ))
         })??;
+        file.remove_hooks_of_gone_projects()?;
         file.add_hook(program, self.computer.system)?;
         Ok([file.edit].into_iter().chain(self.leaving_project_file()?).collect())
     }
@@ -103,8 +104,10 @@ impl<'a> Site<'a> {
     }
 
     fn leaving_users_file(&self) -> Result<Option<Edit>> {
-        let Some(mut file) = self.holding_hook_for_user()? else { return Ok(None) };
+        let file = self.holding_hook_for_user()?.or_else(|| self.users_file()?.ok());
+        let Some(mut file) = file else { return Ok(None) };
         file.remove_hook(|_| true)?;
+        file.remove_hooks_of_gone_projects()?;
         Ok(Some(file.edit))
     }
 
@@ -122,6 +125,30 @@ impl<'a> Site<'a> {
             (Some(file), Some(path)) => holding_hook(file, &path, "--only"),
             _ => Ok(None),
         }
+    }
+
+    /// In a linked worktree: another checkout's folder whose hook runs here too, and the hook's file.
+    pub(super) fn holding_hook_of_other_checkout(&self) -> Option<(PathBuf, HookFile)> {
+        let repository = self.repository.as_ref()?;
+        let for_user = || {
+            let mut file = self.users_file()?.ok()?;
+            let runs_here = |it: &&str| {
+                let folder = Path::new(it);
+                folder.is_dir() && repository.place_of(folder).is_some_and(|it| it == self.project)
+            };
+            let folder = file.projects().find(runs_here)?.to_owned();
+            file.only = Some(folder.clone());
+            Some((folder.into(), file))
+        };
+        let in_main_checkout = || {
+            let is_loaded =
+                self.agent.setup.loads_file_of_main_checkout && self.project == repository.root();
+            let main = repository.in_main_checkout(self.project).filter(|_| is_loaded)?;
+            let site = Site { project: &main, repository: None, ..*self };
+            let file = site.holding_hook_in_project().ok()??;
+            Some((main, file))
+        };
+        for_user().or_else(in_main_checkout)
     }
 
     pub(super) fn project_file(&self) -> Result<HookFile> {
@@ -158,7 +185,7 @@ impl<'a> Site<'a> {
         if self.is_tracked()? {
             return Ok(Some(Unfit::Tracked));
         }
-        if !(self.agent.setup.loads_project_file)(self.project, repository) {
+        if !self.agent.setup.loads_file_of_main_checkout || self.project != repository.root() {
             return Ok(Some(Unfit::NotLoaded));
         }
         let mut list = ExcludeList::read(repository, self.project)?;

@@ -93,6 +93,9 @@ fn state_of(
             ));
         }
         (None, None) => {
+            if let Some((folder, file)) = site.holding_hook_of_other_checkout() {
+                return state_of_other_checkouts(site, &folder, &file);
+            }
             // Fails if connecting would.
             match unfit {
                 None => drop(site.project_file()?),
@@ -112,7 +115,30 @@ fn state_of(
     if is_projects && !is_outdated && site.git_sees_project_file()? {
         return repair(format!("{shown} holds this computer’s paths, and git does not ignore it."));
     }
-    if let Err(obstacle) = (site.agent.setup.check)(&installed(site, &file)) {
+    state_in_place(site, &file, is_outdated)
+}
+
+/// Of a hook that was installed for `folder`, and runs in this worktree too.
+fn state_of_other_checkouts(
+    site: &Site,
+    folder: &Path,
+    file: &HookFile,
+) -> Result<(ConnectionState, Option<Error>)> {
+    match check_handlers(site, file) {
+        Ok(is_outdated) => state_in_place(site, file, is_outdated),
+        Err(cause) => {
+            let hint = format!("Open {} in Remit, and connect again there.", folder.display());
+            Ok((ConnectionState::NeedsRepair, Some(Error::bad_input(cause).hint(hint))))
+        }
+    }
+}
+
+fn state_in_place(
+    site: &Site,
+    file: &HookFile,
+    is_outdated: bool,
+) -> Result<(ConnectionState, Option<Error>)> {
+    if let Err(obstacle) = (site.agent.setup.check)(&installed(site, file)) {
         return Ok((ConnectionState::Blocked, Some(obstacle)));
     }
     if is_outdated {

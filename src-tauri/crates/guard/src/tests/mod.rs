@@ -3,6 +3,7 @@ mod briefings;
 mod computer;
 mod database;
 mod events;
+mod folders;
 mod git_push;
 mod go_ahead;
 mod hosts;

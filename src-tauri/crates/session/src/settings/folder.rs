@@ -6,11 +6,11 @@ use std::fs;
 use remit_model::Result;
 use remit_scan::OwnCommand;
 use remit_scrub::{ClientName, Scrubber};
+use remit_store::whereabouts::{Likeness, Whereabouts};
 use remit_store::{Project, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::whereabouts::{Likeness, Whereabouts};
 use crate::anonymizing::Client;
 
 const FOLDERS: &str = "folders";
@@ -59,7 +59,7 @@ impl FolderSettings {
     ) -> Result<Self> {
         settings.change(&file_of(settings, project), |stored: &mut Self| {
             change(stored);
-            stored.whereabouts = Some(Whereabouts::of(project));
+            stored.whereabouts = Some(whereabouts_of(project));
         })
     }
 
@@ -74,7 +74,7 @@ impl FolderSettings {
         if !has_file(settings, &file) {
             return Ok(None);
         }
-        if stored.whereabouts != Some(Whereabouts::of(project)) {
+        if stored.whereabouts != Some(whereabouts_of(project)) {
             // They can be used even where they cannot be written.
             return Ok(Some(Self::change(settings, project, |_| {}).unwrap_or(stored)));
         }
@@ -87,7 +87,7 @@ impl FolderSettings {
 fn file_of(settings: &Settings, project: &Project) -> String {
     let by_path = file_for(project);
     let Some(folder) = settings.folder() else { return by_path };
-    let here = Whereabouts::of(project);
+    let here = whereabouts_of(project);
     let recorded = |file: &str| settings.read::<FolderSettings>(file).ok()?.whereabouts;
     let at_path = recorded(&by_path);
     if at_path.as_ref().and_then(|it| it.likeness(&here)) == Some(Likeness::Folder) {
@@ -118,6 +118,12 @@ fn file_of(settings: &Settings, project: &Project) -> String {
         file = by_path.replace(".json", &format!("-{number}.json"));
     }
     file
+}
+
+fn whereabouts_of(project: &Project) -> Whereabouts {
+    let text = project.read().ok().flatten().and_then(|stored| stored.text().ok());
+    let parsed = text.and_then(|text| remit_context_file::parse(&text).ok());
+    Whereabouts::of(project.folder(), &parsed.map(|parsed| parsed.engagement).unwrap_or_default())
 }
 
 fn has_file(settings: &Settings, file: &str) -> bool {

@@ -2,7 +2,6 @@
 
 mod app;
 mod folder;
-mod whereabouts;
 
 pub use app::{AppSettings, RecentFolder, WindowSize};
 pub use folder::FolderSettings;

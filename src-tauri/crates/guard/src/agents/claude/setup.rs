@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::mistakes::mistake_in;
 use super::protocol::PROTOCOL;
 use crate::agents::setup::{
-    Holds, HookCommand, HookEvent, Installed, Setup, System, WorkingFolder, check_switch,
-    read_json, read_text,
+    CONNECT_AFTER_MOVING, Holds, HookCommand, HookEvent, Installed, Setup, System, WorkingFolder,
+    check_switch, read_json, read_text,
 };
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".claude/settings.local.json",
-    loads_project_file: |_, _| true,
+    loads_file_of_main_checkout: true,
     user_folder: |variables| Some(ClaudeHome::of(variables).config?.path),
     user_file: "settings.json",
     allows_comments: false,
@@ -39,7 +39,8 @@ pub(super) const SETUP: Setup = Setup {
              common settings, and cannot know them all.",
             "It runs no hook until you trust the folder, or when started with --bare or --safe-mode.",
             "A PermissionRequest hook of your own that approves would answer Remit’s question too.",
-            "Unless this folder is the top of a git repository, start it here and not in a subfolder.",
+            "Unless this folder is in a git repository, start it here and not in a subfolder.",
+            CONNECT_AFTER_MOVING,
         ],
     },
 };

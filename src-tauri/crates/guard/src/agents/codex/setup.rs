@@ -6,13 +6,13 @@ use sha2::{Digest, Sha256};
 
 use super::protocol::{PERMISSION_REQUEST, PROTOCOL};
 use crate::agents::setup::{
-    Holds, HookEvent, Installed, Place, Setup, WorkingFolder, check_switch, folder_of, read_toml,
-    real_folder, switched_off,
+    CONNECT_AFTER_MOVING, Holds, HookEvent, Installed, Place, Setup, WorkingFolder, check_switch,
+    folder_of, read_toml, real_folder, switched_off,
 };
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".codex/hooks.json",
-    loads_project_file: |_, repository| repository.worktree_name().is_none(),
+    loads_file_of_main_checkout: false,
     user_folder: |variables| folder_of(variables, "CODEX_HOME", ".codex"),
     user_file: "hooks.json",
     allows_comments: false,
@@ -35,8 +35,9 @@ pub(super) const SETUP: Setup = Setup {
         asks: false,
         was_run: true,
         notes: &[
-            "Codex skips a new or changed hook until you trust it, when Codex next starts.",
+            "Codex skips a new or changed hook until you trust it, when Codex next starts. It may ask again after another project’s hook is removed.",
             "A Go ahead command may also leave Codex’s sandbox without a prompt, to reach the cloud.",
+            CONNECT_AFTER_MOVING,
         ],
     },
 };

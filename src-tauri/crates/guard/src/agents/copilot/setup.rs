@@ -3,13 +3,13 @@ use serde_json::json;
 
 use super::protocol::PROTOCOL;
 use crate::agents::setup::{
-    Holds, HookEvent, Installed, Setup, WorkingFolder, check_switch, folder_of, read_json,
-    real_folder,
+    CONNECT_AFTER_MOVING, Holds, HookEvent, Installed, Setup, WorkingFolder, check_switch,
+    folder_of, read_json, real_folder,
 };
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".github/hooks/remit.json",
-    loads_project_file: |project, repository| project == repository.root(),
+    loads_file_of_main_checkout: false,
     user_folder: |variables| folder_of(variables, "COPILOT_HOME", ".copilot"),
     user_file: "hooks/remit.json",
     allows_comments: false,
@@ -36,6 +36,7 @@ pub(super) const SETUP: Setup = Setup {
         notes: &[
             "Copilot CLI was run. VS Code was not: Remit follows its documentation, and cannot tell whether it trusts this folder.",
             "Unless this folder is in a git repository, start Copilot CLI here and not in a subfolder.",
+            CONNECT_AFTER_MOVING,
         ],
     },
 };

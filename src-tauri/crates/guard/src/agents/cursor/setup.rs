@@ -1,11 +1,11 @@
 use serde_json::json;
 
 use super::protocol::PROTOCOL;
-use crate::agents::setup::{Holds, HookEvent, Setup, WorkingFolder};
+use crate::agents::setup::{CONNECT_AFTER_MOVING, Holds, HookEvent, Setup, WorkingFolder};
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".cursor/hooks.json",
-    loads_project_file: |_, _| true,
+    loads_file_of_main_checkout: false,
     user_folder: |variables| Some(variables.home().filter(|it| it.is_absolute())?.join(".cursor")),
     user_file: "hooks.json",
     allows_comments: false,
@@ -30,6 +30,7 @@ pub(super) const SETUP: Setup = Setup {
         was_run: false,
         notes: &[
             "Cursor was not run: Remit follows its documentation, and cannot tell whether it trusts this folder.",
+            CONNECT_AFTER_MOVING,
         ],
     },
 };

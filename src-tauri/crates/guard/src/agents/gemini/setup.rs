@@ -6,14 +6,13 @@ use serde_json::{Value, json};
 
 use super::protocol::PROTOCOL;
 use crate::agents::setup::{
-    Holds, HookEvent, Installed, Setup, WorkingFolder, check_switch, folder_of, read_json,
-    real_folder, switched_off,
+    CONNECT_AFTER_MOVING, Holds, HookEvent, Installed, Setup, WorkingFolder, check_switch,
+    folder_of, read_json, real_folder, switched_off,
 };
 
 pub(super) const SETUP: Setup = Setup {
     project_file: ".gemini/settings.json",
-    // Started in a subfolder, it loads none of the repository's settings.
-    loads_project_file: |_, _| false,
+    loads_file_of_main_checkout: false,
     user_folder,
     user_file: "settings.json",
     allows_comments: true,
@@ -36,6 +35,7 @@ pub(super) const SETUP: Setup = Setup {
         was_run: true,
         notes: &[
             "Unless this folder is in a git repository, start Gemini CLI here and not in a subfolder.",
+            CONNECT_AFTER_MOVING,
         ],
     },
 };

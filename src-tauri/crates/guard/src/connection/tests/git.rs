@@ -18,10 +18,7 @@ fn git_sees_no_file_of_any_agent_in_a_checkout_a_subfolder_or_a_worktree() {
             scratch.connect(agent);
             scratch.expect_in_place(agent);
             let is_in_project = scratch.project.folder().join(agent.setup.project_file).exists();
-            let is_not_loaded = agent.name == "gemini"
-                || [("copilot", &*odd_subfolder), ("codex", "other")]
-                    .contains(&(agent.name, project));
-            assert_eq!(is_in_project, !is_not_loaded);
+            assert_eq!(is_in_project, agent.name == "claude" && project != odd_subfolder);
         }
     }
     assert_eq!(scratch.git("project", UNSEEN), "");
@@ -38,10 +35,11 @@ fn the_rule_is_previewed_and_is_not_added_for_an_ignored_file() {
     scratch.put("project/.gitignore", ".claude/\n");
     let preview = |name| preview_connect(agent(name), &scratch.project, &scratch.computer).unwrap();
     assert_eq!(preview("claude").len(), 1);
-    let rule = preview("codex").remove(0);
+    scratch.put("project/.gitignore", "");
+    let rule = preview("claude").remove(0);
     assert_eq!(
         (rule.file.as_str(), rule.added[1].as_str()),
-        (".git/info/exclude", "/.codex/hooks.json")
+        (".git/info/exclude", "/.claude/settings.local.json")
     );
 }
 
@@ -92,12 +90,12 @@ fn a_file_that_git_comes_to_see_is_noticed_and_repaired() {
 
 #[test]
 fn a_rule_that_takes_the_file_back_sends_the_hook_to_the_users_own() {
-    let (scratch, cursor) = (Scratch::new(), agent("cursor"));
+    let (scratch, claude) = (Scratch::new(), agent("claude"));
     scratch.git("project", "init -q");
-    scratch.put("project/.gitignore", ".cursor/*\n!.cursor/hooks.json\n");
-    scratch.connect(cursor);
+    scratch.put("project/.gitignore", ".claude/*\n!.claude/settings.local.json\n");
+    scratch.connect(claude);
     assert_eq!(scratch.git("project", UNSEEN), ".gitignore\n");
-    assert!(scratch.text(&users_file_of(cursor)).contains("--only"));
+    assert!(scratch.text(&users_file_of(claude)).contains("--only"));
 }
 
 #[test]
@@ -108,6 +106,53 @@ fn a_file_in_a_repository_of_its_own_is_left_alone() {
     scratch.connect(claude);
     scratch.expect(claude, Connected, "");
     assert_eq!(scratch.git("project/.claude", UNSEEN), "");
+}
+
+#[test]
+fn a_worktree_has_the_status_of_the_hook_that_runs_there() {
+    for agent in AGENTS {
+        let mut scratch = Scratch::new();
+        scratch.git("project", "init -q");
+        scratch.git("project", "commit -q --allow-empty -m first");
+        scratch.git("project", "worktree add -q ../other");
+        scratch.connect(agent);
+        scratch.open("other");
+        scratch.expect_in_place(agent);
+        assert!(test_command(agent, &scratch.project, &scratch.computer).is_ok());
+        fs::remove_dir_all(scratch.root.join("apps")).unwrap();
+        scratch.install_remit("elsewhere");
+        scratch.expect(agent, NeedsRepair, "has moved");
+    }
+}
+
+#[test]
+fn the_hook_of_a_renamed_folder_is_removed_and_that_of_a_missing_drive_stays() {
+    for (agent, connects) in AGENTS.iter().zip([true, false].into_iter().cycle()) {
+        let mut scratch = Scratch::new();
+        for folder in ["mnt/usb/on-drive", "mount-point/on-share", "old-name"] {
+            scratch.open(folder);
+            scratch.track_file_of(agent);
+            scratch.connect(agent);
+        }
+        fs::remove_dir_all(scratch.root.join("mnt/usb")).unwrap();
+        scratch.put("mnt/other", "");
+        fs::remove_dir_all(scratch.root.join("mount-point/on-share")).unwrap();
+        fs::rename(scratch.root.join("old-name"), scratch.root.join("new-name")).unwrap();
+        scratch.open("new-name");
+        scratch.expect(agent, NotConnected, "");
+
+        let preview = if connects { preview_connect } else { preview_disconnect };
+        let changes = preview(agent, &scratch.project, &scratch.computer).unwrap();
+        assert!(changes[0].removed.concat().contains("old-name"));
+        if connects {
+            scratch.connect(agent)
+        } else {
+            scratch.disconnect(agent)
+        }
+        let text = scratch.text(&users_file_of(agent));
+        let left = ["on-drive", "on-share", "old-name", "new-name"].map(|it| text.contains(it));
+        assert_eq!(left, [true, true, false, connects]);
+    }
 }
 
 #[test]

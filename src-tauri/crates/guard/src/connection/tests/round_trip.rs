@@ -222,8 +222,8 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
     ];
     for (name, bytes, cause) in cases {
         let (scratch, agent) = (Scratch::new(), agent(name));
-        // In a repository, Gemini CLI's hook goes to the user's file.
-        if name != "gemini" {
+        // In a repository, every other agent's hook goes to the user's file.
+        if name == "claude" {
             scratch.put("project/.git/config", "");
         }
         scratch.put(&file_of(agent), bytes);
@@ -246,15 +246,15 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
 #[test]
 fn an_outside_change_is_never_overwritten_and_nothing_is_half_done() {
     for is_connected in [false, true] {
-        let (scratch, codex) = (Scratch::new(), agent("codex"));
+        let (scratch, claude) = (Scratch::new(), agent("claude"));
         scratch.put("project/.git/config", "");
         if is_connected {
-            scratch.connect(codex);
+            scratch.connect(claude);
         }
-        let site = Site::new(codex, &scratch.project, &scratch.computer);
+        let site = Site::new(claude, &scratch.project, &scratch.computer);
         let edits =
             if is_connected { site.disconnecting() } else { site.connecting(Path::new("/remit")) };
-        scratch.put(&file_of(codex), "{\"a\": 1}");
+        scratch.put(&file_of(claude), "{\"a\": 1}");
         let before = scratch.everything();
         assert_eq!(edit::apply(&edits.unwrap()).unwrap_err().kind, ErrorKind::ChangedOnDisk);
         assert_eq!(scratch.everything(), before);

@@ -35,7 +35,9 @@ fn run(scratch: &Scratch, shell: &[&str], agent: &'static Agent, folder: &str) -
     match agent.setup.working_folder {
         WorkingFolder::Current => command.current_dir(&folder),
         WorkingFolder::Variable(name) => command.current_dir("/").env(name, &folder),
-        WorkingFolder::InEvent => command.current_dir("/"),
+        WorkingFolder::InEvent => command.current_dir(
+            folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or("/".as_ref()),
+        ),
     };
     let mut child = command
         .stdin(Stdio::piped())
@@ -83,6 +85,12 @@ fn check(shell: &[&str], system: System, agent: &'static Agent) {
     let codes = ["project, gone", "project/app, gone", "project-2, gone"]
         .map(|it| run(&scratch, shell, agent, it).0);
     assert_eq!(codes, [2, 2, 0], "{shell:?} {}", agent.name);
+
+    if system == System::Unix {
+        scratch.git("project", "commit -q -m first");
+        scratch.git("project", "worktree add -q ../worktree");
+        assert_eq!(run(&scratch, shell, agent, "worktree/app, gone").0, 2, "{}", agent.name);
+    }
 }
 
 #[test]

@@ -5,16 +5,17 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use remit_store::Project;
+use remit_model::Engagement;
 use serde::{Deserialize, Serialize};
 
 /// What a project looked like when its settings were last used.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Whereabouts {
+pub struct Whereabouts {
     path: String,
     /// The folder's inode and creation time, as far as the file system has them.
     number: String,
@@ -28,7 +29,7 @@ pub(super) struct Whereabouts {
 
 /// What makes settings a project's, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub enum Likeness {
     /// Its old folder is gone, and this one has the same engagement: a move to another disk.
     File,
     /// Nothing says that it is another project: it may have been cloned afresh, or restored.
@@ -37,22 +38,34 @@ pub(super) enum Likeness {
 }
 
 impl Whereabouts {
-    pub(super) fn of(project: &Project) -> Self {
-        let text = project.read().ok().flatten().and_then(|stored| stored.text().ok());
-        let parsed = text.and_then(|text| remit_context_file::parse(&text).ok());
-        let file = parsed.map(|parsed| parsed.engagement).unwrap_or_default();
+    /// `file` is the context file of the project in `folder`.
+    pub fn of(folder: &Path, file: &Engagement) -> Self {
         let ids = file.entries.iter().filter_map(|entry| entry.id.as_ref().or(entry.url.as_ref()));
         Self {
-            path: project.folder().to_string_lossy().into_owned(),
-            number: fs::metadata(project.folder()).map(|it| number(&it)).unwrap_or_default(),
-            identity_marks: identity_marks(project.folder()),
+            path: folder.to_string_lossy().into_owned(),
+            number: fs::metadata(folder).map(|it| number(&it)).unwrap_or_default(),
+            identity_marks: identity_marks(folder),
             engagement: short_fingerprint(file.name.as_deref().unwrap_or_default()),
             environments: ids.map(|id| short_fingerprint(&id.to_lowercase())).collect(),
         }
     }
 
+    /// Whether `folder` is the one recorded, and has not moved. It reads no file.
+    pub fn is_at(&self, folder: &Path) -> bool {
+        Path::new(&self.path) == folder && !self.identity_marks.is_disjoint(&identity_marks(folder))
+    }
+
+    pub fn has_same_path(&self, here: &Self) -> bool {
+        self.path == here.path
+    }
+
+    /// Differs between folders that had the same path, as far as the file system tells.
+    pub fn key(&self) -> String {
+        short_fingerprint(&format!("{} {}", self.path, self.number))
+    }
+
     /// `None` if `here` is another project than the one recorded.
-    pub(super) fn likeness(&self, here: &Self) -> Option<Likeness> {
+    pub fn likeness(&self, here: &Self) -> Option<Likeness> {
         let shares_a_mark = !self.identity_marks.is_disjoint(&here.identity_marks);
         if self.path == here.path {
             if shares_a_mark {
@@ -74,6 +87,22 @@ impl Whereabouts {
             && (&self.engagement, &self.environments) == (&here.engagement, &here.environments);
         (has_same_file && !old_folder.exists()).then_some(Likeness::File)
     }
+}
+
+/// Whether `folder` was deleted, renamed or moved. False if its drive may only be missing: the nearest
+/// folder above it is then empty, as a mount point is, or is one in which drives appear.
+pub fn is_gone(folder: &Path) -> bool {
+    const HOLDERS_OF_DRIVES: [&str; 8] =
+        ["Volumes", "mnt", "media", "net", "run", "user", "gvfs", "CloudStorage"];
+    let is_missing = |path: &Path| {
+        path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    };
+    let is_named = |path: &Path, names: &[&str]| names.iter().any(|name| path.ends_with(name));
+    let Some(above) = folder.ancestors().find(|it| !is_missing(it)) else { return false };
+    // Linux mounts a drive at `/media/USER/NAME`.
+    let holds_drives = is_named(above, &HOLDERS_OF_DRIVES)
+        || above.parent().is_none_or(|it| is_named(it, &["media", "user"]));
+    above != folder && !holds_drives && fs::read_dir(above).is_ok_and(|mut it| it.next().is_some())
 }
 
 /// An inode alone proves nothing, since a new folder is soon given a deleted one's. Where the file
