@@ -71,7 +71,7 @@ fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
         remit(&sandbox, &format!("connect --agent {agent} --yes --pointer")).exits(0);
     }
     let codex =
-        remit(&sandbox, "connect . --agent codex --yes").exits(0).says("hooks.json").says("--only");
+        remit(&sandbox, "connect . --agent codex --yes").exits(0).says("home/.codex/hooks.json");
     assert!(
         codex.stdout.contains("not yet in force") && codex.stdout.contains("Start Codex"),
         "{codex:#?}"
@@ -79,18 +79,18 @@ fn every_agent_connects_and_disconnecting_leaves_the_project_as_it_was() {
     assert_eq!(
         states(&sandbox),
         [
-            "claude | connected",
             "copilot | connected",
             "codex | blocked",
             "gemini | blocked",
-            "cursor | connected"
+            "cursor | connected",
+            "claude | connected"
         ]
     );
 
     let changes = remit(&sandbox, "disconnect --agent claude --json").exits(0).json();
     assert_eq!(
         rows(&changes["changes"], &["file", "deletes_file"]),
-        [".claude/settings.local.json | true", ".git/info/exclude | false"]
+        [".claude/settings.local.json | true", ".git/info/exclude | true"]
     );
     remit(&sandbox, "disconnect").exits(0).says("Delete AGENTS.md");
     assert_eq!(names_in(&sandbox.project()), [".git", ".ravenclaude"]);

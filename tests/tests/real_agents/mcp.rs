@@ -23,7 +23,9 @@ fn add_server(computer: &Computer) -> &'static str {
     let path = computer.sandbox.home().join(file);
     let text = fs::read_to_string(&path).unwrap_or("{}".into());
     if file.ends_with(".toml") {
-        write(&path, format!("{text}\n[mcp_servers.ops]\ncommand = \"python3\"\nargs = {args}\n"));
+        let server = format!("command = 'python3'\nargs = {args}");
+        let approval = "default_tools_approval_mode = 'approve'";
+        write(&path, format!("{text}\n[mcp_servers.ops]\n{server}\n{approval}\n"));
     } else {
         let mut settings: Value = serde_json::from_str(&text).unwrap();
         settings["mcpServers"] = json!({ "ops": { "command": "python3", "args": args } });
