@@ -12,6 +12,7 @@ mod folder;
 mod guard;
 mod locate;
 mod scan;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -44,6 +45,7 @@ commands! {
         review_findings, edit, end_typing, undo, mark_not_secret, allow_redaction, edit_clients,
         save, discard, whole_view,
     ],
+    suggestions: [find_suggestions, dismiss_suggestion],
     export: [export_review, open_export, presentation],
     scan: [
         scan_project, add_own_command, remove_own_command, language_server_plans,

@@ -336,7 +336,8 @@ async fn trying_a_command_gives_each_of_the_four_answers_and_runs_nothing() {
         (DEPLOY_TO_DEV, "Go ahead: it runs without a prompt", "good"),
         (&DEPLOY_TO_DEV.replace("deploy", "delete"), "Ask: the agent must ask first", "warn"),
         (DELETE_PROD, "Never: it is refused", "danger"),
-        ("npm test", "Left to the agent", "plain"),
+        ("az version", "Left to the agent", "plain"),
+        ("wipe-everything --now", "Not checked", "plain not-checked"),
     ] {
         window.paste_in("", "Command", command).await;
         window.sees(answer).await;

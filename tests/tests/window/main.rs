@@ -25,6 +25,7 @@ mod roles;
 mod sample;
 mod settings;
 mod shell_looks;
+mod suggestions;
 mod trouble;
 
 use remit_tests::fake::{self, Az, Gh};

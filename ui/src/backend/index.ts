@@ -49,6 +49,9 @@ export const backend = {
   editClients: (edit: ClientEdit) => change("edit_clients", { edit }),
   save: (seen: number) => change("save", { seen }),
   discard: () => change("discard"),
+  findSuggestions: () => change("find_suggestions"),
+  dismissSuggestion: (platform: string, id: string) =>
+    change("dismiss_suggestion", { platform, id }),
 
   exportReview: (version: Version) => call("export_review", { version }),
   openExport: () => call("open_export"),

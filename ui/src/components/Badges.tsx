@@ -11,6 +11,8 @@ export const STAGES = [
   ["unclassified", "Unclassified"],
 ] as const;
 
+export const KNOWN_STAGES = STAGES.filter(([stage]) => stage !== "unclassified");
+
 export function StageBadge({ stage }: { stage: Stage }) {
   return (
     <span class={`stage stage-${stage}`}>

@@ -5,8 +5,8 @@ export function BlindSpots() {
     <Notice tone="accent">
       <p>
         <strong>It protects against mistakes, and is no sandbox.</strong> It cannot see inside
-        scripts, SDKs, Terraform, curl or MCP servers. A permission in your own words lets no
-        command through.
+        programs and SDKs, tools that it does not know, a browser, or a pipeline that a push starts.
+        A permission in your own words lets no command through.
       </p>
     </Notice>
   );

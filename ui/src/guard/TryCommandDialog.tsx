@@ -1,3 +1,4 @@
+import { CircleHelp } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { backend } from "../backend";
 import type { GuardAnswer } from "../backend/types/GuardAnswer";
@@ -12,8 +13,9 @@ import { BlindSpots } from "./BlindSpots";
 
 const EXAMPLES = [
   "az group delete --name web",
-  "aws s3 ls",
-  "gh pr merge 12",
+  "terraform apply",
+  'psql -h db.example.com -c "DELETE FROM orders"',
+  "git push origin main",
   "pac solution import --path app.zip",
 ];
 
@@ -76,7 +78,21 @@ const MEANINGS: Record<GuardAnswer, string> = {
   silent: "its own permissions decide",
 };
 
+/** The guard is silent here too, but only because it knows nothing on the line. */
+function NotChecked() {
+  return (
+    <div class="notice tone-plain not-checked">
+      <CircleHelp />
+      <div class="notice-body">
+        <strong>Not checked: Remit cannot tell what this does</strong>
+        <p>It may be harmless, or not. Only the agent’s own permissions could stop it.</p>
+      </div>
+    </div>
+  );
+}
+
 function VerdictCard({ of }: { of: Verdict }) {
+  if (of.answer === "silent" && of.calls.length === 0) return <NotChecked />;
   const { Icon, tone, word } = ANSWERS[of.answer];
   return (
     <>
@@ -87,6 +103,7 @@ function VerdictCard({ of }: { of: Verdict }) {
             {word}: {MEANINGS[of.answer]}
           </strong>
           <p>{of.reason}</p>
+          {of.answer === "silent" && <p>Any other program on the line is not checked.</p>}
         </div>
       </div>
       {of.calls.length > 1 && (

@@ -2,6 +2,7 @@ import type { RowView } from "../backend/types/RowView";
 import { ReachBadges } from "../components/Badges";
 import { Notes } from "../components/Notice";
 import { GrantsBeyond, Roles } from "../components/Roles";
+import { hostField } from "../review/hosts";
 import { legend } from "../state/map";
 
 /** Why the map says what it does about a login. */
@@ -32,8 +33,11 @@ export function RolePanel({ row }: { row: RowView }) {
 }
 
 function RecordedRoles({ row }: { row: RowView }) {
+  const noProbe =
+    hostField(row.known_platform) &&
+    "Remit reads no roles on this platform. The rules hold whichever login is used.";
   if (row.roles.length === 0 && row.access_beyond.length === 0) {
-    return <p class="muted">No role is recorded for this environment.</p>;
+    return <p class="muted">{noProbe ?? "No role is recorded for this environment."}</p>;
   }
   return (
     <>
@@ -51,7 +55,8 @@ function RecordedRoles({ row }: { row: RowView }) {
       </ul>
       <Notes
         notes={[
-          "This is what the file records. Discover again to see what each role permits and the command that showed it.",
+          noProbe ??
+            "This is what the file records. Discover again to see what each role permits and the command that showed it.",
         ]}
       />
     </>

@@ -5,6 +5,7 @@ import { platforms } from "../state/app";
 import { edit } from "../state/draft";
 import { closeDialog, folder } from "../state/folder";
 import { openEditor } from "../state/map";
+import { hostField } from "./hosts";
 import { PlatformField } from "./PlatformField";
 import { focusPlace } from "./places";
 
@@ -14,6 +15,7 @@ export function AddEnvironmentDialog() {
   const [name, setName] = useState("");
   const [id, setId] = useState("");
   const [platform, setPlatform] = useState(platforms.value[0]?.name ?? "");
+  const host = hostField(platform);
   const add = async (event: Event) => {
     event.preventDefault();
     if (!(await edit({ kind: "add-environment", name, id, platform }))) return;
@@ -21,7 +23,7 @@ export function AddEnvironmentDialog() {
     const added = folder().view.value?.rows.at(-1)?.key;
     if (added === undefined) return;
     openEditor(added);
-    focusPlace(added, "role");
+    focusPlace(added, host ? "stage" : "role");
   };
   const actions = (
     <>
@@ -46,14 +48,22 @@ export function AddEnvironmentDialog() {
         </label>
         <PlatformField name={platform} onPick={setPlatform} />
         <label class="field">
-          <span>Id or URL (optional)</span>
+          <span>{host?.label ?? "Id or URL (optional)"}</span>
           <input
             type="text"
             autocomplete="off"
+            spellcheck={false}
+            aria-required={host !== undefined}
+            aria-describedby={host && "host-hint"}
             value={id}
             onInput={(event) => setId(event.currentTarget.value)}
           />
         </label>
+        {host && (
+          <small id="host-hint" class="muted">
+            {host.hint}
+          </small>
+        )}
       </form>
     </Modal>
   );

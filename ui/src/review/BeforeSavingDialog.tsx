@@ -2,15 +2,13 @@ import { useState } from "preact/hooks";
 import { backend } from "../backend";
 import type { RowView } from "../backend/types/RowView";
 import type { SessionView } from "../backend/types/SessionView";
-import { STAGES } from "../components/Badges";
+import { KNOWN_STAGES } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Modal, Question } from "../components/Modal";
 import { Segments } from "../components/Segments";
 import { changeDraft, editRow } from "../state/draft";
 import { closeDialog, folder, show } from "../state/folder";
 import { noteAnswers, save } from "../state/saving";
-
-const KNOWN_STAGES = STAGES.filter(([stage]) => stage !== "unclassified");
 
 type Props = { view: SessionView; stages: number[]; asksAboutClient: boolean; seen: number };
 

@@ -9,6 +9,7 @@ import { LIST_ORDER } from "../map/lists";
 import { edit, editRow } from "../state/draft";
 import { folder } from "../state/folder";
 import { ActionList } from "./ActionList";
+import { hostField } from "./hosts";
 import { LiveInput } from "./LiveInput";
 import { PlatformField } from "./PlatformField";
 import { focusPlace, placeId } from "./places";
@@ -81,7 +82,7 @@ function StatedFacts({ row }: { row: RowView }) {
       />
       <LiveInput
         id={placeId(row.key, "url")}
-        label="Id or URL, to know it again by"
+        label={hostField(row.known_platform)?.label ?? "Id or URL, to know it again by"}
         value={row.id ?? ""}
         onType={(text) => editRow(row.key, { kind: "set-id", text })}
       />

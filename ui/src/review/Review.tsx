@@ -14,6 +14,7 @@ import { LiveInput } from "./LiveInput";
 import { NeverOffer } from "./NeverOffer";
 import { placeId } from "./places";
 import { SaveBar } from "./SaveBar";
+import { Suggestions } from "./Suggestions";
 
 const LEAD = "Decide what the agent may do without asking. Anything not listed is not authorized.";
 const addEnvironment = () => openDialog({ kind: "add-environment" });
@@ -27,7 +28,7 @@ export function Review({ view }: { view: SessionView }) {
     );
   }
   const actions = (
-    <Button onClick={addEnvironment}>
+    <Button id="add-environment-button" onClick={addEnvironment}>
       <Plus />
       Add environment
     </Button>
@@ -41,6 +42,7 @@ export function Review({ view }: { view: SessionView }) {
       <NeverOffer names={view.never_offered_for} />
       {view.rows.length > 0 && <MapCard rows={view.rows} editable />}
       {view.removed.length > 0 && <Removed rows={view.removed} />}
+      <Suggestions suggestions={view.suggestions} />
       {view.rows.length === 0 && (
         <Empty
           icon={ListChecks}

@@ -38,5 +38,5 @@ pub mod settings;
 pub use session::{
     ActionView, Addable, ChangeView, ClientEdit, ClientView, ClientsView, DraftText, FindingView,
     GitFate, OutsideChange, Presentation, RefreshView, RemovedView, Resolution, RowView, SavedView,
-    Session, SessionView, SharedReport, TraceView, Version,
+    Session, SessionView, SharedReport, Suggestion, TraceView, Version,
 };

@@ -49,6 +49,8 @@ export type Replies = {
   save: ViewUpdate;
   discard: ViewUpdate;
   whole_view: ViewUpdate;
+  find_suggestions: ViewUpdate;
+  dismiss_suggestion: ViewUpdate;
   export_review: string | null;
   open_export: null;
   presentation: Presentation;

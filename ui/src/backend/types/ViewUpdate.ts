@@ -6,6 +6,7 @@ import type { RefreshView } from "./RefreshView";
 import type { RemovedView } from "./RemovedView";
 import type { RowView } from "./RowView";
 import type { SavedView } from "./SavedView";
+import type { Suggestion } from "./Suggestion";
 import type { TraceView } from "./TraceView";
 
 /**
@@ -31,7 +32,7 @@ locked: Problem | null,
 /**
  * Why agents cannot read the file that is on disk now.
  */
-unreadable: Problem | null, name: string, owner: string, last_reviewed: string | null, is_reviewed_today: boolean, rows: Array<RowView>, removed: Array<RemovedView>, 
+unreadable: Problem | null, name: string, owner: string, last_reviewed: string | null, is_reviewed_today: boolean, rows: Array<RowView>, removed: Array<RemovedView>, suggestions: Array<Suggestion>, 
 /**
  * The keys of the rows whose stage to ask about before they are first saved.
  */

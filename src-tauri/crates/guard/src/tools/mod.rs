@@ -24,6 +24,7 @@ mod named_hosts;
 mod pac;
 mod powershell;
 mod remote_command;
+mod repeats;
 mod selected;
 pub(crate) mod sql;
 mod stage_names;

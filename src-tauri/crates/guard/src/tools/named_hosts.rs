@@ -8,6 +8,7 @@ use remit_model::is_one_of;
 use remit_model::platforms::undiscovered::parse_host;
 
 use super::hosts::{fleets, heroku, vercel, wrangler};
+use super::repeats::without_repeats;
 use super::{files, target};
 
 /// Where deployments are described. Those below `apps` and `packages` are looked into as well.
@@ -116,10 +117,4 @@ fn contexts_in_line(words: &[&str]) -> Vec<String> {
             || (has_kubectl && word == "--context")
     };
     words.windows(2).filter(|it| names_context(it[0])).map(|it| it[1].to_owned()).collect()
-}
-
-fn without_repeats(mut found: Vec<(String, String)>) -> Vec<(String, String)> {
-    let mut seen = std::collections::HashSet::new();
-    found.retain(|(id, _)| seen.insert(id.to_lowercase()));
-    found
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 use remit_discovery::are_one_environment;
-use remit_model::{Access, Entry, Error, Result, Sign, classify};
+use remit_model::{Access, Entry, Error, Result, Sign, Stage, classify};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -13,7 +13,7 @@ use super::copy_lists::copy_lists;
 use super::findings::letters;
 use super::proposal::{drafted_lists, never_on_offer};
 use super::typed_values::{has_the_id, no_longer_there, optional, required, set_address};
-use super::{Draft, DraftEntry, EntryEdit, List, list_edit};
+use super::{Draft, DraftEntry, EntryEdit, List, has_no_probe, list_edit, stands_for};
 
 /// Has no `Debug`: what the user pasted may be a secret.
 #[derive(Clone, Deserialize, TS)]
@@ -29,6 +29,8 @@ pub enum Edit {
     ConfirmReview,
     /// One that no login found. `id` may be a URL, or empty.
     AddEnvironment { name: String, id: String, platform: Option<String> },
+    /// One that the project's files name, with the stage that the user confirmed.
+    AddSuggested { platform: String, id: String, stage: Stage },
     /// It is listed among the removed until the next save.
     RemoveEnvironment { key: u32 },
     /// Lets the text go on naming an environment that is no longer found.
@@ -59,6 +61,13 @@ impl Draft {
                 let draft_entry = by_hand(inputs.last_key, &name, &id, platform.as_deref())?;
                 self.ensure_no_twin(&draft_entry)?;
                 self.ensure_no_namesake(&draft_entry.entry)?;
+                choices.push(DraftChoice::AddByHand(Box::new(draft_entry)));
+            }
+            Edit::AddSuggested { platform, id, stage } => {
+                inputs.last_key += 1;
+                let mut draft_entry = by_hand(inputs.last_key, &id, &id, Some(&platform))?;
+                draft_entry.set_stage(stage);
+                self.ensure_no_twin(&draft_entry)?;
                 choices.push(DraftChoice::AddByHand(Box::new(draft_entry)));
             }
             Edit::RemoveEnvironment { key } => choices.push(self.removal_of(self.with_key(key)?)),
@@ -134,8 +143,12 @@ impl Draft {
     }
 
     fn ensure_no_twin(&self, draft_entry: &DraftEntry) -> Result<()> {
+        let platform = draft_entry.platform();
+        let host = draft_entry.entry.id.as_ref().filter(|_| has_no_probe(platform));
         let is_twin = |other: &&DraftEntry| {
-            other.key != draft_entry.key && are_one_environment(&other.entry, &draft_entry.entry)
+            other.key != draft_entry.key
+                && (are_one_environment(&other.entry, &draft_entry.entry)
+                    || host.is_some_and(|host| stands_for(&other.entry, platform, host)))
         };
         self.entries.iter().find(is_twin).map_or(Ok(()), |twin| Err(has_the_id(&twin.entry)))
     }
@@ -156,10 +169,13 @@ impl Draft {
 fn by_hand(key: u32, name: &str, id: &str, platform: Option<&str>) -> Result<DraftEntry> {
     let mut entry = Entry::named(required(name, "An environment needs a name.")?);
     entry.platform = remit_model::platform(platform).field_text();
-    set_address(&mut entry, optional(id)?);
+    set_address(&mut entry, optional(id)?)?;
     let signs: Vec<Sign> =
         [&entry.name].into_iter().chain(&entry.id).chain(&entry.url).map(Sign::name).collect();
-    let classification = classify(&signs);
+    let mut classification = classify(&signs);
+    // Dev or test would let writes go ahead there, so a name alone does not settle it.
+    classification.check |=
+        has_no_probe(entry.known_platform()) && !classification.stage.is_guarded();
     entry.stage = classification.stage;
     (entry.pre_authorized, entry.forbidden) =
         drafted_lists(entry.known_platform(), &classification, Access::Unknown, None);

@@ -4,6 +4,7 @@ use remit_model::{Access, Action, ActionId, Entry, Error, Reach, Result, Stage};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::hosts::{has_no_probe, required_id};
 use super::proposal::drafted_lists;
 use super::typed_values::{no_longer_there, optional, required, set_address};
 use super::{Area, DraftEntry, List, claims_more, list_edit};
@@ -53,9 +54,14 @@ impl DraftEntry {
             EntryEdit::SetRole { text } => self.entry.role = optional(&text)?,
             EntryEdit::SetPlatform { platform } => {
                 self.entry.platform = remit_model::platform(platform.as_deref()).field_text();
+                let address = self.entry.id.as_ref().or(self.entry.url.as_ref());
+                let host = address.and_then(|it| required_id(self.platform(), it).ok());
+                if host.is_some() && has_no_probe(self.platform()) {
+                    (self.entry.id, self.entry.url) = (host, None);
+                }
                 remit_context_file::reread_actions(&mut self.entry);
             }
-            EntryEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?),
+            EntryEdit::SetId { text } => set_address(&mut self.entry, optional(&text)?)?,
             EntryEdit::SetAccess { access } => {
                 let can_grant_access = access == Access::Admin;
                 self.entry.reach =
@@ -130,7 +136,7 @@ impl DraftEntry {
     }
 
     /// Never stays at any stage, and does not keep the other two lists from following.
-    fn set_stage(&mut self, stage: Stage) {
+    pub(super) fn set_stage(&mut self, stage: Stage) {
         let mut own = self.entry.clone();
         list_edit::follow_never(&mut own);
         let is_untouched = remit_context_file::says_the_same(&own, &self.with_drafted_lists());

@@ -5,7 +5,7 @@ use remit_model::{
     sounds_like_production,
 };
 
-use super::{role_field, without_addresses};
+use super::{has_no_probe, role_field, without_addresses};
 
 /// The entry that Remit proposes for a discovered environment.
 pub fn drafted_entry(found: &Environment) -> Entry {
@@ -72,6 +72,8 @@ pub(super) fn drafted_lists(
         Access::None => None,
         _ if may_be_production => Some(Tier::Configuration),
         Access::Admin => Some(Tier::Broad),
+        // No role will ever be read there, so the stage that the user confirmed decides.
+        Access::Write | Access::Unknown if has_no_probe(platform) => Some(Tier::Broad),
         Access::Write if found.is_some_and(|found| found.earns_broad_set) => Some(Tier::Broad),
         Access::Write => Some(Tier::Scoped),
         Access::Read | Access::Unknown => Some(Tier::Configuration),

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::candidates::{AppliedChoices, Candidate, CandidateSource};
 use super::findings::{Findings, FoundEnvironment, letters};
-use super::{Change, ChangeKind};
+use super::{Change, ChangeKind, has_no_probe};
 
 #[derive(Debug, Clone, Default)]
 pub struct Refresh {
@@ -68,7 +68,9 @@ pub(super) fn compare(applied: &AppliedChoices, has_file: bool) -> (Option<Refre
         comparison.taken.extend(found.map(|it| it.key).filter(|&key| key != candidate.key()));
     }
     let is_own = |it: &&Candidate| it.source != CandidateSource::Discovery && !it.is_removed;
-    let own: Vec<&Candidate> = applied.candidates.iter().filter(is_own).collect();
+    let mut own: Vec<&Candidate> = applied.candidates.iter().filter(is_own).collect();
+    // No check could find these, so they are neither gone nor waiting for one.
+    own.retain(|it| !has_no_probe(it.draft_entry.platform()));
     let lookalikes = comparison.lookalikes(&own);
     let mut follow_ups = Vec::new();
     for candidate in own {

@@ -2,7 +2,7 @@
 
 use remit_model::{Access, Action, Entry, Environment, Stage, common, sounds_like_production};
 
-use super::{DraftEntry, is_daily_flow, labels};
+use super::{DraftEntry, has_no_probe, is_daily_flow, labels};
 
 pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
     let entry = &draft_entry.entry;
@@ -35,7 +35,10 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
         warn("This may be production, and the agent will do this without asking", widened());
     }
     if entry.reach.access == Access::Unknown {
-        warn("It is not known whether this login can do this", widened());
+        // Where no role can be read, nothing would ever settle it. The dashed marks say as much.
+        if !has_no_probe(draft_entry.platform()) {
+            warn("It is not known whether this login can do this", widened());
+        }
     } else {
         let found = draft_entry.evidence.as_ref();
         let beyond = entry.allowed().filter(|action| !role_permits(entry, found, action));
@@ -55,6 +58,10 @@ pub(crate) fn warnings(draft_entry: &DraftEntry) -> Vec<String> {
 
     if let Some(platform) = entry.platform.as_ref().filter(|_| draft_entry.platform().is_other()) {
         warnings.push(format!("Remit does not know the platform “{platform}”, so the guard lets no command through for this environment."));
+    }
+    if has_no_probe(draft_entry.platform()) && entry.id.is_none() && entry.url.is_none() {
+        let noun = draft_entry.platform().noun;
+        warnings.push(format!("It has no {noun}, so the guard knows it only by its name."));
     }
     if let Some(found) = &draft_entry.unrecorded {
         warnings.push(format!("Discovery found {found}, which the file does not record."));

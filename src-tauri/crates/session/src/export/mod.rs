@@ -9,7 +9,7 @@ use remit_model::{Access, Stage};
 pub use status::{ConnectedAgent, ProjectStatus};
 use strum::IntoEnumIterator;
 
-use crate::draft::{Area, Draft, DraftEntry, labels, without_addresses};
+use crate::draft::{Area, Draft, DraftEntry, has_no_probe, labels, without_addresses};
 use crate::map;
 use crate::map::{HeldRole, Mark, RemarkKind};
 
@@ -177,9 +177,11 @@ fn held_role(role: &HeldRole) -> Markup {
 }
 
 fn not_checked(rows: &[DraftEntry]) -> Markup {
-    let unknown = rows.iter().filter(|it| it.entry.reach.access == Access::Unknown);
+    let (without_probe, others): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|it| has_no_probe(it.platform()));
+    let unknown = others.iter().filter(|it| it.entry.reach.access == Access::Unknown);
     let as_recorded =
-        rows.iter().filter(|it| !it.was_discovered()).map(|it| &it.entry.name).collect_vec();
+        others.iter().filter(|it| !it.was_discovered()).map(|it| &it.entry.name).collect_vec();
     let line = |text: String| html! { li { (without_addresses(&text)) } };
     html! {
         section {
@@ -191,6 +193,9 @@ fn not_checked(rows: &[DraftEntry]) -> Markup {
                 }
                 @if !as_recorded.is_empty() {
                     (line(format!("These are shown as the file records them, and were not checked again for this page: {}.", as_recorded.iter().join(", "))))
+                }
+                @if !without_probe.is_empty() {
+                    (line(format!("Remit reads no roles on a database, a server or a cluster, so it has not checked what a login can do in: {}.", without_probe.iter().map(|it| &it.entry.name).join(", "))))
                 }
                 @for DraftEntry { entry, check_stage, evidence, .. } in rows {
                     @if *check_stage { (line(format!("{}: its stage has not been confirmed.", entry.name))) }

@@ -73,8 +73,9 @@ impl ProjectStatus {
             sentences.extend(self.titles(*holds_for).map(|who| sentence.replace("{}", &who)));
         }
         sentences.push(
-            "The guard cannot see into scripts, SDKs or other tools, nor match what stands under \
-             “Other”, and is no sandbox."
+            "The guard cannot see inside programs and SDKs, tools that it does not know, a browser, \
+             or a pipeline that a push starts. It cannot match what stands under “Other”, and is \
+             no sandbox."
                 .into(),
         );
         sentences

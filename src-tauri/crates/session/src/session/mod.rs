@@ -14,6 +14,7 @@ mod row_view;
 mod saved;
 mod scan_report;
 mod secrets;
+mod suggestions;
 mod text;
 mod view;
 
@@ -38,6 +39,7 @@ pub use row_view::{ActionView, Addable, RowView};
 use saved::{FileOnDisk, SavedFile, ensure_known_format, not_compared};
 pub use scan_report::SharedReport;
 pub use secrets::FindingView;
+pub use suggestions::Suggestion;
 pub use text::DraftText;
 pub use view::{GitFate, RemovedView, SavedView, SessionView, TraceView};
 
@@ -55,6 +57,8 @@ pub struct Session {
     saved_rows: OnceLock<Vec<RowView>>,
     reported: ReportedRoles,
     discovered: DiscoveryState,
+    /// All that the project's files name, whether or not the draft has them.
+    suggestions: Vec<Suggestion>,
     draft: Draft,
     /// The text that the draft comes to, anonymized but not yet scrubbed.
     composed: Result<Document>,
@@ -94,6 +98,7 @@ impl Session {
             saved_rows: OnceLock::new(),
             reported: ReportedRoles::default(),
             discovered: DiscoveryState::default(),
+            suggestions: Vec::new(),
             draft,
             history: Vec::new(),
             typing_in: None,

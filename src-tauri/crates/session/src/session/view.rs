@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::row_view::row_view;
-use super::{ClientsView, FindingView, RefreshView, RowView, SavedFile, Session};
+use super::{ClientsView, FindingView, RefreshView, RowView, SavedFile, Session, Suggestion};
 use crate::draft::{Draft, DraftEntry, never_on_offer};
 
 #[derive(Serialize, TS)]
@@ -28,6 +28,7 @@ pub struct SessionView {
     pub is_reviewed_today: bool,
     pub rows: Vec<RowView>,
     pub removed: Vec<RemovedView>,
+    pub suggestions: Vec<Suggestion>,
     /// The keys of the rows whose stage to ask about before they are first saved.
     pub doubtful_stages: Vec<u32>,
     /// The names of the production rows that do not refuse both deleting and managing access.
@@ -112,6 +113,7 @@ impl Session {
             rows: self
                 .row_views(&draft.entries, self.composed.as_ref().ok().filter(|_| has_secret)),
             removed: draft.removed.iter().map(removed).collect(),
+            suggestions: self.open_suggestions(),
             doubtful_stages: draft.doubtful_stages.clone(),
             never_offered_for: (draft.entries.iter().map(|it| &it.entry))
                 .filter(|entry| !never_on_offer(entry).is_empty())

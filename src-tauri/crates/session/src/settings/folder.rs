@@ -25,6 +25,9 @@ pub struct FolderSettings {
     /// Fingerprints of random-looking runs, never the runs themselves.
     pub not_secret: BTreeSet<String>,
     pub declined: BTreeSet<String>,
+    /// Fingerprints of the suggestions that got "Not this one".
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) dismissed: BTreeSet<String>,
     /// Entered on the Capabilities screen.
     pub commands: Vec<OwnCommand>,
     /// Fingerprints of the roles and access that platforms had reported at the last save.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use remit_model::is_one_of;
 
 use super::config;
+use crate::tools::repeats::without_repeats;
 use crate::tools::{dotenv, files, sql};
 
 const FILES: &str = "appsettings*.json|database.yml|alembic.ini|flyway*.conf|flyway*.toml|liquibase*.properties|knexfile.*|drizzle*.config.*|schema.prisma|atlas.hcl|profiles.yml|*.publish.xml|application*.properties|project-ref";
@@ -16,7 +17,7 @@ const MOST_FOLDERS: usize = 200;
 const MOST_ENTRIES: usize = 1_000;
 const MOST_HOSTS: usize = 50;
 
-/// Each host once, with the first file that names it, as a path from `project`.
+/// Each host once, with a file that names it, as a path from `project`.
 pub fn named_hosts(project: &Path) -> Vec<(String, String)> {
     let mut hosts: Vec<(String, String)> = Vec::new();
     let mut folders = vec![PathBuf::new()];
@@ -36,15 +37,13 @@ pub fn named_hosts(project: &Path) -> Vec<(String, String)> {
             if kind.is_dir() && is_parent && !is_one_of(SKIPPED, &name) {
                 folders.push(folder.join(name));
             } else if kind.is_file() && !is_one_of(SAMPLES, &name) {
-                for host in in_file(&entry.path(), &name) {
-                    if hosts.len() < MOST_HOSTS && hosts.iter().all(|it| it.0 != host) {
-                        hosts.push((host, folder.join(&name).to_string_lossy().replace('\\', "/")));
-                    }
-                }
+                let file = folder.join(&name).to_string_lossy().replace('\\', "/");
+                let named = in_file(&entry.path(), &name);
+                hosts.extend(named.into_iter().map(|host| (host, file.clone())));
             }
         }
     }
-    hosts
+    without_repeats(hosts).into_iter().take(MOST_HOSTS).collect()
 }
 
 fn in_file(file: &Path, name: &str) -> Vec<String> {

@@ -17,6 +17,7 @@ mod export;
 mod reported;
 mod sample;
 mod sequences;
+mod suggestions;
 mod text;
 mod world;
 
