@@ -1,8 +1,8 @@
 //! From the bytes of an agent's event to what its hook prints, whatever goes wrong on the way.
 //!
 //! An agent lets a command through if its hook crashes or is slow. So bad input, a panic and a
-//! missed deadline each end in a verdict: a question if the event names anything that is guarded,
-//! and silence otherwise.
+//! missed deadline each end in a verdict: a question if it is late or the event names anything
+//! that is guarded, and silence otherwise.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -150,7 +150,8 @@ impl Agent {
     }
 }
 
-/// `event` is what to go by if `judge` panics or is late.
+/// `event` is what to go by if `judge` panics. A late verdict is always a question, since the time
+/// may have gone into scripts of which the event shows nothing.
 pub(crate) fn verdict_within(
     deadline: Duration,
     event: &str,
@@ -159,7 +160,7 @@ pub(crate) fn verdict_within(
     match within(deadline, judge) {
         Ok(verdict) => verdict,
         Err(RecvTimeoutError::Timeout) => {
-            ask_if_guarded(event, not_checked("The command takes too long to read."))
+            verdict_of(&[not_checked("The command takes too long to read.").into()])
         }
         Err(RecvTimeoutError::Disconnected) => ask_if_guarded(event, Reason::InternalError),
     }

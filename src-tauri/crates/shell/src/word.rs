@@ -14,7 +14,7 @@ pub struct Word {
     pub splits: bool,
     /// It has a `*`, `?` or `[` that the shell matches against file names.
     pub globs: bool,
-    /// The file whose contents it is, for a call's input: `< a.sql`, or `cat a.sql |`.
+    /// The file whose contents it is, as with `< a.sql`, `cat a.sql |` or `"$(cat a.sql)"`.
     pub file: Option<String>,
 }
 

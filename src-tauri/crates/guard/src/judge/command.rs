@@ -79,7 +79,7 @@ pub(super) fn judge(
     }));
     match outcome.unwrap_or_else(|_| Err(Error::bad_input("An internal error occurred."))) {
         Ok(verdict) => verdict,
-        Err(error) if is_guarded || disk.has_sourced() => {
+        Err(error) if is_guarded || disk.has_followed() => {
             verdict_of(&[Reason::NotChecked(error.message).into()])
         }
         Err(_) => verdict_of(&[]),

@@ -30,11 +30,10 @@ const FLAGS_BEFORE_PROGRAMS: &str = "--|-x|-X|-m|--exec*|--run|--cmd|--command";
 const FLAGS_BEFORE_NAMES: &str = "--name|--network|--service|--profile|--host*|--user|--container|--namespace|--app|-u|-n|-a|-p|-h|-l|-w|-v";
 /// Any program may run the text that follows one of these.
 const COMMAND_FLAGS: &str = "--command|--cmd|--exec|--run";
+/// Programs that Remit does not know, but whose names say that they run their arguments.
+const NAMED_LIKE_LAUNCHERS: &str = "*retry*|*retries*|*backoff*|*wrap*|*timeout*|try|with-*|with_*";
 /// How code in another language starts a program.
 const PROCESS_APIS: [&str; 5] = ["subprocess", "system(", "popen(", "child_process", "execSync("];
-
-/// With one of these in it, a text for another shell may start a script.
-const SCRIPT_STARTERS: &str = "npm|npx|pnpm|yarn|bun|make|just|task|*.sh|*.ps1";
 
 const DEEPEST_NESTING: usize = 8;
 /// In a whole command. Each is parsed on its own.
@@ -185,8 +184,11 @@ impl Search<'_> {
                 self.is_like_a_command(inner.arguments()) || (is_launcher(call) && is_computed);
             let follows_test = call.words[..index].iter().any(|word| word.text == "test");
             let words: Vec<&str> = inner.words.iter().map(|word| word.text.as_str()).collect();
-            if (is_known_command || (may_be_command && !follows_test))
-                && (is_launcher(call) || tool.counts_in(&words))
+            let is_wrapped = !effects.steps.is_empty()
+                && is_one_of(NAMED_LIKE_LAUNCHERS, &call.program().unwrap_or_default());
+            if is_wrapped
+                || ((is_known_command || (may_be_command && !follows_test))
+                    && (is_launcher(call) || tool.counts_in(&words)))
             {
                 nested.push(inner);
             }
@@ -229,8 +231,7 @@ impl Search<'_> {
             texts.push(&input.text);
         }
         let is_here = is_launcher && !call.program().is_some_and(|it| scripts::runs_elsewhere(&it));
-        let may_start_script =
-            |text: &str| is_here && text.split([' ', ';']).any(|it| is_one_of(SCRIPT_STARTERS, it));
+        let may_start_script = |text: &str| is_here && scripts::may_start_script(text);
         texts.retain(|text| {
             text.contains(' ')
                 && (may_start_script(text) || names_anything_guarded(self.tools, text))

@@ -1,6 +1,7 @@
 //! Whether a path is a protected file, or a folder that holds one.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use remit_shell::{UNKNOWN, Word};
@@ -11,6 +12,8 @@ use crate::surroundings::{Surroundings, native_path};
 
 pub(super) const OWN_PROGRAM: &str = "the guard’s own program";
 const LONGEST_PATH: usize = 4096;
+/// In one command. Later paths are sifted first, since a close look costs many system calls.
+const MOST_CLOSE_LOOKS: usize = 100;
 
 /// How much a program changes at a path.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +30,10 @@ pub(crate) struct ProtectedPaths<'a> {
     mentioned_file: Option<&'static str>,
     in_mentioned_folder: Option<&'static str>,
     existing: OnceCell<Vec<(PathBuf, &'static str)>>,
+    looks: Cell<usize>,
+    open_folders: RefCell<HashMap<PathBuf, bool>>,
+    /// Whether each path that has been sifted is plainly no protected file, nor a way to one.
+    unrelated: RefCell<HashMap<PathBuf, bool>>,
 }
 
 impl<'a> ProtectedPaths<'a> {
@@ -36,6 +43,9 @@ impl<'a> ProtectedPaths<'a> {
             mentioned_file: names::mentioned_file(command),
             in_mentioned_folder: names::in_mentioned_folder(command),
             existing: OnceCell::new(),
+            looks: Cell::new(0),
+            open_folders: RefCell::default(),
+            unrelated: RefCell::default(),
         }
     }
 
@@ -65,6 +75,14 @@ impl<'a> ProtectedPaths<'a> {
         }
         let unknown_folder = PathBuf::from(UNKNOWN.to_string());
         let full = folder.unwrap_or(&unknown_folder).join(native_path(&text.replace('\\', "/")));
+        self.looks.set(self.looks.get() + 1);
+        if self.looks.get() > MOST_CLOSE_LOOKS
+            && folder.is_some_and(|folder| {
+                self.is_open_folder(folder) && self.is_plainly_unrelated(folder, &full)
+            })
+        {
+            return None;
+        }
         for full in [without_dots(&full), with_links_followed(&full)] {
             if let Some(file) = by_name(&full, extent).or_else(|| self.by_location(&full, extent)) {
                 return Some(file);
@@ -80,6 +98,40 @@ impl<'a> ProtectedPaths<'a> {
         let mut names = files_in_folders().map(|(_, file)| file.name).filter(|it| it.contains('.'));
         let has_protected_name = names.any(|name| text.to_lowercase().ends_with(name));
         self.mentioned_file.filter(|_| has_computed_folder && has_protected_name)
+    }
+
+    /// As opposed to one that is protected with all that it holds.
+    fn is_open_folder(&self, folder: &Path) -> bool {
+        let is_open = || {
+            let is_protected = |path: &PathBuf| {
+                by_name(path, Extent::File)
+                    .or_else(|| self.by_location(path, Extent::File))
+                    .is_some()
+            };
+            ![without_dots(folder), with_links_followed(folder)].iter().any(is_protected)
+        };
+        *self.open_folders.borrow_mut().entry(folder.to_owned()).or_insert_with(is_open)
+    }
+
+    /// A path below `folder` that has no link, pattern or hidden name on the way, and no name that
+    /// is part of a protected file's path.
+    fn is_plainly_unrelated(&self, folder: &Path, path: &Path) -> bool {
+        let Ok(below) = path.strip_prefix(folder) else { return false };
+        let existing = self.existing.get_or_init(|| self.find_existing());
+        let is_plain = |path: &Path| {
+            let name = path.file_name().unwrap_or(".".as_ref()).to_string_lossy().to_lowercase();
+            let is_part = |file: &Path| file.iter().any(|part| part.eq_ignore_ascii_case(&name));
+            !name.starts_with('.')
+                && !name.ends_with(['.', ' '])
+                && !name.contains(['*', '?', UNKNOWN])
+                && !files().any(|file| file.name.eq_ignore_ascii_case(&name))
+                && !existing.iter().any(|(file, _)| is_part(file))
+                && !path.is_symlink()
+        };
+        let mut known = self.unrelated.borrow_mut();
+        let mut on_the_way = path.ancestors().take(below.components().count()).peekable();
+        on_the_way.peek().is_some()
+            && on_the_way.all(|it| *known.entry(it.to_owned()).or_insert_with(|| is_plain(it)))
     }
 
     /// Finds a file under another name, such as a link's, or below a folder such as the project's.

@@ -171,7 +171,7 @@ fn a_verdict_that_never_comes_is_a_question() {
         "This could not be checked: the command takes too long to read."
     );
     assert_eq!(hook::verdict_within(Duration::ZERO, "az vm stop", never).answer, Answer::Ask);
-    assert_eq!(hook::verdict_within(Duration::ZERO, "ls", never).answer, Answer::Silent);
+    assert_eq!(hook::verdict_within(Duration::ZERO, "./a.sh", never).answer, Answer::Ask);
     let broken = hook::verdict_within(Duration::from_secs(3600), "az vm stop", || panic!("broken"));
     assert_eq!((broken.answer, &*broken.reason), (Answer::Ask, "Remit met an internal error."));
 }

@@ -8,7 +8,7 @@ use super::ToolCall;
 use super::target::{COMPUTED, UnknownTarget};
 use crate::surroundings::native_path;
 
-const LARGEST_FILE: usize = 1024 * 1024;
+pub(crate) const LARGEST_FILE: usize = 1024 * 1024;
 const UNREADABLE: UnknownTarget = UnknownTarget("a file that names it could not be read");
 
 impl ToolCall<'_> {
@@ -42,8 +42,13 @@ pub(crate) fn text(file: &Path) -> Result<Option<String>, UnknownTarget> {
 }
 
 fn text_within(file: &Path, limit: usize) -> Result<Option<String>, UnknownTarget> {
-    let bytes = remit_store::read_bytes(file, limit).map_err(|_| UNREADABLE)?;
-    bytes.map(|bytes| remit_store::decode(&bytes).map_err(|_| UNREADABLE)).transpose()
+    let Some(bytes) = remit_store::read_bytes(file, limit).map_err(|_| UNREADABLE)? else {
+        return Ok(None);
+    };
+    // Shells and runners pass over bytes that are not UTF-8, such as a Windows-1252 `ü`.
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let is_binary = text.lines().next().is_some_and(|line| line.contains('\0'));
+    if is_binary { Err(UNREADABLE) } else { Ok(Some(text.into_owned())) }
 }
 
 /// TOML or YAML by the file's name, and otherwise JSON, which may have comments. `Null` if there

@@ -100,10 +100,11 @@ impl Tools {
         // The scheme of a URL is no program.
         let text = text.replace("://", "_");
         let words = Self::words_of(&text);
-        let mut counts = HashMap::new();
+        let (mut counts, mut tools) = (HashMap::new(), HashMap::new());
+        let named = |word: &str| self.named(&Word::new(word.trim_start_matches('-')).program()?);
         (words.iter())
             .filter(|word| (2..=64).contains(&word.len()))
-            .filter_map(|word| self.named(&Word::new(word.trim_start_matches('-')).program()?))
+            .filter_map(|word| *tools.entry(word).or_insert_with(|| named(word)))
             .filter(|tool| *counts.entry(tool.name).or_insert_with(|| tool.counts_in(&words)))
             .count()
     }

@@ -27,8 +27,23 @@ impl Fields {
     fn push(&mut self, text: &str, quoted: bool) {
         let word = self.open.get_or_insert_default();
         word.text.push_str(text);
+        word.file.take_if(|_| !text.is_empty());
         word.splits |= !quoted && text.contains(UNKNOWN);
         word.globs |= !quoted && text.contains(['*', '?', '[']);
+    }
+
+    /// Notes the file if the open word is nothing but what `calls` print, as in `"$(cat a.sh)"`.
+    fn note_file(&mut self, calls: &[Call]) {
+        if let ([call], Some(word)) = (calls, &mut self.open)
+            && word.text.chars().eq([UNKNOWN])
+            && call.program().is_some_and(|program| program == "cat")
+        {
+            word.file = match call.arguments() {
+                [] => call.input.as_ref().and_then(|input| input.file.clone()),
+                [file] => Word::contents_of(file).file,
+                _ => None,
+            };
+        }
     }
 
     fn close(&mut self) {
@@ -126,10 +141,13 @@ impl Interpreter<'_> {
                     let printed = here_document_of(body, calls)
                         .or_else(|| printed_by(text, calls, self.computer?));
                     fields.push_values(&[printed.unwrap_or_else(Word::unknown)], quoted);
+                    fields.note_file(calls);
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
+                    let first = self.calls.len();
                     self.substitution(body, part.span)?;
                     fields.push_values(&[Word::unknown()], true);
+                    fields.note_file(&self.calls[first..]);
                 }
                 // What `getopts` has taken.
                 _ if self.decides()

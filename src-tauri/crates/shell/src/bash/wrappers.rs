@@ -19,6 +19,14 @@ impl Wrapped {
     fn script(text: String) -> Self {
         Self::Script(text, Vec::new())
     }
+
+    /// Where `text` is a file's contents, the call that runs that file: `bash < a.sh` is
+    /// `bash a.sh`.
+    fn file(program: &str, text: &Word, arguments: &[Word]) -> Option<Self> {
+        let file = Word::new(text.file.as_deref().filter(|it| !is_one_of("-*|/dev/*", it))?);
+        file.known()?;
+        Some(Self::Command([&[Word::new(program), file], arguments].concat()))
+    }
 }
 
 /// What `call` starts, if it is a wrapper. Its changes to variables and the folder go into `call`.
@@ -26,12 +34,13 @@ pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<
     let arguments = call.arguments();
     let wrapped = match program {
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" => open_shell(arguments, input),
-        "eval" => Some(Wrapped::Eval(joined(arguments))),
+        "eval" => match arguments {
+            [text] => Some(sourced(text)),
+            _ => Some(Wrapped::Eval(joined(arguments))),
+        },
         "source" | "." => match arguments.first() {
-            Some(file) if file.text == "/dev/stdin" => {
-                input.map(|text| Wrapped::Eval(text.text.clone()))
-            }
-            Some(file) if is_wholly_unknown(file) => Some(Wrapped::Eval(file.text.clone())),
+            Some(file) if file.text == "/dev/stdin" => input.map(sourced),
+            Some(file) if is_wholly_unknown(file) => Some(sourced(file)),
             _ => None,
         },
         "trap" => {
@@ -50,6 +59,10 @@ pub(super) fn open(program: &str, call: &mut Call, input: Option<&Word>) -> Vec<
         _ => open_listed(program, call),
     };
     wrapped.into_iter().collect()
+}
+
+fn sourced(text: &Word) -> Wrapped {
+    Wrapped::file("source", text, &[]).unwrap_or_else(|| Wrapped::Eval(text.text.clone()))
 }
 
 fn is_wholly_unknown(word: &Word) -> bool {
@@ -139,15 +152,17 @@ fn make_unknown(words: &mut [Word], placeholder: &str) {
 /// A shell that is given a file stays an ordinary call.
 fn open_shell(arguments: &[Word], input: Option<&Word>) -> Option<Wrapped> {
     let (flags, operands) = split_flags(arguments, "-o|-O|--rcfile|--init-file");
+    let run = |text: &Word, arguments: &[Word]| {
+        Wrapped::file("bash", text, arguments)
+            .unwrap_or_else(|| Wrapped::Script(text.text.clone(), arguments.to_vec()))
+    };
     match operands {
         _ if flags.has("-n|--version|--help") => None,
         // The first word after the text is `$0`.
-        [text, rest @ ..] if flags.has("-c") => {
-            Some(Wrapped::Script(text.text.clone(), rest.get(1..).unwrap_or_default().to_vec()))
-        }
-        [file, ..] if is_wholly_unknown(file) => Some(Wrapped::script(file.text.clone())),
+        [text, rest @ ..] if flags.has("-c") => Some(run(text, rest.get(1..).unwrap_or_default())),
+        [file, rest @ ..] if is_wholly_unknown(file) => Some(run(file, rest)),
         [file, ..] if !flags.has("-s") && file.text != "/dev/stdin" => None,
-        _ => input.map(|text| Wrapped::Script(text.text.clone(), operands.to_vec())),
+        _ => input.map(|text| run(text, operands)),
     }
 }
 

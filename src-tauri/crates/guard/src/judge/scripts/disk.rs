@@ -1,6 +1,8 @@
 //! The files that a command's scripts are in, as the command will find them.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -17,6 +19,8 @@ use crate::tools::{Tools, dotenv, files};
 
 /// Files of variables that are meant for credentials.
 const CREDENTIALS: &str = "*secret*|*credential*|*token*|*password*|*.keys|*.vault";
+/// Outside the project, a shell file with such a name may well set the user's own credentials.
+const SETTINGS: &str = "*env*|*cred*|*key*|*auth*|*login*|*profile*|*rc.sh|*vars*|*export*";
 /// In one command. Each file counts as at least [`LEAST_BYTES`].
 const MOST_BYTES: usize = 8 * 1024 * 1024;
 const LEAST_BYTES: usize = 2048;
@@ -37,7 +41,7 @@ struct Memory {
     written: HashSet<String>,
     /// The scripts that could not be followed, though something guarded may be at stake.
     doubted: BTreeSet<String>,
-    has_sourced: bool,
+    has_followed: bool,
 }
 
 impl<'a> Disk<'a> {
@@ -57,8 +61,12 @@ impl<'a> Disk<'a> {
         self.memory().doubted.iter().take(3).cloned().collect()
     }
 
-    pub(in crate::judge) fn has_sourced(&self) -> bool {
-        self.memory().has_sourced
+    pub(in crate::judge) fn has_followed(&self) -> bool {
+        self.memory().has_followed
+    }
+
+    pub(super) fn note_followed(&self) {
+        self.memory().has_followed = true;
     }
 
     /// `None` if only running would tell, or if it is on a share: a look would open a connection.
@@ -104,6 +112,31 @@ impl<'a> Disk<'a> {
         self.spend(LEAST_BYTES)?;
         let text = files::text(path).ok()??;
         self.spend(text.len()).map(|()| text)
+    }
+
+    /// As [`read`](Self::read), for a file that will run. One that is too large even to search is
+    /// doubted, unless it is a compiled program.
+    pub(super) fn read_script(&self, path: &Path) -> Option<String> {
+        let text = self.read(path);
+        if text.is_none() {
+            let size = path.metadata().ok().filter(|it| it.is_file())?.len();
+            let is_cut_short = size > files::LARGEST_FILE as u64 || self.spend(0).is_none();
+            if is_cut_short && may_be_shell_text(path) {
+                self.doubt(&self.name_of(path));
+            }
+        }
+        text
+    }
+
+    /// A shell file outside the project that is neither a tool's nor the user's own settings.
+    fn is_shared_script(&self, file: &Path) -> bool {
+        let start = dunce::canonicalize(&self.surroundings.folder).unwrap_or_default();
+        let below = start.ancestors().find_map(|it| file.strip_prefix(it).ok()).unwrap_or(file);
+        let (path, below) = (with_slashes(file), with_slashes(below));
+        is_one_of("*.sh|*.bash", &file_name(&path))
+            && !is_one_of(SETTINGS, &file_name(&path))
+            && !is_one_of("/etc/*|/private/etc/*|/usr/*|/opt/*", &path)
+            && !below.split('/').any(|part| part.starts_with('.'))
     }
 
     fn spend(&self, bytes: usize) -> Option<()> {
@@ -167,10 +200,13 @@ impl Computer for Disk<'_> {
             return None;
         }
         let file = self.existing(call, path)?;
-        let name = with_slashes(&self.within_project(&file)?);
+        if self.within_project(&file).is_none() && !self.is_shared_script(&file) {
+            return None;
+        }
+        let name = self.name_of(&file);
         let is_users_own = name.starts_with('.') && is_one_of("*rc|*profile|.zshenv", &name);
-        let text = self.read(Some(&file).filter(|_| !is_users_own)?)?;
-        self.memory().has_sourced |= !name.contains("env");
+        let text = self.read_script(Some(&file).filter(|_| !is_users_own)?)?;
+        self.memory().has_followed |= !name.contains("env");
         Some(Script { name, path: with_slashes(&file), text })
     }
 
@@ -188,7 +224,7 @@ impl ProjectFiles for Disk<'_> {
         if is_for_credentials(path) || is_stale {
             return None;
         }
-        Some(self.read(Path::new(path))?.replace("\r\n", "\n").into())
+        Some(self.read_script(Path::new(path))?.replace("\r\n", "\n").into())
     }
 
     fn has(&self, path: &str) -> bool {
@@ -211,6 +247,15 @@ impl ProjectFiles for Disk<'_> {
         let is_share = is_one_of("//*|\\\\*|/\\*|\\/*", relative);
         (!is_share).then(|| with_slashes(&path.components().collect::<PathBuf>()))
     }
+}
+
+/// By its first line: not a compiled program, and not code for another interpreter.
+fn may_be_shell_text(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    let start = encoding_rs::UTF_8.decode(&start).0;
+    let line = start.lines().next().unwrap_or_default();
+    !line.contains('\0') && (!line.starts_with("#!") || is_one_of("*sh|*sh *|*make*|*just*", line))
 }
 
 pub(super) fn with_slashes(path: &Path) -> String {

@@ -46,7 +46,7 @@ pub(super) fn started_by(call: &Call, disk: &Disk) -> Option<Vec<Start>> {
     if !is_surely_script && !is_in_project {
         return None;
     }
-    let Some(content) = disk.read(&file) else { return unread() };
+    let Some(content) = disk.read_script(&file) else { return unread() };
     let shebang = content.lines().next().and_then(|line| line.strip_prefix("#!"));
     let interpreter = shebang.and_then(|line| {
         let words = line.split_whitespace().filter(|word| !word.starts_with('-'));

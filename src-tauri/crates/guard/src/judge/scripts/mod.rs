@@ -11,7 +11,8 @@
 //! | `production` | Nothing: it looks for production's id where a program cannot be followed |
 //!
 //! A script that cannot be read raises a question only if its text names something guarded or,
-//! where there is no text, if it is called something like `deploy` or `prod`.
+//! where there is no text, if it is called something like `deploy` or `prod`. One that is too
+//! large to search always does.
 
 mod composer;
 mod disk;
@@ -24,9 +25,11 @@ mod runners;
 mod start;
 mod workspaces;
 
+use std::collections::HashSet;
+
 pub(super) use disk::Disk;
 pub(super) use production::{named_to, risky_code};
-use remit_model::{Result, is_one_of};
+use remit_model::{ErrorKind, Result, is_one_of};
 use remit_shell::{Call, Computer, Script, Word, powershell};
 
 use self::start::{Start, sounds_risky};
@@ -39,6 +42,10 @@ const MOST_CALLS: usize = 20_000;
 const LONGEST_SCRIPT: usize = 256 * 1024;
 /// Of scripts that start each other.
 pub(super) const DEEPEST: usize = 24;
+/// How often a script may be open within itself.
+const MOST_RECURSIONS: usize = 3;
+/// With one of these in it, a text may start a script.
+const SCRIPT_STARTERS: &str = "npm|npx|pnpm|yarn|bun|make|just|task|*.sh|*.ps1";
 /// Behind these, the files are another computer's.
 const ELSEWHERE: &str = "ssh|kubectl|oc|heroku|fly*|docker*|podman*|nerdctl";
 
@@ -47,11 +54,13 @@ pub(super) struct Scripts<'a> {
     disk: &'a Disk<'a>,
     scripts_read: usize,
     calls_found: usize,
+    /// The names of those that have led to the call being followed, each with its depth.
+    open: Vec<(usize, String)>,
 }
 
 impl<'a> Scripts<'a> {
     pub(super) fn new(tools: Tools, disk: &'a Disk<'a>) -> Self {
-        Self { tools, disk, scripts_read: 0, calls_found: 0 }
+        Self { tools, disk, scripts_read: 0, calls_found: 0, open: Vec::new() }
     }
 
     /// `None` if the call starts nothing that can be followed.
@@ -69,6 +78,7 @@ impl<'a> Scripts<'a> {
         };
         let launched = || Some(vec![Start::Program(launchers::launched_by(tools, call, disk)?)]);
         let Some(starts) = starts.or_else(launched) else { return Ok(None) };
+        self.open.retain(|(at, _)| *at < depth);
         let mut calls = Vec::new();
         for start in starts {
             match start {
@@ -94,7 +104,11 @@ impl<'a> Scripts<'a> {
         depth: usize,
     ) -> Vec<Call> {
         self.scripts_read += 1;
+        self.disk.note_followed();
+        let is_same = |(at, open): &&(usize, String)| *at < depth && *open == script.name;
+        let is_endless = self.open.iter().filter(is_same).count() >= MOST_RECURSIONS;
         let is_within_limits = self.scripts_read <= MOST_SCRIPTS
+            && !is_endless
             && self.calls_found <= MOST_CALLS
             && script.text.len() <= LONGEST_SCRIPT
             && depth < DEEPEST;
@@ -106,10 +120,17 @@ impl<'a> Scripts<'a> {
                 remit_shell::calls_of_script(self.disk, script, outer, outer.arguments())
             }
         });
+        let is_too_large = match &calls {
+            Some(calls) => calls.as_ref().is_err_and(|error| error.kind == ErrorKind::TooLarge),
+            None => !is_endless,
+        };
         let Some(Ok(mut calls)) = calls else {
             // One that has run out of steps has cost as much as many.
             self.scripts_read += if is_within_limits { MOST_SCRIPTS / 10 } else { 0 };
-            if sounds_risky(outer) || names_anything_guarded(self.tools, &script.text) {
+            if sounds_risky(outer)
+                || (is_too_large && may_start_script(&script.text))
+                || names_anything_guarded(self.tools, &script.text)
+            {
                 self.disk.doubt(&script.name);
             }
             return Vec::new();
@@ -118,6 +139,7 @@ impl<'a> Scripts<'a> {
             self.disk.doubt(&script.name);
         }
         self.calls_found += calls.len();
+        self.open.push((depth, script.name.clone()));
         for call in calls.iter_mut().filter(|call| call.script.is_none()) {
             call.script = Some(script.name.as_str().into());
             self.disk.note(call);
@@ -135,6 +157,11 @@ impl<'a> Scripts<'a> {
         calls.iter().any(|call| !call.words.is_empty() && call.program().is_none())
             && calls.iter().flat_map(|call| &call.assignments).any(starts_with_tool)
     }
+}
+
+pub(super) fn may_start_script(text: &str) -> bool {
+    let words: HashSet<&str> = text.split([' ', ';', '\t', '\r', '\n', '"', '\'']).collect();
+    words.into_iter().any(|word| is_one_of(SCRIPT_STARTERS, word))
 }
 
 pub(super) fn runs_elsewhere(program: &str) -> bool {

@@ -11,8 +11,9 @@ use crate::tools::target::{self, COMPUTED, Target, UNREADABLE};
 use crate::tools::{Effects, Tool, ToolCall, remote_command};
 
 pub(crate) static SSH: Tool = Tool {
+    other_names: &["autossh"],
     default_kept_in: &[".ssh/config"],
-    counts_with: "sudo|systemctl|docker|rm|pm2|cd|bash|restart",
+    counts_with: "sudo|systemctl|docker|rm|pm2|cd|bash|restart|reboot|shutdown|poweroff",
     ..Tool::new("ssh", run)
 };
 pub(crate) static SCP: Tool = Tool { counts_with: "*", ..Tool::new("scp", scp) };
@@ -31,7 +32,15 @@ fn parse<'a>(words: &[&'a str], valued_flags: &str, stops_at_operand: bool) -> A
 }
 
 fn run(call: &ToolCall) -> Effects {
-    let mut options = parse(&call.texts(), SSH_FLAGS, true);
+    // autossh's `-M` takes a port, and ssh's takes nothing.
+    let mut texts = call.texts();
+    let is_port = |text: &str| text.chars().all(|c| c.is_ascii_digit() || c == ':');
+    if let Some(at) =
+        texts.windows(2).position(|it| is_one_of("-M|-fM|-NM|-fNM", it[0]) && is_port(it[1]))
+    {
+        texts.drain(at..at + 2);
+    }
+    let mut options = parse(&texts, SSH_FLAGS, true);
     let words = options.command();
     let Some((destination, rest)) = words.split_first() else { return Effects::default() };
     // Options may follow the host too.
