@@ -114,28 +114,32 @@ impl ChangedDefaults {
 
 fn changed_by(tools: Tools, call: &Call, effects: Option<&Effects>) -> Vec<&'static str> {
     let own_name = tools.for_call(call).map(|tool| tool.name);
+    // A long script has thousands of calls, so what is the same for every tool is found once.
+    let program = call.program().unwrap_or_default();
+    let (signs_in, written) = (may_sign_in(call), comparable(may_write(call)));
+    let outputs = comparable(&call.outputs);
     let is_changed = |tool: &&Tool| {
         let by_the_call = match effects {
             // A tool says so itself, as az does of `az account set`.
             Some(effects) if own_name == Some(tool.name) => effects.changes_default,
-            _ => may_sign_in(call) || may_write_settings(call, tool),
+            _ => signs_in || has_settings(&written, tool),
         };
-        let is_redirected_to_settings = call.outputs.iter().any(|path| is_settings(path, tool));
-        by_the_call || is_redirected_to_settings || is_known_to_change_default(call, tool)
+        by_the_call
+            || has_settings(&outputs, tool)
+            || is_known_to_change_default(call, &program, tool)
     };
     tools.0.iter().copied().filter(is_changed).map(|tool| tool.name).collect()
 }
 
 /// As `awsume prod` does for aws, and `git remote add …` for gh.
-fn is_known_to_change_default(call: &Call, tool: &Tool) -> bool {
-    let Some(program) = call.program() else { return false };
+fn is_known_to_change_default(call: &Call, program: &str, tool: &Tool) -> bool {
     let has = |words| has_argument(call, words);
     // `remote.*` is any setting such as `remote.origin.url`.
     let changes_remotes =
         || has("clone|init|remote.*") || (has("remote") && has("add|set-url|rename|remove|rm"));
     // A commit's message may be any of those words.
     (tool.follows_git_remotes && program == "git" && !has("commit") && changes_remotes())
-        || is_one_of(tool.default_changed_by, &program)
+        || (!program.is_empty() && is_one_of(tool.default_changed_by, program))
 }
 
 /// By running a script such as `login.sh` or `prod.sh`.
@@ -144,16 +148,17 @@ fn may_sign_in(call: &Call) -> bool {
     script.is_some_and(|name| is_one_of(SIGN_IN_SCRIPTS, &name) || sounds_like_production(&name))
 }
 
-/// As `cp prod.ini ~/.aws/config` does, and `cat ~/.aws/config` does not.
-fn may_write_settings(call: &Call, tool: &Tool) -> bool {
+/// The arguments of `cp prod.ini ~/.aws/config`, but not those of `cat ~/.aws/config`.
+fn may_write(call: &Call) -> &[Word] {
     let program = call.program().unwrap_or_default();
     let only_records = program == "git" && has_argument(call, "add|commit|diff|log|show|status");
-    !only_reads(&program)
-        && !only_records
-        && call.arguments().iter().any(|argument| is_settings(argument, tool))
+    if only_reads(&program) || only_records { &[] } else { call.arguments() }
 }
 
-fn is_settings(path: &Word, tool: &Tool) -> bool {
-    let path = path.text.to_lowercase().replace('\\', "/");
-    tool.default_kept_in.iter().any(|part| path.contains(part))
+fn comparable(paths: &[Word]) -> Vec<String> {
+    paths.iter().map(|path| path.text.to_lowercase().replace('\\', "/")).collect()
+}
+
+fn has_settings(paths: &[String], tool: &Tool) -> bool {
+    tool.default_kept_in.iter().any(|part| paths.iter().any(|path| path.contains(part)))
 }

@@ -137,13 +137,15 @@ source ~/.tool/init.sh
 #[test]
 fn long_and_endless_scripts_are_judged_to_their_end() {
     let computer = Computer::new(false);
-    let copies = String::from_iter((0..15_000).map(|number| format!("cp a b{number}\n")));
+    let copies = String::from_iter((0..1_000).map(|number| format!("cp a b{number}\n")));
     computer.put("project/idle.sh", &copies);
     computer.put("project/long.sh", format!("{copies}{DELETE}"));
     computer.put("project/edit.sh", format!("{copies}cp a .claude/settings.local.json"));
     computer.put("project/grow.sh", "bash grow.sh a$1\nbash grow.sh b$1\nbash grow.sh c$1");
     computer.put("project/worse.sh", format!("bash worse.sh a$1\nbash worse.sh b$1\n{DELETE}"));
     computer.check("bash long.sh\nbash worse.sh", "ask: az-prod (PROD)");
-    computer.check("bash edit.sh", "ask: ");
+    computer.put("project/longer.sh", "cp a b\n".repeat(20_000) + DELETE);
+    computer.check("bash longer.sh", "ask: cannot follow");
+    computer.check("bash edit.sh", "ask: edit.sh");
     computer.check("bash idle.sh\nbash grow.sh", "silent: ");
 }

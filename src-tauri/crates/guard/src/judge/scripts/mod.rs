@@ -38,7 +38,7 @@ use crate::tools::Tools;
 
 /// In one command.
 const MOST_SCRIPTS: usize = 300;
-const MOST_CALLS: usize = 20_000;
+const MOST_CALLS: usize = 10_000;
 const LONGEST_SCRIPT: usize = 256 * 1024;
 /// Of scripts that start each other.
 pub(super) const DEEPEST: usize = 24;
@@ -120,6 +120,8 @@ impl<'a> Scripts<'a> {
                 remit_shell::calls_of_script(self.disk, script, outer, outer.arguments())
             }
         });
+        let calls = calls
+            .filter(|it| !it.as_ref().is_ok_and(|it| self.calls_found + it.len() > MOST_CALLS));
         let is_too_large = match &calls {
             Some(calls) => calls.as_ref().is_err_and(|error| error.kind == ErrorKind::TooLarge),
             None => !is_endless,
