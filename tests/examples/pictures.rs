@@ -24,6 +24,8 @@ async fn main() {
     window.sees("Go ahead").await;
     window.inspect("review").await;
     window.save_first().await;
+    // Without the notice of the save, which names a temporary folder.
+    window.click("Connect").await;
     window.inspect("connect").await;
     window.click("Connect Claude Code").await;
     window.sees_in("Claude Code", "Connected.").await;

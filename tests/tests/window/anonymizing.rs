@@ -147,6 +147,7 @@ async fn a_short_name_inside_a_word_or_a_url_reaches_no_page() {
     save(&window).await;
     let file = saved(&sandbox);
     assert!(file.contains("**Client-A-prod**") && file.contains("https://acmedev.crm4"), "{file}");
+    window.click("Overview").await;
     let pages = both_pages(&window).await;
     assert!(pages.contains("Client-A Dev") && !pages.to_lowercase().contains("acme"), "{pages}");
 }

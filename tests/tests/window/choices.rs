@@ -204,6 +204,7 @@ async fn the_first_save_asks_about_stages_and_the_clients_name_in_one_step() {
         all.find(|it| it["name"] == name).unwrap()["stage"].clone()
     };
     assert_eq!(["fab-app-0", "fab-app-1"].map(stage_of), ["dev", "prod"]);
+    window.click("Overview").await;
     window.click("Edit").await;
     window.type_in("", "Owner", "ops").await;
     window.click("Save").await;
