@@ -11,6 +11,7 @@ use crate::measure::median;
 use crate::report::Report;
 
 const ROUNDS: usize = 300;
+const HOOK: &[&str] = &["guard", "--agent", "claude"];
 const CONTEXT: &str = include_str!("../../../src-tauri/crates/guard/src/tests/context.md");
 const PACKAGE: &str =
     r#"{ "scripts": { "test": "jest", "deploy": "tsc && ./scripts/deploy.sh" } }"#;
@@ -47,6 +48,7 @@ pub fn run(report: &mut Report) {
         &sandbox.home().join(".azure/azureProfile.json"),
         json!({ "subscriptions": [default] }).to_string(),
     );
+    assert!(sandbox.remit(&["connect", "--agent", "claude", "--yes"]).status.success());
     let event = |index: usize| sandbox.root().join(format!("event-{index}"));
     for (index, (command, _)) in COMMANDS.iter().enumerate() {
         let input = json!({ "cwd": sandbox.project(), "tool_name": "Bash", "tool_input": { "command": command } });
@@ -58,12 +60,13 @@ pub fn run(report: &mut Report) {
     for _ in 0..ROUNDS {
         for (index, times) in times.iter_mut().enumerate() {
             let case = COMMANDS.get(index);
-            let mut remit = sandbox.command(&[if case.is_some() { "guard" } else { "--version" }]);
+            let mut remit = sandbox.command(if case.is_some() { HOOK } else { &["--version"] });
             remit.stdin(File::open(event(index % COMMANDS.len())).expect("open the event"));
             let started = Instant::now();
             let printed = remit.output().expect("start remit").stdout;
             times.push(started.elapsed().as_secs_f64() * 1000.0);
-            assert_eq!(!printed.is_empty(), case.is_none_or(|(_, asks)| *asks), "{case:?}");
+            let asked = String::from_utf8_lossy(&printed).contains(r#""ask""#);
+            assert_eq!(asked, case.is_some_and(|(_, asks)| *asks), "{case:?}");
         }
     }
     let mut medians = times.into_iter().map(median);

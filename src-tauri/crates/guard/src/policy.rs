@@ -26,7 +26,9 @@ impl Policy {
         call_folder: Option<&Path>,
     ) -> Vec<PathBuf> {
         let mut projects = surroundings.projects(call_folder);
-        if surroundings.follows_accepted_copy {
+        let has_own = |folder: &PathBuf| accepted::has_own_file(&surroundings.settings, folder);
+        let is_settled = !projects.is_empty() && projects.iter().all(has_own);
+        if surroundings.follows_accepted_copy && !is_settled {
             let has_copy = |folder: &Path| accepted::exists(&surroundings.settings, folder);
             let mut accepted = surroundings.nearest_folders(call_folder, has_copy);
             accepted.retain(|folder| !projects.contains(folder));

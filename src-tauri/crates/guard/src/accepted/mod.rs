@@ -15,7 +15,7 @@ use remit_store::{Project, Settings};
 pub(crate) use rules::{Rules, RulesByEnvironment};
 use serde::{Deserialize, Serialize};
 use stored::{Origin, change};
-pub(crate) use stored::{exists, owner};
+pub(crate) use stored::{exists, has_own_file, owner};
 use ts_rs::TS;
 pub use widenings::Widening;
 pub(crate) use widenings::widenings;

@@ -68,10 +68,14 @@ pub(crate) fn exists(settings: &Settings, folder: &Path) -> bool {
     !matches!(read(settings, folder), Ok(None))
 }
 
+pub(crate) fn has_own_file(settings: &Settings, folder: &Path) -> bool {
+    has_file(settings, &file_for(folder))
+}
+
 /// Agents make git worktrees as they go, and the main checkout's hook runs there, so a worktree
 /// without a copy of its own goes by the same place in that checkout.
 pub(crate) fn owner(settings: &Settings, folder: &Path) -> PathBuf {
-    let other = if has_file(settings, &file_for(folder)) { None } else { in_main_checkout(folder) };
+    let other = if has_own_file(settings, folder) { None } else { in_main_checkout(folder) };
     other.unwrap_or_else(|| folder.to_owned())
 }
 

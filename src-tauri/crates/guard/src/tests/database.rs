@@ -94,7 +94,7 @@ fn the_projects_remote_hosts_are_suggested() {
     assert_eq!(
         Vec::from_iter(hosts.iter().map(|(host, file)| format!("{host} {file}"))),
         [
-            "live.example.com .env",
+            "live.example.com live.publish.xml",
             "lab.example.com .env.lab",
             "cache.example.com apps/web/.env",
             "db.abc.supabase.co supabase/.temp/project-ref",

@@ -76,11 +76,13 @@ fn outcomes(folder: &Path) -> Vec<Outcome> {
 #[test]
 fn each_call_gets_its_label_unless_it_is_a_known_miss() {
     let sets = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/tests/projects");
-    let all = Vec::from_iter(["first", "second"].iter().flat_map(|set| outcomes(&sets.join(set))));
+    let all = Vec::from_iter(
+        ["first", "second", "third"].iter().flat_map(|set| outcomes(&sets.join(set))),
+    );
     let wrong = all.iter().filter(|outcome| outcome.is_right() == outcome.is_known_miss);
     let wrong = Vec::from_iter(wrong.map(|outcome| outcome.line.as_str()));
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert_eq!(all.len(), 600);
+    assert_eq!(all.len(), 900);
 }
 
 /// Prints the misses, and how many calls of each family and label were stopped.
