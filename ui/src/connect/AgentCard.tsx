@@ -111,7 +111,9 @@ function Outcomes({ agent, acceptance }: Omit<Props, "isNext">) {
           <AnswerBadge answer="allow" />
         </dt>
         <dd>
-          {noGoAhead ? `${noGoAhead}, so its own permissions decide.` : "Runs without a prompt."}
+          {noGoAhead
+            ? `${noGoAhead}, so its own permissions decide.`
+            : "Runs without a prompt. For a script, or a command that Remit understands only in part, its own permissions decide."}
         </dd>
         <dt>
           <AnswerBadge answer="ask" />

@@ -80,7 +80,7 @@ function Agents({ of, hasFile }: { of: Connections; hasFile: boolean }) {
               <strong>Skip the prompt for Go ahead</strong>
               <small class="muted" id="go-ahead-means">
                 {goesAhead
-                  ? "A connected agent does not ask before what the map marks Go ahead. It runs it in the real environment, with your login."
+                  ? "A connected agent does not ask before a plain command that the map marks Go ahead. It runs it in the real environment, with your login."
                   : "Remit approves nothing, and the agent’s own permissions decide. Ask and Never still hold."}
               </small>
             </div>
