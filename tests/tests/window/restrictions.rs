@@ -51,7 +51,7 @@ async fn an_unclear_restriction_is_settled_in_one_click_and_a_new_one_as_it_is_a
 
     let settled = "customers (advice only), touch billing (means: write data)";
     assert_eq!(saved(&sandbox), FILE.replace("customers", settled));
-    assert_eq!(answer_to_a_deployment(&window).await, "silent");
+    assert_eq!(answer_to_a_deployment(&window).await, "allow");
     write(
         &sandbox.context_file(),
         format!("{FILE}<!-- remit format 2 -->\n").replace("e-mail real customers", "none"),
