@@ -46,7 +46,8 @@ export function followOutsideChanges(): void {
   addEventListener("focus", () => lookAtDisk().then(lookAgain));
   addEventListener("focus", () => isOpen() && loadConnections());
   effect(() => {
-    void [folder().fileChanges.value, folder().screen.value];
+    // A change that the draft takes in as a dialog closes is not among `fileChanges`.
+    void [folder().fileChanges.value, folder().screen.value, mayChangeDraft.value];
     if (untracked(isOpen)) void untracked(loadConnections);
   });
   setInterval(lookAtDisk, LOOK_EVERY_MS);
