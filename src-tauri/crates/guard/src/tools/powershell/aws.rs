@@ -6,7 +6,6 @@ use remit_shell::powershell::verb_and_noun;
 
 use super::parameters::Cmdlet;
 use crate::tools::aws::profile;
-use crate::tools::effects::NewDefault;
 use crate::tools::table::{ActionTable, Lookup};
 use crate::tools::target::{self, COMPUTED, Target, UnknownTarget};
 use crate::tools::{Effects, Tool, ToolCall};
@@ -42,8 +41,7 @@ fn effects(call: &ToolCall) -> Effects {
     if changes_default {
         let is_chosen = cmdlet.verb == "set" && !cmdlet.has("storea.s|sc.ope");
         let target = given_account(call, &cmdlet).filter(|_| is_chosen);
-        let new_default = target.map(|target| NewDefault { target, replaces_others: true });
-        return Effects { new_default, ..Effects::local(true) };
+        return Effects::switching_to(target);
     }
     let is_emulated =
         cmdlet.values("endpointu.rl").iter().any(|it| target::with_host(it).is_none());

@@ -9,7 +9,6 @@ use super::az_context;
 use super::parameters::Cmdlet;
 use crate::tools::az::rest;
 use crate::tools::az::subscriptions::{self, TENANT};
-use crate::tools::effects::NewDefault;
 use crate::tools::table::{ActionTable, Lookup};
 use crate::tools::target::{COMPUTED, Target, UnknownTarget};
 use crate::tools::{Effects, Tool, ToolCall};
@@ -43,8 +42,7 @@ fn effects(call: &ToolCall) -> Effects {
         let may_be_dry_run =
             cmdlet.has("wh.atif|wi") && !cmdlet.values("wh.atif|wi").iter().any(is_off);
         let target = chosen_subscription(call, &cmdlet).filter(|_| !may_be_dry_run);
-        let new_default = target.map(|target| NewDefault { target, replaces_others: true });
-        return Effects { new_default, ..Effects::local(true) };
+        return Effects::switching_to(target);
     }
     if cmdlet.verb == "invoke" && is_one_of("rest|restmethod", noun) && !is_dry_run {
         return request(call, &cmdlet);
