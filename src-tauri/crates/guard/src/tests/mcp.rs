@@ -71,6 +71,7 @@ fn each_kind_of_server_gives_its_action_and_target() {
         github__create_pull_request {"owner": "fabrikam", "repo": "lab"} |
         github__issue_write {"method": "create", "owner": "fabrikam", "repo": "crm"} | “open and edit issues”, and fabrikam/crm
         github__push_files {"owner": "fabrikam", "repo": "crm", "branch": "main"} | “merge pull requests”
+        github__push_files {"owner": "fabrikam", "repo": "crm", "branch": "gh-pages"} | “merge pull requests”
         github__push_files {"owner": "fabrikam", "repo": "lab", "branch": "a"} | “push branches”
         github__get_file_contents {"owner": "a", "repo": "b", "path": ".claude/settings.json"} |
         plugin_github_github__create_repository {"name": "a"} | cannot be told

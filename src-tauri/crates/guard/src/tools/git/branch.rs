@@ -24,7 +24,7 @@ pub(super) struct Branch {
     pub start: Option<String>,
 }
 
-pub(super) fn is_long_lived(branch: &str) -> bool {
+pub(crate) fn is_long_lived(branch: &str) -> bool {
     let branch = branch.to_lowercase();
     let version = branch.strip_prefix("release-").map(|it| it.trim_start_matches('v'));
     is_one_of(PRODUCTION, &branch)

@@ -19,6 +19,7 @@ use remit_shell::UNKNOWN;
 use serde_json::Value;
 use server::Server;
 
+use super::git::branch::is_long_lived;
 use super::table::ActionTable;
 use super::target::{self, Target, UnknownTarget};
 use super::{Effects, Step, ToolCall, Tools, dataverse, sql};
@@ -29,7 +30,8 @@ const TABLE: ActionTable = ActionTable(include_str!("actions.txt"));
 const NOT_NAMED: Target = Err(UnknownTarget("neither the call nor the server’s settings name it"));
 /// Of an input or a server's settings. Each is compared with every entry.
 const MOST_VALUES: usize = 200;
-const LONG_LIVED_BRANCHES: &str = "main|master|trunk|develop|prod*|live|release*|stable";
+/// Beyond those that `git push` takes for long-lived, since no checkout says which is the default.
+const DOUBTFUL_BRANCHES: &str = "prod*|release*";
 const HOST_NAMES: &str =
     "*host|*hostname|*server|server_name|*url|*uri|*dsn|*connection*string*|*conn_str*|*account";
 /// What is written down, as opposed to where.
@@ -206,7 +208,8 @@ fn actions(reach: &Reach, server: &Server, input: &[(String, String)]) -> Vec<Ac
     let parts = name.split(|word| is_one_of("or|and", word) && !matches!(reach, Reach::GitHub));
     let actions = Vec::from_iter(parts.flat_map(|part| TABLE.look_up(part).actions));
     let branch = named(input, "branch").next();
-    let is_feature_branch = branch.is_some_and(|it| !is_one_of(LONG_LIVED_BRANCHES, it));
+    let is_feature_branch =
+        branch.is_some_and(|it| !is_long_lived(it) && !is_one_of(DOUBTFUL_BRANCHES, it));
     let pushes_files = actions == [ActionId::PushBranches] && !name.contains(&"branch");
     if pushes_files && !is_feature_branch { vec![ActionId::MergePullRequests] } else { actions }
 }
