@@ -30,6 +30,8 @@ pub(super) struct Tree {
     pub other_scripts: Vec<String>,
     /// True also if the only code is in examples.
     pub has_code: bool,
+    /// By the folder of each `.gitignore`.
+    ignore_rules: BTreeMap<String, Arc<IgnoreRules>>,
 }
 
 pub(super) struct MarkerFile {
@@ -49,7 +51,14 @@ impl Tree {
         self.sources.get(language).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the project's `.gitignore` files name this folder, which need not exist.
+    pub(crate) fn ignores(&self, folder: &str) -> bool {
+        let nearest = paths::upward(folder).skip(1).find_map(|above| self.ignore_rules.get(above));
+        nearest.is_some_and(|rules| rules.ignore(folder, true))
+    }
+
     fn absorb(&mut self, other: Self) {
+        self.ignore_rules.extend(other.ignore_rules);
         self.markers.extend(other.markers);
         self.other_scripts.extend(other.other_scripts);
         self.has_code |= other.has_code;
@@ -110,15 +119,18 @@ impl Walk<'_> {
         }
         let entries = self.entries(folder);
         let gitignore = entries.iter().find(|(name, _)| name == ".gitignore");
+        let mut found = Tree::default();
         let rules = match gitignore.and_then(|(_, kind)| self.gitignore(folder, *kind)) {
             Some(own) => {
-                Some(Arc::new(IgnoreRules { own, start: paths::below(folder, "").len(), above }))
+                let start = paths::below(folder, "").len();
+                let rules = Arc::new(IgnoreRules { own, start, above });
+                found.ignore_rules.insert(folder.to_owned(), Arc::clone(&rules));
+                Some(rules)
             }
             None => above,
         };
         let is_hidden = names::is_hidden(folder);
         let is_fixture = is_hidden || names::is_fixture(folder);
-        let mut found = Tree::default();
         for (name, kind) in &entries {
             // Matching ignore rules is the costly part, so names that tell nothing go first. Of a
             // fixture's sources, one is enough to show that there is code.

@@ -168,7 +168,8 @@ pub(super) fn paths(words: &[String]) -> impl Iterator<Item = &str> {
         let is_something_else = word.contains(['*', '@', '=', ' ', '>'])
             || word.starts_with(['-', '/'])
             || word.contains(".com/")
-            || word.contains("vendor/bin/");
+            || word.contains("vendor/bin/")
+            || word.strip_prefix("bin/").is_some_and(is_known);
         (has_folder || ENDINGS.iter().any(|it| word.ends_with(it))) && !is_something_else
     })
 }

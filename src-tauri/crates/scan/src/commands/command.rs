@@ -40,7 +40,7 @@ pub struct Command {
     pub command: String,
     pub purpose: Purpose,
     pub effect: Effect,
-    /// Why it is not a check, or is one only on CI's evidence, as a sentence.
+    /// Why it is not a check, or what to know before running it, as a sentence.
     pub reason: Option<String>,
     /// As in `package.json:12`.
     pub source: String,
@@ -68,6 +68,10 @@ pub struct Command {
     #[serde(skip)]
     #[ts(skip)]
     pub(super) is_only_unfamiliar: bool,
+    /// CI runs it, whichever source it is listed from.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub(crate) runs_in_ci: bool,
     /// A build that CI runs before a check.
     #[serde(skip)]
     #[ts(skip)]
@@ -117,12 +121,24 @@ impl Command {
             evidence,
             recommended: false,
             is_only_unfamiliar: assessment.is_only_unfamiliar(),
+            runs_in_ci: false,
             runs_first: false,
             tools: assessment.tools.into_iter().collect(),
             is_narrow: false,
             folder: leading_folder(text).unwrap_or_default(),
             is_spare: false,
         }
+    }
+
+    /// Whether both are for one purpose and, as far as their tools show, for one stack.
+    pub(crate) fn does_the_job_of(&self, other: &Self) -> bool {
+        let stacks = |it: &Self| {
+            let tools = it.tools.iter().filter(|tool| tool.purpose == Some(other.purpose));
+            Vec::from_iter(tools.filter_map(|tool| tool.stack))
+        };
+        let own = stacks(self);
+        (self.purpose == other.purpose && own.is_empty())
+            || (!own.is_empty() && stacks(other).iter().all(|stack| own.contains(stack)))
     }
 
     /// False for projects side by side, of which each needs its own commands.

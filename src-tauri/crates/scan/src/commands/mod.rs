@@ -48,9 +48,7 @@ pub(super) fn find(
     all.extend(ci.commands.iter().cloned().chain(offered));
     all.iter_mut().for_each(|found| ci.apply_to(found));
     all.extend(defaults::gather(&assessor, stacks, &all));
-    for found in all.iter_mut().filter(|found| found.origin > Origin::Manifest) {
-        found.is_spare = ci.does_without(found);
-    }
+    all.iter_mut().for_each(|found| ci.weigh(repository, found));
     all.retain(|found| !advice.prohibited.contains(&spelling(&found.command)));
     for check in all.iter_mut().filter(|found| found.effect == Effect::Check) {
         if let Some(source) = advice.limited.get(&spelling(&check.command)) {

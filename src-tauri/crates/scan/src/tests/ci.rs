@@ -30,10 +30,19 @@ fn github_steps_become_commands_that_run_as_they_stand() {
         ("[{run: pytest, env: {CODECOV_TOKEN: '${{ secrets.CODECOV_TOKEN }}'}}]", &["pytest"]),
         ("[{run: pytest}, {run: npm publish, if: github.ref == 'refs/heads/main'}]", &["pytest"]),
         ("[{uses: a/action-install-gh-release@v2}, {run: pytest}]", &["pytest"]),
+        ("[{uses: a/test-action@v1, with: {dir: web, commands: \"npm ci\\njest\"}}]", &["cd web && jest"]),
+        ("[{run: php bin/phpunit -v}]", &["php bin/phpunit -v"]),
+        ("[{run: jest, env: {sonar_token: '${{ secrets.sonar_token }}'}}]", &["jest"]),
+        ("[{run: dotnet test --filter=A}, {run: dotnet test --filter=B}]", &["dotnet test --filter=A", "dotnet test --filter=B"]),
+        // Flags that only CI needs.
+        ("[{run: jest --shard=1/2 --ci}, {run: 'pytest --splits 4 -q --junitxml ${{ runner.temp }}/a.xml'}]", &["jest --ci", "pytest -q"]),
+        ("[{run: 'mvn -Djacoco.skip=${{ matrix.java != 21 }} install -Da=1'}]", &["mvn verify -Da=1"]),
+        ("[{run: 'dotnet test --results-directory $(Temp) -c Debug /p:Version=$(Version)'}]", &["dotnet test -c Debug"]),
+        ("[{run: 'mvn verify -Ddb.url=${{ vars.DB }}'}, {run: 'pytest -k ${{ inputs.part }}'}, {run: mvn test -P$PROFILE}]", &[]),
         // Unresolved.
         ("[{run: 'pytest ${{ inputs.flags }}'}, {run: pytest $FLAGS}, {run: 'jest $(flags)'}, {run: 'jest %FLAGS%'}]", &[]),
         ("[{run: pytest, working-directory: '${{ steps.a.outputs.folder }}'}, {run: cd $X && jest}]", &[]),
-        ("[{run: pytest, working-directory: generated}, {run: jest --shard=1/2}, {run: npm run absent}]", &[]),
+        ("[{run: pytest, working-directory: generated}, {run: npm run absent}]", &[]),
         ("[{run: 'MODE=${{ vars.MODE }} pytest'}]", &[]),
         // For one system.
         ("[{run: dotnet test -f net462, if: matrix.os == 'windows-latest'}, {run: dotnet test -f net8.0}]", &["dotnet test -f net8.0"]),
@@ -226,7 +235,7 @@ fn a_pull_requests_job_vouches_for_what_is_only_unfamiliar() {
     for script in [
         "gulp test deploy", "gulp test && rm -rf data", "gulp test --fix", "gulp test && pac solution import",
         "jest test/staging", "jest test/integration test/prod", "gulp test --url https://example.com",
-        "gulp test $TARGET", "gulp test && dotnet run", "gulp test && mvn jib:build",
+        "hatch run tests.py3:check", "wp-env run tests phpunit", "gulp test $TARGET", "gulp test && dotnet run", "gulp test && mvn jib:build",
     ] {
         assert_eq!(steps_with(script, "pull_request", plain), [""; 0], "{script}");
     }
@@ -236,6 +245,7 @@ fn a_pull_requests_job_vouches_for_what_is_only_unfamiliar() {
         "runs-on: [self-hosted], steps: [{run: npm test}]",
         "steps: [{uses: a/b@v1, with: {key: '${{ secrets.CRM }}'}}, {run: npm test}]",
         "steps: [{uses: azure/login@v2, if: always()}, {run: npm test}]",
+        "permissions: {id-token: write}, steps: [{run: npm test}]",
         "steps: [{run: docker compose up -d}, {run: npm test}]",
         "steps: [{run: npm test}, {run: git commit -am a}]",
         "steps: [{run: npm test, if: github.ref == 'refs/heads/main'}]",
@@ -251,12 +261,16 @@ fn the_workflow_gives_its_evidence_and_names_the_tests_that_it_leaves_out() {
     let workflow = "on: pull_request
 jobs:
   a: {steps: [{run: npm ci}, {run: npm run ci}]}
-  b: {steps: [{run: npm run build}, {run: sf apex run test}]}";
+  b: {steps: [{run: npm run build}, {run: tsc --noEmit}, {run: sf apex run test}]}
+  c: {services: {db: {image: a}}, steps: [{run: dart run build_runner build}, {run: mypy}, {run: eslint --fix}]}";
     let package = r#"{"scripts": {"ci": "gulp ci", "build": "rm -r dist && vite build"}}"#;
-    let scan = scanned(&[(WORKFLOW, workflow), ("package.json", package)]);
+    let advice = ("AGENTS.md", "Run `eslint --fix`.");
+    let scan = scanned(&[(WORKFLOW, workflow), ("package.json", package), advice]);
     let report = crate::report::markdown(&scan);
     for line in [
-        "1. Run `npm run ci` (verify). Remit cannot judge every part of it, but CI runs it",
+        "- `dart run build_runner build`. CI runs it before its checks",
+        "- `eslint --fix`. CI runs it. It changes files",
+        "Run `npm run ci` (verify). Remit cannot judge every part of it, but CI runs it",
         "- `npm run build`. CI runs it before its checks, which may fail without it. It changes",
         "- `sf apex run test`. CI runs it. It needs credentials or a live service",
     ] {
@@ -274,5 +288,38 @@ fn ci_decides_the_order_and_what_is_extra() {
         (&[(WORKFLOW, &jobs("{a: {steps: [{run: mvn test -pl a}, {run: mvn verify}]}}"))], &["mvn verify"]),
         (&[("A.sln", ""), (".editorconfig", ""), ("build.ps1", ""), (WORKFLOW, &jobs("{a: {steps: [{run: ./build.ps1}]}}"))], &["dotnet build"]),
         (&[("main.tf", ""), (WORKFLOW, &jobs("{a: {steps: [{run: terraform fmt -check}]}}"))], &["terraform fmt -check", "terraform validate"]),
+    ]);
+}
+
+#[test]
+fn a_matrix_row_for_one_system_gives_way() {
+    let job = "  a:
+    strategy: {matrix: {include: [{os: windows-latest, target: net48}, {os: ubuntu-latest, target: net8.0}]}}
+    steps: [{run: 'dotnet test -f ${{ matrix.target }}'}]";
+    assert_eq!(from_jobs(job), ["dotnet test -f net8.0"]);
+}
+
+#[test]
+fn a_step_says_what_it_needs_first() {
+    let workflow = "on: push\njobs: {a: {services: {db: {image: a}}, steps: [{run: pytest}]}}";
+    let report = crate::report::markdown(&scanned(&[(WORKFLOW, workflow), ("main.tf", "")]));
+    assert!(report.contains("`pytest` (test). CI starts a service for it"), "{report}");
+    assert!(report.contains("`terraform validate` (lint). Initialize"), "{report}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn ci_speaks_against_what_other_sources_offer() {
+    let steps = |steps: &str| format!("on: pull_request\njobs: {{a: {{steps: {steps}}}}}");
+    let live = steps("[{task: DotNetCoreCLI@2, inputs: {command: test, projects: '**/*Tests.csproj'}, env: {ConnectionStrings__Crm: $(crm)}}]");
+    let (lints, in_web) = (steps("[{run: eslint .}]"), steps("[{run: jest, working-directory: web}]"));
+    let package = r#"{"scripts": {"test": "jest", "build": "vite build"}}"#;
+    check_steps(&[
+        // Its own command cannot be run as it stands, but the bare runner would reach the same system.
+        (&[("A.sln", ""), ("a/ATests.csproj", ""), ("b/BTests.csproj", ""), (WORKFLOW, &live)], &["dotnet build"]),
+        (&[("package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm run build"]),
+        (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm test", "npm run build"]),
+        (&[("package.json", "{}"), ("site/package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint ."]),
+        (&[("web/package.json", "{}"), ("AGENTS.md", "From web, run `jest`."), (WORKFLOW, &in_web)], &["cd web && jest"]),
     ]);
 }

@@ -148,3 +148,26 @@ fn a_reason_names_the_cause_and_no_argument() {
     let reason = scanned(&[("package.json", package)]).quality_commands[0].reason.clone();
     assert_eq!(reason.as_deref(), Some("It changes files or data: eslint --fix."));
 }
+
+#[test]
+#[rustfmt::skip]
+fn deleting_build_output_is_no_write_where_git_ignores_it() {
+    let files = [(".gitignore", "dist/\n/out\n.env\ndata\nbuild\n"), ("web/.gitignore", "lib\n!build\n"), ("web/a.js", "")];
+    check_effects(&files, &[
+        (Check, &["rimraf dist && vite build", "rm -rf dist/* out && eslint .", "cd web && rm -r lib/types dist && eslint ."]),
+        (Writes, &[
+            "rm -rf lib && eslint .", "rm .env && eslint .", "rm -r data && eslint .", "rm -r dist src && eslint .",
+            "cd web && rm -r out && eslint .", "rm -r web/build && eslint .", "rm -r dist/.. && eslint .", "rm -r ../dist && eslint .",
+            "rm -r $X/dist && eslint .",
+        ]),
+    ]);
+}
+
+#[test]
+fn a_setting_about_tokens_is_no_secret() {
+    let cases: [(_, &[&str]); 2] = [
+        (Check, &["TOKEN_TIME=256 pytest", "PASSWORD_MIN_LENGTH=8 pytest"]),
+        (NeedsCredentials, &["API_TOKEN=$A pytest", "SECRET_KEY=$A pytest"]),
+    ];
+    check_effects(&[], &cases);
+}

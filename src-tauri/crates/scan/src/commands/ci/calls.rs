@@ -13,8 +13,6 @@ use crate::paths::name_of;
 const LONGEST_SCRIPT: usize = 16 * 1024;
 /// Known programs that never check anything.
 const PLUMBING: &str = "cd|git|gh|grep|jq|rm|cp|mv|chmod|tar|tee|touch|apt|apt-get|brew";
-/// With these, a command runs only its share of the tests.
-const SHARES: &str = "--shard*|--partition*|--splits*|--total-shards*";
 
 pub(crate) struct CiCall {
     /// Each is as the program gets it, and may hold [`UNKNOWN`].
@@ -27,6 +25,7 @@ pub(crate) struct CiCall {
     pub line: Option<usize>,
     pub has_credentials: bool,
     pub is_for_pull_requests: bool,
+    pub has_services: bool,
     /// See [`Script::is_isolated`].
     pub is_isolated: bool,
     /// The pipeline's number, and the job's within it.
@@ -69,13 +68,12 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
         let words =
             call.words.iter().flat_map(|word| match table::changed_word(&program, &word.text) {
                 Some(instead) => instead.split_whitespace().map(Word::new).collect(),
-                _ if is_one_of(SHARES, &word.text) => vec![Word::unknown()],
                 _ => vec![Word {
                     text: word.text.replace(ROOT, top.as_deref().unwrap_or(".")),
                     ..word.clone()
                 }],
             });
-        let mut words: Vec<Word> = words.collect();
+        let mut words = without_flags_for_ci(words);
         // CI does not mind that `dart format` rewrites what it finds fault with.
         let at = words.iter().position(|it| it.text == "--set-exit-if-changed");
         if let Some(at) =
@@ -104,11 +102,33 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
             line,
             has_credentials: script.has_credentials || !secrets.is_empty(),
             is_for_pull_requests,
+            has_services: script.has_services,
             is_isolated: script.is_isolated,
             job: (pipeline, script.job),
         })
     };
     calls.unwrap_or_default().iter().filter_map(read).collect()
+}
+
+/// `jest --shard=1/4 --outputFile $REPORT --ci` is `jest --ci`.
+fn without_flags_for_ci(words: impl Iterator<Item = Word>) -> Vec<Word> {
+    let (mut kept, mut words) = (Vec::new(), words.peekable());
+    while let Some(word) = words.next() {
+        let has_value = word.text.contains(['=', ':']);
+        let value = words.peek().filter(|it| !has_value && !it.text.starts_with('-'));
+        if !table::drops_flag(&word.text, is_resolved(value.unwrap_or(&word))) {
+            kept.push(word);
+        } else if value.is_some() {
+            words.next();
+        }
+    }
+    kept.pop_if(|last| last.text == "--");
+    kept
+}
+
+/// False if only running the pipeline would tell its text.
+pub(super) fn is_resolved(word: &Word) -> bool {
+    word.known().is_some() && !word.text.contains(['$', '%'])
 }
 
 /// Windows' paths and PowerShell's continued lines, as Bash has them.

@@ -16,8 +16,10 @@ const CONNECTIONS: &str = "*subscription*|*serviceconnection*|*connectedservice*
 pub(super) fn has_secret(values: &Value) -> bool {
     entries(values).any(|(name, value)| {
         let value = value.as_str().unwrap_or_default();
-        let serves_ci = |text: &str| SERVICE_SECRETS.split('|').any(|it| text.contains(it));
-        (value.contains("secrets.") || (value.starts_with("$(") && is_secret_name(name)))
+        let serves_ci =
+            |text: &str| SERVICE_SECRETS.split('|').any(|it| text.to_uppercase().contains(it));
+        (value.contains("secrets.")
+            || (value.starts_with("$(") && is_secret_name(&name.to_uppercase())))
             && !serves_ci(value)
             && !serves_ci(name)
     })
@@ -31,6 +33,7 @@ pub(super) fn is_broken_by(node: &Value) -> bool {
         "run" => value.as_str().is_some_and(|it| it.contains("secrets.")),
         "inputs" => entries(value).any(|(name, _)| is_one_of(CONNECTIONS, &name.to_lowercase())),
         "variables" => value.as_array().into_iter().flatten().any(|it| it.get("group").is_some()),
+        "permissions" => value["id-token"] == "write",
         "runs-on" => value.to_string().contains("self-hosted"),
         "pool" => value.get("vmImage").is_none(),
         _ => false,

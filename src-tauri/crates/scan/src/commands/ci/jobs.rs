@@ -23,7 +23,7 @@ const MOST_NODES: usize = 2000;
 const MOST_SCRIPTS: usize = 500;
 const SCRIPT_KEYS: [&str; 5] = ["run", "script", "bash", "pwsh", "powershell"];
 const FOLDER_KEYS: &str = "working-directory|workingdirectory|working_directory|workingdir|workdir|\
-    cwd|build-root-directory|projectdirectory";
+    cwd|dir|build-root-directory|projectdirectory";
 
 /// One step's shell text, with the pipeline's variables filled in.
 pub(super) struct Script {
@@ -33,6 +33,8 @@ pub(super) struct Script {
     /// Where the step starts.
     pub line: Option<usize>,
     pub has_credentials: bool,
+    /// Its job declares some, such as a database.
+    pub has_services: bool,
     /// Its job has no secret, sign-in or service, so what passes there needs none.
     pub is_isolated: bool,
     /// The same for all scripts of one job.
@@ -47,6 +49,7 @@ struct Scope {
     folder: String,
     depth: usize,
     is_in_job: bool,
+    has_services: bool,
     is_isolated: bool,
 }
 
@@ -99,6 +102,7 @@ pub(super) fn scripts(files: &Files, pipeline: Pipeline) -> Vec<Script> {
         folder: String::new(),
         depth: 0,
         is_in_job: false,
+        has_services: false,
         is_isolated,
     };
     reader.node("", &file.1, &scope);
@@ -119,8 +123,8 @@ impl JobReader<'_> {
         {
             return;
         }
-        let declares =
-            ["env", "variables", "strategy", "defaults"].iter().any(|it| node.get(it).is_some());
+        let declares = ["env", "variables", "strategy", "defaults", "services"];
+        let declares = declares.iter().any(|it| node.get(it).is_some());
         let scope = if declares { &outer.with(node) } else { outer };
         let reaches_out = scope.is_isolated && isolation::is_broken_by(node);
         self.job.reaches_out |= reaches_out && scope.is_in_job;
@@ -213,6 +217,7 @@ impl JobReader<'_> {
                 path: pipeline.path.clone(),
                 line,
                 has_credentials,
+                has_services: scope.has_services,
                 is_isolated: scope.is_isolated,
                 job: self.job.first_script,
             });
@@ -253,6 +258,7 @@ impl Scope {
     fn with(&self, node: &Value) -> Self {
         let mut inner = self.clone();
         inner.variables.declare(node);
+        inner.has_services |= node.get("services").is_some();
         if let Some(folder) = node["defaults"]["run"]["working-directory"].as_str() {
             inner.folder = folder.to_owned();
         }

@@ -2,9 +2,11 @@
 //!
 //! [`read`] needs nothing from the walk, and runs beside it: `files` finds the pipelines, `jobs`
 //! gives the scripts of the jobs that neither deploy nor release, and `calls` parts each script
-//! into commands. [`gather`] then assesses those, as it would any other command.
+//! into commands. [`gather`] then assesses those, as it would any other command, and
+//! `evidence` says what they show of the commands from other sources.
 
 mod calls;
+mod evidence;
 mod files;
 mod gitlab;
 mod isolation;
@@ -21,7 +23,7 @@ use remit_store::Files;
 use wildmatch::WildMatch;
 
 use super::advice::{NARROWING, paths, purpose_of, task_name};
-use super::assessment::{Assessment, ToolUse};
+use super::assessment::ToolUse;
 use super::command::{in_folder, spelling};
 use super::effect::Assessor;
 use super::{Command, Effect, Origin, Purpose, purpose};
@@ -30,7 +32,8 @@ use crate::paths::join;
 use crate::repository::Repository;
 
 const MOST_CALLS: usize = 1000;
-const VOUCHED_FOR: &str = "Remit cannot judge every part of it, but CI runs it on pull requests with no secret, sign-in or service.";
+const WITH_SERVICES: &str =
+    "CI starts a service for it, such as a database, which it may need here too.";
 
 pub(crate) fn read(files: &Files) -> Vec<CiCall> {
     let calls = files::find(files).into_iter().enumerate().flat_map(|(number, pipeline)| {
@@ -46,7 +49,11 @@ pub(super) struct CiChecks {
     pub commands: Vec<Command>,
     /// What CI runs in a form that cannot be recommended.
     other_tools: BTreeSet<ToolUse>,
-    /// By their spelling: the commands that are checks on CI's evidence,
+    /// The tools of the tests that CI gives credentials, each with its folder.
+    live_tests: BTreeSet<(ToolUse, String)>,
+    /// By their spelling: the commands,
+    spellings: HashSet<String>,
+    /// those that are checks on CI's evidence,
     vouched_for: HashSet<String>,
     /// and the builds that CI runs before a check.
     first_builds: HashSet<String>,
@@ -67,7 +74,10 @@ pub(super) fn gather(assessor: &Assessor, calls: &[CiCall]) -> CiChecks {
         let earlier_builds = builds.entry(call.job).or_default();
         match command.purpose {
             Purpose::Build => earlier_builds.push(spelling(&command.command)),
-            _ => checks.first_builds.extend(earlier_builds.drain(..)),
+            _ if command.effect == Effect::Check || command.is_only_unfamiliar => {
+                checks.first_builds.extend(earlier_builds.drain(..));
+            }
+            _ => {}
         }
         // What runs after a merge mostly repeats the pull request's checks with other flags.
         let repeats = |it: &Command| {
@@ -91,6 +101,7 @@ pub(super) fn gather(assessor: &Assessor, calls: &[CiCall]) -> CiChecks {
         }
     }
     let all = &checks.commands;
+    checks.spellings = all.iter().map(|it| spelling(&it.command)).collect();
     let unfamiliar =
         all.iter().filter(|it| it.is_only_unfamiliar && isolated.contains(&it.command));
     let main = unfamiliar.filter(|it| is_main(it, all));
@@ -167,8 +178,13 @@ impl CiChecks {
             (assessment, text) = with_variable;
         }
 
-        let is_resolved =
-            words.iter().all(|it| it.known().is_some() && !it.text.contains(['$', '%']));
+        if call.has_credentials && assessment.runs(Purpose::Test) {
+            assessment.add(evidence::given_credentials());
+            let runners = assessment.tools.iter().filter(|it| it.purpose == Some(Purpose::Test));
+            self.live_tests.extend(runners.map(|it| (*it, folder.unwrap_or_default().to_owned())));
+        }
+
+        let is_resolved = words.iter().all(calls::is_resolved);
         let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
         let exists =
             |path: &str| folder.and_then(|it| join(it, path)).is_some_and(|it| repository.has(&it));
@@ -193,54 +209,12 @@ impl CiChecks {
             (is_general && assessment.is_only_unfamiliar()).then_some(Purpose::Verify)
         };
         let purpose = purpose.filter(|it| can_be_run && *it != Purpose::DevServer)?;
-        if call.has_credentials && assessment.runs(Purpose::Test) {
-            assessment.add(Assessment::new(Effect::NeedsCredentials, "CI gives it credentials"));
-        }
         let evidence = repository.files.evidence(&call.path, call.line);
-        Some((
-            Command::new(&text, purpose, assessment, Origin::Ci, Some(evidence)),
-            subject(&words),
-        ))
-    }
-
-    /// What CI shows of a command holds in whichever source it is found.
-    pub(super) fn apply_to(&self, command: &mut Command) {
-        let spelling = spelling(&command.command);
-        command.runs_first = self.first_builds.contains(&spelling);
-        if command.is_only_unfamiliar && self.vouched_for.contains(&spelling) {
-            (command.effect, command.reason) = (Effect::Check, Some(VOUCHED_FOR.to_owned()));
+        let mut command = Command::new(&text, purpose, assessment, Origin::Ci, Some(evidence));
+        if call.has_services && purpose == Purpose::Test {
+            command.reason.get_or_insert_with(|| WITH_SERVICES.to_owned());
         }
-        if command.origin == Origin::Manifest && command.purpose == Purpose::Verify {
-            command.is_spare = is_extra(command, &self.commands);
-        }
-    }
-
-    /// Whether CI checks this command's folder or stack, and does so without its tool. Tests are
-    /// always worth running, and so is `terraform validate`, which stands for them.
-    pub(super) fn does_without(&self, other: &Command) -> bool {
-        let mut checks = self.commands.iter().filter(|it| {
-            it.effect == Effect::Check || self.vouched_for.contains(&spelling(&it.command))
-        });
-        let is_checked = checks.any(|check| {
-            let mut stacks = check.tools.iter().filter_map(|it| it.purpose.and(it.stack));
-            (check.is_only_unfamiliar && check.is_near(&other.folder))
-                || stacks.any(|stack| {
-                    check.is_near(&other.folder)
-                        || other.tools.iter().any(|it| it.stack == Some(stack))
-                })
-        });
-        // A format check fails wherever nothing enforces it.
-        let is_checked = is_checked || (self.is_read && other.purpose == Purpose::FormatCheck);
-        // pre-commit, which suits any stack, runs formatters and linters.
-        let runs_it_otherwise = self.other_tools.iter().any(|tool| {
-            other.tools.contains(tool)
-                || (tool.stack.is_none()
-                    && tool.purpose == Some(Purpose::Lint)
-                    && other.purpose < Purpose::Test)
-        });
-        let is_test =
-            other.purpose == Purpose::Test || other.command.ends_with("terraform validate");
-        is_checked && !runs_it_otherwise && !is_test
+        Some((command, subject(&words)))
     }
 }
 
@@ -250,6 +224,7 @@ fn subject(words: &[String]) -> String {
     let head = words.iter().take_while(|word| !word.starts_with('-')).count();
     let picks = words.array_windows().skip(head.saturating_sub(1)).filter(|[before, word]| {
         is_one_of(NARROWING, before)
+            || word.split_once('=').is_some_and(|(flag, _)| is_one_of(NARROWING, flag))
             || is_one_of("*proj|*.sln*", word)
             || (head == 1 && !word.starts_with('-'))
     });

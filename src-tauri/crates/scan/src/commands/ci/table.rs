@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use remit_model::{is_one_of, table};
 
 const STEPS: &str = include_str!("steps.txt");
+const ADDRESSES_AND_SECRETS: &str = "*url*|*host*|*connection*|*token*|*password*|*secret*|*key*";
 
 fn rows(heading: &str) -> Vec<(&'static str, &'static str)> {
     let lines = table::lines(STEPS).filter(|(above, _)| *above == heading);
@@ -17,6 +18,8 @@ fn phrases(heading: &'static str) -> Vec<&'static str> {
 
 static COMMANDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("commands"));
 static CHANGED_WORDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("changed words"));
+static SHARES: LazyLock<String> = LazyLock::new(|| phrases("shares").join("|"));
+static OPTIONAL_FLAGS: LazyLock<String> = LazyLock::new(|| phrases("optional flags").join("|"));
 static RELEASES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("releases"));
 static SIGN_INS: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("sign-ins"));
 static REACHES_OUT: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("reaches out"));
@@ -50,6 +53,17 @@ pub(super) fn changed_word(program: &str, word: &str) -> Option<&'static str> {
     let rows = CHANGED_WORDS.iter().filter(|(programs, _)| is_one_of(programs, program));
     let mut changes = rows.map(|(_, rest)| rest.split_once(' ').unwrap_or((rest, "")));
     changes.find(|(words, _)| is_one_of(words, word)).map(|(_, instead)| instead)
+}
+
+/// `word` may be a flag, with or without its value.
+pub(super) fn drops_flag(word: &str, is_resolved: bool) -> bool {
+    let lower = word.to_lowercase();
+    let Some(name) = lower.split('=').next().filter(|it| it.starts_with(['-', '/'])) else {
+        return false;
+    };
+    let is_optional = || is_one_of(&OPTIONAL_FLAGS, name) || is_one_of(&OPTIONAL_FLAGS, &lower);
+    let may_lead_somewhere = || is_one_of(ADDRESSES_AND_SECRETS, name);
+    is_one_of(&SHARES, name) || (!is_resolved && is_optional() && !may_lead_somewhere())
 }
 
 /// `text` is a script or an action's name, in lower case.

@@ -34,9 +34,13 @@ impl Variables {
             self.set(name.to_owned(), value);
         }
         let matrix = &node["strategy"]["matrix"];
-        let included = matrix["include"].as_array().into_iter().flatten();
+        let mut included = Vec::from_iter(matrix["include"].as_array().into_iter().flatten());
+        // What suits one system only comes last, since the first form of a command is the one kept.
+        included.sort_by_key(|row| {
+            entries(row).any(|it| it.1.as_str().is_some_and(|it| is_one_of("windows*|macos*", it)))
+        });
         let mut found = HashMap::<String, Vec<String>>::new();
-        for (name, values) in entries(matrix).chain(included.flat_map(entries)) {
+        for (name, values) in entries(matrix).chain(included.into_iter().flat_map(entries)) {
             let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
             for value in values.iter().take(MOST_MATRIX_VALUES) {
                 // `matrix.project.path`, or one of Azure's named sets of variables.

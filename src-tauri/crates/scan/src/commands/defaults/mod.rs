@@ -90,7 +90,8 @@ fn commands(assessor: &Assessor, heading: &str, place: &Place) -> Vec<Command> {
             Some(("at-top", command)) => (vec![("", place.name())], command),
             Some(("beside", rest)) => {
                 let (pattern, command) = rest.split_once(' ').expect("a pattern and a command");
-                let files = place.files_below(pattern).take(MOST_FOLDERS);
+                let is_own = |file: &&str| !names::is_fixture(folder_of(file));
+                let files = place.files_below(pattern).filter(is_own).take(MOST_FOLDERS);
                 (files.map(|file| (folder_of(file), name_of(file))).collect(), command)
             }
             _ => (vec![(place.folder, place.name())], command),

@@ -4,6 +4,7 @@
 //! again. The [`Assessor`] follows such steps until it reaches programs that the `rules` know, or
 //! that nothing knows, and the worst step decides. The files here call each other for that reason.
 
+mod deletions;
 mod folder;
 mod launchers;
 mod node;
@@ -151,7 +152,7 @@ impl<'a> Assessor<'a> {
     /// By the rules, and by the project's settings for the tool.
     fn known_tool(&self, folder: Folder, program: &str, arguments: &[&str]) -> Option<Assessment> {
         let (program, arguments) = match program {
-            _ if signs::deletes_only_caches(program, arguments) => {
+            _ if self.deletes_only_output(folder, program, arguments) => {
                 return Some(Assessment::default());
             }
             "gradlew" => ("gradle", arguments),
@@ -246,8 +247,8 @@ fn unknown_program(program: &str, arguments: &[&str]) -> Assessment {
     let is_plain = |word: &str| word.len() < 16 && word.chars().all(|c| c.is_ascii_lowercase());
     let subcommand = arguments.first().filter(|word| is_known(program) && is_plain(word));
     let name = format!("{program} {}", subcommand.unwrap_or(&""));
-    // The tables list what is harmless in a program that they know.
-    let assessment = if is_known(program) {
+    // The tables list what is harmless in a program that they know. `env:test` is somebody's task.
+    let assessment = if is_known(program) || program.contains(':') {
         Assessment::unknown(name.trim())
     } else {
         signs::unknown_tool(program, &format!("{program} {}", arguments.join(" ")))

@@ -10,7 +10,11 @@ use crate::paths::{folder_of, name_of};
 
 const SECRET_WORDS: &str = "TOKEN|SECRET|PASSWORD|CREDENTIALS|APIKEY|PAT";
 const SECRET_NAMES: &str = "*API_KEY|*ACCESS_KEY|*ACCESS_KEY_ID|*PRIVATE_KEY|*ROLE_KEY|\
-    *AWS_PROFILE|*TF_ACC|*KUBECONFIG|*TENANT_ID|*SUBSCRIPTION_ID|*ACCOUNT_ID|*CONNECTION_STRING";
+    *AWS_PROFILE|*TF_ACC|*KUBECONFIG|*TENANT_ID|*SUBSCRIPTION_ID|*ACCOUNT_ID|*CONNECTION_STRING|\
+    CONNECTIONSTRINGS_*";
+/// As in `TOKEN_TIME=256`.
+const SETTINGS_OF_SECRETS: &str = "*_TIME|*_TIMEOUT|*_TTL|*_LIFETIME|*_EXPIRY|*_EXPIRATION|\
+    *_SECONDS|*_MINUTES|*_HOURS|*_DAYS|*_LENGTH|*_LIMIT|*_COUNT|*_SIZE";
 /// As in `UPDATE_SNAPSHOTS=1` and `INSTA_UPDATE=always`.
 const REWRITE_WORDS: &str =
     "UPDATE|BLESS|OVERWRITE|REGEN|REGENERATE|REWRITE|RECORD|ACCEPT|FIX|AUTOFIX|WRITE|GOLDEN";
@@ -27,7 +31,8 @@ pub(in crate::commands) fn is_secret_name(name: &str) -> bool {
     if !(5..48).contains(&name.len()) || name.contains(|c: char| c.is_ascii_lowercase()) {
         false
     } else if name.contains('_') {
-        has_part(name, SECRET_WORDS) || is_one_of(SECRET_NAMES, name)
+        (has_part(name, SECRET_WORDS) && !is_one_of(SETTINGS_OF_SECRETS, name))
+            || is_one_of(SECRET_NAMES, name)
     } else {
         is_one_of("KUBECONFIG|TOKEN|PASSWORD", name)
     }
@@ -76,17 +81,6 @@ pub(super) fn redirection(file: &str) -> Assessment {
     } else {
         Assessment::new(Effect::Writes, "output redirected to a file")
     }
-}
-
-/// A tool makes its cache anew, so nothing is lost with it.
-pub(super) fn deletes_only_caches(program: &str, arguments: &[&str]) -> bool {
-    const CACHES: &str = "*.tsbuildinfo|.eslintcache|.nyc_output|.coverage|__pycache__|\
-        .pytest_cache|.mypy_cache|.ruff_cache";
-    let mut paths = arguments.iter().filter(|it| !it.starts_with('-')).peekable();
-    is_one_of("rm|rimraf|premove|del|del-cli", program)
-        && paths.peek().is_some()
-        && paths
-            .all(|it| !it.contains(UNKNOWN) && is_one_of(CACHES, name_of(it.trim_end_matches('/'))))
 }
 
 pub(super) fn wrapper(name: &str) -> Assessment {
