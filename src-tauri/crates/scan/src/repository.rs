@@ -15,17 +15,20 @@ const MAY_HAVE_COMMENTS: &[&str] = &["turbo.json", "nx.json", "project.json"];
 pub(super) struct Repository {
     pub files: Files,
     pub tree: Tree,
+    present: Cache<()>,
     texts: Cache<str>,
     documents: Cache<Value>,
 }
 
 impl Repository {
     pub(crate) fn new(files: Files, tree: Tree) -> Self {
-        Self { files, tree, texts: Cache::default(), documents: Cache::default() }
+        let (present, texts, documents) = Default::default();
+        Self { files, tree, present, texts, documents }
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.files.root().join(path).symlink_metadata().is_ok()
+        let look = || self.files.root().join(path).symlink_metadata().ok().map(|_| Arc::new(()));
+        self.present.get(path, look).is_some()
     }
 
     /// The first of these names that `folder` holds, as a path.

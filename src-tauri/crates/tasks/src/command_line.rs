@@ -61,7 +61,7 @@ impl<'a> ManagerCall<'a> {
         if let Some(dashes) = words.iter().position(|word| *word == "--") {
             words.remove(dashes);
         }
-        is_for_members |= !filters.is_empty();
+        is_for_members |= !filters.is_empty() || (manager == "pnpm" && own.has("--parallel"));
         Self { own, words, filters, is_for_members, says_run }
     }
 }

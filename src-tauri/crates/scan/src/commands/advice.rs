@@ -15,8 +15,7 @@ use crate::stack::Stack;
 
 const MOST_PER_FILE: usize = 500;
 /// Followed by a task's name.
-const RUNNERS: &str =
-    "npm|pnpm|yarn|bun|make|just|task|poe|tox|nox|hatch|pdm|turbo|nx|composer|melos";
+const RUNNERS: &str = "npm|pnpm|yarn|bun|make|just|task|poe|tox|nox|hatch|pdm|turbo|nx|composer|melos|rush|gulp|grunt";
 /// Each picks some tests or packages only.
 pub(super) const NARROWING: &str = "-k|-t|-E|-run|--filter|-F|-p|--package|--test|--tests|--grep|-g|\
     --project|-pl|--target|--manifest-path|--only|--select";
@@ -116,6 +115,7 @@ fn command(
     let evidence = repository.files.evidence(&document.path, Some(mention.line));
     Some(Command {
         is_narrow: is_nested || (mention.label.is_none() && picks_some),
+        is_labelled: mention.label.is_some(),
         ..Command::new(&text, purpose, assessment, document.origin, Some(evidence))
     })
 }

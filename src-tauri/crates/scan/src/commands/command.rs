@@ -56,6 +56,10 @@ pub struct Command {
     #[serde(skip)]
     #[ts(skip)]
     pub(super) is_narrow: bool,
+    /// The instructions give it as in `test: pytest`.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub(super) is_labelled: bool,
     /// Where a leading `cd` takes it.
     #[serde(skip)]
     #[ts(skip)]
@@ -125,6 +129,7 @@ impl Command {
             runs_first: false,
             tools: assessment.tools.into_iter().collect(),
             is_narrow: false,
+            is_labelled: false,
             folder: leading_folder(text).unwrap_or_default(),
             is_spare: false,
         }
@@ -136,9 +141,9 @@ impl Command {
             let tools = it.tools.iter().filter(|tool| tool.purpose == Some(other.purpose));
             Vec::from_iter(tools.filter_map(|tool| tool.stack))
         };
-        let own = stacks(self);
-        (self.purpose == other.purpose && own.is_empty())
-            || (!own.is_empty() && stacks(other).iter().all(|stack| own.contains(stack)))
+        let (own, needed) = (stacks(self), stacks(other));
+        (self.purpose == other.purpose || !own.is_empty())
+            && needed.iter().all(|stack| own.contains(stack))
     }
 
     /// False for projects side by side, of which each needs its own commands.

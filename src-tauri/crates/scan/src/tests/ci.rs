@@ -47,7 +47,11 @@ fn github_steps_become_commands_that_run_as_they_stand() {
         // For one system.
         ("[{run: dotnet test -f net462, if: matrix.os == 'windows-latest'}, {run: dotnet test -f net8.0}]", &["dotnet test -f net8.0"]),
         ("[{run: flutter build ios}, {run: flutter build web}]", &["flutter build web"]),
+        ("[{run: vendor/bin/phpunit}, {run: vendor/bin/phpunit.bat}]", &["vendor/bin/phpunit"]),
+        ("[{run: dotnet test --filter Category!=Integration}]", &["dotnet test --filter 'Category!=Integration'"]),
+        ("[{run: 'PATH=.venv/bin:$PATH pytest'}, {run: bin/typos}]", &["pytest"]),
         // No checks.
+        ("[{run: pytest, continue-on-error: true}]", &[]),
         ("[{run: psalm --shepherd}]", &[]),
         ("[{run: 'BASE=https://example.com jest'}, {run: API_TOKEN=$X pytest}]", &[]),
         ("[{run: eslint --fix .}, {run: terraform plan}, {run: TRYCMD=dump cargo test}, {uses: pre-commit/action@v3}]", &[]),
@@ -292,11 +296,20 @@ fn ci_decides_the_order_and_what_is_extra() {
 }
 
 #[test]
-fn a_matrix_row_for_one_system_gives_way() {
+fn a_matrix_row_or_a_job_for_one_system_gives_way() {
     let job = "  a:
     strategy: {matrix: {include: [{os: windows-latest, target: net48}, {os: ubuntu-latest, target: net8.0}]}}
     steps: [{run: 'dotnet test -f ${{ matrix.target }}'}]";
     assert_eq!(from_jobs(job), ["dotnet test -f net8.0"]);
+    let jobs = "  a: {runs-on: windows-latest, steps: [{run: dotnet test -f net48}]}
+  b: {runs-on: ubuntu-latest, steps: [{run: dotnet test -f net8.0}]}";
+    assert_eq!(from_jobs(jobs), ["dotnet test -f net8.0"]);
+}
+
+#[test]
+fn a_long_comment_changes_nothing() {
+    let comment = "  # A line of a long explanation.\n".repeat(200);
+    assert_eq!(from_jobs(&format!("{comment}  a: {{steps: [{{run: jest}}]}}")), ["jest"]);
 }
 
 #[test]
@@ -317,9 +330,15 @@ fn ci_speaks_against_what_other_sources_offer() {
     check_steps(&[
         // Its own command cannot be run as it stands, but the bare runner would reach the same system.
         (&[("A.sln", ""), ("a/ATests.csproj", ""), ("b/BTests.csproj", ""), (WORKFLOW, &live)], &["dotnet build"]),
+        (&[("pytest.ini", ""), ("test_a.py", ""), (WORKFLOW, "on: push\njobs: {a: {environment: dev, steps: [{run: flake8}, {run: pytest -m live}]}}")], &[]),
+        (&[("package.json", r#"{"scripts": {"lint:a": "eslint .", "lint:b": "stylelint ."}}"#), (WORKFLOW, &steps("[{run: npm run -s lint:a}, {run: npm run -s lint:b}]"))], &["npm run -s lint:a", "npm run -s lint:b"]),
         (&[("package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm run build"]),
         (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm test", "npm run build"]),
         (&[("package.json", "{}"), ("site/package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint ."]),
+        (&[("A.sln", ""), ("AGENTS.md", "Run `dotnet test`."), (WORKFLOW, &steps("[{run: dotnet test A.sln}]"))], &["dotnet test A.sln"]),
+        (&[("pubspec.yaml", ""), ("AGENTS.md", "Run `fvm flutter test`."), (WORKFLOW, &steps("[{run: flutter test}]"))], &["fvm flutter test"]),
+        // Only the tools that pre-commit runs.
+        (&[("pyproject.toml", "[tool.pyright]"), (".pre-commit-config.yaml", "repos: [{repo: a/flake8}]"), (WORKFLOW, &steps("[{uses: pre-commit/action@v3}]"))], &["flake8"]),
         (&[("web/package.json", "{}"), ("AGENTS.md", "From web, run `jest`."), (WORKFLOW, &in_web)], &["cd web && jest"]),
     ]);
 }

@@ -171,3 +171,17 @@ fn a_setting_about_tokens_is_no_secret() {
     ];
     check_effects(&[], &cases);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_build_event_that_may_deploy_makes_a_build_unknown() {
+    let files = [
+        ("a/A.csproj", r#"<Project><Target><Exec Command="pac plugin push" /></Target></Project>"#),
+        ("b/B.csproj", "<Project><PostBuildEvent>cd tools\nspkl plugins</PostBuildEvent></Project>"),
+        ("c/C.csproj", r#"<Project><Exec Command="npm run build" /><Title>For pac users</Title></Project>"#),
+    ];
+    check_effects(&files, &[
+        (Unknown, &["cd a && dotnet build", "cd b && msbuild", "dotnet test"]),
+        (Check, &["cd c && dotnet build", "dotnet format --verify-no-changes"]),
+    ]);
+}

@@ -26,6 +26,7 @@ pub(crate) struct CiCall {
     pub has_credentials: bool,
     pub is_for_pull_requests: bool,
     pub has_services: bool,
+    pub has_environment: bool,
     /// See [`Script::is_isolated`].
     pub is_isolated: bool,
     /// The pipeline's number, and the job's within it.
@@ -81,8 +82,10 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
         {
             words.insert(at, Word::new("--output=none"));
         }
+        // A developer's own PATH has the project's tools.
+        let assignments = call.assignments.iter().filter(|(name, _)| name != "PATH");
         let (secrets, others): (Vec<_>, Vec<_>) =
-            call.assignments.iter().partition(|(name, _)| is_secret_name(name));
+            assignments.partition(|(name, _)| is_secret_name(name));
         if others.iter().any(|(_, value)| value.text.contains(UNKNOWN) || value.text.contains(ROOT))
         {
             words.push(Word::unknown());
@@ -103,6 +106,7 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
             has_credentials: script.has_credentials || !secrets.is_empty(),
             is_for_pull_requests,
             has_services: script.has_services,
+            has_environment: script.has_environment,
             is_isolated: script.is_isolated,
             job: (pipeline, script.job),
         })

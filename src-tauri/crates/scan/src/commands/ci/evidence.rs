@@ -3,8 +3,10 @@
 use remit_model::is_one_of;
 
 use super::{CiChecks, is_extra};
+use crate::commands::advice::task_name;
 use crate::commands::assessment::{Assessment, ToolUse};
 use crate::commands::command::spelling;
+use crate::commands::effect::is_known;
 use crate::commands::{Command, Effect, Origin, Purpose};
 use crate::paths::is_within;
 use crate::repository::Repository;
@@ -34,13 +36,14 @@ impl CiChecks {
         if other.origin == Origin::Default && self.includes_live_tests(other) {
             (other.effect, other.reason) = (Effect::NeedsCredentials, given_credentials().reason());
         }
-        let has_nothing_to_run = || self.is_read && lacks_tests(repository, other);
+        let is_idle = || self.is_read && lacks_tests(repository, other);
         other.is_spare |= match other.origin {
             Origin::User | Origin::Ci => false,
-            Origin::Instructions => self.runs_only_in_a_subfolder(other),
+            _ if other.runs_in_ci => false,
+            Origin::Instructions => self.has_the_exact_form_of(other),
             Origin::Manifest if other.purpose == Purpose::Verify => is_extra(other, &self.commands),
-            Origin::Manifest if other.folder.is_empty() => has_nothing_to_run(),
-            _ => self.does_without(other) || has_nothing_to_run(),
+            Origin::Manifest if other.folder.is_empty() => is_idle(),
+            _ => self.does_without(repository, other) || is_idle(),
         };
     }
 
@@ -58,41 +61,56 @@ impl CiChecks {
         })
     }
 
-    /// Instructions often say "from `app/`" in words, and then give the command without it.
-    fn runs_only_in_a_subfolder(&self, advised: &Command) -> bool {
-        let text = spelling(&advised.command);
-        let is_same = |it: &&Command| {
-            let own = spelling(&it.command);
-            own == text || own.ends_with(&format!(" && {text}"))
-        };
-        let mut same = self.checks().filter(is_same).peekable();
-        advised.folder.is_empty() && same.peek().is_some() && same.all(|it| !it.folder.is_empty())
+    /// Prose often names a tool bare, as `dotnet test`, or says "from `app/`" in words. CI has to get
+    /// the arguments and the folder right. A project's own task, or a labelled line, is meant as it is.
+    fn has_the_exact_form_of(&self, advised: &Command) -> bool {
+        let words = shlex::split(&advised.command).unwrap_or_default();
+        let calls_a_tool = task_name(&words).is_none() && !words.iter().any(|it| it == "fvm");
+        let elsewhere = format!(" && {}", spelling(&advised.command));
+        advised.folder.is_empty()
+            && !advised.is_labelled
+            && self.checks().any(|check| {
+                let has_its_tools = advised.tools.iter().all(|it| check.tools.contains(it));
+                (calls_a_tool && has_its_tools) || spelling(&check.command).ends_with(&elsewhere)
+            })
     }
 
-    /// Whether CI checks this command's folder or stack, and does so without its tool. Tests are
-    /// always worth running, and so are Terraform's own checks, which stand for them.
-    fn does_without(&self, other: &Command) -> bool {
-        let is_checked = self.checks().any(|check| {
-            let mut stacks = check.tools.iter().filter_map(|it| it.purpose.and(it.stack));
-            (check.is_only_unfamiliar && check.is_near(&other.folder))
-                || stacks.any(|stack| {
-                    check.is_near(&other.folder)
-                        || other.tools.iter().any(|it| it.stack == Some(stack))
-                })
-        });
-        // A format check fails wherever nothing enforces it.
-        let is_checked = is_checked || (self.is_read && other.purpose == Purpose::FormatCheck);
-        // pre-commit, which suits any stack, runs formatters and linters.
-        let runs_it_otherwise = self.other_tools.iter().any(|tool| {
-            other.tools.contains(tool)
-                || (tool.stack.is_none()
-                    && tool.purpose == Some(Purpose::Lint)
-                    && other.purpose < Purpose::Test)
-        });
-        let is_test = other.purpose == Purpose::Test
-            || is_one_of("*terraform validate|terraform fmt *", &other.command);
-        is_checked && !runs_it_otherwise && !is_test
+    /// Where CI is read, a suggestion only stands in for what CI runs in a form that cannot be
+    /// recommended. Tests, and a build, also stand in where CI's own are not to be seen.
+    fn does_without(&self, repository: &Repository, other: &Command) -> bool {
+        let is_same_tool = |(tool, folder): &(ToolUse, String)| {
+            tool.purpose.is_some() && other.tools.contains(tool) && other.is_near(folder)
+        };
+        let shares_a_stack = |check: &&Command| {
+            let mut stacks = check.tools.iter().filter_map(|it| it.stack);
+            stacks.any(|stack| other.tools.iter().any(|it| it.stack == Some(stack)))
+                || (check.is_only_unfamiliar && check.is_near(&other.folder))
+        };
+        let mut rivals = self.checks().filter(shares_a_stack);
+        let is_terraforms = is_one_of("*terraform validate|terraform fmt *", &other.command);
+        match other.purpose {
+            _ if is_terraforms => false,
+            Purpose::Test => rivals.any(|it| matches!(it.purpose, Purpose::Test | Purpose::Verify)),
+            _ if self.other_tools.iter().any(is_same_tool) => false,
+            Purpose::Build if other.tools.iter().all(|it| it.stack != Some("dbt")) => {
+                rivals.next().is_some() || self.checks().any(|it| it.is_near(&other.folder))
+            }
+            _ if is_a_commit_hook(repository, other) => false,
+            // A format check fails wherever nothing enforces it.
+            Purpose::FormatCheck => self.is_read || repository.has(".github/workflows"),
+            _ => self.is_read,
+        }
     }
+}
+
+/// pre-commit may rewrite files, so its formatters and linters are recommended one by one.
+fn is_a_commit_hook(repository: &Repository, command: &Command) -> bool {
+    let tool =
+        command.command.split(' ').rfind(|word| is_known(word) && !is_one_of("uv|poetry", word));
+    let lists = |tool| {
+        [".pre-commit-config.yaml", "prek.toml"].iter().any(|it| repository.mentions(it, tool))
+    };
+    command.origin == Origin::Default && tool.is_some_and(lists)
 }
 
 /// A template leaves a `test` script, or a runner among the dependencies, whether or not it is used.

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use remit_model::is_one_of;
 use remit_store::Files;
 use remit_tasks::entries;
@@ -33,8 +34,10 @@ pub(super) struct Script {
     /// Where the step starts.
     pub line: Option<usize>,
     pub has_credentials: bool,
-    /// Its job declares some, such as a database.
+    /// Its job has started some by then, such as a database.
     pub has_services: bool,
+    /// Such a job mostly deploys, so only its tests are of interest: they may reach that environment.
+    pub has_environment: bool,
     /// Its job has no secret, sign-in or service, so what passes there needs none.
     pub is_isolated: bool,
     /// The same for all scripts of one job.
@@ -50,6 +53,7 @@ struct Scope {
     depth: usize,
     is_in_job: bool,
     has_services: bool,
+    has_environment: bool,
     is_isolated: bool,
 }
 
@@ -58,6 +62,7 @@ struct JobState {
     releases: bool,
     is_signed_in: bool,
     reaches_out: bool,
+    has_services: bool,
     first_script: usize,
 }
 
@@ -103,6 +108,7 @@ pub(super) fn scripts(files: &Files, pipeline: Pipeline) -> Vec<Script> {
         depth: 0,
         is_in_job: false,
         has_services: false,
+        has_environment: false,
         is_isolated,
     };
     reader.node("", &file.1, &scope);
@@ -120,10 +126,11 @@ impl JobReader<'_> {
             || !node.is_object()
             || is_for_releases(key, node, outer.is_in_job)
             || is_for_one_system(node)
+            || may_fail(node)
         {
             return;
         }
-        let declares = ["env", "variables", "strategy", "defaults", "services"];
+        let declares = ["env", "variables", "strategy", "defaults", "services", "environment"];
         let declares = declares.iter().any(|it| node.get(it).is_some());
         let scope = if declares { &outer.with(node) } else { outer };
         let reaches_out = scope.is_isolated && isolation::is_broken_by(node);
@@ -136,7 +143,9 @@ impl JobReader<'_> {
         for (key, child) in entries(node).chain(handed) {
             match child {
                 Value::Object(jobs) if key == "jobs" => {
-                    jobs.iter().for_each(|(name, job)| self.node(name, job, scope));
+                    // Of a command's forms the first is kept, and one system's may suit no other.
+                    let jobs = jobs.iter().sorted_by_key(|(_, job)| runs_on_one_system(job));
+                    jobs.for_each(|(name, job)| self.node(name, job, scope));
                 }
                 _ if key.ends_with("teps") && !scope.is_in_job => self.job(child, scope),
                 _ if is_one_of("stages|jobs|steps|extends|runs|${{*", key) => {
@@ -195,7 +204,9 @@ impl JobReader<'_> {
         let is_always_run = node.get("if").is_none() && node.get("condition").is_none();
         self.job.releases |= is_always_run && table::releases(&all);
         self.job.is_signed_in |= is_always_run && table::signs_in(&all);
-        self.job.reaches_out |= table::signs_in(&all) || table::reaches_out(&all);
+        self.job.has_services |= table::starts_a_service(&all);
+        self.job.reaches_out |=
+            self.job.has_services || table::signs_in(&all) || table::reaches_out(&all);
         let Some(text) = text.filter(|_| self.scripts.len() < MOST_SCRIPTS) else { return };
 
         let own_folder = entries(node).find(|(key, _)| is_one_of(FOLDER_KEYS, &key.to_lowercase()));
@@ -210,14 +221,16 @@ impl JobReader<'_> {
         );
         for filled in scope.variables.fill(&[&text, folder]) {
             let [text, folder] = <[String; 2]>::try_from(filled).expect("one for each text");
-            let has_credentials = is_given_a_secret || self.job.is_signed_in;
+            let has_credentials =
+                is_given_a_secret || self.job.is_signed_in || scope.has_environment;
             self.scripts.push(Script {
                 text,
                 folder,
                 path: pipeline.path.clone(),
                 line,
                 has_credentials,
-                has_services: scope.has_services,
+                has_services: scope.has_services || self.job.has_services,
+                has_environment: scope.has_environment,
                 is_isolated: scope.is_isolated,
                 job: self.job.first_script,
             });
@@ -259,6 +272,7 @@ impl Scope {
         let mut inner = self.clone();
         inner.variables.declare(node);
         inner.has_services |= node.get("services").is_some();
+        inner.has_environment |= !node["environment"].is_null();
         if let Some(folder) = node["defaults"]["run"]["working-directory"].as_str() {
             inner.folder = folder.to_owned();
         }
@@ -266,7 +280,7 @@ impl Scope {
     }
 }
 
-/// A stage or a job by its name or its environment, and any of them or a step by its condition.
+/// A stage or a job by its name, and any of them or a step by its condition.
 fn is_for_releases(key: &str, node: &Value, is_step: bool) -> bool {
     let text_of = |key: &str| node[key].as_str().unwrap_or_default();
     // Only its first word, since "Build (Release)" names a configuration.
@@ -283,10 +297,16 @@ fn is_for_releases(key: &str, node: &Value, is_step: bool) -> bool {
     is_for_tags
         || node["enabled"] == false
         || node["if"] == false
-        || (!is_step
-            && (!node["environment"].is_null()
-                || node.get("deployment").is_some()
-                || names.into_iter().any(is_release)))
+        || (!is_step && (node.get("deployment").is_some() || names.into_iter().any(is_release)))
+}
+
+fn runs_on_one_system(job: &Value) -> bool {
+    job["runs-on"].as_str().is_some_and(|it| is_one_of("windows*|macos*", it))
+}
+
+/// CI passes whatever it gives, so it may well fail.
+fn may_fail(node: &Value) -> bool {
+    node["continue-on-error"] == true || node["continueOnError"] == true
 }
 
 /// As in `if: matrix.os == 'windows-latest'`. A step for Linux alone mostly just runs once.

@@ -47,9 +47,9 @@ pub(crate) fn read(files: &Files) -> Vec<CiCall> {
 #[derive(Default)]
 pub(super) struct CiChecks {
     pub commands: Vec<Command>,
-    /// What CI runs in a form that cannot be recommended.
-    other_tools: BTreeSet<ToolUse>,
-    /// The tools of the tests that CI gives credentials, each with its folder.
+    /// What CI runs in a form that cannot be recommended, each with its folder, or else the top.
+    other_tools: BTreeSet<(ToolUse, String)>,
+    /// The same of the tests that CI gives credentials.
     live_tests: BTreeSet<(ToolUse, String)>,
     /// By their spelling: the commands,
     spellings: HashSet<String>,
@@ -178,10 +178,15 @@ impl CiChecks {
             (assessment, text) = with_variable;
         }
 
+        let with_folder = |tool: &ToolUse| (*tool, folder.unwrap_or_default().to_owned());
         if call.has_credentials && assessment.runs(Purpose::Test) {
             assessment.add(evidence::given_credentials());
             let runners = assessment.tools.iter().filter(|it| it.purpose == Some(Purpose::Test));
-            self.live_tests.extend(runners.map(|it| (*it, folder.unwrap_or_default().to_owned())));
+            self.live_tests.extend(runners.map(with_folder));
+        }
+
+        if call.has_environment && !assessment.runs(Purpose::Test) {
+            return None;
         }
 
         let is_resolved = words.iter().all(calls::is_resolved);
@@ -190,17 +195,21 @@ impl CiChecks {
             |path: &str| folder.and_then(|it| join(it, path)).is_some_and(|it| repository.has(&it));
         let names_no_project =
             words.iter().any(|it| it.contains('*') && is_one_of("*proj|*.sln*", it));
+        // Only a package manager is known to put a program into the project.
+        let is_downloaded = is_one_of("bin/*|./bin/*|tools/*|./tools/*", &words[0])
+            && !exists(&words[0])
+            && !repository.has("composer.json");
         let can_be_run = is_resolved
+            && !is_downloaded
             && folder.is_some()
             && !assessment.is_foreign
             && !names_no_project
             && paths(&words).all(exists);
         if !can_be_run || assessment.effect != Effect::Check {
-            self.other_tools.extend(&assessment.tools);
+            self.other_tools.extend(assessment.tools.iter().map(with_folder));
         }
         let is_named = task_name(&words).and_then(purpose::of_task).is_some();
         let has_tool = assessment.tools.iter().any(|tool| tool.purpose.is_some());
-        self.is_read |= is_named || has_tool;
         let purpose = if is_named || has_tool {
             purpose_of(&words, &assessment)
         } else {
@@ -208,6 +217,7 @@ impl CiChecks {
             let is_general = task_name(&words).and_then(purpose::of_general_name).is_some();
             (is_general && assessment.is_only_unfamiliar()).then_some(Purpose::Verify)
         };
+        self.is_read |= purpose.is_some();
         let purpose = purpose.filter(|it| can_be_run && *it != Purpose::DevServer)?;
         let evidence = repository.files.evidence(&call.path, call.line);
         let mut command = Command::new(&text, purpose, assessment, Origin::Ci, Some(evidence));
@@ -226,7 +236,7 @@ fn subject(words: &[String]) -> String {
         is_one_of(NARROWING, before)
             || word.split_once('=').is_some_and(|(flag, _)| is_one_of(NARROWING, flag))
             || is_one_of("*proj|*.sln*", word)
-            || (head == 1 && !word.starts_with('-'))
+            || ((head == 1 || words[head.saturating_sub(1)] == "run") && !word.starts_with('-'))
     });
     let kept = words[..head].iter().chain(picks.map(|[_, word]| word));
     spelling(&kept.map(String::as_str).collect::<Vec<_>>().join(" "))

@@ -22,6 +22,7 @@ static SHARES: LazyLock<String> = LazyLock::new(|| phrases("shares").join("|"));
 static OPTIONAL_FLAGS: LazyLock<String> = LazyLock::new(|| phrases("optional flags").join("|"));
 static RELEASES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("releases"));
 static SIGN_INS: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("sign-ins"));
+static SERVICES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("services"));
 static REACHES_OUT: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("reaches out"));
 
 /// The shell text that an action or a task stands for. `action` is in lower case.
@@ -76,7 +77,11 @@ pub(super) fn signs_in(text: &str) -> bool {
 }
 
 /// A line that ends in `&` leaves a server running.
+pub(super) fn starts_a_service(text: &str) -> bool {
+    SERVICES.iter().any(|phrase| text.contains(phrase))
+        || text.lines().any(|line| line.trim_end().ends_with(" &"))
+}
+
 pub(super) fn reaches_out(text: &str) -> bool {
     REACHES_OUT.iter().any(|phrase| text.contains(phrase))
-        || text.lines().any(|line| line.trim_end().ends_with(" &"))
 }

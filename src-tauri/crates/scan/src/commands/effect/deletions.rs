@@ -4,7 +4,7 @@ use remit_model::is_one_of;
 use remit_shell::UNKNOWN;
 
 use super::{Assessor, Folder, resolve};
-use crate::paths::{is_within, name_of, upward};
+use crate::paths::{name_of, upward};
 
 const CACHES: &str = "*.tsbuildinfo|.eslintcache|.nyc_output|.coverage|__pycache__|\
     .pytest_cache|.mypy_cache|.ruff_cache";
@@ -20,9 +20,8 @@ impl Assessor<'_> {
         arguments: &[&str],
     ) -> bool {
         let is_build_output = |path: String| {
-            let mut below =
-                upward(&path).take_while(|it| !is_within(folder.unwrap_or_default(), it));
-            below.any(|it| is_one_of(BUILD_OUTPUT, name_of(it)) && self.repository.tree.ignores(it))
+            let tree = &self.repository.tree;
+            upward(&path).any(|it| is_one_of(BUILD_OUTPUT, name_of(it)) && tree.ignores(it))
         };
         let is_output = |path: &&str| {
             !path.contains(UNKNOWN)

@@ -59,6 +59,11 @@ pub(super) fn assess(
         "dotnet" if has("test") && are_old_style(repository, folder, "*Test*proj") => {
             Assessment::unknown("old-style test projects, which need Visual Studio's test runner")
         }
+        "dotnet" | "msbuild"
+            if !has("format|restore") && has_risky_build_event(repository, folder) =>
+        {
+            Assessment::unknown("a build event that may deploy or rewrite files")
+        }
         "go" | "gotestsum"
             if (program != "go" || has("test"))
                 && holds_any(&nearest(&["go.mod"]), DEPLOYING_MODULES) =>
@@ -104,6 +109,21 @@ pub(in crate::commands) fn are_old_style(
     };
     let mut meant = projects.filter(is_meant).peekable();
     meant.peek().is_some() && meant.all(is_old_style)
+}
+
+/// As in `<Exec Command="pac plugin push" />`, which MSBuild runs as a part of the build.
+fn has_risky_build_event(repository: &Repository, folder: &str) -> bool {
+    const MOST_PROJECTS: usize = 100;
+    const SIGNS: &[&str] =
+        &["pac ", "spkl", "nuget push", "git commit", "git push", "az ", "assemblyversion.exe"];
+    let is_risky = |text: &str| {
+        let starts = ["<Exec ", "BuildEvent>"].into_iter().flat_map(|it| text.split(it).skip(1));
+        let mut commands = starts.map(|rest| rest.split('<').next().unwrap_or(rest).to_lowercase());
+        commands.any(|command| holds_any(&command, SIGNS))
+    };
+    let projects = repository.tree.own(Marker::Manifest("dotnet"));
+    let projects = projects.filter(|path| is_within(path, folder)).take(MOST_PROJECTS);
+    projects.filter_map(|path| repository.text(path)).any(|text| is_risky(&text))
 }
 
 fn holds_any(line: &str, parts: &[&str]) -> bool {

@@ -105,7 +105,7 @@ pub(super) fn live_tests(name: &str, folder: &str) -> Assessment {
     const BROAD: &str = "e2e|acceptance|integration|integ|smoke";
     const LIVE: &str = "testacc|remote|staging|cloud|live";
     let (words, folder_name) = (words(name), name_of(folder));
-    let is_meant = !has_any(&words, "not|no|skip|exclude|ignore");
+    let is_meant = !has_any(&words, "not|no|skip|exclude|ignore") && !name.contains('!');
     if (is_meant && (has_any(&words, LIVE) || sounds_like_production(name)))
         || is_one_of("Live*Test*|*LiveTests", folder_name)
     {
