@@ -21,6 +21,11 @@ use clap::{Parser, Subcommand};
 use print::Printer;
 use remit_process::Machine;
 
+/// The scan makes many small strings on several threads. See docs/performance.md.
+#[cfg(not(target_os = "macos"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(
     version,

@@ -4,7 +4,6 @@
 //! An [`Outcome`] holds no text of a command, a script or a settings file.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use remit_model::Engagement;
 use remit_shell::Dialect;
@@ -67,8 +66,7 @@ impl DryRun {
             // Otherwise the missing file would be all that a verdict says.
             (policy.file, policy.accepted) = (Ok(Engagement::default()), None);
         }
-        let policies = PolicyCache::new([(project, Rc::new(policy))].into());
-        Self { surroundings, policies, has_policy }
+        Self { surroundings, policies: PolicyCache::with(project, policy), has_policy }
     }
 
     /// For text that starts in the project's folder.

@@ -32,11 +32,20 @@ impl Policy {
         surroundings: &Surroundings,
         call_folder: Option<&Path>,
     ) -> Vec<PathBuf> {
+        let has_copy = |folder: &Path| accepted::exists(&surroundings.settings, folder);
+        Self::projects_by(surroundings, call_folder, has_copy)
+    }
+
+    /// The same, for a caller that remembers which folders have an accepted copy.
+    pub(crate) fn projects_by(
+        surroundings: &Surroundings,
+        call_folder: Option<&Path>,
+        has_copy: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
         let mut projects = surroundings.projects(call_folder);
         let has_own = |folder: &PathBuf| owner::has_own_copy(&surroundings.settings, folder);
         let is_settled = !projects.is_empty() && projects.iter().all(has_own);
         if surroundings.follows_accepted_copy && !is_settled {
-            let has_copy = |folder: &Path| accepted::exists(&surroundings.settings, folder);
             let mut accepted = surroundings.nearest_folders(call_folder, has_copy);
             accepted.retain(|folder| !projects.contains(folder));
             projects.extend(accepted);

@@ -5,12 +5,28 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::accepted;
 use crate::decision::{Decision, Reason};
 use crate::policy::Policy;
 use crate::surroundings::Surroundings;
 
-/// The policies that have been read, by project. Several requests may share it.
-pub(crate) type PolicyCache = RefCell<BTreeMap<PathBuf, Rc<Policy>>>;
+/// What has been looked up on disk. Several requests with the same surroundings may share it.
+#[derive(Default)]
+pub(crate) struct PolicyCache {
+    /// By a call's folder.
+    projects: RefCell<BTreeMap<Option<PathBuf>, Vec<PathBuf>>>,
+    /// Whether a folder has an accepted copy.
+    has_copy: RefCell<BTreeMap<PathBuf, bool>>,
+    /// By project.
+    policies: RefCell<BTreeMap<PathBuf, Rc<Policy>>>,
+}
+
+impl PolicyCache {
+    pub(crate) fn with(project: PathBuf, policy: Policy) -> Self {
+        let policies = RefCell::new([(project, Rc::new(policy))].into());
+        Self { policies, ..Self::default() }
+    }
+}
 
 pub(super) struct Policies<'a> {
     surroundings: &'a Surroundings,
@@ -26,10 +42,17 @@ impl<'a> Policies<'a> {
     /// For a call that runs in `call_folder`. There is at least one, though it may have no file.
     pub(super) fn in_reach(&mut self, call_folder: Option<&Path>) -> Vec<Rc<Policy>> {
         let mut policies = Vec::new();
-        for project in Policy::projects(self.surroundings, call_folder) {
+        let has_copy = |folder: &Path| {
+            let look = || accepted::exists(&self.surroundings.settings, folder);
+            *self.cache.has_copy.borrow_mut().entry(folder.to_owned()).or_insert_with(look)
+        };
+        let find = || Policy::projects_by(self.surroundings, call_folder, has_copy);
+        let key = call_folder.map(Path::to_owned);
+        let projects = self.cache.projects.borrow_mut().entry(key).or_insert_with(find).clone();
+        for project in projects {
             let read = |project: &PathBuf| Rc::new(Policy::read(self.surroundings, project));
-            let policy =
-                self.cache.borrow_mut().entry(project.clone()).or_insert_with_key(read).clone();
+            let mut cached = self.cache.policies.borrow_mut();
+            let policy = cached.entry(project.clone()).or_insert_with_key(read).clone();
             self.by_project.insert(project, policy.clone());
             policies.push(policy);
         }
