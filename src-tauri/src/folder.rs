@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use remit_activity::Activity;
 use remit_discovery::sample::Sample;
-use remit_discovery::{Discovery, Survey};
+use remit_discovery::{Discovery, RememberedChoices, Survey};
 use remit_guard::accepted;
 use remit_guard::connection::Computer;
 use remit_model::{Error, ErrorKind, Result};
@@ -148,7 +148,7 @@ impl OpenFolder {
         // The earlier discovery holds the user's last ticks.
         self.pass_on_findings();
         let Workspace { project, machine, claude_home, .. } = &self.workspace;
-        let discovery = Discovery::remembering(machine, project, consent, self.session.memory())?;
+        let discovery = Discovery::remembering(machine, project, consent, self.memory())?;
         let guides = remit_scan::inventory::token_guides(project.folder(), claude_home);
         if let Some(earlier) = self.discovery.replace(Arc::new(discovery.with_token_guides(guides)))
         {
@@ -162,9 +162,15 @@ impl OpenFolder {
     /// had found before.
     pub(crate) fn restart_survey(&mut self, cli: &str) -> Result<Arc<Survey>> {
         self.pass_on_findings();
-        let survey = self.discovery()?.restart(cli, self.session.memory())?;
+        let survey = self.discovery()?.restart(cli, self.memory())?;
         self.pass_on_findings();
         Ok(survey)
+    }
+
+    fn memory(&self) -> RememberedChoices {
+        let Workspace { settings, project, .. } = &self.workspace;
+        let elsewhere = remit_guard::accepted::entries_elsewhere(settings, project);
+        RememberedChoices { elsewhere, ..self.session.memory() }
     }
 
     pub(crate) fn pass_on_findings(&mut self) {

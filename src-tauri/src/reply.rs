@@ -1,4 +1,4 @@
-//! The one way out to the page. Whatever is sent there has its secrets hidden as it is serialized.
+//! The way out to the page. Whatever is sent there has its secrets hidden as it is serialized.
 
 use std::sync::LazyLock;
 

@@ -12,18 +12,20 @@ use crate::state::State;
 
 /// `command` is the line that the user confirmed. Replies once the sign-in has ended, with whether it
 /// succeeded rather than being cancelled. The CLI is then checked again, over discovery's channel.
+///
+/// `prompts` alone is not masked. The user needs the whole link, and a long one looks like a secret.
 #[tauri::command]
 pub(super) async fn sign_in(
     state: State<'_>,
     cli: String,
     login: Option<String>,
     command: String,
-    prompts: Channel<Masked<SignInPrompt>>,
+    prompts: Channel<SignInPrompt>,
 ) -> Reply<bool> {
     let confirmation = Confirmation::given_for(command);
     let discovery = state.with_folder(|folder| folder.discovery())?;
     let sign_in = discovery.prepare_sign_in(&cli, login.as_deref(), &confirmation)?;
-    let show = move |prompt| drop(prompts.send(Masked(prompt)));
+    let show = move |prompt| drop(prompts.send(prompt));
     let Some(kept) = sign_in.run(confirmation, show).await? else { return Ok(Masked(false)) };
 
     let survey = state.with_folder(|folder| {

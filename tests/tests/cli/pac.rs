@@ -145,6 +145,13 @@ fn does_not_connect_to_what_the_file_only_lists() {
     assert_eq!(rows(&found["environments"], &["name", "access"]), wanted);
     let calls = &sandbox.calls()[earlier..];
     assert!(!calls.iter().any(|call| call.contains("https://fab.crm4")), "{calls:?}");
+
+    // A file that cannot be read may list any of them so.
+    fs::write(sandbox.context_file(), [0xff, 0, 0xff]).unwrap();
+    let earlier = sandbox.calls().len();
+    remit(&sandbox, "discover --yes --only pac").exits(0).says("the saved file cannot be read");
+    let calls = &sandbox.calls()[earlier..];
+    assert!(!calls.iter().any(|call| call.contains(".crm4")), "{calls:?}");
 }
 
 #[test]

@@ -56,16 +56,20 @@ async fn a_stopped_call_appears_and_an_hour_lets_it_through_until_it_is_ended() 
     window.click_in(PROD_DEPLOY, "Command").await;
     window.sees_in(PROD_DEPLOY, DEPLOY_TO_PROD).await;
 
+    window.sees_in(PROD_DEPLOY, "For all of “deploy code” in Shop, not just this command.").await;
     window.enter_on("Allow for an hour").await;
     window.sees_in(PROD_DEPLOY, "Allowed for 1 h").await;
     assert_eq!(window.script("return document.activeElement.innerText").await, "Command");
-    window.sees_in("Exceptions", "To retry the command that was stopped on").await;
+    window.sees_in("Exceptions", "after a command was stopped on").await;
     assert_eq!(attempt(&sandbox, DEPLOY_TO_PROD), "allow");
     assert_eq!(attempt(&sandbox, DELETE_IN_PROD), "deny");
     window.click("3 new").await;
     window.sees("deploy code, by exception").await;
     assert!(!window.text_in("delete in Shop").await.contains("llow"));
 
+    window.click("Overview").await;
+    window.sees("Production has 1 timed exception now.").await;
+    window.click("Show on Activity").await;
     window.click("End now").await;
     window.sees_in("Exceptions", "none now").await;
     assert_eq!(attempt(&sandbox, DEPLOY_TO_PROD), "ask");

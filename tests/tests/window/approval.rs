@@ -74,7 +74,7 @@ async fn tour(sandbox: &Sandbox, look: &str, size: (u32, u32), text_size: &str) 
     window.sees_in(CARD, "Not approved: the record is damaged").await;
     assert!(!window.text_in("").await.contains("Bob Ray"));
     inspect("7-damaged").await;
-    window.enter_on("Withdraw").await;
+    window.enter_on("Withdraw approval").await;
     window.enter_on("Withdraw the approval").await;
     window.sees_in(CARD, "Not approved yet").await;
     assert!(!saved(sandbox).contains("remit approval"));

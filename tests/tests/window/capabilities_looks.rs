@@ -86,7 +86,7 @@ async fn a_real_repository() {
     let window = Window::with_arguments(&sandbox, &[&folder]).await;
     show_scan(&window).await;
     window.inspect(&name).await;
-    for section in ["Agents", "Quality commands", "Tech stack", "Verification"] {
+    for section in ["Agents", "Quality commands", "Tech stack", "Verification and tools"] {
         window.click(section).await;
         window.inspect(&format!("{name}-{section}")).await;
     }

@@ -302,3 +302,33 @@ async fn an_expired_pac_login_is_not_called_missing() {
     let said = window.text_in("Since the last review").await;
     assert!(said.contains("Nothing could be checked") && !said.contains("not found"), "{said}");
 }
+
+#[tokio::test]
+async fn what_another_project_has_is_marked_without_naming_that_project() {
+    const MARK: &str = "In another project of yours";
+    let sandbox = signed_in(Az::TwoTenants);
+    let other = sandbox.root().join("tailspin-site");
+    std::fs::create_dir(&other).unwrap();
+    let save = ["discover", other.to_str().unwrap(), "--yes", "--only", "az", "--save", "--login"];
+    assert!(sandbox.remit(&[&save[..], &["Contoso"]].concat()).status.success());
+
+    let window = Window::open(&sandbox).await;
+    consent(&window).await;
+    window.sees_in("Logins", MARK).await;
+    let logins = window.text_in("Logins").await;
+    let marked = window.find("//label[span[contains(@class, 'tone-warn')]]/strong").await;
+    assert_eq!((marked.text().await.unwrap(), logins.matches(MARK).count()), ("Contoso".into(), 1));
+    window.inspect("login-of-another-project").await;
+    window.click_in("Azure", "Contoso").await;
+    window.click_in("Azure", "Use this login").await;
+    window.sees_in("subscriptions", MARK).await;
+    assert!(!window.received_ipc().await.contains("tailspin"));
+    drop(window);
+
+    // Its own entries are not another's.
+    let window = Window::with_arguments(&sandbox, &[&other]).await;
+    window.click("Discover again").await;
+    window.click("Run checks").await;
+    window.sees_in("subscriptions", "contoso-test").await;
+    assert!(!window.text_in("").await.contains(MARK));
+}

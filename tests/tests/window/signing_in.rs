@@ -107,6 +107,26 @@ async fn a_failed_sign_in_says_why_without_its_code_and_the_terminal_is_the_fall
 }
 
 #[tokio::test]
+async fn a_long_link_is_shown_whole_so_that_it_can_be_pasted_into_the_clients_browser() {
+    let sandbox = Sandbox::new();
+    let [client, challenge] = [32, 43].map(random_secret);
+    let link =
+        format!("https://oidc.example/authorize?client_id={client}&code_challenge={challenge}");
+    let login = Reply::shell(format!("echo 'Please visit: {link}'\n{WAIT}"));
+    let aws = fake::aws_cli(&sandbox, fake::Aws::Expired).0.on("sso login *", login);
+    aws.install(&sandbox, &sandbox.bin().join("aws"));
+    let window = Window::open(&sandbox).await;
+    consent(&window).await;
+    window.click_in("AWS", "fab-dev").await;
+    window.click("Use this login").await;
+    window.click_in("AWS", "Sign in").await;
+    window.click("Sign in").await;
+    window.sees_in("AWS", &link).await;
+    window.inspect("sign-in-long-link").await;
+    assert!(!sandbox.all_files_text().contains(&challenge));
+}
+
+#[tokio::test]
 async fn pac_switches_to_another_profile_and_lists_an_environment_without_connecting() {
     let sandbox = Sandbox::new();
     let (pac, next) = (sandbox.bin().join("pac"), sandbox.root().join("next/pac"));

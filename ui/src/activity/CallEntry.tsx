@@ -6,7 +6,7 @@ import { StageBadge } from "../components/Badges";
 import { Copyable } from "../components/CopyButton";
 import { AnswerBadge } from "../guard/answers";
 import { Offers } from "./Offers";
-import { actionName, agentTitle, clockTime } from "./words";
+import { actionName, agentTitle, clockTime, environmentTitle } from "./words";
 
 type Props = { time: string; call: CallView; onChange: () => Promise<void> };
 
@@ -66,7 +66,8 @@ const isProduction = ({ stage }: StepView) => stage === "prod" || stage === "unc
 /** A read that is about no single environment. */
 const hasNoTarget = (step?: StepView) => !step?.environment && step?.verdict === "silent";
 const placeOf = (step?: StepView) =>
-  step?.environment?.name ?? (hasNoTarget(step) ? "No environment" : "Unknown environment");
+  (step?.environment && environmentTitle(step.environment)) ??
+  (hasNoTarget(step) ? "No environment" : "Unknown environment");
 
 function actionOf(step?: StepView): string {
   if (step?.action === "any write") return "a change of unknown kind";

@@ -9,7 +9,6 @@ import { isAbout } from "../map/exceptions";
 import { LISTS } from "../map/lists";
 import { edit } from "../state/draft";
 import { folder, show } from "../state/folder";
-import { drawing } from "../state/map";
 import { actionsInWords } from "./words";
 
 export async function putInDraft(list: List, actions: EnvironmentAction[]): Promise<void> {
@@ -20,7 +19,7 @@ export async function putInDraft(list: List, actions: EnvironmentAction[]): Prom
   const text = `${actionsInWords(actions)} ${actions.length > 1 ? "are" : "is"} ${LISTS[list].title} in the draft.`;
   state.draftNote.value = row ? { row, text } : null;
   state.openPanel.value = row ? { row: row.key, panel: cell?.area ?? "editor" } : null;
-  drawing.value = "map";
+  folder().drawing.value = "map";
   show("review");
 }
 

@@ -17,7 +17,7 @@ import { closeDialog } from "../state/folder";
 import { actionName, actionsInWords } from "./words";
 
 export const KEPT_HERE =
-  "An exception holds on this computer only. A restart, or a clock that is set back, ends it early.";
+  "An exception holds on this computer only, also while Remit is closed. Restarting the computer, or setting its clock back, ends it early.";
 const EVERY_WRITE = "This covers every change there, including deleting and managing access.";
 const FORM = "exception";
 const LENGTHS = [
@@ -119,7 +119,9 @@ export function ExceptionDialog({ about }: { about: EnvironmentAction | null }) 
 
 function titleOf({ environment, stage }: ExceptionChoice, all: ExceptionChoice[]): string {
   const { name, platform, id, url } = environment;
-  const hasNamesake = all.filter((it) => it.environment.name === name).length > 1;
+  const isNamesake = ({ environment: it }: ExceptionChoice) =>
+    it.name === name && it.platform === platform;
+  const hasNamesake = all.filter(isNamesake).length > 1;
   return `${name} (${stage.toUpperCase()}, ${hasNamesake ? (id ?? url ?? platform) : platform})`;
 }
 

@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { endException, timeLeft } from "../state/exceptions";
 import { folder, openDialog } from "../state/folder";
 import { KEPT_HERE } from "./ExceptionDialogs";
-import { actionName } from "./words";
+import { actionName, environmentTitle } from "./words";
 
 /** While the screen is held, one that has ended keeps its line, so that nothing below it moves. */
 export function ExceptionsCard({ isHeld }: { isHeld: boolean }) {
@@ -56,7 +56,7 @@ function Line({ exception, holds }: { exception: HoldingException; holds: boolea
       <StageBadge stage={stage} />
       <div>
         <span>
-          <strong>{environment.name}</strong> · {name}
+          <strong>{environmentTitle(environment)}</strong> · {name}
         </span>
         <small class="muted">{reason}</small>
         {covers.length === 0 && (

@@ -5,7 +5,7 @@ import { Select } from "../components/Select";
 import { ANSWERS } from "../guard/answers";
 import { folder } from "../state/folder";
 import type { LiveRecord } from "./useRecord";
-import { dayTitle, localDate, monthAndYear } from "./words";
+import { dayTitle, environmentTitle, localDate, monthAndYear } from "./words";
 
 type Option<T> = [value: T | null, text: string];
 
@@ -73,10 +73,10 @@ function Filter<T>({ label, value, options, onPick }: FilterProps<T>) {
 /** The one that is picked stays listed, even once the file has lost it. */
 function environmentOptions(listed: EnvironmentName[], picked: EnvironmentFilter | null) {
   const all = picked && typeof picked === "object" ? [...listed, picked.one] : listed;
-  const title = ({ name, platform, id, url }: EnvironmentName) =>
-    listed.filter((it) => it.name === name).length > 1
-      ? `${name} (${id ?? url ?? platform})`
-      : name;
+  const title = (one: EnvironmentName) =>
+    listed.filter((it) => it.name === one.name && it.platform === one.platform).length > 1
+      ? `${one.name} (${one.id ?? one.url ?? one.platform})`
+      : environmentTitle(one);
   const options: Option<EnvironmentFilter>[] = [
     [null, "All environments"],
     ["production", "All of production"],

@@ -73,7 +73,7 @@ function Suggestion({ week, isHeld }: { week: ActivityWeek | null; isHeld: boole
   if (!isHeld || !shown.current?.length) shown.current = week?.suggestions;
   const all = shown.current ?? [];
   const none = folder().view.value?.saved
-    ? "No suggestions from repeated questions in dev."
+    ? "If the agent keeps asking about one action in dev, Remit offers here to allow it."
     : "Suggestions come once the file is saved.";
   const suggestion = all[turn % all.length];
   return (

@@ -37,10 +37,18 @@ export function actionName(environment: EnvironmentName | null, action: ActionId
   return catalogue.find(({ id, label }) => id === action || label === action)?.name ?? action;
 }
 
+/** "fab-prod (AWS)", where the file has that name on another platform too. */
+export function environmentTitle({ name, platform }: EnvironmentName): string {
+  const rows = folder().view.value?.saved?.rows ?? [];
+  const isShared = rows.some((row) => row.name === name && row.known_platform !== platform);
+  return isShared ? `${name} (${platform})` : name;
+}
+
 /** "“deploy code” in Web Prod and “delete” in Web Dev". */
 export function actionsInWords(actions: EnvironmentAction[]): string {
   const each = actions.map(
-    ({ environment, action }) => `“${actionName(environment, action)}” in ${environment.name}`,
+    ({ environment, action }) =>
+      `“${actionName(environment, action)}” in ${environmentTitle(environment)}`,
   );
   return new Intl.ListFormat("en-GB").format(new Set(each));
 }

@@ -75,7 +75,7 @@ export function ApprovalCard({ view, of }: Props) {
             <>
               {hasRecord && (
                 <Button look="quiet" onClick={() => openDialog({ kind: "withdraw-approval" })}>
-                  Withdraw
+                  Withdraw approval
                 </Button>
               )}
               <Button id="approve" onClick={() => openDialog({ kind: "approve" })}>

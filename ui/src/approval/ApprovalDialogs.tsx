@@ -23,7 +23,9 @@ async function saveRecord(request: () => Promise<SessionView>): Promise<void> {
   state.isSaving = false;
   if (!isSaved) return;
   closeDialog();
-  // "Withdraw" had the focus, and is gone.
+  // A page that was exported before says otherwise.
+  state.exportedTo.value = null;
+  // "Withdraw approval" had the focus, and is gone.
   requestAnimationFrame(() => document.getElementById("approve")?.focus());
 }
 

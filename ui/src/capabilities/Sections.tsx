@@ -11,7 +11,7 @@ const TITLES: [Section, string][] = [
   ["files", "Files"],
   ["quality", "Quality commands"],
   ["stack", "Tech stack"],
-  ["verification", "Verification"],
+  ["verification", "Verification and tools"],
   ["lsp", "Language servers"],
   ["plugins", "Plugins"],
   ["warnings", "Warnings"],

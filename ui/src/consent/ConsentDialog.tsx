@@ -90,7 +90,8 @@ function Intro() {
   return (
     <p class="muted">
       Remit asks the programs that you tick what your logins can do. These checks only read, and can
-      appear in the client’s audit log. They never sign in, switch accounts or change a setting.
+      appear in the client’s audit log. They never sign in, switch accounts or change a setting. If
+      one has a side effect, it is named below.
     </p>
   );
 }

@@ -91,6 +91,7 @@ export function EnvironmentPicker({ report }: { report: Report }) {
               remark={choice.remark}
               id={choice.id}
               aside={aside(choice)}
+              isUsedElsewhere={choice.is_used_elsewhere}
               label={
                 choice.rivals.length > 0
                   ? `${choice.name} through ${loginLabel(choice.login)}`

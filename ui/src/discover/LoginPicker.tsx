@@ -48,6 +48,7 @@ export function LoginPicker({ report }: { report: Report }) {
               id={login.name}
               aside={isNamesake(login) ? login.name : ""}
               note={login.trouble?.steps.length ? null : (login.trouble?.message ?? login.caution)}
+              isUsedElsewhere={login.is_used_elsewhere}
             />
             {login.trouble && login.trouble.steps.length > 0 && (
               <div class="tick-advice">
@@ -67,6 +68,7 @@ export function LoginPicker({ report }: { report: Report }) {
           None of these
         </Button>
         <AnotherSignIn report={report} />
+        {picked.size > 1 && <small class="muted">Check that each of them is this client’s.</small>}
       </div>
     </div>
   );

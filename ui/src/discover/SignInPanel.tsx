@@ -16,9 +16,6 @@ const BEFORE_A_LINK: Record<SignInMethod, string> = {
   switch: "Switching…",
 };
 
-/** Part of a long link can be hidden on its way here. The backend opens the whole one. */
-const isWhole = (link: string) => !link.includes("[secret hidden]");
-
 /** Takes the card's place while its CLI signs in. The other cards go on. */
 export function SignInPanel({ cli, method, prompt }: Props) {
   const panel = useRef<HTMLDivElement>(null);
@@ -54,7 +51,7 @@ export function SignInPanel({ cli, method, prompt }: Props) {
         )}
         <Button onClick={() => cancelSignIn(cli)}>Cancel the sign-in</Button>
       </div>
-      {prompt && isWhole(prompt.link) && (
+      {prompt && (
         <div class="sign-in-link">
           <small class="muted">
             Or paste the link into the browser that you use for this client.

@@ -1,3 +1,4 @@
+import { TriangleAlert } from "lucide-preact";
 import type { Report } from "../backend/types/Report";
 import { tick } from "../state/discovery";
 
@@ -14,6 +15,8 @@ type Props = {
   note?: string | null;
   /** Where the name alone does not tell rows apart. */
   label?: string;
+  /** The other project is not named, since a client may be looking at the screen. */
+  isUsedElsewhere?: boolean;
 };
 
 export function TickRow({
@@ -27,6 +30,7 @@ export function TickRow({
   aside,
   note,
   label,
+  isUsedElsewhere,
 }: Props) {
   return (
     <label class="row tick-row" title={id}>
@@ -39,6 +43,12 @@ export function TickRow({
       />
       <strong>{name}</strong>
       <span class="muted">{[remark, aside].filter(Boolean).join(" · ")}</span>
+      {isUsedElsewhere && (
+        <span class="badge tone-warn">
+          <TriangleAlert />
+          In another project of yours
+        </span>
+      )}
       {note && <small class="muted tick-note">{note}</small>}
     </label>
   );

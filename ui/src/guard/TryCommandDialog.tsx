@@ -106,8 +106,8 @@ function VerdictCard({ of }: { of: Verdict }) {
           <p>{of.reason}</p>
           {of.answer === "silent" && (
             <p>
-              Remit skips the prompt only for a plain command that is all Go ahead. Any other
-              program on the line is not checked.
+              Remit skips the prompt only for a plain command that is all Go ahead. If the line
+              starts a program that Remit does not know, that part is not checked.
             </p>
           )}
         </div>

@@ -8,8 +8,12 @@ const ANSWERS = [
     "allow",
     "The agent does it without asking. For a script, or a command that is not plain, it may still prompt.",
   ],
-  ["ask", "The agent must ask you each time. Anything that you have not listed is Ask."],
+  ["ask", "The agent must ask you each time. An action that you have not listed is Ask."],
   ["deny", "The agent is refused, even if it asks. Only you can change that."],
+  [
+    "silent",
+    "Local work, and programs that Remit does not know. The agent’s own settings decide whether it asks.",
+  ],
 ] as const;
 
 const SETTING_UP: Topic[] = [
@@ -37,8 +41,8 @@ const LATER: Topic[] = [
     "Activity lists each command that reached an environment, with the answer and the reason. It is kept on this computer.",
   ],
   [
-    "The agent was stopped, and I need this once",
-    "Find the command in Activity, and choose Allow for an hour. That timed exception ends by itself, and cannot lift a Never.",
+    "The agent was stopped, and I need this for now",
+    "Find the command in Activity, and choose Allow for an hour. That allows every command of its kind in that environment. It ends by itself, and cannot lift a Never.",
   ],
   [
     "Would this command be stopped?",
@@ -65,7 +69,7 @@ const LATER: Topic[] = [
 export function Guide() {
   return (
     <div class="help-guide stack">
-      <h3>Every action gets one of three answers</h3>
+      <h3>What the agent is told about a command</h3>
       <dl class="help-answers">
         {ANSWERS.flatMap(([answer, meaning]) => [
           <dt key={answer}>

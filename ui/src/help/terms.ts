@@ -77,6 +77,10 @@ export const TERMS: Term[] = [
     "One place that the agent may work in, such as a Dataverse environment, an Azure subscription, an AWS account, a repository or a database.",
   ],
   [
+    "Fingerprint",
+    "A short code for what the rules allow. It is on the exported page and in the approval, so that you can tell that both are about the same rules.",
+  ],
+  [
     "Go ahead",
     "The agent may do this without asking. Remit skips the agent’s prompt for a plain command, if the agent lets it.",
     "Pre-authorized",
@@ -102,6 +106,10 @@ export const TERMS: Term[] = [
   [
     "No access",
     "On the map: no role that Remit read lets the login do this. If the agent tries, it is Ask.",
+  ],
+  [
+    "Not checked",
+    "Remit did not look at this, or cannot tell what it does. It may be harmless, or not.",
   ],
   [
     "Not yet",

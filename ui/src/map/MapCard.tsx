@@ -12,7 +12,7 @@ import { Notice } from "../components/Notice";
 import { Segments } from "../components/Segments";
 import { attempt } from "../state/app";
 import { folder } from "../state/folder";
-import { drawing, exportReview, resetMap, togglePresenting } from "../state/map";
+import { exportReview, resetMap, togglePresenting } from "../state/map";
 import { Logins } from "./Logins";
 import { MapLegend } from "./MapLegend";
 import { RoleMap } from "./RoleMap";
@@ -37,6 +37,7 @@ const DRAWINGS = [
 
 export function MapCard({ rows, editable }: { rows: RowView[]; editable: boolean }) {
   useEffect(() => resetMap, []);
+  const { drawing } = folder();
   const wanted = folder().mapSearch.value.trim().toLowerCase();
   const matches = (row: RowView) =>
     [row.name, row.id, row.platform, row.role, row.stage].join(" ").toLowerCase().includes(wanted);

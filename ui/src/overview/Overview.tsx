@@ -11,6 +11,7 @@ import { ExcessCard } from "../map/ExcessCard";
 import { MapCard } from "../map/MapCard";
 import { askConsent, show } from "../state/folder";
 import { ConnectionCard } from "./ConnectionCard";
+import { ExceptionsNotice } from "./ExceptionsNotice";
 import { SavedNotice } from "./SavedNotice";
 
 export function Overview({ view }: { view: SessionView }) {
@@ -73,6 +74,7 @@ function SavedFile({ view, saved }: { view: SessionView; saved: SavedView }) {
     >
       <SavedNotice view={view} />
       <AcceptanceNotice />
+      <ExceptionsNotice />
       {saved.stale && (
         <Notice
           tone="warn"

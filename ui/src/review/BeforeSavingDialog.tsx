@@ -56,9 +56,9 @@ export function BeforeSavingDialog({ view, stages, asksAboutClient, seen }: Prop
       {asksAboutClient && (
         <>
           <Question takesFocus={rows.length === 0}>
-            <h3>May the file name the client?</h3>
+            <h3>Should the file hide the client’s name?</h3>
             <p class="muted">
-              It is usually committed, so everyone who can see the project will read it.
+              The file is usually shared with the project, so everyone who has that can read it.
             </p>
           </Question>
           <label class="row">
@@ -79,8 +79,8 @@ export function BeforeSavingDialog({ view, stages, asksAboutClient, seen }: Prop
                 onInput={(event) => setName(event.currentTarget.value)}
               />
               <small class="muted">
-                It is saved as a stand-in such as Client-A. Ids and logins stay as they are, so that
-                they keep working.
+                It is saved as a stand-in such as Client-A. Ids, addresses and logins stay as they
+                are, so that they keep working, even where they hold the name.
               </small>
             </label>
           )}
@@ -101,7 +101,8 @@ async function anonymize(typed: string): Promise<boolean> {
 function StageQuestion({ row, isOpen }: { row: RowView; isOpen: boolean }) {
   // The reason is gone once the user has chosen, and they may want to change their mind.
   const [reason] = useState(row.stage_reason);
-  const allowed = row.pre_authorized.filter((action) => !action.overruled);
+  const actions = row.cells.flatMap((cell) => cell.actions);
+  const allowed = actions.filter((action) => action.counts_as === "pre_authorized");
   return (
     <article class="change" aria-label={`Stage of ${row.name}`}>
       <div class="stack">

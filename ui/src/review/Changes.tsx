@@ -67,6 +67,9 @@ export function Changes({ refresh, hasFile }: { refresh: RefreshView; hasFile: b
           </span>
         )}
       </div>
+      {changes.length > 0 && hasFile && (
+        <p class="muted">Where you decline, the file stays as it is.</p>
+      )}
       {changes.map((change) => (
         <Change key={change.key} change={change} />
       ))}
@@ -128,12 +131,11 @@ function Differences({ of }: { of: ChangeView["differences"] }) {
       {of.flatMap(({ what, before, after }) => [
         <dt key={what}>{what}</dt>,
         <dd key={`${what} values`}>
-          {before && (
-            <>
-              <del>{before}</del> →{" "}
-            </>
-          )}
-          <ins>{after}</ins>
+          {before && <div class="muted">Was: {before}</div>}
+          <div>
+            {before && <strong>Now: </strong>}
+            {after}
+          </div>
         </dd>,
       ])}
     </dl>

@@ -28,7 +28,7 @@ export function NeverOffer({ names }: { names: string[] }) {
       }
     >
       <strong>Rule out deleting and managing access in production?</strong>
-      <p>With Never, one hasty approval cannot let them through in {where}.</p>
+      <p>They are then refused in {where}, even if the agent asks and you say yes.</p>
     </Notice>
   );
 }

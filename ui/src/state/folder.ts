@@ -110,6 +110,7 @@ const newFolderState = (opened: OpenedFolder | null) => ({
   isChangingExceptions: false,
 
   // The role map
+  drawing: signal<"map" | "logins">("map"),
   mapSearch: signal(""),
   /** One at a time, below its row. */
   openPanel: signal<{ row: number; panel: Panel } | null>(null),

@@ -17,7 +17,6 @@ export const legend = signal<Legend>({
   unverified: "",
   narrower_login: "",
 });
-export const drawing = signal<"map" | "logins">("map");
 
 export function togglePanel(row: number, panel: Panel): void {
   const { openPanel } = folder();
@@ -26,7 +25,7 @@ export function togglePanel(row: number, panel: Panel): void {
 }
 
 export function openEditor(row: number): void {
-  drawing.value = "map";
+  folder().drawing.value = "map";
   folder().mapSearch.value = "";
   folder().openPanel.value = { row, panel: "editor" };
 }

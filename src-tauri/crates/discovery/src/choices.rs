@@ -97,6 +97,7 @@ pub(super) fn choices(
             .collect(),
         starts_ticked: starts_ticked(it),
         starts_unconnected: it.starts_unconnected(probe, remembered),
+        is_used_elsewhere: remembered.has_only_elsewhere(probe.program.name, &it.listed),
         was_left_out: tick_of(it) == Some(false) && !starts_ticked(it),
     };
     reachable.iter().map(choice).collect()

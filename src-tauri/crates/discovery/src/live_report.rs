@@ -7,6 +7,7 @@ use remit_process::Failure;
 use tokio::sync::watch;
 
 use super::{LoginReport, Progress, Report, Status, Step, Trouble};
+use crate::RememberedChoices;
 use crate::probes::{Listing, Login, Probe};
 
 /// Every change to the report is announced, so that the window can show progress.
@@ -77,8 +78,9 @@ impl LiveReport {
         });
     }
 
-    pub(crate) fn show_logins(&self, logins: &[Login], starts_picked: impl Fn(&Login) -> bool) {
-        let shown = logins.iter().map(|it| login_report(it, logins, starts_picked(it))).collect();
+    pub(crate) fn show_logins(&self, logins: &[Login], remembered: &RememberedChoices) {
+        let cli = self.probe.program.name;
+        let shown = logins.iter().map(|it| login_report(cli, it, logins, remembered)).collect();
         let another = (self.probe.sign_ins.another)().filter(|_| !logins.is_empty());
         self.update(|report| (report.logins, report.another_sign_in) = (shown, another));
     }
@@ -138,7 +140,12 @@ fn advance(report: &mut Report) {
     }
 }
 
-fn login_report(login: &Login, all: &[Login], starts_picked: bool) -> LoginReport {
+fn login_report(
+    cli: &str,
+    login: &Login,
+    all: &[Login],
+    remembered: &RememberedChoices,
+) -> LoginReport {
     let skipped = |why| Trouble::skipped(why, login.switch.as_deref(), login.offer.clone());
     let shares_identity = all.iter().filter(|other| other.detail == login.detail).count() > 1;
     let tenant = login.tenant.as_ref().map(|tenant| format!("tenant {tenant}"));
@@ -152,7 +159,8 @@ fn login_report(login: &Login, all: &[Login], starts_picked: bool) -> LoginRepor
         status: Status::Skipped,
         can_pick: login.unusable.is_none(),
         caution: login.caution.clone(),
-        starts_picked,
+        starts_picked: remembered.starts_picked(cli, login, all),
+        is_used_elsewhere: remembered.uses_only_elsewhere(cli, login),
         picked: false,
         trouble: login.unusable.as_deref().map(skipped),
         claims: None,

@@ -15,6 +15,8 @@ pub struct RememberedChoices {
     /// Whether the user ticked an environment or a login, by [`Self::environment_key`] or by the
     /// login's key.
     pub ticks: BTreeMap<String, bool>,
+    /// The entries of this computer's other projects, which may be other clients'.
+    pub elsewhere: Vec<Entry>,
 }
 
 impl RememberedChoices {
@@ -46,12 +48,23 @@ impl RememberedChoices {
         self.entries.iter().find(|entry| is_known_as(entry, cli, &listed.id, listed.url.as_deref()))
     }
 
+    /// Whether another project has this environment, and this one does not.
+    pub(super) fn has_only_elsewhere(&self, cli: &str, listed: &ListedEnvironment) -> bool {
+        let is_it = |entry| is_known_as(entry, cli, &listed.id, listed.url.as_deref());
+        self.elsewhere.iter().any(is_it) && self.entry_for(cli, listed).is_none()
+    }
+
+    /// The same for a login.
+    pub(super) fn uses_only_elsewhere(&self, cli: &str, login: &Login) -> bool {
+        mentions(&self.elsewhere, cli, login) && !mentions(&self.entries, cli, login)
+    }
+
     /// Whether the file names this login beyond doubt: no other of `all` goes by that name.
     pub(super) fn starts_picked(&self, cli: &str, login: &Login, all: &[Login]) -> bool {
         let namesakes = all.iter().filter(|other| other.saved_as == login.saved_as);
         login.unusable.is_none()
             && login.caution.is_none()
-            && self.mentions(cli, login)
+            && mentions(&self.entries, cli, login)
             && namesakes.filter(|other| other.unusable.is_none()).count() == 1
     }
 
@@ -62,12 +75,13 @@ impl RememberedChoices {
     pub(super) fn pick_without_asking(&self, cli: &str, logins: &[Login]) -> Vec<String> {
         if let [only] = logins {
             let was_left_out = self.ticks.get(&Self::login_key(cli, &only.name)) == Some(&false);
-            let file_names_another =
-                self.saved_logins(cli).next().is_some() && !self.mentions(cli, only);
+            let file_names_another = saved_logins(&self.entries, cli).next().is_some()
+                && !mentions(&self.entries, cli, only);
             let must_ask = was_left_out || file_names_another || only.caution.is_some();
             return if must_ask { Vec::new() } else { vec![only.name.clone()] };
         }
-        let saved = || logins.iter().filter(|it| it.unusable.is_none() && self.mentions(cli, it));
+        let saved =
+            || logins.iter().filter(|it| it.unusable.is_none() && mentions(&self.entries, cli, it));
         // On a teammate's computer, "default" can be any client's.
         let is_generic =
             |it: &Login| it.saved_as.name.as_deref().is_none_or(|name| name == "default");
@@ -76,15 +90,15 @@ impl RememberedChoices {
         }
         saved().map(|login| login.name.clone()).collect()
     }
+}
 
-    fn mentions(&self, cli: &str, login: &Login) -> bool {
-        self.saved_logins(cli).any(|saved| saved.same_as(&login.saved_as))
-    }
+fn mentions(entries: &[Entry], cli: &str, login: &Login) -> bool {
+    saved_logins(entries, cli).any(|saved| saved.same_as(&login.saved_as))
+}
 
-    fn saved_logins(&self, cli: &str) -> impl Iterator<Item = &Named> {
-        let of_cli = self.entries.iter().filter(move |entry| cli_of(entry) == Some(cli));
-        of_cli.filter_map(|entry| entry.login.as_ref())
-    }
+fn saved_logins<'a>(entries: &'a [Entry], cli: &str) -> impl Iterator<Item = &'a Named> {
+    let of_cli = entries.iter().filter(move |entry| cli_of(entry) == Some(cli));
+    of_cli.filter_map(|entry| entry.login.as_ref())
 }
 
 pub(super) fn cli_of(entry: &Entry) -> Option<&'static str> {

@@ -129,6 +129,10 @@ pub struct LoginReport {
     pub caution: Option<String>,
     /// The saved file names it.
     pub starts_picked: bool,
+    /// Another project's file names it, and this one's does not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_used_elsewhere: bool,
     pub picked: bool,
     pub trouble: Option<Trouble>,
     pub claims: Option<Claims>,
@@ -156,6 +160,10 @@ pub struct OfferedEnvironment {
     pub starts_unconnected: bool,
     /// The user unticked, declined or removed it before.
     pub was_left_out: bool,
+    /// Another project's file has it, and this one's does not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub is_used_elsewhere: bool,
     /// The keys of the same environment through other logins. Only one can be the agent's.
     pub rivals: Vec<String>,
 }

@@ -140,9 +140,7 @@ impl Survey {
         });
         Login::tell_apart(&mut logins);
         let any_usable = logins.iter().any(|login| login.unusable.is_none());
-        let is_saved =
-            |login: &Login| self.remembered.starts_picked(self.probe.program.name, login, &logins);
-        self.live_report.show_logins(&logins, is_saved);
+        self.live_report.show_logins(&logins, &self.remembered);
         *lock(&self.logins) = logins;
         self.finish_step(if any_usable { Step::ChooseLogins } else { Step::Done });
     }

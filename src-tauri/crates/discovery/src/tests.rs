@@ -319,6 +319,7 @@ mod refresh {
             has_file: true,
             entries,
             ticks: declined.iter().map(key).collect(),
+            ..RememberedChoices::default()
         };
         let survey = survey_remembering(accounts, |_| None, remembered);
         survey.begin().await.unwrap();

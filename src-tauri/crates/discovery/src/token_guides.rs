@@ -86,6 +86,7 @@ mod tests {
             logins: vec![LoginReport {
                 told_apart_by: Vec::new(),
                 starts_picked: false,
+                is_used_elsewhere: false,
                 name: tenant.into(),
                 aliases: Vec::new(),
                 label: String::new(),

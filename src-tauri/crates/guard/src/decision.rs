@@ -326,6 +326,9 @@ impl EntryRule {
             Self::PreAuthorized { by_exception: true, .. } => {
                 format!("{call}, which is Go ahead in {target} by a timed exception.")
             }
+            Self::PreAuthorized { is_certain: false, .. } => format!(
+                "{call}, which is Go ahead in {target}. Remit is not sure enough of the environment or the action to skip the prompt."
+            ),
             Self::PreAuthorized { .. } => format!("{call}, which is Go ahead in {target}."),
         }
     }

@@ -19,4 +19,8 @@ caution: string | null,
 /**
  * The saved file names it.
  */
-starts_picked: boolean, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };
+starts_picked: boolean, 
+/**
+ * Another project's file names it, and this one's does not.
+ */
+is_used_elsewhere?: boolean, picked: boolean, trouble: Trouble | null, claims: Claims | null, notes: Array<string>, };

@@ -17,6 +17,10 @@ starts_unconnected: boolean,
  */
 was_left_out: boolean, 
 /**
+ * Another project's file has it, and this one's does not.
+ */
+is_used_elsewhere?: boolean, 
+/**
  * The keys of the same environment through other logins. Only one can be the agent's.
  */
 rivals: Array<string>, };

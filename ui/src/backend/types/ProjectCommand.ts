@@ -10,7 +10,7 @@ export type ProjectCommand = {
  */
 command: string, purpose: CommandPurpose, effect: CommandEffect, 
 /**
- * Why it is not a check, or is one only on CI's evidence, as a sentence.
+ * Why it is not a check, or what to know before running it, as a sentence.
  */
 reason: string | null, 
 /**

@@ -14,7 +14,7 @@ capability: string,
  */
 command: string, purpose: CommandPurpose, effect: CommandEffect, 
 /**
- * Why it is not a check, or is one only on CI's evidence, as a sentence.
+ * Why it is not a check, or what to know before running it, as a sentence.
  */
 reason: string | null, 
 /**

@@ -15,6 +15,6 @@ review_fallback: string | null,
  */
 steps: Array<WorkflowStep>, 
 /**
- * Tests and builds that the steps lack, so that nobody takes the steps for all that CI runs.
+ * What the steps lack, so that nobody takes the steps for all that CI runs.
  */
 left_out: Array<WorkflowStep>, };

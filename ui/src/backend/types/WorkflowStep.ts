@@ -3,6 +3,6 @@ import type { CommandPurpose } from "./CommandPurpose";
 
 export type WorkflowStep = { purpose: CommandPurpose, command: string, 
 /**
- * Why it is left out, or is a step only on CI's evidence.
+ * Why it is left out, or what to know before running it.
  */
 note: string | null, };

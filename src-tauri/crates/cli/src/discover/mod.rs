@@ -76,10 +76,10 @@ pub(crate) async fn run(
     let discovery = Discovery::new(machine, &project, consent)?
         .with_token_guides(token_guides(project.folder(), &ClaudeHome::of(&Variables::Inherited)));
     let surveys = discovery.surveys();
-    let saved = Session::open(project.clone(), machine.scrubber())
-        .remembering(Settings::of_user())
-        .memory();
-    let all = try_join_all(surveys.iter().map(|it| run_survey(it, &saved, options, printer)));
+    let saved = Session::open(project.clone(), machine.scrubber()).remembering(Settings::of_user());
+    let saved = saved.ensure_editable().is_ok().then(|| saved.memory());
+    let saved = saved.as_ref();
+    let all = try_join_all(surveys.iter().map(|it| run_survey(it, saved, options, printer)));
     let surveyed = unless_stopped(all).await?;
     surveyed?;
     let reports = discovery.reports();
@@ -171,9 +171,10 @@ async fn consent(
 
 /// One CLI's three steps, with the choices that the options make. The draft owes nothing to the
 /// `saved` file, but what that lists without connecting gets no call: one can enrol the user.
+/// It is `None` if the file cannot be read, and may then list any environment so.
 async fn run_survey(
     survey: &Survey,
-    saved: &RememberedChoices,
+    saved: Option<&RememberedChoices>,
     options: &Options,
     printer: &Printer,
 ) -> Result<()> {
@@ -194,7 +195,16 @@ async fn run_survey(
         if !keys.is_empty() {
             printer.progress(&format!("{}: reading roles ({})", report.cli, keys.len()));
         }
-        survey.read_roles_except(&keys, &survey.unconnected_in(saved)).await?;
+        let unconnected = match saved {
+            Some(saved) => survey.unconnected_in(saved),
+            None if survey.reading_roles_has_side_effects() => {
+                let why = "connecting to nothing, since the saved file cannot be read";
+                printer.progress(&format!("{}: {why}.", report.cli));
+                keys.clone()
+            }
+            None => Vec::new(),
+        };
+        survey.read_roles_except(&keys, &unconnected).await?;
     }
     summarize(&survey.report(), printer);
     Ok(())

@@ -11,7 +11,7 @@ use std::path::Path;
 pub use held_back::HeldBack;
 use held_back::held_back;
 use remit_context_file::rules::{Widening, widenings};
-use remit_model::{Engagement, Error, ErrorKind, Result};
+use remit_model::{Engagement, Entry, Error, ErrorKind, Result};
 use remit_scrub::{Handling, Scrubber, fingerprint};
 use remit_store::{Project, Settings};
 use serde::{Deserialize, Serialize};
@@ -101,6 +101,14 @@ pub fn review(settings: &Settings, project: &Project) -> Result<Acceptance> {
 /// What the accepted copy says, if there is one.
 pub fn engagement(settings: &Settings, project: &Project) -> Result<Option<Engagement>> {
     AcceptedCopy::read(settings, project.folder())?.map(|copy| parse(&copy.text)).transpose()
+}
+
+/// The entries of every other project whose file was accepted on this computer.
+pub fn entries_elsewhere(settings: &Settings, project: &Project) -> Vec<Entry> {
+    let own = AcceptedCopy::read(settings, project.folder()).ok().flatten();
+    let copies = stored::all(settings).map(|(_, copy)| copy);
+    let others = copies.filter(|copy| own.as_ref().is_none_or(|own| own.text != copy.text));
+    others.flat_map(|copy| parse(&copy.text).unwrap_or_default().entries).collect()
 }
 
 /// Accepts the file only if it is still the one that [`review`] compared.

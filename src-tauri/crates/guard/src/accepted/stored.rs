@@ -1,6 +1,7 @@
 //! Which stored copy is a folder's. Its file is named after the folder's path, but a folder can be
 //! renamed, and another client's project can take its place.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -104,16 +105,22 @@ fn find(settings: &Settings, folder: &Path) -> Result<Option<Found>> {
             return Ok(Some(Found { likeness: Likeness::Folder, file: by_path, copy }));
         }
     }
-    let Some(Ok(entries)) = settings.folder().map(|it| fs::read_dir(it.join(COPIES))) else {
-        return Ok(None);
-    };
-    let here = Origin::of(folder, &context_file_in(folder).unwrap_or_default());
-    let files = entries.flatten().map(|it| format!("{COPIES}/{}", it.file_name().display()));
-    let candidates = files.filter(|file| file.ends_with(".json")).filter_map(|file| {
-        let copy: AcceptedCopy = settings.read(&file).ok()?;
+    let here = LazyCell::new(|| Origin::of(folder, &context_file_in(folder).unwrap_or_default()));
+    let candidates = all(settings).filter_map(|(file, copy)| {
         Some(Found { likeness: copy.origin.as_ref()?.likeness(&here)?, file, copy })
     });
     Ok(candidates.max_by_key(|it| (it.likeness, it.file == by_path, it.file.clone())))
+}
+
+/// Every project's copy that can be read, with its file.
+pub(super) fn all(settings: &Settings) -> impl Iterator<Item = (String, AcceptedCopy)> {
+    let listing = settings.folder().and_then(|it| fs::read_dir(it.join(COPIES)).ok());
+    let entries = listing.into_iter().flatten().flatten();
+    let files = entries.map(|it| format!("{COPIES}/{}", it.file_name().display()));
+    files.filter(|file| file.ends_with(".json")).filter_map(|file| {
+        let copy = settings.read(&file).ok()?;
+        Some((file, copy))
+    })
 }
 
 fn context_file_in(folder: &Path) -> Option<Engagement> {

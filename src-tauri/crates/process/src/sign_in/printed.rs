@@ -142,14 +142,6 @@ mod tests {
         }
     }
 
-    /// Otherwise the user could not copy them.
-    #[test]
-    fn a_code_and_its_page_reach_the_window_whole() {
-        let link = "https://fab.awsapps.com/start/#/device";
-        let prompt = serde_json::json!({ "link": link, "code": "C7KQ2LM9X" });
-        assert_eq!(serde_json::json!(Scrubber::default().hide_secrets(&prompt)), prompt);
-    }
-
     #[test]
     fn takes_no_other_link_for_the_sign_in_page() {
         for printed in [

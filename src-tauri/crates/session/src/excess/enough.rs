@@ -78,13 +78,16 @@ impl Enough {
         enough
     }
 
+    pub(super) fn is_all_built_in(&self) -> bool {
+        !self.roles.is_empty() && self.custom.is_empty() && self.unmatched.is_none()
+    }
+
     /// One or more sentences, without the notes.
     pub(super) fn in_words(&self) -> String {
         let mut sentences = Vec::new();
         if !self.roles.is_empty() {
             let noun = if self.roles.len() == 1 { "role" } else { "roles" };
-            let is_all = self.custom.is_empty() && self.unmatched.is_none();
-            let part = if is_all { "" } else { " for a part of its work" };
+            let part = if self.is_all_built_in() { "" } else { " for a part of its work" };
             sentences
                 .push(format!("The built-in {noun} {} would be enough{part}.", list(&self.roles)));
         }

@@ -63,6 +63,11 @@ pub(crate) fn excess_access(draft_entry: &DraftEntry) -> Option<ExcessAccess> {
         statement,
         enough: if has_it {
             format!("It already has the built-in role that fits best, {}.", list(&enough.roles))
+        } else if holds_among_others(&enough, &roles) {
+            format!(
+                "It has {}, which would be enough without its other roles.",
+                list(&enough.roles)
+            )
         } else {
             enough.in_words()
         },
@@ -75,10 +80,13 @@ fn holds_just(enough: &Enough, roles: &[HeldRole]) -> bool {
     // Being a member of a GitHub organization gives nothing in a repository.
     let held = roles.iter().map(|role| role.name.to_lowercase());
     let held = held.filter(|name| name != "organization member").sorted().dedup();
-    !enough.roles.is_empty()
-        && enough.custom.is_empty()
-        && enough.unmatched.is_none()
-        && held.eq(enough.roles.iter().map(|name| name.to_lowercase()).sorted())
+    enough.is_all_built_in() && held.eq(enough.roles.iter().map(|it| it.to_lowercase()).sorted())
+}
+
+fn holds_among_others(enough: &Enough, roles: &[HeldRole]) -> bool {
+    let is_held =
+        |name: &&str| roles.iter().any(|it| it.counts && it.name.eq_ignore_ascii_case(name));
+    enough.is_all_built_in() && enough.roles.iter().all(is_held)
 }
 
 fn statement(entry: &Entry, reach: &Reach, powers: &Powers) -> String {

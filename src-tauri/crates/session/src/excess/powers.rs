@@ -1,13 +1,10 @@
 //! What a login can do that the agent may not do without asking.
 
 use remit_model::platforms::github;
-use remit_model::{Access, ActionId, Certainty, Environment, Reach, common, is_one_of};
+use remit_model::{Access, ActionId, Certainty, Environment, Reach, common};
 
 use crate::draft::DraftEntry;
-use crate::map::{HeldRole, level_of};
-
-/// The readers that are known to see settings and no business data, in lower case.
-const READERS_OF_NO_DATA: &str = "reader|viewonlyaccess";
+use crate::map::{HeldRole, level_of, read_no_data};
 
 /// Each is the end of a sentence that begins "It can".
 #[derive(Default)]
@@ -50,12 +47,9 @@ impl Powers {
         if (reach.can_read_secrets || (is_unchecked && could_read)) && !may(ActionId::ReadSecrets) {
             powers.add(reach.can_read_secrets, "read secrets");
         }
-        let is_settings_only =
-            |role: &HeldRole| is_one_of(READERS_OF_NO_DATA, &role.name.to_lowercase());
-        let reads_no_data = !roles.is_empty() && roles.iter().all(is_settings_only);
         let is_ruled_out = |found: &Environment| found.cannot(&common::READ_DATA.action());
         let reads_no_data =
-            reads_no_data || draft_entry.evidence.as_ref().is_some_and(is_ruled_out);
+            read_no_data(roles) || draft_entry.evidence.as_ref().is_some_and(is_ruled_out);
         // Beside what a writer is shown to be able to do, this doubt would only distract.
         let is_moot = reach.access >= Access::Write && !powers.shown.is_empty();
         if could_read && !reads_no_data && !is_moot && !may(ActionId::ReadData) {

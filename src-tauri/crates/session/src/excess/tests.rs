@@ -167,6 +167,10 @@ fn nobody_is_asked_for_the_role_that_the_login_has() {
     let found = found.unwrap();
     assert!(found.is_shown && found.enough.starts_with("It already has"), "{found:?}");
     assert!(found.request.contains("A ruleset") && !found.request.contains("Please set up"));
+
+    let roles = "System Customizer, Basic User";
+    let found = excess("Power Platform", roles, "write (confirmed)", "import solutions").unwrap();
+    assert!(found.enough.starts_with("It has System Customizer, which would be"), "{found:?}");
 }
 
 #[test]

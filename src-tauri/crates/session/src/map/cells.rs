@@ -6,6 +6,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 use ts_rs::TS;
 
 use super::reach::{limited_roles, reach};
+use super::{held_roles, read_no_data};
 use crate::draft::{Area, DraftEntry, List, needed_access, role_permits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -59,7 +60,17 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
     let knows_of_secrets =
         reach.access == Access::None || draft_entry.platform().reports_secret_access;
     let limited = limited_roles(entry);
+    // The file says only "read", which some roles give for data and some for settings alone.
+    let is_reader_on_file = reach.access == Access::Read && draft_entry.evidence.is_none();
+    let is_beyond_the_file = |action: &Action| {
+        is_reader_on_file
+            && action.is(&common::READ_DATA)
+            && !draft_entry.platform().is_free_read(action)
+    };
     let is_ruled_out = |action: &Action| {
+        if is_beyond_the_file(action) && !read_no_data(&held_roles(draft_entry)) {
+            return false;
+        }
         let is_secrets = action.is(&common::READ_SECRETS);
         // Discovery tries a few permissions for each action. A writer that lacks those has others.
         let is_sampled =
@@ -71,7 +82,9 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
     };
     let goes_ahead = entry.goes_ahead_with();
     let cell_action = |action: Action| {
-        let is_proven = !is_unknown && role_permits(entry, draft_entry.evidence.as_ref(), &action);
+        let is_proven = !is_unknown
+            && !is_beyond_the_file(&action)
+            && role_permits(entry, draft_entry.evidence.as_ref(), &action);
         let beyond = reach.beyond.iter().find(|more| !is_proven && may_cover(more, entry, &action));
         CellAction {
             counts_as: if entry.refuses(&action) {

@@ -60,6 +60,6 @@ pub fn legend() -> Legend {
         unverified: "as recorded, not verified",
         narrower_login: "A narrower login is the only protection that also covers what the guard \
             cannot see, such as the inside of a program. It must be the only login that the agent \
-            can reach, and work under Ask then falls to a person.",
+            can reach, and a person then has to do whatever is Ask.",
     }
 }

@@ -20,4 +20,4 @@ pub(crate) use remarks::remarks;
 pub use remarks::{Remark, RemarkKind};
 pub(crate) use role_names::level_of;
 pub use roles::HeldRole;
-pub(crate) use roles::held_roles;
+pub(crate) use roles::{held_roles, read_no_data};

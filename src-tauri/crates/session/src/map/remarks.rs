@@ -11,7 +11,7 @@ use super::role_names::level_of;
 use super::{cells, held_roles, reach};
 use crate::draft::{DraftEntry, ListedRole, is_daily_flow, labels, warnings};
 
-/// A row names this many grants beyond its level. Its role's panel has them all.
+/// A sentence names this many grants or changes. The row's panels have them all.
 const MOST_NAMED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -163,7 +163,8 @@ fn eligible_roles(entry: &Entry) -> Option<String> {
 
 fn what_the_agent_may(entry: &Entry) -> String {
     let writes = entry.allowed().filter(|action| action.writes).collect_vec();
-    if !writes.is_empty() && writes.iter().copied().all(is_daily_flow) {
+    let is_few = writes.len() <= MOST_NAMED && writes.iter().all(|it| it.id.is_some());
+    if !writes.is_empty() && (is_few || writes.iter().copied().all(is_daily_flow)) {
         return format!("makes only these changes without asking: {}", labels(writes, ", "));
     }
     let may = |known| entry.allowed().any(|action| action.is(known));

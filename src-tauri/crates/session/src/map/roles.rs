@@ -1,6 +1,6 @@
 //! A row's roles, and how sure Remit is of each.
 
-use remit_model::{Access, Certainty};
+use remit_model::{Access, Certainty, is_one_of};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -17,6 +17,12 @@ pub struct HeldRole {
     pub certainty: Option<Certainty>,
     /// Active, certain to reach the login, and on the whole environment.
     pub counts: bool,
+}
+
+/// Whether these are all readers that are known to see settings and no business data.
+pub(crate) fn read_no_data(roles: &[HeldRole]) -> bool {
+    let sees_settings = |it: &HeldRole| is_one_of("reader|viewonlyaccess", &it.name.to_lowercase());
+    !roles.is_empty() && roles.iter().all(sees_settings)
 }
 
 /// The role that gives the level comes first.

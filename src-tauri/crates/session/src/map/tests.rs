@@ -45,9 +45,9 @@ fn a_cell_sets_what_the_agent_may_against_what_the_login_can() {
     const ADMIN: &str = "admin, can grant access, can read secrets";
     let cases = [
         ("Azure", ADMIN, "read configuration", "any write", "Go Ask Ask Ask Ask Ask"),
-        ("Azure", "read", "read configuration", "none", "Go No Ask No No No"),
+        ("Azure", "read", "read configuration", "none", "Go No Ask? No No No"),
         ("Azure", "write", "read data, deploy code", "none", "Ask Some Some Ask No No"),
-        ("Azure", "read", "delete", "none", "Ask No Ask Go? No No"),
+        ("Azure", "read", "delete", "none", "Ask No Ask? Go? No No"),
         ("Azure", "unknown", "read configuration", "none", "Go? Ask? Ask? Ask? Ask? Ask?"),
         ("Azure", "none (confirmed)", "none", "none", "No No No No No No"),
         // Forbidden wins.
@@ -78,19 +78,21 @@ fn row_with(role: &str, access: &str) -> DraftEntry {
 
 #[test]
 fn only_a_confirmed_level_with_nothing_beyond_it_rules_an_action_out() {
-    const OPEN: &str = "Ask Ask? Ask Ask? Ask? Ask?";
+    const OPEN: &str = "Ask Ask? Ask? Ask? Ask? Ask?";
     for (role, access, expected) in [
-        ("Reader", "read (confirmed)", "Ask No Ask No No No"),
-        ("Reader, Reader (on resource group a)", "read (confirmed)", "Ask No Ask No No No"),
+        // As it was while discovery's findings were at hand: Reader reads no data.
+        ("Reader", "read (confirmed)", "Ask No No No No No"),
+        ("Auditor", "read (confirmed)", "Ask No Ask? No No No"),
+        ("Reader, Reader (on resource group a)", "read (confirmed)", "Ask No Ask? No No No"),
         ("Reader", "read (inferred)", OPEN),
         ("Reader", "read", OPEN),
-        ("Granter", "read (confirmed), can grant access", "Ask Ask? Ask Ask? Ask Ask?"),
+        ("Granter", "read (confirmed), can grant access", "Ask Ask? Ask? Ask? Ask Ask?"),
         ("Reader", "read (inferred); write, in resource group app", OPEN),
         ("Reader, Owner (on resource group app)", "read (confirmed)", OPEN),
         (
             "Reader",
             "read (confirmed); read, in vault a; can read secrets there",
-            "Ask No Ask No No Ask?",
+            "Ask No Ask? No No Ask?",
         ),
         ("Writer", "write (confirmed); admin, under a condition", "Ask Ask Ask Ask Ask? Ask?"),
         ("Writer, Custom (on resource group a)", "write (confirmed)", "Ask Ask Ask Ask Ask? Ask?"),
@@ -198,7 +200,7 @@ fn callouts_are_for_production() {
             "admin",
             "deploy code",
             Some(
-                "This login has admin access in production. The agent may make changes without asking.",
+                "This login has admin access in production. The agent makes only these changes without asking: deploy code.",
             ),
         ),
         (

@@ -6,7 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::on_record::{Counts, ListedCall, ListedException};
-use super::{DAYS_COVERED, OnRecord, ProjectStatus};
+use super::{DAYS_COVERED, OnRecord, ProjectStatus, distinct_name};
 use crate::draft::DraftEntry;
 use crate::prose::{count, moment};
 
@@ -78,9 +78,10 @@ pub struct ExceptionLine {
 impl ActivityReview {
     pub(super) fn of(on_record: &OnRecord, entries: &[DraftEntry], status: &ProjectStatus) -> Self {
         let place = |key: Option<u32>| {
-            let entry = entries.iter().find(|it| Some(it.key) == key).map(|it| &it.entry);
-            let name = entry.map_or("Not in these rules, or not known", |it| &it.name).to_owned();
-            LinePlace { key, name, stage: entry.map(|it| it.stage) }
+            let row = entries.iter().find(|it| Some(it.key) == key);
+            let name = row.map(|it| distinct_name(it, entries));
+            let name = name.unwrap_or("Not in these rules, or not known".into());
+            LinePlace { key, name, stage: row.map(|it| it.entry.stage) }
         };
         let count_line = |(&key, &[go_ahead, left_to_agent, ask, never]): (&_, &Counts)| {
             CountLine { place: place(key), go_ahead, ask, never, left_to_agent }

@@ -46,3 +46,14 @@ impl ClientReview {
         }
     }
 }
+
+/// `fab-prod (AWS)`, where an environment on another platform has that name too.
+fn distinct_name<'a>(row: &DraftEntry, all: impl IntoIterator<Item = &'a DraftEntry>) -> String {
+    let (name, platform) = (&row.entry.name, row.platform().name);
+    let mut namesakes = all.into_iter().filter(|it| it.entry.name.eq_ignore_ascii_case(name));
+    if namesakes.any(|it| it.platform().name != platform) {
+        format!("{name} ({platform})")
+    } else {
+        name.clone()
+    }
+}

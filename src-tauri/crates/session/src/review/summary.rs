@@ -4,7 +4,7 @@
 use itertools::{Either, Itertools};
 use remit_model::{Action, ActionId, Stage};
 
-use super::{ApprovalReview, DAYS_COVERED, OnRecord, ProjectStatus};
+use super::{ApprovalReview, DAYS_COVERED, OnRecord, ProjectStatus, distinct_name};
 use crate::draft::DraftEntry;
 use crate::excess::excess_access;
 use crate::prose::{count, list};
@@ -28,11 +28,11 @@ pub(super) fn sentences(
     ]
 }
 
-fn names(rows: &[&DraftEntry]) -> String {
+fn names(rows: &[&DraftEntry], all: &[&DraftEntry]) -> String {
     if rows.len() > MOST_NAMED {
         return count(rows.len(), "environment");
     }
-    list(&rows.iter().map(|it| &it.entry.name).collect_vec())
+    list(&rows.iter().map(|it| distinct_name(it, all.iter().copied())).collect_vec())
 }
 
 fn scope(entries: &[DraftEntry]) -> String {
@@ -56,12 +56,12 @@ fn scope(entries: &[DraftEntry]) -> String {
 
 fn production(guarded: &[&DraftEntry], status: &ProjectStatus, on_record: &OnRecord) -> String {
     if guarded.is_empty() {
-        return "The rules allow no change in an environment that they do not list.".to_owned();
+        return "In an environment that the rules do not list, the agent must ask before any change.".to_owned();
     }
     let allowing = |what: &str, is_meant: fn(&Action) -> bool| {
         let allows = |it: &&DraftEntry| it.entry.goes_ahead_with().iter().any(is_meant);
         let rows = guarded.iter().copied().filter(allows).collect_vec();
-        (!rows.is_empty()).then(|| format!("{what} in {}", names(&rows)))
+        (!rows.is_empty()).then(|| format!("{what} in {}", names(&rows, guarded)))
     };
     let is_guarded = |key| guarded.iter().any(|it| Some(it.key) == key);
     let running =
@@ -89,7 +89,7 @@ fn logins(guarded: &[&DraftEntry]) -> String {
         .partition_map(
             |(row, is_shown)| if is_shown { Either::Left(row) } else { Either::Right(row) },
         );
-    let (more, maybe) = (names(&shown), names(&possible));
+    let (more, maybe) = (names(&shown, guarded), names(&possible, guarded));
     match (shown.len(), possible.len()) {
         (0, 0) if guarded.is_empty() => {
             "What these logins can do in production was not checked, since none of it is listed."

@@ -98,7 +98,12 @@ impl Session {
         ticks.extend(self.discovered.ticks.clone());
         ticks.extend(self.taken_out().map(|key| (key, false)));
         let entries = self.draft.own_entries().map(|it| it.entry.clone()).collect();
-        RememberedChoices { has_file: self.opened().is_some(), entries, ticks }
+        RememberedChoices {
+            has_file: self.opened().is_some(),
+            entries,
+            ticks,
+            elsewhere: Vec::new(),
+        }
     }
 
     /// The environments that the user removed from the draft, or declined to add to it.

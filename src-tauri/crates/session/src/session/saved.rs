@@ -122,7 +122,7 @@ impl Session {
         self.opened.as_ref().ok()?.as_deref()
     }
 
-    pub(super) fn ensure_editable(&self) -> Result<()> {
+    pub fn ensure_editable(&self) -> Result<()> {
         let opened = self.opened.as_ref().map_err(Clone::clone)?;
         opened.as_ref().map_or(Ok(()), |opened| ensure_known_format(&opened.document))
     }

@@ -27,7 +27,7 @@ pub(super) static TABLE: SignInTable = SignInTable {
 /// az keeps its default subscription only if the sign-in lists it again.
 pub(super) fn again(tenant: &str, has_default: bool) -> Option<SignInOffer> {
     let change = if has_default {
-        "az keeps its default subscription, unless the account that you use no longer reaches it."
+        "Your default subscription stays the same, as long as this account still reaches it."
     } else {
         "az’s default subscription changes to one in this tenant."
     };

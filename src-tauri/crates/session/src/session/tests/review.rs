@@ -389,3 +389,17 @@ fn a_fresh_approval_leaves_a_stale_file_due_for_review() {
     let page = session.export(Version::Saved, ProjectStatus::example()).unwrap();
     assert!(page.as_str().contains("1 January 2020 (due for review)"));
 }
+
+#[test]
+fn environments_of_one_name_are_told_apart_by_their_platforms() {
+    let entry = |id: &str, platform: &str| {
+        format!("- **live** (`{id}`)\n  - Platform: {platform}\n  - Stage: PROD\n")
+    };
+    let entries = [entry("111111111111", "AWS"), entry("shop-live", "Google Cloud")].concat();
+    let (folder, session) = opened(Some(&format!("## Active environments\n\n{entries}")));
+    let recorded = Recorded { folders: [folder, tempfile::tempdir().unwrap()], session };
+    recorded.asks_in_production("aws s3 rb s3://a");
+    let review = recorded.review();
+    assert_eq!(review["activity"]["calls"][0]["place"]["name"], "live (AWS)");
+    recorded.says(&["In live (AWS) and live (Google Cloud), it is not ruled out"], &[]);
+}
