@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use remit_guard::connection::Computer;
 use remit_process::{Consent, Machine};
+use remit_shell::read_beside;
 use remit_store::{ClaudeHome, Files, Project};
 
 use super::inventory::Inventory;
@@ -88,19 +89,13 @@ fn read_project(
     home: &ClaudeHome,
     setting: Option<&Setting>,
 ) -> (Routes, Inventory, ProjectFindings, Vec<Stack>) {
-    let (ci_calls, tree) = rayon::join(|| commands::ci::read(&files), || walk::walk(&files));
+    let (ci_calls, tree) = read_beside(|| commands::ci::read(&files), || walk::walk(&files));
     let repository = Repository::new(files.clone(), tree);
     let stacks = stack::detect(&repository);
-    let read = || {
-        rayon::join(
-            || commands::find(&repository, &stacks, &ci_calls),
-            || inventory::read(&files, home),
-        )
-    };
-    let (routes, (commands, mut inventory)) = match setting {
-        Some(setting) => routes::find_beside(&repository, setting, read),
-        None => (Routes::default(), read()),
-    };
+    let routes = || setting.map(|it| routes::find(&repository, it)).unwrap_or_default();
+    let commands = || commands::find(&repository, &stacks, &ci_calls);
+    let (routes, (commands, mut inventory)) =
+        read_beside(routes, || read_beside(commands, || inventory::read(&files, home)));
     let claude_folders = repository.tree.own(Marker::ClaudeFolder);
     let nested = Vec::from_iter(claude_folders.filter(|path| path.contains('/')).map(Into::into));
     inventory::nested_skills(&files, &nested, &mut inventory);
@@ -143,7 +138,8 @@ impl Scan {
     ) -> Routes {
         let setting = Setting { project, variables: machine.variables(), computer };
         off_thread(move || {
-            let (routes, ()) = routes::find_beside(&self.findings.repository, &setting, || ());
+            let (routes, ()) =
+                read_beside(|| routes::find(&self.findings.repository, &setting), || ());
             routes.with_note_on(&self.inventory)
         })
         .await

@@ -32,6 +32,7 @@ mod launchers;
 mod limits;
 mod plain;
 pub mod powershell;
+mod stack;
 mod state;
 mod word;
 
@@ -44,5 +45,6 @@ pub use computer::{Computer, Script};
 pub use launchers::{is_launcher, launched_command};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub use plain::{Dialect, PlainCommand, plain_commands};
+pub use stack::read_beside;
 pub use state::Value;
 pub use word::{UNKNOWN, Word};

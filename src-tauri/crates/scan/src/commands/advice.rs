@@ -115,7 +115,7 @@ fn command(
     let evidence = repository.files.evidence(&document.path, Some(mention.line));
     Some(Command {
         is_narrow: is_nested || (mention.label.is_none() && picks_some),
-        is_labelled: mention.label.is_some(),
+        is_bare: mention.label.is_none() && task_name(&words).is_none(),
         ..Command::new(&text, purpose, assessment, document.origin, Some(evidence))
     })
 }

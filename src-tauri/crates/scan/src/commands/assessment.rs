@@ -50,6 +50,8 @@ pub(super) struct Assessment {
     pub tools: BTreeSet<ToolUse>,
     /// It names a task or a file that this project does not have, so it may be another project's.
     pub is_foreign: bool,
+    /// It runs tests whose name speaks of a live system.
+    pub has_live_tests: bool,
     /// Some part is worse than [unfamiliar](Self::unfamiliar).
     is_suspect: bool,
 }
@@ -78,12 +80,13 @@ impl Assessment {
     }
 
     pub(super) fn live_tests() -> Self {
-        Self::unknown("tests of a kind that may need running services or credentials")
+        let cause = "tests of a kind that may need running services or credentials";
+        Self { has_live_tests: true, ..Self::unknown(cause) }
     }
 
     /// Tests whose name leaves open whether they stay on this computer.
     pub(super) fn broad_tests() -> Self {
-        Self { is_suspect: false, ..Self::live_tests() }
+        Self { is_suspect: false, has_live_tests: false, ..Self::live_tests() }
     }
 
     pub(super) fn folder_not_known(program: &str) -> Self {
@@ -100,6 +103,7 @@ impl Assessment {
             (self.effect, self.cause) = (other.effect, other.cause);
         }
         self.tools.extend(other.tools);
+        self.has_live_tests |= other.has_live_tests;
         self.is_foreign |= other.is_foreign;
         self.is_suspect |= other.is_suspect;
     }

@@ -48,8 +48,8 @@ fn can_stand_in(taken: &Command, other: &Command) -> bool {
     match (taken.origin, other.origin) {
         // CI may well run three linters, and a stack may have two.
         (Origin::Ci, Origin::Ci) | (Origin::Default, Origin::Default) => false,
-        // Instructions often leave out the folder, which CI has to get right.
-        (_, Origin::Ci) => taken.folder == other.folder,
+        // Instructions often leave out the folder or the project, which CI has to get right.
+        (_, Origin::Ci) => taken.folder == other.folder && !(taken.is_bare && other.names_a_path),
         _ => taken.is_near(&other.folder),
     }
 }

@@ -56,10 +56,14 @@ pub struct Command {
     #[serde(skip)]
     #[ts(skip)]
     pub(super) is_narrow: bool,
-    /// The instructions give it as in `test: pytest`.
+    /// Prose names a tool and no more, as in "run `dotnet test`".
     #[serde(skip)]
     #[ts(skip)]
-    pub(super) is_labelled: bool,
+    pub(super) is_bare: bool,
+    /// CI's command is for some of its folder's files or projects.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub(super) names_a_path: bool,
     /// Where a leading `cd` takes it.
     #[serde(skip)]
     #[ts(skip)]
@@ -129,7 +133,8 @@ impl Command {
             runs_first: false,
             tools: assessment.tools.into_iter().collect(),
             is_narrow: false,
-            is_labelled: false,
+            is_bare: false,
+            names_a_path: false,
             folder: leading_folder(text).unwrap_or_default(),
             is_spare: false,
         }

@@ -26,24 +26,7 @@ pub(super) use self::model::Setting;
 pub use self::model::{Coverage, Route, RouteAction, RouteEnvironment, RouteKind, Routes};
 use crate::repository::Repository;
 
-/// As much as the guard has in a hook.
-const STACK_BYTES: usize = 8 * 1024 * 1024;
-
-/// Finds the routes on a thread of their own, while `other_work` runs.
-pub(super) fn find_beside<T>(
-    repository: &Repository,
-    setting: &Setting,
-    other_work: impl FnOnce() -> T,
-) -> (Routes, T) {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let finding = thread.spawn_scoped(scope, || find(repository, setting));
-        let other = other_work();
-        (finding.ok().and_then(|it| it.join().ok()).unwrap_or_default(), other)
-    })
-}
-
-fn find(repository: &Repository, setting: &Setting) -> Routes {
+pub(super) fn find(repository: &Repository, setting: &Setting) -> Routes {
     let Setting { project, variables, computer } = setting;
     let settings = computer.settings.clone();
     let guard =

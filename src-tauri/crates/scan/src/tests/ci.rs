@@ -35,10 +35,11 @@ fn github_steps_become_commands_that_run_as_they_stand() {
         ("[{run: jest, env: {sonar_token: '${{ secrets.sonar_token }}'}}]", &["jest"]),
         ("[{run: dotnet test --filter=A}, {run: dotnet test --filter=B}]", &["dotnet test --filter=A", "dotnet test --filter=B"]),
         // Flags that only CI needs.
-        ("[{run: jest --shard=1/2 --ci}, {run: 'pytest --splits 4 -q --junitxml ${{ runner.temp }}/a.xml'}]", &["jest --ci", "pytest -q"]),
-        ("[{run: 'mvn -Djacoco.skip=${{ matrix.java != 21 }} install -Da=1'}]", &["mvn verify -Da=1"]),
+        ("[{run: jest --shard=1/2 --ci}, {run: 'uv run --group dev pytest --splits 4 --group 1 -q --junitxml ${{ runner.temp }}/a.xml'}]", &["jest --ci", "uv run --group dev pytest -q"]),
+        ("[{run: 'mvn -Drevision=${{ github.sha }} install -Da=1'}]", &["mvn verify -Da=1"]),
         ("[{run: 'dotnet test --results-directory $(Temp) -c Debug /p:Version=$(Version)'}]", &["dotnet test -c Debug"]),
         ("[{run: 'mvn verify -Ddb.url=${{ vars.DB }}'}, {run: 'pytest -k ${{ inputs.part }}'}, {run: mvn test -P$PROFILE}]", &[]),
+        ("[{run: mvn verify -Dflyway.skip=$SKIP}, {run: eslint -c $FILE .}, {run: go build -o $OUT .}]", &[]),
         // Unresolved.
         ("[{run: 'pytest ${{ inputs.flags }}'}, {run: pytest $FLAGS}, {run: 'jest $(flags)'}, {run: 'jest %FLAGS%'}]", &[]),
         ("[{run: pytest, working-directory: '${{ steps.a.outputs.folder }}'}, {run: cd $X && jest}]", &[]),
@@ -51,6 +52,9 @@ fn github_steps_become_commands_that_run_as_they_stand() {
         ("[{run: dotnet test --filter Category!=Integration}]", &["dotnet test --filter 'Category!=Integration'"]),
         ("[{run: 'PATH=.venv/bin:$PATH pytest'}, {run: bin/typos}]", &["pytest"]),
         // No checks.
+        ("[{run: 'mvn test -Dlogin=${{ secrets.ORG }}'}, {run: 'PATH=$PWD/stubs:$PATH bats test'}]", &[]),
+        ("[{uses: a/ssh-action@v1, with: {command: jest}}, {uses: a/b@v1, with: {run: pytest, key: '${{ secrets.CRM }}'}}]", &[]),
+        ("[{run: dotnet test --filter 'Category=Live&Category!=Slow'}, {run: pytest -m 'live and not slow'}, {run: jest --no-cache live}]", &[]),
         ("[{run: pytest, continue-on-error: true}]", &[]),
         ("[{run: psalm --shepherd}]", &[]),
         ("[{run: 'BASE=https://example.com jest'}, {run: API_TOKEN=$X pytest}]", &[]),
@@ -181,6 +185,7 @@ variables: {FLAGS: -q}
 lint: {script: [*tools, ruff check $FLAGS]}
 test: {extends: .api, script: [!reference [.api, before_script], pytest]}
 ship: {stage: deploy, script: [jest]}
+flaky: {allow_failure: true, script: [ava]}
 by-hand: {when: manual, script: [mocha]}";
     let base = ".api: {before_script: [cd $CI_PROJECT_DIR/api]}";
     let project = [(".gitlab-ci.yml", pipeline), ("ci/base.yml", base), ("api/a.txt", "")];
@@ -330,12 +335,19 @@ fn ci_speaks_against_what_other_sources_offer() {
     check_steps(&[
         // Its own command cannot be run as it stands, but the bare runner would reach the same system.
         (&[("A.sln", ""), ("a/ATests.csproj", ""), ("b/BTests.csproj", ""), (WORKFLOW, &live)], &["dotnet build"]),
-        (&[("pytest.ini", ""), ("test_a.py", ""), (WORKFLOW, "on: push\njobs: {a: {environment: dev, steps: [{run: flake8}, {run: pytest -m live}]}}")], &[]),
+        (&[("pytest.ini", ""), ("test_a.py", ""), (WORKFLOW, "on: push\njobs: {a: {environment: dev, steps: [{run: flake8}, {run: pytest -m live}]}}"), (".flake8", "")], &["flake8"]),
+        (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, "on: push\nenv: {DATABASE_URL: '${{ secrets.DB }}'}\njobs: {a: {steps: [{run: npx jest}]}}")], &["npm run build"]),
+        (&[("A.sln", ""), ("ATests.csproj", ""), (WORKFLOW, &steps("[{run: dotnet test A.sln --filter Category=Live}]"))], &["dotnet build A.sln"]),
+        (&[("pom.xml", ""), ("docs/go.mod", ""), (WORKFLOW, &steps("[{run: mvn verify}]"))], &["mvn verify"]),
+        // CI for one project, or for another stack, says nothing of the rest.
+        (&[("a/package.json", package), ("a/a.test.js", ""), ("b/package.json", package), ("b/a.test.js", ""), (WORKFLOW, &steps("[{run: npm test, working-directory: a}]"))], &["cd a && npm test", "cd b && npm test", "cd b && npm run build"]),
+        (&[("main.bicep", ""), (WORKFLOW, &steps("[{run: markdownlint .}]"))], &["markdownlint .", "bicep lint main.bicep"]),
+        (&[("pytest.ini", ""), ("docs/a.py", ""), ("AGENTS.md", "Run `pytest`."), (WORKFLOW, &steps("[{run: pytest docs}]"))], &["pytest", "pytest docs"]),
         (&[("package.json", r#"{"scripts": {"lint:a": "eslint .", "lint:b": "stylelint ."}}"#), (WORKFLOW, &steps("[{run: npm run -s lint:a}, {run: npm run -s lint:b}]"))], &["npm run -s lint:a", "npm run -s lint:b"]),
         (&[("package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm run build"]),
         (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm test", "npm run build"]),
         (&[("package.json", "{}"), ("site/package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint ."]),
-        (&[("A.sln", ""), ("AGENTS.md", "Run `dotnet test`."), (WORKFLOW, &steps("[{run: dotnet test A.sln}]"))], &["dotnet test A.sln"]),
+        (&[("A.sln", ""), ("B.csproj", ""), ("AGENTS.md", "Run `dotnet test`."), (WORKFLOW, &steps("[{run: dotnet test A.sln}]"))], &["dotnet test A.sln"]),
         (&[("pubspec.yaml", ""), ("AGENTS.md", "Run `fvm flutter test`."), (WORKFLOW, &steps("[{run: flutter test}]"))], &["fvm flutter test"]),
         // Only the tools that pre-commit runs.
         (&[("pyproject.toml", "[tool.pyright]"), (".pre-commit-config.yaml", "repos: [{repo: a/flake8}]"), (WORKFLOW, &steps("[{uses: pre-commit/action@v3}]"))], &["flake8"]),

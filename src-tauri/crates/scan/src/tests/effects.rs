@@ -152,13 +152,13 @@ fn a_reason_names_the_cause_and_no_argument() {
 #[test]
 #[rustfmt::skip]
 fn deleting_build_output_is_no_write_where_git_ignores_it() {
-    let files = [(".gitignore", "dist/\n/out\n.env\ndata\nbuild\n"), ("web/.gitignore", "lib\n!build\n"), ("web/a.js", "")];
+    let files = [(".gitignore", "dist/\n/out\n.env\ndata\nbuild\n"), ("web/.gitignore", "lib\n!build\n"), ("web/package.json", "{}"), ("package.json", "{}")];
     check_effects(&files, &[
         (Check, &["rimraf dist && vite build", "rm -rf dist/* out && eslint .", "cd web && rm -r lib/types dist && eslint ."]),
         (Writes, &[
             "rm -rf lib && eslint .", "rm .env && eslint .", "rm -r data && eslint .", "rm -r dist src && eslint .",
             "cd web && rm -r out && eslint .", "rm -r web/build && eslint .", "rm -r dist/.. && eslint .", "rm -r ../dist && eslint .",
-            "rm -r $X/dist && eslint .",
+            "rm -r $X/dist && eslint .", "rm -r web/src/lib && eslint .", "del-cli dist --cwd=../site && eslint .",
         ]),
     ]);
 }

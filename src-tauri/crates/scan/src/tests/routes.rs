@@ -4,7 +4,7 @@ use remit_store::{Settings, Variables};
 
 use super::*;
 use crate::repository::Repository;
-use crate::routes::{Setting, find_beside};
+use crate::routes::{Setting, find};
 
 const DEV: &str = "11111111-1111-4111-8111-111111111111";
 const PROD: &str = "22222222-2222-4222-8222-222222222222";
@@ -73,7 +73,7 @@ impl World {
     fn routes(&self) -> Routes {
         let files = Files::project(self.setting.project.folder());
         let repository = Repository::new(files.clone(), walk::walk(&files));
-        find_beside(&repository, &self.setting, || ()).0
+        find(&repository, &self.setting)
     }
 
     /// Each as `name → environment`, with its first environment, in the alphabet's order.

@@ -23,7 +23,7 @@ mod view;
 mod wider_production;
 
 use std::collections::HashSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 pub use anonymizing_edit::ClientEdit;
 pub use anonymizing_view::{ClientView, ClientsView};
@@ -61,7 +61,7 @@ pub struct Session {
     /// What the draft was started from. It lags behind `on_disk` while following would cost edits.
     opened: FileOnDisk,
     /// Those of `on_disk`, worked out when first shown, since no edit changes them.
-    saved_rows: OnceLock<Arc<Vec<RowView>>>,
+    saved_rows: OnceLock<Vec<RowView>>,
     reported: ReportedRoles,
     discovered: DiscoveryState,
     /// All that the project's files name, whether or not the draft has them.

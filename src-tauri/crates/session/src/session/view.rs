@@ -1,8 +1,5 @@
 //! Everything the window shows of a project, worked out here so that it needs no rules.
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
 use remit_context_file::Document;
 use remit_model::{Error, in_words};
 use remit_scrub::Handling;
@@ -16,8 +13,6 @@ use super::{
     Version,
 };
 use crate::draft::{Draft, DraftEntry, never_on_offer};
-
-const ROWS_WORTH_A_THREAD: usize = 50;
 
 #[derive(Serialize, TS)]
 #[ts(export)]
@@ -90,7 +85,7 @@ pub struct SavedView {
     /// Of what it allows. Approving takes it back, to show that this is the version that was seen.
     pub fingerprint: String,
     pub git: GitFate,
-    pub rows: Arc<Vec<RowView>>,
+    pub rows: Vec<RowView>,
     pub warnings: Vec<String>,
 }
 
@@ -157,10 +152,9 @@ impl Session {
 
     /// `with_secret` is the entries' text, if it holds one.
     fn row_views(&self, entries: &[DraftEntry], with_secret: Option<&Document>) -> Vec<RowView> {
-        let (reported, scrubber) = (&self.reported, &self.scrubber);
-        let view = |it: &DraftEntry| row_view(&reported.checked(it), scrubber);
+        let view = |it: &DraftEntry| row_view(&self.reported.checked(it), &self.scrubber);
         let Some(hidden) = with_secret.and_then(|text| self.without_split_secrets(text)) else {
-            return entries.par_iter().with_min_len(ROWS_WORTH_A_THREAD).map(view).collect();
+            return entries.iter().map(view).collect();
         };
         let pairs = entries.iter().zip(hidden.entries);
         pairs.map(|(own, entry)| view(&DraftEntry { entry, ..own.clone() })).collect()
@@ -186,7 +180,7 @@ impl Session {
             approval: saved.approval().clone(),
             fingerprint: saved.fingerprint().to_owned(),
             git,
-            rows: self.saved_rows.get_or_init(|| self.rows_of(saved).into()).clone(),
+            rows: self.saved_rows.get_or_init(|| self.rows_of(saved)).clone(),
             warnings: [&saved.secrets[..], &saved.document.parsed().warnings].concat(),
         }
     }

@@ -19,13 +19,12 @@ mod simple_commands;
 mod tests;
 mod wrappers;
 
-use remit_model::{Error, Result};
+use remit_model::Result;
 
 use self::interpreter::Interpreter;
 use crate::limits::check_size;
+use crate::stack::on_a_large_stack;
 use crate::{Call, Computer, Script, Word};
-
-const STACK_BYTES: usize = 128 * 1024 * 1024;
 
 /// Every simple command in `text`, in the order of running. Variables, functions and `for` lists
 /// that the text itself defines are followed. A script that cannot be read, as in `eval "$X"` or
@@ -90,13 +89,4 @@ fn read(text: &str, run: impl FnOnce(&str) -> Result<Vec<Call>> + Send) -> Resul
 /// as `sudo` and `bash -c`. Each keeps its own variables and folder.
 pub(crate) fn without_wrappers(calls: Vec<Call>) -> Result<Vec<Call>> {
     on_a_large_stack(|| Interpreter::default().run_calls(calls))
-}
-
-/// The caller's stack may be too small for the deepest command that is allowed.
-fn on_a_large_stack(read: impl FnOnce() -> Result<Vec<Call>> + Send) -> Result<Vec<Call>> {
-    let failed = || Error::bad_input("The command could not be read.");
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        thread.spawn_scoped(scope, read).map_err(|_| failed())?.join().map_err(|_| failed())?
-    })
 }

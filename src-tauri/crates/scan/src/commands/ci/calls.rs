@@ -82,12 +82,17 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
         {
             words.insert(at, Word::new("--output=none"));
         }
-        // A developer's own PATH has the project's tools.
-        let assignments = call.assignments.iter().filter(|(name, _)| name != "PATH");
+        // A developer's own PATH has the installed tools, but not a test's stand-ins for them.
+        let finds_tools = |(name, value): &&(String, Word)| {
+            name == "PATH"
+                && is_one_of("*venv/bin:*|*node_modules/.bin:*|*vendor/bin:*", &value.text)
+        };
+        let assignments = call.assignments.iter().filter(|it| !finds_tools(it));
         let (secrets, others): (Vec<_>, Vec<_>) =
             assignments.partition(|(name, _)| is_secret_name(name));
         if others.iter().any(|(_, value)| value.text.contains(UNKNOWN) || value.text.contains(ROOT))
         {
+            // So that the command counts as one that only a run would tell.
             words.push(Word::unknown());
         }
         let assignments =
@@ -117,10 +122,15 @@ pub(super) fn of(script: &Script, pipeline: usize, is_for_pull_requests: bool) -
 /// `jest --shard=1/4 --outputFile $REPORT --ci` is `jest --ci`.
 fn without_flags_for_ci(words: impl Iterator<Item = Word>) -> Vec<Word> {
     let (mut kept, mut words) = (Vec::new(), words.peekable());
+    // In `uv run pytest`, the flags are those of the last program named.
+    let mut program = String::new();
     while let Some(word) = words.next() {
+        if is_one_of("mvnw|gradlew|nx", name_of(&word.text)) || is_known(name_of(&word.text)) {
+            program = name_of(&word.text).to_owned();
+        }
         let has_value = word.text.contains(['=', ':']);
         let value = words.peek().filter(|it| !has_value && !it.text.starts_with('-'));
-        if !table::drops_flag(&word.text, is_resolved(value.unwrap_or(&word))) {
+        if !table::drops_flag(&program, &word.text, is_resolved(value.unwrap_or(&word))) {
             kept.push(word);
         } else if value.is_some() {
             words.next();

@@ -2,23 +2,23 @@
 
 use remit_model::is_one_of;
 
-use super::{CiChecks, is_extra};
-use crate::commands::advice::task_name;
+use super::{CiChecks, is_extra, picks_a_part};
 use crate::commands::assessment::{Assessment, ToolUse};
 use crate::commands::command::spelling;
 use crate::commands::effect::is_known;
 use crate::commands::{Command, Effect, Origin, Purpose};
+use crate::names;
 use crate::paths::is_within;
 use crate::repository::Repository;
 
 const VOUCHED_FOR: &str = "Remit cannot judge every part of it, but CI runs it on pull requests with no secret, sign-in or service.";
+/// They stand for tests, which Terraform code seldom has.
+const ALWAYS_WORTH_RUNNING: &str = "*terraform validate|terraform fmt *";
+/// What lies there is no part of the product, and often does not build as it stands.
+const SIDE_FOLDERS: &str = "doc|docs|site|website|*sample*|*example*|cypress";
 /// The languages of each stack whose test runner fails, or does nothing, without a file of tests.
 const TESTED_LANGUAGES: [(&str, &str); 3] =
     [("node", "node|typescript"), ("go", "go"), ("python", "python")];
-
-pub(super) fn given_credentials() -> Assessment {
-    Assessment::new(Effect::NeedsCredentials, "CI gives it credentials")
-}
 
 impl CiChecks {
     /// What CI shows of a command holds in whichever source it is found.
@@ -33,17 +33,22 @@ impl CiChecks {
 
     /// Keeps a command of another source out of the workflow, where CI speaks against it.
     pub(in crate::commands) fn weigh(&self, repository: &Repository, other: &mut Command) {
-        if other.origin == Origin::Default && self.includes_live_tests(other) {
-            (other.effect, other.reason) = (Effect::NeedsCredentials, given_credentials().reason());
+        if other.origin == Origin::User || other.runs_in_ci {
+            return;
         }
-        let is_idle = || self.is_read && lacks_tests(repository, other);
+        if other.effect == Effect::Check && self.may_run_live_tests(other) {
+            let live =
+                Assessment::new(Effect::NeedsCredentials, "CI's tests with this runner reach one");
+            (other.effect, other.reason) = (live.effect, live.reason());
+        }
+        let is_idle = || self.checks().next().is_some() && lacks_tests(repository, other);
         other.is_spare |= match other.origin {
-            Origin::User | Origin::Ci => false,
-            _ if other.runs_in_ci => false,
-            Origin::Instructions => self.has_the_exact_form_of(other),
+            Origin::Instructions => other.is_bare && self.runs_only_in_a_subfolder(other),
             Origin::Manifest if other.purpose == Purpose::Verify => is_extra(other, &self.commands),
             Origin::Manifest if other.folder.is_empty() => is_idle(),
-            _ => self.does_without(repository, other) || is_idle(),
+            _ if is_one_of(ALWAYS_WORTH_RUNNING, &other.command) => false,
+            _ if other.purpose == Purpose::Test => self.tests_already(other) || is_idle(),
+            _ => self.does_without(repository, other),
         };
     }
 
@@ -53,54 +58,64 @@ impl CiChecks {
         })
     }
 
-    /// The bare runner runs all of a folder's tests.
-    fn includes_live_tests(&self, default: &Command) -> bool {
-        let mut live_tests = self.live_tests.iter();
-        live_tests.any(|(tool, folder)| {
-            default.tools.contains(tool) && is_within(folder, &default.folder)
+    /// Whether its runner is one with which CI reaches a live system. The bare runner runs all of a folder's
+    /// tests. A project's own command may pick others, if it says so or CI shows that there are any.
+    fn may_run_live_tests(&self, other: &Command) -> bool {
+        self.live_runners.iter().any(|(runner, folder)| {
+            let may_pick_others = other.origin != Origin::Default
+                && (other.is_narrow
+                    || other.command.to_lowercase().contains("unit")
+                    || self.checks().any(|check| check.tools.contains(runner)));
+            other.tools.contains(runner) && is_within(folder, &other.folder) && !may_pick_others
         })
     }
 
-    /// Prose often names a tool bare, as `dotnet test`, or says "from `app/`" in words. CI has to get
-    /// the arguments and the folder right. A project's own task, or a labelled line, is meant as it is.
-    fn has_the_exact_form_of(&self, advised: &Command) -> bool {
-        let words = shlex::split(&advised.command).unwrap_or_default();
-        let calls_a_tool = task_name(&words).is_none() && !words.iter().any(|it| it == "fvm");
-        let elsewhere = format!(" && {}", spelling(&advised.command));
-        advised.folder.is_empty()
-            && !advised.is_labelled
-            && self.checks().any(|check| {
-                let has_its_tools = advised.tools.iter().all(|it| check.tools.contains(it));
-                (calls_a_tool && has_its_tools) || spelling(&check.command).ends_with(&elsewhere)
-            })
+    /// Instructions often say "from `app/`" in words, and then give the command without it.
+    fn runs_only_in_a_subfolder(&self, advised: &Command) -> bool {
+        let ending = format!(" && {}", spelling(&advised.command));
+        self.checks().any(|check| spelling(&check.command).ends_with(&ending))
     }
 
-    /// Where CI is read, a suggestion only stands in for what CI runs in a form that cannot be
-    /// recommended. Tests, and a build, also stand in where CI's own are not to be seen.
+    /// Whether CI tests this stack from this folder or above. Among a stack's folders of tests, CI
+    /// has chosen, and may have left one out for a reason.
+    fn tests_already(&self, other: &Command) -> bool {
+        let is_of_its_stack = |it: &&Command| it.tools.iter().any(|it| is_for_its_stack(it, other));
+        let mut tests =
+            self.checks().filter(|it| it.purpose == Purpose::Test).filter(is_of_its_stack);
+        tests.any(|it| {
+            names::is_tests(&other.folder)
+                || (is_within(&other.folder, &it.folder) && !picks_a_part(it))
+        })
+    }
+
+    /// Where CI looks after this folder's stack, a suggestion only stands in for a tool that CI
+    /// runs in a form that cannot be recommended, or through pre-commit.
     fn does_without(&self, repository: &Repository, other: &Command) -> bool {
-        let is_same_tool = |(tool, folder): &(ToolUse, String)| {
-            tool.purpose.is_some() && other.tools.contains(tool) && other.is_near(folder)
-        };
-        let shares_a_stack = |check: &&Command| {
-            let mut stacks = check.tools.iter().filter_map(|it| it.stack);
-            stacks.any(|stack| other.tools.iter().any(|it| it.stack == Some(stack)))
-                || (check.is_only_unfamiliar && check.is_near(&other.folder))
-        };
-        let mut rivals = self.checks().filter(shares_a_stack);
-        let is_terraforms = is_one_of("*terraform validate|terraform fmt *", &other.command);
+        let near = self.other_tools.iter().filter(|(_, folder)| other.is_near(folder));
+        let other_tools = Vec::from_iter(near.map(|(tool, _)| tool));
+        let is_its_tool = |it: &&ToolUse| it.purpose.is_some() && other.tools.contains(it);
+        if other_tools.iter().any(is_its_tool) || is_a_commit_hook(repository, other) {
+            return false;
+        }
+        let is_checked = self.checks().filter(|it| it.is_near(&other.folder)).any(|check| {
+            check.is_only_unfamiliar || check.tools.iter().any(|it| is_for_its_stack(it, other))
+        });
+        let is_linted_otherwise = other_tools.iter().any(|it| it.purpose == Some(Purpose::Lint));
+        let is_aside = (other.origin == Origin::Default && !other.folder.is_empty())
+            || other.folder.split('/').any(|it| is_one_of(SIDE_FOLDERS, it));
         match other.purpose {
-            _ if is_terraforms => false,
-            Purpose::Test => rivals.any(|it| matches!(it.purpose, Purpose::Test | Purpose::Verify)),
-            _ if self.other_tools.iter().any(is_same_tool) => false,
-            Purpose::Build if other.tools.iter().all(|it| it.stack != Some("dbt")) => {
-                rivals.next().is_some() || self.checks().any(|it| it.is_near(&other.folder))
-            }
-            _ if is_a_commit_hook(repository, other) => false,
-            // A format check fails wherever nothing enforces it.
-            Purpose::FormatCheck => self.is_read || repository.has(".github/workflows"),
-            _ => self.is_read,
+            Purpose::Build if is_aside => self.checks().next().is_some(),
+            _ if is_aside => self.has_pipeline,
+            // It fails wherever nothing enforces it.
+            Purpose::FormatCheck => is_checked || self.has_pipeline,
+            Purpose::Build => is_checked,
+            _ => is_checked || is_linted_otherwise,
         }
     }
+}
+
+fn is_for_its_stack(tool: &ToolUse, command: &Command) -> bool {
+    tool.stack.is_some() && command.tools.iter().any(|own| own.stack == tool.stack)
 }
 
 /// pre-commit may rewrite files, so its formatters and linters are recommended one by one.

@@ -35,6 +35,7 @@ pub(super) fn as_workflow(document: &Value) -> Value {
             let job = json!({
                 "stage": job["stage"],
                 "environment": job["environment"],
+                "continue-on-error": job["allow_failure"],
                 "variables": job["variables"],
                 "steps": [{ "run": script.join("\n") }],
             });

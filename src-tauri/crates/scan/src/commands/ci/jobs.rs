@@ -54,6 +54,7 @@ struct Scope {
     is_in_job: bool,
     has_services: bool,
     has_environment: bool,
+    has_live_secret: bool,
     is_isolated: bool,
 }
 
@@ -109,6 +110,7 @@ pub(super) fn scripts(files: &Files, pipeline: Pipeline) -> Vec<Script> {
         is_in_job: false,
         has_services: false,
         has_environment: false,
+        has_live_secret: false,
         is_isolated,
     };
     reader.node("", &file.1, &scope);
@@ -212,7 +214,7 @@ impl JobReader<'_> {
         let own_folder = entries(node).find(|(key, _)| is_one_of(FOLDER_KEYS, &key.to_lowercase()));
         let folder = own_folder.and_then(|it| scalar(it.1)).or_else(|| input(FOLDER_KEYS));
         let folder = folder.as_deref().or(own.map(|_| scope.folder.as_str())).unwrap_or_default();
-        let is_given_a_secret = isolation::has_secret(&node["env"]);
+        let is_given_a_secret = isolation::is_given_a_secret(node);
         let pipeline = &scope.file.0;
         let line = line_of(
             &pipeline.text,
@@ -221,8 +223,10 @@ impl JobReader<'_> {
         );
         for filled in scope.variables.fill(&[&text, folder]) {
             let [text, folder] = <[String; 2]>::try_from(filled).expect("one for each text");
-            let has_credentials =
-                is_given_a_secret || self.job.is_signed_in || scope.has_environment;
+            let has_credentials = is_given_a_secret
+                || self.job.is_signed_in
+                || scope.has_environment
+                || scope.has_live_secret;
             self.scripts.push(Script {
                 text,
                 folder,
@@ -272,6 +276,7 @@ impl Scope {
         let mut inner = self.clone();
         inner.variables.declare(node);
         inner.has_services |= node.get("services").is_some();
+        inner.has_live_secret |= isolation::names_a_live_system(&node["env"]);
         inner.has_environment |= !node["environment"].is_null();
         if let Some(folder) = node["defaults"]["run"]["working-directory"].as_str() {
             inner.folder = folder.to_owned();

@@ -6,6 +6,7 @@
 //! `evidence` says what they show of the commands from other sources.
 
 mod calls;
+mod command;
 mod evidence;
 mod files;
 mod gitlab;
@@ -17,23 +18,17 @@ mod variables;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub(crate) use calls::CiCall;
+use command::AssessedCall;
 use remit_model::is_one_of;
-use remit_shell::Word;
 use remit_store::Files;
-use wildmatch::WildMatch;
 
-use super::advice::{NARROWING, paths, purpose_of, task_name};
+use super::advice::{NARROWING, task_name};
 use super::assessment::ToolUse;
-use super::command::{in_folder, spelling};
+use super::command::spelling;
 use super::effect::Assessor;
-use super::{Command, Effect, Origin, Purpose, purpose};
-use crate::names::Marker;
-use crate::paths::join;
-use crate::repository::Repository;
+use super::{Command, Effect, Purpose, purpose};
 
 const MOST_CALLS: usize = 1000;
-const WITH_SERVICES: &str =
-    "CI starts a service for it, such as a database, which it may need here too.";
 
 pub(crate) fn read(files: &Files) -> Vec<CiCall> {
     let calls = files::find(files).into_iter().enumerate().flat_map(|(number, pipeline)| {
@@ -49,25 +44,29 @@ pub(super) struct CiChecks {
     pub commands: Vec<Command>,
     /// What CI runs in a form that cannot be recommended, each with its folder, or else the top.
     other_tools: BTreeSet<(ToolUse, String)>,
-    /// The same of the tests that CI gives credentials.
-    live_tests: BTreeSet<(ToolUse, String)>,
+    /// The same of the test runners with which CI reaches a live system.
+    live_runners: BTreeSet<(ToolUse, String)>,
     /// By their spelling: the commands,
     spellings: HashSet<String>,
     /// those that are checks on CI's evidence,
     vouched_for: HashSet<String>,
     /// and the builds that CI runs before a check.
     first_builds: HashSet<String>,
-    /// CI runs something that has a purpose, whether or not it can be recommended.
-    is_read: bool,
+    /// Whether or not Remit finds a check in it.
+    has_pipeline: bool,
 }
 
 pub(super) fn gather(assessor: &Assessor, calls: &[CiCall]) -> CiChecks {
-    let mut checks = CiChecks::default();
+    let has_pipeline = !calls.is_empty() || assessor.repository.has(".github/workflows");
+    let mut checks = CiChecks { has_pipeline, ..CiChecks::default() };
     let mut positions = HashMap::new();
     let mut for_pull_requests = 0;
     let (mut isolated, mut builds) = (HashSet::new(), HashMap::<_, Vec<String>>::new());
     for call in calls.iter().filter(|it| is_worth_assessing(it)) {
-        let Some((command, subject)) = checks.command(assessor, call) else { continue };
+        let assessed = AssessedCall::of(assessor, call);
+        checks.note_tools(&assessed, call);
+        let subject = assessed.subject();
+        let Some(command) = assessed.into_command(assessor.repository, call) else { continue };
         if call.is_for_pull_requests && call.is_isolated && !call.has_credentials {
             isolated.insert(command.command.clone());
         }
@@ -111,6 +110,19 @@ pub(super) fn gather(assessor: &Assessor, calls: &[CiCall]) -> CiChecks {
     checks
 }
 
+impl CiChecks {
+    fn note_tools(&mut self, assessed: &AssessedCall, call: &CiCall) {
+        let AssessedCall { assessment, folder, can_be_run, .. } = assessed;
+        let tools = assessment.tools.iter().map(|tool| (*tool, folder.clone()));
+        if !can_be_run || assessment.effect != Effect::Check {
+            self.other_tools.extend(tools.clone());
+        }
+        if call.has_credentials || assessment.has_live_tests {
+            self.live_runners.extend(tools.filter(|(it, _)| it.purpose == Some(Purpose::Test)));
+        }
+    }
+}
+
 /// Whether no check that Remit knows does this job. An unfamiliar formatter may well rewrite.
 fn is_main(command: &Command, all: &[Command]) -> bool {
     let does_its_job = |other: &Command| {
@@ -125,10 +137,6 @@ fn is_main(command: &Command, all: &[Command]) -> bool {
 /// A part of what CI also runs whole, or a script beside the tests that is a check only by its name.
 /// Either tends to need what its own job prepares.
 fn is_extra(command: &Command, all: &[Command]) -> bool {
-    let picks_a_part = |it: &Command| {
-        let mut words = it.command.split([' ', '=']);
-        words.any(|word| is_one_of(NARROWING, word) || is_one_of("--projects|-P*", word))
-    };
     let is_a_guess =
         command.purpose == Purpose::Verify && command.tools.iter().all(|it| it.stack.is_none());
     let mut checks = all.iter().filter(|it| it.effect == Effect::Check);
@@ -143,6 +151,11 @@ fn is_extra(command: &Command, all: &[Command]) -> bool {
         })
 }
 
+fn picks_a_part(command: &Command) -> bool {
+    let mut words = command.command.split([' ', '=']);
+    words.any(|word| is_one_of(NARROWING, word) || is_one_of("--projects|-P*", word))
+}
+
 /// Following a script or a workspace's tasks is most of what CI costs the scan. A script in Python
 /// or JavaScript is a check only by a guess, and an end-to-end task is listed from its manifest.
 fn is_worth_assessing(call: &CiCall) -> bool {
@@ -154,104 +167,4 @@ fn is_worth_assessing(call: &CiCall) -> bool {
         && words.iter().any(|it| is_source(it));
     let is_end_to_end = task_name(&words).and_then(purpose::of_task) == Some(Purpose::EndToEnd);
     !(runs_a_source || is_source(&words[0]) || is_end_to_end)
-}
-
-impl CiChecks {
-    /// With its [`subject`]. `None` if it has no purpose, or cannot be run as it stands.
-    fn command(&mut self, assessor: &Assessor, call: &CiCall) -> Option<(Command, String)> {
-        let repository = assessor.repository;
-        let folder = call.folder.as_deref().filter(|it| repository.has(it));
-        let words: Vec<Word> =
-            call.words.iter().map(|it| with_project(repository, folder, it)).collect();
-        let typed: Vec<String> = words.iter().map(calls::typed).collect();
-        let assess = |start: &str| {
-            let text = [start, &call.assignments, &typed.join(" ")].concat();
-            let text = in_folder(folder.unwrap_or_default(), &text);
-            (assessor.command(&text), text)
-        };
-        let (mut assessment, mut text) = assess("");
-        // Every CI sets this variable, and some test runners watch for changes without it.
-        if assessment.effect == Effect::NeverEnds
-            && let with_variable = assess("CI=true ")
-            && with_variable.0.effect <= Effect::Unknown
-        {
-            (assessment, text) = with_variable;
-        }
-
-        let with_folder = |tool: &ToolUse| (*tool, folder.unwrap_or_default().to_owned());
-        if call.has_credentials && assessment.runs(Purpose::Test) {
-            assessment.add(evidence::given_credentials());
-            let runners = assessment.tools.iter().filter(|it| it.purpose == Some(Purpose::Test));
-            self.live_tests.extend(runners.map(with_folder));
-        }
-
-        if call.has_environment && !assessment.runs(Purpose::Test) {
-            return None;
-        }
-
-        let is_resolved = words.iter().all(calls::is_resolved);
-        let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
-        let exists =
-            |path: &str| folder.and_then(|it| join(it, path)).is_some_and(|it| repository.has(&it));
-        let names_no_project =
-            words.iter().any(|it| it.contains('*') && is_one_of("*proj|*.sln*", it));
-        // Only a package manager is known to put a program into the project.
-        let is_downloaded = is_one_of("bin/*|./bin/*|tools/*|./tools/*", &words[0])
-            && !exists(&words[0])
-            && !repository.has("composer.json");
-        let can_be_run = is_resolved
-            && !is_downloaded
-            && folder.is_some()
-            && !assessment.is_foreign
-            && !names_no_project
-            && paths(&words).all(exists);
-        if !can_be_run || assessment.effect != Effect::Check {
-            self.other_tools.extend(assessment.tools.iter().map(with_folder));
-        }
-        let is_named = task_name(&words).and_then(purpose::of_task).is_some();
-        let has_tool = assessment.tools.iter().any(|tool| tool.purpose.is_some());
-        let purpose = if is_named || has_tool {
-            purpose_of(&words, &assessment)
-        } else {
-            // `npm run ci` says that it checks, and not what. `npm ci` installs.
-            let is_general = task_name(&words).and_then(purpose::of_general_name).is_some();
-            (is_general && assessment.is_only_unfamiliar()).then_some(Purpose::Verify)
-        };
-        self.is_read |= purpose.is_some();
-        let purpose = purpose.filter(|it| can_be_run && *it != Purpose::DevServer)?;
-        let evidence = repository.files.evidence(&call.path, call.line);
-        let mut command = Command::new(&text, purpose, assessment, Origin::Ci, Some(evidence));
-        if call.has_services && purpose == Purpose::Test {
-            command.reason.get_or_insert_with(|| WITH_SERVICES.to_owned());
-        }
-        Some((command, subject(&words)))
-    }
-}
-
-/// A command without its flags, other than those that pick a part: `cargo test -p a`, of
-/// `cargo test --locked -p a`.
-fn subject(words: &[String]) -> String {
-    let head = words.iter().take_while(|word| !word.starts_with('-')).count();
-    let picks = words.array_windows().skip(head.saturating_sub(1)).filter(|[before, word]| {
-        is_one_of(NARROWING, before)
-            || word.split_once('=').is_some_and(|(flag, _)| is_one_of(NARROWING, flag))
-            || is_one_of("*proj|*.sln*", word)
-            || ((head == 1 || words[head.saturating_sub(1)] == "run") && !word.starts_with('-'))
-    });
-    let kept = words[..head].iter().chain(picks.map(|[_, word]| word));
-    spelling(&kept.map(String::as_str).collect::<Vec<_>>().join(" "))
-}
-
-/// Azure's tasks take `**/*.sln` for the solution. It stays unless just one file fits.
-fn with_project(repository: &Repository, folder: Option<&str>, word: &Word) -> Word {
-    if folder != Some("") || !word.text.contains('*') || !is_one_of("*proj|*.sln*", &word.text) {
-        return word.clone();
-    }
-    let pattern = WildMatch::new(&word.text.trim_start_matches("./").replace("**/", "*"));
-    let mut fitting =
-        repository.tree.own(Marker::Manifest("dotnet")).filter(|it| pattern.matches(it));
-    match (fitting.next(), fitting.next()) {
-        (Some(only), None) => Word::new(only),
-        _ => word.clone(),
-    }
 }

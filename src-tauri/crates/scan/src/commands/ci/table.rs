@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use remit_model::{is_one_of, table};
 
 const STEPS: &str = include_str!("steps.txt");
-const ADDRESSES_AND_SECRETS: &str = "*url*|*host*|*connection*|*token*|*password*|*secret*|*key*";
 
 fn rows(heading: &str) -> Vec<(&'static str, &'static str)> {
     let lines = table::lines(STEPS).filter(|(above, _)| *above == heading);
@@ -18,8 +17,9 @@ fn phrases(heading: &'static str) -> Vec<&'static str> {
 
 static COMMANDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("commands"));
 static CHANGED_WORDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("changed words"));
-static SHARES: LazyLock<String> = LazyLock::new(|| phrases("shares").join("|"));
-static OPTIONAL_FLAGS: LazyLock<String> = LazyLock::new(|| phrases("optional flags").join("|"));
+static SHARES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("shares"));
+static OPTIONAL_FLAGS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| rows("optional flags"));
+static TELLING_PROPERTIES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("telling properties"));
 static RELEASES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("releases"));
 static SIGN_INS: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("sign-ins"));
 static SERVICES: LazyLock<Vec<&str>> = LazyLock::new(|| phrases("services"));
@@ -56,15 +56,15 @@ pub(super) fn changed_word(program: &str, word: &str) -> Option<&'static str> {
     changes.find(|(words, _)| is_one_of(words, word)).map(|(_, instead)| instead)
 }
 
-/// `word` may be a flag, with or without its value.
-pub(super) fn drops_flag(word: &str, is_resolved: bool) -> bool {
-    let lower = word.to_lowercase();
-    let Some(name) = lower.split('=').next().filter(|it| it.starts_with(['-', '/'])) else {
-        return false;
+/// `word` may be one of the program's flags, with or without its value.
+pub(super) fn drops_flag(program: &str, word: &str, is_resolved: bool) -> bool {
+    let name = word.split('=').next().unwrap_or(word);
+    let is_among = |rows: &[(&str, &str)]| {
+        let mut own = rows.iter().filter(|(programs, _)| is_one_of(programs, program));
+        own.any(|(_, flags)| is_one_of(flags, name) || is_one_of(flags, word))
     };
-    let is_optional = || is_one_of(&OPTIONAL_FLAGS, name) || is_one_of(&OPTIONAL_FLAGS, &lower);
-    let may_lead_somewhere = || is_one_of(ADDRESSES_AND_SECRETS, name);
-    is_one_of(&SHARES, name) || (!is_resolved && is_optional() && !may_lead_somewhere())
+    let is_telling = || TELLING_PROPERTIES.iter().any(|it| name.to_lowercase().contains(it));
+    is_among(&SHARES) || (!is_resolved && is_among(&OPTIONAL_FLAGS) && !is_telling())
 }
 
 /// `text` is a script or an action's name, in lower case.

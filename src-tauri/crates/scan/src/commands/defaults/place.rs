@@ -3,7 +3,7 @@
 use remit_model::is_one_of;
 use wildmatch::WildMatch;
 
-use crate::commands::effect::are_old_style;
+use crate::commands::effect::{are_old_style, dotnet_projects};
 use crate::commands::manifests::python_prefix;
 use crate::names::{self, Marker};
 use crate::paths::{below, folder_of, is_within, name_of, upward};
@@ -72,7 +72,7 @@ impl<'a> Place<'a> {
     fn meets_one(&self, condition: &str) -> bool {
         match condition.split_at(1) {
             ("(", "members)") => self.stack.is_some_and(|it| !it.workspaces.is_empty()),
-            ("(", "several)") => self.dotnet_projects() != 1,
+            ("(", "several)") => dotnet_projects(self.repository, self.folder) != 1,
             ("(", "tests)") => names::is_tests(self.folder) || names::is_test_project(self.name()),
             ("(", "old-style)") => are_old_style(self.repository, self.folder, "*.csproj"),
             ("(", "old-style-tests)") => are_old_style(self.repository, self.folder, "*Test*proj"),
@@ -123,11 +123,5 @@ impl<'a> Place<'a> {
         texts.any(|text| {
             text.lines().any(|it| it.contains(package) && !is_prose(it) && names_it(it))
         })
-    }
-
-    fn dotnet_projects(&self) -> usize {
-        let files = self.repository.files.list(self.folder);
-        let extensions = files.iter().filter_map(|it| it.extension()?.to_str());
-        extensions.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count()
     }
 }

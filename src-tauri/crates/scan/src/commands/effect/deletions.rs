@@ -4,11 +4,11 @@ use remit_model::is_one_of;
 use remit_shell::UNKNOWN;
 
 use super::{Assessor, Folder, resolve};
-use crate::paths::{name_of, upward};
+use crate::paths::{below, folder_of, name_of, upward};
 
 const CACHES: &str = "*.tsbuildinfo|.eslintcache|.nyc_output|.coverage|__pycache__|\
     .pytest_cache|.mypy_cache|.ruff_cache";
-/// Some projects keep sources or committed files under these names, so git must ignore them too.
+/// Beside a package.json. Some projects keep sources there, so git must ignore the folder too.
 const BUILD_OUTPUT: &str = "dist|dist-*|build|lib|out|es|esm|cjs|coverage|.next|.turbo|.svelte-kit";
 
 impl Assessor<'_> {
@@ -20,8 +20,11 @@ impl Assessor<'_> {
         arguments: &[&str],
     ) -> bool {
         let is_build_output = |path: String| {
-            let tree = &self.repository.tree;
-            upward(&path).any(|it| is_one_of(BUILD_OUTPUT, name_of(it)) && tree.ignores(it))
+            upward(&path).any(|it| {
+                is_one_of(BUILD_OUTPUT, name_of(it))
+                    && self.repository.has(&below(folder_of(it), "package.json"))
+                    && self.repository.tree.ignores(it)
+            })
         };
         let is_output = |path: &&str| {
             !path.contains(UNKNOWN)
@@ -30,6 +33,7 @@ impl Assessor<'_> {
         };
         let mut paths = arguments.iter().filter(|it| !it.starts_with('-')).peekable();
         is_one_of("rm|rimraf|premove|del|del-cli", program)
+            && !arguments.iter().any(|it| it.starts_with("--cwd"))
             && paths.peek().is_some()
             && paths.all(is_output)
     }

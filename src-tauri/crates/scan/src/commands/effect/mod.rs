@@ -26,7 +26,7 @@ pub(super) use folder::{ROOT, resolve};
 use remit_shell::{Call, UNKNOWN, Value, Word};
 use remit_tasks::{Runner, TaskList, parse_flags, parse_leading_flags};
 pub(super) use rules::is_known;
-pub(super) use settings::are_old_style;
+pub(super) use settings::{are_old_style, dotnet_projects};
 pub(super) use signs::is_secret_name;
 
 use super::assessment::{Assessment, Effect};

@@ -56,6 +56,13 @@ pub(super) fn assess(
         {
             Assessment::unknown(&format!("{NEW_TEST_RUNNER} without --solution or --project"))
         }
+        "dotnet"
+            if has("build|test")
+                && arguments.iter().all(|it| !is_one_of("*.sln*|*proj|*/*", it))
+                && dotnet_projects(repository, folder) > 1 =>
+        {
+            Assessment::unknown("dotnet, which will not choose among this folder's projects")
+        }
         "dotnet" if has("test") && are_old_style(repository, folder, "*Test*proj") => {
             Assessment::unknown("old-style test projects, which need Visual Studio's test runner")
         }
@@ -109,6 +116,13 @@ pub(in crate::commands) fn are_old_style(
     };
     let mut meant = projects.filter(is_meant).peekable();
     meant.peek().is_some() && meant.all(is_old_style)
+}
+
+/// The solutions and projects in this very folder.
+pub(in crate::commands) fn dotnet_projects(repository: &Repository, folder: &str) -> usize {
+    let files = repository.files.list(folder);
+    let extensions = files.iter().filter_map(|it| it.extension()?.to_str());
+    extensions.filter(|it| it.starts_with("sln") || it.ends_with("proj")).count()
 }
 
 /// As in `<Exec Command="pac plugin push" />`, which MSBuild runs as a part of the build.

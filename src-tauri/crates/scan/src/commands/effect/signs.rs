@@ -1,5 +1,6 @@
 //! What names and text give away without being followed.
 
+use regex::regex;
 use remit_model::{is_one_of, sounds_like_production};
 use remit_shell::UNKNOWN;
 
@@ -104,13 +105,14 @@ pub(super) fn remote_address(text: &str) -> Assessment {
 pub(super) fn live_tests(name: &str, folder: &str) -> Assessment {
     const BROAD: &str = "e2e|acceptance|integration|integ|smoke";
     const LIVE: &str = "testacc|remote|staging|cloud|live";
-    let (words, folder_name) = (words(name), name_of(folder));
-    let is_meant = !has_any(&words, "not|no|skip|exclude|ignore") && !name.contains('!');
-    if (is_meant && (has_any(&words, LIVE) || sounds_like_production(name)))
+    let meant = without_exclusions(name);
+    let (words, folder_name) = (words(&meant), name_of(folder));
+    if has_any(&words, LIVE)
+        || sounds_like_production(&meant)
         || is_one_of("Live*Test*|*LiveTests", folder_name)
     {
         Assessment::live_tests()
-    } else if (is_meant && has_any(&words, BROAD))
+    } else if has_any(&words, BROAD)
         || is_one_of("integration*|*.Integration*|*IntegrationTests", folder_name)
         || is_end_to_end(folder)
         || name.split(' ').any(|it| it.ends_with("proj") && is_end_to_end(folder_of(it)))
@@ -119,6 +121,14 @@ pub(super) fn live_tests(name: &str, folder: &str) -> Assessment {
     } else {
         Assessment::default()
     }
+}
+
+/// `Category=Live&`, of `Category=Live&Category!=Slow`. What follows a word such as `not` or
+/// `--ignore` goes too.
+fn without_exclusions(text: &str) -> String {
+    let text = regex!(r"![=~]?\s*\w+|--no-[\w-]+").replace_all(text, " ");
+    let exclusion = regex!(r"(?i:\b(not|no|skip|exclude|ignore))([^a-z]|$)|Skip|Exclude|Ignore");
+    text[..exclusion.find(&text).map_or(text.len(), |it| it.start())].to_owned()
 }
 
 /// A program, goal or executor that no table has. `text` is all that it was called with.
