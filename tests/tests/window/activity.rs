@@ -56,11 +56,11 @@ async fn a_stopped_call_appears_and_an_hour_lets_it_through_until_it_is_ended() 
     window.click_in(PROD_DEPLOY, "Command").await;
     window.sees_in(PROD_DEPLOY, DEPLOY_TO_PROD).await;
 
-    window.sees_in(PROD_DEPLOY, "For all of “deploy code” in Shop, not just this command.").await;
+    window.sees_in(PROD_DEPLOY, "These cover every such command there.").await;
     window.enter_on("Allow for an hour").await;
     window.sees_in(PROD_DEPLOY, "Allowed for 1 h").await;
     assert_eq!(window.script("return document.activeElement.innerText").await, "Command");
-    window.sees_in("Exceptions", "after a command was stopped on").await;
+    window.sees_in("Exceptions", "A command was stopped on").await;
     assert_eq!(attempt(&sandbox, DEPLOY_TO_PROD), "allow");
     assert_eq!(attempt(&sandbox, DELETE_IN_PROD), "deny");
     window.click("3 new").await;
@@ -149,7 +149,7 @@ async fn always_and_never_are_edits_to_undo_or_save() {
     assert_eq!(attempt(&sandbox, STOP_IN_DEV), "allow");
     window.click("Activity").await;
     window.sees("This is Go ahead now.").await;
-    window.sees("No suggestions").await;
+    window.sees("If the agent keeps asking").await;
 
     window.click_in(DEV_STOP, "Command").await;
     window.click_in(DEV_STOP, "Never allow").await;
@@ -192,7 +192,7 @@ async fn new_entries_wait_while_the_list_is_in_use() {
     let sandbox = record::connected();
     attempt(&sandbox, DEPLOY_TO_PROD);
     let window = on_activity(&sandbox).await;
-    window.sees("No suggestions").await;
+    window.sees("If the agent keeps asking").await;
     window.tab_to("Allow for an hour").await;
     let focused = "const it = document.activeElement, box = it.getBoundingClientRect();
         return [it.closest('li')?.ariaLabel, it.innerText, box.top, box.left]";

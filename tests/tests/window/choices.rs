@@ -322,6 +322,8 @@ async fn what_another_project_has_is_marked_without_naming_that_project() {
     window.click_in("Azure", "Contoso").await;
     window.click_in("Azure", "Use this login").await;
     window.sees_in("subscriptions", MARK).await;
+    window.click("Read roles").await;
+    window.sees_in("contoso-test", MARK).await;
     assert!(!window.received_ipc().await.contains("tailspin"));
     drop(window);
 

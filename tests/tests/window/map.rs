@@ -21,7 +21,7 @@ pub(super) async fn export(window: &Window) -> String {
 async fn the_map_is_edited_in_place_and_warns_of_widening() {
     let sandbox = signed_in(Az::OneTenant);
     let window = draft(&sandbox).await;
-    window.sees_in("fab-prod", "Go ahead Ask Ask Ask Ask Ask This login is Owner in production. The agent is allowed only to read.").await;
+    window.sees_in("fab-prod", "Go ahead Ask Ask Ask Ask Ask This login is Owner in production. The agent may only read settings without asking.").await;
     window.click_in("fab-prod", "Deploy: Ask").await;
     window.click_in("deploy code", "Go ahead").await;
     window.sees_in("fab-prod", "Go ahead Some Ask").await;

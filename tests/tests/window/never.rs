@@ -78,7 +78,7 @@ async fn the_offer_is_one_step_and_the_user_can_change_their_mind() {
     window.sees_in("fab-prod", "Ask Never Never Ask").await;
     window.sees_in("fabrikam/crm", "Never Never").await;
     window.click("Undo").await;
-    window.sees("in fab-prod, fabrikam/crm.").await;
+    window.sees("in fab-prod, fabrikam/crm, even if").await;
     assert!(!window.is_enabled("Undo").await);
 
     window.click("Set both to Never").await;

@@ -33,7 +33,7 @@ async fn a_confirmed_suggestion_is_guarded_and_a_dismissed_one_stays_away() {
 
     // The second click must not reach the suggestion that moves up, nor make a second step.
     window.double_click("Add as PROD").await;
-    window.sees_in("db.shop.example", "is allowed only to read").await;
+    window.sees_in("db.shop.example", "may only read settings without asking").await;
     window.sees_in(CARD, "db2.shop.example").await;
     window.click("Undo").await;
     window.sees("No environments yet").await;

@@ -13,7 +13,7 @@ import { folder, NO_ACTIVITY_FILTER } from "../state/folder";
 import { CallEntry } from "./CallEntry";
 import { Filters } from "./Filters";
 import type { LiveRecord } from "./useRecord";
-import { actionName, clockTime, dateAndTime, dayTitle } from "./words";
+import { actionName, clockTime, dateAndTime, dayTitle, environmentTitle } from "./words";
 
 const GAPS = {
   cleared: "The record was cleared. Everything before this is gone.",
@@ -139,7 +139,7 @@ function ExceptionEntry({ exception }: { exception: ExceptionView }) {
         <div class="entry-head">
           <StageBadge stage={stage} />
           <p>
-            <strong>{environment.name}</strong> · {actionName(environment, action)}
+            <strong>{environmentTitle(environment)}</strong> · {actionName(environment, action)}
           </p>
           <small class="muted">{holds ? `${timeLeft(end)} left` : ended}</small>
           <span class="badge answer tone-accent">

@@ -52,7 +52,10 @@ function Line({ exception, holds }: { exception: HoldingException; holds: boolea
   const { id, environment, stage, action, reason, end, covers } = exception;
   const name = actionName(environment, action);
   return (
-    <section class="setting" aria-label={`Exception for ${name} in ${environment.name}`}>
+    <section
+      class="setting"
+      aria-label={`Exception for ${name} in ${environmentTitle(environment)}`}
+    >
       <StageBadge stage={stage} />
       <div>
         <span>

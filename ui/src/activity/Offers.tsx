@@ -25,7 +25,7 @@ export function Offers({ time, call, onChange, keepFocus }: Props) {
   // With no file yet, as in a new sample, nothing has "gone", and there is nothing to add to.
   if (!view?.saved) return null;
   const allowForAnHour = async () => {
-    const reason = `Allowed for an hour after a command was stopped on ${dateAndTime(time)}`;
+    const reason = `A command was stopped on ${dateAndTime(time)}`;
     const request = { actions: for_an_hour, minutes: 60, reason };
     // This button goes once the exception holds.
     keepFocus();
@@ -73,7 +73,11 @@ export function Offers({ time, call, onChange, keepFocus }: Props) {
         ))}
       {since && since.kind !== "excepted" && <small>{SINCE[since.kind]}</small>}
       {covered.length > 0 && (
-        <small class="muted">For all of {actionsInWords(covered)}, not just this command.</small>
+        <small class="muted">
+          {call.steps.length > 1
+            ? `These are for ${actionsInWords(covered)}.`
+            : "These cover every such command there."}
+        </small>
       )}
     </div>
   );

@@ -19,6 +19,7 @@ import { Login } from "./Login";
 import { LoginPicker } from "./LoginPicker";
 import { SignInPanel } from "./SignInPanel";
 import { TroubleAdvice } from "./TroubleAdvice";
+import { UsedElsewhere } from "./UsedElsewhere";
 
 export function CliCard({ report }: { report: Report }) {
   const { name } = platformOf(report.cli);
@@ -119,19 +120,23 @@ function CardBody({ report, isFolded }: { report: Report; isFolded: boolean }) {
       )}
       {step.kind === "choose-environments" && <EnvironmentPicker report={report} />}
       {report.environments.map((found) => (
-        <Finding key={found.key} found={found} isFolded={isFolded} />
+        <Finding key={found.key} report={report} found={found} isFolded={isFolded} />
       ))}
       {step.kind === "done" && !isFolded && !offersSignIn && <AnotherSignIn report={report} />}
     </>
   );
 }
 
-function Finding({ found, isFolded }: { found: Environment; isFolded: boolean }) {
+type FindingProps = { report: Report; found: Environment; isFolded: boolean };
+
+function Finding({ report, found, isFolded }: FindingProps) {
+  const choice = report.choices.find(({ key }) => key === found.key);
   return (
     <article class={`stack finding ${isFolded ? "folded" : ""}`} aria-label={found.name}>
       <div class="row">
         <StageBadge stage={found.stage} />
         <h3>{found.name}</h3>
+        {choice?.is_used_elsewhere && <UsedElsewhere />}
         {found.check_stage && <span class="badge tone-warn">Check this stage</span>}
         <span class="push">
           <ReachBadges reach={found} />

@@ -1,6 +1,6 @@
-import { TriangleAlert } from "lucide-preact";
 import type { Report } from "../backend/types/Report";
 import { tick } from "../state/discovery";
+import { UsedElsewhere } from "./UsedElsewhere";
 
 type Props = {
   report: Report;
@@ -15,7 +15,6 @@ type Props = {
   note?: string | null;
   /** Where the name alone does not tell rows apart. */
   label?: string;
-  /** The other project is not named, since a client may be looking at the screen. */
   isUsedElsewhere?: boolean;
 };
 
@@ -42,13 +41,8 @@ export function TickRow({
         onChange={(event) => tick(report, [value], event.currentTarget.checked)}
       />
       <strong>{name}</strong>
+      {isUsedElsewhere && <UsedElsewhere />}
       <span class="muted">{[remark, aside].filter(Boolean).join(" · ")}</span>
-      {isUsedElsewhere && (
-        <span class="badge tone-warn">
-          <TriangleAlert />
-          In another project of yours
-        </span>
-      )}
       {note && <small class="muted tick-note">{note}</small>}
     </label>
   );

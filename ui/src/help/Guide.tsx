@@ -12,7 +12,7 @@ const ANSWERS = [
   ["deny", "The agent is refused, even if it asks. Only you can change that."],
   [
     "silent",
-    "Local work, and programs that Remit does not know. The agent’s own settings decide whether it asks.",
+    "Remit neither stops nor approves it, so the agent’s own settings decide: local work, a program that Remit does not know, or a Go ahead that is not plain.",
   ],
 ] as const;
 

@@ -57,9 +57,7 @@ export function BeforeSavingDialog({ view, stages, asksAboutClient, seen }: Prop
         <>
           <Question takesFocus={rows.length === 0}>
             <h3>Should the file hide the client’s name?</h3>
-            <p class="muted">
-              The file is usually shared with the project, so everyone who has that can read it.
-            </p>
+            <p class="muted">Everyone who can see the project can usually read this file.</p>
           </Question>
           <label class="row">
             <input

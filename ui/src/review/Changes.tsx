@@ -50,6 +50,7 @@ export function Changes({ refresh, hasFile }: { refresh: RefreshView; hasFile: b
     changes.length === 0 && unchanged === 0 && unchecked.length > 0 && "Nothing could be checked",
     unchanged > 0 && `${unchanged} as before`,
     unchecked.length > 0 && `${unchecked.length} not checked`,
+    open.length > 0 && hasFile && "Decline keeps an entry as it is",
   ];
   return (
     <section class="card" aria-label={title}>
@@ -67,9 +68,6 @@ export function Changes({ refresh, hasFile }: { refresh: RefreshView; hasFile: b
           </span>
         )}
       </div>
-      {changes.length > 0 && hasFile && (
-        <p class="muted">Where you decline, the file stays as it is.</p>
-      )}
       {changes.map((change) => (
         <Change key={change.key} change={change} />
       ))}

@@ -94,12 +94,18 @@ export function setUnconnected(report: Report, key: string, on: boolean): void {
   ticks.value = { ...ticks.value, [`unconnected ${report.cli}`]: next };
 }
 
+/** The reports on which a step was taken. The next one can come after the reply. */
+const actedOn = new WeakSet<Report>();
+
 /** A second click can arrive before the report that takes the button away. */
 function takeStep(report: Report, request: () => Promise<null>): void {
   const [step, { stepsUnderWay }] = [stepOf(report), discovery()];
-  if (stepsUnderWay.has(step)) return;
+  if (stepsUnderWay.has(step) || actedOn.has(report)) return;
   stepsUnderWay.add(step);
-  void attempt(request()).then(() => stepsUnderWay.delete(step));
+  void attempt(request()).then((reply) => {
+    stepsUnderWay.delete(step);
+    if (reply !== undefined) actedOn.add(report);
+  });
 }
 
 export function pickLogins(report: Report, names: string[]): void {

@@ -10,6 +10,8 @@ use remit_scrub::Scrubber;
 use crate::verdict::{Answer, Destination, JudgedCall, Verdict};
 
 const LONGEST_NAME: usize = 80;
+const NOT_SURE: &str =
+    " Remit is not sure enough of the environment or the action to skip the prompt.";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Decision {
@@ -323,13 +325,11 @@ impl EntryRule {
             Self::ProductionResource => format!(
                 "{call} on something with a production name, which may not belong to {target}."
             ),
-            Self::PreAuthorized { by_exception: true, .. } => {
-                format!("{call}, which is Go ahead in {target} by a timed exception.")
+            Self::PreAuthorized { is_certain, by_exception } => {
+                let how = if *by_exception { " by a timed exception" } else { "" };
+                let doubt = if *is_certain { "" } else { NOT_SURE };
+                format!("{call}, which is Go ahead in {target}{how}.{doubt}")
             }
-            Self::PreAuthorized { is_certain: false, .. } => format!(
-                "{call}, which is Go ahead in {target}. Remit is not sure enough of the environment or the action to skip the prompt."
-            ),
-            Self::PreAuthorized { .. } => format!("{call}, which is Go ahead in {target}."),
         }
     }
 }

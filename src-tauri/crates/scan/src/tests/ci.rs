@@ -339,13 +339,13 @@ fn ci_speaks_against_what_other_sources_offer() {
         (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, "on: push\nenv: {DATABASE_URL: '${{ secrets.DB }}'}\njobs: {a: {steps: [{run: npx jest}]}}")], &["npm run build"]),
         (&[("A.sln", ""), ("ATests.csproj", ""), (WORKFLOW, &steps("[{run: dotnet test A.sln --filter Category=Live}]"))], &["dotnet build A.sln"]),
         (&[("pom.xml", ""), ("docs/go.mod", ""), (WORKFLOW, &steps("[{run: mvn verify}]"))], &["mvn verify"]),
-        // CI for one project, or for another stack, says nothing of the rest.
+        // Tests that CI does not run are still worth running.
         (&[("a/package.json", package), ("a/a.test.js", ""), ("b/package.json", package), ("b/a.test.js", ""), (WORKFLOW, &steps("[{run: npm test, working-directory: a}]"))], &["cd a && npm test", "cd b && npm test", "cd b && npm run build"]),
-        (&[("main.bicep", ""), (WORKFLOW, &steps("[{run: markdownlint .}]"))], &["markdownlint .", "bicep lint main.bicep"]),
+        (&[("Cargo.toml", ""), ("scripts/verify-tag.py", ""), (WORKFLOW, &steps("[{run: markdownlint .}]"))], &["markdownlint .", "cargo test"]),
         (&[("pytest.ini", ""), ("docs/a.py", ""), ("AGENTS.md", "Run `pytest`."), (WORKFLOW, &steps("[{run: pytest docs}]"))], &["pytest", "pytest docs"]),
         (&[("package.json", r#"{"scripts": {"lint:a": "eslint .", "lint:b": "stylelint ."}}"#), (WORKFLOW, &steps("[{run: npm run -s lint:a}, {run: npm run -s lint:b}]"))], &["npm run -s lint:a", "npm run -s lint:b"]),
-        (&[("package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm run build"]),
-        (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm test", "npm run build"]),
+        (&[("package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint ."]),
+        (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, &lints)], &["eslint .", "npm test"]),
         (&[("package.json", "{}"), ("site/package.json", package), ("a.js", ""), (WORKFLOW, &lints)], &["eslint ."]),
         (&[("A.sln", ""), ("B.csproj", ""), ("AGENTS.md", "Run `dotnet test`."), (WORKFLOW, &steps("[{run: dotnet test A.sln}]"))], &["dotnet test A.sln"]),
         (&[("pubspec.yaml", ""), ("AGENTS.md", "Run `fvm flutter test`."), (WORKFLOW, &steps("[{run: flutter test}]"))], &["fvm flutter test"]),

@@ -185,3 +185,10 @@ fn a_build_event_that_may_deploy_makes_a_build_unknown() {
         (Check, &["cd c && dotnet build", "dotnet format --verify-no-changes"]),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_bundler_writes_where_its_output_is_committed() {
+    let files = [(".gitignore", "/b/dist"), ("a/public/build/a.js", ""), ("b/dist/b.js", ""), ("c/c.js", "")];
+    check_effects(&files, &[(Writes, &["cd a && vite build"]), (Check, &["cd b && vite build", "cd c && vite build"])]);
+}

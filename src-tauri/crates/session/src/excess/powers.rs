@@ -48,8 +48,8 @@ impl Powers {
             powers.add(reach.can_read_secrets, "read secrets");
         }
         let is_ruled_out = |found: &Environment| found.cannot(&common::READ_DATA.action());
-        let reads_no_data =
-            read_no_data(roles) || draft_entry.evidence.as_ref().is_some_and(is_ruled_out);
+        let reads_no_data = read_no_data(platform, roles)
+            || draft_entry.evidence.as_ref().is_some_and(is_ruled_out);
         // Beside what a writer is shown to be able to do, this doubt would only distract.
         let is_moot = reach.access >= Access::Write && !powers.shown.is_empty();
         if could_read && !reads_no_data && !is_moot && !may(ActionId::ReadData) {

@@ -68,7 +68,9 @@ pub(crate) fn cells(draft_entry: &DraftEntry) -> Vec<Cell> {
             && !draft_entry.platform().is_free_read(action)
     };
     let is_ruled_out = |action: &Action| {
-        if is_beyond_the_file(action) && !read_no_data(&held_roles(draft_entry)) {
+        if is_beyond_the_file(action)
+            && !read_no_data(draft_entry.platform(), &held_roles(draft_entry))
+        {
             return false;
         }
         let is_secrets = action.is(&common::READ_SECRETS);

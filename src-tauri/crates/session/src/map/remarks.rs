@@ -174,7 +174,7 @@ fn what_the_agent_may(entry: &Entry) -> String {
         Some(true) => "may make changes without asking",
         Some(false) if may(&common::READ_SECRETS) => "may read secrets without asking",
         Some(false) if may(&common::READ_DATA) => "may read business data without asking",
-        Some(false) => "is allowed only to read",
+        Some(false) => "may only read settings without asking",
     };
     words.to_owned()
 }

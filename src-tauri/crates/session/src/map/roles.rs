@@ -1,6 +1,6 @@
 //! A row's roles, and how sure Remit is of each.
 
-use remit_model::{Access, Certainty, is_one_of};
+use remit_model::{Access, Certainty, Platform};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -19,10 +19,10 @@ pub struct HeldRole {
     pub counts: bool,
 }
 
-/// Whether these are all readers that are known to see settings and no business data.
-pub(crate) fn read_no_data(roles: &[HeldRole]) -> bool {
-    let sees_settings = |it: &HeldRole| is_one_of("reader|viewonlyaccess", &it.name.to_lowercase());
-    !roles.is_empty() && roles.iter().all(sees_settings)
+/// Whether these are all the platform's own role that sees settings and no business data.
+pub(crate) fn read_no_data(platform: &Platform, roles: &[HeldRole]) -> bool {
+    const READERS: [(&str, &str); 2] = [("Azure", "Reader"), ("AWS", "ViewOnlyAccess")];
+    !roles.is_empty() && roles.iter().all(|role| READERS.contains(&(platform.name, &role.name)))
 }
 
 /// The role that gives the level comes first.

@@ -192,7 +192,9 @@ fn callouts_are_for_production() {
             "Owner (through a group), Reader (on resource group a)",
             "admin",
             "read configuration",
-            Some("This login is Owner in production. The agent is allowed only to read."),
+            Some(
+                "This login is Owner in production. The agent may only read settings without asking.",
+            ),
         ),
         (
             "prod",
@@ -225,7 +227,7 @@ fn callouts_are_for_production() {
             "read (inferred); read, in a; possibly more, as X; Write, in resource group app",
             "read configuration",
             Some(
-                "This login has write access in production, in resource group app. The agent is allowed only to read.",
+                "This login has write access in production, in resource group app. The agent may only read settings without asking.",
             ),
         ),
         (
@@ -242,7 +244,9 @@ fn callouts_are_for_production() {
             "Reader, Owner (eligible, not active), Reader (eligible, not active)",
             "read",
             "read configuration",
-            Some("This login can activate Owner in production. The agent is allowed only to read."),
+            Some(
+                "This login can activate Owner in production. The agent may only read settings without asking.",
+            ),
         ),
         (
             "prod",
@@ -250,7 +254,7 @@ fn callouts_are_for_production() {
             "write",
             "read configuration",
             Some(
-                "This login is Contributor in production. It can activate Owner (on resource group app). The agent is allowed only to read.",
+                "This login is Contributor in production. It can activate Owner (on resource group app). The agent may only read settings without asking.",
             ),
         ),
         (
@@ -259,7 +263,7 @@ fn callouts_are_for_production() {
             "read (confirmed), can grant access",
             "read configuration",
             Some(
-                "This login may be able to make changes in production, by granting itself a role. The agent is allowed only to read.",
+                "This login may be able to make changes in production, by granting itself a role. The agent may only read settings without asking.",
             ),
         ),
         ("prod", "Reader, Key Vault Reader (on resource group a)", "read", "none", None),

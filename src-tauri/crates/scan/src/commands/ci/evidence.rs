@@ -2,7 +2,7 @@
 
 use remit_model::is_one_of;
 
-use super::{CiChecks, is_extra, picks_a_part};
+use super::{CiChecks, picks_a_part};
 use crate::commands::assessment::{Assessment, ToolUse};
 use crate::commands::command::spelling;
 use crate::commands::effect::is_known;
@@ -14,11 +14,14 @@ use crate::repository::Repository;
 const VOUCHED_FOR: &str = "Remit cannot judge every part of it, but CI runs it on pull requests with no secret, sign-in or service.";
 /// They stand for tests, which Terraform code seldom has.
 const ALWAYS_WORTH_RUNNING: &str = "*terraform validate|terraform fmt *";
-/// What lies there is no part of the product, and often does not build as it stands.
-const SIDE_FOLDERS: &str = "doc|docs|site|website|*sample*|*example*|cypress";
 /// The languages of each stack whose test runner fails, or does nothing, without a file of tests.
-const TESTED_LANGUAGES: [(&str, &str); 3] =
-    [("node", "node|typescript"), ("go", "go"), ("python", "python")];
+const TESTED_LANGUAGES: [(&str, &str); 5] = [
+    ("node", "node|typescript"),
+    ("go", "go"),
+    ("python", "python"),
+    ("java", "java"),
+    ("php", "php"),
+];
 
 impl CiChecks {
     /// What CI shows of a command holds in whichever source it is found.
@@ -44,11 +47,9 @@ impl CiChecks {
         let is_idle = || self.checks().next().is_some() && lacks_tests(repository, other);
         other.is_spare |= match other.origin {
             Origin::Instructions => other.is_bare && self.runs_only_in_a_subfolder(other),
-            Origin::Manifest if other.purpose == Purpose::Verify => is_extra(other, &self.commands),
-            Origin::Manifest if other.folder.is_empty() => is_idle(),
-            _ if is_one_of(ALWAYS_WORTH_RUNNING, &other.command) => false,
+            _ if !self.has_pipeline || is_one_of(ALWAYS_WORTH_RUNNING, &other.command) => false,
             _ if other.purpose == Purpose::Test => self.tests_already(other) || is_idle(),
-            _ => self.does_without(repository, other),
+            _ => !self.stands_in(repository, other) && !self.fills_a_gap(other),
         };
     }
 
@@ -88,29 +89,22 @@ impl CiChecks {
         })
     }
 
-    /// Where CI looks after this folder's stack, a suggestion only stands in for a tool that CI
-    /// runs in a form that cannot be recommended, or through pre-commit.
-    fn does_without(&self, repository: &Repository, other: &Command) -> bool {
-        let near = self.other_tools.iter().filter(|(_, folder)| other.is_near(folder));
-        let other_tools = Vec::from_iter(near.map(|(tool, _)| tool));
-        let is_its_tool = |it: &&ToolUse| it.purpose.is_some() && other.tools.contains(it);
-        if other_tools.iter().any(is_its_tool) || is_a_commit_hook(repository, other) {
-            return false;
-        }
-        let is_checked = self.checks().filter(|it| it.is_near(&other.folder)).any(|check| {
-            check.is_only_unfamiliar || check.tools.iter().any(|it| is_for_its_stack(it, other))
-        });
-        let is_linted_otherwise = other_tools.iter().any(|it| it.purpose == Some(Purpose::Lint));
-        let is_aside = (other.origin == Origin::Default && !other.folder.is_empty())
-            || other.folder.split('/').any(|it| is_one_of(SIDE_FOLDERS, it));
-        match other.purpose {
-            Purpose::Build if is_aside => self.checks().next().is_some(),
-            _ if is_aside => self.has_pipeline,
-            // It fails wherever nothing enforces it.
-            Purpose::FormatCheck => is_checked || self.has_pipeline,
-            Purpose::Build => is_checked,
-            _ => is_checked || is_linted_otherwise,
-        }
+    /// Whether CI runs its tool too: in a form that cannot be recommended, or through pre-commit.
+    fn stands_in(&self, repository: &Repository, other: &Command) -> bool {
+        let is_its_tool = |(tool, folder): &(ToolUse, String)| {
+            tool.purpose.is_some() && other.tools.contains(tool) && other.is_near(folder)
+        };
+        self.other_tools.iter().any(is_its_tool) || is_a_commit_hook(repository, other)
+    }
+
+    /// A check that nothing enforces often fails. But where CI shows none for its folder, the
+    /// project's own linters and the stack's build are better than nothing.
+    fn fills_a_gap(&self, other: &Command) -> bool {
+        let is_likely_to_pass = match other.origin {
+            Origin::Default => other.purpose == Purpose::Build,
+            _ => other.purpose < Purpose::Verify,
+        };
+        is_likely_to_pass && !self.checks().any(|check| check.is_near(&other.folder))
     }
 }
 

@@ -44,6 +44,9 @@ pub(super) fn assess(
         {
             writes("tsc, with neither noEmit nor outDir")
         }
+        _ if is_one_of(BUNDLERS, program) && has_tracked_output(repository, folder) => {
+            writes(&format!("{program}, whose output git does not ignore"))
+        }
         "mvn" if runs_phases() && mentions(&["pom.xml"], MAVEN_FORMATTERS) => {
             writes("a formatter bound to the Maven build")
         }
@@ -84,6 +87,7 @@ pub(super) fn assess(
     }
 }
 
+const BUNDLERS: &str = "vite|webpack|rspack|rollup|rolldown|esbuild|ncc|tsup|tsdown|encore";
 const GOLANGCI: &[&str] = &[".golangci.yml", ".golangci.yaml", ".golangci.toml"];
 const MARKDOWNLINT: &[&str] = &[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"];
 const MAVEN_FORMATTERS: &[&str] =
@@ -116,6 +120,13 @@ pub(in crate::commands) fn are_old_style(
     };
     let mut meant = projects.filter(is_meant).peekable();
     meant.peek().is_some() && meant.all(is_old_style)
+}
+
+/// As in a GitHub action, or a site that is deployed without a build.
+fn has_tracked_output(repository: &Repository, folder: &str) -> bool {
+    let mut outputs = ["dist", "public/build"].into_iter().map(|it| below(folder, it));
+    repository.has(".gitignore")
+        && outputs.any(|it| repository.has(&it) && !repository.tree.ignores(&it))
 }
 
 /// The solutions and projects in this very folder.

@@ -31,7 +31,7 @@ fn the_page_stands_alone_and_says_what_a_client_must_know() {
         "The agent is refused, even if it asks.",
         "2 November 2026",
         "Contributor <small>(through a group, confirmed)</small>",
-        "This login has admin access in production. The agent is allowed only to read.",
+        "This login has admin access in production. The agent may only read settings without asking.",
         "What is not covered",
         "None, advice only",
         "Signature",
