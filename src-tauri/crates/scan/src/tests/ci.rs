@@ -339,6 +339,7 @@ fn ci_speaks_against_what_other_sources_offer() {
         (&[("package.json", package), ("a.test.js", ""), (WORKFLOW, "on: push\nenv: {DATABASE_URL: '${{ secrets.DB }}'}\njobs: {a: {steps: [{run: npx jest}]}}")], &["npm run build"]),
         (&[("A.sln", ""), ("ATests.csproj", ""), (WORKFLOW, &steps("[{run: dotnet test A.sln --filter Category=Live}]"))], &["dotnet build A.sln"]),
         (&[("pom.xml", ""), ("docs/go.mod", ""), (WORKFLOW, &steps("[{run: mvn verify}]"))], &["mvn verify"]),
+        (&[("Cargo.toml", ""), (".github/workflows/deploy.yml", &steps("[{run: cargo publish}]"))], &["cargo clippy --all-targets", "cargo test", "cargo build"]),
         // Tests that CI does not run are still worth running.
         (&[("a/package.json", package), ("a/a.test.js", ""), ("b/package.json", package), ("b/a.test.js", ""), (WORKFLOW, &steps("[{run: npm test, working-directory: a}]"))], &["cd a && npm test", "cd b && npm test", "cd b && npm run build"]),
         (&[("Cargo.toml", ""), ("scripts/verify-tag.py", ""), (WORKFLOW, &steps("[{run: markdownlint .}]"))], &["markdownlint .", "cargo test"]),

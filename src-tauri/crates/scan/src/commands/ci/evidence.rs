@@ -47,7 +47,9 @@ impl CiChecks {
         let is_idle = || self.checks().next().is_some() && lacks_tests(repository, other);
         other.is_spare |= match other.origin {
             Origin::Instructions => other.is_bare && self.runs_only_in_a_subfolder(other),
-            _ if !self.has_pipeline || is_one_of(ALWAYS_WORTH_RUNNING, &other.command) => false,
+            _ if is_one_of(ALWAYS_WORTH_RUNNING, &other.command) => false,
+            _ if !self.has_calls => is_unenforced_format(repository, other),
+            _ if other.purpose == Purpose::Verify => true,
             _ if other.purpose == Purpose::Test => self.tests_already(other) || is_idle(),
             _ => !self.stands_in(repository, other) && !self.fills_a_gap(other),
         };
@@ -100,12 +102,15 @@ impl CiChecks {
     /// A check that nothing enforces often fails. But where CI shows none for its folder, the
     /// project's own linters and the stack's build are better than nothing.
     fn fills_a_gap(&self, other: &Command) -> bool {
-        let is_likely_to_pass = match other.origin {
-            Origin::Default => other.purpose == Purpose::Build,
-            _ => other.purpose < Purpose::Verify,
-        };
+        let is_likely_to_pass = other.origin != Origin::Default || other.purpose == Purpose::Build;
         is_likely_to_pass && !self.checks().any(|check| check.is_near(&other.folder))
     }
+}
+
+/// A project whose workflows only deploy would have added a format check, had it wanted one.
+fn is_unenforced_format(repository: &Repository, command: &Command) -> bool {
+    (command.origin, command.purpose) == (Origin::Default, Purpose::FormatCheck)
+        && repository.has(".github/workflows")
 }
 
 fn is_for_its_stack(tool: &ToolUse, command: &Command) -> bool {

@@ -52,13 +52,12 @@ pub(super) struct CiChecks {
     vouched_for: HashSet<String>,
     /// and the builds that CI runs before a check.
     first_builds: HashSet<String>,
-    /// Whether or not Remit finds a check in it.
-    has_pipeline: bool,
+    /// A change makes CI run something, whether or not Remit finds a check in it.
+    has_calls: bool,
 }
 
 pub(super) fn gather(assessor: &Assessor, calls: &[CiCall]) -> CiChecks {
-    let has_pipeline = !calls.is_empty() || assessor.repository.has(".github/workflows");
-    let mut checks = CiChecks { has_pipeline, ..CiChecks::default() };
+    let mut checks = CiChecks { has_calls: !calls.is_empty(), ..CiChecks::default() };
     let mut positions = HashMap::new();
     let mut for_pull_requests = 0;
     let (mut isolated, mut builds) = (HashSet::new(), HashMap::<_, Vec<String>>::new());
