@@ -84,7 +84,7 @@ async fn the_offer_is_one_step_and_the_user_can_change_their_mind() {
     window.click("Set both to Never").await;
     window.click_in("fabrikam/crm", "Delete: Never").await;
     window.click_in("delete", "Go ahead").await;
-    window.sees("in fabrikam/crm.").await;
+    window.sees("in fabrikam/crm, even if").await;
     window.click_in("delete", "Ask").await;
     window.click("Edit fab-dev").await;
     window.click_in("fab-dev", "Move read secrets to Never").await;

@@ -192,3 +192,17 @@ fn a_bundler_writes_where_its_output_is_committed() {
     let files = [(".gitignore", "/b/dist"), ("a/public/build/a.js", ""), ("b/dist/b.js", ""), ("c/c.js", "")];
     check_effects(&files, &[(Writes, &["cd a && vite build"]), (Check, &["cd b && vite build", "cd c && vite build"])]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn settings_further_in_count_too() {
+    let files = [
+        ("a/client/build.gradle", "compileJava.dependsOn(buildSdk, spotlessMiscApply)"), ("b/build.gradle", ""),
+        ("c/tox.ini", "[sqlfluff]\ntemplater = dbt"), ("d/.sqlfluff", "[sqlfluff]\ntemplater = jinja"),
+    ];
+    check_effects(&files, &[
+        (Writes, &["cd a && gradle build"]),
+        (NeedsCredentials, &["cd c && sqlfluff lint"]),
+        (Check, &["cd b && gradle build", "cd d && sqlfluff lint"]),
+    ]);
+}

@@ -94,7 +94,7 @@ impl CiChecks {
     /// Whether CI runs its tool too: in a form that cannot be recommended, or through pre-commit.
     fn stands_in(&self, repository: &Repository, other: &Command) -> bool {
         let is_its_tool = |(tool, folder): &(ToolUse, String)| {
-            tool.purpose.is_some() && other.tools.contains(tool) && other.is_near(folder)
+            tool.purpose.is_some() && other.tools.contains(tool) && is_within(&other.folder, folder)
         };
         self.other_tools.iter().any(is_its_tool) || is_a_commit_hook(repository, other)
     }

@@ -1,5 +1,7 @@
 //! Settings files that turn a checking tool into something else.
 
+use std::sync::Arc;
+
 use remit_model::is_one_of;
 use remit_tasks::strings;
 
@@ -50,8 +52,15 @@ pub(super) fn assess(
         "mvn" if runs_phases() && mentions(&["pom.xml"], MAVEN_FORMATTERS) => {
             writes("a formatter bound to the Maven build")
         }
-        "gradle" if has_line(&["build.gradle", "build.gradle.kts"], binds_gradle_formatter) => {
+        "gradle"
+            if (texts(&["build.gradle", "build.gradle.kts"])
+                .chain(manifests(repository, "java", folder)))
+            .any(|text| text.lines().any(binds_gradle_formatter)) =>
+        {
             writes("a formatter bound to the Gradle build")
+        }
+        "sqlfluff" if has_line(SQLFLUFF, |line| is_one_of("templater*=*dbt*", line)) => {
+            Assessment::new(Effect::NeedsCredentials, "sqlfluff, whose dbt templater connects")
         }
         "dotnet"
             if names_tests_without_a_flag(arguments)
@@ -88,6 +97,7 @@ pub(super) fn assess(
 }
 
 const BUNDLERS: &str = "vite|webpack|rspack|rollup|rolldown|esbuild|ncc|tsup|tsdown|encore";
+const SQLFLUFF: &[&str] = &[".sqlfluff", "tox.ini", "setup.cfg", "pyproject.toml"];
 const GOLANGCI: &[&str] = &[".golangci.yml", ".golangci.yaml", ".golangci.toml"];
 const MARKDOWNLINT: &[&str] = &[".markdownlint-cli2.jsonc", ".markdownlint-cli2.yaml"];
 const MAVEN_FORMATTERS: &[&str] =
@@ -138,7 +148,6 @@ pub(in crate::commands) fn dotnet_projects(repository: &Repository, folder: &str
 
 /// As in `<Exec Command="pac plugin push" />`, which MSBuild runs as a part of the build.
 fn has_risky_build_event(repository: &Repository, folder: &str) -> bool {
-    const MOST_PROJECTS: usize = 100;
     const SIGNS: &[&str] =
         &["pac ", "spkl", "nuget push", "git commit", "git push", "az ", "assemblyversion.exe"];
     let is_risky = |text: &str| {
@@ -146,9 +155,19 @@ fn has_risky_build_event(repository: &Repository, folder: &str) -> bool {
         let mut commands = starts.map(|rest| rest.split('<').next().unwrap_or(rest).to_lowercase());
         commands.any(|command| holds_any(&command, SIGNS))
     };
-    let projects = repository.tree.own(Marker::Manifest("dotnet"));
-    let projects = projects.filter(|path| is_within(path, folder)).take(MOST_PROJECTS);
-    projects.filter_map(|path| repository.text(path)).any(|text| is_risky(&text))
+    manifests(repository, "dotnet", folder).any(|text| is_risky(&text))
+}
+
+/// The texts of a stack's manifests in `folder` and below, which one build takes in.
+fn manifests(
+    repository: &Repository,
+    stack: &'static str,
+    folder: &str,
+) -> impl Iterator<Item = Arc<str>> {
+    const MOST_PROJECTS: usize = 100;
+    let paths = repository.tree.own(Marker::Manifest(stack));
+    let paths = paths.filter(move |path| is_within(path, folder)).take(MOST_PROJECTS);
+    paths.filter_map(|path| repository.text(path))
 }
 
 fn holds_any(line: &str, parts: &[&str]) -> bool {
@@ -160,8 +179,8 @@ fn starts_with_fix(line: &str) -> bool {
 }
 
 fn binds_gradle_formatter(line: &str) -> bool {
-    holds_any(line, &["dependsOn", "finalizedBy"])
-        && holds_any(line, &["spotlessApply", "ktlintFormat", "ktfmtFormat"])
+    let formatters = "*spotless*Apply*|*ktlintFormat*|*ktfmtFormat*|*licenseFormat*";
+    holds_any(line, &["dependsOn", "finalizedBy"]) && is_one_of(formatters, line.trim())
 }
 
 fn by_flags_in(program: &str, text: &str) -> Assessment {
