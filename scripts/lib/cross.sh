@@ -18,6 +18,8 @@ rust_version() {
 
 lint_for_windows() {
   lint_for "$WINDOWS"
+  # As a release has them: without the features that the tests switch on.
+  cargo_for "$WINDOWS" clippy -p remit-app -p remit -- -D warnings
 }
 
 lint_for_macos() {

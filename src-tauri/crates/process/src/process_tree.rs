@@ -7,7 +7,6 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 
 /// Gently first: az can corrupt its token cache if it is killed while writing it.
 const GRACE: Duration = Duration::from_secs(2);
-#[cfg(any(unix, test, feature = "test-support"))]
 pub const WATCHDOG: &str = r#"read group || exit; read _; kill -s TERM -- "-$group" && { command -p sleep "$1"; kill -s KILL -- "-$group"; }"#;
 
 pub(super) struct ProcessTree {
