@@ -29,6 +29,8 @@ pub const INHERITED: &[&str] = &[
     "ProgramData", "ProgramFiles", "ProgramFiles(x86)",
 ];
 const STDERR_KEPT: u64 = 16 * 1024;
+/// After the talk. It runs out only if a process that outlived the child holds the pipe open.
+const STDERR_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Service {
     /// As [`Machine::find`] gave it.
@@ -155,18 +157,19 @@ async fn talk_within_cap<T, Talk: Future<Output = T>>(
         Ok(tree.child.inner_mut().try_wait().ok().flatten().and_then(|status| status.code()))
     };
     let mut kept = Vec::new();
-    let stderr_overflow = async {
+    let read_stderr = async {
         let mut stderr = stderr.take(cap + 1);
         let _ = (&mut stderr).take(STDERR_KEPT).read_to_end(&mut kept).await;
         let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
-        if stderr.limit() > 0 {
-            std::future::pending().await
+        if stderr.limit() > 0 { Ok(()) } else { Err(Failure::TooLarge(cap_mib)) }
+    };
+    // A child's exit can be seen before its last words are, so they are waited for.
+    let heard = async {
+        tokio::select! {
+            read = read_stderr => read,
+            () = async { done.cancelled().await; tokio::time::sleep(STDERR_WAIT).await } => Ok(()),
         }
     };
-    let (outcome, exit) = tokio::select! {
-        biased;
-        () = stderr_overflow => return Err(Failure::TooLarge(cap_mib)),
-        both = async { tokio::try_join!(talked, ended) } => both?,
-    };
+    let (outcome, exit, ()) = tokio::try_join!(talked, ended, heard)?;
     Ok(EndedService { outcome, exit, stderr: String::from_utf8_lossy(&kept).into_owned() })
 }
