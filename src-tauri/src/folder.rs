@@ -169,7 +169,7 @@ impl OpenFolder {
 
     fn memory(&self) -> RememberedChoices {
         let Workspace { settings, project, .. } = &self.workspace;
-        let elsewhere = remit_guard::accepted::entries_elsewhere(settings, project);
+        let elsewhere = accepted::entries_elsewhere(settings, project);
         RememberedChoices { elsewhere, ..self.session.memory() }
     }
 

@@ -14,6 +14,7 @@ use crate::names::Marker;
 use crate::paths::join;
 use crate::repository::Repository;
 
+const DOTNET_PROJECTS: &str = "*proj|*.sln*";
 const WITH_SERVICES: &str =
     "CI starts a service for it, such as a database, which it may need here too.";
 
@@ -98,7 +99,7 @@ impl AssessedCall {
         let picks = |[before, word]: &&[String; 2]| {
             is_one_of(NARROWING, before)
                 || word.split_once('=').is_some_and(|(flag, _)| is_one_of(NARROWING, flag))
-                || is_one_of("*proj|*.sln*", word)
+                || is_one_of(DOTNET_PROJECTS, word)
                 || (has_more_to_name && !word.starts_with('-'))
         };
         let picked = words.array_windows().skip(head.len().saturating_sub(1)).filter(picks);
@@ -109,7 +110,8 @@ impl AssessedCall {
 
 fn has_all_that_it_names(repository: &Repository, folder: &str, words: &[String]) -> bool {
     let exists = |path: &str| join(folder, path).is_some_and(|it| repository.has(&it));
-    let names_no_project = words.iter().any(|it| it.contains('*') && is_one_of("*proj|*.sln*", it));
+    let names_no_project =
+        words.iter().any(|it| it.contains('*') && is_one_of(DOTNET_PROJECTS, it));
     // An earlier step has downloaded it, unless Composer installs there.
     let lacks_its_program = is_one_of("bin/*|./bin/*|tools/*|./tools/*", &words[0])
         && !exists(&words[0])
@@ -119,7 +121,7 @@ fn has_all_that_it_names(repository: &Repository, folder: &str, words: &[String]
 
 /// Azure's tasks take `**/*.sln` for the solution. It stays unless just one file fits.
 fn with_project(repository: &Repository, folder: Option<&str>, word: &Word) -> Word {
-    if folder != Some("") || !word.text.contains('*') || !is_one_of("*proj|*.sln*", &word.text) {
+    if folder != Some("") || !word.text.contains('*') || !is_one_of(DOTNET_PROJECTS, &word.text) {
         return word.clone();
     }
     let pattern = WildMatch::new(&word.text.trim_start_matches("./").replace("**/", "*"));
